@@ -1,0 +1,29 @@
+# Language level, optimisation and warnings.
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+# -O3 gains 2% for a much slower build. Assertions stay on, so that tests check the program that ships.
+set(CMAKE_C_FLAGS_RELEASE "-O2")
+
+# Strict C11 hides POSIX in glibc and musl.
+add_compile_definitions(_DEFAULT_SOURCE)
+
+if(SHAPELINT_SANITIZE)
+  set(CMAKE_C_FLAGS_RELEASE "-O1 -g1")
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+# What the project's own code is compiled with, as opposed to its dependencies.
+add_library(own_code INTERFACE)
+target_include_directories(own_code INTERFACE "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/analyzer")
+target_compile_definitions(own_code INTERFACE SHAPELINT_VERSION="${PROJECT_VERSION}")
+target_compile_options(own_code INTERFACE
+  -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wold-style-definition
+  -Wpointer-arith -Wundef -Wvla -Wwrite-strings -Wformat-security
+  $<$<BOOL:${SHAPELINT_WERROR}>:-Werror>)

@@ -1,0 +1,41 @@
+# Tests register themselves by their file names.
+find_program(NODE node REQUIRED)
+find_library(CMOCKA_LIBRARY cmocka)
+if(NOT CMOCKA_LIBRARY)
+  message(FATAL_ERROR "cmocka is missing: install libcmocka-dev, or configure with -DBUILD_TESTING=OFF")
+endif()
+
+# tests/unit/LIBRARY/NAME_test.c is the program LIBRARY_NAME_test and the test unit/LIBRARY/NAME.
+# The folder's other .c files are linked into each of its programs.
+function(add_unit_tests library)
+  file(GLOB support CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/tests/unit/${library}/*.c")
+  set(tests ${support})
+  list(FILTER tests INCLUDE REGEX "_test\\.c$")
+  list(FILTER support EXCLUDE REGEX "_test\\.c$")
+  foreach(source IN LISTS tests)
+    string(REGEX REPLACE ".*/(.*)_test\\.c$" "\\1" name "${source}")
+    set(program ${library}_${name}_test)
+    add_executable(${program} "${source}" ${support})
+    set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+    target_link_libraries(${program} PRIVATE ${library} "${CMOCKA_LIBRARY}")
+    # What runs IR is best tested on IR lowered from source text.
+    if(library MATCHES "^(interp|explore)$")
+      target_link_libraries(${program} PRIVATE syntax)
+    endif()
+    add_test(NAME unit/${library}/${name} COMMAND ${program} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  endforeach()
+endfunction()
+
+get_target_property(libraries cli SHAPELINT_ALLOWED)
+foreach(library IN LISTS libraries)
+  add_unit_tests(${library})
+endforeach()
+
+# tests/PATH.test.mjs is the test PATH.
+file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/tests/*.test.mjs")
+list(FILTER scripts EXCLUDE REGEX "/node_modules/")
+foreach(script IN LISTS scripts)
+  string(REGEX REPLACE "^tests/(.*)\\.test\\.mjs$" "\\1" name "${script}")
+  add_test(NAME ${name} COMMAND "${NODE}" --test "${script}" WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "SHAPELINT=${PROJECT_BINARY_DIR}/shapelint")
+endforeach()
