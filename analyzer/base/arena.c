@@ -1,0 +1,101 @@
+#include "base/arena.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { SMALLEST_CHUNK = 4 << 10, LARGEST_CHUNK = 1 << 20, ALIGNMENT = 8 };
+
+struct ArenaChunk {
+  ArenaChunk *previous;
+  size_t capacity;
+  char bytes[];
+};
+
+static ArenaChunk *take_spare(Arena *arena, size_t size) {
+  for (ArenaChunk **link = &arena->spare; *link; link = &(*link)->previous) {
+    ArenaChunk *chunk = *link;
+    if (chunk->capacity < size) continue;
+    *link = chunk->previous;
+    return chunk;
+  }
+  return NULL;
+}
+
+// Chunks grow with the arena, so the many arenas of small files stay small.
+static ArenaChunk *new_chunk(const Arena *arena, size_t size) {
+  size_t capacity = arena->size / 4;
+  if (capacity < SMALLEST_CHUNK) capacity = SMALLEST_CHUNK;
+  if (capacity > LARGEST_CHUNK) capacity = LARGEST_CHUNK;
+  if (capacity < size) capacity = size;
+  ArenaChunk *chunk = malloc(sizeof(ArenaChunk) + capacity);
+  if (!chunk) {
+    (void)fputs("shapelint: out of memory\n", stderr);
+    _Exit(2);
+  }
+  chunk->capacity = capacity;
+  return chunk;
+}
+
+static void add_chunk(Arena *arena, size_t size) {
+  ArenaChunk *chunk = take_spare(arena, size);
+  if (!chunk) chunk = new_chunk(arena, size);
+  chunk->previous = arena->chunk;
+  arena->chunk = chunk;
+  arena->next = chunk->bytes;
+  arena->end = chunk->bytes + chunk->capacity;
+  arena->size += chunk->capacity;
+}
+
+void *arena_alloc(Arena *arena, size_t size) {
+  size = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+  if (!arena->next || (size_t)(arena->end - arena->next) < size) add_chunk(arena, size);
+  void *memory = arena->next;
+  arena->next += size;
+  return memset(memory, 0, size);
+}
+
+void *arena_copy(Arena *arena, const void *bytes, size_t size) {
+  void *copy = arena_alloc(arena, size + 1);
+  return size ? memcpy(copy, bytes, size) : copy;
+}
+
+char *arena_string(Arena *arena, const char *text) { return arena_copy(arena, text, strlen(text)); }
+
+char *arena_vformat(Arena *arena, const char *format, va_list arguments) {
+  va_list measured;
+  va_copy(measured, arguments);
+  int length = vsnprintf(NULL, 0, format, measured);
+  va_end(measured);
+  size_t size = length > 0 ? (size_t)length + 1 : 1;
+  char *text = arena_alloc(arena, size);
+  (void)vsnprintf(text, size, format, arguments);
+  return text;
+}
+
+char *arena_format(Arena *arena, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  char *text = arena_vformat(arena, format, arguments);
+  va_end(arguments);
+  return text;
+}
+
+void arena_reset(Arena *arena) {
+  ArenaChunk *spare = arena->spare;
+  for (ArenaChunk *chunk = arena->chunk, *previous; chunk; chunk = previous) {
+    previous = chunk->previous;
+    chunk->previous = spare;
+    spare = chunk;
+  }
+  *arena = (Arena){.spare = spare};
+}
+
+void arena_free(Arena *arena) {
+  arena_reset(arena);
+  for (ArenaChunk *chunk = arena->spare, *previous; chunk; chunk = previous) {
+    previous = chunk->previous;
+    free(chunk);
+  }
+  *arena = (Arena){0};
+}

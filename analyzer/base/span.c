@@ -1,0 +1,63 @@
+#include "base/span.h"
+
+enum { MARK_DISTANCE = 256, BOM_SIZE = 3 };
+
+LineIndex line_index_build(Arena *arena, Text text) {
+  LineIndex index = {.text = text};
+  bool has_bom = text.length >= BOM_SIZE && memcmp(text.bytes, "\xEF\xBB\xBF", BOM_SIZE) == 0;
+  vec_push(arena, &index.starts, has_bom ? BOM_SIZE : 0);
+  uint32_t units = 0;
+  for (uint32_t offset = 0; offset < text.length;) {
+    if (offset >= index.marks.count / 2 * MARK_DISTANCE) {
+      vec_push(arena, &index.marks, offset);
+      vec_push(arena, &index.marks, units);
+    }
+    uint32_t code_point = utf8_next(text, &offset);
+    units += code_point >= 0x10000 ? 2 : 1;
+    bool lone_return = code_point == '\r' && (offset == text.length || text.bytes[offset] != '\n');
+    if (code_point == '\n' || lone_return) vec_push(arena, &index.starts, offset);
+  }
+  return index;
+}
+
+static uint32_t units_between(const LineIndex *index, uint32_t start, uint32_t end) {
+  return utf16_length((Text){index->text.bytes + start, end - start});
+}
+
+static uint32_t units_before(const LineIndex *index, uint32_t offset) {
+  size_t mark = offset / MARK_DISTANCE;
+  while (mark >= index->marks.count / 2 || index->marks.items[mark * 2] > offset) mark--;
+  return index->marks.items[mark * 2 + 1] + units_between(index, index->marks.items[mark * 2], offset);
+}
+
+Position line_index_position(const LineIndex *index, uint32_t offset) {
+  if (offset > index->text.length) offset = index->text.length;
+  uint32_t low = 0, high = index->starts.count;
+  while (high - low > 1) {
+    uint32_t middle = low + (high - low) / 2;
+    *(index->starts.items[middle] <= offset ? &low : &high) = middle;
+  }
+  uint32_t start = index->starts.items[low];
+  if (offset <= start) return (Position){low + 1, 1};
+  if (offset - start <= MARK_DISTANCE) return (Position){low + 1, units_between(index, start, offset) + 1};
+  return (Position){low + 1, units_before(index, offset) - units_before(index, start) + 1};
+}
+
+Span line_index_line(const LineIndex *index, uint32_t line) {
+  Span span = {index->starts.items[line - 1], index->text.length};
+  if (line == index->starts.count) return span;
+  span.end = index->starts.items[line];
+  if (span.end > span.start && index->text.bytes[span.end - 1] == '\n') span.end--;
+  if (span.end > span.start && index->text.bytes[span.end - 1] == '\r') span.end--;
+  return span;
+}
+
+uint32_t line_index_offset(const LineIndex *index, Position position) {
+  if (position.line > index->starts.count) return index->text.length;
+  Span line = line_index_line(index, position.line ? position.line : 1);
+  uint32_t offset = line.start;
+  for (uint32_t column = 1; column < position.column && offset < line.end;) {
+    column += utf8_next(index->text, &offset) >= 0x10000 ? 2 : 1;
+  }
+  return offset;
+}

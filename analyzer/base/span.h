@@ -1,0 +1,40 @@
+// Positions are byte offsets everywhere; lines and columns are worked out only at the edge.
+#pragma once
+#include "base/text.h"
+
+typedef struct {
+  uint32_t start, end; // End-exclusive.
+} Span;
+
+typedef struct {
+  uint32_t file; // Index among the files of one analysis; NONE for what no source made.
+  Span span;
+} Place;
+
+#define NOWHERE ((Place){.file = NONE})
+
+static inline int place_compare(Place left, Place right) {
+  if (left.file != right.file) return COMPARE(left.file, right.file);
+  if (left.span.start != right.span.start) return COMPARE(left.span.start, right.span.start);
+  return COMPARE(left.span.end, right.span.end);
+}
+
+static inline bool place_equal(Place left, Place right) { return place_compare(left, right) == 0; }
+
+typedef struct {
+  uint32_t line, column; // From 1; columns count UTF-16 code units.
+} Position;
+
+// Lines end at LF, CRLF or CR. A leading BOM takes no column.
+typedef struct {
+  Text text;
+  IdVec starts; // The offset of each line.
+  IdVec marks;  // Pairs of an offset and the UTF-16 length before it, so that a long line costs no long scan.
+} LineIndex;
+
+LineIndex line_index_build(Arena *arena, Text text);
+Position line_index_position(const LineIndex *index, uint32_t offset);
+// A position past the end of its line, or of the text, is clamped.
+uint32_t line_index_offset(const LineIndex *index, Position position);
+// A line without its terminator; `line` counts from 1 and must exist.
+Span line_index_line(const LineIndex *index, uint32_t line);

@@ -1,0 +1,42 @@
+// Growable arrays in an arena. A zeroed one is empty; growing moves the items.
+#pragma once
+#include <stdint.h>
+#include <stdlib.h>
+
+#include "base/arena.h"
+
+#define NONE UINT32_MAX // An index or id that names nothing.
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+#define Vec(Type)             \
+  struct {                    \
+    Type *items;              \
+    uint32_t count, capacity; \
+  }
+
+typedef Vec(uint32_t) IdVec;
+
+#define vec_reserve(arena, vec, wanted)                                                         \
+  ((void)((wanted) > (vec)->capacity &&                                                         \
+          ((vec)->items = vec_grow((arena), (vec)->items, (vec)->count, (wanted), &(vec)->capacity, \
+                                   sizeof(*(vec)->items)))))
+
+// `vec` is evaluated several times, and the item must not itself push to it.
+#define vec_push(arena, vec, ...)                  \
+  do {                                             \
+    vec_reserve((arena), (vec), (vec)->count + 1); \
+    (vec)->items[(vec)->count] = (__VA_ARGS__);    \
+    (vec)->count++;                                \
+  } while (0)
+
+#define vec_last(vec) (&(vec)->items[(vec)->count - 1])
+
+// Not stable: `compare` must order every pair, or output would depend on the C library.
+#define vec_sort(vec, compare) \
+  ((vec)->count > 1 ? qsort((vec)->items, (vec)->count, sizeof(*(vec)->items), (compare)) : (void)0)
+
+// For comparators: -1, 0 or 1.
+#define COMPARE(left, right) (((left) > (right)) - ((left) < (right)))
+
+void *vec_grow(Arena *arena, const void *items, uint32_t count, uint32_t wanted, uint32_t *capacity,
+               size_t item_size);

@@ -1,0 +1,59 @@
+// The result of analysing a set of paths: plain data, sorted, and the same whatever the number of threads.
+#pragma once
+#include "facts/facts.h"
+#include "rules/finding.h"
+
+typedef struct {
+  const char *path;      // Relative to the working directory, with `/`.
+  const char *real_path; // Absolute, with links resolved.
+  Text text;
+  LineIndex lines;
+  bool is_reported; // Else it was only imported.
+} SourceFile;
+
+// A file that was left out, in whole or in part.
+typedef struct {
+  const char *path;
+  const char *reason;
+} Skipped;
+
+typedef struct {
+  const char *root;
+  Vec(const char *) properties;
+  bool is_dictionary;
+  ElementsKind elements;
+} MapReport;
+
+typedef struct {
+  Place place;
+  const char *property;
+  const char *function; // As in a finding.
+  bool is_store;
+  CacheState state;
+  Doubt doubt;
+  bool complete;
+  float confidence;
+  double heat;
+  IdVec maps; // Indices in Analysis.maps, which are numbered in order of first use.
+} SiteReport;
+
+typedef struct {
+  uint32_t reported_files;
+  uint32_t functions, reached_functions; // In the reported files.
+  uint32_t suppressed_findings;
+  uint64_t instructions, episodes;
+  double discover_seconds, lower_seconds, analyse_seconds; // For `--stats` alone.
+  Vec(LimitCount) limits;
+} Statistics;
+
+typedef struct {
+  Arena arena;
+  Target target;
+  const char *error;     // Why the job could not be done, naming the path and the cause; or NULL.
+  Vec(SourceFile) files; // By Place.file, in path order.
+  Findings findings;     // Those in reported files, by place and then rule.
+  Vec(SiteReport) sites; // The named accesses of reported files, by place, loads first; if they were asked for.
+  Vec(MapReport) maps;
+  Vec(Skipped) skipped;
+  Statistics statistics;
+} Analysis;

@@ -1,0 +1,194 @@
+// What one run over a group of files saw, as plain tables. Rules read these, and never the code or the heap.
+//
+// The run has two phases. *Initialisation* executes the module bodies, as Node would. *Exploration* then plays a
+// client in many short episodes, with unknown arguments; what it sees is evidence, not proof.
+#pragma once
+#include "base/names.h"
+#include "base/span.h"
+#include "shapemodel/cache.h"
+#include "shapemodel/map.h"
+
+// How often something happened.
+typedef struct {
+  uint32_t startup;  // Times during initialisation: the program's own count, or less where a loop was cut.
+  uint32_t explored; // Times during episodes.
+  uint32_t repeated; // Of `explored`, those under a loop, a recursion, an iteration callback or a handler.
+  uint32_t episodes; // Episodes in which it happened.
+  uint32_t credible; // Of `episodes`, those that had forced no branch and passed over no error until then.
+  uint32_t last_episode; // Only for counting.
+} Tally;
+
+typedef enum {
+  // Creations.
+  STEP_LITERAL,       // `{ ... }`; its keys follow as STEP_LITERAL_KEY.
+  STEP_ARRAY,         // `[ ... ]`, with all its elements.
+  STEP_CONSTRUCT,     // `new F`, at the `new`.
+  STEP_OBJECT_CREATE, // `Object.create(p)`
+  STEP_CLONE,         // `{ ...s }`; the keys of `s` follow as STEP_COPIED_KEY.
+  STEP_REST,          // `{ a, ...rest } = s`; the same.
+  STEP_PARSE,         // `JSON.parse`; keys follow as STEP_LITERAL_KEY.
+  STEP_PRESIZED,      // `new Array(n)`
+  STEP_BUILTIN,       // Any other result of a builtin, at its call; functions and primitives too.
+
+  // Added properties.
+  STEP_LITERAL_KEY,
+  STEP_COPIED_KEY,
+  STEP_SPREAD_KEY,  // From a spread that is not the first entry of its literal.
+  STEP_CLASS_FIELD,
+  STEP_NAMED_STORE, // `o.k = v`
+  STEP_KEYED_STORE, // `o[k] = v`
+  STEP_ASSIGN,      // `Object.assign`
+  STEP_DEFINE,      // `defineProperty`, `fromEntries`
+  STEP_ACCESSOR,    // A getter or setter, in a literal or by `defineProperty`.
+
+  // Other changes of map.
+  STEP_RECONFIGURE,
+  STEP_DELETE,
+  STEP_SET_PROTOTYPE,
+  STEP_BECOME_PROTOTYPE,
+  STEP_INTEGRITY,
+  STEP_ELEMENTS, // The elements kind changed, by a store, `push`, `length =`, `delete a[i]`, ...
+} StepKind;
+
+enum {
+  STEP_BUILDING = 1 << 0,   // In the constructor, or in the call that made the object and before it was stored anywhere.
+  STEP_ERROR_PATH = 1 << 1, // In a `catch`, on the way to a `throw`, or on an Error object.
+  STEP_GENERATED = 1 << 2,  // In code that a compiler writes.
+  STEP_IN_LITERAL = 1 << 3, // A STEP_ACCESSOR or STEP_SET_PROTOTYPE that is part of an object literal.
+  STEP_UNINITIALISED = 1 << 4, // A STEP_CLASS_FIELD with no initialiser.
+  STEP_EXPORTS = 1 << 5,       // On a function, a namespace, `module.exports` or the global object: no record.
+};
+
+// One step in the life of an object: its creation, or a change of its map. Steps form a tree, in which objects with
+// the same history share a path. Two histories can end in one map; one history never ends in two.
+typedef struct {
+  uint32_t parent;   // NONE for a creation.
+  uint32_t creation; // The first step of the path.
+  StepKind kind;
+  uint32_t flags;
+  MapId map; // Afterwards.
+  uint32_t key;      // The property concerned, in Facts.keys; or NONE.
+  uint32_t constant; // The string that every object got for it, in Facts.keys; NONE if they differed or had none.
+  Place place;       // The innermost source code, so a builtin's step is at its call.
+  uint32_t function; // The one around `place`, or NONE.
+  uint32_t root;     // For STEP_CONSTRUCT and STEP_OBJECT_CREATE, in Facts.roots; else NONE.
+  Tally tally;       // The objects that took it.
+} Step;
+
+// A constructor's or a prototype's own root map.
+typedef struct {
+  MapId map;
+  const char *name; // The class or function; "" if it has none.
+  Place definition; // The head of the class or function; for `Object.create(p)`, where `p` was made.
+} Root;
+
+// Objects of one history at one access.
+typedef struct {
+  uint32_t step;
+  MapId map;
+  Tally tally;
+  uint32_t together; // Credible episodes in which another map had reached, or later reached, the access.
+  uint32_t doubles;  // Times that the value read or stored was a double.
+  uint32_t smis;     // The same for a small integer.
+  uint32_t absent;   // Times that the object had no such property of its own.
+} Sighting;
+
+typedef enum { SITE_NAMED, SITE_QUOTED, SITE_KEYED, SITE_ITERATED } SiteKind; // Only SITE_NAMED is in `sites`.
+
+typedef enum {
+  DOUBT_NONE,
+  DOUBT_NOT_REACHED,   // No path ran it.
+  DOUBT_UNKNOWN_VALUE, // Only values from outside reached it.
+} Doubt;
+
+typedef struct {
+  Place place;
+  uint32_t function;
+  uint32_t key;      // NONE if keyed or iterated.
+  uint32_t variable; // Equal for accesses on one never-reassigned variable; else NONE.
+  SiteKind kind;
+  bool is_store;
+  bool on_error_path; // In a `catch`, or on the way to a `throw`.
+  Tally tally;        // All executions.
+  Tally unknown;      // Those on a value that the analysis cannot see.
+  bool overflowed;    // More histories came than are kept.
+  Vec(Sighting) sightings; // In order of first arrival.
+
+  // The verdict.
+  CacheState state;
+  Doubt doubt;      // Why the state is unknown.
+  bool complete;
+  float confidence; // In the state, from 0 to 1.
+  Vec(MapId) maps;  // Those expected in a real run, the commonest first.
+  double heat;      // Expected executions, for ranking; see facts_is_hot.
+} Site;
+
+typedef struct {
+  const char *name; // "" if it has none.
+  uint32_t parent;  // NONE for a module's body.
+  Place place;
+  Span head;
+  bool is_constructor; // A class's, or a function that was called with `new`.
+  Tally calls;
+} Function;
+
+typedef enum { STORED_SMI, STORED_DOUBLE, STORED_UNDEFINED, STORED_NULL, STORED_OTHER } StoredValue;
+
+// A field's representation changed. Its first value is an event too, so each change can name what it undid.
+typedef struct {
+  MapId owner;
+  uint32_t key;
+  FieldChange change;
+  Representation from, to;
+  StoredValue value;
+  uint32_t flags; // As for a step.
+  Place place;
+  uint32_t function;
+  bool at_startup;
+  bool credible;
+} FieldEvent;
+
+// A property of a prototype was added, replaced or deleted, or its own prototype swapped, after an access had looked
+// through it. Each time, V8 discards every cache that did.
+typedef struct {
+  uint32_t key; // NONE for a swap.
+  uint32_t flags;
+  Place place;
+  uint32_t function;
+  uint32_t site; // The last access that had looked through it.
+  Tally tally;
+} PrototypeEvent;
+
+typedef struct {
+  const char *name;
+  uint64_t hits;
+} LimitCount;
+
+typedef struct {
+  Arena arena; // Owns all of it but `maps`.
+  Target target;
+  MapTable *maps;
+  Names keys; // KeyId.index is an id here. A symbol reads `Symbol(description)`, a private name `#name`.
+  Vec(Function) functions;
+  Vec(Site) sites; // Every site of every file in the group, reached or not.
+  Vec(Step) steps; // Parents come before their children.
+  Vec(Root) roots;
+  Vec(FieldEvent) field_events;
+  Vec(PrototypeEvent) prototype_events;
+  Vec(const char *) root_names; // By MapId.index, for each map that a step has: "literal", "Array", a class's name.
+  Vec(LimitCount) limits;       // How often each budget ran out.
+  uint64_t instructions;
+  uint32_t episodes;
+} Facts;
+
+Facts *facts_new(Target target, ObjectId object_prototype, ObjectId array_prototype);
+void facts_free(Facts *facts);
+
+const char *facts_key_text(const Facts *facts, uint32_t key);
+// Where a map starts, for a reader.
+const char *facts_root_name(const Facts *facts, MapId map);
+
+// How many times a real program is expected to do what the tally counts.
+double facts_heat(const Tally *tally);
+// Whether that is often enough for a slow path to cost anything.
+bool facts_is_hot(double heat);

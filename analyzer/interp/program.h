@@ -1,0 +1,23 @@
+// The input of one run: files that are connected by imports, and share a realm.
+#pragma once
+#include <stdatomic.h>
+
+#include "ir/ir.h"
+#include "shapemodel/target.h"
+
+typedef struct {
+  uint32_t file;      // What places in it carry as Place.file.
+  const char *name;   // Seeds its decisions, so it must not depend on the working directory: the base name.
+  const IrModule *ir; // NULL for a JSON file.
+  Text json;
+  const uint32_t *imports; // For each of ir->requests, an index in Program.units; NONE if it is not among them.
+  bool is_reported;        // The user asked about it. The others run only when imported, and are not explored.
+  bool is_test;
+} Unit;
+
+typedef struct {
+  Target target;
+  const Unit *units; // In path order.
+  uint32_t unit_count;
+  const atomic_bool *cancelled; // Or NULL. Once set, the run ends early, and its facts are of no use.
+} Program;

@@ -1,0 +1,63 @@
+// What a rule reports. Findings are plain data, and outlive the facts that they came from.
+#pragma once
+#include "base/span.h"
+
+typedef enum { LEVEL_OFF, LEVEL_NOTE, LEVEL_WARNING, LEVEL_ERROR } Level;
+
+typedef enum {
+  RELATED_ACCESS,   // An access that suffers; these come first, the hottest first.
+  RELATED_CREATION, // Where the objects are made.
+  RELATED_CAUSE,    // Another store, literal or `delete` of the same cause.
+} RelatedKind;
+
+typedef struct {
+  RelatedKind kind;
+  Place place;
+  const char *message;
+} Related;
+
+typedef struct {
+  const char *name;
+  bool differs; // It is what sets this shape apart from the others shown.
+} ShapeProperty;
+
+// One of the maps that meet, to be shown beside the others.
+typedef struct {
+  const char *root;   // "literal", a class's name, ...
+  const char *detail; // What else sets it apart ("dictionary", "HOLEY_ELEMENTS", "built up from {}"), or NULL.
+  Place creation;
+  Vec(ShapeProperty) properties;
+} Shape;
+
+typedef struct {
+  Place place;
+  const char *message;
+} FlowStep;
+
+// In the texts, code and users' names stand in backticks. They are raw: each report escapes them for its medium.
+typedef struct {
+  const char *rule;
+  Level level;
+  Place place;
+  const char *message;  // One sentence that stands alone.
+  const char *label;    // A few words to put under the code, or NULL.
+  const char *cost;     // What it costs: how many accesses, how hot, the measured slowdown. Or NULL.
+  const char *help;     // What to change.
+  const char *function; // The names of the functions around `place`, joined by "."; "" at the top level.
+  const char *subject;  // The property or class that it is about; with `function`, it identifies it across edits.
+  double weight;        // For ranking: the worst has the most.
+  float confidence;     // From 0 to 1.
+  uint32_t access_count; // The accesses that suffer; `related` may list fewer.
+  Vec(Related) related;
+  Vec(Shape) shapes;
+  uint32_t shape_count; // The maps that meet; `shapes` may show fewer.
+  Vec(FlowStep) flow;   // From the creation, through the split, to the access.
+} Finding;
+
+typedef struct {
+  Arena *arena; // Owns the findings and all their texts.
+  Finding *items;
+  uint32_t count, capacity;
+} Findings;
+
+const char *level_name(Level level);

@@ -1,0 +1,20 @@
+// The V8 versions that are modelled, and all that differs between them.
+#pragma once
+#include <stdbool.h>
+
+typedef enum { TARGET_NODE20, TARGET_NODE22, TARGET_NODE24, TARGET_NODE26, TARGET_COUNT } Target;
+
+#define DEFAULT_TARGET TARGET_NODE24
+
+typedef struct {
+  const char *name;       // "node24"
+  const char *v8_version; // "13.6"
+  bool delete_rolls_back; // Deleting the newest property returns to the parent map.
+  bool spread_keeps_map;  // `{ ...s }` has the map of a plain `s`.
+  bool fill_repacks;      // A whole-array `fill` picks a packed kind afresh.
+  bool prototype_comes_first;      // Setting the prototype before or after the stores gives one map.
+  bool wide_literal_is_dictionary; // A literal of 128 keys or more.
+} TargetTraits;
+
+const TargetTraits *target_traits(Target target);
+bool target_from_name(const char *name, Target *target);
