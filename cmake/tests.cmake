@@ -39,3 +39,15 @@ foreach(script IN LISTS scripts)
   add_test(NAME ${name} COMMAND "${NODE}" --test "${script}" WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "SHAPELINT=${PROJECT_BINARY_DIR}/shapelint")
 endforeach()
+
+# Scores against what V8 really did.
+function(add_score name scorer)
+  add_test(NAME score/${name} COMMAND "${NODE}" tests/${scorer} "${PROJECT_BINARY_DIR}/shapelint" ${ARGN}
+           WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+endfunction()
+
+foreach(target node20 node22 node24 node26)
+  add_score(probes-${target} probes/score.mjs --target ${target} --min 0.98)
+endforeach()
+add_score(field field/score.mjs --min 0.85)
+add_score(corpus corpus/score.mjs)

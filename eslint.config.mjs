@@ -1,0 +1,13 @@
+import js from '@eslint/js';
+import { defineConfig, globalIgnores } from 'eslint/config';
+import globals from 'globals';
+import typescript from 'typescript-eslint';
+
+export default defineConfig(
+  // Fixtures are the analyzer's input, and odd on purpose.
+  globalIgnores(['build/', 'build-*/', '**/dist/', '**/out/', '**/fixtures/']),
+  js.configs.recommended,
+  { languageOptions: { globals: globals.node }, rules: { eqeqeq: 'error', 'no-var': 'error', 'prefer-const': 'error' } },
+  { files: ['npm/*.js'], languageOptions: { sourceType: 'commonjs' } },
+  { files: ['**/*.ts'], extends: [typescript.configs.recommended] },
+);

@@ -1,0 +1,54 @@
+// Installs a corpus into a cache folder and lists its packages.
+import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const DEFAULT_CORPUS = fileURLToPath(new URL('../../../fixtures/corpus', import.meta.url));
+export const TRUTH_COLUMNS = ['file', 'line', 'column', 'property', 'access', 'state', 'maps', 'note'];
+
+export function openCorpus(dir, only) {
+  const manifest = JSON.parse(fs.readFileSync(path.join(dir, 'manifest.json'), 'utf8'));
+  if (only && !manifest[only]) throw new Error(`no package named ${only}`);
+  const cache = install(dir, manifest);
+  const packages = Object.entries(manifest)
+    .filter(([name]) => !only || name === only)
+    .map(([name, entry]) => {
+      const root = path.join(cache, 'packages', name);
+      const files = entry.files.flatMap((file) => expand(root, file));
+      return { name, root, files, tuned: Boolean(entry.tuned), truth: path.join(dir, 'truth', `${name}.tsv`) };
+    });
+  return { cache, packages };
+}
+
+// Each package is copied to packages/NAME, so that it looks like a checkout: no node_modules in its own path.
+function install(dir, manifest) {
+  const hash = createHash('sha256').update(fs.readFileSync(path.join(dir, 'package-lock.json')));
+  const key = hash.update(Object.keys(manifest).join()).digest('hex').slice(0, 16);
+  const cache = path.join(fs.realpathSync(os.tmpdir()), `shapelint-corpus-${key}`);
+  if (fs.existsSync(cache)) return cache;
+
+  const staging = fs.mkdtempSync(`${cache}-`);
+  try {
+    for (const file of ['package.json', 'package-lock.json']) {
+      fs.writeFileSync(path.join(staging, file), fs.readFileSync(path.join(dir, file)));
+    }
+    execFileSync('npm', ['ci', '--ignore-scripts', '--no-audit', '--no-fund'], { cwd: staging, stdio: 'pipe' });
+    for (const [name, entry] of Object.entries(manifest)) {
+      fs.cpSync(path.join(staging, 'node_modules', entry.package), path.join(staging, 'packages', name), { recursive: true });
+    }
+    fs.chmodSync(staging, 0o755);
+    fs.renameSync(staging, cache);
+  } catch (error) {
+    fs.rmSync(staging, { recursive: true, force: true });
+    if (!fs.existsSync(cache)) throw error; // Otherwise a concurrent run got there first.
+  }
+  return cache;
+}
+
+function expand(root, file) {
+  if (!fs.statSync(path.join(root, file)).isDirectory()) return /\.[cm]?js$/.test(file) ? [file] : [];
+  return fs.readdirSync(path.join(root, file)).sort().flatMap((child) => expand(root, `${file}/${child}`));
+}

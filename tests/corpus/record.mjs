@@ -1,0 +1,93 @@
+// Usage: record.mjs [CORPUS_DIR] [--only NAME]    Rewrites truth/NAME.tsv. Needs Node 24.
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { parseArgs } from 'node:util';
+import { DEFAULT_CORPUS, TRUTH_COLUMNS, openCorpus } from './lib/corpus.mjs';
+import { listSites, matchCaches } from './lib/sites.mjs';
+import { readCaches } from './lib/v8log.mjs';
+
+const FLAGS = [
+  '--log-ic', '--log-maps', '--log-code', '--no-logfile-per-isolate',
+  // Every access goes through its own cache, from its first execution to its last.
+  '--no-lazy-feedback-allocation', '--no-ignition-share-named-property-feedback',
+  '--no-sparkplug', '--no-maglev', '--no-turbofan',
+  // Bytecode stays where it is, and no full collection empties a cache.
+  '--no-flush-bytecode', '--no-compact', '--initial-old-space-size=2048', '--min-semi-space-size=64', '--predictable',
+];
+
+if (!process.version.startsWith('v24.')) throw new Error('the truth is recorded with Node 24');
+const { values, positionals } = parseArgs({ allowPositionals: true, options: { only: { type: 'string' } } });
+const dir = positionals[0] ?? DEFAULT_CORPUS;
+const { cache, packages } = openCorpus(dir, values.only);
+const acorn = await import(pathToFileURL(path.join(openCorpus(DEFAULT_CORPUS).cache, 'packages/acorn/dist/acorn.mjs')));
+
+// Workloads run from a folder beside packages/, which is how their imports resolve.
+const scratch = fs.mkdtempSync(path.join(cache, 'run-'));
+try {
+  for (const file of fs.readdirSync(path.join(dir, 'workloads'))) {
+    fs.writeFileSync(path.join(scratch, file), fs.readFileSync(path.join(dir, 'workloads', file)));
+  }
+  for (const pkg of packages) await record(pkg);
+} finally {
+  fs.rmSync(scratch, { recursive: true });
+}
+
+async function record(pkg) {
+  const real = await observe(pkg, []);
+  const unlimited = await observe(pkg, ['--max-valid-polymorphic-map-count=250']); // A megamorphic cache stops counting.
+  const coverage = cover(pkg);
+  const rows = [];
+  const total = { functions: 0, called: 0, executed: 0, attributed: 0 };
+  for (const file of pkg.files) {
+    const source = fs.readFileSync(path.join(pkg.root, file), 'utf8');
+    const { sites, functions } = listSites(acorn, source);
+    const [states, counts] = [real, unlimited].map((run) => matchCaches(sites, run.get(file) ?? [], source));
+    const ran = (offset) => coverage.get(file)?.find((r) => r.startOffset <= offset && offset < r.endOffset)?.count > 0;
+    total.functions += functions.length;
+    total.called += functions.filter(ran).length;
+    for (const site of sites) {
+      if (states.has(site) || ran(site.offset)) total.executed++;
+      if (!states.has(site)) continue;
+      if (!source.startsWith(site.property, site.offset)) throw new Error(`${file}:${site.line}: not ${site.property}`);
+      total.attributed++;
+      const { state } = states.get(site);
+      const { maps, seen } = [states.get(site), counts.get(site)].reduce((a, b) => (b?.maps > a.maps ? b : a));
+      rows.push([file, site.line, site.column, site.property, site.access, state, maps, noteFor(state, maps, seen)]);
+    }
+  }
+  fs.writeFileSync(pkg.truth, [TRUTH_COLUMNS, ...rows].map((row) => `${row.join('\t').trimEnd()}\n`).join(''));
+  console.log(`${pkg.name}: ${total.called}/${total.functions} functions ran, ${total.attributed}/${total.executed} executed sites attributed`);
+}
+
+// Marks the sites whose state does not follow from the shapes of objects.
+function noteFor(state, maps, seen) {
+  const stateOf = (count) => (count > 4 ? 'megamorphic' : count > 1 ? 'polymorphic' : 'monomorphic');
+  const strings = [...seen].filter((map) => map.string).length;
+  if (strings === seen.size || (strings > 1 && stateOf(maps - strings + 1) !== stateOf(maps))) return 'strings';
+  return state === 'megamorphic' && maps < 5 ? 'churn' : '';
+}
+
+function run(pkg, flags, env) {
+  const options = { cwd: scratch, env: { TZ: 'UTC', ...env }, stdio: ['ignore', 'ignore', 'inherit'] };
+  execFileSync(process.execPath, ['--no-warnings', ...flags, `${pkg.name}.mjs`], options);
+}
+
+async function observe(pkg, flags) {
+  const log = path.join(scratch, 'v8.log');
+  run(pkg, [...FLAGS, ...flags, `--logfile=${log}`]);
+  return Map.groupBy(await readCaches(log, pkg.root), (cache) => cache.file);
+}
+
+// Block coverage per file, innermost ranges first.
+function cover(pkg) {
+  const out = fs.mkdtempSync(path.join(scratch, 'coverage-'));
+  run(pkg, [], { NODE_V8_COVERAGE: out });
+  const { result } = JSON.parse(fs.readFileSync(path.join(out, fs.readdirSync(out)[0]), 'utf8'));
+  const size = (range) => range.endOffset - range.startOffset;
+  return new Map(result.map((script) => [
+    script.url.split(`${pkg.root}/`)[1],
+    script.functions.flatMap((fn) => fn.ranges).sort((a, b) => size(a) - size(b)),
+  ]));
+}
