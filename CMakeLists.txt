@@ -35,6 +35,7 @@ file(GLOB main CONFIGURE_DEPENDS analyzer/cli/main.c)
 if(main)
   add_executable(shapelint ${main})
   target_link_libraries(shapelint PRIVATE cli)
+  include(cmake/install.cmake)
 endif()
 
 if(BUILD_TESTING)

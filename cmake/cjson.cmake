@@ -1,6 +1,17 @@
 # The target `cjson`, included as <cjson/cJSON.h>.
+set(SHAPELINT_CJSON_SOURCE "" CACHE PATH "A folder with cJSON.c and cJSON.h, to compile instead of using the system's")
+
+if(SHAPELINT_CJSON_SOURCE)
+  configure_file("${SHAPELINT_CJSON_SOURCE}/cJSON.h" "${PROJECT_BINARY_DIR}/_deps/include/cjson/cJSON.h" COPYONLY)
+  add_library(cjson STATIC "${SHAPELINT_CJSON_SOURCE}/cJSON.c")
+  target_include_directories(cjson SYSTEM PUBLIC "${PROJECT_BINARY_DIR}/_deps/include")
+  target_compile_definitions(cjson PUBLIC CJSON_HIDE_SYMBOLS)
+  target_compile_options(cjson PRIVATE -w)
+  return()
+endif()
+
 find_path(CJSON_INCLUDE_DIR cjson/cJSON.h)
-find_library(CJSON_LIBRARY cjson)
+find_library(CJSON_LIBRARY NAMES libcjson.a cjson)
 if(NOT CJSON_INCLUDE_DIR OR NOT CJSON_LIBRARY)
   message(FATAL_ERROR "cJSON is missing: install libcjson-dev (Debian) or cjson (Homebrew)")
 endif()
