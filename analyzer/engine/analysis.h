@@ -9,6 +9,7 @@ typedef struct {
   Text text;
   LineIndex lines;
   bool is_reported; // Else it was only imported.
+  uint32_t group;   // For a reported file, the index in Analysis.facts of the run that covers it; else NONE.
 } SourceFile;
 
 // A file that was left out, in whole or in part.
@@ -49,11 +50,15 @@ typedef struct {
 typedef struct {
   Arena arena;
   Target target;
-  const char *error;     // Why the job could not be done, naming the path and the cause; or NULL.
-  Vec(SourceFile) files; // By Place.file, in path order.
-  Findings findings;     // Those in reported files, by place and then rule.
-  Vec(SiteReport) sites; // The named accesses of reported files, by place, loads first; if they were asked for.
+  const char *error;       // Why the job could not be done, naming the path and the cause; or NULL.
+  bool was_cancelled;      // Then the rest is incomplete.
+  const char *config_path; // The configuration that was used, written as SourceFile.path is; or NULL.
+  Vec(SourceFile) files;   // By Place.file, in path order.
+  Findings findings;       // Those in reported files, by place and then rule.
+  Vec(SiteReport)
+      sites; // The named accesses of reported files, by place, loads first; if they were asked for.
   Vec(MapReport) maps;
-  Vec(Skipped) skipped;
+  Vec(Skipped) skipped; // In path order.
+  Vec(Facts *) facts;   // One for each group of files that imports connect; if they were asked for.
   Statistics statistics;
 } Analysis;

@@ -1,0 +1,58 @@
+// Paths in, findings out: the one call behind the command line and the editor.
+#pragma once
+#include <stdatomic.h>
+
+#include "engine/analysis.h"
+
+typedef struct {
+  const char *rule; // A name that rule_find knows.
+  Level level;
+} RuleLevel;
+
+// Text that stands in for a file on the disk, or for one that is not there: standard input, an editor's
+// buffer, an older revision. It serves for imports and for configuration files too.
+typedef struct {
+  const char *path; // Absolute, or relative to the working directory.
+  Text text;        // With NULL `bytes`, the file counts as absent.
+} Overlay;
+
+typedef enum { PHASE_READING, PHASE_ANALYSING } Phase;
+
+// Called from any thread, but never from two at once. While reading, `total` grows as imports are found.
+typedef void Progress(void *context, Phase phase, uint32_t done, uint32_t total);
+
+// Lowered files, kept between the runs of a long-lived caller. One run at a time. It never changes a result.
+typedef struct EngineCache EngineCache;
+
+EngineCache *engine_cache_new(void);
+void engine_cache_free(EngineCache *cache);
+
+// A zeroed field asks for the default.
+typedef struct {
+  const char *const *paths; // The files and folders to report on.
+  uint32_t path_count;
+  const char *directory; // What stands for the working directory.
+
+  const char
+      *config_path; // Else the nearest shapelint.json at or above the folder that holds all of `paths`.
+  bool has_target;  // Else the configuration's, or DEFAULT_TARGET.
+  Target target;
+  const RuleLevel *levels; // These override the configuration; a later one wins.
+  uint32_t level_count;
+
+  const Overlay *overlays;
+  uint32_t overlay_count;
+
+  bool wants_sites; // Fill Analysis.sites and Analysis.maps.
+  bool keeps_facts; // Fill Analysis.facts.
+
+  uint32_t jobs; // By default, one for each processor.
+  EngineCache *cache;
+  Progress *progress;
+  void *progress_context;
+  const atomic_bool *cancelled; // Once set, the call returns early with Analysis.was_cancelled.
+} Request;
+
+// Always gives an analysis, which holds no pointer into the request or the cache. Look at its `error` first.
+Analysis *engine_analyse(const Request *request);
+void analysis_free(Analysis *analysis);
