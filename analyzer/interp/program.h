@@ -10,8 +10,9 @@ typedef struct {
   const char *name;   // Seeds its decisions, so it must not depend on the working directory: the base name.
   const IrModule *ir; // NULL for a JSON file.
   Text json;
-  const uint32_t *imports; // For each of ir->requests, an index in Program.units; NONE if it is not among them.
-  bool is_reported;        // The user asked about it. The others run only when imported, and are not explored.
+  const uint32_t
+      *imports;     // For each of ir->requests, an index in Program.units; NONE if it is not among them.
+  bool is_reported; // The user asked about it. The others run only when imported, and are not explored.
   bool is_test;
 } Unit;
 

@@ -1,0 +1,67 @@
+// The objects of one realm. What an episode changes can be undone, and what it allocates is then dropped.
+#pragma once
+#include "facts/record.h"
+#include "heap/value.h"
+
+// A variable that closures share.
+struct Cell {
+  Value value;
+  uint32_t epoch;
+};
+
+typedef struct {
+  void *memory;
+  const void *saved;
+  size_t size;
+} TrailEntry;
+
+typedef struct {
+  uint64_t hash;  // Of its text, for seeds.
+  String *string; // Made on first use; a symbol's description.
+  bool is_symbol, is_private;
+} KeyInfo;
+
+// The calls in progress, outermost first: enough to tell whether an object is still being built.
+typedef struct {
+  uint32_t *serials;
+  uint32_t depth;
+} CallStack;
+
+typedef struct {
+  Arena lasting;  // Initialisation's objects, and everything that outlives an episode.
+  Arena fleeting; // The running episode's.
+  Arena *arena;   // The one of the two that is in use.
+  uint32_t epoch; // 0 during initialisation; each episode has its own.
+  Vec(TrailEntry) trail;
+
+  Facts *facts;
+  MapTable *maps;
+  Recorder recorder;
+  CallStack calls;
+  Vec(KeyInfo) keys; // By id in facts->keys.
+
+  Table ordinals;        // How many identities each maker has handed out in this epoch.
+  Table identities;      // From a maker and an ordinal to an id.
+  Table prototype_steps; // From an object's id to the step that gave it its private map.
+  uint32_t identity_count;
+} Heap;
+
+void heap_init(Heap *heap, Target target);
+// Frees all but the facts.
+void heap_free(Heap *heap);
+
+void heap_begin_episode(Heap *heap);
+void heap_undo_episode(Heap *heap);
+// Call before changing memory that is older than the episode.
+void heap_save(Heap *heap, void *memory, size_t size);
+
+// A number for the next prototype, accessor or symbol that `maker` makes. The first one in each episode gets
+// the same number, and so on, or lazy initialisation would seem to make a new class in every episode.
+uint32_t heap_identity(Heap *heap, uint64_t maker);
+
+Cell *cell_new(Heap *heap, Value value);
+
+static inline void cell_set(Heap *heap, Cell *cell, Value value) {
+  if (cell->epoch != heap->epoch) heap_save(heap, cell, sizeof *cell);
+  *cell = (Cell){value, heap->epoch};
+}

@@ -1,0 +1,4 @@
+// Every budget of the interpreter.
+#pragma once
+
+enum { MAX_STRING_LENGTH = 1 << 16 };
