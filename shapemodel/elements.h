@@ -47,9 +47,10 @@ ElementsKind elements_join(ElementsKind left, ElementsKind right);
 typedef struct {
   ElementsKind kind;
   bool is_array;
-  uint32_t length;   // An array's length; else one past the highest index.
-  uint32_t capacity; // Of the backing store.
-  uint32_t used;     // Indices that hold a value.
+  uint32_t length;         // An array's length; else one past the highest index.
+  uint32_t capacity;       // Of the backing store.
+  uint32_t used;           // Indices that hold a value.
+  ElementsKind dense_kind; // While sparse: the holey kind that its values would need.
 } Backing;
 
 // After a store at `index`, which `is_new` unless it holds a value already. It may widen, grow, get holes,

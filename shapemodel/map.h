@@ -8,10 +8,16 @@
 #include "shapemodel/field.h"
 #include "shapemodel/target.h"
 
-typedef struct MapTable MapTable;         // Owns every map of one realm; one thread at a time.
-typedef struct { uint32_t index; } MapId; // Counted from 1, and valid until its table is freed.
-typedef struct { uint32_t index; } KeyId; // Interned by the caller; opaque here.
-typedef struct { uint32_t index; } ObjectId; // A prototype or an accessor function, numbered by the caller.
+typedef struct MapTable MapTable; // Owns every map of one realm; one thread at a time.
+typedef struct {
+  uint32_t index;
+} MapId; // Counted from 1, and valid until its table is freed.
+typedef struct {
+  uint32_t index;
+} KeyId; // Interned by the caller; opaque here.
+typedef struct {
+  uint32_t index;
+} ObjectId; // A prototype or an accessor function, numbered by the caller.
 
 #define NO_MAP ((MapId){0})
 #define NO_OBJECT ((ObjectId){0}) // As a prototype, null.
@@ -30,13 +36,13 @@ typedef uint8_t Attributes;
 typedef enum { INTEGRITY_OPEN, INTEGRITY_NONEXTENSIBLE, INTEGRITY_SEALED, INTEGRITY_FROZEN } Integrity;
 
 typedef enum {
-  ROOT_LITERAL,     // R(n). `{}` is R(4).
+  ROOT_LITERAL, // R(n). `{}` is R(4).
   ROOT_CONSTRUCTOR,
-  ROOT_CREATE,      // `Object.create`
+  ROOT_CREATE, // `Object.create`
   ROOT_ARRAY,
-  ROOT_BUILTIN,     // Any other kind of object that the engine provides.
-  ROOT_DICTIONARY,  // The map that dictionaries share.
-  ROOT_PROTOTYPE,   // The private map of an object that serves as a prototype.
+  ROOT_BUILTIN,    // Any other kind of object that the engine provides.
+  ROOT_DICTIONARY, // The map that dictionaries share.
+  ROOT_PROTOTYPE,  // The private map of an object that serves as a prototype.
 } RootKind;
 
 MapTable *map_table_new(Target target, ObjectId object_prototype, ObjectId array_prototype);
@@ -50,7 +56,8 @@ uint32_t map_table_size(const MapTable *table);
 MapId map_root_literal(MapTable *table, uint32_t key_count, uint32_t site);
 MapId map_root_json(MapTable *table, uint32_t key_count);
 // Always a new root: the caller keeps one for each constructor. `expected_fields` sums the class chain.
-MapId map_root_constructor(MapTable *table, ObjectId prototype, uint32_t expected_fields, ElementsKind elements);
+MapId map_root_constructor(MapTable *table, ObjectId prototype, uint32_t expected_fields,
+                           ElementsKind elements);
 // Counts one `new` for slack tracking. Call it as the object is allocated.
 void map_note_construction(MapTable *table, MapId root);
 MapId map_root_create(MapTable *table, ObjectId prototype);
@@ -76,8 +83,8 @@ MapId map_normalise(MapTable *table, MapId from);
 MapId map_set_prototype(MapTable *table, MapId from, ObjectId prototype);
 MapId map_set_integrity(MapTable *table, MapId from, Integrity level);
 MapId map_set_elements(MapTable *table, MapId from, ElementsKind elements);
-// The private map of an object that becomes a prototype. It is fast, which is the one way out of dictionary mode,
-// and the transitions above return it unchanged. It lists no properties.
+// The private map of an object that becomes a prototype. It is fast, which is the one way out of dictionary
+// mode, and the transitions above return it unchanged. It lists no properties.
 MapId map_become_prototype(MapTable *table, MapId from);
 
 // Fields. A field belongs to the map that added it, its owner, and is shared by the subtree below.
@@ -86,6 +93,8 @@ MapId map_become_prototype(MapTable *table, MapId from);
 MapId map_field_owner(const MapTable *table, MapId map, KeyId key);
 Representation map_field_representation(const MapTable *table, MapId owner);
 FieldChange map_store_field(MapTable *table, MapId owner, Representation value);
+// Records that a store replaced the value of this field, which some versions count against fast mode.
+void map_note_overwrite(MapTable *table, MapId owner);
 
 // Reading a map.
 

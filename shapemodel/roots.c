@@ -1,0 +1,137 @@
+// The maps that objects are born with. Paths from different roots never meet.
+#include "shapemodel/tree.h"
+
+enum {
+  MIN_EXPECTED_FIELDS = 2,
+  SLACK_SLOTS = 8,
+  MAX_INOBJECT_SLOTS = 252,
+  TRACKED_CONSTRUCTIONS = 7,
+};
+
+static MapId new_plain_root(MapTable *table, RootKind kind, ObjectId prototype, uint32_t slots,
+                            uint32_t preset_count) {
+  Family family = {.kind = kind, .inobject_slots = slots, .preset_count = preset_count, .is_plain = true};
+  Map map = {.prototype = prototype, .elements = HOLEY_ELEMENTS, .is_dictionary = kind == ROOT_DICTIONARY};
+  return table_add_root(table, family, map);
+}
+
+static MapId new_constructed_root(MapTable *table, Family family, ObjectId prototype, ElementsKind elements) {
+  MapId root = table_add_root(table, family, (Map){.prototype = prototype, .elements = elements});
+  table_family(table, root)->constructor = root;
+  return root;
+}
+
+// These two are apart from the dictionary maps that fast objects fall back on.
+static MapId born_dictionary(MapTable *table, ObjectId prototype) {
+  MapId *root = prototype.index ? &table->wide_dictionary : &table->null_dictionary;
+  if (!root->index) *root = new_plain_root(table, ROOT_DICTIONARY, prototype, 0, 0);
+  return *root;
+}
+
+static MapId root_with_slots(MapTable *table, uint32_t slots) {
+  if (slots >= LITERAL_CACHE_SIZE) return born_dictionary(table, table->object_prototype);
+  MapId *root = &table->literal_roots[slots];
+  if (!root->index) *root = new_plain_root(table, ROOT_LITERAL, table->object_prototype, slots, 0);
+  return *root;
+}
+
+static MapId private_root(MapTable *table, EdgeKey owner, uint32_t slots, uint32_t key_count) {
+  MapId root = table_find(table, owner);
+  if (root.index) return root;
+  root = new_plain_root(table, ROOT_LITERAL, table->object_prototype, slots, key_count);
+  table_link(table, owner, root);
+  return root;
+}
+
+MapId map_root_literal(MapTable *table, uint32_t key_count, uint32_t site) {
+  bool is_made_fast = key_count >= LITERAL_CACHE_SIZE && key_count <= MAX_PROPERTIES &&
+                      !table->traits->wide_literal_is_dictionary;
+  if (is_made_fast) return private_root(table, (EdgeKey){NO_MAP, site, STEP_WIDE_LITERAL, 0}, 0, key_count);
+  return root_with_slots(table, key_count ? key_count : EMPTY_OBJECT_SLOTS);
+}
+
+MapId map_root_json(MapTable *table, uint32_t key_count) {
+  return root_with_slots(table, key_count ? key_count : EMPTY_OBJECT_SLOTS);
+}
+
+MapId map_root_constructor(MapTable *table, ObjectId prototype, uint32_t expected_fields,
+                           ElementsKind elements) {
+  uint32_t fields = expected_fields > MIN_EXPECTED_FIELDS ? expected_fields : MIN_EXPECTED_FIELDS;
+  Family family = {
+      .kind = ROOT_CONSTRUCTOR,
+      .inobject_slots = fields < MAX_INOBJECT_SLOTS - SLACK_SLOTS ? fields + SLACK_SLOTS : MAX_INOBJECT_SLOTS,
+      .constructions_left = TRACKED_CONSTRUCTIONS,
+      .is_plain = elements == HOLEY_ELEMENTS,
+  };
+  return new_constructed_root(table, family, prototype, elements);
+}
+
+void map_note_construction(MapTable *table, MapId root) {
+  Family *family = table_family(table, root);
+  if (family->constructions_left == 0 || --family->constructions_left > 0) return;
+  if (family->most_fields < family->inobject_slots) family->inobject_slots = family->most_fields;
+}
+
+MapId map_root_create(MapTable *table, ObjectId prototype) {
+  if (!prototype.index) return born_dictionary(table, NO_OBJECT);
+  if (prototype.index == table->object_prototype.index) return root_with_slots(table, EMPTY_OBJECT_SLOTS);
+  EdgeKey owner = {NO_MAP, prototype.index, STEP_CREATE, 0};
+  MapId root = table_find(table, owner);
+  if (root.index) return root;
+  root = new_plain_root(table, ROOT_CREATE, prototype, EMPTY_OBJECT_SLOTS, 0);
+  table_link(table, owner, root);
+  return root;
+}
+
+MapId map_root_array(MapTable *table, ElementsKind elements) {
+  MapId *roots = table->array_roots;
+  if (!roots[PACKED_SMI_ELEMENTS].index) {
+    MapId root = new_constructed_root(table, (Family){.kind = ROOT_ARRAY}, table->array_prototype,
+                                      PACKED_SMI_ELEMENTS);
+    for (ElementsKind kind = 0; elements_is_fast(kind); kind++)
+      roots[kind] = tree_elements(table, root, kind);
+  }
+  return elements_is_fast(elements) ? roots[elements]
+                                    : tree_elements(table, roots[PACKED_SMI_ELEMENTS], elements);
+}
+
+MapId map_root_builtin(MapTable *table, ObjectId prototype, ElementsKind elements) {
+  return new_constructed_root(table, (Family){.kind = ROOT_BUILTIN}, prototype, elements);
+}
+
+// The attributes that any property of the map has, with accessors counted as hidden.
+static Attributes any_attributes(const MapTable *table, MapId id) {
+  Attributes all = 0;
+  for (const Map *map = table_map(table, id); map->property_count > 0; map = table_map(table, map->parent)) {
+    all |= map->step == STEP_ACCESSOR ? ATTRIBUTE_DONT_ENUM : map->attributes;
+  }
+  return all;
+}
+
+// A site that has feedback copies a source of simple fields into a map made for that site and source.
+static MapId site_clone_root(MapTable *table, MapId source, uint32_t site) {
+  const Map *map = table_map(table, source);
+  const Family *family = table_family(table, source);
+  bool is_simple = family->is_plain && map->elements == HOLEY_ELEMENTS &&
+                   !(any_attributes(table, source) & ATTRIBUTE_DONT_ENUM);
+  if (!is_simple || (map->property_count == 0 && family->inobject_slots == EMPTY_OBJECT_SLOTS)) {
+    return root_with_slots(table, EMPTY_OBJECT_SLOTS);
+  }
+  return private_root(table, (EdgeKey){source, site, STEP_CLONE, 0}, family->inobject_slots,
+                      map->property_count);
+}
+
+MapId map_root_clone(MapTable *table, MapId source, uint32_t site) {
+  if (!source.index || tree_ignores_properties(table_map(table, source))) {
+    return root_with_slots(table, EMPTY_OBJECT_SLOTS);
+  }
+  if (!table->traits->spread_keeps_map) return site_clone_root(table, source, site);
+
+  const Map *map = table_map(table, source);
+  const Family *family = table_family(table, source);
+  bool is_ordinary = family->kind == ROOT_LITERAL && map->prototype.index == table->object_prototype.index &&
+                     map->elements == HOLEY_ELEMENTS;
+  if (is_ordinary && !any_attributes(table, source)) return family->root;
+  return root_with_slots(
+      table, map->field_count < family->inobject_slots ? map->field_count : family->inobject_slots);
+}

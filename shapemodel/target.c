@@ -1,0 +1,36 @@
+#include "shapemodel/target.h"
+
+#include <string.h>
+
+static const TargetTraits traits[TARGET_COUNT] = {
+    [TARGET_NODE20] = {.name = "node20",
+                       .v8_version = "11.3",
+                       .delete_rolls_back = true,
+                       .overwritten_fields_are_limited = true},
+    [TARGET_NODE22] = {.name = "node22",
+                       .v8_version = "12.4",
+                       .spread_keeps_map = true,
+                       .overwritten_fields_are_limited = true},
+    [TARGET_NODE24] = {.name = "node24",
+                       .v8_version = "13.6",
+                       .spread_keeps_map = true,
+                       .fill_repacks = true,
+                       .prototype_comes_first = true},
+    [TARGET_NODE26] = {.name = "node26",
+                       .v8_version = "14.6",
+                       .spread_keeps_map = true,
+                       .fill_repacks = true,
+                       .prototype_comes_first = true,
+                       .wide_literal_is_dictionary = true},
+};
+
+const TargetTraits *target_traits(Target target) { return &traits[target]; }
+
+bool target_from_name(const char *name, Target *target) {
+  for (Target candidate = 0; candidate < TARGET_COUNT; candidate++) {
+    if (strcmp(name, traits[candidate].name) != 0) continue;
+    *target = candidate;
+    return true;
+  }
+  return false;
+}

@@ -1,0 +1,48 @@
+// Growing the transition tree: what all the transitions are made of. Private to this folder.
+#pragma once
+#include "shapemodel/table.h"
+
+static inline bool tree_has_back_pointer(const MapTable *table, MapId map) {
+  return !map_equal(table_map(table, map)->tree_root, map);
+}
+
+// Whether the properties are outside the map, so that changing them changes no map.
+static inline bool tree_ignores_properties(const Map *map) { return map->is_dictionary || map->is_prototype; }
+
+static inline EdgeKey tree_property_edge(MapId from, Step step, KeyId key, Attributes attributes) {
+  return (EdgeKey){from, key.index, step, attributes};
+}
+
+// The description of a map that differs from `from` by `step`, for the caller to complete.
+Map tree_successor(const MapTable *table, MapId from, Step step);
+// Adds `map` below its parent. The transition is recorded only where V8 would record it.
+MapId tree_attach(MapTable *table, EdgeKey edge, Map map);
+// Adds `map` as a copy to which no transition leads.
+MapId tree_copy(MapTable *table, Map map);
+
+// Each of these follows the transition, or makes it, whatever the limits on fast properties.
+MapId tree_field(MapTable *table, MapId from, KeyId key, Attributes attributes);
+// A dictionary if the transition exists for other functions.
+MapId tree_accessor(MapTable *table, MapId from, Step step, KeyId key, Attributes attributes, ObjectId getter,
+                    ObjectId setter);
+MapId tree_integrity(MapTable *table, MapId from, Integrity level);
+MapId tree_elements(MapTable *table, MapId from, ElementsKind elements);
+MapId tree_prototype(MapTable *table, MapId from, ObjectId prototype);
+
+// The map that last defined the property `key`, or NO_MAP.
+MapId tree_definition(const MapTable *table, MapId map, KeyId key);
+
+// What is to differ when a map is built again from its root.
+typedef struct {
+  ObjectId prototype;
+  ElementsKind elements;
+  MapId reconfigured; // The definition of a property that becomes a field with `attributes`, or NO_MAP.
+  Attributes attributes;
+} Rebuild;
+
+MapId tree_rebuild(MapTable *table, MapId from, Rebuild change);
+
+// The dictionary map for an object that is otherwise as `model` describes.
+MapId dictionary_like(MapTable *table, Map model);
+// Whether an object with the fast map `map` becomes a dictionary rather than take one more property.
+bool dictionary_is_due(const MapTable *table, MapId map, StoreKind kind);
