@@ -17,3 +17,6 @@ set(CMAKE_INSTALL_NAME_TOOL false)
 # zig adds debugging information unless told not to, and defines NDEBUG when it optimises.
 set(CMAKE_C_FLAGS_INIT "-g0 -UNDEBUG")
 set(CMAKE_EXE_LINKER_FLAGS_INIT -s)
+if(CMAKE_SYSTEM_NAME STREQUAL "Windows")
+  string(APPEND CMAKE_EXE_LINKER_FLAGS_INIT " \"${CMAKE_CURRENT_LIST_DIR}/windows.manifest\"")
+endif()

@@ -1,6 +1,7 @@
 // The JavaScript API, which index.d.ts documents.
 'use strict';
 const { execFile, spawnSync } = require('node:child_process');
+const { isAbsolute } = require('node:path');
 const { binaryPath } = require('./binary.js');
 
 /** @import * as api from './index.d.ts' */
@@ -10,7 +11,8 @@ const { binaryPath } = require('./binary.js');
  * @param {api.Options} options
  */
 function commandLine(paths, { target, args = [] }) {
-  const operands = [paths].flat().map((path) => (path.startsWith('-') ? `./${path}` : path));
+  // With `./`, no path is taken for a flag or a command.
+  const operands = [paths].flat().map((path) => (isAbsolute(path) ? path : `./${path}`));
   return ['--format', 'json', ...(target ? ['--target', target] : []), ...args, ...operands];
 }
 

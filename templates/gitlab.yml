@@ -7,7 +7,7 @@ shapelint:
   before_script:
     - npm ci
   script:
-    - npx --no -- shapelint --format gitlab $SHAPELINT_ARGS > gl-code-quality-report.json
+    - npx --no -- shapelint --report gitlab=gl-code-quality-report.json $SHAPELINT_ARGS
   artifacts:
     when: always
     reports:

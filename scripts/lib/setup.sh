@@ -82,7 +82,7 @@ configure() {
     set -- --fresh "$@"
   fi
   CMAKE_PREFIX_PATH=$unpacked/usr${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH} \
-    cmake -S "$root" -B "$folder" --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF "$@" || fail "could not configure the build"
+    cmake -S "$root" -B "$folder" -DCMAKE_RULE_MESSAGES=OFF "$@" >/dev/null || fail "could not configure the build"
 }
 
 # compile FOLDER [TARGET]
