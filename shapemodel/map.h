@@ -93,6 +93,9 @@ MapId map_become_prototype(MapTable *table, MapId from);
 MapId map_field_owner(const MapTable *table, MapId map, KeyId key);
 Representation map_field_representation(const MapTable *table, MapId owner);
 FieldChange map_store_field(MapTable *table, MapId owner, Representation value);
+// The map of the object, until now `map`, whose store gave FIELD_DEPRECATED. It is the same id, unless the
+// field has no tree to be rebuilt in: then the object becomes a dictionary.
+MapId map_after_deprecation(MapTable *table, MapId map, MapId owner);
 // Records that a store replaced the value of this field, which some versions count against fast mode.
 void map_note_overwrite(MapTable *table, MapId owner);
 

@@ -25,7 +25,7 @@ FieldChange map_store_field(MapTable *table, MapId owner, Representation value) 
   if (map->representation == old) return FIELD_UNCHANGED;
   if (old == REPRESENTATION_NONE) return FIELD_INITIALISED;
   if (map->representation == REPRESENTATION_TAGGED) return FIELD_GENERALISED;
-  map->is_deprecated = true;
+  map->deprecated_at = ++table->deprecations;
   return FIELD_DEPRECATED;
 }
 
@@ -44,7 +44,7 @@ MapInfo map_info(const MapTable *table, MapId map) {
       .is_dictionary = at->is_dictionary,
       .property_count = at->property_count,
       .inobject_slots = family->inobject_slots,
-      .deprecations = at->is_deprecated,
+      .deprecations = at->deprecated_at != 0,
   };
 }
 

@@ -37,7 +37,7 @@ static MapId root_with_slots(MapTable *table, uint32_t slots) {
 
 static MapId private_root(MapTable *table, EdgeKey owner, uint32_t slots, uint32_t key_count) {
   MapId root = table_find(table, owner);
-  if (root.index) return root;
+  if (root.index && !(owner.from.index && tree_was_dropped(table, owner.from, root))) return root;
   root = new_plain_root(table, ROOT_LITERAL, table->object_prototype, slots, key_count);
   table_link(table, owner, root);
   return root;
@@ -125,6 +125,7 @@ MapId map_root_clone(MapTable *table, MapId source, uint32_t site) {
   if (!source.index || tree_ignores_properties(table_map(table, source))) {
     return root_with_slots(table, EMPTY_OBJECT_SLOTS);
   }
+  tree_use(table, source);
   if (!table->traits->spread_keeps_map) return site_clone_root(table, source, site);
 
   const Map *map = table_map(table, source);

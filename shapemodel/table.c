@@ -68,6 +68,7 @@ MapId table_add_map(MapTable *table, Map map) {
   table->maps = with_room(table->maps, table->map_count, &table->map_capacity, sizeof(Map));
   MapId id = {table->map_count++};
   if (!map.tree_root.index) map.tree_root = id;
+  map.used_at = table->deprecations;
   table->maps[id.index] = map;
   return id;
 }

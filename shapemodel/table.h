@@ -34,13 +34,15 @@ typedef struct {
   ObjectId prototype;
   KeyId key;
   ObjectId getter, setter;
+  uint32_t deprecated_at; // The table's `deprecations` once its field went from Smi to double, or 0.
+  uint32_t used_at;       // The table's `deprecations` when an object last came this way.
   uint16_t property_count, field_count, transition_count;
   uint8_t step, attributes, elements, integrity, representation;
   bool is_dictionary : 1;
   bool is_prototype : 1;
   bool is_generalised : 1; // A copy that took over all earlier fields as tagged ones.
   bool is_overwritten : 1;
-  bool is_deprecated : 1; // Its field went from Smi to double, which can happen only once.
+
 } Map;
 
 // What all the maps that descend from one root have in common.
@@ -76,6 +78,7 @@ struct MapTable {
   uint32_t family_count, family_capacity;
   Edge *edges; // Open addressing, at most half full.
   uint32_t edge_count, edge_mask;
+  uint32_t deprecations;
   MapId literal_roots[LITERAL_CACHE_SIZE];
   MapId array_roots[HOLEY_ELEMENTS + 1];
   MapId null_dictionary, wide_dictionary;

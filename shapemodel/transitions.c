@@ -5,8 +5,10 @@ MapId map_add_field(MapTable *table, MapId from, KeyId key, Attributes attribute
   if (tree_ignores_properties(table_map(table, from))) return from;
   // An existing transition is taken before any limit is looked at.
   MapId known = table_find(table, tree_property_edge(from, STEP_FIELD, key, attributes));
-  if (known.index) return known;
-  if (dictionary_is_due(table, from, kind)) return map_normalise(table, from);
+  if (known.index && table_map(table, known)->used_at == table->deprecations) return known;
+  bool exists = known.index && !tree_was_dropped(table, from, known);
+  tree_use(table, from);
+  if (!exists && dictionary_is_due(table, from, kind)) return map_normalise(table, from);
   return tree_field(table, from, key, attributes);
 }
 

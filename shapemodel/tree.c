@@ -18,6 +18,7 @@ Map tree_successor(const MapTable *table, MapId from, Step step) {
 }
 
 MapId tree_copy(MapTable *table, Map map) {
+  tree_use(table, map.parent);
   map.tree_root = NO_MAP;
   map.is_generalised = true;
   map.representation = REPRESENTATION_TAGGED;
@@ -32,6 +33,7 @@ static bool is_detached(const MapTable *table, MapId map) {
 }
 
 MapId tree_attach(MapTable *table, EdgeKey edge, Map map) {
+  tree_use(table, map.parent);
   Map *parent = table_map(table, map.parent);
   if (parent->is_dictionary || parent->transition_count >= MAX_TRANSITIONS) return tree_copy(table, map);
   if (is_detached(table, map.parent)) {
@@ -41,16 +43,24 @@ MapId tree_attach(MapTable *table, EdgeKey edge, Map map) {
   parent->transition_count++;
   Family *family = table_family(table, map.parent);
   if (map.field_count > family->most_fields) family->most_fields = map.field_count;
-  if (map.step == STEP_FIELD && map.property_count == family->preset_count) map.tree_root = NO_MAP;
+  if (map.step == STEP_FIELD && map.property_count <= family->preset_count) {
+    map.representation = REPRESENTATION_TAGGED;
+    if (map.property_count == family->preset_count) map.tree_root = NO_MAP;
+  }
   MapId child = table_add_map(table, map);
   table_link(table, edge, child);
   return child;
 }
 
+static MapId used(MapTable *table, MapId map) {
+  tree_use(table, map);
+  return map;
+}
+
 MapId tree_field(MapTable *table, MapId from, KeyId key, Attributes attributes) {
   EdgeKey edge = tree_property_edge(from, STEP_FIELD, key, attributes);
   MapId known = table_find(table, edge);
-  if (known.index) return known;
+  if (known.index) return used(table, known);
 
   Map map = tree_successor(table, from, STEP_FIELD);
   map.key = key;
@@ -70,7 +80,8 @@ MapId tree_accessor(MapTable *table, MapId from, Step step, KeyId key, Attribute
   if (known.index) {
     const Map *map = table_map(table, known);
     bool is_same_pair = map->getter.index == getter.index && map->setter.index == setter.index;
-    return is_same_pair ? known : map_normalise(table, from);
+    if (is_same_pair) return used(table, known);
+    if (!tree_was_dropped(table, from, known)) return map_normalise(table, from);
   }
 
   Map map = tree_successor(table, from, step);
@@ -93,7 +104,7 @@ static ElementsKind locked_elements(const Map *map, Integrity level) {
 MapId tree_integrity(MapTable *table, MapId from, Integrity level) {
   EdgeKey edge = {from, level, STEP_INTEGRITY, 0};
   MapId known = table_find(table, edge);
-  if (known.index) return known;
+  if (known.index) return used(table, known);
 
   Map map = tree_successor(table, from, STEP_INTEGRITY);
   map.integrity = level;
@@ -116,7 +127,8 @@ MapId tree_prototype(MapTable *table, MapId from, ObjectId prototype) {
   if (table_map(table, from)->prototype.index == prototype.index) return from;
   EdgeKey edge = {from, prototype.index, STEP_PROTOTYPE, 0};
   MapId known = table_find(table, edge);
-  if (known.index) return known;
+  // A copy outlives the deprecation of its original, whose successor then gets a copy of its own.
+  if (known.index && !tree_was_dropped(table, from, known)) return known;
 
   Map map = tree_successor(table, from, STEP_PROTOTYPE);
   map.prototype = prototype;

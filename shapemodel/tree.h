@@ -13,6 +13,14 @@ static inline EdgeKey tree_property_edge(MapId from, Step step, KeyId key, Attri
   return (EdgeKey){from, key.index, step, attributes};
 }
 
+// Deprecation drops the transitions below a field, and V8 lays each again when an object next needs it. Here
+// the maps keep their ids throughout, and time stamps tell which transitions V8 has at the moment.
+
+// Records that an object has this map, which lays the way to it.
+void tree_use(MapTable *table, MapId map);
+// Whether the way from `from` to `to` was last used before a deprecation dropped it.
+bool tree_was_dropped(const MapTable *table, MapId from, MapId to);
+
 // The description of a map that differs from `from` by `step`, for the caller to complete.
 Map tree_successor(const MapTable *table, MapId from, Step step);
 // Adds `map` below its parent. The transition is recorded only where V8 would record it.
