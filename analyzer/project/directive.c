@@ -1,0 +1,96 @@
+#include "project/directive.h"
+
+#include "project/nearest.h"
+
+enum { MAX_SLIPS = 2 };
+
+static const char *const names[] = {
+    [DIRECTIVE_DISABLE_NEXT_LINE] = "shapelint-disable-next-line",
+    [DIRECTIVE_DISABLE_LINE] = "shapelint-disable-line",
+    [DIRECTIVE_DISABLE] = "shapelint-disable",
+    [DIRECTIVE_ENABLE] = "shapelint-enable",
+    [DIRECTIVE_HOT] = "shapelint-hot",
+    [DIRECTIVE_EXPECT] = "shapelint-expect",
+};
+
+static bool has_at(Text text, uint32_t at, const char *string) {
+  size_t length = strlen(string);
+  return at <= text.length && text.length - at >= length && memcmp(text.bytes + at, string, length) == 0;
+}
+
+// The stars are those that frame a block comment. Text pasted from a page may have no-break spaces.
+static uint32_t separator_size(Text text, uint32_t at) {
+  if (has_at(text, at, "\xC2\xA0")) return 2;
+  return (uint8_t)text.bytes[at] <= ' ' || text.bytes[at] == ',' || text.bytes[at] == '*';
+}
+
+// Editors turn `--` into a dash.
+static bool starts_reason(Text text, uint32_t at) {
+  return has_at(text, at, "--") || has_at(text, at, "\xE2\x80\x93") || has_at(text, at, "\xE2\x80\x94");
+}
+
+// Empty at the end, and at the reason.
+static Span next_word(Text text, uint32_t at) {
+  while (at < text.length && separator_size(text, at)) at += separator_size(text, at);
+  Span word = {at, at};
+  while (word.end < text.length && !separator_size(text, word.end) && !starts_reason(text, word.end))
+    word.end++;
+  return word;
+}
+
+static void identify(Directive *directive, Text word) {
+  if (!has_at(word, 0, "shapelint-")) return;
+  uint32_t shortest = NONE;
+  for (uint32_t i = 0; i < COUNT_OF(names); i++) {
+    uint32_t distance = edit_distance(word, text_of(names[i]));
+    if (distance >= shortest) continue;
+    shortest = distance;
+    directive->meant = names[i];
+    directive->kind = text_is(word, names[i]) ? (DirectiveKind)i : DIRECTIVE_MISSPELT;
+  }
+  if (has_at(word, 0, "shapelint-ignore")) {
+    directive->meant = names[DIRECTIVE_DISABLE_NEXT_LINE]; // As other tools call it.
+  } else if (shortest > MAX_SLIPS && !has_at(word, 0, names[DIRECTIVE_DISABLE])) {
+    directive->kind = DIRECTIVE_NONE;
+  }
+}
+
+Directive directive_parse(Arena *arena, Text source, Span comment) {
+  Directive directive = {.kind = DIRECTIVE_NONE, .comment = comment};
+  Text text = {source.bytes, comment.end};
+  if (has_at(text, comment.start, "/*") && comment.end - comment.start >= 4) text.length -= 2;
+  uint32_t at = comment.start;
+  while (has_at(text, at, "/")) at++;
+  directive.name = next_word(text, at);
+  identify(&directive, span_text(text, directive.name));
+  if (directive.kind == DIRECTIVE_NONE) return directive;
+  for (Span word = next_word(text, directive.name.end); word.end > word.start;
+       word = next_word(text, word.end)) {
+    vec_push(arena, &directive.arguments, word);
+  }
+  return directive;
+}
+
+static uint32_t skip_blanks_and_comments(Text text, uint32_t at) {
+  while (at < text.length) {
+    if (has_at(text, at, "//")) {
+      while (at < text.length && text.bytes[at] != '\n' && text.bytes[at] != '\r') at++;
+    } else if (has_at(text, at, "/*")) {
+      for (at += 2; at < text.length && !has_at(text, at, "*/");) at++;
+      at += 2;
+    } else if ((uint8_t)text.bytes[at] <= ' ') {
+      at++;
+    } else {
+      return at;
+    }
+  }
+  return text.length;
+}
+
+uint32_t directive_subject_line(const LineIndex *lines, Span comment) {
+  uint32_t line = line_index_position(lines, comment.start).line;
+  for (uint32_t at = line_index_line(lines, line).start; at < comment.start; at++) {
+    if ((uint8_t)lines->text.bytes[at] > ' ') return line;
+  }
+  return line_index_position(lines, skip_blanks_and_comments(lines->text, comment.end)).line;
+}

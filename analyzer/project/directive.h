@@ -1,0 +1,32 @@
+// The comments that speak to shapelint.
+#pragma once
+#include "base/span.h"
+
+typedef enum {
+  DIRECTIVE_DISABLE_NEXT_LINE,
+  DIRECTIVE_DISABLE_LINE,
+  DIRECTIVE_DISABLE,
+  DIRECTIVE_ENABLE,
+  DIRECTIVE_HOT,
+  DIRECTIVE_EXPECT,
+  DIRECTIVE_MISSPELT,
+  DIRECTIVE_NONE, // Prose that mentions shapelint.
+} DirectiveKind;
+
+typedef struct {
+  DirectiveKind kind;
+  Span comment;
+  Span name;
+  const char *meant;   // The directive's name; for a misspelt one, the nearest.
+  Vec(Span) arguments; // The words before `--`, which commas or spaces separate.
+} Directive;
+
+// `comment` includes the comment's own marks.
+Directive directive_parse(Arena *arena, Text source, Span comment);
+
+// The line that a directive speaks of: its own if code stands before it, else the next line with code.
+uint32_t directive_subject_line(const LineIndex *lines, Span comment);
+
+static inline Text span_text(Text source, Span span) {
+  return (Text){source.bytes + span.start, span.end - span.start};
+}

@@ -1,0 +1,14 @@
+// Limits on input. docs/projects.md states them for users.
+#pragma once
+
+enum {
+  MAX_FILE_SIZE = 32 << 20,
+  MAX_PATH_LENGTH = 4096,
+  MAX_GLOB_LENGTH = 1024,
+  MAX_GLOB_ALTERNATIVES = 256, // That the braces of one pattern stand for.
+  MAX_TSCONFIG_DEPTH = 32,     // Of `extends`.
+
+  // Bytes of installed code that one group of files may draw in.
+  INSTALLED_PACKAGE_BUDGET = 1 << 20,
+  INSTALLED_TOTAL_BUDGET = 4 << 20,
+};
