@@ -1,22 +1,26 @@
-#include "rules/rule.h"
+#include "rules/check.h"
 
 static const Rule RULES[] = {
     {"conditional-field", LEVEL_WARNING, "Only some objects of one kind get a property while being built",
-     NULL},
+     check_conditional_field},
     {"late-field", LEVEL_WARNING, "A property is added after construction, so old and new objects differ",
-     NULL},
-    {"order-divergence", LEVEL_WARNING, "The same properties in another order meet at one access", NULL},
+     check_late_field},
+    {"order-divergence", LEVEL_WARNING, "The same properties in another order meet at one access",
+     check_order_divergence},
     {"construction-divergence", LEVEL_WARNING,
-     "Objects that look alike but were made differently meet at one access", NULL},
-    {"class-per-call", LEVEL_WARNING, "A class or prototype is made anew on each call", NULL},
-    {"delete-property", LEVEL_WARNING, "A `delete` takes a record out of fast mode", NULL},
-    {"dictionary-mode", LEVEL_WARNING, "A record is stored as a hash table", NULL},
-    {"holey-array", LEVEL_WARNING, "An array gets holes, or becomes sparse", NULL},
-    {"elements-transition", LEVEL_WARNING, "An array of numbers widens to hold another kind of value", NULL},
-    {"field-representation", LEVEL_WARNING, "A numeric field changes how it is stored", NULL},
-    {"prototype-mutation", LEVEL_WARNING, "A prototype is swapped or changed after objects use it", NULL},
-    {"polymorphic-site", LEVEL_NOTE, "Two to four shapes reach one access", NULL},
-    {"megamorphic-site", LEVEL_WARNING, "Five or more shapes reach one access", NULL},
+     "Objects that look alike but were made differently meet at one access", check_construction_divergence},
+    {"class-per-call", LEVEL_WARNING, "A class or prototype is made anew on each call", check_class_per_call},
+    {"delete-property", LEVEL_WARNING, "A `delete` takes a record out of fast mode", check_delete_property},
+    {"dictionary-mode", LEVEL_WARNING, "A record is stored as a hash table", check_dictionary_mode},
+    {"holey-array", LEVEL_WARNING, "An array gets holes, or becomes sparse", check_holey_array},
+    {"elements-transition", LEVEL_WARNING, "An array of numbers widens to hold another kind of value",
+     check_elements_transition},
+    {"field-representation", LEVEL_WARNING, "A numeric field changes how it is stored",
+     check_field_representation},
+    {"prototype-mutation", LEVEL_WARNING, "A prototype is swapped or changed after objects use it",
+     check_prototype_mutation},
+    {"polymorphic-site", LEVEL_WARNING, "Two to four shapes reach one access", check_polymorphic_site},
+    {"megamorphic-site", LEVEL_WARNING, "Five or more shapes reach one access", check_megamorphic_site},
     {"expectation", LEVEL_ERROR, "An access under `shapelint-expect` sees more shapes than it allows", NULL},
     {"unused-suppression", LEVEL_WARNING, "A `shapelint-disable` comment suppresses nothing", NULL},
 };
@@ -32,6 +36,9 @@ const Rule *rule_find(const char *id) {
 }
 
 void rules_check(const Facts *facts, Findings *out) {
-  (void)facts;
-  (void)out;
+  Arena scratch = {0};
+  Causes causes = causes_find(&scratch, facts);
+  for (uint32_t i = 0; i < rule_count(); i++)
+    if (RULES[i].check) RULES[i].check(&(Check){facts, &causes, &RULES[i], out, &scratch});
+  arena_free(&scratch);
 }

@@ -1,0 +1,42 @@
+// What the finders of causes share.
+#pragma once
+#include "facts/causes.h"
+
+enum { MAX_CAUSE_KEYS = 64, MAX_SITE_MAPS = 64 };
+
+// The cause of this kind at this place, made if it is new. Valid until the next call.
+Cause *cause_at(Causes *causes, CauseKind kind, Place place, uint32_t step);
+void cause_add_key(Causes *causes, Cause *cause, uint32_t key);
+// Victims must arrive site by site. Returns whether this one is the worst so far.
+bool cause_add_victim(Causes *causes, Cause *cause, Victim victim);
+
+// How firmly a sighting shows that such objects reach the site; see Victim.evidence.
+double sighting_evidence(const Site *site, const Sighting *sighting);
+// The same for a sighting that matters only if another map comes too.
+double meeting_evidence(const Site *site, const Sighting *sighting);
+double step_evidence(const Step *step);
+// The sighting's part of the site's heat.
+double sighting_heat(const Site *site, const Sighting *sighting);
+// The map's position in Site.maps, or NONE if the verdict doubts it.
+uint32_t site_map_index(const Site *site, MapId map);
+
+// Blames the steps at which two histories that meet at a site part. Returns whether that explains the
+// difference.
+bool blame_split(Causes *causes, Victim victim);
+// How alike two histories are, to choose which to compare; 0 if no split can lie between them.
+uint32_t split_likeness(const Histories *histories, uint32_t left, uint32_t right);
+
+// An access at which several maps meet with no split between them.
+typedef struct {
+  uint32_t site;
+  double heat;
+  IdVec members;     // A history for each.
+  uint32_t credible; // How many of them a real run is expected to show.
+} Crowd;
+
+typedef Vec(Crowd) Crowds;
+
+void find_splits(Causes *causes, Crowds *crowds);
+void find_families(Causes *causes, Crowds *crowds);
+void find_events(Causes *causes);
+void find_field_changes(Causes *causes);

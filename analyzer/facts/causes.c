@@ -1,0 +1,158 @@
+// Runs the finders, ranks what they found, and merges the causes that one change would cure.
+#include "facts/causes.h"
+
+#include "base/hash.h"
+#include "facts/blame.h"
+#include "facts/hot_marks.h"
+
+enum { MAX_CAUSES_PER_KIND = 3 }; // Further stores that split one kind of object are listed under its worst.
+
+// What a slow execution costs, in monomorphic loads.
+static const double POLYMORPHIC_COST = 1;
+static const double MEGAMORPHIC_COST = 4.6;
+static const double OPERATION_COST = 100; // A `delete` or a prototype swap, which call into the runtime.
+
+static double victim_cost(const Cause *cause, const Site *site) {
+  switch (cause->kind) {
+    case CAUSE_DELETE:
+    case CAUSE_DICTIONARY: return 6.6;
+    case CAUSE_SPARSE: return 19;
+    case CAUSE_WIDENING:
+    case CAUSE_BOXED_FIELD: return site->is_store ? 4.5 : 0.5;
+    case CAUSE_HOLES:
+    case CAUSE_MIXED_FIELD:
+    case CAUSE_DEPRECATED_FIELD: return 0.1;
+    default: return site->state == CACHE_MEGAMORPHIC ? MEGAMORPHIC_COST : POLYMORPHIC_COST;
+  }
+}
+
+static int compare_by_site(const void *left_item, const void *right_item) {
+  const Victim *left = left_item;
+  const Victim *right = right_item;
+  if (left->site != right->site) return COMPARE(left->site, right->site);
+  if (left->evidence != right->evidence) return COMPARE(right->evidence, left->evidence);
+  if (left->heat != right->heat) return COMPARE(right->heat, left->heat);
+  return COMPARE(table_pair(left->step, left->other), table_pair(right->step, right->other));
+}
+
+static int compare_by_harm(const void *left_item, const void *right_item) {
+  const Victim *left = left_item;
+  const Victim *right = right_item;
+  if ((left->evidence >= 1) != (right->evidence >= 1)) return left->evidence >= 1 ? -1 : 1;
+  if (left->heat != right->heat) return COMPARE(right->heat, left->heat);
+  return COMPARE(left->site, right->site);
+}
+
+static void weigh(const Facts *facts, Cause *cause) {
+  vec_sort(&cause->victims, compare_by_site);
+  uint32_t kept = 0;
+  for (uint32_t i = 0; i < cause->victims.count; i++)
+    if (kept == 0 || cause->victims.items[kept - 1].site != cause->victims.items[i].site)
+      cause->victims.items[kept++] = cause->victims.items[i];
+  cause->victims.count = kept;
+  vec_sort(&cause->victims, compare_by_harm);
+
+  bool is_slow_operation = cause->kind == CAUSE_DELETE || cause->kind == CAUSE_PROTOTYPE_SWAP;
+  cause->weight = is_slow_operation ? cause->own_heat * OPERATION_COST : 0;
+  for (uint32_t i = 0; i < cause->victims.count; i++) {
+    const Victim *victim = &cause->victims.items[i];
+    double belief = victim->evidence < 1 ? victim->evidence / 10 : 1;
+    cause->weight += victim->heat * belief * victim_cost(cause, &facts->sites.items[victim->site]);
+  }
+}
+
+static int compare_causes(const void *left_item, const void *right_item) {
+  const Cause *left = left_item;
+  const Cause *right = right_item;
+  if (left->is_indirect != right->is_indirect) return left->is_indirect ? 1 : -1;
+  if (left->weight != right->weight) return COMPARE(right->weight, left->weight);
+  int order = place_compare(left->place, right->place);
+  return order != 0 ? order : COMPARE(left->kind, right->kind);
+}
+
+static void merge(Causes *causes, uint32_t into, uint32_t from) {
+  Cause *leader = &causes->items.items[into];
+  Cause *cause = &causes->items.items[from];
+  cause->is_merged = true;
+  vec_push(causes->arena, &leader->merged, from);
+  for (uint32_t i = 0; i < cause->keys.count; i++) cause_add_key(causes, leader, cause->keys.items[i]);
+  if (cause->is_indirect && !leader->is_indirect) return;
+  for (uint32_t i = 0; i < cause->victims.count; i++)
+    vec_push(causes->arena, &leader->victims, cause->victims.items[i]);
+  leader->own_heat += cause->own_heat;
+}
+
+// Equal for causes of one sort that concern the same objects.
+static uint64_t subject_of(const Causes *causes, const Cause *cause) {
+  const History *history = &causes->histories.items[cause->step];
+  if (cause->kind == CAUSE_CONSTRUCTION || cause->kind == CAUSE_ORDER) {
+    const Victim *victim = &cause->victims.items[0];
+    const History *marked = &causes->histories.items[victim->step];
+    if (marked->kind != causes->histories.items[victim->other].kind)
+      return hash_mix(marked->set, cause->kind);
+  }
+  return hash_mix(history->kind, cause->kind);
+}
+
+static bool is_cured_per_function(CauseKind kind) {
+  return kind == CAUSE_CONDITIONAL_FIELD || kind == CAUSE_LATE_FIELD || kind == CAUSE_DELETE;
+}
+
+// The causes are ranked, so the first of each group is its worst.
+static void merge_alike(Causes *causes) {
+  Table leaders = {0};
+  Table counts = {0};
+  for (uint32_t id = 0; id < causes->items.count; id++) {
+    const Cause *cause = &causes->items.items[id];
+    if (cause->kind == CAUSE_FEW_KINDS || cause->kind == CAUSE_MANY_KINDS) continue;
+    uint64_t subject = subject_of(causes, cause);
+    uint64_t local = hash_mix(subject, cause->function);
+    uint32_t worst = table_get(&leaders, subject);
+    uint32_t count = worst == NONE ? 0 : table_get(&counts, subject);
+    uint32_t leader = table_get(&leaders, local);
+    bool stands_alone =
+        is_cured_per_function(cause->kind) && !cause->is_indirect && count < MAX_CAUSES_PER_KIND;
+    if (leader == NONE && !stands_alone) leader = worst;
+    if (leader != NONE) {
+      merge(causes, leader, id);
+      continue;
+    }
+    if (worst == NONE) table_set(causes->arena, &leaders, subject, id);
+    table_set(causes->arena, &leaders, local, id);
+    table_set(causes->arena, &counts, subject, count + 1);
+  }
+}
+
+Causes causes_find(Arena *arena, const Facts *facts) {
+  Causes causes = {.arena = arena, .facts = facts, .histories = histories_build(arena, facts)};
+  Crowds crowds = {0};
+  find_splits(&causes, &crowds);
+  find_families(&causes, &crowds);
+  find_events(&causes);
+  find_field_changes(&causes);
+
+  for (uint32_t i = 0; i < causes.items.count; i++) weigh(facts, &causes.items.items[i]);
+  vec_sort(&causes.items, compare_causes);
+  causes.by_place = (Table){0};
+  merge_alike(&causes);
+  for (uint32_t i = 0; i < causes.items.count; i++)
+    if (causes.items.items[i].merged.count > 0) weigh(facts, &causes.items.items[i]);
+  return causes;
+}
+
+Toll cause_toll(const Facts *facts, const Cause *cause) {
+  Toll toll = {0};
+  for (; toll.count < cause->victims.count; toll.count++) {
+    const Victim *victim = &cause->victims.items[toll.count];
+    const Site *site = &facts->sites.items[victim->site];
+    if (victim->evidence < 1) break;
+    toll.heat += victim->heat;
+    if (site->is_store) toll.store_heat += victim->heat;
+    if (!facts_is_hot(victim->heat)) continue;
+    toll.hot_count++;
+    Tally own_run = {.startup = site->tally.startup};
+    if (site_is_marked_hot(site) || facts_is_hot(facts_heat(&own_run))) toll.is_exact = true;
+    if (site->state == CACHE_MEGAMORPHIC) toll.is_megamorphic = true;
+  }
+  return toll;
+}

@@ -1,0 +1,56 @@
+// What each path of steps amounts to, worked out once so that two histories compare in constant time.
+#pragma once
+#include "facts/facts.h"
+
+// The objects that a programmer thinks of as one type: those of one class, or of one literal in the source.
+typedef struct {
+  uint32_t creation; // Its first creation step.
+  uint32_t roots;    // How many times its class or prototype was made and then used.
+  uint64_t objects;
+  uint32_t builders; // The functions that add properties to it.
+  uint32_t tags;     // The most constant strings that one of its properties takes.
+} Kind;
+
+typedef struct {
+  uint64_t order; // A hash of the keys, in order.
+  uint64_t set;   // A hash of the keys, in any order.
+  uint64_t bits;  // A bit for each key, so that few differing bits mean few differing keys.
+  uint64_t birth; // `order` when the literal or the copy was complete; 0 if it had no keys.
+  uint32_t key_count;
+  uint32_t kind;
+  uint32_t first_child, next_sibling;
+  // The steps on the path that put the object in a state that it is still in; else NONE.
+  uint32_t dictionary, holes, sparse, widening;
+} History;
+
+typedef struct {
+  const Facts *facts;
+  History *items; // By step.
+  Vec(Kind) kinds;
+  Table originals; // From History.order to the first step that added the last key other than by copying.
+  Table copiers;   // From a place that adds keys which it does not name, to how varied its work is.
+} Histories;
+
+Histories histories_build(Arena *arena, const Facts *facts);
+
+static inline uint64_t tally_total(const Tally *tally) { return (uint64_t)tally->startup + tally->explored; }
+uint64_t place_hash(Place place);
+
+bool step_adds_key(const Step *step);
+const Step *step_creation(const Facts *facts, uint32_t step);
+const Kind *history_kind(const Histories *histories, uint32_t step);
+// Replaces `out` with the steps that added the properties that the object has, in order.
+void history_keys(Arena *arena, const Facts *facts, uint32_t step, IdVec *out);
+// The step on the path that added `key`, or NONE.
+uint32_t history_find_key(const Facts *facts, uint32_t step, uint32_t key);
+// The last step of this kind on the path, or NONE.
+uint32_t history_find_step(const Facts *facts, uint32_t step, StepKind kind);
+
+// Whether nearly all objects that came as far as the step's parent got its key next.
+bool step_is_unconditional(const Histories *histories, uint32_t step);
+// Whether the step is in code that copies whatever it is given, to objects of any kind.
+bool step_is_generic_copy(const Histories *histories, uint32_t step);
+// Whether one constructor or literal serves as many types, told apart by a tag, as a parser's nodes are.
+bool kind_has_variants(const Kind *kind);
+// A property that holds one constant string in the first history and another in the second, or NONE.
+uint32_t histories_tag(const Facts *facts, uint32_t left, uint32_t right);

@@ -1,0 +1,128 @@
+// Chooses which of the maps at each access to compare. Each is joined to the one most like it, so that n maps
+// give at most n - 1 splits, and what no split explains is left as a crowd.
+#include "facts/blame.h"
+
+enum {
+  CREDIBLE_BONUS = 1000
+}; // Above any likeness: two credible maps are never joined through a doubtful one.
+
+typedef struct {
+  uint32_t likeness;
+  double evidence;
+  uint32_t step, other;
+} Link;
+
+typedef struct {
+  double evidence;
+  double best_evidence;
+  uint32_t step; // Its most credible history.
+  bool is_joined;
+  Link link;       // Its best link to the maps joined so far,
+  uint32_t target; // and the one that it leads to.
+} Party;
+
+typedef struct {
+  Causes *causes;
+  const Site *site;
+  uint32_t count;
+  Party parties[MAX_SITE_MAPS];
+  IdVec party_of; // By sighting; NONE for one that does not count.
+} Meeting;
+
+static void gather(Meeting *meeting) {
+  const Site *site = meeting->site;
+  meeting->count = site->maps.count < MAX_SITE_MAPS ? site->maps.count : MAX_SITE_MAPS;
+  for (uint32_t i = 0; i < meeting->count; i++) meeting->parties[i] = (Party){.step = NONE};
+  meeting->party_of.count = 0;
+  for (uint32_t i = 0; i < site->sightings.count; i++) {
+    const Sighting *sighting = &site->sightings.items[i];
+    uint32_t index = sighting->step == NONE ? NONE : site_map_index(site, sighting->map);
+    vec_push(meeting->causes->arena, &meeting->party_of, index < meeting->count ? index : NONE);
+    if (index >= meeting->count) continue;
+    Party *party = &meeting->parties[index];
+    double evidence = meeting_evidence(site, sighting);
+    party->evidence += evidence;
+    if (party->step != NONE && evidence <= party->best_evidence) continue;
+    party->step = sighting->step;
+    party->best_evidence = evidence;
+  }
+}
+
+static double smaller(double left, double right) { return left < right ? left : right; }
+
+// Lets each map that is not yet joined consider the sighting `from` as its partner.
+static void offer_sighting(Meeting *meeting, uint32_t from) {
+  const Site *site = meeting->site;
+  const Sighting *joined = &site->sightings.items[from];
+  for (uint32_t i = 0; i < site->sightings.count; i++) {
+    if (meeting->party_of.items[i] == NONE) continue;
+    Party *party = &meeting->parties[meeting->party_of.items[i]];
+    if (party->is_joined) continue;
+    const Sighting *sighting = &site->sightings.items[i];
+    Link link = {.step = sighting->step, .other = joined->step};
+    link.likeness = split_likeness(&meeting->causes->histories, link.step, link.other);
+    if (link.likeness == 0) continue;
+    link.evidence = smaller(meeting_evidence(site, sighting), meeting_evidence(site, joined));
+    if (link.evidence >= 1) link.likeness += CREDIBLE_BONUS;
+    if (link.likeness < party->link.likeness) continue;
+    if (link.likeness == party->link.likeness && link.evidence <= party->link.evidence) continue;
+    party->link = link;
+    party->target = meeting->party_of.items[from];
+  }
+}
+
+// The best-linked map that is not yet joined, else the commonest; NONE when all are.
+static uint32_t next_party(const Meeting *meeting) {
+  uint32_t best = NONE;
+  for (uint32_t i = 0; i < meeting->count; i++) {
+    const Party *party = &meeting->parties[i];
+    if (party->is_joined || party->step == NONE) continue;
+    if (best == NONE || party->link.likeness > meeting->parties[best].link.likeness) best = i;
+  }
+  return best;
+}
+
+// Arrays, strings and functions differ in ways that other rules report, or that nobody can change.
+static bool is_record(const Facts *facts, uint32_t step) {
+  StepKind creation = step_creation(facts, step)->kind;
+  return creation != STEP_BUILTIN && creation != STEP_ARRAY && creation != STEP_PRESIZED &&
+         map_info(facts->maps, facts->steps.items[step].map).root_kind != ROOT_PROTOTYPE;
+}
+
+static bool explain(Meeting *meeting, uint32_t site, const Party *party) {
+  if (party->link.likeness == 0) return false;
+  double evidence = smaller(party->evidence, meeting->parties[party->target].evidence);
+  return blame_split(meeting->causes, (Victim){.site = site,
+                                               .step = party->link.step,
+                                               .other = party->link.other,
+                                               .heat = meeting->site->heat,
+                                               .evidence = evidence});
+}
+
+static Crowd join_all(Meeting *meeting, uint32_t site) {
+  Crowd crowd = {.site = site, .heat = meeting->site->heat};
+  for (uint32_t index = next_party(meeting); index != NONE; index = next_party(meeting)) {
+    Party *party = &meeting->parties[index];
+    party->is_joined = true;
+    if (!explain(meeting, site, party) && is_record(meeting->causes->facts, party->step)) {
+      vec_push(meeting->causes->arena, &crowd.members, party->step);
+      crowd.credible += party->evidence >= 1;
+    }
+    for (uint32_t i = 0; i < meeting->party_of.count; i++)
+      if (meeting->party_of.items[i] == index) offer_sighting(meeting, i);
+  }
+  return crowd;
+}
+
+void find_splits(Causes *causes, Crowds *crowds) {
+  Meeting meeting = {.causes = causes};
+  for (uint32_t id = 0; id < causes->facts->sites.count; id++) {
+    const Site *site = &causes->facts->sites.items[id];
+    // An access by a computed key is slow or fast by its keys, whatever the maps.
+    if (site->key == NONE || site->maps.count < 2 || site->on_error_path) continue;
+    meeting.site = site;
+    gather(&meeting);
+    Crowd crowd = join_all(&meeting, id);
+    if (crowd.members.count > 1) vec_push(causes->arena, crowds, crowd);
+  }
+}

@@ -1,0 +1,77 @@
+// What the rules share: their input, the judgement of cost, and the pieces that findings are made of.
+#pragma once
+#include "facts/causes.h"
+#include "rules/rule.h"
+
+struct Check {
+  const Facts *facts;
+  const Causes *causes;
+  const Rule *rule; // The one that is running.
+  Findings *out;
+  Arena *scratch; // Dies with the check.
+};
+
+typedef void CauseReporter(Check *check, const Cause *cause);
+
+// Calls `report` for each cause of this kind that no other stands for.
+void check_each(Check *check, CauseKind kind, CauseReporter *report);
+
+// Judgement.
+
+// Whether credible accesses pay for the cause often enough to matter.
+bool cause_is_costly(const Check *check, const Cause *cause);
+// Whether the operation itself credibly runs often.
+bool cause_runs_often(const Cause *cause);
+// For a split or a family: a warning, a note, or LEVEL_OFF for too little evidence to mention.
+Level split_level(const Check *check, const Cause *cause);
+
+// Texts. They live in the findings' arena.
+
+const char *check_text(Check *check, const char *format, ...) __attribute__((format(printf, 2, 3)));
+const char *key_name(Check *check, uint32_t key);
+// "`a`", "`a` and `b`", "`a`, `b`, `c` and 4 more"
+const char *key_list(Check *check, const IdVec *keys);
+// The class of the objects with this history, or NULL if they have none with a name.
+const char *class_name(Check *check, uint32_t step);
+// "`Task` objects", or "objects"
+const char *objects_phrase(Check *check, uint32_t step);
+// "the read of `x` in `run`"
+const char *access_phrase(Check *check, uint32_t site);
+// The same for the cause's hottest access, with "and 3 other accesses".
+const char *victims_phrase(Check *check, const Cause *cause);
+// Where a new property belongs: "in the constructor of `Task`", "in the literal that creates them"
+const char *birthplace_phrase(Check *check, uint32_t step);
+// How many accesses suffer and how hot they are, then `measured`.
+const char *cost_text(Check *check, const Cause *cause, const char *measured);
+// The same for a split, with the slowdown of its worst access.
+const char *split_cost_text(Check *check, const Cause *cause);
+
+// Findings. One is valid until the next is added.
+
+Finding *finding_at(Check *check, Place place, uint32_t function, Level level);
+// A finding at the cause, with its subject, weight, confidence and the accesses that suffer.
+Finding *finding_for(Check *check, const Cause *cause, Level level);
+// Does nothing for a place that no source made, or that the finding already shows.
+void finding_relate(Check *check, Finding *finding, RelatedKind kind, Place place, const char *message);
+// Lists the causes that were merged into this one, each as "`key` <predicate>".
+void finding_relate_merged(Check *check, Finding *finding, const Cause *cause, const char *predicate);
+// Shows the shapes of these histories side by side.
+void finding_show_shapes(Check *check, Finding *finding, const uint32_t *steps, uint32_t count);
+// Shows the two shapes that meet at the hottest access.
+void finding_show_split(Check *check, Finding *finding, const Cause *cause);
+// Adds the way from the creation, through the finding's label, to the hottest access.
+void finding_trace(Check *check, Finding *finding, const Cause *cause);
+
+void check_class_per_call(Check *check);
+void check_conditional_field(Check *check);
+void check_construction_divergence(Check *check);
+void check_delete_property(Check *check);
+void check_dictionary_mode(Check *check);
+void check_elements_transition(Check *check);
+void check_field_representation(Check *check);
+void check_holey_array(Check *check);
+void check_late_field(Check *check);
+void check_megamorphic_site(Check *check);
+void check_order_divergence(Check *check);
+void check_polymorphic_site(Check *check);
+void check_prototype_mutation(Check *check);

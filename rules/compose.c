@@ -1,0 +1,102 @@
+// Builds findings from causes: their places, the accesses that suffer, and the way from one to the other.
+#include "rules/check.h"
+
+enum { MAX_RELATED_ACCESSES = 8, MAX_RELATED_CAUSES = 24 };
+
+static void add_function_path(Buffer *path, const Facts *facts, uint32_t id) {
+  if (id == NONE || facts->functions.items[id].parent == NONE) return;
+  const Function *function = &facts->functions.items[id];
+  add_function_path(path, facts, function->parent);
+  if (!*function->name) return;
+  if (path->count > 0) buffer_add_char(path, '.');
+  buffer_add_string(path, function->name);
+}
+
+Finding *finding_at(Check *check, Place place, uint32_t function, Level level) {
+  Buffer path = {.arena = check->out->arena};
+  add_function_path(&path, check->facts, function);
+  Finding finding = {.rule = check->rule->id,
+                     .level = level,
+                     .place = place,
+                     .function = buffer_string(&path),
+                     .subject = "",
+                     .confidence = 1};
+  vec_push(check->out->arena, check->out, finding);
+  return vec_last(check->out);
+}
+
+static const char *victim_message(Check *check, const Cause *cause, const Site *site) {
+  const char *verb = site->is_store ? "written" : "read";
+  switch (cause->kind) {
+    case CAUSE_DELETE:
+    case CAUSE_DICTIONARY:
+    case CAUSE_SPARSE: return check_text(check, "%s through a hash table here", verb);
+    case CAUSE_HOLES: return "checked for holes here";
+    case CAUSE_WIDENING:
+    case CAUSE_BOXED_FIELD:
+    case CAUSE_MIXED_FIELD:
+    case CAUSE_DEPRECATED_FIELD: return check_text(check, "numbers are %s here", verb);
+    default:
+      return check_text(check, "%u%s shapes reach this access", site->maps.count,
+                        site->overflowed ? " or more" : "");
+  }
+}
+
+// It nears 1 as the evidence grows, and is a half where that is just enough.
+static float belief(double evidence) { return (float)(evidence / (evidence + 1)); }
+
+static float confidence_in(const Check *check, const Cause *cause) {
+  float best = belief(cause->own_evidence);
+  for (uint32_t i = 0; i < cause->victims.count; i++) {
+    const Victim *victim = &cause->victims.items[i];
+    const Site *site = &check->facts->sites.items[victim->site];
+    float confidence = site->confidence * (site->tally.explored == 0 ? 1 : belief(victim->evidence));
+    if (confidence > best) best = confidence;
+  }
+  return best;
+}
+
+Finding *finding_for(Check *check, const Cause *cause, Level level) {
+  Finding *finding = finding_at(check, cause->place, cause->function, level);
+  finding->subject = key_name(check, cause->key);
+  finding->weight = cause->weight;
+  finding->confidence = confidence_in(check, cause);
+  uint32_t credible = cause_toll(check->facts, cause).count;
+  finding->access_count = credible > 0 ? credible : cause->victims.count;
+  for (uint32_t i = 0; i < finding->access_count && finding->related.count < MAX_RELATED_ACCESSES; i++) {
+    const Site *site = &check->facts->sites.items[cause->victims.items[i].site];
+    finding_relate(check, finding, RELATED_ACCESS, site->place, victim_message(check, cause, site));
+  }
+  return finding;
+}
+
+void finding_relate(Check *check, Finding *finding, RelatedKind kind, Place place, const char *message) {
+  if (place.file == NONE || (kind != RELATED_ACCESS && place_equal(place, finding->place))) return;
+  for (uint32_t i = 0; i < finding->related.count; i++)
+    if (finding->related.items[i].kind == kind && place_equal(finding->related.items[i].place, place)) return;
+  vec_push(check->out->arena, &finding->related, (Related){kind, place, message});
+}
+
+void finding_relate_merged(Check *check, Finding *finding, const Cause *cause, const char *predicate) {
+  for (uint32_t i = 0; i < cause->merged.count && i < MAX_RELATED_CAUSES; i++) {
+    const Cause *other = &check->causes->items.items[cause->merged.items[i]];
+    const char *message =
+        other->key == NONE ? predicate : check_text(check, "`%s` %s", key_name(check, other->key), predicate);
+    finding_relate(check, finding, RELATED_CAUSE, other->place, message);
+  }
+}
+
+static void add_flow(Check *check, Finding *finding, Place place, const char *message) {
+  if (place.file == NONE) return;
+  vec_push(check->out->arena, &finding->flow, (FlowStep){place, message});
+}
+
+void finding_trace(Check *check, Finding *finding, const Cause *cause) {
+  Place creation = step_creation(check->facts, cause->step)->place;
+  if (!place_equal(creation, finding->place)) add_flow(check, finding, creation, "created here");
+  add_flow(check, finding, finding->place, finding->label);
+  if (cause->victims.count == 0) return;
+  const Site *site = &check->facts->sites.items[cause->victims.items[0].site];
+  if (!place_equal(site->place, finding->place))
+    add_flow(check, finding, site->place, victim_message(check, cause, site));
+}

@@ -1,0 +1,73 @@
+// construction-divergence: objects with the same properties were made in different ways, so their maps
+// differ.
+//   Flagged:  { id, done } here and Object.assign({}, item) there
+//   Quiet:    { id, done } in both places
+#include "rules/check.h"
+
+static const char *manner(Check *check, uint32_t id) {
+  const History *history = &check->causes->histories.items[id];
+  const char *name = class_name(check, id);
+  switch (step_creation(check->facts, id)->kind) {
+    case STEP_CONSTRUCT: return name ? check_text(check, "made by `new %s`", name) : "made by a constructor";
+    case STEP_OBJECT_CREATE: return "made by `Object.create`";
+    case STEP_CLONE: return "copied by a spread";
+    case STEP_REST: return "copied by a rest pattern";
+    case STEP_PARSE: return "parsed from JSON";
+    default: break;
+  }
+  if (history_find_step(check->facts, id, STEP_ASSIGN) != NONE) return "filled by `Object.assign`";
+  if (history_find_step(check->facts, id, STEP_SPREAD_KEY) != NONE) return "filled by a spread";
+  if (history->birth == history->order) return "written as one literal";
+  return history->birth == 0 ? "built up from `{}`" : "extended from a shorter literal";
+}
+
+static const char *advice(Check *check, const Cause *cause, const Victim *victim) {
+  const Step *step = &check->facts->steps.items[cause->step];
+  if (step->kind == STEP_INTEGRITY) return "freeze or seal all of these objects, or none";
+  if (step->parent != NONE)
+    return "define the property in the same way, with the same attributes, on all of them";
+  const char *name = class_name(check, victim->other);
+  if (name) return check_text(check, "create this object with `new %s` too", name);
+  if (step->kind == STEP_CLONE && !target_traits(check->facts->target)->spread_keeps_map)
+    return "write the properties out in one literal: on this version of V8 a spread does not keep the shape";
+  return "create both with one function, or write all the properties in one literal in both places";
+}
+
+static const Victim *own_victim(const Check *check, const Cause *cause) {
+  const Step *steps = check->facts->steps.items;
+  for (uint32_t i = 0; i < cause->victims.count; i++)
+    if (steps[cause->victims.items[i].step].creation == steps[cause->step].creation)
+      return &cause->victims.items[i];
+  return &cause->victims.items[0];
+}
+
+static void report(Check *check, const Cause *cause) {
+  Level level = split_level(check, cause);
+  if (level == LEVEL_OFF) return;
+
+  const Step *step = &check->facts->steps.items[cause->step];
+  const Victim *victim = own_victim(check, cause);
+  const char *here = manner(check, victim->step);
+  const char *there = manner(check, victim->other);
+  if (step->parent != NONE) {
+    here =
+        step->kind == STEP_INTEGRITY ? "frozen, sealed or closed" : "given a property with other attributes";
+    there = "left as they are";
+  } else if (strcmp(here, there) == 0) {
+    there = "begun differently";
+  }
+  Finding *finding = finding_for(check, cause, level);
+  finding->message = check_text(
+      check, "this object is %s, while others with the same properties are %s, so different shapes reach %s",
+      here, there, victims_phrase(check, cause));
+  finding->label = here;
+  finding->cost = split_cost_text(check, cause);
+  finding->help = advice(check, cause, victim);
+  finding_relate(check, finding, RELATED_CREATION, step_creation(check->facts, victim->other)->place,
+                 check_text(check, "the others are %s", there));
+  finding_relate_merged(check, finding, cause, "also makes them in another way");
+  finding_show_split(check, finding, cause);
+  finding_trace(check, finding, cause);
+}
+
+void check_construction_divergence(Check *check) { check_each(check, CAUSE_CONSTRUCTION, report); }

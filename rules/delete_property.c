@@ -1,0 +1,50 @@
+// delete-property: a `delete` takes a record out of fast mode.
+//   Flagged:  delete this.connecting
+//   Quiet:    this.connecting = false;  delete cache[key]
+#include "rules/check.h"
+
+// A property that came by a computed key is an entry of a table.
+static bool removes_entry(const Facts *facts, const Step *step) {
+  uint32_t added = history_find_key(facts, step->parent, step->key);
+  if (added == NONE) return true;
+  return facts->steps.items[added].kind == STEP_KEYED_STORE;
+}
+
+static const char *advice(Check *check, const Cause *cause, const char *key) {
+  const Facts *facts = check->facts;
+  StepKind creation = step_creation(facts, cause->step)->kind;
+  if (creation == STEP_CLONE || creation == STEP_REST ||
+      history_find_step(facts, cause->step, STEP_ASSIGN) != NONE)
+    return check_text(
+        check, "leave %s out while copying, with a rest pattern or a literal of the properties to keep",
+        key_list(check, &cause->keys));
+  return check_text(check, "set `%s` to `undefined` instead; if it must be absent, make a copy without it",
+                    key);
+}
+
+static void report(Check *check, const Cause *cause) {
+  const Step *step = &check->facts->steps.items[cause->step];
+  Toll toll = cause_toll(check->facts, cause);
+  bool is_read_by_name = cause->victims.count > 0 && toll.heat >= cause->keyed_heat;
+  if (!is_read_by_name && removes_entry(check->facts, step)) return;
+  bool is_costly = (is_read_by_name && cause_is_costly(check, cause)) || cause_runs_often(cause);
+  if (!is_costly && cause->own_evidence < 1) return;
+
+  Finding *finding = finding_for(check, cause, is_costly ? LEVEL_WARNING : LEVEL_NOTE);
+  const char *name = class_name(check, cause->step);
+  finding->message = check_text(check, "deleting `%s` turns %s into a hash table%s%s", finding->subject,
+                                name ? check_text(check, "the `%s`", name) : "the object",
+                                cause->victims.count > 0 ? ", which slows " : "",
+                                cause->victims.count > 0 ? victims_phrase(check, cause) : "");
+  finding->label = "the object leaves fast mode here";
+  finding->cost =
+      cost_text(check, cause,
+                "a `delete` takes about 35 times as long as a store, and each later read 7.6 times as long");
+  finding->help = advice(check, cause, finding->subject);
+  finding_relate(check, finding, RELATED_CREATION, step_creation(check->facts, cause->step)->place,
+                 "the object is created here");
+  finding_relate_merged(check, finding, cause, "is also deleted");
+  finding_trace(check, finding, cause);
+}
+
+void check_delete_property(Check *check) { check_each(check, CAUSE_DELETE, report); }

@@ -1,0 +1,58 @@
+// dictionary-mode: a record is stored as a hash table, for a reason other than `delete`.
+//   Flagged:  return { index, get label() { ... } }
+//   Quiet:    const table = Object.create(null), used with computed keys
+#include "rules/check.h"
+
+typedef struct {
+  const char *reason, *help;
+} Explanation;
+
+static Explanation explain(Check *check, const Step *step) {
+  const char *key = key_name(check, step->key);
+  if (step->kind == STEP_ACCESSOR && step->flags & STEP_IN_LITERAL)
+    return (Explanation){check_text(check, "the accessor `%s` in a literal", key),
+                         "move the accessor to a class, or store a plain value"};
+  if (step->kind == STEP_ACCESSOR || step->kind == STEP_RECONFIGURE)
+    return (Explanation){
+        check_text(check, "defining the accessor `%s` on the object itself", key),
+        "define the accessor once, on the class or prototype, and keep its state in a field"};
+  if (step->kind == STEP_KEYED_STORE || step->kind == STEP_ASSIGN)
+    return (Explanation){step->kind == STEP_ASSIGN ? "adding this many properties by `Object.assign`"
+                                                   : "adding this many properties by computed keys",
+                         "build the object with `Object.fromEntries`, or spread a template that was built so "
+                         "and has every key"};
+  if (step->kind == STEP_PARSE || step_adds_key(step))
+    return (Explanation){"having this many properties", "split the object into smaller ones, or use a `Map`"};
+  if (map_info(check->facts->maps, step->map).prototype.index == NO_OBJECT.index)
+    return (Explanation){"a `null` prototype", "use a literal or a class; to inherit nothing, use a "
+                                               "constructor whose `prototype` is `Object.create(null)`"};
+  return (Explanation){"a literal this wide", "split the object into smaller ones, or use a `Map`"};
+}
+
+static void report(Check *check, const Cause *cause) {
+  const Step *step = &check->facts->steps.items[cause->step];
+  if (cause->victims.count == 0) return;
+  Toll toll = cause_toll(check->facts, cause);
+  // An object that is mostly used with computed keys is a table on purpose.
+  if (cause->keyed_heat > toll.heat) return;
+  bool is_lone = history_kind(&check->causes->histories, cause->step)->objects == 1;
+  bool is_costly = toll.hot_count > 0 && (toll.is_exact || !is_lone);
+  // An accessor of its own also makes each object slow to create.
+  if (step->kind == STEP_ACCESSOR && cause_runs_often(cause)) is_costly = true;
+  if (toll.count == 0 && check->facts->sites.items[cause->victims.items[0].site].tally.explored > 0) return;
+
+  Explanation explanation = explain(check, step);
+  Finding *finding = finding_for(check, cause, is_costly ? LEVEL_WARNING : LEVEL_NOTE);
+  if (step->kind != STEP_ACCESSOR) finding->subject = "";
+  finding->message = check_text(check, "%s makes the object a hash table, which slows %s", explanation.reason,
+                                victims_phrase(check, cause));
+  finding->label = step->parent == NONE ? "born as a hash table" : "the object leaves fast mode here";
+  finding->cost = cost_text(check, cause, "a read from a hash table takes about 7.6 times as long");
+  finding->help = explanation.help;
+  finding_relate(check, finding, RELATED_CREATION, step_creation(check->facts, cause->step)->place,
+                 "the object is created here");
+  finding_relate_merged(check, finding, cause, "does the same");
+  finding_trace(check, finding, cause);
+}
+
+void check_dictionary_mode(Check *check) { check_each(check, CAUSE_DICTIONARY, report); }

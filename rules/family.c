@@ -1,0 +1,100 @@
+#include "rules/family.h"
+
+enum { MAX_RELATED_CREATIONS = 8 };
+
+static uint32_t tag_of(const Check *check, const Cause *cause) {
+  for (uint32_t i = 1; i < cause->members.count; i++) {
+    uint32_t tag = histories_tag(check->facts, cause->members.items[0], cause->members.items[i]);
+    if (tag != NONE) return tag;
+  }
+  return NONE;
+}
+
+static uint32_t shared_key_count(const Check *check, const Cause *cause) {
+  IdVec keys = {0};
+  history_keys(check->scratch, check->facts, cause->members.items[0], &keys);
+  uint32_t shared = 0;
+  for (uint32_t i = 0; i < keys.count; i++) {
+    uint32_t key = check->facts->steps.items[keys.items[i]].key;
+    uint32_t holders = 1;
+    while (holders < cause->members.count &&
+           history_find_key(check->facts, cause->members.items[holders], key) != NONE)
+      holders++;
+    shared += holders == cause->members.count;
+  }
+  return shared;
+}
+
+FamilySort family_sort(const Check *check, const Cause *cause) {
+  const Histories *histories = &check->causes->histories;
+  uint32_t instances = 0;
+  uint32_t variants = 0;
+  uint32_t keys = 0;
+  for (uint32_t i = 0; i < cause->members.count; i++) {
+    uint32_t step = cause->members.items[i];
+    bool is_like_first =
+        i > 0 && histories->items[step].kind == histories->items[cause->members.items[0]].kind;
+    instances += step_creation(check->facts, step)->root != NONE && !is_like_first;
+    variants += kind_has_variants(history_kind(histories, step));
+    keys += histories->items[step].key_count;
+  }
+  if (instances * 2 > cause->members.count) return FAMILY_CLASSES;
+  if (variants * 2 > cause->members.count || tag_of(check, cause) != NONE) return FAMILY_TAGGED;
+  // On average, half of a member's properties are common to all.
+  return shared_key_count(check, cause) * cause->members.count * 2 >= keys ? FAMILY_RAGGED : FAMILY_UNRELATED;
+}
+
+static const char *members_phrase(Check *check, const Cause *cause, FamilySort sort) {
+  uint32_t count = cause->members.count;
+  uint32_t tag = tag_of(check, cause);
+  switch (sort) {
+    case FAMILY_CLASSES: return check_text(check, "objects of %u classes", count);
+    case FAMILY_TAGGED:
+      if (tag == NONE) return check_text(check, "%u variants of one kind of object", count);
+      return check_text(check, "%u variants that differ by `%s`", count, key_name(check, tag));
+    case FAMILY_RAGGED:
+      return check_text(check, "similar objects with %u different sets of properties", count);
+    default: return check_text(check, "%u unrelated kinds of object", count);
+  }
+}
+
+static const char *advice(Check *check, const Cause *cause, FamilySort sort) {
+  const char *key = key_name(check, cause->key);
+  switch (sort) {
+    case FAMILY_CLASSES:
+      return check_text(
+          check,
+          "each class has its own shape, even with the same fields: read `%s` once and pass the value on, "
+          "or merge the classes that differ only in data into one with a kind field",
+          key);
+    case FAMILY_TAGGED:
+      return check_text(
+          check,
+          "give all variants the same properties in the same order, with what varies under one of them; "
+          "or read `%s` once and pass the value on",
+          key);
+    case FAMILY_RAGGED:
+      return "give every object all the properties, in the same order, with `undefined` or a default for "
+             "those it lacks";
+    default:
+      return check_text(check, "read `%s` in the callers, which each see fewer shapes, and pass the value in",
+                        key);
+  }
+}
+
+void family_report(Check *check, const Cause *cause, Level level) {
+  FamilySort sort = family_sort(check, cause);
+  Finding *finding = finding_for(check, cause, level);
+  finding->message =
+      check_text(check, "%s reach %s%s", members_phrase(check, cause, sort), victims_phrase(check, cause),
+                 cause->kind == CAUSE_MANY_KINDS ? ", and V8 caches at most 4 shapes for an access" : "");
+  finding->label = finding->related.items[0].message;
+  finding->cost = split_cost_text(check, cause);
+  finding->help = advice(check, cause, sort);
+  for (uint32_t i = 0; i < cause->members.count && i < MAX_RELATED_CREATIONS; i++)
+    finding_relate(check, finding, RELATED_CREATION,
+                   step_creation(check->facts, cause->members.items[i])->place,
+                   "one of the shapes is created here");
+  finding_show_shapes(check, finding, cause->members.items, cause->members.count);
+  finding_trace(check, finding, cause);
+}

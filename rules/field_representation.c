@@ -1,0 +1,97 @@
+// field-representation: a numeric field generalises, or deprecates its map.
+//   Flagged:  class Particle { speed; constructor() { this.speed = 1.5 } }
+//   Quiet:    class Particle { speed = 1.5 }
+#include "rules/check.h"
+
+static const FieldEvent *event_at(const Check *check, uint32_t id) {
+  return &check->facts->field_events.items[id];
+}
+
+static const char *value_phrase(const FieldEvent *event) {
+  switch (event->value) {
+    case STORED_UNDEFINED: return "`undefined`";
+    case STORED_NULL: return "`null`";
+    case STORED_SMI: return "a small integer";
+    case STORED_DOUBLE: return "a double";
+    default: return "a value that is not a number";
+  }
+}
+
+static void finish(Check *check, Finding *finding, const Cause *cause, const char *predicate) {
+  finding->label =
+      check_text(check, "`%s` gets %s here", finding->subject, value_phrase(event_at(check, cause->event)));
+  if (cause->rival != NONE) {
+    const FieldEvent *rival = event_at(check, cause->rival);
+    finding_relate(check, finding, RELATED_CAUSE, rival->place,
+                   check_text(check, "`%s` gets %s here", finding->subject, value_phrase(rival)));
+  }
+  finding_relate_merged(check, finding, cause, predicate);
+  finding_trace(check, finding, cause);
+}
+
+static const char *advice(Check *check, const Cause *cause, const FieldEvent *event) {
+  const char *keys = key_list(check, &cause->keys);
+  if (event->flags & STEP_UNINITIALISED)
+    return check_text(
+        check,
+        "initialise %s with a number such as `NaN`; in TypeScript, `declare` also avoids the `undefined`",
+        keys);
+  return check_text(check, "store only numbers in %s, with `NaN` for a missing one", keys);
+}
+
+static void report_boxed(Check *check, const Cause *cause) {
+  const FieldEvent *event = event_at(check, cause->event);
+  Toll toll = cause_toll(check->facts, cause);
+  if (toll.hot_count == 0) return;
+  // A `null` that waits for its value is the cure for a late field, and costs reads about what that did.
+  bool is_placeholder = event->change == FIELD_INITIALISED && !(event->flags & STEP_UNINITIALISED);
+  bool is_costly =
+      (event->at_startup || event->credible) && (facts_is_hot(toll.store_heat) || !is_placeholder);
+
+  Finding *finding = finding_for(check, cause, is_costly ? LEVEL_WARNING : LEVEL_NOTE);
+  finding->message =
+      check_text(check,
+                 "`%s` holds doubles but %s %s, so in all %s of this shape each new value is a heap object, "
+                 "which slows %s",
+                 finding->subject, event->change == FIELD_INITIALISED ? "starts as" : "is given",
+                 value_phrase(event), objects_phrase(check, cause->step), victims_phrase(check, cause));
+  finding->cost = cost_text(check, cause, "a read takes about 1.6 times as long, and an update 5 times");
+  finding->help = advice(check, cause, event);
+  finish(check, finding, cause, "has the same fault");
+}
+
+static void report_mixed(Check *check, const Cause *cause) {
+  if (!cause_is_costly(check, cause)) return;
+
+  Finding *finding = finding_for(check, cause, LEVEL_NOTE);
+  finding->message =
+      check_text(check, "`%s` holds integers but is given %s, so its type is checked at %s", finding->subject,
+                 value_phrase(event_at(check, cause->event)), victims_phrase(check, cause));
+  finding->cost = cost_text(check, cause, "a read takes about 1.3 times as long");
+  finding->help = check_text(check, "store only integers in %s, with one such as `-1` for a missing value",
+                             key_list(check, &cause->keys));
+  finish(check, finding, cause, "has the same fault");
+}
+
+static void report_deprecated(Check *check, const Cause *cause) {
+  // With one object there is nothing to migrate.
+  if (!cause_is_costly(check, cause) || history_kind(&check->causes->histories, cause->step)->objects == 1)
+    return;
+
+  Finding *finding = finding_for(check, cause, LEVEL_NOTE);
+  finding->message = check_text(check,
+                                "`%s` starts as an integer and later gets a double, so V8 replaces the shape "
+                                "and migrates the existing %s",
+                                finding->subject, objects_phrase(check, cause->step));
+  finding->cost =
+      cost_text(check, cause, "it happens once, and discards the code optimised for the old shape");
+  finding->help = check_text(check, "start %s as a double, such as `NaN` or `-0`; `0.0` is an integer",
+                             key_list(check, &cause->keys));
+  finish(check, finding, cause, "also becomes a double");
+}
+
+void check_field_representation(Check *check) {
+  check_each(check, CAUSE_BOXED_FIELD, report_boxed);
+  check_each(check, CAUSE_MIXED_FIELD, report_mixed);
+  check_each(check, CAUSE_DEPRECATED_FIELD, report_deprecated);
+}

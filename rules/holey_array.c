@@ -1,0 +1,59 @@
+// holey-array: an array gets holes, which costs little, or becomes sparse, which costs much.
+//   Flagged:  byAddress[1_000_000] = control
+//   Quiet:    byAddress.set(1_000_000, control)
+#include "rules/check.h"
+
+static void finish(Check *check, Finding *finding, const Cause *cause) {
+  finding_relate(check, finding, RELATED_CREATION, step_creation(check->facts, cause->step)->place,
+                 "created here");
+  finding_relate_merged(check, finding, cause, "the same happens here");
+  finding_trace(check, finding, cause);
+}
+
+static void report_sparse(Check *check, const Cause *cause) {
+  if (!cause_is_costly(check, cause)) return;
+  const Step *step = &check->facts->steps.items[cause->step];
+  // A plain object with numbers for keys is a table on purpose.
+  bool is_array =
+      map_info(check->facts->maps, step_creation(check->facts, cause->step)->map).root_kind == ROOT_ARRAY ||
+      step->kind == STEP_PRESIZED;
+
+  Finding *finding = finding_for(check, cause, is_array ? LEVEL_WARNING : LEVEL_NOTE);
+  finding->message =
+      check_text(check, "%s makes the %s sparse, so its elements move to a hash table, which slows %s",
+                 step->parent == NONE ? "a length this large" : "an index far past the end",
+                 is_array ? "array" : "object", victims_phrase(check, cause));
+  finding->label = "the elements become a hash table here";
+  finding->cost = cost_text(check, cause, "a read from a sparse array takes about 39 times as long");
+  finding->help = "use a `Map` for scattered numbers, or number the items from 0 and fill the array in order";
+  finish(check, finding, cause);
+}
+
+static const char *advice(const Check *check, const Step *step) {
+  if (step->kind != STEP_PRESIZED) return "fill the array in order, and store a value where one is missing";
+  if (target_traits(check->facts->target)->fill_repacks)
+    return "`fill` the whole array in one call, which packs it, or start from `[]` and `push`";
+  return "use `Array.from({ length }, ...)`, or start from `[]` and `push`";
+}
+
+// Holes are too cheap for a warning.
+static void report_holes(Check *check, const Cause *cause) {
+  const Step *step = &check->facts->steps.items[cause->step];
+  if (step->kind == STEP_BUILTIN || !cause_is_costly(check, cause)) return;
+
+  const char *reason = step->kind == STEP_PRESIZED ? "`new Array(n)` starts with holes"
+                       : step->parent == NONE      ? "this array has holes"
+                                                   : "this leaves a hole in the array";
+  Finding *finding = finding_for(check, cause, LEVEL_NOTE);
+  finding->message =
+      check_text(check, "%s, so V8 checks for one at %s", reason, victims_phrase(check, cause));
+  finding->label = elements_kind_name(map_info(check->facts->maps, step->map).elements);
+  finding->cost = cost_text(check, cause, "a read from a holey array takes up to 1.3 times as long");
+  finding->help = advice(check, step);
+  finish(check, finding, cause);
+}
+
+void check_holey_array(Check *check) {
+  check_each(check, CAUSE_SPARSE, report_sparse);
+  check_each(check, CAUSE_HOLES, report_holes);
+}

@@ -1,0 +1,29 @@
+// Decides what deserves a warning.
+#include "facts/hot_marks.h"
+#include "rules/check.h"
+
+enum { MIN_EXPLORED_ACCESSES = 3 }; // One guessed call can bring a wrong object to an access or two.
+
+void check_each(Check *check, CauseKind kind, CauseReporter *report) {
+  for (uint32_t i = 0; i < check->causes->items.count; i++) {
+    const Cause *cause = &check->causes->items.items[i];
+    if (cause->kind == kind && !cause->is_merged) report(check, cause);
+  }
+}
+
+bool cause_is_costly(const Check *check, const Cause *cause) {
+  return cause_toll(check->facts, cause).hot_count > 0;
+}
+
+bool cause_runs_often(const Cause *cause) {
+  return cause->own_evidence >= 1 && facts_is_hot(cause->own_heat);
+}
+
+Level split_level(const Check *check, const Cause *cause) {
+  Toll toll = cause_toll(check->facts, cause);
+  bool is_certain = toll.is_exact || toll.is_megamorphic || toll.count >= MIN_EXPLORED_ACCESSES;
+  if (toll.hot_count > 0 && is_certain && !cause->is_indirect) return LEVEL_WARNING;
+  if (toll.count > 0) return LEVEL_NOTE;
+  // What the program's own run showed is certain, however seldom it happened.
+  return check->facts->sites.items[cause->victims.items[0].site].tally.explored == 0 ? LEVEL_NOTE : LEVEL_OFF;
+}

@@ -1,0 +1,42 @@
+// order-divergence: the same properties in another order meet at one access.
+//   Flagged:  { x, y } here and { y, x } there
+//   Quiet:    { x, y } in both places
+#include "rules/check.h"
+
+static const char *advice(Check *check, const Cause *cause) {
+  const Facts *facts = check->facts;
+  const History *histories = check->causes->histories.items;
+  if (histories[cause->step].kind == histories[cause->rival].kind)
+    return check_text(check, "give every property a first value %s, so that later stores only overwrite",
+                      birthplace_phrase(check, cause->step));
+  // A literal and a built-up object start from different maps, so the order alone would not unite them.
+  const Victim *victim = &cause->victims.items[0];
+  if (!map_equal(map_info(facts->maps, facts->steps.items[victim->step].map).root,
+                 map_info(facts->maps, facts->steps.items[victim->other].map).root))
+    return "create both with one function, or with literals that list all the properties in the same order";
+  return "list the properties in the same order in both places, or create both with one function";
+}
+
+static void report(Check *check, const Cause *cause) {
+  Level level = split_level(check, cause);
+  if (level == LEVEL_OFF) return;
+
+  const Step *rival = &check->facts->steps.items[cause->rival];
+  const char *other_key = key_name(check, rival->key);
+  Finding *finding = finding_for(check, cause, level);
+  finding->message = check_text(check,
+                                "`%s` comes before `%s` here and after it in other %s with the same "
+                                "properties, so different shapes reach %s",
+                                finding->subject, other_key, objects_phrase(check, cause->step),
+                                victims_phrase(check, cause));
+  finding->label = check_text(check, "`%s` comes first here", finding->subject);
+  finding->cost = split_cost_text(check, cause);
+  finding->help = advice(check, cause);
+  finding_relate(check, finding, RELATED_CAUSE, rival->place,
+                 check_text(check, "`%s` comes first here", other_key));
+  finding_relate_merged(check, finding, cause, "is also out of order");
+  finding_show_split(check, finding, cause);
+  finding_trace(check, finding, cause);
+}
+
+void check_order_divergence(Check *check) { check_each(check, CAUSE_ORDER, report); }

@@ -1,0 +1,34 @@
+// polymorphic-site: two to four maps reach an access, and no single store or literal is to blame.
+//   Flagged:  { id, name, email } from one place and { id, name } from another
+//   A note:   { kind: 'circle', radius } and { kind: 'box', width, height }
+#include "rules/family.h"
+
+enum { MIN_SHARED_KEYS = 2 };
+
+// Whether each is a literal with the properties of the fullest, some left out.
+static bool is_one_record(const Check *check, const Cause *cause) {
+  const History *histories = check->causes->histories.items;
+  uint64_t all = 0;
+  for (uint32_t i = 0; i < cause->members.count; i++) all |= histories[cause->members.items[i]].bits;
+  bool has_fullest = false;
+  for (uint32_t i = 0; i < cause->members.count; i++) {
+    uint32_t step = cause->members.items[i];
+    if (step_creation(check->facts, step)->kind != STEP_LITERAL ||
+        histories[step].key_count < MIN_SHARED_KEYS)
+      return false;
+    has_fullest |= histories[step].bits == all;
+  }
+  return has_fullest && family_sort(check, cause) == FAMILY_RAGGED;
+}
+
+static void report(Check *check, const Cause *cause) {
+  Level level = split_level(check, cause);
+  Toll toll = cause_toll(check->facts, cause);
+  bool is_explored = check->facts->sites.items[cause->victims.items[0].site].tally.explored > 0;
+  if (level == LEVEL_OFF || (is_explored && toll.hot_count == 0)) return;
+  // A small union is how programs are written, and V8 handles it well.
+  if (!toll.is_exact || !is_one_record(check, cause)) level = LEVEL_NOTE;
+  family_report(check, cause, level);
+}
+
+void check_polymorphic_site(Check *check) { check_each(check, CAUSE_FEW_KINDS, report); }

@@ -1,0 +1,70 @@
+// prototype-mutation: a prototype is swapped, or changed after objects use it.
+//   Flagged:  raw.__proto__ = Expression.prototype, for each node
+//   Quiet:    Object.setPrototypeOf(File.prototype, Source.prototype), once
+#include "facts/hot_marks.h"
+#include "rules/check.h"
+
+// Changing a prototype costs about as much as this many slow accesses.
+static const double CHANGE_COST = 10;
+
+static void report_swap(Check *check, const Cause *cause) {
+  // Setting up inheritance is what the operation is for.
+  if (!cause_runs_often(cause)) return;
+
+  bool is_in_literal = check->facts->steps.items[cause->step].flags & STEP_IN_LITERAL;
+  Finding *finding = finding_for(check, cause, LEVEL_WARNING);
+  finding->subject = "";
+  finding->message =
+      is_in_literal
+          ? "`__proto__` in a literal swaps the prototype of each new object, by a call into the runtime"
+          : "the prototype of one object after another is swapped here, each time by a call into the runtime";
+  finding->label = "runs in hot code";
+  finding->cost = is_in_literal ? "about 11 times as long as creating the object with its prototype"
+                                : "about 21 times as long as creating the object with its prototype";
+  finding->help =
+      "create the object with its final prototype, by `new` or `Object.create`, and copy the fields in";
+  finding_relate(check, finding, RELATED_CREATION, step_creation(check->facts, cause->step)->place,
+                 "created here with another prototype");
+  finding_relate_merged(check, finding, cause, "also swapped here");
+  finding_trace(check, finding, cause);
+}
+
+static void report_change(Check *check, const PrototypeEvent *event) {
+  if (event->place.file == NONE || event->flags & (STEP_ERROR_PATH | STEP_GENERATED)) return;
+  const Site *site = &check->facts->sites.items[event->site];
+  double heat = event_heat(&event->tally, event->flags) * CHANGE_COST;
+  bool is_repeated = facts_is_hot(heat) && event->tally.startup + event->tally.credible > 1;
+  if (!is_repeated && !facts_is_hot(site->heat)) return;
+
+  Finding *finding = finding_at(check, event->place, event->function,
+                                is_repeated && event->key == NONE ? LEVEL_WARNING : LEVEL_NOTE);
+  finding->subject = key_name(check, event->key);
+  finding->message =
+      check_text(check, "%s after objects use it, so V8 discards what it had cached for %s",
+                 event->key == NONE ? "the prototype of a prototype is swapped"
+                                    : check_text(check, "`%s` changes on a prototype", finding->subject),
+                 access_phrase(check, event->site));
+  finding->label = "the prototype changes here";
+  finding->cost =
+      is_repeated
+          ? "each change discards caches and optimised code; done for each call, about 350 times as long"
+          : "the caches and optimised code that relied on the prototype are rebuilt";
+  finding->help =
+      "finish the prototype before its objects are used, and keep what changes in a field or a variable";
+  finding->weight = heat;
+  finding->confidence = site->confidence;
+  finding->access_count = 1;
+  finding_relate(check, finding, RELATED_ACCESS, site->place, "looks through the prototype");
+}
+
+void check_prototype_mutation(Check *check) {
+  check_each(check, CAUSE_PROTOTYPE_SWAP, report_swap);
+  Table places = {0};
+  for (uint32_t i = 0; i < check->facts->prototype_events.count; i++) {
+    const PrototypeEvent *event = &check->facts->prototype_events.items[i];
+    if (event->site == NONE || table_get(&places, place_hash(event->place)) != NONE) continue;
+    uint32_t before = check->out->count;
+    report_change(check, event);
+    if (check->out->count > before) table_set(check->scratch, &places, place_hash(event->place), i);
+  }
+}
