@@ -1,0 +1,22 @@
+// Speaking to the person at the terminal.
+#pragma once
+#include "cli/arguments.h"
+
+// Each writes one printable line on standard error. The complaints give false, for their callers to pass on.
+void remark(const char *format, ...) __attribute__((format(printf, 1, 2)));
+bool complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
+bool complain_of_unknown(Arena *arena, const char *noun, const char *given, const Strings *valid);
+
+// The nearest of `valid` if `given` looks like a slip for it; else NULL.
+const char *likely_meant(const char *given, const Strings *valid);
+
+Look console_look(const Arguments *arguments, FILE *stream);
+
+// A line of progress on standard error, which appears only on a terminal and in a long run.
+typedef struct {
+  double next_draw;
+  bool is_drawn;
+} Meter;
+
+void meter_attach(Meter *meter, Request *request);
+void meter_clear(Meter *meter);

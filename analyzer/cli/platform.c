@@ -1,0 +1,114 @@
+#include "cli/platform.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+static void read_to_end(int descriptor, Buffer *output) {
+  char block[16384];
+  for (long size; (size = read(descriptor, block, sizeof block)) > 0;)
+    buffer_add(output, block, (size_t)size);
+  close(descriptor);
+}
+
+uint32_t platform_process_id(void) { return (uint32_t)getpid(); }
+
+#ifdef _WIN32
+#include <io.h>
+#include <process.h>
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
+
+static HANDLE handle_of(FILE *stream) { return (HANDLE)_get_osfhandle(_fileno(stream)); }
+
+void platform_start(void) {
+  _setmode(_fileno(stdin), _O_BINARY);
+  _setmode(_fileno(stdout), _O_BINARY);
+  _setmode(_fileno(stderr), _O_BINARY);
+  SetConsoleOutputCP(CP_UTF8);
+  // Or a git.exe in the repository under analysis would be run in place of the one on PATH.
+  SetEnvironmentVariableA("NoDefaultCurrentDirectoryInExePath", "1");
+}
+
+// Only a console that obeys escape sequences counts.
+bool platform_is_terminal(FILE *stream) {
+  DWORD mode;
+  HANDLE handle = handle_of(stream);
+  return GetConsoleMode(handle, &mode) && SetConsoleMode(handle, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
+}
+
+uint32_t platform_terminal_width(FILE *stream) {
+  CONSOLE_SCREEN_BUFFER_INFO console;
+  if (!GetConsoleScreenBufferInfo(handle_of(stream), &console)) return 0;
+  return (uint32_t)(console.srWindow.Right - console.srWindow.Left + 1);
+}
+
+int platform_replace(const char *from, const char *to) {
+  return MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING) ? 0 : EACCES;
+}
+
+int platform_capture(const char *const *words, Buffer *output, bool *succeeded) {
+  Buffer line = {.arena = output->arena};
+  for (const char *const *word = words; *word; word++) {
+    if (strpbrk(*word, "\"\\")) return EINVAL;
+    buffer_format(&line, "\"%s\" ", *word);
+  }
+  buffer_string(&line);
+  int ends[2];
+  if (_pipe(ends, 0, _O_BINARY | _O_NOINHERIT) != 0) return errno;
+  STARTUPINFOA start = {.cb = sizeof start,
+                        .dwFlags = STARTF_USESTDHANDLES,
+                        .hStdOutput = (HANDLE)_get_osfhandle(ends[1]),
+                        .hStdError = handle_of(stderr)};
+  SetHandleInformation(start.hStdOutput, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
+  PROCESS_INFORMATION child;
+  bool has_started = CreateProcessA(NULL, line.items, NULL, NULL, TRUE, 0, NULL, NULL, &start, &child);
+  close(ends[1]);
+  read_to_end(ends[0], output);
+  if (!has_started) return ENOENT;
+  DWORD status = 1;
+  WaitForSingleObject(child.hProcess, INFINITE);
+  GetExitCodeProcess(child.hProcess, &status);
+  CloseHandle(child.hProcess);
+  CloseHandle(child.hThread);
+  *succeeded = status == 0;
+  return 0;
+}
+
+#else
+#include <spawn.h>
+#include <sys/ioctl.h>
+#include <sys/wait.h>
+
+extern char **environ;
+
+void platform_start(void) {}
+
+bool platform_is_terminal(FILE *stream) { return isatty(fileno(stream)); }
+
+uint32_t platform_terminal_width(FILE *stream) {
+  struct winsize size;
+  return ioctl(fileno(stream), TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
+}
+
+int platform_replace(const char *from, const char *to) { return rename(from, to) == 0 ? 0 : errno; }
+
+int platform_capture(const char *const *words, Buffer *output, bool *succeeded) {
+  int ends[2];
+  if (pipe(ends) != 0) return errno;
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+  posix_spawn_file_actions_addclose(&actions, ends[0]);
+  pid_t child;
+  int error = posix_spawnp(&child, words[0], &actions, NULL, (char *const *)words, environ);
+  posix_spawn_file_actions_destroy(&actions);
+  close(ends[1]);
+  read_to_end(ends[0], output);
+  if (error) return error;
+  int status;
+  if (waitpid(child, &status, 0) < 0) return errno;
+  *succeeded = WIFEXITED(status) && WEXITSTATUS(status) == 0;
+  return 0;
+}
+#endif

@@ -1,0 +1,19 @@
+// Every call of the command line that differs between POSIX and Windows. Errors are errno values.
+#pragma once
+#include <stdio.h>
+
+#include "base/text.h"
+
+// Makes the standard streams pass bytes unchanged.
+void platform_start(void);
+
+bool platform_is_terminal(FILE *stream);
+// In cells; 0 if the stream is no terminal.
+uint32_t platform_terminal_width(FILE *stream);
+
+uint32_t platform_process_id(void);
+// Renames in one step, over any file that is there.
+int platform_replace(const char *from, const char *to);
+
+// Runs a program from PATH without a shell, and adds its standard output to `output`. `words` ends with NULL.
+int platform_capture(const char *const *words, Buffer *output, bool *succeeded);

@@ -1,0 +1,142 @@
+#include "cli/session.h"
+
+#include <errno.h>
+
+#include "cli/commands.h"
+#include "cli/output.h"
+#include "project/limits.h"
+#include "project/path.h"
+#include "project/source.h"
+#include "report/text.h"
+
+static const char default_stdin_filename[] = "stdin.js";
+
+const Destination *destination_at(const Arguments *arguments, uint32_t index) {
+  if (index == 0) return &arguments->output;
+  return index <= arguments->further_reports.count ? &arguments->further_reports.items[index - 1] : NULL;
+}
+
+// `shapelint -o src/a.js src/b.js` is a slip, and would destroy a source file.
+static bool check_destinations(const Arguments *arguments) {
+  for (uint32_t i = 0; destination_at(arguments, i); i++) {
+    const char *path = destination_at(arguments, i)->path;
+    if (path && language_is_code(language_of(path)) && disk_status(path).kind != FILE_MISSING) {
+      return complain("will not write a report over the source file %s", path);
+    }
+  }
+  return true;
+}
+
+static bool overlay_standard_input(Session *session, const char *path) {
+  Arena *arena = &session->arguments->arena;
+  Buffer text = {.arena = arena};
+  char block[16384];
+  // The engine refuses what is past its limit, so there is no need to read on.
+  while (text.count <= MAX_FILE_SIZE && !feof(stdin) && !ferror(stdin))
+    buffer_add(&text, block, fread(block, 1, sizeof block, stdin));
+  if (ferror(stdin)) return complain("cannot read standard input: %s", disk_error_text(errno));
+  Overlay *overlay = ARENA_NEW(arena, Overlay);
+  *overlay = (Overlay){path, {buffer_string(&text), text.count}};
+  session->request.overlays = overlay;
+  session->request.overlay_count = 1;
+  return true;
+}
+
+static bool gather_paths(Session *session) {
+  Arguments *arguments = session->arguments;
+  const char *stdin_path = arguments->stdin_filename;
+  Strings paths = {0};
+  for (uint32_t i = 0; i < arguments->operands.count; i++) {
+    const char *operand = arguments->operands.items[i];
+    if (strcmp(operand, "-") != 0) {
+      vec_push(&arguments->arena, &paths, operand);
+    } else if (!stdin_path) {
+      stdin_path = default_stdin_filename;
+    }
+  }
+  if (stdin_path) vec_push(&arguments->arena, &paths, stdin_path);
+  if (!paths.count) vec_push(&arguments->arena, &paths, ".");
+  session->request.paths = paths.items;
+  session->request.path_count = paths.count;
+  return !stdin_path || overlay_standard_input(session, stdin_path);
+}
+
+static const char *repository_above(Arena *arena, const char *folder) {
+  while (folder && disk_status(path_join(arena, folder, ".git")).kind == FILE_MISSING)
+    folder = path_parent(arena, folder);
+  return folder;
+}
+
+// The repository of the working directory, or else that of the code, or else the working directory itself.
+static const char *find_root(Arena *arena, const Analysis *analysis, const char *directory) {
+  const char *root = repository_above(arena, directory);
+  for (uint32_t i = 0; !root && i < analysis->files.count; i++) {
+    if (!analysis->files.items[i].is_reported) continue;
+    root = repository_above(arena, path_parent(arena, analysis->files.items[i].real_path));
+    break;
+  }
+  return root ? root : directory;
+}
+
+static void suggest_command(Arguments *arguments) {
+  if (arguments->command || !arguments->operands.count) return;
+  const char *first = arguments->operands.items[0];
+  Strings names = {0};
+  for (const Command *command = commands; command->name; command++)
+    vec_push(&arguments->arena, &names, command->name);
+  const char *meant = strcmp(first, "help") == 0 ? "--help" : likely_meant(first, &names);
+  if (meant && disk_status(first).kind == FILE_MISSING) remark("did you mean `shapelint %s`?", meant);
+}
+
+bool session_start(Session *session, Arguments *arguments) {
+  *session = (Session){.arguments = arguments, .request = arguments->request};
+  const char *directory = disk_real_path(&arguments->arena, ".");
+  if (!directory) return complain("cannot find the working directory: %s", disk_error_text(errno));
+  if (!check_destinations(arguments) || !gather_paths(session)) return false;
+  session->request.levels = arguments->levels.items;
+  session->request.level_count = arguments->levels.count;
+  if (!arguments->is_quiet) meter_attach(&session->meter, &session->request);
+
+  Analysis *analysis = session->analysis = engine_analyse(&session->request);
+  meter_clear(&session->meter);
+  for (uint32_t i = 0; i < analysis->skipped.count; i++) {
+    remark("skipped %s: %s", analysis->skipped.items[i].path, analysis->skipped.items[i].reason);
+  }
+  if (analysis->error) {
+    complain("%s", analysis->error);
+    suggest_command(arguments);
+    return false;
+  }
+  session->report = (Report){.analysis = analysis,
+                             .directory = directory,
+                             .root = find_root(&arguments->arena, analysis, directory),
+                             .shows_notes = arguments->shows_notes,
+                             .is_quiet = arguments->is_quiet,
+                             .sarif_category = arguments->sarif_category};
+  return true;
+}
+
+static bool deliver(Session *session, const Destination *destination, bool of_sites) {
+  Output output = {.stream = stdout};
+  if (destination->path && !output_open(&session->arguments->arena, destination->path, &output)) return false;
+  session->report.look = console_look(session->arguments, output.stream);
+  (of_sites ? destination->format->write_sites : destination->format->write_findings)(&session->report,
+                                                                                      output.stream);
+  if (destination->path) return output_finish(&output);
+  fflush(stdout); // Before anything more on standard error. A failure is reported at exit.
+  return true;
+}
+
+bool session_deliver(Session *session, bool of_sites) {
+  // Standard output comes last, as a reader that quits early ends the process.
+  bool is_delivered = true;
+  for (uint32_t i = session->arguments->further_reports.count + 1; i-- > 0;) {
+    is_delivered &= deliver(session, destination_at(session->arguments, i), of_sites);
+  }
+  if (session->arguments->wants_statistics) statistics_write(session->analysis, stderr);
+  return is_delivered;
+}
+
+void session_end(Session *session) {
+  if (session->analysis) analysis_free(session->analysis);
+}

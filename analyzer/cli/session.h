@@ -1,0 +1,21 @@
+// What the commands that analyse share: running the engine, and delivering its reports.
+#pragma once
+#include "cli/console.h"
+
+typedef struct {
+  Arguments *arguments;
+  Request request;
+  Meter meter;
+  Analysis *analysis;
+  Report report;
+} Session;
+
+// Analyses the operands, and names what was skipped. False, after saying why, if the job cannot be done.
+// session_end must follow in any case.
+bool session_start(Session *session, Arguments *arguments);
+// Writes each report that was asked for.
+bool session_deliver(Session *session, bool of_sites);
+void session_end(Session *session);
+
+// The main output, then the further reports; NULL past the last.
+const Destination *destination_at(const Arguments *arguments, uint32_t index);

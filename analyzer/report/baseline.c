@@ -1,0 +1,137 @@
+#include "report/baseline.h"
+
+#include "base/names.h"
+#include "project/disk.h"
+#include "project/json.h"
+#include "project/path.h"
+#include "report/escape.h"
+#include "report/json.h"
+
+enum { BASELINE_VERSION = 1 };
+
+static bool parse_entry(const Json *json, Identity *entry) {
+  *entry = (Identity){.file = json_string(json_get(json, "file")),
+                      .rule = json_string(json_get(json, "rule")),
+                      .function = json_string(json_get(json, "function")),
+                      .subject = json_string(json_get(json, "subject")),
+                      .code = json_string(json_get(json, "code"))};
+  const char *level = json_string(json_get(json, "level"));
+  for (Level known = LEVEL_NOTE; level && known <= LEVEL_ERROR; known++) {
+    if (strcmp(level, level_name(known)) == 0) entry->level = known;
+  }
+  return entry->file && entry->rule && entry->function && entry->subject && entry->code && entry->level;
+}
+
+const char *baseline_parse(Arena *arena, Text text, Baseline *baseline) {
+  JsonDocument document = json_parse(arena, text);
+  if (document.error) return document.error;
+  const Json *version = json_get(document.root, "version"), *entries = json_get(document.root, "baseline");
+  if (!json_is(version, JSON_NUMBER) || !entries) return "it is not a shapelint baseline";
+  if (version->number != BASELINE_VERSION) {
+    return arena_format(arena, "it has version %g, and this shapelint reads version %d", version->number,
+                        BASELINE_VERSION);
+  }
+  if (!json_is(entries, JSON_ARRAY)) return "`baseline` must be a list";
+  JSON_EACH(json, entries) {
+    Identity entry;
+    if (!parse_entry(json, &entry)) {
+      return arena_format(arena,
+                          "%s: an entry needs `file`, `function`, `rule`, `subject`, `code` and `level`",
+                          json_position(arena, &document, json->offset));
+    }
+    vec_push(arena, &baseline->entries, entry);
+  }
+  return NULL;
+}
+
+static int compare_entries(const void *left_entry, const void *right_entry) {
+  const Identity *left = left_entry, *right = right_entry;
+  int order = strcmp(left->file, right->file);
+  if (!order) order = strcmp(left->function, right->function);
+  if (!order) order = strcmp(left->rule, right->rule);
+  if (!order) order = strcmp(left->subject, right->subject);
+  if (!order) order = strcmp(left->code, right->code);
+  return order ? order : COMPARE(left->level, right->level);
+}
+
+void baseline_print(Baseline *baseline, FILE *stream) {
+  vec_sort(&baseline->entries, compare_entries);
+  fprintf(stream, "{\"version\":%d,\"baseline\":[\n", BASELINE_VERSION);
+  for (uint32_t i = 0; i < baseline->entries.count; i++) {
+    const Identity *entry = &baseline->entries.items[i];
+    cJSON *object = cJSON_CreateObject();
+    cJSON_AddStringToObject(object, "file", entry->file);
+    cJSON_AddStringToObject(object, "function", entry->function);
+    cJSON_AddStringToObject(object, "rule", entry->rule);
+    cJSON_AddStringToObject(object, "subject", entry->subject);
+    cJSON_AddStringToObject(object, "code", entry->code);
+    cJSON_AddStringToObject(object, "level", level_name(entry->level));
+    json_print(stream, object);
+    fputs(i + 1 < baseline->entries.count ? ",\n" : "\n", stream);
+  }
+  fputs("]}\n", stream);
+}
+
+// The files whose findings the analysis knows in full, written as entries write them.
+static Names covered_files(Arena *arena, const Baseline *baseline, const Analysis *analysis) {
+  Names skipped = {0}, covered = {0};
+  for (uint32_t i = 0; i < analysis->skipped.count; i++)
+    names_intern(arena, &skipped, text_of(analysis->skipped.items[i].path));
+  for (uint32_t i = 0; i < analysis->files.count; i++) {
+    const SourceFile *file = &analysis->files.items[i];
+    if (!file->is_reported || names_find(&skipped, text_of(file->path)) != NONE) continue;
+    names_intern(arena, &covered,
+                 text_of(valid_utf8(arena, path_relative(arena, baseline->folder, file->real_path))));
+  }
+  return covered;
+}
+
+typedef enum { ENTRY_MATCHED, ENTRY_STALE, ENTRY_OUT_OF_SIGHT } EntryState;
+
+typedef struct {
+  Identities current;
+  uint32_t *matches;  // By finding.
+  EntryState *states; // By entry.
+} Comparison;
+
+static Comparison compare(Arena *arena, Baseline *baseline, const Analysis *analysis) {
+  Names covered = covered_files(arena, baseline, analysis);
+  Comparison comparison = {.current = identities_of(arena, analysis, baseline->folder),
+                           .states = ARENA_ARRAY(arena, EntryState, baseline->entries.count)};
+  for (uint32_t i = 0; i < baseline->entries.count; i++) {
+    Identity *entry = &baseline->entries.items[i];
+    bool is_covered = names_find(&covered, text_of(entry->file)) != NONE;
+    entry->file_is_gone =
+        !is_covered && disk_status(path_join(arena, baseline->folder, entry->file)).kind == FILE_MISSING;
+    comparison.states[i] = is_covered || entry->file_is_gone ? ENTRY_STALE : ENTRY_OUT_OF_SIGHT;
+  }
+  comparison.matches = identities_match(arena, &baseline->entries, &comparison.current);
+  for (uint32_t i = 0; i < comparison.current.count; i++) {
+    if (comparison.matches[i] != NONE) comparison.states[comparison.matches[i]] = ENTRY_MATCHED;
+  }
+  return comparison;
+}
+
+BaselineUse baseline_apply(Arena *arena, Baseline *baseline, const Analysis *analysis) {
+  Comparison comparison = compare(arena, baseline, analysis);
+  BaselineUse use = {.is_known = ARENA_ARRAY(arena, bool, comparison.current.count)};
+  for (uint32_t i = 0; i < comparison.current.count; i++) use.is_known[i] = comparison.matches[i] != NONE;
+  for (uint32_t i = 0; i < baseline->entries.count; i++) {
+    const Identity *entry = &baseline->entries.items[i];
+    if (comparison.states[i] != ENTRY_STALE) {
+      vec_push(arena, &use.remaining, *entry);
+    } else if (entry->level > LEVEL_NOTE) {
+      use.stale_count++;
+    }
+  }
+  return use;
+}
+
+void baseline_update(Arena *arena, Baseline *baseline, const Analysis *analysis) {
+  Comparison comparison = compare(arena, baseline, analysis);
+  for (uint32_t i = 0; i < baseline->entries.count; i++) {
+    if (comparison.states[i] == ENTRY_OUT_OF_SIGHT)
+      vec_push(arena, &comparison.current, baseline->entries.items[i]);
+  }
+  baseline->entries = comparison.current;
+}

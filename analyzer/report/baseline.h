@@ -1,0 +1,23 @@
+// The baseline file: the findings that a project has accepted. docs/cli.md describes it.
+#pragma once
+#include "report/identity.h"
+
+typedef struct {
+  const char *folder; // The file's own, absolute. Entries' paths start here.
+  Identities entries;
+} Baseline;
+
+// Gives the reason why the text is no baseline, or NULL.
+const char *baseline_parse(Arena *arena, Text text, Baseline *baseline);
+// Sorts the entries, and prints one on each line, so that version control can merge two changes.
+void baseline_print(Baseline *baseline, FILE *stream);
+
+typedef struct {
+  bool *is_known;       // By finding.
+  Identities remaining; // The entries that still match, and those of files that this run cannot speak for.
+  uint32_t stale_count; // The warnings and errors among the others.
+} BaselineUse;
+
+BaselineUse baseline_apply(Arena *arena, Baseline *baseline, const Analysis *analysis);
+// Replaces the entries of the files that were analysed. Others stay, so that packages can share a baseline.
+void baseline_update(Arena *arena, Baseline *baseline, const Analysis *analysis);

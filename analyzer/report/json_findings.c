@@ -1,0 +1,92 @@
+// Findings as JSON.
+#include "report/json.h"
+#include "report/report.h"
+
+static const char *const related_kinds[] = {
+    [RELATED_ACCESS] = "access", [RELATED_CREATION] = "creation", [RELATED_CAUSE] = "cause"};
+
+static void add_range(cJSON *object, const Analysis *analysis, Place place) {
+  Position end = place_end(analysis, place);
+  json_add_start(object, analysis, place);
+  cJSON_AddNumberToObject(object, "endLine", end.line);
+  cJSON_AddNumberToObject(object, "endColumn", end.column);
+}
+
+static void add_related(cJSON *list, const Analysis *analysis, const Related *related) {
+  if (related->place.file == NONE) return;
+  cJSON *object = json_append_object(list);
+  cJSON_AddStringToObject(object, "kind", related_kinds[related->kind]);
+  add_range(object, analysis, related->place);
+  cJSON_AddStringToObject(object, "message", related->message);
+}
+
+static void add_shape(cJSON *list, const Analysis *analysis, const Shape *shape) {
+  cJSON *object = json_append_object(list);
+  cJSON_AddStringToObject(object, "root", shape->root);
+  json_add_optional(object, "detail", shape->detail);
+  if (shape->creation.file != NONE)
+    json_add_start(cJSON_AddObjectToObject(object, "creation"), analysis, shape->creation);
+  cJSON *properties = cJSON_AddArrayToObject(object, "properties");
+  cJSON *differing = cJSON_AddArrayToObject(object, "differing");
+  for (uint32_t i = 0; i < shape->properties.count; i++) {
+    const ShapeProperty *property = &shape->properties.items[i];
+    cJSON_AddItemToArray(properties, cJSON_CreateString(property->name));
+    if (property->differs) cJSON_AddItemToArray(differing, cJSON_CreateString(property->name));
+  }
+}
+
+static cJSON *finding_json(const Analysis *analysis, const Finding *finding) {
+  cJSON *object = cJSON_CreateObject();
+  cJSON_AddStringToObject(object, "rule", finding->rule);
+  cJSON_AddStringToObject(object, "level", level_name(finding->level));
+  cJSON_AddStringToObject(object, "message", finding->message);
+  add_range(object, analysis, finding->place);
+  json_add_optional(object, "function", finding->function);
+  json_add_optional(object, "subject", finding->subject);
+  json_add_optional(object, "cost", finding->cost);
+  json_add_optional(object, "help", finding->help);
+  json_add_confidence(object, finding->confidence);
+  cJSON *related = cJSON_AddArrayToObject(object, "related");
+  for (uint32_t i = 0; i < finding->related.count; i++)
+    add_related(related, analysis, &finding->related.items[i]);
+  cJSON *shapes = cJSON_AddArrayToObject(object, "shapes");
+  for (uint32_t i = 0; i < finding->shapes.count; i++) add_shape(shapes, analysis, &finding->shapes.items[i]);
+  return object;
+}
+
+static cJSON *summary_json(const Report *report) {
+  const Statistics *statistics = &report->analysis->statistics;
+  cJSON *object = cJSON_CreateObject();
+  cJSON_AddStringToObject(object, "target", target_traits(report->analysis->target)->name);
+  cJSON_AddNumberToObject(object, "files", statistics->reported_files);
+  cJSON_AddNumberToObject(object, "functions", statistics->functions);
+  cJSON_AddNumberToObject(object, "reachedFunctions", statistics->reached_functions);
+  cJSON_AddNumberToObject(object, "suppressed", statistics->suppressed_findings);
+  cJSON_AddNumberToObject(object, "known", report_counts(report).known);
+  return object;
+}
+
+void json_write_skipped(FILE *stream, const Analysis *analysis) {
+  JsonList list = json_list_open(stream, ",\"skipped\":");
+  for (uint32_t i = 0; i < analysis->skipped.count; i++) {
+    cJSON *object = cJSON_CreateObject();
+    cJSON_AddStringToObject(object, "file", analysis->skipped.items[i].path);
+    cJSON_AddStringToObject(object, "reason", analysis->skipped.items[i].reason);
+    json_list_add(&list, object);
+  }
+  json_list_close(&list, "");
+}
+
+void json_write_findings(const Report *report, FILE *stream) {
+  Arena arena = {0};
+  FindingList findings = report_findings(&arena, report, FOR_PROGRAMS);
+  JsonList list = json_list_open(stream, "{\"version\":1,\"findings\":");
+  for (uint32_t i = 0; i < findings.count; i++)
+    json_list_add(&list, finding_json(report->analysis, findings.items[i]));
+  json_list_close(&list, "");
+  json_write_skipped(stream, report->analysis);
+  fputs(",\"summary\":", stream);
+  json_print(stream, summary_json(report));
+  fputs("}\n", stream);
+  arena_free(&arena);
+}

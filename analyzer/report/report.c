@@ -1,0 +1,88 @@
+#include "report/report.h"
+
+#include "project/path.h"
+
+static const Format formats[] = {
+    {"text", text_write_findings, text_write_sites},
+    {"json", json_write_findings, json_write_sites},
+    {"sarif", sarif_write, NULL},
+    {"github", github_write, NULL},
+    {"gitlab", gitlab_write, NULL},
+    {"markdown", markdown_write, NULL},
+};
+
+const Format *format_at(uint32_t index) { return index < COUNT_OF(formats) ? &formats[index] : NULL; }
+
+static bool is_known(const Report *report, uint32_t index) {
+  return report->is_known && report->is_known[index];
+}
+
+FindingList report_findings(Arena *arena, const Report *report, Audience audience) {
+  bool has_notes = report->shows_notes || (audience == FOR_PROGRAMS && !report->is_quiet);
+  FindingList list = {0};
+  for (uint32_t i = 0; i < report->analysis->findings.count; i++) {
+    const Finding *finding = &report->analysis->findings.items[i];
+    if (!is_known(report, i) && (has_notes || finding->level > LEVEL_NOTE)) vec_push(arena, &list, finding);
+  }
+  return list;
+}
+
+static int compare_harm(const void *left_finding, const void *right_finding) {
+  const Finding *left = *(const Finding *const *)left_finding,
+                *right = *(const Finding *const *)right_finding;
+  if (left->level != right->level) return COMPARE(right->level, left->level);
+  if (left->weight != right->weight) return COMPARE(right->weight, left->weight);
+  return COMPARE(left, right); // They lie in one array, by place.
+}
+
+FindingList report_worst_first(Arena *arena, const Report *report, Audience audience) {
+  FindingList list = report_findings(arena, report, audience);
+  vec_sort(&list, compare_harm);
+  return list;
+}
+
+Counts report_counts(const Report *report) {
+  Counts counts = {0};
+  for (uint32_t i = 0; i < report->analysis->findings.count; i++) {
+    Level level = report->analysis->findings.items[i].level;
+    if (is_known(report, i)) {
+      counts.known += level > LEVEL_NOTE;
+      continue;
+    }
+    counts.errors += level == LEVEL_ERROR;
+    counts.warnings += level == LEVEL_WARNING;
+    counts.notes += level == LEVEL_NOTE;
+  }
+  return counts;
+}
+
+Position place_start(const Analysis *analysis, Place place) {
+  return line_index_position(&analysis->files.items[place.file].lines, place.span.start);
+}
+
+Position place_end(const Analysis *analysis, Place place) {
+  return line_index_position(&analysis->files.items[place.file].lines, place.span.end);
+}
+
+const char *place_text(Arena *arena, const Analysis *analysis, Place place) {
+  Position start = place_start(analysis, place);
+  return arena_format(arena, "%s:%u:%u", analysis->files.items[place.file].path, start.line, start.column);
+}
+
+const char *repository_path(Arena *arena, const Report *report, uint32_t file) {
+  return path_relative(arena, report->root, report->analysis->files.items[file].real_path);
+}
+
+const char *as_sentence(Arena *arena, const char *text) {
+  char *sentence = arena_format(arena, "%s%s", text, ends_with(text, ".") ? "" : ".");
+  if (sentence[0] >= 'a' && sentence[0] <= 'z') sentence[0] += 'A' - 'a';
+  return sentence;
+}
+
+const char *finding_prose(Arena *arena, const Finding *finding, const char *separator) {
+  Buffer prose = {.arena = arena};
+  buffer_add_string(&prose, as_sentence(arena, finding->message));
+  if (finding->cost) buffer_format(&prose, "%s%s", separator, as_sentence(arena, finding->cost));
+  if (finding->help) buffer_format(&prose, "%s%s", separator, as_sentence(arena, finding->help));
+  return buffer_string(&prose);
+}

@@ -1,0 +1,58 @@
+// What is to be said about an analysis, and the formats that say it.
+#pragma once
+#include <stdio.h>
+
+#include "engine/analysis.h"
+#include "report/page.h"
+
+typedef Vec(const Finding *) FindingList;
+
+typedef struct {
+  const Analysis *analysis;
+  bool *is_known;         // By finding: it was there before, so it is left out. NULL when none is.
+  const char *known_from; // Where those were: "the baseline", or a revision.
+  const char *directory;  // The working directory: absolute, with links resolved.
+  const char *root;       // The same for the repository, which code hosts' paths start from.
+  bool shows_notes;       // In the formats for people. Those for programs hold notes anyway,
+  bool is_quiet;          // unless this is set. Then text has no summary either.
+  const char *sarif_category;
+  Look look;
+} Report;
+
+typedef void Writer(const Report *report, FILE *stream);
+
+typedef struct {
+  const char *name;
+  Writer *write_findings;
+  Writer *write_sites; // NULL if the format has no form for them.
+} Format;
+
+// NULL past the last. The first is the default.
+const Format *format_at(uint32_t index);
+
+Writer text_write_findings, text_write_sites, json_write_findings, json_write_sites;
+Writer sarif_write, github_write, gitlab_write, markdown_write;
+
+typedef enum { FOR_PEOPLE, FOR_PROGRAMS } Audience;
+
+// The findings to report, by place.
+FindingList report_findings(Arena *arena, const Report *report, Audience audience);
+FindingList report_worst_first(Arena *arena, const Report *report, Audience audience);
+
+typedef struct {
+  uint32_t errors, warnings, notes;
+  uint32_t known; // Warnings and errors that are left out.
+} Counts;
+
+Counts report_counts(const Report *report);
+
+Position place_start(const Analysis *analysis, Place place);
+Position place_end(const Analysis *analysis, Place place);
+// "src/a.js:3:14"
+const char *place_text(Arena *arena, const Analysis *analysis, Place place);
+// A file's path from the root of the repository.
+const char *repository_path(Arena *arena, const Report *report, uint32_t file);
+// The text with a capital and a full stop.
+const char *as_sentence(Arena *arena, const char *text);
+// The message, cost and help, as sentences with a separator between them.
+const char *finding_prose(Arena *arena, const Finding *finding, const char *separator);

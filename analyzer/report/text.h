@@ -1,0 +1,13 @@
+// The parts of the text report that others reuse.
+#pragma once
+#include "report/report.h"
+
+// All of a finding but its headline: the code, the shapes, the cost and the help.
+void text_write_details(Page *page, const Analysis *analysis, const Finding *finding);
+
+// "Found 1 error and 2 warnings in 30 files."
+const char *summary_verdict(Arena *arena, const Report *report);
+// What was left out, and how much of the code the analysis saw.
+const char *summary_remarks(Arena *arena, const Report *report);
+// What `--stats` prints.
+void statistics_write(const Analysis *analysis, FILE *stream);
