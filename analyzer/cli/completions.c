@@ -58,6 +58,7 @@ static void print_bash_commands(Arena *arena) {
 }
 
 static void print_bash(Arena *arena) {
+  const char *default_command = commands[0].name;
   printf("_shapelint() {\n"
          "  local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]}\n"
          "  local commands='%s' command=%s options words files\n"
@@ -66,7 +67,7 @@ static void print_bash(Arena *arena) {
          "  ((COMP_CWORD > 1)) && [[ \" $commands \" == *\" ${COMP_WORDS[1]} \"* ]] && "
          "command=${COMP_WORDS[1]}\n"
          "  case $previous in\n",
-         command_words(arena), commands[0].name);
+         command_words(arena), default_command);
   print_bash_values(arena);
   puts("    *)\n      case $command in");
   print_bash_commands(arena);
