@@ -11,7 +11,7 @@ static const char *joined(Arena *arena, Choices *choices, const char *suffix) {
 static const char *command_words(Arena *arena) {
   Buffer words = {.arena = arena};
   for (const Command *command = commands; command->name; command++)
-    buffer_format(&words, " %s", command->name);
+    buffer_format(&words, "%s ", command->name);
   return buffer_string(&words);
 }
 
@@ -58,16 +58,16 @@ static void print_bash_commands(Arena *arena) {
 }
 
 static void print_bash(Arena *arena) {
-  const char *default_command = commands[0].name;
   printf("_shapelint() {\n"
          "  local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]}\n"
-         "  local commands='%s' command=%s options words files\n"
+         "  local commands='%s' options words files\n"
+         "  local command=${commands%%%% *}\n"
          "  [[ $previous == = ]] && previous=${COMP_WORDS[COMP_CWORD - 2]}\n"
          "  [[ $current == = ]] && current=\n"
          "  ((COMP_CWORD > 1)) && [[ \" $commands \" == *\" ${COMP_WORDS[1]} \"* ]] && "
          "command=${COMP_WORDS[1]}\n"
          "  case $previous in\n",
-         command_words(arena), default_command);
+         command_words(arena));
   print_bash_values(arena);
   puts("    *)\n      case $command in");
   print_bash_commands(arena);
