@@ -1,0 +1,165 @@
+#include "syntax/tree/copy.h"
+
+#include "syntax/tree/literal.h"
+#include "syntax/tree/normalise.h"
+#include "syntax/tree/symbols.h"
+
+typedef struct {
+  Node *node;
+  const SymbolInfo *info;
+  bool expects_element; // In an array, after `[` or a comma.
+} Open;
+
+typedef struct {
+  Tree *tree;
+  const TSLanguage *language;
+  const SymbolInfo **infos; // By symbol, looked up on first use.
+  uint32_t symbol_count;
+  bool has_errors;
+  bool has_directives;
+  Vec(Open) open;
+  Flaws flaws;
+} Copier;
+
+static bool contains(Text text, const char *word) {
+  size_t length = strlen(word);
+  const char *end = text.bytes + text.length;
+  for (const char *at = text.bytes; (size_t)(end - at) >= length; at++) {
+    at = memchr(at, word[0], (size_t)(end - at) - length + 1);
+    if (!at) return false;
+    if (memcmp(at, word, length) == 0) return true;
+  }
+  return false;
+}
+
+static const SymbolInfo *info_of(Copier *copier, TSNode parsed) {
+  uint32_t symbol = ts_node_symbol(parsed);
+  if (symbol >= copier->symbol_count) return symbol_info("ERROR", true);
+  if (!copier->infos[symbol])
+    copier->infos[symbol] = symbol_info(ts_node_type(parsed), ts_node_is_named(parsed));
+  return copier->infos[symbol];
+}
+
+static Span span_of(TSNode parsed) { return (Span){ts_node_start_byte(parsed), ts_node_end_byte(parsed)}; }
+
+static void add_comment(Copier *copier, Span span) {
+  Tree *tree = copier->tree;
+  Text text = tree_text(tree, span);
+  if (copier->has_directives && contains(text, "shapelint-")) vec_push(tree->arena, &tree->directives, span);
+  if (text.length > 4 && text.bytes[1] == '*' && text.bytes[2] == '*') {
+    vec_push(tree->arena, &tree->doc_comments, span);
+  }
+}
+
+static void add_token(Copier *copier, const SymbolInfo *info, TSNode parsed) {
+  Tree *tree = copier->tree;
+  Open *open = vec_last(&copier->open);
+  Node *parent = open->node;
+  parent->flags |= info->flags;
+  if (info->op != OP_UNDEFINED) parent->op = info->op;
+  switch (parent->kind) {
+    case NODE_UPDATE:
+      if (!parent->first) parent->flags |= IS_PREFIX;
+      break;
+    case NODE_ARRAY:
+    case NODE_ARRAY_PATTERN:
+      if (!text_is(tree_text(tree, span_of(parsed)), ",")) break;
+      if (open->expects_element) node_append(parent, node_new(tree, NODE_HOLE, span_of(parsed)));
+      open->expects_element = true;
+      break;
+    case NODE_BLOCK: parent->span.end = ts_node_end_byte(parsed); break; // Not past an implied semicolon.
+    case NODE_SPECIFIER:
+    case NODE_NAMESPACE_SPECIFIER:
+      if (!(info->flags & IS_DEFAULT)) break;
+      node_append(parent,
+                  node_named(tree, NODE_IDENTIFIER, span_of(parsed), tree_intern(tree, text_of("default"))));
+      break;
+    default: break;
+  }
+}
+
+static void add_error(Copier *copier, TSNode parsed) {
+  if (!ts_node_is_error(parsed) && !ts_node_is_missing(parsed)) return;
+  vec_push(copier->tree->arena, &copier->flaws.errors, span_of(parsed));
+}
+
+// Text that is erased may still hold errors and directives.
+static bool is_worth_entering(const Copier *copier, const SymbolInfo *info, TSNode parsed) {
+  if (!info->is_leaf) return true;
+  if (copier->has_errors && ts_node_has_error(parsed)) return true;
+  return copier->has_directives && contains(tree_text(copier->tree, span_of(parsed)), "shapelint-");
+}
+
+static bool has_enough_children(const Node *node, uint32_t wanted) {
+  for (const Node *child = node->first; child && wanted > 0; child = child->next) wanted--;
+  return wanted == 0;
+}
+
+static void close_node(Copier *copier) {
+  Open open = copier->open.items[--copier->open.count];
+  Open *outer = vec_last(&copier->open);
+  Node *node = open.node;
+  if (open.info->is_leaf) node->first = node->last = NULL;
+  if (node->kind == NODE_ERASED || outer->info->is_leaf) return;
+  bool is_broken = node->flags & IS_DAMAGED && node->kind < NODE_PROGRAM && node->kind != NODE_CLASS &&
+                   node->kind != NODE_FUNCTION;
+  if (is_broken || !has_enough_children(node, open.info->min_children)) {
+    *node = (Node){.kind = NODE_ERROR, .span = node->span, .name = NONE};
+  }
+  outer->expects_element = false;
+  normalise_into(copier->tree, &copier->flaws, outer->node, node);
+}
+
+// Whether it opened a node, which close_node must end.
+static bool open_node(Copier *copier, TSNode parsed, bool *enters) {
+  const SymbolInfo *info = info_of(copier, parsed);
+  if (copier->has_errors) add_error(copier, parsed);
+  *enters = is_worth_entering(copier, info, parsed);
+  if (info->kind == NODE_COMMENT) {
+    add_comment(copier, span_of(parsed));
+    return false;
+  }
+  if (info->kind == NODE_ERASED && !ts_node_is_named(parsed)) {
+    add_token(copier, info, parsed);
+    return false;
+  }
+  if (info->kind == NODE_ERASED && !*enters) return false;
+  Node *node = node_new(copier->tree, info->kind, span_of(parsed));
+  node->flags = info->flags;
+  if (copier->has_errors && ts_node_is_missing(parsed)) node->flags |= IS_DAMAGED;
+  vec_push(copier->tree->arena, &copier->open, (Open){node, info, true});
+  return true;
+}
+
+static void walk(Copier *copier, TSTreeCursor *cursor) {
+  for (;;) {
+    bool enters;
+    if (open_node(copier, ts_tree_cursor_current_node(cursor), &enters)) {
+      if (enters && ts_tree_cursor_goto_first_child(cursor)) continue;
+      close_node(copier);
+    }
+    while (!ts_tree_cursor_goto_next_sibling(cursor)) {
+      if (!ts_tree_cursor_goto_parent(cursor)) return;
+      close_node(copier);
+    }
+    if (copier->flaws.is_too_deep) return;
+  }
+}
+
+Flaws tree_copy(Tree *tree, const TSTree *parsed) {
+  TSNode root = ts_tree_root_node(parsed);
+  Copier copier = {.tree = tree, .language = ts_tree_language(parsed), .has_errors = ts_node_has_error(root)};
+  copier.symbol_count = ts_language_symbol_count(copier.language);
+  copier.infos = ARENA_ARRAY(tree->arena, const SymbolInfo *, copier.symbol_count);
+  copier.has_directives = contains(tree->source, "shapelint-");
+  tree->root = node_new(tree, NODE_PROGRAM, (Span){0, tree->source.length});
+  vec_push(tree->arena, &copier.open, (Open){tree->root, symbol_info("program", true), false});
+
+  TSTreeCursor cursor = ts_tree_cursor_new(root);
+  walk(&copier, &cursor);
+  ts_tree_cursor_delete(&cursor);
+  // The token that is missing may be one that the cursor does not show.
+  if (copier.has_errors && !copier.flaws.errors.count)
+    vec_push(tree->arena, &copier.flaws.errors, span_of(root));
+  return copier.flaws;
+}
