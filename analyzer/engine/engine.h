@@ -33,9 +33,8 @@ typedef struct {
   uint32_t path_count;
   const char *directory; // What stands for the working directory.
 
-  const char
-      *config_path; // Else the nearest shapelint.json at or above the folder that holds all of `paths`.
-  bool has_target;  // Else the configuration's, or DEFAULT_TARGET.
+  const char *config_path; // Else each file is governed by the nearest shapelint.json above it.
+  bool has_target;         // Else the configuration's, or DEFAULT_TARGET.
   Target target;
   const RuleLevel *levels; // These override the configuration; a later one wins.
   uint32_t level_count;

@@ -155,3 +155,11 @@ const char *file_read(Arena *arena, const File *file, Text *text) {
 int file_compare(const void *left, const void *right) {
   return strcmp((*(File *const *)left)->path, (*(File *const *)right)->path);
 }
+
+const File *file_installed_package(const File *file) {
+  for (const File *inner = file; file->parent; inner = file, file = file->parent) {
+    if (strcmp(path_base(file->parent->path), "node_modules") == 0)
+      return path_base(file->path)[0] == '@' ? inner : file;
+  }
+  return NULL;
+}

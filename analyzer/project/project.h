@@ -79,6 +79,8 @@ void project_fail(Project *project, const File *file, const char *format, ...)
 static inline FileKind file_kind(const File *file) { return file->real->status.kind; }
 // Whether it lies under a node_modules folder.
 bool file_is_installed(const File *file);
+// The folder of the package under node_modules that holds it, or NULL.
+const File *file_installed_package(const File *file);
 // NULL, or why it cannot be read. The text ends with a NUL.
 const char *file_read(Arena *arena, const File *file, Text *text);
 // For qsort, on pointers to files.

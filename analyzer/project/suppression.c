@@ -77,12 +77,12 @@ static bool is_enabled_between(const Suppressions *suppressions, Text rule, uint
   return false;
 }
 
-bool suppressions_apply(Suppressions *suppressions, const char *rule, uint32_t offset) {
+bool suppressions_apply(Suppressions *suppressions, const char *rule, uint32_t offset, bool must_be_named) {
   bool is_suppressed = false;
   for (uint32_t i = 0; i < suppressions->all.count; i++) {
     Suppression *suppression = &suppressions->all.items[i];
     if (offset < suppression->covered.start || offset >= suppression->covered.end) continue;
-    if (suppression->rule.length && !text_is(suppression->rule, rule)) continue;
+    if ((suppression->rule.length || must_be_named) && !text_is(suppression->rule, rule)) continue;
     if (suppression->is_region &&
         is_enabled_between(suppressions, text_of(rule), suppression->covered.start, offset)) {
       continue;

@@ -20,4 +20,4 @@ typedef struct {
 // `comments` are in source order.
 Suppressions suppressions_read(Arena *arena, const LineIndex *lines, const Span *comments, uint32_t count);
 // Whether a finding is suppressed. Each comment that does so is marked as used.
-bool suppressions_apply(Suppressions *suppressions, const char *rule, uint32_t offset);
+bool suppressions_apply(Suppressions *suppressions, const char *rule, uint32_t offset, bool must_be_named);

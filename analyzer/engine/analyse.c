@@ -1,0 +1,132 @@
+// Running each group: the interpreter, then the rules.
+#include "base/parallel.h"
+#include "engine/hot.h"
+#include "engine/review.h"
+#include "engine/sites.h"
+#include "explore/explore.h"
+#include "facts/hot_marks.h"
+#include "project/path.h"
+#include "rules/rule.h"
+
+typedef Vec(Place) Places;
+
+static bool is_own(const Run *run, const Group *group, const Module *module) {
+  return module->group != NONE && &run->groups.items[module->group] == group;
+}
+
+static const uint32_t *imports_of(Arena *arena, const Module *module, const Table *units) {
+  if (!module->ir) return NULL;
+  uint32_t *imports = ARENA_ARRAY(arena, uint32_t, module->ir->requests.count);
+  for (uint32_t i = 0; i < module->ir->requests.count; i++) {
+    imports[i] = module->imports[i] ? table_get(units, module->imports[i]->file->id) : NONE;
+  }
+  return imports;
+}
+
+static Program program_of(Arena *arena, const Run *run, const Group *group) {
+  const Modules *modules = &group->modules;
+  Table indices = {0};
+  for (uint32_t i = 0; i < modules->count; i++) table_set(arena, &indices, modules->items[i]->file->id, i);
+  Unit *units = ARENA_ARRAY(arena, Unit, modules->count);
+  for (uint32_t i = 0; i < modules->count; i++) {
+    const Module *module = modules->items[i];
+    bool own = is_own(run, group, module);
+    units[i] = (Unit){.file = module->index,
+                      .name = path_base(module->file->path),
+                      .ir = module->ir,
+                      .json = module->ir ? (Text){0} : text_without_bom(module->text),
+                      .imports = imports_of(arena, module, &indices),
+                      .is_reported = own && module->is_reported,
+                      .is_test = own && module->is_test,
+                      .is_entry = own && module->is_entry,
+                      .is_public = own && module->is_public,
+                      .is_installed = !own};
+  }
+  return (Program){group->target, units, modules->count, run->request->cancelled};
+}
+
+static void read_comments(Arena *arena, Module *module, Places *hot) {
+  const IrModule *ir = module->ir;
+  if (config_covers(module->config, &module->config->hot, module->shown)) {
+    vec_push(arena, hot, (Place){module->index, {0, module->text.length}});
+  }
+  module->suppressions = suppressions_read(arena, &module->lines, ir->directives.items, ir->directives.count);
+  HotCandidates candidates = {0};
+  for (uint32_t i = 0; i < module->suppressions.others.count; i++) {
+    const Directive *directive = &module->suppressions.others.items[i];
+    if (directive->kind != DIRECTIVE_HOT) continue;
+    if (candidates.count == 0) candidates = hot_candidates(arena, ir);
+    Span subject = hot_subject(&candidates, &module->lines, directive->comment);
+    if (subject.end) vec_push(arena, hot, (Place){module->index, subject});
+    if (!subject.end) vec_push(arena, &module->idle_hot_marks, directive->comment);
+  }
+}
+
+static void count(const Run *run, Group *group, const Facts *facts, Arena *arena) {
+  Statistics *statistics = &group->statistics;
+  statistics->instructions = facts->instructions;
+  statistics->episodes = facts->episodes;
+  for (uint32_t i = 0; i < facts->functions.count; i++) {
+    const Function *function = &facts->functions.items[i];
+    if (function->parent == NONE || !group_reports_on(run, group, function->place)) continue;
+    statistics->functions++;
+    statistics->reached_functions += function->calls.startup || function->calls.explored;
+  }
+  for (uint32_t i = 0; i < facts->limits.count; i++)
+    statistics_add_limit(arena, statistics, facts->limits.items[i]);
+}
+
+static void judge(const Run *run, Group *group, Facts *facts, Arena *scratch, Arena *arena) {
+  Places hot = {0};
+  for (uint32_t i = 0; i < group->modules.count; i++) {
+    if (is_own(run, group, group->modules.items[i])) read_comments(scratch, group->modules.items[i], &hot);
+  }
+  if (hot.count) facts_mark_hot(facts, hot.items, hot.count);
+  group->findings.arena = arena;
+  rules_check(facts, &group->findings);
+  review_findings(run, group);
+  if (run->request->wants_sites) collect_sites(run, group, facts, arena);
+  count(run, group, facts, arena);
+}
+
+typedef struct {
+  Run *run;
+  Vec(Group *) order;
+} Schedule;
+
+static void analyse_job(void *context, uint32_t index, uint32_t worker) {
+  const Schedule *schedule = context;
+  Run *run = schedule->run;
+  if (run_is_cancelled(run)) return;
+  Group *group = schedule->order.items[index];
+  Arena scratch = {0};
+  Program program = program_of(&scratch, run, group);
+  Facts *facts = explore_program(&program);
+  if (!run_is_cancelled(run)) judge(run, group, facts, &scratch, &run->worker_arenas[worker]);
+  if (run->request->keeps_facts) {
+    group->facts = facts;
+  } else {
+    facts_free(facts);
+  }
+  arena_free(&scratch);
+  run_advance(run, PHASE_ANALYSING);
+}
+
+static int largest_first(const void *left, const void *right) {
+  const Group *a = *(Group *const *)left, *b = *(Group *const *)right;
+  return a->size != b->size ? COMPARE(b->size, a->size) : COMPARE(a, b);
+}
+
+void analyse_groups(Run *run) {
+  Schedule schedule = {.run = run};
+  for (uint32_t i = 0; i < run->groups.count; i++)
+    vec_push(run->arena, &schedule.order, &run->groups.items[i]);
+  vec_sort(&schedule.order, largest_first);
+  run->done = 0;
+  run->total = run->groups.count;
+  parallel_for(run->jobs, run->groups.count, analyse_job, &schedule);
+  Analysis *analysis = run->analysis;
+  for (uint32_t i = 0; i < run->groups.count; i++) {
+    if (run->groups.items[i].facts) vec_push(&analysis->arena, &analysis->facts, run->groups.items[i].facts);
+  }
+}

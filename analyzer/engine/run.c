@@ -1,0 +1,18 @@
+#include "engine/run.h"
+
+void run_advance(Run *run, Phase phase) {
+  const Request *request = run->request;
+  if (!request->progress) return;
+  pthread_mutex_lock(&run->progress_lock);
+  request->progress(request->progress_context, phase, ++run->done, run->total);
+  pthread_mutex_unlock(&run->progress_lock);
+}
+
+void statistics_add_limit(Arena *arena, Statistics *statistics, LimitCount limit) {
+  for (uint32_t i = 0; i < statistics->limits.count; i++) {
+    if (strcmp(statistics->limits.items[i].name, limit.name) != 0) continue;
+    statistics->limits.items[i].hits += limit.hits;
+    return;
+  }
+  vec_push(arena, &statistics->limits, (LimitCount){arena_string(arena, limit.name), limit.hits});
+}

@@ -1,0 +1,102 @@
+// What the stages of engine_analyse share.
+#pragma once
+#include <pthread.h>
+
+#include "engine/cache.h"
+#include "project/config.h"
+#include "project/discover.h"
+#include "project/source.h"
+#include "project/suppression.h"
+
+// A file that was named, found or imported.
+typedef struct Module Module;
+typedef Vec(Module *) Modules;
+
+struct Module {
+  File *file;        // The real one.
+  const File *shown; // As it was reached.
+  const char *path;  // As reports write it.
+  Language language;
+  const Config *config; // NULL if it is installed.
+  bool is_named, is_reported, is_test, is_entry, is_public;
+  bool is_installed; // Part of a dependency that the user did not name.
+
+  bool is_queued;
+  SyntaxOptions options;
+  CachedFile *cached;
+
+  // Once read.
+  bool is_loaded;
+  const char *problem; // Why all of it was left out, or if it is loaded, a part.
+  Text text;
+  LineIndex lines;
+  const IrModule *ir; // NULL for JSON.
+  Module **imports;   // For each of ir->requests; NULL where it leads nowhere.
+
+  // While its own group is judged.
+  Suppressions suppressions;
+  Vec(Span) idle_hot_marks; // The `shapelint-hot` comments above no function or loop.
+
+  uint32_t index; // In Analysis.files.
+  uint32_t group; // The one that it belongs to; NONE for a dependency or data, which groups only borrow.
+};
+
+// Files that imports connect, and what came of running them.
+typedef struct {
+  Modules modules;
+  uint64_t size;
+  Target target;
+
+  Facts *facts; // If they are to be kept.
+  Findings findings;
+  Vec(SiteReport) sites; // Their maps are indices in `maps`.
+  Vec(MapReport) maps;
+  Statistics statistics;
+} Group;
+
+typedef struct {
+  const Request *request;
+  Analysis *analysis;
+  Project project;
+  Arena *arena; // The project's: what dies with the run.
+  EngineCache *cache;
+  uint32_t jobs;
+  Arena *worker_arenas; // One for each thread; they live as long as the analysis.
+
+  Files named;
+  Modules modules;
+  Table module_ids; // From a file's id to an index in `modules`.
+  Modules queue;    // To be read next.
+  Vec(Group) groups;
+  Modules loaded; // By Module.index.
+
+  pthread_mutex_t progress_lock;
+  uint32_t done, total;
+} Run;
+
+static inline bool run_is_cancelled(const Run *run) {
+  return run->request->cancelled && atomic_load(run->request->cancelled);
+}
+
+// Counts one more of `total` as done. From any thread.
+void run_advance(Run *run, Phase phase);
+void statistics_add_limit(Arena *arena, Statistics *statistics, LimitCount limit);
+
+// load.c
+void add_discovered(Run *run, Discoveries found);
+// Reads the discovered files, and all that they import except what is installed.
+void load_own_modules(Run *run);
+void queue_module(Run *run, Module *module);
+// Reads and lowers the queue, and resolves its imports.
+void load_queue(Run *run);
+
+// group.c: splits the modules into groups, and loads the dependencies of each.
+void form_groups(Run *run);
+
+// analyse.c
+void analyse_groups(Run *run);
+
+// merge.c: fills the analysis. Files are numbered before the groups run.
+void list_files(Run *run);
+void merge_results(Run *run);
+void list_skipped(Run *run);
