@@ -31,6 +31,21 @@ foreach(library IN LISTS libraries)
   add_unit_tests(${library})
 endforeach()
 
+# tests/fuzz/NAME_fuzz.c is the program NAME_fuzz, which scripts/fuzz links with Clang. Every build compiles it.
+file(GLOB harnesses CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/tests/fuzz/*_fuzz.c")
+foreach(source IN LISTS harnesses)
+  get_filename_component(program "${source}" NAME_WE)
+  if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
+    add_executable(${program} "${source}")
+    target_link_options(${program} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${program} OBJECT "${source}")
+  endif()
+  file(STRINGS "${source}" includes REGEX "^#include \"[a-z]+/")
+  list(TRANSFORM includes REPLACE "^#include \"([a-z]+)/.*" "\\1")
+  target_link_libraries(${program} PRIVATE ${includes})
+endforeach()
+
 # tests/PATH.test.mjs is the test PATH.
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/tests/*.test.mjs")
 list(FILTER scripts EXCLUDE REGEX "/node_modules/")
