@@ -40,11 +40,14 @@ static uint32_t map_index(Collector *collector, MapId map) {
   return *index - 1;
 }
 
-static const char *function_name(Collector *collector, uint32_t function) {
-  if (function == NONE) return "";
-  const char **name = &collector->function_names[function];
-  if (!*name) *name = facts_function_path(collector->arena, collector->facts, function);
-  return *name;
+static const char *function_name(Collector *collector, uint32_t id) {
+  if (id == NONE || collector->facts->functions.items[id].parent == NONE) return "";
+  const char **path = &collector->function_names[id];
+  if (*path) return *path;
+  const Function *function = &collector->facts->functions.items[id];
+  const char *outer = function_name(collector, function->parent);
+  if (!*function->name) return *path = outer;
+  return *path = arena_format(collector->arena, "%s%s%s", outer, *outer ? "." : "", function->name);
 }
 
 static SiteReport describe_site(Collector *collector, const Site *site) {
