@@ -53,7 +53,9 @@ static uint64_t fingerprint_of(Text code, const SyntaxOptions *options) {
   const uint32_t settings[] = {options->dialect,         options->module_kind,
                                compiler->assigns_fields, compiler->experimental_decorators,
                                compiler->target_year,    compiler->keeps_unused_imports};
-  return hash_mix(hash_bytes(code.bytes, code.length), hash_bytes(settings, sizeof settings));
+  uint64_t hash = hash_bytes(code.bytes, code.length);
+  for (size_t i = 0; i < COUNT_OF(settings); i++) hash = hash_mix(hash, settings[i]);
+  return hash;
 }
 
 const IrModule *cache_lower(CachedFile *file, Text code, const SyntaxOptions *options) {

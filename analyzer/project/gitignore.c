@@ -38,10 +38,12 @@ const Gitignore *gitignore_enter(Project *project, const Gitignore *outer, const
 // The root of the repository. A tree without one, such as an unpacked archive, starts at the working
 // directory.
 static const File *top_folder(Project *project, const File *folder) {
+  const File *top = folder;
   for (const File *above = folder; above; above = above->parent) {
     if (is_repository(project, above)) return above;
+    if (above == project->directory) top = above;
   }
-  return path_within(project->directory->path, folder->path) ? project->directory : folder;
+  return top;
 }
 
 const Gitignore *gitignore_above(Project *project, const File *folder) {

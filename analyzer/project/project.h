@@ -26,6 +26,8 @@ struct File {
   Manifest *manifest;
   Tsconfig *tsconfig;
 
+  const Tsconfig *governing; // For a source file whose nearest tsconfig.json has references.
+
   bool has_members; // For a folder: `members` has been filled with the packages of its workspace, if it has
                     // one.
   Vec(Manifest *) members;

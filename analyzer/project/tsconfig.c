@@ -171,7 +171,9 @@ const Tsconfig *tsconfig_for(Project *project, const File *source) {
       file = project_file(project, folder, "jsconfig.json");
     if (file_kind(file) != FILE_REGULAR) continue;
     const Tsconfig *nearest = tsconfig_load(project, file);
-    return nearest->references ? including_project(project, nearest, source) : nearest;
+    if (!nearest->references) return nearest;
+    if (!source->governing) source->real->governing = including_project(project, nearest, source);
+    return source->real->governing;
   }
   return NULL;
 }

@@ -8,6 +8,7 @@ static const char *resolved(Project *project, const char *importer, const char *
   return file ? project_display_path(project, file) : "nothing";
 }
 
+#define JSON(...) #__VA_ARGS__
 #define ASSERT_IMPORT(importer, specifier, path) \
   assert_string_equal(resolved(&project, importer, specifier, false), path)
 #define ASSERT_REQUIRE(importer, specifier, path) \
@@ -37,15 +38,19 @@ static void relative_imports_take_every_tools_rules(void **state) {
 static void exports_match_in_order_and_hide_the_rest(void **state) {
   (void)state;
   Project project;
-  TREE(&project, "node_modules/p/package.json",
-       "{\"main\": \"old.js\", \"exports\": {\".\": {\"types\": \"./t.d.ts\", \"import\": \"./m.mjs\", "
-       "\"default\": "
-       "\"./c.js\"}, \"./early\": {\"default\": \"./c.js\", \"import\": \"./m.mjs\"}, \"./f/*\": "
-       "\"./l/*.js\", "
-       "\"./f/deep/*\": \"./*.js\", \"./f/no/*\": null}}",
+  TREE(&project, "node_modules/p/package.json", JSON({
+    "main" : "old.js",
+    "exports" : {
+      "." : {"types" : "./t.d.ts", "import" : "./m.mjs", "default" : "./c.js"},
+      "./early" : {"default" : "./c.js", "import" : "./m.mjs"},
+      "./f/*" : "./l/*.js",
+      "./f/deep/*" : "./*.js",
+      "./f/no/*" : null
+    }
+  }),
        "node_modules/p/m.mjs", "", "node_modules/p/c.js", "", "node_modules/p/old.js", "",
        "node_modules/p/l/x/y.js", "", "node_modules/p/l/no/y.js", "", "node_modules/@s/q/package.json",
-       "{\"main\": \"lib\", \"module\": \"es.js\"}", "node_modules/@s/q/lib/index.js", "",
+       JSON({"main" : "lib", "module" : "es.js"}), "node_modules/@s/q/lib/index.js", "",
        "node_modules/@s/q/es.js", "", "node_modules/events/index.js", "");
   ASSERT_IMPORT("src/i.js", "p", "node_modules/p/m.mjs");
   ASSERT_REQUIRE("src/i.js", "p", "node_modules/p/c.js");
@@ -64,9 +69,11 @@ static void exports_match_in_order_and_hide_the_rest(void **state) {
 static void a_package_reaches_its_own_sources(void **state) {
   (void)state;
   Project project;
-  TREE(&project, "package.json",
-       "{\"name\": \"me\", \"exports\": {\".\": \"./dist/esm/index.mjs\", \"./x/*\": \"./dist/x/*.js\"}, "
-       "\"imports\": {\"#u/*\": \"./src/util/*.js\", \"#dep\": \"dep\"}}",
+  TREE(&project, "package.json", JSON({
+    "name" : "me",
+    "exports" : {"." : "./dist/esm/index.mjs", "./x/*" : "./dist/x/*.js"},
+    "imports" : {"#u/*" : "./src/util/*.js", "#dep" : "dep"}
+  }),
        "src/index.ts", "", "src/x/a.ts", "", "src/util/b.ts", "", "dist/esm/index.mjs", "",
        "node_modules/dep/index.js", "");
   ASSERT_IMPORT("src/i.ts", "me", "src/index.ts");
@@ -81,13 +88,14 @@ static void a_package_reaches_its_own_sources(void **state) {
 static void paths_start_where_they_were_declared(void **state) {
   (void)state;
   Project project;
-  TREE(&project, "cfg/base.json",
-       "{\"compilerOptions\": {\"paths\": {\"@/*\": [\"./none/*\", \"../lib/*\"], \"own/*\": "
-       "[\"${configDir}/o/*\"]}}}",
-       "a/tsconfig.json", "{\"extends\": \"../cfg/base\"}", "b/tsconfig.json",
-       "{\"extends\": \"../cfg/base.json\", \"compilerOptions\": {\"baseUrl\": \"src\", \"paths\": {\"z\": "
-       "[\"y\"]}}}",
-       "lib/x.ts", "", "a/o/x.ts", "", "b/src/y.ts", "");
+  TREE(
+      &project, "cfg/base.json", JSON({
+        "compilerOptions" : {"paths" : {"@/*" : [ "./none/*", "../lib/*" ], "own/*" : ["${configDir}/o/*"]}}
+      }),
+      "a/tsconfig.json", JSON({"extends" : "../cfg/base"}), "b/tsconfig.json",
+      JSON(
+          {"extends" : "../cfg/base.json", "compilerOptions" : {"baseUrl" : "src", "paths" : {"z" : ["y"]}}}),
+      "lib/x.ts", "", "a/o/x.ts", "", "b/src/y.ts", "");
   ASSERT_IMPORT("a/i.ts", "@/x", "lib/x.ts");
   ASSERT_IMPORT("a/i.ts", "own/x", "a/o/x.ts");
   ASSERT_IMPORT("b/i.ts", "@/x", "nothing");
@@ -100,8 +108,8 @@ static void paths_start_where_they_were_declared(void **state) {
 static bool assigns_under(const char *tsconfig) {
   Project project;
   TREE(&project, "tsconfig.json", tsconfig, "old.json",
-       "{\"compilerOptions\": {\"target\": \"es6\"}, \"include\": [\"src\"]}",
-       "node_modules/@c/new/tsconfig.json", "{\"compilerOptions\": {\"target\": \"ES2023\"}}");
+       JSON({"compilerOptions" : {"target" : "es6"}, "include" : ["src"]}),
+       "node_modules/@c/new/tsconfig.json", JSON({"compilerOptions" : {"target" : "ES2023"}}));
   bool assigns = tsconfig_assigns_fields(tsconfig_for(&project, project_named_file(&project, "src/a.ts")));
   project_close(&project);
   return assigns;
@@ -111,15 +119,15 @@ static void field_semantics_follow_the_compiler(void **state) {
   (void)state;
   assert_false(tsconfig_assigns_fields(NULL));
   assert_true(assigns_under("{}"));
-  assert_true(assigns_under("{\"compilerOptions\": {\"target\": \"ES2021\", \"module\": \"nodenext\"}}"));
-  assert_false(assigns_under("{\"compilerOptions\": {\"module\": \"Node16\"}}"));
-  assert_false(assigns_under("{\"compilerOptions\": {\"useDefineForClassFields\": true}}"));
+  assert_true(assigns_under(JSON({"compilerOptions" : {"target" : "ES2021", "module" : "nodenext"}})));
+  assert_false(assigns_under(JSON({"compilerOptions" : {"module" : "Node16"}})));
+  assert_false(assigns_under(JSON({"compilerOptions" : {"useDefineForClassFields" : true}})));
   assert_true(
-      assigns_under("{\"compilerOptions\": {\"target\": \"esnext\", \"useDefineForClassFields\": false}}"));
-  assert_false(assigns_under("{\"extends\": [\"./old\", \"@c/new\"]}"));
-  assert_true(assigns_under("{\"extends\": [\"@c/new/tsconfig.json\", \"./old\"]}"));
-  assert_true(assigns_under(
-      "{\"extends\": \"@c/new\", \"files\": [], \"references\": [{\"path\": \"./old.json\"}]}"));
+      assigns_under(JSON({"compilerOptions" : {"target" : "esnext", "useDefineForClassFields" : false}})));
+  assert_false(assigns_under(JSON({"extends" : [ "./old", "@c/new" ]})));
+  assert_true(assigns_under(JSON({"extends" : [ "@c/new/tsconfig.json", "./old" ]})));
+  assert_true(
+      assigns_under(JSON({"extends" : "@c/new", "files" : [], "references" : [ {"path" : "./old.json"} ]})));
 }
 
 int main(void) {
