@@ -1,0 +1,7 @@
+// Buffers, whose size is modelled and whose bytes are not.
+#pragma once
+#include "interp/vm.h"
+
+Value array_buffer_new(Vm *vm, Value byte_length);
+// Its length in bytes, which may be unknown; HOLE if `value` is no buffer.
+Value array_buffer_length(Value value);

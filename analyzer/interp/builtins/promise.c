@@ -1,0 +1,255 @@
+#include "interp/builtins/promise.h"
+
+#include "interp/builtins/builtins.h"
+#include "interp/builtins/objects.h"
+
+typedef enum { PENDING, FULFILLED, REJECTED } PromiseState;
+
+// Lists of reactions never change, so undoing an episode only has to restore their heads.
+typedef struct Reaction Reaction;
+struct Reaction {
+  const Reaction *next;
+  Object *source, *derived;
+  Value on_fulfilled, on_rejected;
+};
+
+typedef struct {
+  PromiseState state;
+  Value result;
+  const Reaction *waiting; // The newest first.
+} Promise;
+
+// The data of Promise.prototype.
+typedef struct {
+  const Reaction *front, *back; // The oldest first; the newest first.
+  Value runner;
+} JobQueue;
+
+static const Reaction *prepend(Vm *vm, Reaction reaction, const Reaction *list) {
+  Reaction *copy = ARENA_NEW(vm->heap.arena, Reaction);
+  *copy = reaction;
+  copy->next = list;
+  return copy;
+}
+
+static const Reaction *reversed(Vm *vm, const Reaction *list) {
+  const Reaction *result = NULL;
+  for (; list; list = list->next) result = prepend(vm, *list, result);
+  return result;
+}
+
+static void *changed_data(Vm *vm, Object *object) {
+  object_touch(&vm->heap, object);
+  return object->data;
+}
+
+static void enqueue(Vm *vm, Reaction reaction) {
+  JobQueue *queue = changed_data(vm, vm->intrinsics[INTRINSIC_PROMISE_PROTOTYPE]);
+  queue->back = prepend(vm, reaction, queue->back);
+  vm_defer(vm, queue->runner, NULL, 0);
+}
+
+static void settle(Vm *vm, Object *object, PromiseState state, Value result) {
+  if (vm->unwinding || ((const Promise *)object->data)->state != PENDING) return;
+  Promise *promise = changed_data(vm, object);
+  const Reaction *waiting = reversed(vm, promise->waiting);
+  *promise = (Promise){state, result, NULL};
+  for (; waiting; waiting = waiting->next) enqueue(vm, *waiting);
+}
+
+static void run_reaction(Vm *vm, const Reaction *reaction) {
+  const Promise *source = reaction->source->data;
+  Value result = resolved(source->result);
+  bool fulfilled = source->state == FULFILLED;
+  Value handler = resolved(fulfilled ? reaction->on_fulfilled : reaction->on_rejected);
+  if (may_be_callable(handler))
+    fulfilled = call_catching(vm, handler, UNDEFINED, (Value[]){result}, 1, &result);
+  if (reaction->derived) (fulfilled ? promise_resolve : promise_reject)(vm, reaction->derived, result);
+}
+
+// False if there was none to run.
+static bool run_next_job(Vm *vm) {
+  JobQueue *queue = changed_data(vm, vm->intrinsics[INTRINSIC_PROMISE_PROTOTYPE]);
+  if (!queue->front) *queue = (JobQueue){reversed(vm, queue->back), NULL, queue->runner};
+  const Reaction *job = queue->front;
+  if (!job || !vm_tick(vm, 1)) return false;
+  queue->front = job->next;
+  run_reaction(vm, job);
+  return true;
+}
+
+static Value run_deferred_job(Vm *vm, const Call *call) {
+  (void)call;
+  run_next_job(vm);
+  return UNDEFINED;
+}
+
+static Object *as_pending(Vm *vm, Object *promise) {
+  object_add_data(&vm->heap, promise, sizeof(Promise));
+  return promise;
+}
+
+Object *promise_new(Vm *vm) {
+  Object *prototype = vm->intrinsics[INTRINSIC_PROMISE_PROTOTYPE];
+  return as_pending(vm, vm_new_builtin(vm, OBJECT_PROMISE, prototype, UNDEFINED, HOLEY_ELEMENTS));
+}
+
+enum { SLOT_PROMISE, SLOT_USED };
+
+static Value resolving_function(Vm *vm, const Call *call) {
+  if (!is_undefined(slot_get(call->bound, SLOT_USED))) return UNDEFINED;
+  slot_set(vm, call->bound, SLOT_USED, TRUE_VALUE);
+  Object *promise = as_object(slot_get(call->bound, SLOT_PROMISE));
+  (call->variant == FULFILLED ? promise_resolve : promise_reject)(vm, promise, argument(call, 0));
+  return UNDEFINED;
+}
+
+static void make_resolvers(Vm *vm, Object *promise, Value resolvers[2]) {
+  Value slots = slots_new(vm, (Value[]){object_value(promise), UNDEFINED}, 2);
+  resolvers[0] = new_bound_native(vm, resolving_function, FULFILLED, slots);
+  resolvers[1] = new_bound_native(vm, resolving_function, REJECTED, slots);
+}
+
+static void run_executor(Vm *vm, Object *promise, Value executor, Value self) {
+  Value resolvers[2];
+  make_resolvers(vm, promise, resolvers);
+  Value exception;
+  if (!call_catching(vm, executor, self, resolvers, 2, &exception)) {
+    vm_call(vm, resolvers[1], UNDEFINED, &exception, 1);
+  }
+}
+
+void promise_resolve(Vm *vm, Object *promise, Value value) {
+  if (is_kind(value, OBJECT_PROMISE)) {
+    promise_react(vm, value, UNDEFINED, UNDEFINED, promise);
+    return;
+  }
+  Value then = is_object(value) ? vm_get(vm, value, name_key(NAME_THEN)) : UNDEFINED;
+  if (is_kind(then, OBJECT_FUNCTION)) {
+    run_executor(vm, promise, then, value);
+  } else {
+    settle(vm, promise, FULFILLED, value);
+  }
+}
+
+void promise_reject(Vm *vm, Object *promise, Value reason) { settle(vm, promise, REJECTED, reason); }
+
+Value promise_settled(Vm *vm, Value value, bool rejected) {
+  value = resolved(value);
+  if (!rejected && is_kind(value, OBJECT_PROMISE)) return value;
+  Object *promise = promise_new(vm);
+  (rejected ? promise_reject : promise_resolve)(vm, promise, value);
+  return object_value(promise);
+}
+
+void promise_react(Vm *vm, Value value, Value on_fulfilled, Value on_rejected, Object *derived) {
+  Object *source = as_object(promise_settled(vm, value, false));
+  Reaction reaction = {NULL, source, derived, on_fulfilled, on_rejected};
+  if (((const Promise *)source->data)->state != PENDING) {
+    enqueue(vm, reaction);
+    return;
+  }
+  Promise *promise = changed_data(vm, source);
+  promise->waiting = prepend(vm, reaction, promise->waiting);
+}
+
+Value promise_await(Vm *vm, Value value) {
+  value = resolved(value);
+  if (!is_object(value)) return value;
+  const Object *object = as_object(promise_settled(vm, value, false));
+  while (((const Promise *)object->data)->state == PENDING) {
+    if (!run_next_job(vm)) return unknown_new(&vm->heap, TYPE_ANY, vm_fresh_seed(vm, OBJECT_PROMISE));
+  }
+  const Promise *promise = object->data;
+  if (promise->state == FULFILLED) return resolved(promise->result);
+  vm_throw(vm, promise->result);
+  return unknown_new(&vm->heap, TYPE_ANY, vm_fresh_seed(vm, OBJECT_PROMISE));
+}
+
+static Value construct_promise(Vm *vm, const Call *call) {
+  if (is_undefined(call->new_target) || !may_be_callable(argument(call, 0))) return type_error(vm);
+  Object *promise = as_pending(vm, new_instance(vm, call, OBJECT_PROMISE, HOLEY_ELEMENTS));
+  run_executor(vm, promise, argument(call, 0), UNDEFINED);
+  return object_value(promise);
+}
+
+static Value chain(Vm *vm, Value source, Value on_fulfilled, Value on_rejected) {
+  Object *derived = promise_new(vm);
+  promise_react(vm, source, on_fulfilled, on_rejected, derived);
+  return object_value(derived);
+}
+
+static Value promise_then(Vm *vm, const Call *call) {
+  if (!is_kind(call->self, OBJECT_PROMISE)) return wrong_receiver(vm, call, TYPE_OBJECT);
+  return chain(vm, call->self, argument(call, 0), argument(call, 1));
+}
+
+static Value promise_catch(Vm *vm, const Call *call) {
+  return invoke_method(vm, call->self, "then", (Value[]){UNDEFINED, argument(call, 0)}, 2);
+}
+
+static Value pass_outcome_on(Vm *vm, const Call *call) {
+  if (call->variant == REJECTED) vm_throw(vm, call->bound);
+  return resolved(call->bound);
+}
+
+static Value run_finally(Vm *vm, const Call *call) {
+  Value result = vm_call(vm, call->bound, UNDEFINED, NULL, 0);
+  return chain(vm, result, new_bound_native(vm, pass_outcome_on, call->variant, argument(call, 0)),
+               UNDEFINED);
+}
+
+static Value promise_finally(Vm *vm, const Call *call) {
+  Value handlers[] = {UNDEFINED, UNDEFINED};
+  if (may_be_callable(argument(call, 0))) {
+    handlers[0] = new_bound_native(vm, run_finally, FULFILLED, argument(call, 0));
+    handlers[1] = new_bound_native(vm, run_finally, REJECTED, argument(call, 0));
+  }
+  return invoke_method(vm, call->self, "then", handlers, 2);
+}
+
+static Value promise_of(Vm *vm, const Call *call) {
+  return promise_settled(vm, argument(call, 0), call->variant == REJECTED);
+}
+
+static Value promise_try(Vm *vm, const Call *call) {
+  Value result;
+  bool returned =
+      call_catching(vm, argument(call, 0), UNDEFINED, rest_arguments(call, 1), rest_count(call, 1), &result);
+  return promise_settled(vm, result, !returned);
+}
+
+static Value promise_with_resolvers(Vm *vm, const Call *call) {
+  (void)call;
+  Object *promise = promise_new(vm);
+  Value resolvers[2];
+  make_resolvers(vm, promise, resolvers);
+  Object *result = vm_new_object(vm, 3, STEP_BUILTIN);
+  define_named(vm, result, "promise", object_value(promise));
+  define_named(vm, result, "resolve", resolvers[0]);
+  define_named(vm, result, "reject", resolvers[1]);
+  return object_value(result);
+}
+
+void install_promise(Vm *vm) {
+  static const NativeMethod constructor = {"Promise", construct_promise, 1, 0};
+  static const NativeMethod methods[] = {
+      {"then", promise_then, 2, 0},
+      {"catch", promise_catch, 1, 0},
+      {"finally", promise_finally, 1, 0},
+  };
+  static const NativeMethod statics[] = {
+      {"reject", promise_of, 1, REJECTED},
+      {"resolve", promise_of, 1, FULFILLED},
+      {"try", promise_try, 1, 0},
+      {"withResolvers", promise_with_resolvers, 0, 0},
+  };
+  Object *prototype = vm->intrinsics[INTRINSIC_PROMISE_PROTOTYPE];
+  JobQueue *queue = object_add_data(&vm->heap, prototype, sizeof *queue);
+  queue->runner = new_bound_native(vm, run_deferred_job, 0, UNDEFINED);
+  install_methods(vm, prototype, methods, COUNT_OF(methods));
+  install_tag(vm, prototype, "Promise");
+  Object *promise = install_class(vm, &constructor, prototype);
+  install_methods(vm, promise, statics, COUNT_OF(statics));
+  install_promise_combinators(vm, promise);
+}
