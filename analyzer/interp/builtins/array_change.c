@@ -96,6 +96,11 @@ static Value array_splice(Vm *vm, const Call *call) {
   return result;
 }
 
+static bool has_initial_map(Vm *vm, const List *list) {
+  return list_is_fast(list) &&
+         map_equal(list->array->map, map_root_array(vm->heap.maps, list->array->elements_kind));
+}
+
 static void repack(Vm *vm, Object *array, Value value) {
   ElementsKind kind = elements_with_value(PACKED_SMI_ELEMENTS, representation_of(value));
   if (kind != array->elements_kind) object_set_elements_kind(&vm->heap, array, kind);
@@ -108,7 +113,7 @@ static Value array_fill(Vm *vm, const Call *call) {
   uint32_t start = settle_position(vm, argument(call, 1), list.length, 0);
   uint32_t end = settle_position(vm, argument(call, 2), list.length, list.length);
   if (start >= end || vm->unwinding) return list.value;
-  if (vm->traits->fill_repacks && list_is_fast(&list) && end - start == list.array->length) {
+  if (vm->traits->fill_repacks && has_initial_map(vm, &list) && end - start == list.array->length) {
     repack(vm, list.array, value);
   } else {
     widen_for(vm, &list, &value, 1);

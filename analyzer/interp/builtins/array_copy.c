@@ -18,39 +18,58 @@ static Value array_slice(Vm *vm, const Call *call) {
   return list_new_like(vm, &list, values, end > start ? end - start : 0, kind);
 }
 
-// When anything but fast arrays takes part, V8 keeps only a result of doubles without holes unboxed.
-static ElementsKind mixed_concat_kind(ElementsKind joined, Values values) {
-  if (joined != PACKED_DOUBLE_ELEMENTS && joined != HOLEY_DOUBLE_ELEMENTS) return HOLEY_ELEMENTS;
-  for (uint32_t i = 0; i < values.count; i++) {
-    if (is_hole(values.items[i])) return HOLEY_ELEMENTS;
-  }
-  return PACKED_DOUBLE_ELEMENTS;
+typedef struct {
+  Values values;
+  uint32_t length;
+  bool all_fast;
+  ElementsKind of_arrays;   // The join of the arrays' kinds.
+  ElementsKind of_contents; // The same without the empty arrays, and with the other values.
+} Concatenation;
+
+static void concat_array(Vm *vm, Concatenation *result, const List *list) {
+  ElementsKind kind = list_is_fast(list) ? list_copy_kind(list) : HOLEY_ELEMENTS;
+  list_collect(vm, list, 0, list->length, &result->values);
+  result->length = add_lengths(result->length, list->length);
+  result->all_fast &= list_is_fast(list);
+  result->of_arrays = elements_join(result->of_arrays, kind);
+  // A holey array of Smis can still go into packed doubles, if it has no actual hole.
+  if (list->length > 0 && kind != HOLEY_SMI_ELEMENTS)
+    result->of_contents = elements_join(result->of_contents, kind);
+}
+
+static void concat_value(Vm *vm, Concatenation *result, Value value) {
+  if (result->values.count == result->length) vec_push(vm->heap.arena, &result->values, value);
+  result->length = add_lengths(result->length, 1);
+  result->all_fast = false;
+  result->of_contents = elements_with_value(result->of_contents, representation_of(resolved(value)));
+}
+
+// When anything but fast arrays takes part, V8 keeps only a result of doubles unboxed.
+static ElementsKind concat_kind(const Concatenation *result) {
+  if (result->all_fast) return result->of_arrays;
+  uint32_t holes = 0;
+  for (uint32_t i = 0; i < result->values.count; i++) holes += is_hole(result->values.items[i]);
+  if (result->of_contents == PACKED_DOUBLE_ELEMENTS && holes == 0) return PACKED_DOUBLE_ELEMENTS;
+  return 2 * (result->values.count - holes) < result->values.count ? DICTIONARY_ELEMENTS : HOLEY_ELEMENTS;
 }
 
 static Value array_concat(Vm *vm, const Call *call) {
   if (is_nullish(call->self)) return type_error(vm);
   List self = {.value = vm_as_array(vm, call->self)};
-  Values values = {0};
-  uint32_t length = 0;
-  ElementsKind kind = PACKED_SMI_ELEMENTS;
-  bool all_fast = true;
+  Concatenation result = {.all_fast = true};
   for (uint32_t i = 0; i <= call->count; i++) {
     Value part = i == 0 ? self.value : argument(call, i - 1);
-    if (vm_has_type(vm, part, TYPE_ARRAY)) {
-      List list = list_open(vm, part);
-      if (i == 0) self = list;
-      list_collect(vm, &list, 0, list.length, &values);
-      length = add_lengths(length, list.length);
-      all_fast &= list_is_fast(&list);
-      kind = elements_join(kind, list_is_fast(&list) ? list_copy_kind(&list) : HOLEY_ELEMENTS);
-    } else {
-      if (values.count == length) vec_push(vm->heap.arena, &values, part);
-      length = add_lengths(length, 1);
-      all_fast = false;
-      kind = elements_with_value(kind, representation_of(part));
+    if (!vm_has_type(vm, part, TYPE_ARRAY)) {
+      concat_value(vm, &result, part);
+      continue;
     }
+    List list = list_open(vm, part);
+    if (i == 0) self = list;
+    // An empty array and one other make a plain copy of the other.
+    if (call->count == 1 && i == 1 && self.length == 0) result.of_arrays = PACKED_SMI_ELEMENTS;
+    concat_array(vm, &result, &list);
   }
-  return list_new_like(vm, &self, values, length, all_fast ? kind : mixed_concat_kind(kind, values));
+  return list_new_like(vm, &self, result.values, result.length, concat_kind(&result));
 }
 
 static void flatten(Vm *vm, Value element, uint32_t depth, Values *values) {

@@ -30,7 +30,9 @@ static Value array_map(Vm *vm, const Call *call) {
     if (!is_hole(element)) element = visit(vm, call, &list, element, i);
     vec_push(vm->heap.arena, &values, element);
   }
-  return list_new_like(vm, &list, values, list.length, list.array ? PACKED_SMI_ELEMENTS : HOLEY_SMI_ELEMENTS);
+  bool starts_packed = list.array && list.array->elements_kind != DICTIONARY_ELEMENTS;
+  return list_new_like(vm, &list, values, list.length,
+                       starts_packed ? PACKED_SMI_ELEMENTS : HOLEY_SMI_ELEMENTS);
 }
 
 static Value array_filter(Vm *vm, const Call *call) {
