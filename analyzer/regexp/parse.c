@@ -168,21 +168,20 @@ static void add_member(Parser *parser, CharSet *set, uint32_t member) {
   if (member != NONE) charset_add_range(parser->arena, set, member, member);
 }
 
-static void refuse_set_operations(Parser *parser) {
-  if ((parser->flags & REGEXP_UNICODE_SETS) &&
-      (sees(parser, "[") || sees(parser, "--") || sees(parser, "&&")))
+// Under the `v` flag these are operators, or reserved.
+static uint32_t parse_class_member(Parser *parser, CharSet *set) {
+  if ((parser->flags & REGEXP_UNICODE_SETS) && (is_one_of(peek(parser, 0), "[(){}/|-") || sees(parser, "&&")))
     give_up(parser, REGEXP_UNSUPPORTED);
+  return parse_member(parser, set, true);
 }
 
 static void parse_class(Parser *parser, CharSet *set) {
   set->is_negated = eat(parser, "^");
   while (parser->regexp->status == REGEXP_READY && !eat(parser, "]")) {
-    refuse_set_operations(parser);
-    uint32_t first = parse_member(parser, set, true);
-    refuse_set_operations(parser);
+    uint32_t first = parse_class_member(parser, set);
     add_member(parser, set, first);
     if (sees(parser, "-]") || !eat(parser, "-")) continue;
-    uint32_t last = parse_member(parser, set, true);
+    uint32_t last = parse_class_member(parser, set);
     if (first != NONE && last != NONE) {
       if (first > last) invalid(parser);
       charset_add_range(parser->arena, set, first, last);
