@@ -1,0 +1,88 @@
+// Builtins must survive any receiver and arguments, and carry objects along when the rest is unknown.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { jsonOn } from '../support/shapelint.mjs';
+
+const sitesOf = (source) => jsonOn({ 'program.cjs': source }, ['sites', '--format', 'json', '.']);
+
+/** The property lists of the maps that reach the access `.name`. */
+function reaching({ sites, maps }, name) {
+  const site = sites.find((each) => each.property === name);
+  return site.maps.map((id) => maps.find((map) => map.id === id).properties.join()).sort();
+}
+
+const HOLDERS = {
+  Object: '{ a: 1 }',
+  Reflect: '{}',
+  Function: 'function () {}',
+  Array: '[1, , { a: 1 }]',
+  Map: 'new Map([[1, 2], [outside.key, 3]])',
+  Set: 'new Set([1, outside.key])',
+  WeakMap: 'new WeakMap()',
+  Promise: 'Promise.resolve(1)',
+  Error: 'new Error()',
+  Iterator: '[1, 2].values()',
+  Uint8Array: 'new Uint8Array(3)',
+  ArrayBuffer: 'new ArrayBuffer(8)',
+  DataView: 'new DataView(new ArrayBuffer(8))',
+};
+
+for (const [name, instance] of Object.entries(HOLDERS)) {
+  test(`every function of ${name} ends, whatever it is given`, () => {
+    const result = sitesOf(`
+      const outside = require('outside');
+      let serial = 0;
+      const makers = [() => (${instance}), () => outside['v' + serial++], () => undefined, () => -1, () => 2, () => 'ab',
+        () => (x) => x, () => ({ length: 2 }), () => Object.freeze([1]), () => { const a = []; a.push(a); return a; }];
+      const functions = typeof ${name} === 'function' ? [${name}] : [];
+      const holders = [${name}, ${name}.prototype];
+      if (${name === 'Uint8Array'}) holders.push(Object.getPrototypeOf(${name}.prototype));
+      for (const holder of holders) {
+        for (const key of holder ? Reflect.ownKeys(holder) : []) {
+          const { value, get } = Object.getOwnPropertyDescriptor(holder, key);
+          if (typeof (value ?? get) === 'function') functions.push(value ?? get);
+        }
+      }
+      functions.forEach((run) => makers.forEach((first, i) => makers.forEach((second, j) => {
+        const third = makers[(i + j) % makers.length];
+        try { run.call(first(), second(), third(), first()); } catch {}
+        if (run === ${name}) try { new run(first(), second(), third()); } catch {}
+      })));
+      ({ finished: true }).$end;`);
+    assert.deepEqual(reaching(result, '$end'), ['finished']);
+  });
+}
+
+test('huge lists are cut short, and the program goes on', () => {
+  const result = sitesOf(`
+    const huge = new Array(1e9).fill(0);
+    huge.indexOf(1); huge.slice(1).concat(huge); huge.reverse(); huge.join();
+    Array.from({ length: 1e9 });
+    new Float64Array(1e9).fill(1);
+    [].lastIndexOf.call({ length: Infinity }, 1);
+    ({ finished: true }).$end;`);
+  assert.deepEqual(reaching(result, '$end'), ['finished']);
+});
+
+test('an unknown key or index finds what a collection holds', () => {
+  const result = sitesOf(`
+    const table = new Map([['a', { a: 1 }], ['b', { b: 1 }]]);
+    const names = ['c', 'd'];
+    const rows = [{ c: 1 }, { d: 1 }];
+    exports.byKey = (key) => (table.has(key) ? table.get(key).$byKey : 0);
+    exports.byName = (name) => rows[names.indexOf(name)]?.$byName;
+    exports.byIndex = (index) => rows.at(index).$byIndex;`);
+  assert.deepEqual(reaching(result, '$byKey'), ['a', 'b']);
+  assert.deepEqual(reaching(result, '$byName'), ['c', 'd']);
+  assert.deepEqual(reaching(result, '$byIndex'), ['c', 'd']);
+});
+
+test('callbacks run on the elements of an unknown list', () => {
+  const result = sitesOf(`
+    exports.mapped = (list) => Array.prototype.map.call(list, (item) => ({ item })).forEach((row) => row.$mapped);
+    exports.listed = (record) => Object.entries(record).map(([key]) => ({ key })).forEach((row) => row.$listed);
+    exports.awaited = (jobs) => Promise.all(jobs).then((all) => ({ all })).then((row) => row.$awaited);`);
+  assert.deepEqual(reaching(result, '$mapped'), ['item']);
+  assert.deepEqual(reaching(result, '$listed'), ['key']);
+  assert.deepEqual(reaching(result, '$awaited'), ['all']);
+});
