@@ -104,8 +104,8 @@ static bool add_rule_level(Arguments *arguments, const char *value) {
 #define FIELD(name) .field = offsetof(Arguments, name)
 
 const Option options[] = {
-    {GROUP_ANALYSIS, "target", 0, "NODE", "Model this Node's V8, not the configuration's or node24's",
-     target_choices, .apply = set_target},
+    {GROUP_ANALYSIS, "target", 0, "NODE", "Model this Node's V8 (by default node24)", target_choices,
+     .apply = set_target},
     {GROUP_ANALYSIS, "config", 'c', "FILE", "Use this configuration, not the nearest shapelint.json",
      FIELD(request.config_path)},
     {GROUP_ANALYSIS, "stdin-filename", 0, "FILE", "Analyse standard input as if it were this file",
@@ -137,8 +137,7 @@ const Option options[] = {
      FIELD(baseline)},
     {GROUP_NEW, "prune-baseline", 0, NULL, "Remove the entries of `--baseline` that no longer occur",
      FIELD(prunes_baseline)},
-    {GROUP_NEW, "since", 0, "REF", "Report only what is new or worse since the branch left this git revision",
-     FIELD(since)},
+    {GROUP_NEW, "since", 0, "REF", "Report only what is new or worse since this git revision", FIELD(since)},
 
     {GROUP_GENERAL, "color", 0, "WHEN", "Use colour", colour_choices, .apply = set_colour},
     {GROUP_GENERAL, "help", 'h', NULL, "Print help", FIELD(wants_help)},

@@ -88,6 +88,14 @@ static void suggest_command(Arguments *arguments) {
   if (meant && disk_status(first).kind == FILE_MISSING) remark("did you mean `shapelint %s`?", meant);
 }
 
+static void name_skipped(const Analysis *analysis) {
+  for (uint32_t i = 0; i < analysis->skipped.count; i++) {
+    const Skipped *skipped = &analysis->skipped.items[i];
+    bool has_position = skipped->reason[0] >= '1' && skipped->reason[0] <= '9';
+    remark("skipped %s:%s%s", skipped->path, has_position ? "" : " ", skipped->reason);
+  }
+}
+
 bool session_start(Session *session, Arguments *arguments) {
   *session = (Session){.arguments = arguments, .request = arguments->request};
   const char *directory = disk_real_path(&arguments->arena, ".");
@@ -99,9 +107,7 @@ bool session_start(Session *session, Arguments *arguments) {
 
   Analysis *analysis = session->analysis = engine_analyse(&session->request);
   meter_clear(&session->meter);
-  for (uint32_t i = 0; i < analysis->skipped.count; i++) {
-    remark("skipped %s: %s", analysis->skipped.items[i].path, analysis->skipped.items[i].reason);
-  }
+  name_skipped(analysis);
   if (analysis->error) {
     complain("%s", analysis->error);
     suggest_command(arguments);
