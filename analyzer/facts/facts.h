@@ -67,6 +67,7 @@ typedef struct {
   StepKind kind;
   uint32_t flags;
   MapId map; // Afterwards.
+  ElementsKind elements; // That of `map`.
   uint32_t key;      // The property concerned, in Facts.keys; or NONE.
   uint32_t constant; // The string that every object got for it, in Facts.keys; NONE if they differed or had none.
   Place place;       // The innermost source code, so a builtin's step is at its call.
@@ -90,6 +91,8 @@ typedef struct {
   uint32_t together; // Credible episodes in which another map had reached, or later reached, the access.
   uint32_t doubles;  // Times that the value read or stored was a double.
   uint32_t smis;     // The same for a small integer.
+  float weight;      // The credibility of its episodes, summed.
+  uint32_t last_together; // Only for counting.
   uint32_t absent;   // Times that the object had no such property of its own.
 } Sighting;
 
@@ -113,6 +116,7 @@ typedef struct {
   Tally unknown;      // Those on a value that the analysis cannot see.
   bool overflowed;    // More histories came than are kept.
   Vec(Sighting) sightings; // In order of first arrival.
+  uint32_t last_sighting;  // Only for counting.
 
   // The verdict.
   CacheState state;

@@ -17,13 +17,15 @@ typedef struct {
 
 typedef struct {
   uint64_t hash;  // Of its text, for seeds.
-  String *string; // Made on first use; a symbol's description.
+  String *string; // Of a name, made on first use.
   bool is_symbol, is_private;
+  bool is_invented; // It stands for a name that the analysis cannot know, and so belongs to no map.
 } KeyInfo;
 
 // The calls in progress, outermost first: enough to tell whether an object is still being built.
+enum { CALL_IS_MODULE = 1 };
 typedef struct {
-  uint32_t *serials;
+  uint32_t *serials; // Each call has an even number of its own, plus CALL_IS_MODULE for a module's body.
   uint32_t depth;
 } CallStack;
 
@@ -42,9 +44,13 @@ typedef struct {
 
   Table ordinals;        // How many identities each maker has handed out in this epoch.
   Table identities;      // From a maker and an ordinal to an id.
-  Table prototype_steps; // From an object's id to the step that gave it its private map.
+  Table prototype_maps; // From an id to the private map of that prototype.
+  Table symbols; // From an id to a key.
   uint32_t identity_count;
 } Heap;
+
+// The shape model must know these two before they exist.
+enum { OBJECT_PROTOTYPE_ID = 1, ARRAY_PROTOTYPE_ID };
 
 void heap_init(Heap *heap, Target target);
 // Frees all but the facts.

@@ -36,6 +36,7 @@ enum {
   OBJECT_INPUT = 1 << 9,   // Made up to stand for an unknown value.
   OBJECT_SHARES_PROPERTIES = 1 << 10, // With the copy on the undo trail.
   OBJECT_SHARES_ELEMENTS = 1 << 11,
+  OBJECT_FLEETING = 1 << 12, // Made in the running episode.
 };
 
 typedef struct {
@@ -126,6 +127,11 @@ ObjectId object_use_as_prototype(Heap *heap, Value prototype);
 void object_set_integrity(Heap *heap, Object *object, Integrity level);
 // Moves the object to `map`, and records the step unless that is its map already.
 void object_transition(Heap *heap, Object *object, MapId map, StepKind kind, uint32_t key);
+
+// The flags that a step of this object would have now.
+uint32_t object_step_flags(const Heap *heap, const Object *object);
+// Notes a change to a prototype that caches may rely on. `key` is NONE if its own prototype is swapped.
+void object_note_reshaped(Heap *heap, Object *object, uint32_t key);
 
 // Elements.
 

@@ -45,6 +45,8 @@ static inline Key index_key(uint32_t index) { return (Key){KEY_INDEX, index}; }
 void keys_init(Heap *heap);
 Key key_from_text(Heap *heap, Text utf8);
 Key key_from_string(Heap *heap, String *string);
+// The name that stands for an unknown one.
+Key key_invent(Heap *heap, uint32_t seed);
 // A string or symbol; `key` must be known.
 Value key_to_value(Heap *heap, Key key);
 // `text` is how reports spell it: `Symbol(x)` or `#x`.

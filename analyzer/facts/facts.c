@@ -1,0 +1,26 @@
+#include "facts/facts.h"
+
+Facts *facts_new(Target target, ObjectId object_prototype, ObjectId array_prototype) {
+  Arena arena = {0};
+  Facts *facts = ARENA_NEW(&arena, Facts);
+  facts->arena = arena;
+  facts->target = target;
+  facts->maps = map_table_new(target, object_prototype, array_prototype);
+  return facts;
+}
+
+void facts_free(Facts *facts) {
+  if (!facts) return;
+  map_table_free(facts->maps);
+  Arena arena = facts->arena;
+  arena_free(&arena);
+}
+
+const char *facts_key_text(const Facts *facts, uint32_t key) {
+  return key == NONE ? "" : facts->keys.texts.items[key].bytes;
+}
+
+const char *facts_root_name(const Facts *facts, MapId map) {
+  const char *name = map.index < facts->root_names.count ? facts->root_names.items[map.index] : NULL;
+  return name ? name : "literal";
+}

@@ -1,0 +1,219 @@
+// An object's named properties. The object keeps them itself; the shape model only says which map that makes.
+#include "heap/object.h"
+
+// A longer list is followed in memory by a hash index of 2 * capacity slots, each a position plus one.
+enum { LINEAR_CAPACITY = 8 };
+
+static uint32_t *probe(const Object *object, uint32_t key) {
+  uint32_t *index = (uint32_t *)(object->properties + object->property_capacity);
+  uint32_t mask = object->property_capacity * 2 - 1, at = (key * 0x9e3779b1U >> 8) & mask;
+  while (index[at] && object->properties[index[at] - 1].key != key) at = (at + 1) & mask;
+  return &index[at];
+}
+
+const Property *object_find(const Object *object, uint32_t key) {
+  if (object->property_capacity > LINEAR_CAPACITY) {
+    uint32_t position = *probe(object, key);
+    return position ? &object->properties[position - 1] : NULL;
+  }
+  for (uint32_t i = 0; i < object->property_count; i++) {
+    if (object->properties[i].key == key) return &object->properties[i];
+  }
+  return NULL;
+}
+
+static size_t index_size(uint32_t capacity) { return capacity > LINEAR_CAPACITY ? capacity * sizeof(uint32_t) * 2 : 0; }
+
+static void reindex(Object *object) {
+  if (object->property_capacity <= LINEAR_CAPACITY) return;
+  memset(object->properties + object->property_capacity, 0, index_size(object->property_capacity));
+  for (uint32_t i = 0; i < object->property_count; i++) *probe(object, object->properties[i].key) = i + 1;
+}
+
+static void reallocate(Heap *heap, Object *object, uint32_t capacity) {
+  Property *properties = arena_alloc(heap->arena, capacity * sizeof(Property) + index_size(capacity));
+  if (object->property_count) memcpy(properties, object->properties, object->property_count * sizeof(Property));
+  object->properties = properties;
+  object->property_capacity = capacity;
+  object->flags &= (uint16_t)~OBJECT_SHARES_PROPERTIES;
+  reindex(object);
+}
+
+static void unshare(Heap *heap, Object *object) {
+  object_touch(heap, object);
+  if (object->flags & OBJECT_SHARES_PROPERTIES) reallocate(heap, object, object->property_capacity);
+}
+
+static Property *writable(Heap *heap, Object *object, const Property *property) {
+  ptrdiff_t position = property - object->properties;
+  unshare(heap, object);
+  return &object->properties[position];
+}
+
+static Property *append(Heap *heap, Object *object, uint32_t key) {
+  unshare(heap, object);
+  if (object->property_count == object->property_capacity) {
+    reallocate(heap, object, object->property_capacity ? object->property_capacity * 2 : 4);
+  }
+  Property *property = &object->properties[object->property_count++];
+  *property = (Property){.key = key};
+  if (object->property_capacity > LINEAR_CAPACITY) *probe(object, key) = object->property_count;
+  return property;
+}
+
+static Property *find_or_append(Heap *heap, Object *object, uint32_t key) {
+  const Property *existing = object_find(object, key);
+  return existing ? writable(heap, object, existing) : append(heap, object, key);
+}
+
+static StoredValue classify(Value value) {
+  Types types = types_of(value);
+  if (types == TYPE_SMI) return STORED_SMI;
+  if (types == TYPE_DOUBLE) return STORED_DOUBLE;
+  return types == TYPE_UNDEFINED ? STORED_UNDEFINED : types == TYPE_NULL ? STORED_NULL : STORED_OTHER;
+}
+
+static void store(Heap *heap, const Object *object, Property *property, Value value) {
+  property->value = value;
+  value_publish(heap, value);
+  // A path that was forced must not widen a field for every other path.
+  if (property->owner == 0 || heap->recorder.credibility < CREDIBLE) return;
+  MapId owner = {property->owner};
+  Representation from = map_field_representation(heap->maps, owner), stored = representation_of(value);
+  if (from == stored || from == REPRESENTATION_TAGGED) return;
+  FieldChange change = map_store_field(heap->maps, owner, stored);
+  if (change == FIELD_UNCHANGED) return;
+  record_field_event(&heap->recorder, (FieldEvent){.owner = owner, .key = property->key, .change = change, .from = from,
+                                   .to = map_field_representation(heap->maps, owner), .value = classify(value),
+                                   .flags = object_step_flags(heap, object)});
+}
+
+void object_overwrite(Heap *heap, Object *object, const Property *property, Value value) {
+  Property *target = writable(heap, object, property);
+  // Caches hold a prototype's methods as constants; its other values they load afresh.
+  if (object->looked_through && is_kind(target->value, OBJECT_FUNCTION) && !value_is(target->value, value)) {
+    object_note_reshaped(heap, object, target->key);
+  }
+  store(heap, object, target, value);
+}
+
+static StoreKind store_kind(StepKind how) {
+  if (how == STEP_NAMED_STORE) return STORE_NAMED;
+  return how == STEP_KEYED_STORE || how == STEP_ASSIGN ? STORE_KEYED : STORE_DEFINE;
+}
+
+static void add(Heap *heap, Object *object, uint32_t key, Value value, Attributes attributes, StepKind how) {
+  if (key_info(heap, key)->is_invented) {
+    object_install(heap, object, key, value, attributes);
+    value_publish(heap, value);
+    object_add_flags(heap, object, OBJECT_UNSURE);
+    return;
+  }
+  object_note_reshaped(heap, object, key);
+  Property *property = append(heap, object, key);
+  property->attributes = attributes;
+  MapId map = map_add_field(heap->maps, object->map, (KeyId){key}, attributes, store_kind(how));
+  if (!map_equal(map, object->map)) {
+    object_transition(heap, object, map, how, key);
+    property->owner = map_field_owner(heap->maps, map, (KeyId){key}).index;
+    record_constant(&heap->recorder, object->step, is_string(value) ? as_string(value)->key - 1 : NONE);
+  }
+  store(heap, object, property, value);
+}
+
+// After a change that may have rebuilt the object's path through the tree, or left the tree.
+static void find_owners(Heap *heap, Object *object) {
+  unshare(heap, object);
+  bool is_fast = !map_is_dictionary(heap->maps, object->map);
+  for (uint32_t i = 0; i < object->property_count; i++) {
+    Property *property = &object->properties[i];
+    property->owner = is_fast ? map_field_owner(heap->maps, object->map, (KeyId){property->key}).index : 0;
+  }
+}
+
+static void reshape(Heap *heap, Object *object, MapId map, StepKind kind, uint32_t key) {
+  object_note_reshaped(heap, object, key);
+  if (map_equal(map, object->map)) return;
+  object_transition(heap, object, map, kind, key);
+  find_owners(heap, object);
+}
+
+// Installed and invented properties are in no map's list.
+static bool is_in_map(const Heap *heap, const Object *object, const Property *property) {
+  return property->is_accessor || map_field_owner(heap->maps, object->map, (KeyId){property->key}).index != 0;
+}
+
+void object_define(Heap *heap, Object *object, uint32_t key, Value value, Attributes attributes, StepKind how) {
+  value = resolved(value);
+  const Property *existing = object_find(object, key);
+  if (!existing) {
+    add(heap, object, key, value, attributes, how);
+    return;
+  }
+  Property *property = writable(heap, object, existing);
+  if ((property->is_accessor || property->attributes != attributes) && is_in_map(heap, object, property)) {
+    reshape(heap, object, map_reconfigure(heap->maps, object->map, (KeyId){key}, attributes), STEP_RECONFIGURE, key);
+  }
+  if (property->is_accessor) property->value = UNDEFINED;
+  property->is_accessor = false;
+  property->attributes = attributes;
+  object_overwrite(heap, object, property, value);
+}
+
+static void put_accessor(Heap *heap, Object *object, uint32_t key, Accessor *accessor, Attributes attributes) {
+  Property *property = find_or_append(heap, object, key);
+  Accessor previous = property->is_accessor ? *property_accessor(property) : (Accessor){UNDEFINED, UNDEFINED};
+  if (is_hole(accessor->getter)) accessor->getter = previous.getter;
+  if (is_hole(accessor->setter)) accessor->setter = previous.setter;
+  Value pair = tagged(TAG_CELL, (uintptr_t)arena_copy(heap->arena, accessor, sizeof *accessor));
+  *property = (Property){.value = pair, .key = key, .attributes = attributes, .is_accessor = true};
+}
+
+static ObjectId function_id(Heap *heap, Value function) {
+  return is_object(function) ? object_id(heap, as_object(function)) : NO_OBJECT;
+}
+
+void object_define_accessor(Heap *heap, Object *object, uint32_t key, Accessor accessor, Attributes attributes) {
+  put_accessor(heap, object, key, &accessor, attributes);
+  if (key_info(heap, key)->is_invented) return;
+  MapId map = map_define_accessor(heap->maps, object->map, (KeyId){key}, attributes,
+                                  function_id(heap, accessor.getter), function_id(heap, accessor.setter));
+  reshape(heap, object, map, STEP_ACCESSOR, key);
+}
+
+void object_install(Heap *heap, Object *object, uint32_t key, Value value, Attributes attributes) {
+  *find_or_append(heap, object, key) = (Property){.value = value, .key = key, .attributes = attributes};
+}
+
+void object_install_accessor(Heap *heap, Object *object, uint32_t key, Accessor accessor) {
+  put_accessor(heap, object, key, &accessor, ATTRIBUTE_DONT_ENUM);
+}
+
+bool object_delete(Heap *heap, Object *object, uint32_t key) {
+  const Property *existing = object_find(object, key);
+  if (!existing) return true;
+  if (existing->attributes & ATTRIBUTE_DONT_DELETE) return false;
+  Property *property = writable(heap, object, existing);
+  bool is_listed = is_in_map(heap, object, property);
+  Property *end = object->properties + --object->property_count;
+  memmove(property, property + 1, (size_t)(end - property) * sizeof *property);
+  reindex(object);
+  if (key_info(heap, key)->is_invented) return true;
+  MapId map = is_listed ? map_delete(heap->maps, object->map, (KeyId){key}) : map_normalise(heap->maps, object->map);
+  reshape(heap, object, map, STEP_DELETE, key);
+  return true;
+}
+
+void object_set_integrity(Heap *heap, Object *object, Integrity level) {
+  if (level <= object->integrity) return;
+  unshare(heap, object);
+  object->integrity = (uint8_t)level;
+  for (uint32_t i = 0; i < object->property_count && level >= INTEGRITY_SEALED; i++) {
+    Property *property = &object->properties[i];
+    if (key_info(heap, property->key)->is_private) continue;
+    property->attributes |= ATTRIBUTE_DONT_DELETE;
+    if (level == INTEGRITY_FROZEN && !property->is_accessor) property->attributes |= ATTRIBUTE_READ_ONLY;
+  }
+  object_transition(heap, object, map_set_integrity(heap->maps, object->map, level), STEP_INTEGRITY, NONE);
+  object->elements_kind = (uint8_t)heap->facts->steps.items[object->step].elements;
+}
