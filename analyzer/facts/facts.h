@@ -1,7 +1,7 @@
 // What one run over a group of files saw, as plain tables. Rules read these, and never the code or the heap.
 //
-// The run has two phases. *Initialisation* executes the module bodies, as Node would. *Exploration* then plays a
-// client in many short episodes, with unknown arguments; what it sees is evidence, not proof.
+// The run has two phases. *Initialisation* executes the module bodies, as Node would. *Exploration* then
+// plays a client in many short episodes, with unknown arguments; what it sees is evidence, not proof.
 #pragma once
 #include "base/names.h"
 #include "base/span.h"
@@ -33,7 +33,7 @@ typedef enum {
   // Added properties.
   STEP_LITERAL_KEY,
   STEP_COPIED_KEY,
-  STEP_SPREAD_KEY,  // From a spread that is not the first entry of its literal.
+  STEP_SPREAD_KEY, // From a spread that is not the first entry of its literal.
   STEP_CLASS_FIELD,
   STEP_NAMED_STORE, // `o.k = v`
   STEP_KEYED_STORE, // `o[k] = v`
@@ -51,26 +51,29 @@ typedef enum {
 } StepKind;
 
 enum {
-  STEP_BUILDING = 1 << 0,   // In the constructor, or in the call that made the object and before it was stored anywhere.
-  STEP_ERROR_PATH = 1 << 1, // In a `catch`, on the way to a `throw`, or on an Error object.
-  STEP_GENERATED = 1 << 2,  // In code that a compiler writes.
-  STEP_IN_LITERAL = 1 << 3, // A STEP_ACCESSOR or STEP_SET_PROTOTYPE that is part of an object literal.
+  STEP_BUILDING =
+      1 << 0, // In the constructor, or in the call that made the object and before it was stored anywhere.
+  STEP_ERROR_PATH = 1 << 1,    // In a `catch`, on the way to a `throw`, or on an Error object.
+  STEP_GENERATED = 1 << 2,     // In code that a compiler writes.
+  STEP_IN_LITERAL = 1 << 3,    // A STEP_ACCESSOR or STEP_SET_PROTOTYPE that is part of an object literal.
   STEP_UNINITIALISED = 1 << 4, // A STEP_CLASS_FIELD with no initialiser.
-  STEP_EXPORTS = 1 << 5,       // On a function, a namespace, `module.exports` or the global object: no record.
+  STEP_EXPORTS = 1 << 5, // On a function, a namespace, `module.exports` or the global object: no record.
 };
 
-// One step in the life of an object: its creation, or a change of its map. Steps form a tree, in which objects with
-// the same history share a path. Two histories can end in one map; one history never ends in two.
+// One step in the life of an object: its creation, or a change of its map. Steps form a tree, in which
+// objects with the same history share a path. Two histories can end in one map; one history never ends in
+// two.
 typedef struct {
   uint32_t parent;   // NONE for a creation.
   uint32_t creation; // The first step of the path.
   StepKind kind;
   uint32_t flags;
-  MapId map; // Afterwards.
+  MapId map;             // Afterwards.
   ElementsKind elements; // That of `map`.
-  uint32_t key;      // The property concerned, in Facts.keys; or NONE.
-  uint32_t constant; // The string that every object got for it, in Facts.keys; NONE if they differed or had none.
-  Place place;       // The innermost source code, so a builtin's step is at its call.
+  uint32_t key;          // The property concerned, in Facts.keys; or NONE.
+  uint32_t
+      constant; // The string that every object got for it, in Facts.keys; NONE if they differed or had none.
+  Place place;  // The innermost source code, so a builtin's step is at its call.
   uint32_t function; // The one around `place`, or NONE.
   uint32_t root;     // For STEP_CONSTRUCT and STEP_OBJECT_CREATE, in Facts.roots; else NONE.
   Tally tally;       // The objects that took it.
@@ -88,15 +91,20 @@ typedef struct {
   uint32_t step;
   MapId map;
   Tally tally;
-  uint32_t together; // Credible episodes in which another map had reached, or later reached, the access.
-  uint32_t doubles;  // Times that the value read or stored was a double.
-  uint32_t smis;     // The same for a small integer.
-  float weight;      // The credibility of its episodes, summed.
+  uint32_t together;      // Credible episodes in which another map had reached, or later reached, the access.
+  uint32_t doubles;       // Times that the value read or stored was a double.
+  uint32_t smis;          // The same for a small integer.
+  float weight;           // The credibility of its episodes, summed.
   uint32_t last_together; // Only for counting.
-  uint32_t absent;   // Times that the object had no such property of its own.
+  uint32_t absent;        // Times that the object had no such property of its own.
 } Sighting;
 
-typedef enum { SITE_NAMED, SITE_QUOTED, SITE_KEYED, SITE_ITERATED } SiteKind; // Only SITE_NAMED is in `sites`.
+typedef enum {
+  SITE_NAMED,
+  SITE_QUOTED,
+  SITE_KEYED,
+  SITE_ITERATED
+} SiteKind; // Only SITE_NAMED is in `sites`.
 
 typedef enum {
   DOUBT_NONE,
@@ -114,13 +122,14 @@ typedef struct {
   bool on_error_path; // In a `catch`, or on the way to a `throw`.
   Tally tally;        // All executions.
   Tally unknown;      // Those on a value that the analysis cannot see.
+  bool saw_doubtful;  // Some receiver may really have another map, as when an unknown was spread into it.
   bool overflowed;    // More histories came than are kept.
   Vec(Sighting) sightings; // In order of first arrival.
   uint32_t last_sighting;  // Only for counting.
 
   // The verdict.
   CacheState state;
-  Doubt doubt;      // Why the state is unknown.
+  Doubt doubt; // Why the state is unknown.
   bool complete;
   float confidence; // In the state, from 0 to 1.
   Vec(MapId) maps;  // Those expected in a real run, the commonest first.
@@ -152,8 +161,8 @@ typedef struct {
   bool credible;
 } FieldEvent;
 
-// A property of a prototype was added, replaced or deleted, or its own prototype swapped, after an access had looked
-// through it. Each time, V8 discards every cache that did.
+// A property of a prototype was added, replaced or deleted, or its own prototype swapped, after an access had
+// looked through it. Each time, V8 discards every cache that did.
 typedef struct {
   uint32_t key; // NONE for a swap.
   uint32_t flags;
@@ -179,8 +188,9 @@ typedef struct {
   Vec(Root) roots;
   Vec(FieldEvent) field_events;
   Vec(PrototypeEvent) prototype_events;
-  Vec(const char *) root_names; // By MapId.index, for each map that a step has: "literal", "Array", a class's name.
-  Vec(LimitCount) limits;       // How often each budget ran out.
+  Vec(const char *)
+      root_names;         // By MapId.index, for each map that a step has: "literal", "Array", a class's name.
+  Vec(LimitCount) limits; // How often each budget ran out.
   uint64_t instructions;
   uint32_t episodes;
 } Facts;

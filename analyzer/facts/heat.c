@@ -1,10 +1,11 @@
 // How often code is expected to run.
 #include "facts/facts.h"
 
-// Below this many executions V8 has hardly begun to optimise, and the slowest access costs microseconds in all.
+// Below this many executions V8 has hardly begun to optimise, and the slowest access costs microseconds in
+// all.
 static const double HOT = 1000;
-// An episode stands for one call from a real client, which makes many. Its loops are cut after a few rounds, where
-// real ones run on.
+// An episode stands for one call from a real client, which makes many. Its loops are cut after a few rounds,
+// where real ones run on.
 static const double CALLS_PER_EPISODE = 2, ROUNDS_PER_ROUND = 50;
 
 double facts_heat(const Tally *tally) {

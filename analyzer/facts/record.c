@@ -36,12 +36,15 @@ static uint32_t add_step(Recorder *recorder, Step step) {
   return facts->steps.count - 1;
 }
 
-uint32_t record_step(Recorder *recorder, uint32_t parent, StepKind kind, uint32_t flags, MapId map, uint32_t key) {
+uint32_t record_step(Recorder *recorder, uint32_t parent, StepKind kind, uint32_t flags, MapId map,
+                     uint32_t key) {
   flags |= recorder->step_flags;
-  uint64_t identity = hash_mix(table_pair(parent, recorder->instruction), table_pair(map.index, flags << 8 | kind));
+  uint64_t identity =
+      hash_mix(table_pair(parent, recorder->instruction), table_pair(map.index, flags << 8 | kind));
   uint32_t *slot = table_slot(&recorder->facts->arena, &recorder->steps, identity);
   if (*slot == NONE) {
-    *slot = add_step(recorder, (Step){.parent = parent, .kind = kind, .flags = flags, .map = map, .key = key});
+    *slot =
+        add_step(recorder, (Step){.parent = parent, .kind = kind, .flags = flags, .map = map, .key = key});
   }
   record_tally(recorder, &recorder->facts->steps.items[*slot].tally);
   return *slot;

@@ -1,13 +1,17 @@
-// An object's indexed properties. Near indices go in a vector and far ones in a table, whatever kind V8 gives them.
+// An object's indexed properties. Near indices go in a vector and far ones in a table, whatever kind V8 gives
+// them.
 #include "heap/object.h"
 
 enum { FARTHEST_GAP = 4096 };
 
-static bool is_collection(const Object *object) { return object->kind == OBJECT_MAP || object->kind == OBJECT_SET; }
+static bool is_collection(const Object *object) {
+  return object->kind == OBJECT_MAP || object->kind == OBJECT_SET;
+}
 
 Value object_get_far_element(const Object *object, uint32_t index) {
   Value value = object->dict && !is_collection(object) ? dict_get(object->dict, number_value(index)) : HOLE;
-  return is_hole(value) && object->kind == OBJECT_TYPED_ARRAY && index < object->length ? smi_value(0) : value;
+  return is_hole(value) && object->kind == OBJECT_TYPED_ARRAY && index < object->length ? smi_value(0)
+                                                                                        : value;
 }
 
 static void reallocate(Heap *heap, Object *object, uint32_t size) {
@@ -33,7 +37,8 @@ static Value swap(Heap *heap, Object *object, uint32_t index, Value value) {
     dict_delete(heap, object->dict, number_value(index));
   }
   bool is_near = index / 4 <= object->used + FARTHEST_GAP / 4;
-  if (index >= object->allocated && is_near && !is_hole(value)) reallocate(heap, object, index + index / 2 + 4);
+  if (index >= object->allocated && is_near && !is_hole(value))
+    reallocate(heap, object, index + index / 2 + 4);
   if (index < object->allocated) {
     if (is_hole(previous)) previous = object->elements[index];
     object->elements[index] = value;
@@ -63,8 +68,12 @@ void object_set_elements_kind(Heap *heap, Object *object, ElementsKind kind) {
 }
 
 static Backing backing_of(const Object *object) {
-  return (Backing){.kind = object->elements_kind, .is_array = object->kind == OBJECT_ARRAY, .length = object->length,
-                   .capacity = object->backing_capacity, .used = object->used};
+  return (Backing){.kind = object->elements_kind,
+                   .is_array = object->kind == OBJECT_ARRAY,
+                   .length = object->length,
+                   .capacity = object->backing_capacity,
+                   .used = object->used,
+                   .dense_kind = object->dense_kind};
 }
 
 static Value converted(Heap *heap, ElementsKind kind, Value value) {
@@ -88,7 +97,8 @@ static Value converted(Heap *heap, ElementsKind kind, Value value) {
 void object_set_element(Heap *heap, Object *object, uint32_t index, Value value) {
   value = resolved(value);
   if (object->kind == OBJECT_TYPED_ARRAY) {
-    if (index < object->length) object_put_element(heap, object, index, converted(heap, object->elements_kind, value));
+    if (index < object->length)
+      object_put_element(heap, object, index, converted(heap, object->elements_kind, value));
     return;
   }
   bool is_new = is_hole(object_get_element(object, index));
@@ -98,6 +108,7 @@ void object_set_element(Heap *heap, Object *object, uint32_t index, Value value)
   object_set_elements_kind(heap, object, backing.kind);
   object_put_element(heap, object, index, value);
   object->backing_capacity = backing.capacity;
+  object->dense_kind = backing.dense_kind;
   if (representation == REPRESENTATION_NONE && backing.kind < PACKED_ELEMENTS) object->flags |= OBJECT_UNSURE;
 }
 
@@ -113,7 +124,8 @@ static void truncate_elements(Heap *heap, Object *array, uint32_t length) {
   for (uint32_t i = length; i < end; i++) object_put_element(heap, array, i, HOLE);
   for (uint32_t i = 0; array->dict && i < array->dict->count; i++) {
     Value key = array->dict->entries[i].key;
-    if (!is_hole(key) && as_number(key) >= length) object_put_element(heap, array, (uint32_t)as_number(key), HOLE);
+    if (!is_hole(key) && as_number(key) >= length)
+      object_put_element(heap, array, (uint32_t)as_number(key), HOLE);
   }
 }
 
@@ -125,6 +137,7 @@ void object_set_length(Heap *heap, Object *array, uint32_t length) {
   object_touch(heap, array);
   array->length = length;
   array->backing_capacity = backing.capacity;
+  array->dense_kind = backing.dense_kind;
 }
 
 void object_finish_array(Heap *heap, Object *array, ElementsKind at_least, StepKind creation) {
@@ -139,7 +152,8 @@ void object_finish_array(Heap *heap, Object *array, ElementsKind at_least, StepK
   object_touch(heap, array);
   if (unsure && kind < PACKED_ELEMENTS) array->flags |= OBJECT_UNSURE;
   bool is_ordinary = is_object(array->prototype) && as_object(array->prototype)->id == ARRAY_PROTOTYPE_ID;
-  array->map = is_ordinary ? map_root_array(heap->maps, kind) : map_set_elements(heap->maps, array->map, kind);
+  array->map =
+      is_ordinary ? map_root_array(heap->maps, kind) : map_set_elements(heap->maps, array->map, kind);
   array->elements_kind = (uint8_t)kind;
   array->step = record_step(&heap->recorder, NONE, creation, 0, array->map, NONE);
   record_root_name(&heap->recorder, array->map, "Array");

@@ -36,7 +36,8 @@ void heap_undo_episode(Heap *heap) {
 
 void heap_save(Heap *heap, void *memory, size_t size) {
   if (heap->epoch == 0) return;
-  vec_push(&heap->lasting, &heap->trail, (TrailEntry){memory, arena_copy(&heap->fleeting, memory, size), size});
+  vec_push(&heap->lasting, &heap->trail,
+           (TrailEntry){memory, arena_copy(&heap->fleeting, memory, size), size});
 }
 
 uint32_t heap_identity(Heap *heap, uint64_t maker) {

@@ -42,10 +42,10 @@ typedef struct {
   CallStack calls;
   Vec(KeyInfo) keys; // By id in facts->keys.
 
-  Table ordinals;        // How many identities each maker has handed out in this epoch.
-  Table identities;      // From a maker and an ordinal to an id.
+  Table ordinals;       // How many identities each maker has handed out in this epoch.
+  Table identities;     // From a maker and an ordinal to an id.
   Table prototype_maps; // From an id to the private map of that prototype.
-  Table symbols; // From an id to a key.
+  Table symbols;        // From an id to a key.
   uint32_t identity_count;
 } Heap;
 

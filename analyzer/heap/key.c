@@ -22,7 +22,7 @@ static uint32_t add_symbol(Heap *heap, Text text, bool is_private) {
 
 void keys_init(Heap *heap) {
 #define NAME(id, text) key_from_text(heap, text_of(text));
-#define SYMBOL(id, text) add_symbol(heap, text_of(text), false);
+#define SYMBOL(id, text) add_symbol(heap, text_of(text), SYMBOL_##id == SYMBOL_UNKNOWN_PART);
 #include "heap/keys.def"
 #undef NAME
 #undef SYMBOL
@@ -75,7 +75,8 @@ Value key_to_value(Heap *heap, Key key) {
 }
 
 uint32_t key_new_symbol(Heap *heap, Text text, bool is_private) {
-  uint32_t identity = heap_identity(heap, hash_mix(hash_bytes(text.bytes, text.length), heap->recorder.instruction));
+  uint32_t identity =
+      heap_identity(heap, hash_mix(hash_bytes(text.bytes, text.length), heap->recorder.instruction));
   uint32_t *id = table_slot(&heap->lasting, &heap->symbols, identity);
   if (*id == NONE) *id = add_symbol(heap, text, is_private);
   return *id;

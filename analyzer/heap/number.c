@@ -53,7 +53,8 @@ String *string_from_number(Heap *heap, double number) {
 static double parse_radix(const char *digits, size_t length, int radix) {
   char *end;
   double number = (double)strtoull(digits, &end, radix);
-  return length > 0 && strspn(digits, "0123456789abcdefABCDEF") >= length && end == digits + length ? number : NAN;
+  return length > 0 && strspn(digits, "0123456789abcdefABCDEF") >= length && end == digits + length ? number
+                                                                                                    : NAN;
 }
 
 double string_to_number(Heap *heap, const String *string) {

@@ -17,6 +17,7 @@ Object *object_new_at(Heap *heap, ObjectKind kind, Value prototype, uint32_t ste
   object->elements_kind = (uint8_t)heap->facts->steps.items[step].elements;
   object->flags = heap->epoch ? OBJECT_FLEETING : 0;
   object->prototype = prototype;
+  object->maker = heap->recorder.instruction;
   object->birth_depth = (uint16_t)heap->calls.depth;
   if (heap->calls.depth) object->birth_call = heap->calls.serials[heap->calls.depth - 1];
   return object;
@@ -63,7 +64,7 @@ ObjectId object_id(Heap *heap, Object *object) {
   if (object->id) return (ObjectId){object->id};
   uint32_t id = heap->epoch != 0 && !(object->flags & OBJECT_FLEETING)
                     ? lasting_identity(heap, (uintptr_t)object)
-                    : heap_identity(heap, hash_mix(object->step, heap->recorder.instruction));
+                    : heap_identity(heap, table_pair(object->kind, object->maker));
   object_touch(heap, object);
   object->id = id;
   return (ObjectId){id};

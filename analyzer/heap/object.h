@@ -58,11 +58,13 @@ struct Object {
   uint32_t id; // 0 until object_id gives it one.
   uint8_t kind;
   uint8_t elements_kind;
-  uint8_t integrity;
+  uint8_t integrity : 2;
+  uint8_t dense_kind : 6; // What sparse elements would return to.
   uint8_t data_size;
   uint16_t flags;
   uint16_t birth_depth; // With `birth_call`, the call that made it.
   uint32_t birth_call;
+  uint32_t maker;          // The instruction that made it.
   uint32_t looked_through; // One more than the last site that found a property on it as a prototype.
   Value prototype;         // An object, null or an unknown.
 

@@ -22,7 +22,9 @@ const Property *object_find(const Object *object, uint32_t key) {
   return NULL;
 }
 
-static size_t index_size(uint32_t capacity) { return capacity > LINEAR_CAPACITY ? capacity * sizeof(uint32_t) * 2 : 0; }
+static size_t index_size(uint32_t capacity) {
+  return capacity > LINEAR_CAPACITY ? capacity * sizeof(uint32_t) * 2 : 0;
+}
 
 static void reindex(Object *object) {
   if (object->property_capacity <= LINEAR_CAPACITY) return;
@@ -32,7 +34,8 @@ static void reindex(Object *object) {
 
 static void reallocate(Heap *heap, Object *object, uint32_t capacity) {
   Property *properties = arena_alloc(heap->arena, capacity * sizeof(Property) + index_size(capacity));
-  if (object->property_count) memcpy(properties, object->properties, object->property_count * sizeof(Property));
+  if (object->property_count)
+    memcpy(properties, object->properties, object->property_count * sizeof(Property));
   object->properties = properties;
   object->property_capacity = capacity;
   object->flags &= (uint16_t)~OBJECT_SHARES_PROPERTIES;
@@ -83,9 +86,13 @@ static void store(Heap *heap, const Object *object, Property *property, Value va
   if (from == stored || from == REPRESENTATION_TAGGED) return;
   FieldChange change = map_store_field(heap->maps, owner, stored);
   if (change == FIELD_UNCHANGED) return;
-  record_field_event(&heap->recorder, (FieldEvent){.owner = owner, .key = property->key, .change = change, .from = from,
-                                   .to = map_field_representation(heap->maps, owner), .value = classify(value),
-                                   .flags = object_step_flags(heap, object)});
+  record_field_event(&heap->recorder, (FieldEvent){.owner = owner,
+                                                   .key = property->key,
+                                                   .change = change,
+                                                   .from = from,
+                                                   .to = map_field_representation(heap->maps, owner),
+                                                   .value = classify(value),
+                                                   .flags = object_step_flags(heap, object)});
 }
 
 void object_overwrite(Heap *heap, Object *object, const Property *property, Value value) {
@@ -94,6 +101,8 @@ void object_overwrite(Heap *heap, Object *object, const Property *property, Valu
   if (object->looked_through && is_kind(target->value, OBJECT_FUNCTION) && !value_is(target->value, value)) {
     object_note_reshaped(heap, object, target->key);
   }
+  if (target->owner && !value_is(target->value, value))
+    map_note_overwrite(heap->maps, (MapId){target->owner});
   store(heap, object, target, value);
 }
 
@@ -143,7 +152,8 @@ static bool is_in_map(const Heap *heap, const Object *object, const Property *pr
   return property->is_accessor || map_field_owner(heap->maps, object->map, (KeyId){property->key}).index != 0;
 }
 
-void object_define(Heap *heap, Object *object, uint32_t key, Value value, Attributes attributes, StepKind how) {
+void object_define(Heap *heap, Object *object, uint32_t key, Value value, Attributes attributes,
+                   StepKind how) {
   value = resolved(value);
   const Property *existing = object_find(object, key);
   if (!existing) {
@@ -152,7 +162,8 @@ void object_define(Heap *heap, Object *object, uint32_t key, Value value, Attrib
   }
   Property *property = writable(heap, object, existing);
   if ((property->is_accessor || property->attributes != attributes) && is_in_map(heap, object, property)) {
-    reshape(heap, object, map_reconfigure(heap->maps, object->map, (KeyId){key}, attributes), STEP_RECONFIGURE, key);
+    reshape(heap, object, map_reconfigure(heap->maps, object->map, (KeyId){key}, attributes),
+            STEP_RECONFIGURE, key);
   }
   if (property->is_accessor) property->value = UNDEFINED;
   property->is_accessor = false;
@@ -160,7 +171,8 @@ void object_define(Heap *heap, Object *object, uint32_t key, Value value, Attrib
   object_overwrite(heap, object, property, value);
 }
 
-static void put_accessor(Heap *heap, Object *object, uint32_t key, Accessor *accessor, Attributes attributes) {
+static void put_accessor(Heap *heap, Object *object, uint32_t key, Accessor *accessor,
+                         Attributes attributes) {
   Property *property = find_or_append(heap, object, key);
   Accessor previous = property->is_accessor ? *property_accessor(property) : (Accessor){UNDEFINED, UNDEFINED};
   if (is_hole(accessor->getter)) accessor->getter = previous.getter;
@@ -173,7 +185,8 @@ static ObjectId function_id(Heap *heap, Value function) {
   return is_object(function) ? object_id(heap, as_object(function)) : NO_OBJECT;
 }
 
-void object_define_accessor(Heap *heap, Object *object, uint32_t key, Accessor accessor, Attributes attributes) {
+void object_define_accessor(Heap *heap, Object *object, uint32_t key, Accessor accessor,
+                            Attributes attributes) {
   put_accessor(heap, object, key, &accessor, attributes);
   if (key_info(heap, key)->is_invented) return;
   MapId map = map_define_accessor(heap->maps, object->map, (KeyId){key}, attributes,
@@ -199,7 +212,8 @@ bool object_delete(Heap *heap, Object *object, uint32_t key) {
   memmove(property, property + 1, (size_t)(end - property) * sizeof *property);
   reindex(object);
   if (key_info(heap, key)->is_invented) return true;
-  MapId map = is_listed ? map_delete(heap->maps, object->map, (KeyId){key}) : map_normalise(heap->maps, object->map);
+  MapId map =
+      is_listed ? map_delete(heap->maps, object->map, (KeyId){key}) : map_normalise(heap->maps, object->map);
   reshape(heap, object, map, STEP_DELETE, key);
   return true;
 }

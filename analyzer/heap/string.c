@@ -51,7 +51,8 @@ Text string_to_text(Heap *heap, const String *string) {
 bool string_equal(const String *left, const String *right) {
   if (left == right) return true;
   if (left->key && right->key) return left->key == right->key;
-  return left->length == right->length && memcmp(left->units, right->units, left->length * sizeof(uint16_t)) == 0;
+  return left->length == right->length &&
+         memcmp(left->units, right->units, left->length * sizeof(uint16_t)) == 0;
 }
 
 int string_compare(const String *left, const String *right) {

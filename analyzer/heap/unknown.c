@@ -5,8 +5,13 @@
 
 Value unknown_new(Heap *heap, Types types, uint64_t seed) {
   Unknown *unknown = ARENA_NEW(heap->arena, Unknown);
-  *unknown = (Unknown){.seed = seed, .resolved = HOLE, .low = -INFINITY, .high = INFINITY, .origin = NONE,
-                       .epoch = heap->epoch, .types = (uint16_t)types};
+  *unknown = (Unknown){.seed = seed,
+                       .resolved = HOLE,
+                       .low = -INFINITY,
+                       .high = INFINITY,
+                       .origin = NONE,
+                       .epoch = heap->epoch,
+                       .types = (uint16_t)types};
   return unknown_value(unknown);
 }
 

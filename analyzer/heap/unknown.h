@@ -36,7 +36,8 @@ struct Unknown {
   Unknown *typeof_of; // It is the result of `typeof` on that one.
   uint32_t origin;    // For an input, where it came in: a number that the client gave it. Else NONE.
   uint32_t epoch;
-  uint16_t types; // What it may still be.
+  uint16_t types;         // What it may still be.
+  uint16_t element_types; // What its elements are declared to be, or 0.
   uint8_t source;
   uint8_t depth; // Property reads between it and the value that it came from.
   int8_t truth;  // 1 or -1 once decided.

@@ -1,4 +1,36 @@
-// Every budget of the interpreter.
+// Every budget of the interpreter. A *tick* is one call, one round of a loop or one allocation of an object,
+// so that a statement which does none of these moves no budget, and no result.
 #pragma once
 
-enum { MAX_STRING_LENGTH = 1 << 16 };
+enum {
+  MAX_STRING_LENGTH = 1 << 16,
+  MAX_CALL_DEPTH = 400,
+  MAX_REGISTERS = 1 << 20, // Of all calls in progress.
+  MAX_ARGUMENTS = 1 << 14,
+  MAX_HEAP_BYTES = 384 << 20,
+  MAX_HISTORY_STEPS = 1 << 20,
+  // Ends the code that does much between two ticks.
+  INSTRUCTIONS_PER_TICK = 100,
+
+  // Initialisation. Loops and recursion go on while they show something new, and then for a share of what is
+  // left.
+  STARTUP_TICKS = 3000000,
+  STARTUP_TICKS_PER_MODULE = 5000, // What a module gets even after the rest is spent.
+  PATIENCE_SHARE = 5,
+  LEAST_PATIENCE = 1000,
+  UNCUT_ROUNDS = 8,
+  STARTUP_ROUNDS_WITH_DECISIONS = 2000,
+  STARTUP_RECURSION_WITH_DECISIONS = 8,
+  MAX_DEFERRED_CALLS = 2000,
+
+  // Episodes.
+  ROUNDS_WITH_DECISIONS = 12,
+  ROUNDS_WITHOUT_DECISIONS = 128,
+  RECURSION_WITH_DECISIONS = 3,
+  RECURSION_WITHOUT_DECISIONS = 12,
+  MAX_PASSED_ERRORS = 12,
+
+  // Unknown values.
+  MAX_UNKNOWN_ELEMENTS = 3,
+  MAX_UNKNOWN_DEPTH = 5, // Properties deeper than this in an input tend to be absent.
+};

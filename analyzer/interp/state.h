@@ -38,9 +38,70 @@ typedef struct {
   Cell *captures[];
 } Closure;
 
+// How the interpreter tells the synthetic client what happens to its inputs. `context` is the client's own.
+typedef struct {
+  void *context;
+  // `key` is about to be read from or stored to an input. The client may resolve the input to an object.
+  void (*use)(void *context, Unknown *input, Key key);
+  // The origin of the part of an input that is found under `key`.
+  uint32_t (*part)(void *context, uint32_t origin, Key key);
+  // An unknown has been found to inherit from `prototype`. The client may resolve it to such an object.
+  void (*instance)(void *context, Unknown *unknown, Object *prototype);
+  // A value has left the program.
+  void (*escape)(void *context, Value value);
+} Client;
+
+typedef struct {
+  Value callee;
+  const Value *arguments;
+  uint32_t count;
+} Deferred;
+
+// What belongs to one path: initialisation, or one episode.
+typedef struct {
+  uint64_t salt;      // Makes the same unknown fall differently in another episode.
+  uint64_t decisions; // So far.
+  uint64_t wind_down_at,
+      stop_at; // Ticks after which loops and recursion end early, and at which the call ends.
+  uint64_t stop_instruction;
+  uint32_t passed_errors;
+  bool lenient;            // Errors are passed over rather than thrown.
+  bool varies_environment; // Else what may be missing from the environment is missing.
+  bool inexact;            // A loop or call was cut, so values may be wrong.
+  bool stopped;            // The unwinding is no exception, and nothing catches it.
+  Table fresh_seeds;
+  Vec(Deferred) deferred;
+} Path;
+
+enum { FUNCTION_MAP_KINDS = 6 };
+
 struct Vm {
   Heap heap;
   Object *intrinsics[INTRINSIC_COUNT];
   const TargetTraits *traits;
   bool unwinding;
+
+  const Program *program;
+  Module *modules; // One for each unit.
+  Code *codes;     // By index in the facts' functions.
+  uint32_t code_count;
+  Client client;
+
+  Path path;
+  Frame *frame;
+  Value *registers;
+  uint32_t registers_used;
+  Value exception;
+  uint32_t native_depth, native_catchers;
+  double leaning; // If not 0, the chance that the test under way should have of being true.
+  uint32_t call_serial;
+  uint64_t ticks, instructions;
+  uint64_t known_discoveries, last_discovery; // The recorder's count, and the tick at which it last grew.
+  uint32_t environment_tests;
+
+  // Histories and roots that many objects share.
+  uint32_t function_steps[FUNCTION_MAP_KINDS];
+  uint32_t string_step, number_step, boolean_step, symbol_step, empty_array_step;
+  Table roots;       // From what decides a constructor's root to its index in the facts.
+  Table shared_maps; // From what decides any other root to its map.
 };

@@ -1,0 +1,80 @@
+// When loops, recursion and whole paths end.
+#include "interp/machine.h"
+
+enum { STOP_FACTOR = 3, LEAST_GRACE = 200 };
+
+void budget_grant(Vm *vm, uint64_t ticks) {
+  uint64_t stop =
+      ticks + (vm_in_episode(vm) ? ticks * (STOP_FACTOR - 1) : STARTUP_TICKS_PER_MODULE) + LEAST_GRACE;
+  vm->path.wind_down_at = vm->ticks + ticks;
+  vm->path.stop_at = vm->ticks + stop;
+  vm->path.stop_instruction = vm->instructions + stop * INSTRUCTIONS_PER_TICK;
+}
+
+void budget_stop(Vm *vm, const char *limit) {
+  if (!vm->path.stopped) record_limit(&vm->heap.recorder, limit);
+  vm->unwinding = vm->path.stopped = vm->path.inexact = true;
+}
+
+bool vm_tick(Vm *vm, uint32_t steps) {
+  if (vm->unwinding) return false;
+  vm->ticks += steps;
+  if (vm->known_discoveries != vm->heap.recorder.discoveries) {
+    vm->known_discoveries = vm->heap.recorder.discoveries;
+    vm->last_discovery = vm->ticks;
+    if (vm->heap.facts->steps.count > MAX_HISTORY_STEPS) budget_stop(vm, "object histories");
+  }
+  if (vm->ticks > vm->path.stop_at) {
+    // What was refused was not done, and must not be charged to the modules that follow.
+    vm->ticks -= steps - (steps > 0);
+    budget_stop(vm, "steps on one path");
+  }
+  if (vm->instructions > vm->path.stop_instruction) budget_stop(vm, "instructions on one path");
+  if (vm->heap.arena->size > MAX_HEAP_BYTES) budget_stop(vm, "memory");
+  if (vm->program->cancelled && atomic_load_explicit(vm->program->cancelled, memory_order_relaxed)) {
+    budget_stop(vm, "cancellation");
+  }
+  return !vm->unwinding;
+}
+
+static bool cut(Vm *vm, const char *limit) {
+  record_limit(&vm->heap.recorder, limit);
+  vm->path.inexact = true;
+  return true;
+}
+
+static bool is_winding_down(const Vm *vm) { return vm->ticks > vm->path.wind_down_at; }
+
+// Whether initialisation has gone on for long, since `since`, without showing anything new.
+static bool is_stale(const Vm *vm, uint64_t since) {
+  if (vm->last_discovery > since) since = vm->last_discovery;
+  uint64_t left = since < vm->path.wind_down_at ? vm->path.wind_down_at - since : 0;
+  return vm->ticks - since > left / PATIENCE_SHARE + LEAST_PATIENCE;
+}
+
+bool budget_ends_loop(Vm *vm, Loop *loop) {
+  if (!vm_tick(vm, 1)) return false;
+  uint32_t rounds = loop->rounds++;
+  uint64_t decisions = vm->path.decisions - loop->entry_decisions;
+  if (!vm_in_episode(vm)) {
+    if (rounds > 0 && is_winding_down(vm)) return cut(vm, "start-up steps");
+    bool is_guesswork = rounds >= STARTUP_ROUNDS_WITH_DECISIONS && decisions >= rounds;
+    return rounds >= UNCUT_ROUNDS && (is_guesswork || is_stale(vm, loop->entry_tick)) &&
+           cut(vm, "loop rounds");
+  }
+  if (rounds > 0 && is_winding_down(vm)) return cut(vm, "episode steps");
+  return rounds >= (decisions * 2 >= rounds ? ROUNDS_WITH_DECISIONS : ROUNDS_WITHOUT_DECISIONS) &&
+         cut(vm, "loop rounds");
+}
+
+bool budget_ends_recursion(Vm *vm, const Code *code) {
+  if (code->active == 0) return false;
+  bool has_decided = vm->path.decisions - code->entry_decisions >= code->active;
+  if (!vm_in_episode(vm)) {
+    bool is_guesswork = has_decided && code->active >= STARTUP_RECURSION_WITH_DECISIONS;
+    return (is_winding_down(vm) || is_guesswork || (code->active > 1 && is_stale(vm, 0))) &&
+           cut(vm, "recursion");
+  }
+  uint32_t deepest = has_decided ? RECURSION_WITH_DECISIONS : RECURSION_WITHOUT_DECISIONS;
+  return (is_winding_down(vm) || code->active >= deepest) && cut(vm, "recursion");
+}

@@ -1,0 +1,138 @@
+// Object and array literals, class members, and copying by spread and rest.
+#include "interp/machine.h"
+
+Value literal_object(Vm *vm, const Instr *instr) {
+  if (!(instr->flags & IR_FLAG_NULL_PROTOTYPE))
+    return object_value(vm_new_object(vm, instr->b, STEP_LITERAL));
+  vm->ticks++;
+  return object_value(object_new(&vm->heap, OBJECT_PLAIN, NULL_VALUE,
+                                 map_root_create(vm->heap.maps, NO_OBJECT), STEP_LITERAL));
+}
+
+static bool is_among(Key key, const Key *keys, uint32_t count) {
+  for (uint32_t i = 0; i < count; i++) {
+    if (keys[i].kind == key.kind && keys[i].id == key.id) return true;
+  }
+  return false;
+}
+
+// What was read from an unknown so far is all that is known of it. The rest of the copy stays open.
+static void copy_unknown(Vm *vm, Object *target, Value source) {
+  if (!vm_has_type(vm, source, TYPE_NULLISH))
+    object_add_flags(&vm->heap, target, OBJECT_OPEN | OBJECT_UNSURE);
+}
+
+static void copy_except(Vm *vm, Object *target, Value source, StepKind how, const Key *excluded,
+                        uint32_t count) {
+  source = opaque_use(vm, source, (Key){KEY_UNKNOWN, 0});
+  if (is_unknown(source) && (types_of(source) & TYPE_REFERENCE)) copy_unknown(vm, target, source);
+  if (!is_object(source)) return;
+  Object *from = as_object(source);
+  object_add_flags(&vm->heap, target, from->flags & (OBJECT_OPEN | OBJECT_AMBIENT));
+  KeyVec keys = vm_own_keys(vm, from, KEYS_SYMBOLS);
+  for (uint32_t i = 0; i < keys.count && !vm->unwinding; i++) {
+    if (is_among(keys.items[i], excluded, count)) continue;
+    Value value = vm_get(vm, source, keys.items[i]);
+    if (how == STEP_ASSIGN) {
+      vm_set(vm, object_value(target), keys.items[i], value, how);
+    } else {
+      vm_define(vm, target, keys.items[i], value, how);
+    }
+  }
+}
+
+void vm_copy_properties(Vm *vm, Object *target, Value source, StepKind how) {
+  copy_except(vm, target, source, how, NULL, 0);
+}
+
+Value literal_clone(Vm *vm, const Instr *instr, Value source) {
+  Heap *heap = &vm->heap;
+  source = opaque_use(vm, source, (Key){KEY_UNKNOWN, 0});
+  Object *copy;
+  if (instr->flags & IR_FLAG_NULL_PROTOTYPE) {
+    copy = as_object(literal_object(vm, instr));
+  } else {
+    MapId root = map_root_clone(heap->maps, is_object(source) ? as_object(source)->map : NO_MAP,
+                                heap->recorder.instruction);
+    copy = object_new(heap, OBJECT_PLAIN, object_value(vm->intrinsics[INTRINSIC_OBJECT_PROTOTYPE]), root,
+                      STEP_CLONE);
+    vm->ticks++;
+  }
+  vm_copy_properties(vm, copy, source, STEP_COPIED_KEY);
+  return object_value(copy);
+}
+
+Value literal_rest(Vm *vm, Value source, const Value *excluded, uint32_t count) {
+  Key *keys = ARENA_ARRAY(vm->heap.arena, Key, count);
+  for (uint32_t i = 0; i < count; i++) keys[i] = vm_to_key(vm, excluded[i]);
+  Object *rest = vm_new_object(vm, 0, STEP_REST);
+  copy_except(vm, rest, source, STEP_COPIED_KEY, keys, count);
+  return object_value(rest);
+}
+
+static void define_accessor(Vm *vm, const Instr *instr, Object *object, uint32_t key, Value function) {
+  Heap *heap = &vm->heap;
+  Accessor accessor = instr->flags & IR_FLAG_GETTER ? (Accessor){function, HOLE} : (Accessor){HOLE, function};
+  if (instr->flags & IR_FLAG_MEMBER) {
+    object_install_accessor(heap, object, key, accessor);
+    return;
+  }
+  heap->recorder.step_flags = STEP_IN_LITERAL;
+  // The literal's template holds a data property in its place, and an accessor over that makes a dictionary.
+  if (!(instr->flags & IR_FLAG_AFTER_COMPUTED)) {
+    object_transition(heap, object, map_normalise(heap->maps, object->map), STEP_ACCESSOR, key);
+  }
+  object_define_accessor(heap, object, key, accessor, 0);
+  heap->recorder.step_flags = 0;
+}
+
+void literal_define(Vm *vm, const Instr *instr, Value target, Key key, Value value) {
+  Heap *heap = &vm->heap;
+  target = resolved(target);
+  if (!is_object(target)) {
+    if (is_unknown(target)) opaque_set(vm, as_unknown(target), key, value);
+    return;
+  }
+  if (key.kind == KEY_UNKNOWN) key = key_invent(heap, key.id);
+  Object *object = as_object(target);
+  if (instr->flags & (IR_FLAG_GETTER | IR_FLAG_SETTER)) {
+    if (key.kind == KEY_NAME) define_accessor(vm, instr, object, key.id, value);
+  } else if ((instr->flags & IR_FLAG_MEMBER) && key.kind == KEY_NAME) {
+    object_install(heap, object, key.id, value, ATTRIBUTE_DONT_ENUM);
+  } else {
+    heap->recorder.step_flags = instr->flags & IR_FLAG_UNINITIALISED ? STEP_UNINITIALISED : 0;
+    vm_define(vm, object, key, value, instr->flags & IR_FLAG_FIELD ? STEP_CLASS_FIELD : STEP_LITERAL_KEY);
+    heap->recorder.step_flags = 0;
+  }
+}
+
+void literal_prototype(Vm *vm, Value target, Value prototype) {
+  prototype = resolved(prototype);
+  if (!(types_of(prototype) & (TYPE_REFERENCE | TYPE_NULL))) return;
+  vm->heap.recorder.step_flags = STEP_IN_LITERAL;
+  object_set_prototype(&vm->heap, as_object(target), prototype);
+  vm->heap.recorder.step_flags = 0;
+}
+
+void literal_spread_array(Vm *vm, Object *array, Value iterable) {
+  Value iterator = vm_iterate(vm, iterable), value;
+  while (vm_next(vm, iterator, &value)) object_put_element(&vm->heap, array, array->length, value);
+}
+
+Value arguments_object(Vm *vm, const Frame *frame) {
+  Heap *heap = &vm->heap;
+  const IrFunction *ir = frame->code->ir;
+  bool is_strict = ir->flags & IR_FUNCTION_STRICT;
+  ElementsKind elements =
+      is_strict || ir->parameters.count == 0 ? PACKED_ELEMENTS : FAST_SLOPPY_ARGUMENTS_ELEMENTS;
+  MapId root = shared_root(vm, table_pair(OP_ARGUMENTS, elements * 2 + is_strict),
+                           (ObjectId){OBJECT_PROTOTYPE_ID}, elements, "Arguments");
+  Value prototype = object_value(vm->intrinsics[INTRINSIC_OBJECT_PROTOTYPE]);
+  Object *arguments = object_new(heap, OBJECT_ARGUMENTS, prototype, root, STEP_BUILTIN);
+  for (uint32_t i = 0; i < frame->count; i++) object_put_element(heap, arguments, i, frame->arguments[i]);
+  object_install(heap, arguments, NAME_LENGTH, smi_value((int32_t)frame->count), ATTRIBUTE_DONT_ENUM);
+  const Property *iterator = object_find(vm->intrinsics[INTRINSIC_ARRAY_PROTOTYPE], SYMBOL_ITERATOR);
+  if (iterator && !iterator->is_accessor)
+    object_install(heap, arguments, SYMBOL_ITERATOR, iterator->value, ATTRIBUTE_DONT_ENUM);
+  return object_value(arguments);
+}

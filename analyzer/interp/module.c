@@ -1,0 +1,206 @@
+// Running modules, and linking their exports as Node does.
+#include "interp/builtins/builtins.h"
+#include "interp/machine.h"
+
+enum { MAX_REEXPORT_DEPTH = 64 };
+
+static Module *requested(const Vm *vm, const Module *importer, uint32_t request) {
+  uint32_t unit = importer->unit->imports[request];
+  return unit == NONE ? NULL : &vm->modules[unit];
+}
+
+static bool is_es_module(const Module *module) { return module && module->ir && module->ir->is_es_module; }
+
+// A module of Node's that is modelled, or else an unknown.
+static Value external(Vm *vm, Module *importer, uint32_t request) {
+  if (!is_undefined(importer->externals[request])) return importer->externals[request];
+  const char *name = importer->ir->names.texts.items[importer->ir->requests.items[request].specifier].bytes;
+  Key key = vm_key(vm, starts_with(name, "node:") ? name + strlen("node:") : name);
+  const Property *host =
+      key.kind == KEY_NAME ? object_find(vm->intrinsics[INTRINSIC_HOST_MODULES], key.id) : NULL;
+  Value value = host ? host->value : unknown_new(&vm->heap, TYPE_OBJECT | TYPE_FUNCTION, hash_string(name));
+  if (!vm_in_episode(vm)) importer->externals[request] = value;
+  return value;
+}
+
+static Object *new_record(Vm *vm) {
+  Object *exports = vm_new_object(vm, 0, STEP_LITERAL);
+  exports->flags |= OBJECT_EXPORTS;
+  Object *record =
+      vm_new_builtin(vm, OBJECT_HOST, vm->intrinsics[INTRINSIC_OBJECT_PROTOTYPE], UNDEFINED, HOLEY_ELEMENTS);
+  record->flags |= OBJECT_EXPORTS | OBJECT_AMBIENT;
+  object_install(&vm->heap, record, NAME_EXPORTS, object_value(exports), 0);
+  return record;
+}
+
+static Object *new_namespace(Vm *vm, const Module *module) {
+  MapId map = shared_root(vm, (uintptr_t)module, NO_OBJECT, HOLEY_ELEMENTS, "Module");
+  return object_new(&vm->heap, OBJECT_NAMESPACE, NULL_VALUE, map, STEP_BUILTIN);
+}
+
+// `require.main === module` holds in every module, since any of them may be the one that is run.
+static Value new_require(Vm *vm, Object *record) {
+  Value require = unknown_new(&vm->heap, TYPE_FUNCTION, hash_string("require"));
+  opaque_set(vm, as_unknown(require), vm_key(vm, "main"), object_value(record));
+  return require;
+}
+
+static void run_body(Vm *vm, Module *module, Object *record) {
+  Frame frame = {.code = &module->codes[0]};
+  Value arguments[5];
+  if (record) {
+    arguments[0] = frame.self = object_find(record, NAME_EXPORTS)->value;
+    arguments[1] = new_require(vm, record);
+    arguments[2] = object_value(record);
+    for (uint32_t i = 3; i < 5; i++)
+      arguments[i] = unknown_new(&vm->heap, TYPE_STRING, hash_mix(frame.code->seed, i));
+    frame.arguments = arguments;
+    frame.count = COUNT_OF(arguments);
+  }
+  call_code(vm, &frame);
+}
+
+static Value find_export(Vm *vm, Module *module, Key key, uint32_t depth);
+
+// What `key` is in a module that is no ES module. Compilers mark their output, whose default is then a
+// property.
+static Value foreign_export(Vm *vm, Value exports, Key key) {
+  if (key.kind != KEY_NAME || key.id != NAME_DEFAULT) return vm_get(vm, exports, key);
+  bool is_compiled =
+      is_object(exports) && object_find(as_object(exports), NAME_ES_MODULE) && vm_has(vm, exports, key);
+  return is_compiled ? vm_get(vm, exports, key) : exports;
+}
+
+static Value exports_of_request(Vm *vm, Module *importer, uint32_t request) {
+  Module *target = requested(vm, importer, request);
+  return target ? module_exports(vm, target) : external(vm, importer, request);
+}
+
+// A cell, or HOLE. A `name` of NONE asks for the whole namespace.
+static Value find_import(Vm *vm, Module *importer, uint32_t request, uint32_t name, uint32_t depth) {
+  Module *target = requested(vm, importer, request);
+  if (name != NONE && is_es_module(target))
+    return find_export(vm, target, module_key(vm, importer, name), depth + 1);
+  Value value = exports_of_request(vm, importer, request);
+  if (name != NONE) value = foreign_export(vm, value, module_key(vm, importer, name));
+  return cell_value(cell_new(&vm->heap, value));
+}
+
+static Value find_reexport(Vm *vm, Module *module, const IrReexport *entry, Key key, uint32_t depth) {
+  if (entry->exported != NONE) {
+    bool matches = module_key(vm, module, entry->exported).id == key.id;
+    return matches ? find_import(vm, module, entry->request, entry->imported, depth) : HOLE;
+  }
+  Module *target = requested(vm, module, entry->request);
+  if (!target || key.id == NAME_DEFAULT) return HOLE;
+  if (is_es_module(target)) return find_export(vm, target, key, depth + 1);
+  Value exports = module_exports(vm, target);
+  return is_object(exports) && vm_has(vm, exports, key)
+             ? cell_value(cell_new(&vm->heap, vm_get(vm, exports, key)))
+             : HOLE;
+}
+
+static Value find_export(Vm *vm, Module *module, Key key, uint32_t depth) {
+  if (!module->namespace || key.kind != KEY_NAME) return HOLE;
+  const Property *own = object_find(module->namespace, key.id);
+  if (own) return own->value;
+  if (module->is_searched || depth > MAX_REEXPORT_DEPTH || !vm_tick(vm, 1)) return HOLE;
+  module->is_searched = true;
+  Value cell = HOLE;
+  for (uint32_t i = 0; i < module->ir->reexports.count && is_hole(cell); i++) {
+    cell = find_reexport(vm, module, &module->ir->reexports.items[i], key, depth);
+  }
+  module->is_searched = false;
+  return cell;
+}
+
+static void add_export(Vm *vm, Object *namespace, Key key, Value cell) {
+  if (is_hole(cell) || key.kind != KEY_NAME || object_find(namespace, key.id)) return;
+  object_install(&vm->heap, namespace, key.id, cell, ATTRIBUTE_READ_ONLY | ATTRIBUTE_DONT_DELETE);
+}
+
+static void add_all_exports(Vm *vm, Module *module, uint32_t request) {
+  Value exports = exports_of_request(vm, module, request);
+  if (!is_object(exports)) {
+    module->namespace->flags |= OBJECT_OPEN;
+    return;
+  }
+  const Object *source = as_object(exports);
+  for (uint32_t i = 0; i < source->property_count; i++) {
+    Key key = name_key(source->properties[i].key);
+    Value value = source->properties[i].value;
+    if (source->kind != OBJECT_NAMESPACE) value = cell_value(cell_new(&vm->heap, vm_get(vm, exports, key)));
+    if (key.id != NAME_DEFAULT) add_export(vm, module->namespace, key, value);
+  }
+}
+
+static void add_reexports(Vm *vm, Module *module) {
+  const IrReexport *entries = module->ir->reexports.items;
+  for (uint32_t i = 0; i < module->ir->reexports.count; i++) {
+    if (entries[i].exported == NONE) continue;
+    Value cell = find_import(vm, module, entries[i].request, entries[i].imported, 0);
+    add_export(vm, module->namespace, module_key(vm, module, entries[i].exported), cell);
+  }
+  for (uint32_t i = 0; i < module->ir->reexports.count; i++) {
+    if (entries[i].exported == NONE) add_all_exports(vm, module, entries[i].request);
+  }
+}
+
+static void evaluate(Vm *vm, Module *module) {
+  if (is_es_module(module)) {
+    module->namespace = new_namespace(vm, module);
+    run_body(vm, module, NULL);
+    vm_recover(vm);
+    add_reexports(vm, module);
+    return;
+  }
+  module->record = new_record(vm);
+  if (module->ir) {
+    run_body(vm, module, module->record);
+  } else {
+    object_install(&vm->heap, module->record, NAME_EXPORTS, json_parse(vm, module->unit->json), 0);
+  }
+}
+
+void module_run(Vm *vm, Module *module) {
+  // One that is too deep among the imports is left for the caller of the outermost to run.
+  if (module->state != MODULE_NEW || vm_in_episode(vm) || vm->heap.calls.depth > MAX_CALL_DEPTH / 2) return;
+  module->state = MODULE_RUNNING;
+  uint64_t left = vm->ticks < STARTUP_TICKS ? STARTUP_TICKS - vm->ticks : 0;
+  budget_grant(vm, left + STARTUP_TICKS_PER_MODULE);
+  evaluate(vm, module);
+  // A module that fails must not hide those that import it.
+  vm_recover(vm);
+  if (vm->ticks + STARTUP_TICKS_PER_MODULE > vm->path.wind_down_at)
+    budget_grant(vm, STARTUP_TICKS_PER_MODULE);
+  module->state = MODULE_DONE;
+}
+
+void module_rerun(Vm *vm, Module *module) {
+  run_body(vm, module, is_es_module(module) ? NULL : new_record(vm));
+}
+
+Value module_exports(Vm *vm, Module *module) {
+  if (module->namespace) return object_value(module->namespace);
+  if (module->record) return vm_get(vm, object_value(module->record), name_key(NAME_EXPORTS));
+  return unknown_new(&vm->heap, TYPE_OBJECT | TYPE_FUNCTION, hash_string(module->unit->name));
+}
+
+Value module_import(Vm *vm, Module *importer, uint32_t request) {
+  Module *target = requested(vm, importer, request);
+  if (target) module_run(vm, target);
+  return exports_of_request(vm, importer, request);
+}
+
+Value module_binding(Vm *vm, Module *importer, uint32_t import) {
+  if (importer->imports[import]) return importer->imports[import]->value;
+  const IrImport *entry = &importer->ir->imports.items[import];
+  Value cell = find_import(vm, importer, entry->request, entry->name, 0);
+  if (is_hole(cell)) return unknown_new(&vm->heap, TYPE_REFERENCE, hash_mix(importer->codes->seed, import));
+  if (!vm_in_episode(vm) || as_cell(cell)->epoch == 0) importer->imports[import] = as_cell(cell);
+  return as_cell(cell)->value;
+}
+
+void module_export(Vm *vm, Module *module, uint32_t name, Value cell) {
+  if (module->state == MODULE_RUNNING) add_export(vm, module->namespace, module_key(vm, module, name), cell);
+}
