@@ -73,19 +73,21 @@ static uint32_t find_sighting(Recorder *recorder, Site *site, uint32_t step) {
   return site->sightings.count - 1;
 }
 
-static void count_together(Sighting *sighting, uint32_t episode) {
-  sighting->together += sighting->last_together != episode;
-  sighting->last_together = episode;
+static void count_together(const Recorder *recorder, Sighting *sighting) {
+  if (sighting->last_together == recorder->episode) return;
+  sighting->last_together = recorder->episode;
+  sighting->together++;
+  if (recorder->is_another_run) sighting->weight += recorder->credibility;
 }
 
 static void note_first_in_episode(const Recorder *recorder, Site *site, Sighting *sighting) {
-  sighting->weight += recorder->credibility;
+  if (!recorder->is_another_run) sighting->weight += recorder->credibility;
   if (recorder->credibility < CREDIBLE) return;
   for (uint32_t i = 0; i < site->sightings.count; i++) {
     Sighting *other = &site->sightings.items[i];
     if (other->tally.last_episode != recorder->episode || map_equal(other->map, sighting->map)) continue;
-    count_together(other, recorder->episode);
-    count_together(sighting, recorder->episode);
+    count_together(recorder, other);
+    count_together(recorder, sighting);
   }
 }
 
@@ -125,14 +127,14 @@ void record_field_event(Recorder *recorder, FieldEvent event) {
   vec_push(&recorder->facts->arena, &recorder->facts->field_events, event);
 }
 
-void record_prototype_event(Recorder *recorder, uint32_t key, uint32_t site) {
+void record_prototype_event(Recorder *recorder, uint32_t key, uint32_t site, bool is_replacement) {
   Facts *facts = recorder->facts;
-  uint32_t *slot = table_slot(&facts->arena, &recorder->prototype_events, recorder->instruction);
+  uint32_t *slot = table_slot(&facts->arena, &recorder->prototype_events, table_pair(recorder->instruction, is_replacement));
   if (*slot == NONE) {
     Location at = locate(recorder);
     *slot = facts->prototype_events.count;
     vec_push(&facts->arena, &facts->prototype_events,
-             (PrototypeEvent){.key = key, .flags = at.flags, .place = at.place, .function = at.function});
+             (PrototypeEvent){.key = key, .is_replacement = is_replacement, .flags = at.flags, .place = at.place, .function = at.function});
   }
   facts->prototype_events.items[*slot].site = site;
   record_tally(recorder, &facts->prototype_events.items[*slot].tally);

@@ -23,6 +23,7 @@ typedef struct {
   uint32_t episode;     // 0 during initialisation.
   bool repeated;
   float credibility;   // Of the path so far: 1 until something is forced or passed over.
+  bool is_another_run; // The episode is a whole run of its own, so its maps count only where they meet each other.
   bool new_sites_only; // Leaves alone the sites that initialisation reached.
 
   uint64_t
@@ -53,7 +54,7 @@ void record_constant(Recorder *recorder, uint32_t step, uint32_t constant);
 Sighting *record_sighting(Recorder *recorder, uint32_t site, uint32_t step);
 void record_unknown_receiver(Recorder *recorder, uint32_t site);
 void record_field_event(Recorder *recorder, FieldEvent event);
-void record_prototype_event(Recorder *recorder, uint32_t key, uint32_t site);
+void record_prototype_event(Recorder *recorder, uint32_t key, uint32_t site, bool is_replacement);
 // Names the root of `map`, and of the maps that follow from it.
 void record_root_name(Recorder *recorder, MapId map, const char *name);
 // `name` must be a constant.

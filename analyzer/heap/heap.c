@@ -43,7 +43,7 @@ void heap_save(Heap *heap, void *memory, size_t size) {
 uint32_t heap_identity(Heap *heap, uint64_t maker) {
   uint32_t *ordinal = table_slot(heap->arena, &heap->ordinals, maker);
   if (*ordinal != MAX_IDENTITIES_PER_MAKER) ++*ordinal;
-  uint64_t key = hash_mix(maker, table_pair(*ordinal, heap->epoch != 0));
+  uint64_t key = hash_mix(maker, table_pair(*ordinal, heap->epoch != 0 && !heap->repeats_startup));
   uint32_t *identity = table_slot(&heap->lasting, &heap->identities, key);
   if (*identity == NONE) *identity = ++heap->identity_count;
   return *identity;

@@ -94,9 +94,9 @@ void object_transition(Heap *heap, Object *object, MapId map, StepKind kind, uin
   object->map = map;
 }
 
-void object_note_reshaped(Heap *heap, Object *object, uint32_t key) {
+void object_note_reshaped(Heap *heap, Object *object, uint32_t key, bool is_replacement) {
   if (object->looked_through == 0) return;
-  record_prototype_event(&heap->recorder, key, object->looked_through - 1);
+  record_prototype_event(&heap->recorder, key, object->looked_through - 1, is_replacement);
   object_touch(heap, object);
   object->looked_through = 0;
 }
@@ -120,7 +120,7 @@ void object_set_prototype(Heap *heap, Object *object, Value prototype) {
     if (as_object(link) == object) return;
   }
   ObjectId id = object_use_as_prototype(heap, prototype);
-  object_note_reshaped(heap, object, NONE);
+  object_note_reshaped(heap, object, NONE, false);
   object_touch(heap, object);
   object->prototype = prototype;
   object_transition(heap, object, map_set_prototype(heap->maps, object->map, id), STEP_SET_PROTOTYPE, NONE);

@@ -133,7 +133,7 @@ void object_transition(Heap *heap, Object *object, MapId map, StepKind kind, uin
 // The flags that a step of this object would have now.
 uint32_t object_step_flags(const Heap *heap, const Object *object);
 // Notes a change to a prototype that caches may rely on. `key` is NONE if its own prototype is swapped.
-void object_note_reshaped(Heap *heap, Object *object, uint32_t key);
+void object_note_reshaped(Heap *heap, Object *object, uint32_t key, bool is_replacement);
 
 // Elements.
 

@@ -99,7 +99,7 @@ void object_overwrite(Heap *heap, Object *object, const Property *property, Valu
   Property *target = writable(heap, object, property);
   // Caches hold a prototype's methods as constants; its other values they load afresh.
   if (object->looked_through && is_kind(target->value, OBJECT_FUNCTION) && !value_is(target->value, value)) {
-    object_note_reshaped(heap, object, target->key);
+    object_note_reshaped(heap, object, target->key, true);
   }
   if (target->owner && !value_is(target->value, value))
     map_note_overwrite(heap->maps, (MapId){target->owner});
@@ -118,7 +118,7 @@ static void add(Heap *heap, Object *object, uint32_t key, Value value, Attribute
     object_add_flags(heap, object, OBJECT_UNSURE);
     return;
   }
-  object_note_reshaped(heap, object, key);
+  object_note_reshaped(heap, object, key, false);
   Property *property = append(heap, object, key);
   property->attributes = attributes;
   MapId map = map_add_field(heap->maps, object->map, (KeyId){key}, attributes, store_kind(how));
@@ -141,7 +141,7 @@ static void find_owners(Heap *heap, Object *object) {
 }
 
 static void reshape(Heap *heap, Object *object, MapId map, StepKind kind, uint32_t key) {
-  object_note_reshaped(heap, object, key);
+  object_note_reshaped(heap, object, key, false);
   if (map_equal(map, object->map)) return;
   object_transition(heap, object, map, kind, key);
   find_owners(heap, object);

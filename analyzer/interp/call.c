@@ -33,6 +33,12 @@ void frame_leave(Vm *vm, Frame *frame) {
   vm->frame = frame->caller;
 }
 
+void code_note_call(Vm *vm, const Code *code) {
+  Tally *calls = &vm->heap.facts->functions.items[code->function].calls;
+  if (calls->last_episode != vm->heap.epoch) vec_push(&vm->heap.lasting, &vm->entered, code->function);
+  record_tally(&vm->heap.recorder, calls);
+}
+
 // A call that is cut gives what the last one gave, which has the right shape more often than an unknown.
 static Value skip_call(Vm *vm, const Code *code) {
   if (vm_in_episode(vm) && code->last_epoch == vm->heap.epoch && !is_object(code->last_result))
@@ -47,7 +53,7 @@ Value call_code(Vm *vm, Frame *frame) {
   if (budget_ends_recursion(vm, code) || !frame_enter(vm, frame)) return skip_call(vm, code);
   uint32_t instruction = recorder->instruction;
   bool repeated = recorder->repeated;
-  record_tally(recorder, &vm->heap.facts->functions.items[code->function].calls);
+  code_note_call(vm, code);
   for (uint32_t i = 0; i < frame->count && i < code->ir->parameters.count; i++)
     frame->registers[i] = frame->arguments[i];
   Value result = frame_run(vm, frame);

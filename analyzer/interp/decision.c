@@ -7,11 +7,13 @@ static const double ARGUMENT_GIVEN = 0.7, OPTION_GIVEN = 0.35, DEEP_OPTION_GIVEN
 
 bool vm_decide(Vm *vm, uint64_t seed, double chance) {
   vm->path.decisions++;
+  vm->unknown_tests++;
   return hash_fraction(hash_mix(seed, vm->path.salt)) < chance;
 }
 
 uint32_t vm_choose(Vm *vm, uint64_t seed, uint32_t count) {
   vm->path.decisions++;
+  vm->unknown_tests++;
   return count ? (uint32_t)(hash_mix(seed, vm->path.salt) % count) : 0;
 }
 
@@ -39,7 +41,7 @@ Value vm_unknown_result(Vm *vm, const Call *call, Types types) {
 // The environment has one value for a whole run, so a test of it is no decision of this path. What may be
 // missing is missing, unless the program would throw without it.
 static bool environment_has(Vm *vm, const Unknown *unknown, double leaning) {
-  vm->environment_tests++;
+  vm->unknown_tests++;
   if (leaning > EVEN) return true;
   return vm->path.varies_environment && hash_fraction(hash_mix(unknown->seed, vm->path.salt)) < EVEN;
 }

@@ -45,6 +45,7 @@ Value closure_new(Vm *vm, Frame *frame, uint32_t index) {
   if (map != MAP_METHOD && map != MAP_ASYNC) function->flags |= OBJECT_LAZY;
   Closure *closure = closure_of(function);
   closure->code = code;
+  if (!code->first_closure && !vm_in_episode(vm)) code->first_closure = function;
   closure->name = NAME_EMPTY;
   for (uint32_t i = 0; i < ir->captures.count; i++) {
     IrCapture capture = ir->captures.items[i];

@@ -35,7 +35,7 @@ static void restore(Vm *vm, Frame *frame, const Suspension *state, Resume how, V
   const IrFunction *ir = frame->code->ir;
   for (uint32_t i = 0; i < TRACKED_LOOPS; i++) frame->loops[i] = (Loop){0, vm->ticks, vm->path.decisions};
   if (!state->registers) {
-    record_tally(&vm->heap.recorder, &vm->heap.facts->functions.items[frame->code->function].calls);
+    code_note_call(vm, frame->code);
     for (uint32_t i = 0; i < state->count && i < ir->parameters.count; i++)
       frame->registers[i] = state->arguments[i];
   } else {

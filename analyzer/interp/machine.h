@@ -19,6 +19,7 @@ struct Code {
   Value last_result;        // Stands in for a call that is cut, if `last_epoch` is this episode.
   uint32_t last_epoch;
   bool called_by_program;
+  Object *first_closure; // From initialisation, or NULL.
 };
 
 typedef enum { MODULE_NEW, MODULE_RUNNING, MODULE_DONE } ModuleState;
@@ -29,6 +30,7 @@ struct Module {
   Code *codes;
   uint32_t first_site;
   ModuleState state;
+  bool met_unknowns; // Its body, or what that called, tested an unknown.
   bool is_searched; // Guards the search for an export against cycles.
   Key *keys;        // By name; made on first use, like `strings`, `imports` and `externals`.
   Value *strings;
@@ -105,6 +107,7 @@ Types types_of_declared(IrType type);
 // Pushes the frame, with its registers; false if a limit forbids that.
 bool frame_enter(Vm *vm, Frame *frame);
 void frame_leave(Vm *vm, Frame *frame);
+void code_note_call(Vm *vm, const Code *code);
 Value call_code(Vm *vm, Frame *frame);
 Value call_function(Vm *vm, Object *function, const Call *call);
 Value call_unknown(Vm *vm, Unknown *callee, const Call *call);

@@ -168,7 +168,11 @@ void module_run(Vm *vm, Module *module) {
   module->state = MODULE_RUNNING;
   uint64_t left = vm->ticks < STARTUP_TICKS ? STARTUP_TICKS - vm->ticks : 0;
   budget_grant(vm, left + STARTUP_TICKS_PER_MODULE);
+  uint64_t tests = vm->unknown_tests;
   evaluate(vm, module);
+  module->met_unknowns = vm->unknown_tests != tests;
+  // Its tests are not its importer's.
+  vm->unknown_tests = tests;
   // A module that fails must not hide those that import it.
   vm_recover(vm);
   if (vm->ticks + STARTUP_TICKS_PER_MODULE > vm->path.wind_down_at)

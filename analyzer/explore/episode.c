@@ -1,0 +1,243 @@
+// One episode: make a receiver and use it a little, make the call, then use what came back.
+#include "explore/explorer.h"
+#include "interp/builtins/builtins.h"
+
+static const double IS_LENIENT = 0.6, DOUBLES_BUDGET = 0.4, CALLS_AGAIN = 0.3;
+static const float INTERNAL_CREDIBILITY = 0.5F;
+
+enum { MOST_INPUTS = 12, EXTRA_INPUTS = 2 };
+
+static bool takes_any_number(const IrFunction *ir) {
+  for (uint32_t pc = 0; pc < ir->code.count; pc++) {
+    if (ir->code.items[pc].op == OP_ARGUMENTS || ir->code.items[pc].op == OP_REST_ARGUMENTS) return true;
+  }
+  return false;
+}
+
+static uint32_t make_inputs(Explorer *explorer, const Entry *entry, uint64_t seed, Value *inputs) {
+  const IrFunction *ir = entry->code ? entry->code->ir : NULL;
+  uint32_t declared = ir ? ir->parameters.count : 0, count = declared;
+  if (!ir || takes_any_number(ir)) count += (uint32_t)(declared == 0) + (uint32_t)(hash_mix(seed, OP_ARGUMENTS) % (EXTRA_INPUTS + 1));
+  if (count > MOST_INPUTS) count = MOST_INPUTS;
+  for (uint32_t i = 0; i < count; i++) {
+    inputs[i] = input_new(explorer, hash_mix(entry->seed, i), i < declared ? &ir->parameters.items[i] : NULL, hash_mix(seed, i));
+  }
+  return count;
+}
+
+// Of the first few kinds that have the method.
+static Object *obtain_receiver(Explorer *explorer, const Entry *entry, uint64_t seed) {
+  uint32_t count = entry->settled_receivers < MOST_RECEIVERS ? entry->settled_receivers : MOST_RECEIVERS;
+  return count ? pool_obtain(explorer, entry->receivers.items[hash_mix(seed, OP_THIS) % count], seed) : NULL;
+}
+
+static Value call_method(Vm *vm, const Entry *entry, Object *receiver, const Value *inputs, uint32_t count) {
+  Value self = object_value(receiver);
+  const Property *property = NULL;
+  for (Value link = self; is_object(link) && !property; link = as_object(link)->prototype) {
+    property = object_find(as_object(link), entry->key);
+  }
+  if (!property) return UNDEFINED;
+  if (!property->is_accessor) return vm_call(vm, property->value, self, inputs, count);
+  const Accessor *accessor = property_accessor(property);
+  return vm_call(vm, code_of(accessor->setter) == entry->code ? accessor->setter : accessor->getter, self, inputs, count);
+}
+
+// A client waits for a promise, and drains an iterator.
+static Value consume(Explorer *explorer, Value result) {
+  enum { MOST_VALUES = 6 };
+  Vm *vm = explorer->vm;
+  if (is_kind(result, OBJECT_PROMISE)) return promise_await(vm, result);
+  Value value;
+  for (uint32_t i = 0; is_kind(result, OBJECT_GENERATOR) && i < MOST_VALUES && vm_next(vm, result, &value); i++) {
+    pool_add(explorer, value);
+  }
+  return result;
+}
+
+static Value invoke(Explorer *explorer, const Entry *entry, Object *receiver, uint64_t seed) {
+  Vm *vm = explorer->vm;
+  Value inputs[MOST_INPUTS];
+  uint32_t count = make_inputs(explorer, entry, seed, inputs);
+  if (entry->kind == ENTRY_CONSTRUCT) return vm_construct(vm, entry->callee, entry->callee, inputs, count);
+  if (entry->kind == ENTRY_METHOD) return call_method(vm, entry, receiver, inputs, count);
+  Value self = entry->self;
+  if (!is_object(self)) {
+    self = input_new(explorer, hash_mix(entry->seed, NONE), NULL, hash_mix(seed, NONE));
+    as_unknown(self)->types = TYPE_OBJECT;
+  }
+  return vm_call(vm, entry->callee, self, inputs, count);
+}
+
+// A factory's result is a function, which a client goes on to call.
+static Value call_result(Explorer *explorer, const Entry *maker, Value function, uint64_t seed) {
+  Code *code = code_of(function);
+  if (!code || !(as_object(function)->flags & OBJECT_FLEETING)) return function;
+  Entry entry = {.kind = code->ir->flags & IR_FUNCTION_CLASS ? ENTRY_CONSTRUCT : ENTRY_CALL, .code = code,
+                 .callee = function, .seed = hash_mix(maker->seed, code->seed)};
+  return invoke(explorer, &entry, NULL, hash_mix(seed, OP_CALL));
+}
+
+// What a call of the client must leave as it found it, since it may be made in the middle of another, for an argument.
+typedef struct {
+  Frame *frame;
+  Path path;
+  Recorder recorder;
+  double leaning;
+  uint32_t calling, native_catchers;
+  uint64_t ticks, instructions;
+} Interruption;
+
+static Interruption interrupt(Explorer *explorer, uint32_t entry, uint64_t seed) {
+  Vm *vm = explorer->vm;
+  Interruption saved = {vm->frame, vm->path, vm->heap.recorder, vm->leaning, explorer->calling, vm->native_catchers, vm->ticks, vm->instructions};
+  explorer->calling = entry;
+  vm->frame = NULL;
+  vm->leaning = 0;
+  vm->native_catchers = 0;
+  vm->path.passed_errors = 0;
+  vm->path.lenient = chance_of(seed, OP_THROW, IS_LENIENT);
+  vm->heap.recorder.instruction = NONE;
+  vm->heap.recorder.step_flags = 0;
+  vm->heap.recorder.repeated = explorer->entries.items[entry].is_handler;
+  budget_grant(vm, explorer->call_ticks);
+  return saved;
+}
+
+static void resume(Explorer *explorer, const Interruption *saved) {
+  Vm *vm = explorer->vm;
+  explorer->calling = saved->calling;
+  vm->frame = saved->frame;
+  vm->leaning = saved->leaning;
+  vm->native_catchers = saved->native_catchers;
+  vm->path.passed_errors = saved->path.passed_errors;
+  vm->path.lenient = saved->path.lenient;
+  // The interrupted call pays for part of this one, or a call with many arguments would have no limit.
+  vm->path.wind_down_at = saved->path.wind_down_at + (vm->ticks - saved->ticks) * 3 / 4;
+  vm->path.stop_at = saved->path.stop_at + (vm->ticks - saved->ticks) * 3 / 4;
+  vm->path.stop_instruction = saved->path.stop_instruction + (vm->instructions - saved->instructions);
+  vm->heap.recorder.instruction = saved->recorder.instruction;
+  vm->heap.recorder.step_flags = saved->recorder.step_flags;
+  vm->heap.recorder.repeated = saved->recorder.repeated;
+}
+
+Value episode_call(Explorer *explorer, uint32_t id, Object *receiver, uint64_t seed) {
+  Vm *vm = explorer->vm;
+  if (vm->unwinding) return UNDEFINED;
+  Entry entry = explorer->entries.items[id];
+  if (entry.kind == ENTRY_METHOD && !receiver) receiver = obtain_receiver(explorer, &entry, seed);
+  if (entry.kind == ENTRY_METHOD && !receiver) return UNDEFINED;
+  Interruption saved = interrupt(explorer, id, seed);
+  if (entry.is_internal) vm->heap.recorder.credibility = fminf(vm->heap.recorder.credibility, INTERNAL_CREDIBILITY);
+  Value result = consume(explorer, invoke(explorer, &entry, receiver, seed));
+  result = consume(explorer, call_result(explorer, &entry, result, seed));
+  // What a failed call leaves half done is nothing that a client goes on with.
+  if (vm_recover(vm)) {
+    explorer->failures++;
+  } else {
+    pool_add(explorer, result);
+  }
+  if (!saved.frame) vm_run_deferred(vm);
+  resume(explorer, &saved);
+  return result;
+}
+
+static bool serves(const Entry *method, uint32_t kind) {
+  for (uint32_t i = 0; i < method->settled_receivers && i < MOST_RECEIVERS; i++) {
+    if (method->receivers.items[i] == kind) return true;
+  }
+  return false;
+}
+
+// One of the kind's methods. Those that the program calls itself are less likely to be meant for clients.
+static uint32_t pick_method(const Explorer *explorer, uint32_t kind, uint64_t seed) {
+  const IdVec *methods = &explorer->kinds.items[kind].methods;
+  if (explorer->kinds.items[kind].first_round > explorer->round) return NONE;
+  uint32_t chosen = NONE;
+  double best = INFINITY;
+  for (uint32_t i = 0; i < methods->count; i++) {
+    const Entry *method = &explorer->entries.items[methods->items[i]];
+    double draw = hash_fraction(hash_mix(seed, method->seed)) / method->appeal;
+    if (draw >= best || !serves(method, kind)) continue;
+    best = draw;
+    chosen = methods->items[i];
+  }
+  return chosen;
+}
+
+static void use_object(Explorer *explorer, Object *object, uint64_t seed) {
+  uint32_t kind = kind_of(explorer, object), method = kind == NONE ? NONE : pick_method(explorer, kind, seed);
+  if (method != NONE) episode_call(explorer, method, object, seed);
+}
+
+// The latest results are the likeliest to be used next.
+static Object *pick_held(const Explorer *explorer, uint64_t seed) {
+  Object *chosen = NULL;
+  double best = INFINITY;
+  for (uint32_t i = 0; i < explorer->pool.count; i++) {
+    const Pooled *held = &explorer->pool.items[i];
+    double draw = hash_fraction(hash_mix(seed, i)) * (1 + 3 * held->distance);
+    if (draw >= best || explorer->kinds.items[held->kind].methods.count == 0) continue;
+    best = draw;
+    chosen = held->object;
+  }
+  return chosen;
+}
+
+static void play(Explorer *explorer, uint32_t id, uint64_t seed) {
+  Object *receiver = NULL;
+  if (explorer->entries.items[id].kind == ENTRY_METHOD) {
+    Entry entry = explorer->entries.items[id];
+    receiver = obtain_receiver(explorer, &entry, seed);
+    if (!receiver) return;
+    uint64_t preparing = hash_mix(seed, OP_NEW_OBJECT) % (MOST_PREPARING_CALLS + 1);
+    for (uint64_t i = 0; i < preparing; i++) use_object(explorer, receiver, hash_mix(~seed, i));
+  }
+  episode_call(explorer, id, receiver, seed);
+  uint64_t following = 1 + hash_mix(seed, OP_NEXT) % MOST_FOLLOWING_CALLS;
+  for (uint64_t i = 0; i < following; i++) {
+    uint64_t next = hash_mix(seed + 1, i);
+    Object *held = chance_of(next, 0, CALLS_AGAIN) ? NULL : pick_held(explorer, next);
+    if (held) {
+      use_object(explorer, held, next);
+    } else {
+      episode_call(explorer, id, receiver, next);
+    }
+  }
+}
+
+// Another run of the program, in which unknown things turn out otherwise.
+static void rerun(Explorer *explorer, Module *module, uint64_t seed) {
+  Vm *vm = explorer->vm;
+  vm->heap.repeats_startup = vm->heap.recorder.is_another_run = true;
+  vm->path.lenient = true;
+  vm->path.varies_environment = chance_of(seed, OP_GLOBAL_GET, 0.5);
+  budget_grant(vm, explorer->call_ticks * 4);
+  module_rerun(vm, module);
+  vm_recover(vm);
+  vm_run_deferred(vm);
+  vm->heap.repeats_startup = vm->heap.recorder.is_another_run = false;
+}
+
+void episode_run(Explorer *explorer, uint32_t id, uint64_t seed) {
+  Vm *vm = explorer->vm;
+  const Entry *entry = &explorer->entries.items[id];
+  heap_begin_episode(&vm->heap);
+  vm->path = (Path){.salt = seed};
+  vm->heap.recorder.instruction = NONE;
+  vm->heap.recorder.repeated = false;
+  // In a program that exports nothing, what start-up did not call is dead, and must not disturb what lives.
+  vm->heap.recorder.new_sites_only = entry->is_internal && !explorer->is_library;
+  vm->ticks += EPISODE_OVERHEAD;
+  memset(&explorer->pool, 0, sizeof explorer->pool);
+  explorer->pooled = (Table){0};
+  explorer->failures = 0;
+  explorer->call_ticks = CALL_TICKS;
+  for (uint32_t i = 0; i < MOST_DOUBLINGS && chance_of(seed, i, DOUBLES_BUDGET); i++) explorer->call_ticks *= 2;
+  if (entry->kind == ENTRY_RERUN) {
+    rerun(explorer, entry->code->module, seed);
+  } else {
+    play(explorer, id, seed);
+  }
+  heap_undo_episode(&vm->heap);
+}

@@ -1,0 +1,133 @@
+// The synthetic client. It calls into the heap that initialisation left, one *episode* at a time: a short chain of
+// calls, after which everything is undone. Episodes run in rounds, and know only what earlier rounds learned, so none
+// depends on its neighbours and an edit moves only the episodes that run it.
+#pragma once
+#include "explore/limits.h"
+#include "interp/machine.h"
+
+typedef enum {
+  ENTRY_CALL,      // `self.callee(...)`, both from initialisation.
+  ENTRY_CONSTRUCT, // `new callee(...)`
+  ENTRY_METHOD,    // A method, or an accessor, of an object that must be made first.
+  ENTRY_RERUN,     // A module's body, again.
+} EntryKind;
+
+// Something that the client can call.
+typedef struct {
+  EntryKind kind;
+  Code *code; // NULL for a builtin that wraps source code, such as a bound function.
+  Value callee, self;
+  uint32_t key;    // Of a method.
+  IdVec receivers; // The kinds that have the method.
+  uint64_t seed;
+  bool is_handler;  // Code that the analysis cannot see calls it, presumably often.
+  bool is_internal; // No client would call it. It is tried only while nothing else reaches it.
+  bool is_active;
+  uint32_t settled_receivers; // How many of them are from earlier rounds.
+  uint32_t episodes;
+  int64_t credit; // In ticks.
+  double appeal; // How likely a client is to call it, from 0 to 1.
+  double allowance; // Its part of the code that it reaches; see schedule.c.
+} Entry;
+
+typedef struct {
+  uint32_t entry;
+  uint32_t successes;
+  uint32_t distance; // From the result of the call, at the least.
+} Producer;
+
+// Objects that are interchangeable as arguments: those of one prototype, or plain ones of one map.
+typedef struct {
+  uint64_t seed;
+  bool is_plain;
+  uint32_t first_round;
+  IdVec keys;    // Own and inherited, of the first one seen.
+  IdVec methods; // Entries.
+  IdVec prototypes; // Ids, nearest first.
+  Vec(Producer) producers; // Those of earlier rounds.
+  Vec(Producer) newer_producers;
+  Value sample; // One that initialisation made, or undefined.
+} Kind;
+
+// Where an input comes in: a parameter of an entry, or a path of properties below one.
+typedef struct {
+  uint64_t seed;
+  uint32_t depth;
+  IdVec keys;            // Every name that has been used on it.
+  uint32_t settled_keys; // How many of them are from earlier rounds.
+  bool is_indexed, was_indexed;
+  IdVec kinds; // The best matches, as of `matched_round`.
+  uint32_t matched_round;
+} Origin;
+
+typedef struct {
+  Object *object;
+  uint32_t kind;
+  uint32_t distance; // Links from a result or a callback's argument.
+} Pooled;
+
+typedef struct {
+  Vm *vm;
+  Arena arena;
+  uint32_t round; // From 1; 0 during initialisation.
+  bool is_library; // Something is exported for others to call.
+
+  Vec(Entry) entries;
+  Table entry_ids;
+  Vec(Kind) kinds;
+  Table kind_ids;
+  Vec(IdVec) kinds_by_key;
+  uint32_t settled_kinds;
+  Vec(Origin) origins;
+  Table origin_ids, origin_keys;
+  Vec(Value) escaped; // During initialisation.
+
+  // Which entries reach which functions.
+  Table reach_ids;
+  Vec(uint64_t) reach;
+
+  // The running episode.
+  uint32_t calling; // The entry whose call is innermost.
+  uint32_t nesting; // Calls made to produce an argument for another.
+  uint32_t failures;
+  uint64_t call_ticks;
+  Vec(Pooled) pool;
+  Table pooled;
+} Explorer;
+
+// startup.c: runs the module bodies, and finds the first entries.
+void startup_run(Explorer *explorer);
+
+// entries.c
+// Adds what can be called on `value`, or on what it holds.
+void entries_collect(Explorer *explorer, Value value, bool is_handler);
+void entries_add_methods(Explorer *explorer, uint32_t kind, const Object *object);
+void entries_add_rerun(Explorer *explorer, Module *module);
+// Adds the functions that nothing has reached.
+void entries_add_unreached(Explorer *explorer);
+bool is_public_key(const Explorer *explorer, uint32_t key);
+
+// pool.c: the objects that the client holds, and their kinds.
+// NONE for an object that is of no use as an argument or a receiver.
+uint32_t kind_of(Explorer *explorer, Object *object);
+void pool_add(Explorer *explorer, Value value);
+// An object of this kind: one that the client holds, or a new one. NULL if none can be had.
+Object *pool_obtain(Explorer *explorer, uint32_t kind, uint64_t seed);
+void pool_learn(Explorer *explorer);
+
+// guess.c: inputs, and what they are taken for.
+Value input_new(Explorer *explorer, uint64_t origin_seed, const IrParameter *declared, uint64_t seed);
+void guess_connect(Explorer *explorer);
+void guess_learn(Explorer *explorer);
+
+// episode.c
+void episode_run(Explorer *explorer, uint32_t entry, uint64_t seed);
+// One call of the client. `receiver` may be NULL, and one is then obtained if it is needed.
+Value episode_call(Explorer *explorer, uint32_t entry, Object *receiver, uint64_t seed);
+
+// schedule.c
+void schedule_rounds(Explorer *explorer);
+
+static inline bool chance_of(uint64_t seed, uint64_t purpose, double chance) {
+  return hash_fraction(hash_mix(seed, purpose)) < chance;
+}

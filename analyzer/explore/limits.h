@@ -1,0 +1,29 @@
+// Every budget of the synthetic client, in the interpreter's ticks.
+#pragma once
+
+enum {
+  ROUNDS = 6,
+  FIRST_INTERNAL_ROUND = 4, // From here on, what nothing has reached is called directly.
+  TICKS_PER_OPERATION = 40, // In each round, for each call, creation and store in the code that an entry reaches.
+  FIRST_EPISODES = 2,       // Of a new entry, whose reach is not known yet.
+  MOST_EPISODES = 2000,     // Of one entry in one round.
+  MOST_TICKS = 60000000,    // Of one program.
+
+  CALL_TICKS = 400, // For one call of the client; doubled at random.
+  MOST_DOUBLINGS = 4,
+  EPISODE_OVERHEAD = 10,
+  MOST_PREPARING_CALLS = 4,
+  MOST_FOLLOWING_CALLS = 4,
+  MOST_NESTING = 3,
+
+  ENTRY_DEPTH = 4, // Links from an export.
+  MOST_EXPORTED_OBJECTS = 20000,
+  POOL_DISTANCE = 3,
+  POOL_SCAN = 48, // Objects looked at for each result.
+  POOL_SIZE = 256,
+  MOST_PRODUCERS = 6,
+  MOST_RECEIVERS = 4, // Kinds for one method; with more, the client itself would make it megamorphic.
+  MOST_GUESSES = 3,   // Kinds for one origin.
+  ORIGIN_DEPTH = 4,
+  MOST_ORIGIN_KEYS = 48,
+};

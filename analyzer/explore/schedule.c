@@ -1,0 +1,109 @@
+// How many episodes each entry gets. Each function has a budget that follows from its size, and the entries that reach
+// it share that. So effort follows the code, not the number of exports, and no budget is shared by unrelated code.
+#include "explore/explorer.h"
+
+// Of being picked by a client, for a method that the program calls itself.
+static const double CALLED_BY_PROGRAM = 0.3;
+
+// Tests and arithmetic do not count, so an edit that touches no object moves no budget.
+static uint32_t operations_in(const IrFunction *ir) {
+  uint32_t operations = 1;
+  for (uint32_t pc = 0; pc < ir->code.count; pc++) {
+    Op op = ir->code.items[pc].op;
+    operations += op == OP_CALL || op == OP_CONSTRUCT || op == OP_SET_NAMED || op == OP_NEW_OBJECT || op == OP_LOOP_HEAD;
+  }
+  return operations;
+}
+
+static void note_reach(Explorer *explorer, uint32_t entry) {
+  IdVec *entered = &explorer->vm->entered;
+  for (uint32_t i = 0; i < entered->count; i++) {
+    if (!explorer->vm->codes[entered->items[i]].module->unit->is_reported) continue;
+    uint64_t pair = table_pair(entry, entered->items[i]);
+    uint32_t *seen = table_slot(&explorer->arena, &explorer->reach_ids, pair);
+    if (*seen == NONE) vec_push(&explorer->arena, &explorer->reach, pair);
+    *seen = 0;
+  }
+  entered->count = 0;
+}
+
+static void share_budgets(Explorer *explorer) {
+  const Vm *vm = explorer->vm;
+  Arena scratch = {0};
+  double *claims = ARENA_ARRAY(&scratch, double, vm->code_count);
+  uint32_t *sizes = ARENA_ARRAY(&scratch, uint32_t, vm->code_count);
+  Entry *entries = explorer->entries.items;
+  for (uint32_t i = 0; i < explorer->entries.count; i++) entries[i].allowance = 0;
+  for (uint32_t i = 0; i < explorer->reach.count; i++) {
+    claims[(uint32_t)explorer->reach.items[i]] += entries[explorer->reach.items[i] >> 32].appeal;
+  }
+  for (uint32_t i = 0; i < explorer->reach.count; i++) {
+    uint32_t function = (uint32_t)explorer->reach.items[i];
+    Entry *entry = &entries[explorer->reach.items[i] >> 32];
+    if (sizes[function] == 0) sizes[function] = operations_in(vm->codes[function].ir);
+    entry->allowance += sizes[function] * entry->appeal / claims[function];
+  }
+  arena_free(&scratch);
+}
+
+static bool is_reached(const Explorer *explorer, const Code *code) {
+  const Tally *calls = &explorer->vm->heap.facts->functions.items[code->function].calls;
+  return calls->startup > 0 || calls->explored > 0;
+}
+
+static void settle_entry(const Explorer *explorer, Entry *entry) {
+  bool is_called = entry->code && entry->code->called_by_program;
+  entry->appeal = entry->is_internal || is_called ? CALLED_BY_PROGRAM : 1;
+  entry->settled_receivers = entry->receivers.count;
+  if (!entry->is_internal) {
+    entry->is_active = true;
+  } else if (!entry->is_active) {
+    entry->is_active = explorer->round + 1 >= FIRST_INTERNAL_ROUND && entry->code && !is_reached(explorer, entry->code);
+  }
+}
+
+static void learn(Explorer *explorer) {
+  if (explorer->round + 1 >= FIRST_INTERNAL_ROUND) entries_add_unreached(explorer);
+  for (uint32_t i = 0; i < explorer->entries.count; i++) settle_entry(explorer, &explorer->entries.items[i]);
+  program_learn(explorer->vm);
+  pool_learn(explorer);
+  guess_learn(explorer);
+  share_budgets(explorer);
+}
+
+static void run_entry(Explorer *explorer, uint32_t id) {
+  Vm *vm = explorer->vm;
+  Entry entry = explorer->entries.items[id];
+  // Rounded to a power of two, so that small changes elsewhere leave it alone.
+  int64_t allowance = entry.allowance > 0 ? (int64_t)exp2(round(log2(entry.allowance * TICKS_PER_OPERATION))) : 0;
+  int64_t credit = entry.credit + allowance;
+  uint32_t least = entry.episodes == 0 ? FIRST_EPISODES : 0, episodes = 0;
+  for (; episodes < MOST_EPISODES && (episodes < least || credit > 0); episodes++) {
+    uint64_t before = vm->ticks;
+    episode_run(explorer, id, hash_mix(entry.seed, table_pair(explorer->round, episodes)));
+    note_reach(explorer, id);
+    credit -= (int64_t)(vm->ticks - before);
+  }
+  // What it overdraws, it goes without in the next round.
+  explorer->entries.items[id].credit = credit < 0 && least == 0 ? credit : 0;
+  explorer->entries.items[id].episodes += episodes;
+}
+
+static bool must_end(Explorer *explorer) {
+  Vm *vm = explorer->vm;
+  if (vm->program->cancelled && atomic_load(vm->program->cancelled)) return true;
+  if (vm->ticks <= MOST_TICKS && vm->heap.facts->steps.count <= MAX_HISTORY_STEPS) return false;
+  record_limit(&vm->heap.recorder, "steps of all episodes");
+  return true;
+}
+
+void schedule_rounds(Explorer *explorer) {
+  while (explorer->round < ROUNDS) {
+    learn(explorer);
+    explorer->round++;
+    for (uint32_t id = 0, count = explorer->entries.count; id < count; id++) {
+      if (must_end(explorer)) return;
+      if (explorer->entries.items[id].is_active) run_entry(explorer, id);
+    }
+  }
+}
