@@ -83,5 +83,5 @@ MapId map_set_elements(MapTable *table, MapId from, ElementsKind elements) {
   // V8 records only the transitions that widen a fast kind.
   Map copy = tree_successor(table, from, STEP_ELEMENTS);
   copy.elements = elements;
-  return tree_copy(table, copy);
+  return tree_copy_map(table, copy);
 }

@@ -17,7 +17,7 @@ Map tree_successor(const MapTable *table, MapId from, Step step) {
   };
 }
 
-MapId tree_copy(MapTable *table, Map map) {
+MapId tree_copy_map(MapTable *table, Map map) {
   tree_use(table, map.parent);
   map.tree_root = NO_MAP;
   map.is_generalised = true;
@@ -35,7 +35,7 @@ static bool is_detached(const MapTable *table, MapId map) {
 MapId tree_attach(MapTable *table, EdgeKey edge, Map map) {
   tree_use(table, map.parent);
   Map *parent = table_map(table, map.parent);
-  if (parent->is_dictionary || parent->transition_count >= MAX_TRANSITIONS) return tree_copy(table, map);
+  if (parent->is_dictionary || parent->transition_count >= MAX_TRANSITIONS) return tree_copy_map(table, map);
   if (is_detached(table, map.parent)) {
     map.tree_root = NO_MAP;
     return table_add_map(table, map);
@@ -120,7 +120,7 @@ MapId tree_elements(MapTable *table, MapId from, ElementsKind elements) {
 
   Map map = tree_successor(table, from, STEP_ELEMENTS);
   map.elements = elements;
-  return is_detached(table, from) ? tree_copy(table, map) : tree_attach(table, edge, map);
+  return is_detached(table, from) ? tree_copy_map(table, map) : tree_attach(table, edge, map);
 }
 
 MapId tree_prototype(MapTable *table, MapId from, ObjectId prototype) {
@@ -132,9 +132,9 @@ MapId tree_prototype(MapTable *table, MapId from, ObjectId prototype) {
 
   Map map = tree_successor(table, from, STEP_PROTOTYPE);
   map.prototype = prototype;
-  if (tree_ignores_properties(&map)) return tree_copy(table, map);
+  if (tree_ignores_properties(&map)) return tree_copy_map(table, map);
   bool stays_in_tree = table->traits->prototype_comes_first && map.property_count == 0;
-  MapId child = stays_in_tree ? table_add_map(table, map) : tree_copy(table, map);
+  MapId child = stays_in_tree ? table_add_map(table, map) : tree_copy_map(table, map);
   table_link(table, edge, child);
   return child;
 }

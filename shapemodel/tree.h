@@ -26,7 +26,7 @@ Map tree_successor(const MapTable *table, MapId from, Step step);
 // Adds `map` below its parent. The transition is recorded only where V8 would record it.
 MapId tree_attach(MapTable *table, EdgeKey edge, Map map);
 // Adds `map` as a copy to which no transition leads.
-MapId tree_copy(MapTable *table, Map map);
+MapId tree_copy_map(MapTable *table, Map map);
 
 // Each of these follows the transition, or makes it, whatever the limits on fast properties.
 MapId tree_field(MapTable *table, MapId from, KeyId key, Attributes attributes);

@@ -6,7 +6,9 @@ bool is_public_key(const Explorer *explorer, uint32_t key) {
   return !key_info(heap, key)->is_private && facts_key_text(heap->facts, key)[0] != '_';
 }
 
-static bool is_explored(const Code *code) { return code->module->unit->is_reported || code->module->unit->is_entry; }
+static bool is_explored(const Code *code) {
+  return code->module->unit->is_reported || code->module->unit->is_entry;
+}
 
 static Entry *find_entry(Explorer *explorer, uint64_t identity) {
   uint32_t id = table_get(&explorer->entry_ids, identity);
@@ -14,7 +16,6 @@ static Entry *find_entry(Explorer *explorer, uint64_t identity) {
 }
 
 static Entry *add_entry(Explorer *explorer, uint64_t identity, Entry entry) {
-  
   table_set(&explorer->arena, &explorer->entry_ids, identity, explorer->entries.count);
   vec_push(&explorer->arena, &explorer->entries, entry);
   return vec_last(&explorer->entries);
@@ -65,7 +66,8 @@ typedef struct {
 
 static void visit(Walk *walk, Found found) {
   found.value = resolved(has_tag(found.value, TAG_CELL) ? as_cell(found.value)->value : found.value);
-  if (!is_object(found.value) || found.depth > ENTRY_DEPTH || walk->queue.count >= MOST_EXPORTED_OBJECTS) return;
+  if (!is_object(found.value) || found.depth > ENTRY_DEPTH || walk->queue.count >= MOST_EXPORTED_OBJECTS)
+    return;
   if (found.depth > 0 && (as_object(found.value)->flags & OBJECT_BUILTIN)) return;
   uint32_t *seen = table_slot(&walk->arena, &walk->seen, found.value.bits);
   if (*seen != NONE) return;
@@ -101,7 +103,8 @@ void entries_collect(Explorer *explorer, Value value, bool is_handler) {
       add_function(explorer, object, found.holder, found.name, (Entry){.is_handler = is_handler});
     } else if (found.depth > 0 || !(object->flags & OBJECT_BUILTIN)) {
       uint32_t kind = kind_of(explorer, object);
-      if (kind != NONE && is_undefined(explorer->kinds.items[kind].sample)) explorer->kinds.items[kind].sample = found.value;
+      if (kind != NONE && is_undefined(explorer->kinds.items[kind].sample))
+        explorer->kinds.items[kind].sample = found.value;
     }
     visit_parts(explorer, &walk, found);
   }
@@ -116,10 +119,14 @@ static void add_method(Explorer *explorer, uint32_t kind, uint32_t key, Value fu
   if (!entry) {
     bool is_internal = !is_public_key(explorer, key) || (code->ir->flags & IR_FUNCTION_PRIVATE);
     uint64_t seed = hash_mix(code->seed, key_info(&explorer->vm->heap, key)->hash);
-    entry = add_entry(explorer, identity, (Entry){.kind = ENTRY_METHOD, .code = code, .key = key, .seed = seed, .is_internal = is_internal});
+    entry = add_entry(
+        explorer, identity,
+        (Entry){.kind = ENTRY_METHOD, .code = code, .key = key, .seed = seed, .is_internal = is_internal});
   }
   vec_push(&explorer->arena, &entry->receivers, kind);
-  if (!entry->is_internal) vec_push(&explorer->arena, &explorer->kinds.items[kind].methods, (uint32_t)(entry - explorer->entries.items));
+  if (!entry->is_internal)
+    vec_push(&explorer->arena, &explorer->kinds.items[kind].methods,
+             (uint32_t)(entry - explorer->entries.items));
 }
 
 static bool is_overridden(const Object *object, const Object *holder, uint32_t key) {
@@ -130,13 +137,16 @@ static bool is_overridden(const Object *object, const Object *holder, uint32_t k
 }
 
 void entries_add_methods(Explorer *explorer, uint32_t kind, const Object *object) {
-  for (Value link = object_value(object); is_object(link) && !(as_object(link)->flags & OBJECT_BUILTIN); link = as_object(link)->prototype) {
+  for (Value link = object_value(object); is_object(link) && !(as_object(link)->flags & OBJECT_BUILTIN);
+       link = as_object(link)->prototype) {
     const Object *holder = as_object(link);
     // The functions that an exported object holds are entries already.
     if (holder == object && !(object->flags & OBJECT_FLEETING)) continue;
     for (uint32_t i = 0; i < holder->property_count; i++) {
       const Property *property = &holder->properties[i];
-      if (key_info(&explorer->vm->heap, property->key)->is_invented || is_overridden(object, holder, property->key)) continue;
+      if (key_info(&explorer->vm->heap, property->key)->is_invented ||
+          is_overridden(object, holder, property->key))
+        continue;
       if (!property->is_accessor) {
         add_method(explorer, kind, property->key, property->value);
         continue;
@@ -148,14 +158,16 @@ void entries_add_methods(Explorer *explorer, uint32_t kind, const Object *object
 }
 
 void entries_add_rerun(Explorer *explorer, Module *module) {
-  add_entry(explorer, (uintptr_t)module, (Entry){.kind = ENTRY_RERUN, .code = module->codes, .seed = module->codes->seed});
+  add_entry(explorer, (uintptr_t)module,
+            (Entry){.kind = ENTRY_RERUN, .code = module->codes, .seed = module->codes->seed});
 }
 
 void entries_add_unreached(Explorer *explorer) {
   Vm *vm = explorer->vm;
   uint8_t *is_method = ARENA_ARRAY(&explorer->arena, uint8_t, vm->code_count);
   for (uint32_t i = 0; i < explorer->entries.count; i++) {
-    if (explorer->entries.items[i].kind == ENTRY_METHOD) is_method[explorer->entries.items[i].code->function] = true;
+    if (explorer->entries.items[i].kind == ENTRY_METHOD)
+      is_method[explorer->entries.items[i].code->function] = true;
   }
   for (Code *code = vm->codes; code < vm->codes + vm->code_count; code++) {
     const Tally *calls = &vm->heap.facts->functions.items[code->function].calls;

@@ -17,10 +17,12 @@ static bool takes_any_number(const IrFunction *ir) {
 static uint32_t make_inputs(Explorer *explorer, const Entry *entry, uint64_t seed, Value *inputs) {
   const IrFunction *ir = entry->code ? entry->code->ir : NULL;
   uint32_t declared = ir ? ir->parameters.count : 0, count = declared;
-  if (!ir || takes_any_number(ir)) count += (uint32_t)(declared == 0) + (uint32_t)(hash_mix(seed, OP_ARGUMENTS) % (EXTRA_INPUTS + 1));
+  if (!ir || takes_any_number(ir))
+    count += (uint32_t)(declared == 0) + (uint32_t)(hash_mix(seed, OP_ARGUMENTS) % (EXTRA_INPUTS + 1));
   if (count > MOST_INPUTS) count = MOST_INPUTS;
   for (uint32_t i = 0; i < count; i++) {
-    inputs[i] = input_new(explorer, hash_mix(entry->seed, i), i < declared ? &ir->parameters.items[i] : NULL, hash_mix(seed, i));
+    inputs[i] = input_new(explorer, hash_mix(entry->seed, i), i < declared ? &ir->parameters.items[i] : NULL,
+                          hash_mix(seed, i));
   }
   return count;
 }
@@ -40,7 +42,8 @@ static Value call_method(Vm *vm, const Entry *entry, Object *receiver, const Val
   if (!property) return UNDEFINED;
   if (!property->is_accessor) return vm_call(vm, property->value, self, inputs, count);
   const Accessor *accessor = property_accessor(property);
-  return vm_call(vm, code_of(accessor->setter) == entry->code ? accessor->setter : accessor->getter, self, inputs, count);
+  return vm_call(vm, code_of(accessor->setter) == entry->code ? accessor->setter : accessor->getter, self,
+                 inputs, count);
 }
 
 // A client waits for a promise, and drains an iterator.
@@ -49,7 +52,8 @@ static Value consume(Explorer *explorer, Value result) {
   Vm *vm = explorer->vm;
   if (is_kind(result, OBJECT_PROMISE)) return promise_await(vm, result);
   Value value;
-  for (uint32_t i = 0; is_kind(result, OBJECT_GENERATOR) && i < MOST_VALUES && vm_next(vm, result, &value); i++) {
+  for (uint32_t i = 0; is_kind(result, OBJECT_GENERATOR) && i < MOST_VALUES && vm_next(vm, result, &value);
+       i++) {
     pool_add(explorer, value);
   }
   return result;
@@ -73,12 +77,15 @@ static Value invoke(Explorer *explorer, const Entry *entry, Object *receiver, ui
 static Value call_result(Explorer *explorer, const Entry *maker, Value function, uint64_t seed) {
   Code *code = code_of(function);
   if (!code || !(as_object(function)->flags & OBJECT_FLEETING)) return function;
-  Entry entry = {.kind = code->ir->flags & IR_FUNCTION_CLASS ? ENTRY_CONSTRUCT : ENTRY_CALL, .code = code,
-                 .callee = function, .seed = hash_mix(maker->seed, code->seed)};
+  Entry entry = {.kind = code->ir->flags & IR_FUNCTION_CLASS ? ENTRY_CONSTRUCT : ENTRY_CALL,
+                 .code = code,
+                 .callee = function,
+                 .seed = hash_mix(maker->seed, code->seed)};
   return invoke(explorer, &entry, NULL, hash_mix(seed, OP_CALL));
 }
 
-// What a call of the client must leave as it found it, since it may be made in the middle of another, for an argument.
+// What a call of the client must leave as it found it, since it may be made in the middle of another, for an
+// argument.
 typedef struct {
   Frame *frame;
   Path path;
@@ -90,7 +97,8 @@ typedef struct {
 
 static Interruption interrupt(Explorer *explorer, uint32_t entry, uint64_t seed) {
   Vm *vm = explorer->vm;
-  Interruption saved = {vm->frame, vm->path, vm->heap.recorder, vm->leaning, explorer->calling, vm->native_catchers, vm->ticks, vm->instructions};
+  Interruption saved = {vm->frame,           vm->path,  vm->heap.recorder, vm->leaning, explorer->calling,
+                        vm->native_catchers, vm->ticks, vm->instructions};
   explorer->calling = entry;
   vm->frame = NULL;
   vm->leaning = 0;
@@ -128,7 +136,8 @@ Value episode_call(Explorer *explorer, uint32_t id, Object *receiver, uint64_t s
   if (entry.kind == ENTRY_METHOD && !receiver) receiver = obtain_receiver(explorer, &entry, seed);
   if (entry.kind == ENTRY_METHOD && !receiver) return UNDEFINED;
   Interruption saved = interrupt(explorer, id, seed);
-  if (entry.is_internal) vm->heap.recorder.credibility = fminf(vm->heap.recorder.credibility, INTERNAL_CREDIBILITY);
+  if (entry.is_internal)
+    vm->heap.recorder.credibility = fminf(vm->heap.recorder.credibility, INTERNAL_CREDIBILITY);
   Value result = consume(explorer, invoke(explorer, &entry, receiver, seed));
   result = consume(explorer, call_result(explorer, &entry, result, seed));
   // What a failed call leaves half done is nothing that a client goes on with.
@@ -233,7 +242,8 @@ void episode_run(Explorer *explorer, uint32_t id, uint64_t seed) {
   explorer->pooled = (Table){0};
   explorer->failures = 0;
   explorer->call_ticks = CALL_TICKS;
-  for (uint32_t i = 0; i < MOST_DOUBLINGS && chance_of(seed, i, DOUBLES_BUDGET); i++) explorer->call_ticks *= 2;
+  for (uint32_t i = 0; i < MOST_DOUBLINGS && chance_of(seed, i, DOUBLES_BUDGET); i++)
+    explorer->call_ticks *= 2;
   if (entry->kind == ENTRY_RERUN) {
     rerun(explorer, entry->code->module, seed);
   } else {

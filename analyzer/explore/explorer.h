@@ -1,6 +1,6 @@
-// The synthetic client. It calls into the heap that initialisation left, one *episode* at a time: a short chain of
-// calls, after which everything is undone. Episodes run in rounds, and know only what earlier rounds learned, so none
-// depends on its neighbours and an edit moves only the episodes that run it.
+// The synthetic client. It calls into the heap that initialisation left, one *episode* at a time: a short
+// chain of calls, after which everything is undone. Episodes run in rounds, and know only what earlier rounds
+// learned, so none depends on its neighbours and an edit moves only the episodes that run it.
 #pragma once
 #include "explore/limits.h"
 #include "interp/machine.h"
@@ -25,8 +25,8 @@ typedef struct {
   bool is_active;
   uint32_t settled_receivers; // How many of them are from earlier rounds.
   uint32_t episodes;
-  int64_t credit; // In ticks.
-  double appeal; // How likely a client is to call it, from 0 to 1.
+  int64_t credit;   // In ticks.
+  double appeal;    // How likely a client is to call it, from 0 to 1.
   double allowance; // Its part of the code that it reaches; see schedule.c.
 } Entry;
 
@@ -41,9 +41,9 @@ typedef struct {
   uint64_t seed;
   bool is_plain;
   uint32_t first_round;
-  IdVec keys;    // Own and inherited, of the first one seen.
-  IdVec methods; // Entries.
-  IdVec prototypes; // Ids, nearest first.
+  IdVec keys;              // Own and inherited, of the first one seen.
+  IdVec methods;           // Entries.
+  IdVec prototypes;        // Ids, nearest first.
   Vec(Producer) producers; // Those of earlier rounds.
   Vec(Producer) newer_producers;
   Value sample; // One that initialisation made, or undefined.
@@ -69,7 +69,7 @@ typedef struct {
 typedef struct {
   Vm *vm;
   Arena arena;
-  uint32_t round; // From 1; 0 during initialisation.
+  uint32_t round;  // From 1; 0 during initialisation.
   bool is_library; // Something is exported for others to call.
 
   Vec(Entry) entries;

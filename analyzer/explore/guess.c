@@ -1,5 +1,5 @@
-// The client's inputs start unknown. When the code first uses one as an object, it may become an object of the program's
-// own that has the properties which that parameter is known to need.
+// The client's inputs start unknown. When the code first uses one as an object, it may become an object of
+// the program's own that has the properties which that parameter is known to need.
 #include "explore/explorer.h"
 
 static const double GUESSES = 0.8, LEAST_MATCH = 0.6;
@@ -19,7 +19,8 @@ static uint32_t part_of(void *context, uint32_t origin, Key key) {
   const Origin *whole = &explorer->origins.items[origin];
   if (whole->depth >= ORIGIN_DEPTH) return NONE;
   const KeyInfo *info = key.kind == KEY_NAME ? key_info(&explorer->vm->heap, key.id) : NULL;
-  return origin_with(explorer, hash_mix(whole->seed, info && !info->is_invented ? info->hash : 0), whole->depth + 1);
+  return origin_with(explorer, hash_mix(whole->seed, info && !info->is_invented ? info->hash : 0),
+                     whole->depth + 1);
 }
 
 Value input_new(Explorer *explorer, uint64_t origin_seed, const IrParameter *declared, uint64_t seed) {
@@ -39,7 +40,9 @@ static void note_use(Explorer *explorer, uint32_t id, Key key) {
   origin->is_indexed |= key.kind == KEY_INDEX;
   if (key.kind != KEY_NAME || origin->keys.count == MOST_ORIGIN_KEYS) return;
   const Vm *vm = explorer->vm;
-  if (key_info(&vm->heap, key.id)->is_invented || object_find(vm->intrinsics[INTRINSIC_OBJECT_PROTOTYPE], key.id)) return;
+  if (key_info(&vm->heap, key.id)->is_invented ||
+      object_find(vm->intrinsics[INTRINSIC_OBJECT_PROTOTYPE], key.id))
+    return;
   uint32_t *seen = table_slot(&explorer->arena, &explorer->origin_keys, table_pair(id, key.id));
   if (*seen == NONE) vec_push(&explorer->arena, &origin->keys, key.id);
   *seen = 0;
@@ -94,7 +97,8 @@ static Types builtin_match(const Explorer *explorer, const Origin *origin) {
   if (origin->settled_keys == 0 && !origin->was_indexed) return 0;
   Types types = TYPE_STRING | TYPE_ARRAY;
   for (uint32_t i = 0; i < origin->settled_keys; i++) {
-    if (origin->keys.items[i] != NAME_LENGTH) types &= opaque_types_with_method(explorer->vm, name_key(origin->keys.items[i]));
+    if (origin->keys.items[i] != NAME_LENGTH)
+      types &= opaque_types_with_method(explorer->vm, name_key(origin->keys.items[i]));
   }
   return types == (TYPE_STRING | TYPE_ARRAY) ? TYPE_ARRAY : types;
 }
@@ -158,7 +162,8 @@ static void escape(void *context, Value value) {
 }
 
 void guess_connect(Explorer *explorer) {
-  explorer->vm->client = (Client){.context = explorer, .use = use, .part = part_of, .instance = instance, .escape = escape};
+  explorer->vm->client =
+      (Client){.context = explorer, .use = use, .part = part_of, .instance = instance, .escape = escape};
 }
 
 void guess_learn(Explorer *explorer) {

@@ -1,10 +1,12 @@
-// The objects that the client holds in an episode. Nothing outlives the episode but the knowledge of how to get one
-// of each kind again.
+// The objects that the client holds in an episode. Nothing outlives the episode but the knowledge of how to
+// get one of each kind again.
 #include "explore/explorer.h"
 
 static const double TAKES_HELD = 0.75, TAKES_SAMPLE = 0.3;
 
-static bool is_ours(Value prototype) { return is_object(prototype) && !(as_object(prototype)->flags & OBJECT_BUILTIN); }
+static bool is_ours(Value prototype) {
+  return is_object(prototype) && !(as_object(prototype)->flags & OBJECT_BUILTIN);
+}
 
 static void add_key(Explorer *explorer, Kind *kind, uint32_t key) {
   const KeyInfo *info = key_info(&explorer->vm->heap, key);
@@ -29,11 +31,13 @@ static uint32_t add_kind(Explorer *explorer, Object *object) {
 uint32_t kind_of(Explorer *explorer, Object *object) {
   enum { WIDEST_RECORD = 96 };
   uint64_t identity;
-  if (object->flags & (OBJECT_BUILTIN | OBJECT_INPUT | OBJECT_PROTOTYPE) || object->kind == OBJECT_FUNCTION) return NONE;
+  if (object->flags & (OBJECT_BUILTIN | OBJECT_INPUT | OBJECT_PROTOTYPE) || object->kind == OBJECT_FUNCTION)
+    return NONE;
   if (is_ours(object->prototype)) {
     identity = table_pair(1, as_object(object->prototype)->id);
   } else {
-    bool is_record = object->kind == OBJECT_PLAIN && object->property_count > 0 && object->property_count <= WIDEST_RECORD;
+    bool is_record =
+        object->kind == OBJECT_PLAIN && object->property_count > 0 && object->property_count <= WIDEST_RECORD;
     if (!is_record || map_is_dictionary(explorer->vm->heap.maps, object->map)) return NONE;
     identity = object->map.index;
   }
@@ -85,10 +89,12 @@ static void reach_parts(Explorer *explorer, Scan *scan, Pooled whole) {
   const Object *object = whole.object;
   for (uint32_t i = 0; i < object->property_count; i++) {
     const Property *property = &object->properties[i];
-    if (is_object(property->value) && is_public_key(explorer, property->key)) reach(explorer, scan, property->value, whole.distance + 1);
+    if (is_object(property->value) && is_public_key(explorer, property->key))
+      reach(explorer, scan, property->value, whole.distance + 1);
   }
   // A list of results is as good as the results.
-  for (uint32_t i = 0; i < object->allocated && i < MOST_ELEMENTS; i++) reach(explorer, scan, object->elements[i], whole.distance);
+  for (uint32_t i = 0; i < object->allocated && i < MOST_ELEMENTS; i++)
+    reach(explorer, scan, object->elements[i], whole.distance);
 }
 
 void pool_add(Explorer *explorer, Value value) {
@@ -101,7 +107,8 @@ void pool_add(Explorer *explorer, Value value) {
     found.kind = kind_of(explorer, found.object);
     if (found.kind == NONE) continue;
     if (explorer->pool.count < POOL_SIZE) vec_push(explorer->vm->heap.arena, &explorer->pool, found);
-    if (explorer->calling != NONE) note_producer(explorer, &explorer->kinds.items[found.kind], found.distance);
+    if (explorer->calling != NONE)
+      note_producer(explorer, &explorer->kinds.items[found.kind], found.distance);
   }
 }
 
@@ -109,7 +116,8 @@ static Object *held(const Explorer *explorer, uint32_t kind, uint32_t from, uint
   Object *chosen = NULL;
   uint32_t matches = 0;
   for (uint32_t i = from; i < explorer->pool.count; i++) {
-    if (explorer->pool.items[i].kind == kind && hash_mix(seed, matches) % (matches + 1) == 0) chosen = explorer->pool.items[i].object;
+    if (explorer->pool.items[i].kind == kind && hash_mix(seed, matches) % (matches + 1) == 0)
+      chosen = explorer->pool.items[i].object;
     matches += explorer->pool.items[i].kind == kind;
   }
   return chosen;
@@ -123,7 +131,8 @@ static Object *produce(Explorer *explorer, uint32_t kind, uint64_t seed) {
     if (wanted->producers.count == 0) break;
     // The best producer most often, and always when there is little room left to fail.
     double draw = hash_fraction(hash_mix(seed, attempt));
-    uint32_t rank = attempt > 0 || explorer->nesting > 1 ? 0 : (uint32_t)(draw * draw * wanted->producers.count);
+    uint32_t rank =
+        attempt > 0 || explorer->nesting > 1 ? 0 : (uint32_t)(draw * draw * wanted->producers.count);
     explorer->nesting++;
     episode_call(explorer, wanted->producers.items[rank].entry, NULL, hash_mix(seed, attempt));
     explorer->nesting--;
@@ -145,7 +154,8 @@ Object *pool_obtain(Explorer *explorer, uint32_t kind, uint64_t seed) {
 // Lower is better: public before internal, then what was known first, which keeps a kind from needing itself.
 static uint64_t rank_of(const Explorer *explorer, const Producer *producer) {
   const Entry *entry = &explorer->entries.items[producer->entry];
-  uint64_t standing = (uint64_t)entry->is_internal << 8 | (uint64_t)(entry->kind == ENTRY_METHOD) << 4 | producer->distance;
+  uint64_t standing =
+      (uint64_t)entry->is_internal << 8 | (uint64_t)(entry->kind == ENTRY_METHOD) << 4 | producer->distance;
   uint64_t rarity = (uint64_t)__builtin_clz(producer->successes);
   return standing << 48 | rarity << 40 | entry->seed >> 24;
 }
@@ -178,5 +188,6 @@ static void index_kind(Explorer *explorer, uint32_t kind) {
 
 void pool_learn(Explorer *explorer) {
   for (uint32_t i = 0; i < explorer->kinds.count; i++) settle_producers(explorer, &explorer->kinds.items[i]);
-  for (; explorer->settled_kinds < explorer->kinds.count; explorer->settled_kinds++) index_kind(explorer, explorer->settled_kinds);
+  for (; explorer->settled_kinds < explorer->kinds.count; explorer->settled_kinds++)
+    index_kind(explorer, explorer->settled_kinds);
 }

@@ -1,5 +1,6 @@
-// How many episodes each entry gets. Each function has a budget that follows from its size, and the entries that reach
-// it share that. So effort follows the code, not the number of exports, and no budget is shared by unrelated code.
+// How many episodes each entry gets. Each function has a budget that follows from its size, and the entries
+// that reach it share that. So effort follows the code, not the number of exports, and no budget is shared by
+// unrelated code.
 #include "explore/explorer.h"
 
 // Of being picked by a client, for a method that the program calls itself.
@@ -10,7 +11,8 @@ static uint32_t operations_in(const IrFunction *ir) {
   uint32_t operations = 1;
   for (uint32_t pc = 0; pc < ir->code.count; pc++) {
     Op op = ir->code.items[pc].op;
-    operations += op == OP_CALL || op == OP_CONSTRUCT || op == OP_SET_NAMED || op == OP_NEW_OBJECT || op == OP_LOOP_HEAD;
+    operations += op == OP_CALL || op == OP_CONSTRUCT || op == OP_SET_NAMED || op == OP_NEW_OBJECT ||
+                  op == OP_LOOP_HEAD;
   }
   return operations;
 }
@@ -58,7 +60,8 @@ static void settle_entry(const Explorer *explorer, Entry *entry) {
   if (!entry->is_internal) {
     entry->is_active = true;
   } else if (!entry->is_active) {
-    entry->is_active = explorer->round + 1 >= FIRST_INTERNAL_ROUND && entry->code && !is_reached(explorer, entry->code);
+    entry->is_active =
+        explorer->round + 1 >= FIRST_INTERNAL_ROUND && entry->code && !is_reached(explorer, entry->code);
   }
 }
 
@@ -75,7 +78,8 @@ static void run_entry(Explorer *explorer, uint32_t id) {
   Vm *vm = explorer->vm;
   Entry entry = explorer->entries.items[id];
   // Rounded to a power of two, so that small changes elsewhere leave it alone.
-  int64_t allowance = entry.allowance > 0 ? (int64_t)exp2(round(log2(entry.allowance * TICKS_PER_OPERATION))) : 0;
+  int64_t allowance =
+      entry.allowance > 0 ? (int64_t)exp2(round(log2(entry.allowance * TICKS_PER_OPERATION))) : 0;
   int64_t credit = entry.credit + allowance;
   uint32_t least = entry.episodes == 0 ? FIRST_EPISODES : 0, episodes = 0;
   for (; episodes < MOST_EPISODES && (episodes < least || credit > 0); episodes++) {

@@ -68,11 +68,13 @@ void startup_run(Explorer *explorer) {
   for (uint32_t i = 0; i < program->unit_count; i++) {
     const Unit *unit = &program->units[i];
     if (!standings[i].is_wanted || !unit->is_entry || !unit->ir) continue;
-    if (unit->is_public || !standings[i].is_imported) entries_collect(explorer, module_exports(vm, &vm->modules[i]), false);
+    if (unit->is_public || !standings[i].is_imported)
+      entries_collect(explorer, module_exports(vm, &vm->modules[i]), false);
     if (vm->modules[i].met_unknowns) entries_add_rerun(explorer, &vm->modules[i]);
   }
   // A script may publish itself as a global.
   entries_collect(explorer, object_value(vm->intrinsics[INTRINSIC_GLOBAL]), false);
-  for (uint32_t i = 0; i < explorer->escaped.count; i++) entries_collect(explorer, explorer->escaped.items[i], true);
+  for (uint32_t i = 0; i < explorer->escaped.count; i++)
+    entries_collect(explorer, explorer->escaped.items[i], true);
   vm_recover(vm);
 }

@@ -169,7 +169,7 @@ typedef struct {
   Place place;
   uint32_t function;
   bool is_replacement; // A property only got another value.
-  uint32_t site; // The last access that had looked through it.
+  uint32_t site;       // The last access that had looked through it.
   Tally tally;
 } PrototypeEvent;
 

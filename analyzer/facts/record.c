@@ -129,12 +129,17 @@ void record_field_event(Recorder *recorder, FieldEvent event) {
 
 void record_prototype_event(Recorder *recorder, uint32_t key, uint32_t site, bool is_replacement) {
   Facts *facts = recorder->facts;
-  uint32_t *slot = table_slot(&facts->arena, &recorder->prototype_events, table_pair(recorder->instruction, is_replacement));
+  uint32_t *slot = table_slot(&facts->arena, &recorder->prototype_events,
+                              table_pair(recorder->instruction, is_replacement));
   if (*slot == NONE) {
     Location at = locate(recorder);
     *slot = facts->prototype_events.count;
     vec_push(&facts->arena, &facts->prototype_events,
-             (PrototypeEvent){.key = key, .is_replacement = is_replacement, .flags = at.flags, .place = at.place, .function = at.function});
+             (PrototypeEvent){.key = key,
+                              .is_replacement = is_replacement,
+                              .flags = at.flags,
+                              .place = at.place,
+                              .function = at.function});
   }
   facts->prototype_events.items[*slot].site = site;
   record_tally(recorder, &facts->prototype_events.items[*slot].tally);

@@ -23,7 +23,8 @@ typedef struct {
   uint32_t episode;     // 0 during initialisation.
   bool repeated;
   float credibility;   // Of the path so far: 1 until something is forced or passed over.
-  bool is_another_run; // The episode is a whole run of its own, so its maps count only where they meet each other.
+  bool is_another_run; // The episode is a whole run of its own, so its maps count only where they meet each
+                       // other.
   bool new_sites_only; // Leaves alone the sites that initialisation reached.
 
   uint64_t

@@ -1,5 +1,5 @@
-// What initialisation saw is exact, and is simply counted. What episodes saw could happen, but the question is what
-// will: each map counts for its chance of turning up in a real run.
+// What initialisation saw is exact, and is simply counted. What episodes saw could happen, but the question
+// is what will: each map counts for its chance of turning up in a real run.
 #include "facts/verdict.h"
 
 #include <math.h>
@@ -28,7 +28,8 @@ static void gather(const Facts *facts, const Site *site, Arena *scratch, Arrival
     uint32_t at = 0;
     while (at < arrivals->count && !map_equal(arrivals->items[at].map, sighting->map)) at++;
     if (at == arrivals->count) {
-      vec_push(scratch, arrivals, (Arrival){.map = sighting->map, .info = map_info(facts->maps, sighting->map), .order = at});
+      vec_push(scratch, arrivals,
+               (Arrival){.map = sighting->map, .info = map_info(facts->maps, sighting->map), .order = at});
     }
     arrivals->items[at].startup += sighting->tally.startup;
     arrivals->items[at].weight += sighting->weight;
@@ -53,7 +54,8 @@ static double chance_of(const Arrivals *arrivals, uint32_t index) {
   double chance = 1 - exp(-CHANCE_PER_EPISODE * arrival->weight);
   for (uint32_t i = 0; i < index; i++) {
     const MapInfo *commoner = &arrivals->items[i].info;
-    if (commoner->root_kind == ROOT_ARRAY && arrival->info.root_kind == ROOT_ARRAY) return chance * OTHER_ARRAY;
+    if (commoner->root_kind == ROOT_ARRAY && arrival->info.root_kind == ROOT_ARRAY)
+      return chance * OTHER_ARRAY;
     if (map_equal(commoner->root, arrival->info.root)) return chance * VARIANT;
   }
   return chance;
@@ -62,7 +64,8 @@ static double chance_of(const Arrivals *arrivals, uint32_t index) {
 static void decide(Facts *facts, Site *site, Arrivals *arrivals) {
   vec_sort(arrivals, commonest_first);
   double expected = 0;
-  for (uint32_t i = 0; i < arrivals->count; i++) expected += arrivals->items[i].chance = chance_of(arrivals, i);
+  for (uint32_t i = 0; i < arrivals->count; i++)
+    expected += arrivals->items[i].chance = chance_of(arrivals, i);
   vec_sort(arrivals, likeliest_first);
   uint32_t count = (uint32_t)lround(expected);
   if (expected < POLYMORPHIC_FROM) count = 1;

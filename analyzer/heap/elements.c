@@ -10,8 +10,8 @@ static bool is_collection(const Object *object) {
 
 Value object_get_far_element(const Object *object, uint32_t index) {
   Value value = object->dict && !is_collection(object) ? dict_get(object->dict, number_value(index)) : HOLE;
-  return is_hole(value) && object->kind == OBJECT_TYPED_ARRAY && index < object->length ? smi_value(0)
-                                                                                        : value;
+  bool is_zeroed = object->kind == OBJECT_TYPED_ARRAY && !(object->flags & OBJECT_OPEN);
+  return is_hole(value) && is_zeroed && index < object->length ? smi_value(0) : value;
 }
 
 static void reallocate(Heap *heap, Object *object, uint32_t size) {

@@ -47,7 +47,8 @@ typedef struct {
   Table prototype_maps; // From an id to the private map of that prototype.
   Table symbols;        // From an id to a key.
   uint32_t identity_count;
-  bool repeats_startup; // The episode runs a module again, so what it makes has the identities of the first time.
+  bool repeats_startup; // The episode runs a module again, so what it makes has the identities of the first
+                        // time.
 } Heap;
 
 // The shape model must know these two before they exist.

@@ -76,7 +76,7 @@ static StoredValue classify(Value value) {
   return types == TYPE_UNDEFINED ? STORED_UNDEFINED : types == TYPE_NULL ? STORED_NULL : STORED_OTHER;
 }
 
-static void store(Heap *heap, const Object *object, Property *property, Value value) {
+static void store(Heap *heap, Object *object, Property *property, Value value) {
   property->value = value;
   value_publish(heap, value);
   // A path that was forced must not widen a field for every other path.
@@ -93,6 +93,10 @@ static void store(Heap *heap, const Object *object, Property *property, Value va
                                                    .to = map_field_representation(heap->maps, owner),
                                                    .value = classify(value),
                                                    .flags = object_step_flags(heap, object)});
+  if (change == FIELD_DEPRECATED) {
+    object_transition(heap, object, map_after_deprecation(heap->maps, object->map, owner), STEP_RECONFIGURE,
+                      property->key);
+  }
 }
 
 void object_overwrite(Heap *heap, Object *object, const Property *property, Value value) {

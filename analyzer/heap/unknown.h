@@ -38,7 +38,7 @@ struct Unknown {
   uint32_t epoch;
   uint16_t types;         // What it may still be.
   uint16_t element_types; // What its elements are declared to be, or 0.
-  bool is_guessed; // The client has had its chance to say what it is.
+  bool is_guessed;        // The client has had its chance to say what it is.
   uint8_t source;
   uint8_t depth; // Property reads between it and the value that it came from.
   int8_t truth;  // 1 or -1 once decided.

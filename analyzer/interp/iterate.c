@@ -18,10 +18,10 @@ static Value hidden_iterator(Vm *vm, IteratorStep *step, Value source, Value ext
 }
 
 static bool next_element(Vm *vm, IteratorState *state, Value *value) {
-  (void)vm;
   if (!is_object(state->source) || state->position >= as_object(state->source)->length) return false;
-  *value = object_get_element(as_object(state->source), state->position++);
-  if (is_hole(*value)) *value = UNDEFINED;
+  *value = object_get_element(as_object(state->source), state->position);
+  if (is_hole(*value)) *value = vm_get(vm, state->source, index_key(state->position));
+  state->position++;
   return true;
 }
 

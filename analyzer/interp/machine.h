@@ -31,8 +31,8 @@ struct Module {
   uint32_t first_site;
   ModuleState state;
   bool met_unknowns; // Its body, or what that called, tested an unknown.
-  bool is_searched; // Guards the search for an export against cycles.
-  Key *keys;        // By name; made on first use, like `strings`, `imports` and `externals`.
+  bool is_searched;  // Guards the search for an export against cycles.
+  Key *keys;         // By name; made on first use, like `strings`, `imports` and `externals`.
   Value *strings;
   Cell **imports;
   Value *externals;  // By request: what stands for a module that is not in the program.

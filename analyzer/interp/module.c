@@ -158,7 +158,7 @@ static void evaluate(Vm *vm, Module *module) {
   if (module->ir) {
     run_body(vm, module, module->record);
   } else {
-    object_install(&vm->heap, module->record, NAME_EXPORTS, json_parse(vm, module->unit->json), 0);
+    object_install(&vm->heap, module->record, NAME_EXPORTS, json_module(vm, module->unit->json), 0);
   }
 }
 

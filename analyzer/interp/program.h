@@ -14,9 +14,9 @@ typedef struct {
       *imports;     // For each of ir->requests, an index in Program.units; NONE if it is not among them.
   bool is_reported; // The user asked about it. The others run only when imported, and are not explored.
   bool is_test;
-  bool is_entry;  // The client may call its exports: a configured entry point, reported or not; where none are
-                  // configured, each reported file.
-  bool is_public; // Its package.json offers it to other packages, by `main`, `module` or `exports`.
+  bool is_entry; // The client may call its exports: a configured entry point, reported or not; where none are
+                 // configured, each reported file.
+  bool is_public;    // Its package.json offers it to other packages, by `main`, `module` or `exports`.
   bool is_installed; // Part of a dependency under node_modules.
 } Unit;
 

@@ -97,7 +97,7 @@ struct Vm {
   uint32_t call_serial;
   uint64_t ticks, instructions;
   uint64_t known_discoveries, last_discovery; // The recorder's count, and the tick at which it last grew.
-  uint64_t unknown_tests; // Decisions, and tests of the environment.
+  uint64_t unknown_tests;                     // Decisions, and tests of the environment.
   IdVec entered; // The functions that the episode has entered. The client empties it.
 
   // Histories and roots that many objects share.

@@ -17,4 +17,4 @@ Value promise_await(Vm *vm, Value value);
 Value regexp_literal(Vm *vm, String *source, String *flags);
 
 // `JSON.parse` of a module's text.
-Value json_parse(Vm *vm, Text text);
+Value json_module(Vm *vm, Text text);

@@ -46,7 +46,7 @@ static Value convert(Vm *vm, const cJSON *json) {
   return cJSON_IsBool(json) ? boolean_value(cJSON_IsTrue(json)) : NULL_VALUE;
 }
 
-Value json_parse(Vm *vm, Text text) {
+Value json_module(Vm *vm, Text text) {
   if (!charge_characters(vm, 2 * (uint64_t)text.length))
     return unknown_new(&vm->heap, (Types)JSON_TYPES, hash_bytes(text.bytes, text.length));
   const char *end = NULL, *limit = text.bytes + text.length;
@@ -80,7 +80,7 @@ static Value json_parse_method(Vm *vm, const Call *call) {
     if (is_kind(reviver, OBJECT_FUNCTION)) vm_call_each(vm, reviver, result, member, 2);
     return result;
   }
-  Value result = json_parse(vm, string_to_text(&vm->heap, as_string(text)));
+  Value result = json_module(vm, string_to_text(&vm->heap, as_string(text)));
   if (!is_kind(reviver, OBJECT_FUNCTION)) return result;
   return revive(vm, reviver, json_holder(vm, result), name_key(NAME_EMPTY), 0);
 }
