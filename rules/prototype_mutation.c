@@ -31,13 +31,15 @@ static void report_swap(Check *check, const Cause *cause) {
 
 static void report_change(Check *check, const PrototypeEvent *event) {
   if (event->place.file == NONE || event->flags & (STEP_ERROR_PATH | STEP_GENERATED)) return;
+  // After the first time, V8 no longer assumes that the value is constant.
+  if (event->is_replacement) return;
   const Site *site = &check->facts->sites.items[event->site];
   double heat = event_heat(&event->tally, event->flags) * CHANGE_COST;
   bool is_repeated = facts_is_hot(heat) && event->tally.startup + event->tally.credible > 1;
   if (!is_repeated && !facts_is_hot(site->heat)) return;
 
-  Finding *finding = finding_at(check, event->place, event->function,
-                                is_repeated && event->key == NONE ? LEVEL_WARNING : LEVEL_NOTE);
+  Finding *finding =
+      finding_at(check, event->place, event->function, is_repeated ? LEVEL_WARNING : LEVEL_NOTE);
   finding->subject = key_name(check, event->key);
   finding->message =
       check_text(check, "%s after objects use it, so V8 discards what it had cached for %s",
