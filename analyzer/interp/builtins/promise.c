@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
   const Reaction *front, *back; // The oldest first; the newest first.
   Value runner;
+  uint32_t scheduled; // One more than the epoch in which a call of `runner` is waiting, or 0.
 } JobQueue;
 
 static const Reaction *prepend(Vm *vm, Reaction reaction, const Reaction *list) {
@@ -46,7 +47,8 @@ static void *changed_data(Vm *vm, Object *object) {
 static void enqueue(Vm *vm, Reaction reaction) {
   JobQueue *queue = changed_data(vm, vm->intrinsics[INTRINSIC_PROMISE_PROTOTYPE]);
   queue->back = prepend(vm, reaction, queue->back);
-  vm_defer(vm, queue->runner, NULL, 0);
+  if (queue->scheduled != vm->heap.epoch + 1) vm_defer(vm, queue->runner, NULL, 0);
+  queue->scheduled = vm->heap.epoch + 1;
 }
 
 static void settle(Vm *vm, Object *object, PromiseState state, Value result) {
@@ -70,7 +72,10 @@ static void run_reaction(Vm *vm, const Reaction *reaction) {
 // False if there was none to run.
 static bool run_next_job(Vm *vm) {
   JobQueue *queue = changed_data(vm, vm->intrinsics[INTRINSIC_PROMISE_PROTOTYPE]);
-  if (!queue->front) *queue = (JobQueue){reversed(vm, queue->back), NULL, queue->runner};
+  if (!queue->front) {
+    queue->front = reversed(vm, queue->back);
+    queue->back = NULL;
+  }
   const Reaction *job = queue->front;
   if (!job || !vm_tick(vm, 1)) return false;
   queue->front = job->next;
@@ -78,9 +83,11 @@ static bool run_next_job(Vm *vm) {
   return true;
 }
 
-static Value run_deferred_job(Vm *vm, const Call *call) {
+static Value run_all_jobs(Vm *vm, const Call *call) {
   (void)call;
-  run_next_job(vm);
+  while (run_next_job(vm)) continue;
+  JobQueue *queue = changed_data(vm, vm->intrinsics[INTRINSIC_PROMISE_PROTOTYPE]);
+  *queue = (JobQueue){.runner = queue->runner};
   return UNDEFINED;
 }
 
@@ -246,7 +253,7 @@ void install_promise(Vm *vm) {
   };
   Object *prototype = vm->intrinsics[INTRINSIC_PROMISE_PROTOTYPE];
   JobQueue *queue = object_add_data(&vm->heap, prototype, sizeof *queue);
-  queue->runner = new_bound_native(vm, run_deferred_job, 0, UNDEFINED);
+  queue->runner = new_bound_native(vm, run_all_jobs, 0, UNDEFINED);
   install_methods(vm, prototype, methods, COUNT_OF(methods));
   install_tag(vm, prototype, "Promise");
   Object *promise = install_class(vm, &constructor, prototype);
