@@ -22,10 +22,11 @@ static uint32_t add_symbol(Heap *heap, Text text, bool is_private) {
 
 void keys_init(Heap *heap) {
 #define NAME(id, text) key_from_text(heap, text_of(text));
-#define SYMBOL(id, text) add_symbol(heap, text_of(text), SYMBOL_##id == SYMBOL_UNKNOWN_PART);
+#define SYMBOL(id, text) add_symbol(heap, text_of(text), false);
 #include "heap/keys.def"
 #undef NAME
 #undef SYMBOL
+  add_symbol(heap, text_of("#unknown"), true);
 }
 
 static bool parse_index(Text text, uint32_t *index) {

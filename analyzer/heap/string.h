@@ -37,6 +37,7 @@ enum {
 #include "heap/keys.def"
 #undef NAME
 #undef SYMBOL
+  SYMBOL_UNKNOWN_PART, // Private: the unknown that holds what an open object may have besides.
 };
 
 static inline Key name_key(uint32_t id) { return (Key){KEY_NAME, id}; }
