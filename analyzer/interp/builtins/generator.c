@@ -2,16 +2,18 @@
 #include "interp/builtins/builtins.h"
 #include "interp/builtins/objects.h"
 
-static Value generator_resume(Vm *vm, const Call *call) {
+static Value resume_generator(Vm *vm, const Call *call, bool awaits) {
   if (!is_kind(call->self, OBJECT_GENERATOR)) return wrong_receiver(vm, call, TYPE_OBJECT);
   Value value = UNDEFINED;
   bool yielded = vm_resume(vm, as_object(call->self), (Resume)call->variant, argument(call, 0), &value);
-  return new_iterator_result(vm, value, !yielded);
+  return new_iterator_result(vm, awaits ? promise_await(vm, value) : value, !yielded);
 }
+
+static Value generator_resume(Vm *vm, const Call *call) { return resume_generator(vm, call, false); }
 
 static Value async_generator_resume(Vm *vm, const Call *call) {
   vm_try(vm);
-  Value result = generator_resume(vm, call);
+  Value result = resume_generator(vm, call, true);
   bool threw = vm_catch(vm, &result);
   return promise_settled(vm, result, threw);
 }
