@@ -9,11 +9,55 @@ npm_source(tree-sitter-typescript 0.23.2
   0fdf63c35930a75885145d75ee63cb879da2d49db9bfe454bd8e60b08ba778a1 typescript)
 set(runtime "${runtime_package}/vendor/tree-sitter/lib")
 
+# The grammars' hand-written scanners are compiled from copies with a few faults put right.
+set(patched "${PROJECT_BINARY_DIR}/generated/scanners")
+
+function(replace_in_scanner variable old new)
+  string(FIND "${${variable}}" "${old}" found)
+  if(found EQUAL -1)
+    message(FATAL_ERROR "The scanner no longer holds: ${old}")
+  endif()
+  string(REPLACE "${old}" "${new}" result "${${variable}}")
+  set(${variable} "${result}" PARENT_SCOPE)
+endfunction()
+
+function(write_scanner variable path)
+  # A line may start with a name such as `in_range`.
+  replace_in_scanner(${variable} "!iswalpha(lexer->lookahead)"
+    "!iswalnum(lexer->lookahead) && lexer->lookahead != '_' && lexer->lookahead != '$'")
+  # JSX text may hold a bare `&`.
+  replace_in_scanner(${variable} "lexer->lookahead != '&'" "true")
+  file(WRITE "${patched}/${path}.new" "${${variable}}")
+  file(COPY_FILE "${patched}/${path}.new" "${patched}/${path}" ONLY_IF_DIFFERENT)
+endfunction()
+
+# Where no operator can follow, a line that starts with one of these starts a member: `*generate() {}`,
+# `[key] = 1`, or the call signature `<T>(x: T): T`.
+file(READ "${javascript}/src/scanner.c" scanner)
+replace_in_scanner(scanner "case '*':" "")
+replace_in_scanner(scanner "case '[':" "")
+replace_in_scanner(scanner "case ',':" "case '*': case '[': return comment_condition; case ',':")
+write_scanner(scanner javascript.c)
+
+file(READ "${typescript}/common/scanner.h" scanner)
+replace_in_scanner(scanner "case '*':" "")
+replace_in_scanner(scanner "case '<':" "")
+replace_in_scanner(scanner "case '(':" "case '(': case '*': case '<':")
+# `a?.5:1` is a conditional.
+replace_in_scanner(scanner "lexer->lookahead == '?' || lexer->lookahead == '.'" "lexer->lookahead == '?'")
+write_scanner(scanner common/scanner.h)
+foreach(dialect typescript tsx)
+  configure_file("${typescript}/${dialect}/src/scanner.c" "${patched}/${dialect}/src/scanner.c" COPYONLY)
+endforeach()
+
 add_library(tree_sitter STATIC
   "${runtime}/src/lib.c"
-  "${javascript}/src/parser.c" "${javascript}/src/scanner.c"
-  "${typescript}/typescript/src/parser.c" "${typescript}/typescript/src/scanner.c"
-  "${typescript}/tsx/src/parser.c" "${typescript}/tsx/src/scanner.c")
+  "${javascript}/src/parser.c" "${patched}/javascript.c"
+  "${typescript}/typescript/src/parser.c" "${patched}/typescript/src/scanner.c"
+  "${typescript}/tsx/src/parser.c" "${patched}/tsx/src/scanner.c")
 target_include_directories(tree_sitter SYSTEM PUBLIC "${runtime}/include")
 target_include_directories(tree_sitter PRIVATE "${runtime}/src" "${typescript}/typescript/src")
 target_compile_options(tree_sitter PRIVATE -w)
+set_source_files_properties("${patched}/javascript.c" PROPERTIES INCLUDE_DIRECTORIES "${javascript}/src")
+set_source_files_properties("${runtime}/src/lib.c" PROPERTIES
+  COMPILE_OPTIONS "-include;${PROJECT_SOURCE_DIR}/analyzer/syntax/tree/parser_hooks.h")

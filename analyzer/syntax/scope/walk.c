@@ -253,12 +253,12 @@ static void leave(Resolver *resolver, Node *node) {
   node->parent->flags |= node->flags & WRITES_VARIABLE;
 }
 
-// Gives the node at which the tree is too deep, or NULL.
-static const Node *walk(Resolver *resolver, const Node *root) {
+// False if the tree is too deep.
+static bool walk(Resolver *resolver, const Node *root) {
   uint32_t depth = 0;
   for (Node *node = root->first; node;) {
     depth += !node_continues_chain(node);
-    if (depth > MAX_NESTING) return node;
+    if (depth > MAX_NESTING) return false;
     enter(resolver, node);
     if (node->first) {
       node = node->first;
@@ -271,7 +271,7 @@ static const Node *walk(Resolver *resolver, const Node *root) {
     }
     node = node->next;
   }
-  return NULL;
+  return true;
 }
 
 static void declare_commonjs_parameters(Resolver *resolver) {
@@ -298,9 +298,8 @@ Scopes scopes_analyse(Tree *tree) {
   scope_enter(&resolver, tree->root->scope);
   if (!result->is_es_module) declare_commonjs_parameters(&resolver);
 
-  const Node *too_deep = walk(&resolver, tree->root);
-  if (too_deep) {
-    tree_refuse_nesting(tree, too_deep->span);
+  if (!walk(&resolver, tree->root)) {
+    tree_refuse_nesting(tree);
     return scopes_analyse(tree);
   }
   bind_references(&resolver);

@@ -2,6 +2,7 @@
 
 #include "syntax/tree/literal.h"
 #include "syntax/tree/normalise.h"
+#include "syntax/tree/respell.h"
 #include "syntax/tree/symbols.h"
 
 typedef struct {
@@ -17,20 +18,10 @@ typedef struct {
   uint32_t symbol_count;
   bool has_errors;
   bool has_directives;
+  Span suspect; // The latest node with an error inside it, until one is found.
   Vec(Open) open;
   Flaws flaws;
 } Copier;
-
-static bool contains(Text text, const char *word) {
-  size_t length = strlen(word);
-  const char *end = text.bytes + text.length;
-  for (const char *at = text.bytes; (size_t)(end - at) >= length; at++) {
-    at = memchr(at, word[0], (size_t)(end - at) - length + 1);
-    if (!at) return false;
-    if (memcmp(at, word, length) == 0) return true;
-  }
-  return false;
-}
 
 static const SymbolInfo *info_of(Copier *copier, TSNode parsed) {
   uint32_t symbol = ts_node_symbol(parsed);
@@ -45,10 +36,17 @@ static Span span_of(TSNode parsed) { return (Span){ts_node_start_byte(parsed), t
 static void add_comment(Copier *copier, Span span) {
   Tree *tree = copier->tree;
   Text text = tree_text(tree, span);
-  if (copier->has_directives && contains(text, "shapelint-")) vec_push(tree->arena, &tree->directives, span);
+  if (copier->has_directives && text_contains(text, "shapelint-"))
+    vec_push(tree->arena, &tree->directives, span);
   if (text.length > 4 && text.bytes[1] == '*' && text.bytes[2] == '*') {
     vec_push(tree->arena, &tree->doc_comments, span);
   }
+}
+
+// What a `const` adds if the source says `using`.
+static uint32_t respelt_using(Text source, Span keyword) {
+  if (keyword.start == keyword.end || source.bytes[keyword.start] != 'u') return 0;
+  return follows_word(source, keyword.start, "await") ? IS_USING | IS_ASYNC : IS_USING;
 }
 
 static void add_token(Copier *copier, const SymbolInfo *info, TSNode parsed) {
@@ -57,6 +55,7 @@ static void add_token(Copier *copier, const SymbolInfo *info, TSNode parsed) {
   Node *parent = open->node;
   parent->flags |= info->flags;
   if (info->op != OP_UNDEFINED) parent->op = info->op;
+  if (info->flags == IS_LEXICAL) parent->flags |= respelt_using(tree->source, span_of(parsed));
   switch (parent->kind) {
     case NODE_UPDATE:
       if (!parent->first) parent->flags |= IS_PREFIX;
@@ -79,15 +78,22 @@ static void add_token(Copier *copier, const SymbolInfo *info, TSNode parsed) {
 }
 
 static void add_error(Copier *copier, TSNode parsed) {
-  if (!ts_node_is_error(parsed) && !ts_node_is_missing(parsed)) return;
-  vec_push(copier->tree->arena, &copier->flaws.errors, span_of(parsed));
+  if (!ts_node_is_error(parsed) && !ts_node_is_missing(parsed)) {
+    if (ts_node_has_error(parsed) && copier->flaws.errors.count == 0) copier->suspect = span_of(parsed);
+    return;
+  }
+  Arena *arena = copier->tree->arena;
+  bool names_token = ts_node_is_missing(parsed) && !ts_node_is_named(parsed);
+  const char *reason =
+      names_token ? arena_format(arena, "syntax error: expected `%s`", ts_node_type(parsed)) : "syntax error";
+  vec_push(arena, &copier->flaws.errors, (IrProblem){span_of(parsed), reason});
 }
 
 // Text that is erased may still hold errors and directives.
 static bool is_worth_entering(const Copier *copier, const SymbolInfo *info, TSNode parsed) {
   if (!info->is_leaf) return true;
   if (copier->has_errors && ts_node_has_error(parsed)) return true;
-  return copier->has_directives && contains(tree_text(copier->tree, span_of(parsed)), "shapelint-");
+  return copier->has_directives && text_contains(tree_text(copier->tree, span_of(parsed)), "shapelint-");
 }
 
 static bool has_enough_children(const Node *node, uint32_t wanted) {
@@ -151,7 +157,7 @@ Flaws tree_copy(Tree *tree, const TSTree *parsed) {
   Copier copier = {.tree = tree, .language = ts_tree_language(parsed), .has_errors = ts_node_has_error(root)};
   copier.symbol_count = ts_language_symbol_count(copier.language);
   copier.infos = ARENA_ARRAY(tree->arena, const SymbolInfo *, copier.symbol_count);
-  copier.has_directives = contains(tree->source, "shapelint-");
+  copier.has_directives = text_contains(tree->source, "shapelint-");
   tree->root = node_new(tree, NODE_PROGRAM, (Span){0, tree->source.length});
   vec_push(tree->arena, &copier.open, (Open){tree->root, symbol_info("program", true), false});
 
@@ -159,7 +165,8 @@ Flaws tree_copy(Tree *tree, const TSTree *parsed) {
   walk(&copier, &cursor);
   ts_tree_cursor_delete(&cursor);
   // The token that is missing may be one that the cursor does not show.
-  if (copier.has_errors && !copier.flaws.errors.count)
-    vec_push(tree->arena, &copier.flaws.errors, span_of(root));
+  if (copier.has_errors && copier.flaws.errors.count == 0) {
+    vec_push(tree->arena, &copier.flaws.errors, (IrProblem){copier.suspect, "syntax error"});
+  }
   return copier.flaws;
 }

@@ -5,8 +5,8 @@
 #include "syntax/tree/node.h"
 
 typedef struct {
-  Vec(Span) errors; // The innermost and the outermost alike, in source order.
-  IdVec arrow_ends; // Where the grammar ran an arrow function's block into the next statement.
+  Vec(IrProblem) errors; // The innermost and the outermost alike, in source order.
+  IdVec arrow_ends;      // Where the grammar ran an arrow function's block into the next statement.
   bool is_too_deep;
 } Flaws;
 

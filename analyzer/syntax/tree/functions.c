@@ -1,5 +1,6 @@
 // Normal forms of functions and classes.
 #include "syntax/tree/normalise.h"
+#include "syntax/tree/respell.h"
 
 Node *normalise_parameter(Tree *tree, Node *node) {
   Node decorators = {0};
@@ -75,6 +76,7 @@ Node *normalise_field(Tree *tree, Node *node) {
   if (node->flags & IS_ABSTRACT) node->flags |= IS_AMBIENT;
   Node *key = node_shift(node);
   Node *value = node_shift(node);
+  if (follows_word(tree->source, key->span.start, "accessor")) node->flags |= IS_ACCESSOR;
   node->first = node->last = NULL;
   node_append(node, key);
   if (value) node_append(node, node_of(tree, NODE_INITIALISER, value->span, value, NULL));

@@ -153,3 +153,14 @@ bool literal_is_index(Text key) {
   }
   return value < UINT32_MAX;
 }
+
+bool text_contains(Text text, const char *word) {
+  size_t length = strlen(word);
+  const char *end = text.bytes + text.length;
+  for (const char *at = text.bytes; (size_t)(end - at) >= length; at++) {
+    at = memchr(at, word[0], (size_t)(end - at) - length + 1);
+    if (!at) return false;
+    if (memcmp(at, word, length) == 0) return true;
+  }
+  return false;
+}

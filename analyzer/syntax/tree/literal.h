@@ -1,4 +1,4 @@
-// The values of string and number literals.
+// The values of string and number literals, and classes of bytes.
 #pragma once
 #include "syntax/tree/node.h"
 
@@ -11,6 +11,8 @@ double literal_number(Tree *tree, Span span);
 uint32_t literal_number_key(Tree *tree, double number);
 // Whether a key names an element and not a property.
 bool literal_is_index(Text key);
+
+bool text_contains(Text text, const char *word);
 
 static inline bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
 static inline bool is_blank(char byte) { return byte == ' ' || byte == '\t'; }

@@ -77,12 +77,12 @@ bool node_continues_chain(const Node *node) {
   }
 }
 
-void tree_refuse(Tree *tree, Span span, const char *reason) {
+void tree_refuse(Tree *tree, const char *reason) {
   tree->root = node_new(tree, NODE_PROGRAM, (Span){0, 0});
   tree->problems.count = tree->directives.count = 0;
-  vec_push(tree->arena, &tree->problems, (IrProblem){span, reason});
+  vec_push(tree->arena, &tree->problems, (IrProblem){tree->root->span, reason});
 }
 
-void tree_refuse_nesting(Tree *tree, Span span) {
-  tree_refuse(tree, span, arena_format(tree->arena, "nested more than %d levels deep", MAX_NESTING));
+void tree_refuse_nesting(Tree *tree) {
+  tree_refuse(tree, arena_format(tree->arena, "nested more than %d levels deep", MAX_NESTING));
 }

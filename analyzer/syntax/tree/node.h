@@ -234,5 +234,5 @@ static inline bool tree_targets_before(const Tree *tree, uint16_t year) {
 }
 
 // Leaves the file with an empty body and this one problem.
-void tree_refuse(Tree *tree, Span span, const char *reason);
-void tree_refuse_nesting(Tree *tree, Span span);
+void tree_refuse(Tree *tree, const char *reason);
+void tree_refuse_nesting(Tree *tree);

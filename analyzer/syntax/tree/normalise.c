@@ -54,29 +54,9 @@ static Node *expand_shorthand_default(Tree *tree, Node *node) {
   return node_of(tree, NODE_PAIR, node->span, key, node);
 }
 
-static bool is_assignment_to_name(const Node *node) {
-  return node->kind == NODE_ASSIGN && node->first->kind == NODE_IDENTIFIER;
-}
-
-// The TypeScript grammars read `using a = b, c = d` as assignments, with an `await` around the first.
-static Node *using_declaration(Tree *tree, Node *statement) {
-  Node *list = statement->first->kind == NODE_SEQUENCE ? statement->first : statement;
-  Node *head = list->first->kind == NODE_AWAIT ? list->first->first : list->first;
-  if (!(head->flags & IS_USING) || !is_assignment_to_name(head)) return statement;
-  Node *variables = node_new(tree, NODE_VARIABLES, statement->span);
-  variables->flags = IS_USING | IS_LEXICAL | (head == list->first ? 0 : IS_ASYNC);
-  node_shift(list);
-  for (Node *item = head; item && is_assignment_to_name(item); item = node_shift(list)) {
-    item->kind = NODE_DECLARATOR;
-    node_append(variables, item);
-  }
-  return variables;
-}
-
-static Node *normalise_statement(Tree *tree, Node *node) {
-  NodeKind kind = node->first->kind;
-  if (kind == NODE_NAMESPACE || kind == NODE_EMPTY) return node->first;
-  return tree_is_typescript(tree) ? using_declaration(tree, node) : node;
+// The TypeScript grammars take a namespace for an expression.
+static Node *normalise_statement(Node *node) {
+  return node->first->kind == NODE_NAMESPACE || node->first->kind == NODE_EMPTY ? node->first : node;
 }
 
 static bool holds_statements(const Node *node) {
@@ -124,7 +104,7 @@ static Node *rewrite(Tree *tree, Flaws *flaws, Node *parent, Node *node) {
     case NODE_SUBSCRIPT:
     case NODE_CALL:
     case NODE_UPDATE: return normalise_precedence(tree, flaws, node);
-    case NODE_EXPRESSION_STATEMENT: return normalise_statement(tree, node);
+    case NODE_EXPRESSION_STATEMENT: return normalise_statement(node);
     case NODE_FUNCTION: return normalise_function(tree, node);
     case NODE_PARAMETER: return normalise_parameter(tree, node);
     case NODE_PARAMETERS: return normalise_parameters(tree, node);

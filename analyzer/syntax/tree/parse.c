@@ -1,27 +1,165 @@
 #include "syntax/tree/parse.h"
 
 #include "syntax/tree/copy.h"
+#include "syntax/tree/literal.h"
+#include "syntax/tree/parser_memory.h"
+#include "syntax/tree/respell.h"
 
 const TSLanguage *tree_sitter_javascript(void);
 const TSLanguage *tree_sitter_typescript(void);
 const TSLanguage *tree_sitter_tsx(void);
+
+// A step is one call of the progress callback: a hundred actions of the parser.
+enum {
+  MAX_STEPS = 200000,
+  MAX_RECOVERY_STEPS = 1000,
+  CHUNK_SIZE = 4096,
+  READS_PER_CHUNK = 16, // How often the lexer may go over the text, on average.
+  SPARE_READS = 16384,
+  MAX_REPORTED_ERRORS = 10,
+  PRAGMA_REACH = 4096,
+};
+
+typedef struct {
+  Tree *tree; // NULL if it ran out of budget.
+  Flaws flaws;
+} Attempt;
+
+// One budget serves all attempts at a file.
+typedef struct {
+  Arena *arena;
+  Text source;
+  const SyntaxOptions *options;
+  char *spelling;
+  uint32_t steps, recovery_steps, reads_left;
+  Attempt latest;
+} Parse;
 
 static const TSLanguage *language_of(Dialect dialect) {
   if (dialect == DIALECT_JAVASCRIPT) return tree_sitter_javascript();
   return dialect == DIALECT_TSX ? tree_sitter_tsx() : tree_sitter_typescript();
 }
 
-Tree *tree_parse(Arena *arena, Text source, const SyntaxOptions *options) {
-  Tree *tree = ARENA_NEW(arena, Tree);
-  *tree = (Tree){.arena = arena, .source = source, .options = options};
+// The text goes in chunks because steps do not count the lexer, which can scan to the end for each token.
+static const char *read_chunk(void *payload, uint32_t offset, TSPoint point, uint32_t *length) {
+  (void)point;
+  Parse *parse = payload;
+  *length = 0;
+  if (offset >= parse->source.length || parse->reads_left == 0) return "";
+  parse->reads_left--;
+  uint32_t left = parse->source.length - offset;
+  *length = left < CHUNK_SIZE ? left : CHUNK_SIZE;
+  return parse->spelling + offset;
+}
+
+static bool is_over_budget(const Parse *parse) {
+  return parse->steps > MAX_STEPS || parse->recovery_steps > MAX_RECOVERY_STEPS || parse->reads_left == 0;
+}
+
+static bool count_step(TSParseState *state) {
+  Parse *parse = state->payload;
+  parse->steps++;
+  parse->recovery_steps += state->has_error;
+  return is_over_budget(parse);
+}
+
+static Tree *tree_new(const Parse *parse) {
+  Tree *tree = ARENA_NEW(parse->arena, Tree);
+  *tree = (Tree){.arena = parse->arena, .source = parse->source, .options = parse->options};
+  return tree;
+}
+
+// The parser and its tree are not deleted, since their memory is freed whole.
+static void parse_and_copy(void *context) {
+  Parse *parse = context;
   TSParser *parser = ts_parser_new();
-  ts_parser_set_language(parser, language_of(options->dialect));
-  TSTree *parsed = ts_parser_parse_string(parser, NULL, source.bytes, source.length);
-  Flaws flaws = tree_copy(tree, parsed);
-  ts_tree_delete(parsed);
-  ts_parser_delete(parser);
-  if (flaws.errors.count)
-    vec_push(arena, &tree->problems, (IrProblem){flaws.errors.items[0], "syntax error"});
-  if (flaws.is_too_deep) tree_refuse_nesting(tree, (Span){0, 0});
+  ts_parser_set_language(parser, language_of(parse->options->dialect));
+  TSInput input = {.payload = parse, .read = read_chunk, .encoding = TSInputEncodingUTF8};
+  TSParseOptions options = {.payload = parse, .progress_callback = count_step};
+  const TSTree *parsed = ts_parser_parse_with_options(parser, NULL, input, options);
+  if (!parsed || is_over_budget(parse)) return;
+  parse->latest.tree = tree_new(parse);
+  parse->latest.flaws = tree_copy(parse->latest.tree, parsed);
+}
+
+static Attempt attempt(Parse *parse) {
+  parse->latest = (Attempt){0};
+  return with_parser_memory(parse_and_copy, parse) ? parse->latest : (Attempt){0};
+}
+
+// `() => {}` and a next line that starts with `(` or `[` are two statements.
+static void end_arrow_functions(Parse *parse, const Flaws *flaws) {
+  for (uint32_t i = 0; i < flaws->arrow_ends.count; i++) {
+    char *next = parse->spelling + flaws->arrow_ends.items[i];
+    char following = next[strspn(next, " \t\r")];
+    if (is_space(*next) && (following == '\n' || following == '/')) *next = ';';
+  }
+}
+
+static uint64_t damage(const Flaws *flaws) {
+  uint64_t bytes = flaws->arrow_ends.count;
+  for (uint32_t i = 0; i < flaws->errors.count; i++) {
+    bytes += 2 + flaws->errors.items[i].span.end - flaws->errors.items[i].span.start;
+  }
+  return bytes;
+}
+
+static Attempt attempt_with_repairs(Parse *parse) {
+  Attempt first = attempt(parse);
+  if (!first.tree || first.flaws.is_too_deep || damage(&first.flaws) == 0) return first;
+  const char *before = arena_copy(parse->arena, parse->spelling, parse->source.length);
+  if (first.flaws.errors.count > 0)
+    respell_after_errors(parse->source, parse->options->dialect, parse->spelling);
+  end_arrow_functions(parse, &first.flaws);
+  if (memcmp(before, parse->spelling, parse->source.length) == 0) return first;
+  Attempt second = attempt(parse);
+  return second.tree && damage(&second.flaws) < damage(&first.flaws) ? second : first;
+}
+
+static bool is_flow(const Parse *parse) {
+  Text source = parse->source;
+  Text head = {source.bytes, source.length < PRAGMA_REACH ? source.length : PRAGMA_REACH};
+  return parse->options->dialect == DIALECT_JAVASCRIPT &&
+         (text_contains(head, "@flow") || text_contains(head, "@noflow") ||
+          text_contains(source, "\nimport type {") || text_contains(source, "\nexport type "));
+}
+
+// An error inside another is the same error.
+static void report_errors(Tree *tree, const Flaws *flaws) {
+  uint32_t covered = 0;
+  for (uint32_t i = 0; i < flaws->errors.count && tree->problems.count < MAX_REPORTED_ERRORS; i++) {
+    IrProblem error = flaws->errors.items[i];
+    if (i > 0 && error.span.start <= covered) continue;
+    covered = error.span.end;
+    // The span of the whole file would say that none of it was read.
+    if (error.span.start == 0) error.span.end = tree->source.length > 0;
+    vec_push(tree->arena, &tree->problems, error);
+  }
+}
+
+static const char *budget_reason(const Parse *parse) {
+  if (parse->recovery_steps > MAX_RECOVERY_STEPS) return "too many syntax errors";
+  return parse->reads_left == 0
+             ? "too costly to parse: the same text is scanned again and again, as after an unclosed comment"
+             : "too large or too ambiguous to parse";
+}
+
+Tree *tree_parse(Arena *arena, Text source, const SyntaxOptions *options) {
+  Parse parse = {.arena = arena, .source = source, .options = options};
+  parse.reads_left = source.length / CHUNK_SIZE * READS_PER_CHUNK + SPARE_READS;
+  parse.spelling = arena_copy(arena, source.bytes, source.length);
+  respell_before_parsing(source, options->dialect, parse.spelling);
+  Attempt result = attempt_with_repairs(&parse);
+
+  Tree *tree = result.tree ? result.tree : tree_new(&parse);
+  if ((!result.tree || result.flaws.errors.count > 0) && is_flow(&parse)) {
+    tree_refuse(tree, "Flow type annotations are not supported");
+  } else if (!result.tree) {
+    tree_refuse(tree, budget_reason(&parse));
+  } else if (result.flaws.is_too_deep) {
+    tree_refuse_nesting(tree);
+  } else {
+    report_errors(tree, &result.flaws);
+  }
   return tree;
 }

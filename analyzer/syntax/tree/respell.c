@@ -1,0 +1,285 @@
+#include "syntax/tree/respell.h"
+
+#include "syntax/tree/literal.h"
+
+enum { MAX_LOOKAHEAD = 400 };
+
+typedef struct {
+  Text source;
+  char *spelling;
+} Speller;
+
+// NUL outside the text, on either side.
+static char byte_at(Text text, uint32_t offset) { return offset < text.length ? text.bytes[offset] : '\0'; }
+
+static bool is_one_of(char byte, const char *bytes) { return byte != '\0' && strchr(bytes, byte); }
+
+static uint32_t skip_blanks(Text text, uint32_t offset) {
+  while (is_blank(byte_at(text, offset))) offset++;
+  return offset;
+}
+
+static uint32_t skip_spaces(Text text, uint32_t offset) {
+  while (is_space(byte_at(text, offset))) offset++;
+  return offset;
+}
+
+static char byte_before(Text text, uint32_t offset) {
+  while (is_space(byte_at(text, offset - 1))) offset--;
+  return byte_at(text, offset - 1);
+}
+
+static Span word_at(Text text, uint32_t offset) {
+  Span word = {offset, offset};
+  while (is_word_byte(byte_at(text, word.end))) word.end++;
+  return word;
+}
+
+// Empty unless one follows on the same line.
+static Span next_word(Text text, Span word) { return word_at(text, skip_blanks(text, word.end)); }
+
+static bool is_word(Text text, Span word, const char *wanted) {
+  return byte_at(text, word.start) == wanted[0] &&
+         text_is((Text){text.bytes + word.start, word.end - word.start}, wanted);
+}
+
+// Whether it can be a name that the word before it declares.
+static bool is_declared_name(Text text, Span word) {
+  static const char *const operators[] = {"in",      "of",         "instanceof", "as", "satisfies",
+                                          "extends", "implements", "from",       "is"};
+  for (size_t i = 0; i < COUNT_OF(operators); i++) {
+    if (is_word(text, word, operators[i])) return false;
+  }
+  return word.end > word.start;
+}
+
+bool follows_word(Text source, uint32_t offset, const char *word) {
+  uint32_t length = (uint32_t)strlen(word);
+  while (is_blank(byte_at(source, offset - 1))) offset--;
+  if (offset < length || memcmp(source.bytes + offset - length, word, length) != 0) return false;
+  char before = byte_at(source, offset - length - 1);
+  return !is_word_byte(before) && !is_one_of(before, ".@#");
+}
+
+static void blank(const Speller *speller, Span span) {
+  for (uint32_t at = span.start; at < span.end; at++) {
+    if (speller->spelling[at] != '\n') speller->spelling[at] = ' ';
+  }
+}
+
+static void overwrite(const Speller *speller, uint32_t offset, const char *text) {
+  for (; *text; text++) speller->spelling[offset++] = *text;
+}
+
+// Makes a keyword a plain name.
+static void disguise(const Speller *speller, Span word) { speller->spelling[word.start] = '_'; }
+
+// The offset after the first `closer`; 0 if one of `stops` comes first, or neither comes soon.
+static uint32_t past(Text text, uint32_t offset, char closer, const char *stops) {
+  for (uint32_t at = offset; at < text.length && at - offset < MAX_LOOKAHEAD; at++) {
+    if (text.bytes[at] == closer) return at + 1;
+    if (is_one_of(text.bytes[at], stops)) break;
+  }
+  return 0;
+}
+
+static uint32_t past_string(Text text, uint32_t offset) {
+  char quote = byte_at(text, offset);
+  return is_one_of(quote, "'\"") ? past(text, offset + 1, quote, "\n'\"`\\") : 0;
+}
+
+// `<in T, out U>`, `<in out T>`
+static void respell_variance(const Speller *speller, Span word) {
+  Text text = speller->source;
+  Span name = next_word(text, word);
+  if (is_word(text, word, "in") && is_word(text, name, "out") &&
+      is_declared_name(text, next_word(text, name))) {
+    name = next_word(text, name);
+  }
+  // Only a lone `in` could be an operator; the others may also follow a comment.
+  bool may_be_operator = is_word(text, word, "in") && name.start == skip_blanks(text, word.end);
+  bool starts_item = is_one_of(byte_before(text, word.start), may_be_operator ? "<," : "<,/");
+  uint32_t next = skip_spaces(text, name.end);
+  bool is_attribute = byte_at(text, next) == '=' && is_one_of(byte_at(text, next + 1), "\"'{");
+  bool ends_item = is_one_of(byte_at(text, next), ",>=") || is_word(text, word_at(text, next), "extends");
+  if (starts_item && is_declared_name(text, name) && ends_item && !is_attribute)
+    blank(speller, (Span){word.start, name.start});
+}
+
+// The TypeScript grammars know no `using` declaration. The copy finds the word in the original.
+static void respell_using(const Speller *speller, Span word) {
+  Text text = speller->source;
+  if (!is_declared_name(text, next_word(text, word))) return;
+  overwrite(speller, word.start, "const");
+  if (!follows_word(text, word.start, "await")) return;
+  uint32_t end = word.start;
+  while (is_blank(text.bytes[end - 1])) end--;
+  blank(speller, (Span){end - (uint32_t)strlen("await"), end});
+}
+
+void respell_before_parsing(Text source, Dialect dialect, char *spelling) {
+  Speller speller = {source, spelling};
+  for (uint32_t at = 0; at < source.length; at++) {
+    if (source.bytes[at] == '\0') spelling[at] = ' ';
+    if (source.bytes[at] == '\r' && byte_at(source, at + 1) != '\n') spelling[at] = '\n';
+  }
+  for (uint32_t at = 0; dialect != DIALECT_JAVASCRIPT && at < source.length; at++) {
+    Span word = word_at(source, at);
+    if (is_word(source, word, "in") || is_word(source, word, "out")) respell_variance(&speller, word);
+    if (is_word(source, word, "using")) respell_using(&speller, word);
+    at = word.end;
+  }
+}
+
+// `{ if as a, b as class }`
+static void respell_specifiers(const Speller *speller, uint32_t offset) {
+  Text text = speller->source;
+  if (byte_at(text, offset) != '{') return;
+  for (Span word = {offset, offset}; word.end == offset || is_one_of(byte_at(text, word.end), ", \t\r\n");) {
+    word = word_at(text, skip_spaces(text, word.end + 1));
+    if (word.end == word.start && byte_at(text, word.end) != ',') break;
+    if (word.end > word.start && !is_word(text, word, "as") && !is_word(text, word, "type"))
+      disguise(speller, word);
+  }
+}
+
+// In a type, `import("m")` becomes one name.
+static void respell_import_type(const Speller *speller, Span word) {
+  Text text = speller->source;
+  uint32_t end = byte_at(text, word.end) == '(' ? past_string(text, word.end + 1) : 0;
+  if (end == 0 || byte_at(text, end++) != ')') return;
+  Span member = word_at(text, end + 1);
+  bool is_promise =
+      is_word(text, member, "then") || is_word(text, member, "catch") || is_word(text, member, "finally");
+  if (follows_word(text, word.start, "typeof") || (byte_at(text, end) == '.' && !is_promise)) {
+    memset(speller->spelling + word.start, '_', end - word.start);
+  }
+}
+
+static void respell_import(const Speller *speller, Span word, Dialect dialect) {
+  Text text = speller->source;
+  bool is_call = byte_at(text, word.end) == '.';
+  Span next = is_call ? word_at(text, word.end + 1) : next_word(text, word);
+  uint32_t after = skip_blanks(text, next.end);
+  bool is_phase = is_word(text, next, "defer") || is_word(text, next, "source");
+  if (is_phase && (is_call || byte_at(text, after) == '*' || is_declared_name(text, word_at(text, after)))) {
+    blank(speller, (Span){word.end, next.end});
+  }
+  respell_specifiers(speller, byte_at(text, after) == ',' ? skip_spaces(text, after + 1) : after);
+  if (dialect == DIALECT_JAVASCRIPT) return;
+  respell_import_type(speller, word);
+  bool requires =
+      byte_at(text, after) == '=' && is_word(text, word_at(text, skip_blanks(text, after + 1)), "require");
+  if (requires && follows_word(text, word.start, "export")) overwrite(speller, word.start, "const ");
+}
+
+static void respell_export(const Speller *speller, Span word) {
+  Text text = speller->source;
+  Span next = next_word(text, word);
+  uint32_t after = skip_blanks(text, next.end);
+  if (!is_word(text, next, "type") || byte_at(text, after) != '*') {
+    respell_specifiers(speller, after);
+    Span alias = next_word(text, word_at(text, skip_blanks(text, after + 1)));
+    if (byte_at(text, after) == '*' && alias.end > alias.start) disguise(speller, alias);
+    return;
+  }
+  uint32_t quote = past(text, after, '"', "'\n");
+  if (quote == 0) quote = past(text, after, '\'', "\n");
+  uint32_t end = quote == 0 ? 0 : past_string(text, quote - 1);
+  if (end == 0) return;
+  blank(speller, (Span){next.start, end});
+  overwrite(speller, next.start, "{}");
+}
+
+// `from "m" with { type: "json" }`
+static void respell_attributes(const Speller *speller, Span word) {
+  Text text = speller->source;
+  uint32_t before = word.start;
+  while (is_blank(byte_at(text, before - 1))) before--;
+  uint32_t brace = skip_spaces(text, word.end);
+  if (!is_one_of(byte_at(text, before - 1), "'\"") || byte_at(text, brace) != '{') return;
+  blank(speller, (Span){word.start, past(text, brace + 1, '}', "{`/")});
+}
+
+// `<a class="" href="?a=1&b=2">`, `<track default>`, `<var>`
+static void respell_jsx_word(const Speller *speller, Span word) {
+  Text text = speller->source;
+  char before = byte_at(text, word.start - 1);
+  bool has_value = byte_at(text, word.end) == '=' && is_one_of(byte_at(text, word.end + 1), "'\"{");
+  bool is_flag =
+      is_word(text, word, "default") && is_one_of(byte_at(text, skip_spaces(text, word.end)), "/>");
+  bool is_tag = is_one_of(before, "</") && (is_word(text, word, "var") || is_word(text, word, "switch")) &&
+                (before == '<' || byte_at(text, word.start - 2) == '<');
+  if (is_tag || (is_space(before) && (has_value || is_flag))) disguise(speller, word);
+  if (!has_value || byte_at(text, word.end + 1) == '{') return;
+  uint32_t end = past(text, word.end + 2, text.bytes[word.end + 1], "\n");
+  // Should this be code after all, `@` cannot pass for an operator.
+  for (uint32_t at = word.end; at < end; at++) {
+    if (text.bytes[at] == '&') speller->spelling[at] = '@';
+  }
+}
+
+static void respell_accessor(const Speller *speller, Span word) {
+  Text text = speller->source;
+  uint32_t key = skip_blanks(text, word.end);
+  bool has_key = is_declared_name(text, word_at(text, key)) ||
+                 (key > word.end && is_one_of(byte_at(text, key), "#['\""));
+  if (has_key && follows_word(text, key, "accessor")) blank(speller, word);
+}
+
+static void respell_word(const Speller *speller, Span word, Dialect dialect) {
+  Text text = speller->source;
+  Span next = next_word(text, word);
+  if (dialect != DIALECT_TYPESCRIPT) respell_jsx_word(speller, word);
+  if (is_word(text, word, "import")) respell_import(speller, word, dialect);
+  if (is_word(text, word, "export")) respell_export(speller, word);
+  if (is_word(text, word, "with") || is_word(text, word, "assert")) respell_attributes(speller, word);
+  if (is_word(text, word, "accessor")) respell_accessor(speller, word);
+  if (is_word(text, word, "using") && !is_declared_name(text, next)) disguise(speller, word);
+  if (is_word(text, word, "unique") && !is_word(text, next, "symbol")) disguise(speller, word);
+  bool opens_global = is_word(text, word, "global") && byte_at(text, next.start) == '{';
+  if (opens_global && is_one_of(byte_before(text, word.start), "{};/")) blank(speller, word);
+}
+
+static bool is_hex(char byte) { return is_one_of(byte, "0123456789abcdefABCDEF"); }
+
+// A tagged template may hold `\u` and `\x` with no digits.
+static void respell_escape(const Speller *speller, uint32_t letter) {
+  Text text = speller->source;
+  if (!is_one_of(byte_at(text, letter), "ux")) return;
+  bool is_braced = text.bytes[letter] == 'u' && byte_at(text, letter + 1) == '{';
+  uint32_t first = letter + 1 + is_braced;
+  uint32_t count = 0;
+  while (is_hex(byte_at(text, first + count))) count++;
+  uint32_t needed = text.bytes[letter] == 'u' ? 4 : 2;
+  bool is_valid = is_braced ? count > 0 && byte_at(text, first + count) == '}' : count >= needed;
+  if (!is_valid) speller->spelling[letter] = 'n';
+}
+
+// `[(a.b)] = c`
+static void respell_parenthesised_target(const Speller *speller, uint32_t open) {
+  Text text = speller->source;
+  uint32_t close = open + 1;
+  while (is_word_byte(byte_at(text, close)) || byte_at(text, close) == '.') close++;
+  if (close == open + 1 || byte_at(text, close) != ')' || !is_one_of(byte_before(text, open), "[,:")) return;
+  uint32_t next = skip_spaces(text, close + 1);
+  if (!is_one_of(byte_at(text, next), "],}=") || byte_at(text, next + 1) == '>') return;
+  speller->spelling[open] = speller->spelling[close] = ' ';
+}
+
+void respell_after_errors(Text source, Dialect dialect, char *spelling) {
+  Speller speller = {source, spelling};
+  for (uint32_t at = 0; at < source.length;) {
+    Span word = word_at(source, at);
+    if (word.end > at) {
+      respell_word(&speller, word, dialect);
+      at = word.end;
+    } else if (source.bytes[at] == '\\') {
+      respell_escape(&speller, at + 1);
+      at += 2;
+    } else {
+      if (source.bytes[at] == '(') respell_parenthesised_target(&speller, at);
+      at++;
+    }
+  }
+}
