@@ -3,8 +3,9 @@
 #include "base/hash.h"
 
 enum {
-  MAX_SIBLINGS = 64,      // Looked at for one step; a table has thousands.
-  MAX_TAG_DEPTH = 32,     // Steps searched for a tag.
+  MAX_SIBLINGS = 64,  // Looked at for one step; a table has thousands.
+  MAX_TAG_DEPTH = 32, // Steps searched for a tag.
+  MIN_TABLE_KEYS = 3,
   MIN_VARIANTS = 5,       // Tags, and functions that build them.
   GENERIC_COPY_KINDS = 3, // A copier that serves this many kinds is generic,
   GENERIC_COPY_KEYS = 24, // and so is one that adds this many keys.
@@ -32,7 +33,14 @@ const Kind *history_kind(const Histories *histories, uint32_t step) {
   return &histories->kinds.items[histories->items[step].kind];
 }
 
-typedef enum { SEEN_ROOT, SEEN_BUILDER, SEEN_TAG, SEEN_COPIED_KIND, SEEN_COPIED_KEY } Topic;
+typedef enum {
+  SEEN_ROOT,
+  SEEN_BUILDER,
+  SEEN_TAG,
+  SEEN_COMPUTED_KEY,
+  SEEN_COPIED_KIND,
+  SEEN_COPIED_KEY
+} Topic;
 
 static bool is_first_sight(Builder *builder, Topic topic, uint64_t owner, uint64_t item) {
   uint32_t *slot = table_slot(builder->arena, &builder->seen, hash_mix(hash_mix(topic, owner), item));
@@ -73,6 +81,10 @@ static void count_key(Builder *builder, uint32_t id) {
   const History *history = &out->items[id];
   Kind *kind = &out->kinds.items[history->kind];
   if (is_first_sight(builder, SEEN_BUILDER, history->kind, step->function)) kind->builders++;
+
+  if (step->kind == STEP_KEYED_STORE && history->birth == 0 &&
+      is_first_sight(builder, SEEN_COMPUTED_KEY, history->kind, step->key))
+    kind->computed_keys++;
 
   uint64_t field = table_pair(history->kind, step->key);
   if (step->constant != NONE && is_first_sight(builder, SEEN_TAG, field, step->constant)) {
@@ -138,6 +150,24 @@ static void follow_states(const Facts *facts, History *history, uint32_t id) {
   }
 }
 
+static void find_tables(Arena *arena, Histories *histories) {
+  const Facts *facts = histories->facts;
+  int64_t *lead = ARENA_ARRAY(arena, int64_t, histories->kinds.count); // Of keyed reads over named ones.
+  for (const Site *site = facts->sites.items; site < facts->sites.items + facts->sites.count; site++) {
+    for (uint32_t i = 0; i < site->sightings.count && !site->is_store; i++) {
+      const Sighting *sighting = &site->sightings.items[i];
+      int64_t reads = (int64_t)tally_total(&sighting->tally);
+      if (sighting->step != NONE)
+        lead[histories->items[sighting->step].kind] += site->key == NONE ? reads : sighting->absent - reads;
+    }
+  }
+  for (uint32_t i = 0; i < histories->kinds.count; i++) {
+    Kind *kind = &histories->kinds.items[i];
+    kind->is_table = kind->computed_keys >= MIN_TABLE_KEYS && lead[i] >= 0 &&
+                     facts->steps.items[kind->creation].kind != STEP_CONSTRUCT;
+  }
+}
+
 Histories histories_build(Arena *arena, const Facts *facts) {
   Histories out = {.facts = facts, .items = ARENA_ARRAY(arena, History, facts->steps.count)};
   Builder builder = {.arena = arena, .out = &out};
@@ -156,6 +186,7 @@ Histories histories_build(Arena *arena, const Facts *facts) {
     history->first_child = NONE;
     follow_states(facts, history, id);
   }
+  find_tables(arena, &out);
   return out;
 }
 
@@ -194,18 +225,15 @@ uint32_t history_find_step(const Facts *facts, uint32_t step, StepKind kind) {
   return step;
 }
 
-bool step_is_unconditional(const Histories *histories, uint32_t step) {
+bool history_always_gets(const Histories *histories, uint32_t step, uint32_t key, uint32_t flags) {
   const Step *steps = histories->facts->steps.items;
-  uint32_t parent = steps[step].parent;
-  uint64_t objects = tally_total(&steps[step].tally);
-  uint32_t sibling = histories->items[parent].first_child;
-  for (uint32_t i = 0; sibling != NONE && i < MAX_SIBLINGS; i++) {
-    if (sibling != step && steps[sibling].key == steps[step].key)
-      objects += tally_total(&steps[sibling].tally);
-    sibling = histories->items[sibling].next_sibling;
-  }
+  uint64_t objects = 0;
+  uint32_t child = histories->items[step].first_child;
+  for (uint32_t i = 0; child != NONE && i < MAX_SIBLINGS; i++, child = histories->items[child].next_sibling)
+    if (steps[child].key == key && (steps[child].flags & flags) == flags)
+      objects += tally_total(&steps[child].tally);
   // An episode can end in the middle of a constructor, so a few explored objects may be missing.
-  return objects >= tally_total(&steps[parent].tally) - steps[parent].tally.explored / 10;
+  return objects >= tally_total(&steps[step].tally) - steps[step].tally.explored / 10;
 }
 
 bool step_is_generic_copy(const Histories *histories, uint32_t id) {

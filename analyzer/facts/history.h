@@ -7,8 +7,10 @@ typedef struct {
   uint32_t creation; // Its first creation step.
   uint32_t roots;    // How many times its class or prototype was made and then used.
   uint64_t objects;
-  uint32_t builders; // The functions that add properties to it.
-  uint32_t tags;     // The most constant strings that one of its properties takes.
+  uint32_t builders;      // The functions that add properties to it.
+  uint32_t tags;          // The most constant strings that one of its properties takes.
+  uint32_t computed_keys; // The properties that it gets by `o[k] = v`.
+  bool is_table;          // It starts empty, and is filled and mostly read by computed keys.
 } Kind;
 
 typedef struct {
@@ -46,8 +48,8 @@ uint32_t history_find_key(const Facts *facts, uint32_t step, uint32_t key);
 // The last step of this kind on the path, or NONE.
 uint32_t history_find_step(const Facts *facts, uint32_t step, StepKind kind);
 
-// Whether nearly all objects that came as far as the step's parent got its key next.
-bool step_is_unconditional(const Histories *histories, uint32_t step);
+// Whether nearly all objects with this history got `key` next, by a step with these flags.
+bool history_always_gets(const Histories *histories, uint32_t step, uint32_t key, uint32_t flags);
 // Whether the step is in code that copies whatever it is given, to objects of any kind.
 bool step_is_generic_copy(const Histories *histories, uint32_t step);
 // Whether one constructor or literal serves as many types, told apart by a tag, as a parser's nodes are.

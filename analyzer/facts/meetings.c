@@ -36,7 +36,9 @@ static void gather(Meeting *meeting) {
   meeting->party_of.count = 0;
   for (uint32_t i = 0; i < site->sightings.count; i++) {
     const Sighting *sighting = &site->sightings.items[i];
-    uint32_t index = sighting->step == NONE ? NONE : site_map_index(site, sighting->map);
+    bool counts =
+        sighting->step != NONE && !history_kind(&meeting->causes->histories, sighting->step)->is_table;
+    uint32_t index = counts ? site_map_index(site, sighting->map) : NONE;
     vec_push(meeting->causes->arena, &meeting->party_of, index < meeting->count ? index : NONE);
     if (index >= meeting->count) continue;
     Party *party = &meeting->parties[index];

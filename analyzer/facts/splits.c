@@ -85,13 +85,10 @@ static void keep_extra(const Comparison *comparison, const IdVec *keys, const Id
   }
 }
 
-// Whether the properties are missing only because the object's constructor has yet to reach them.
-static bool is_yet_to_come(const Comparison *comparison, const IdVec *extra) {
-  for (uint32_t i = 0; i < extra->count; i++)
-    if (!(comparison->steps[extra->items[i]].flags & STEP_BUILDING) ||
-        !step_is_unconditional(&comparison->causes->histories, extra->items[i]))
-      return false;
-  return true;
+// Whether the object lacks the properties only because its constructor has yet to reach them.
+static bool is_unfinished(const Comparison *comparison, uint32_t step, const IdVec *missing) {
+  uint32_t next = comparison->steps[missing->items[0]].key;
+  return history_always_gets(&comparison->causes->histories, step, next, STEP_BUILDING);
 }
 
 // A copy has the properties of its source, so the blame lies with whatever gave them to the source.
@@ -113,7 +110,7 @@ static bool blame_extra_keys(const Comparison *comparison, const IdVec *extra, V
     if (step->kind == STEP_LITERAL_KEY && step_creation(histories->facts, id)->kind != STEP_CLONE)
       return false;
     bool is_generic = step_is_generic_copy(histories, id);
-    bool follows = step->parent == previous && step_is_unconditional(histories, id);
+    bool follows = step->parent == previous && history_always_gets(histories, previous, step->key, 0);
     bool is_building =
         step->flags & STEP_BUILDING || step->kind == STEP_LITERAL_KEY || step->kind == STEP_SPREAD_KEY;
     blame(comparison->causes, is_building ? CAUSE_CONDITIONAL_FIELD : CAUSE_LATE_FIELD, id, NONE, victim,
@@ -145,10 +142,8 @@ static bool compare_key_sets(const Comparison *comparison) {
     if (kind_has_variants(history_kind(histories, victim.step))) return false;
     if (both_differ && histories_tag(histories->facts, victim.step, victim.other) != NONE) return false;
   }
-  bool is_one_kind = histories->items[victim.step].kind == histories->items[victim.other].kind;
-  if (!both_differ && is_one_kind && is_yet_to_come(comparison, &extra) &&
-      is_yet_to_come(comparison, &other_extra))
-    return true;
+  if (extra.count > 0 && is_unfinished(comparison, victim.other, &extra)) return true;
+  if (other_extra.count > 0 && is_unfinished(comparison, victim.step, &other_extra)) return true;
   bool is_explained = blame_extra_keys(comparison, &extra, victim);
   return blame_extra_keys(comparison, &other_extra, turned_round(victim)) && is_explained;
 }
