@@ -1,0 +1,107 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { test } from 'node:test';
+import { exec, run, runOn, scratch, writeFiles } from '../support/shapelint.mjs';
+import { clean, cold, conditional } from './programs.mjs';
+
+function recorded(files) {
+  const { status, stderr, cwd } = runOn(files, ['--write-baseline', 'baseline.json']);
+  assert.equal(status, 0, stderr);
+  return cwd;
+}
+
+const read = (cwd) => fs.readFileSync(path.join(cwd, 'baseline.json'), 'utf8');
+const entries = (cwd) => JSON.parse(read(cwd)).baseline.map(({ file, level }) => `${file} ${level}`);
+
+function newFindings(cwd, files) {
+  writeFiles(cwd, files);
+  const { status, stdout } = run(['--baseline', 'baseline.json', '--format', 'json'], { cwd });
+  const { findings } = JSON.parse(stdout);
+  assert.equal(status, findings.some(({ level }) => level !== 'note') ? 1 : 0);
+  return findings.map(({ file, line }) => `${file}:${line}`);
+}
+
+test('the file is versioned and sorted, and holds notes too', () => {
+  const cwd = recorded({ 'b.js': conditional(), 'a.js': cold });
+  assert.equal(JSON.parse(read(cwd)).version, 1);
+  assert.deepEqual(entries(cwd), ['a.js note', 'b.js warning']);
+  assert.match(run(['--baseline', 'baseline.json'], { cwd }).stdout, /^No new warnings in 2 files\.\nHidden: 1 finding already in the baseline/);
+});
+
+test('findings survive moved lines, reformatting, and renamed functions, variables and files', () => {
+  const cwd = recorded({ 'a.js': conditional() });
+  const before = read(cwd);
+  const reformatted = `// Moved.\n\n${conditional()}`.replace('user.email', '\n\tuser\n\t\t.email').replaceAll("'", '"').replaceAll('\n', '\r\n');
+  assert.deepEqual(newFindings(cwd, { 'a.js': reformatted }), []);
+  run(['--write-baseline', 'baseline.json'], { cwd });
+  assert.equal(read(cwd), before);
+  assert.deepEqual(newFindings(cwd, { 'a.js': conditional('build') }), []);
+  assert.deepEqual(newFindings(cwd, { 'a.js': conditional().replaceAll('user', 'person') }), []);
+  fs.rmSync(path.join(cwd, 'a.js'));
+  assert.deepEqual(newFindings(cwd, { 'lib/b.js': conditional() }), []);
+});
+
+test('a copy of an old finding is new', () => {
+  assert.deepEqual(newFindings(recorded({ 'b.js': conditional() }), { 'a.js': conditional() }), ['a.js:3']);
+});
+
+test('a new finding of the same rule in the same function is reported', () => {
+  const deleting = (...names) => `function work(i) {
+  let sum = 0;
+${names.map((name) => `  const ${name} = { x: 1, ${name}: i }; delete ${name}.x; sum += ${name}.${name};\n`).join('')}  return sum;
+}
+for (let i = 0; i < 100000; i++) work(i);\n`;
+  assert.deepEqual(newFindings(recorded({ 'a.js': deleting('old') }), { 'a.js': deleting('added', 'old') }), ['a.js:3']);
+});
+
+test('a recorded note never fails, even as a warning', () => {
+  const cwd = recorded({ 'a.js': cold });
+  assert.deepEqual(newFindings(cwd, { 'a.js': `${cold}for (let i = 0; i < 100000; i++) read(make(i % 2));` }), []);
+  assert.equal(run([], { cwd }).status, 1);
+});
+
+test('it serves from any folder, and a run over a part leaves the rest alone', () => {
+  const cwd = recorded({ 'one/a.js': conditional(), 'two/b.js': conditional() });
+  const inside = { cwd: path.join(cwd, 'one') };
+  assert.equal(run(['--baseline', '../baseline.json', '--prune-baseline'], inside).status, 0);
+  writeFiles(cwd, { 'one/a.js': cold });
+  run(['--write-baseline', '../baseline.json'], inside);
+  assert.deepEqual(entries(cwd), ['one/a.js note', 'two/b.js warning']);
+});
+
+test('pruning drops what is mended or deleted, keeps what could not be read, and adds nothing', () => {
+  const cwd = recorded(Object.fromEntries(['broken', 'gone', 'kept', 'mended'].map((name) => [`${name}.js`, conditional()])));
+  fs.rmSync(path.join(cwd, 'gone.js'));
+  writeFiles(cwd, { 'mended.js': clean, 'broken.js': 'let = = ;', 'new.js': conditional('other', 'phone') });
+  assert.match(run(['--baseline', 'baseline.json'], { cwd }).stderr, /has 2 stale findings/);
+  assert.equal(run(['--baseline', 'baseline.json', '--prune-baseline'], { cwd }).status, 1);
+  assert.deepEqual(entries(cwd), ['broken.js warning', 'kept.js warning']);
+});
+
+test("git merges two branches' baselines", () => {
+  const files = (...names) => Object.fromEntries(names.map((name) => [`${name}.js`, conditional()]));
+  const [base, ours, theirs, both] = ['bdf', 'abdf', 'bdef', 'abdef'].map((names) => read(recorded(files(...names))));
+  assert.equal(exec('git', ['merge-file', '-p', 'ours', 'base', 'theirs'], { cwd: scratch({ base, ours, theirs }) }).stdout, both);
+});
+
+test('a reformatted file works, and a broken one is refused with the cause', () => {
+  const cwd = recorded({ 'a.js': conditional() });
+  const pretty = `\uFEFF${JSON.stringify(JSON.parse(read(cwd)), null, 2).replaceAll('\n', '\r\n')}`;
+  assert.deepEqual(newFindings(cwd, { 'baseline.json': pretty }), []);
+  const broken = {
+    '{"version":2,"baseline":[]}': /version 2/,
+    '{"version":1,"findings":[]}': /not a shapelint baseline/,
+    '{"version":1,"baseline":[\n{"file":1}]}': /2:1: an entry needs/,
+    '{"version":1,"baseline":[\n<<<<<<< ours': /baseline\.json: 2:1: /,
+  };
+  for (const [text, cause] of Object.entries(broken)) {
+    writeFiles(cwd, { 'baseline.json': text });
+    for (const option of ['--baseline', '--write-baseline']) {
+      const { status, stderr } = run([option, 'baseline.json'], { cwd });
+      assert.match(stderr, cause);
+      assert.deepEqual([status, read(cwd)], [2, text]);
+    }
+  }
+  assert.match(run(['--baseline', 'absent.json'], { cwd }).stderr, /absent\.json: no such file/);
+});

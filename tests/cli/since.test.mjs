@@ -1,0 +1,112 @@
+// Pull requests, played in real git repositories.
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { test } from 'node:test';
+import { exec, run, runOn, scratch, writeFiles } from '../support/shapelint.mjs';
+import { clean, cold, conditional } from './programs.mjs';
+
+const env = { GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' };
+
+function git(cwd, ...args) {
+  const { status, stdout, stderr } = exec('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.com', ...args], { cwd, env });
+  assert.equal(status, 0, stderr);
+  return stdout;
+}
+
+function commit(cwd, files) {
+  writeFiles(cwd, files);
+  git(cwd, 'add', '--all');
+  git(cwd, 'commit', '--message', 'Change');
+}
+
+/** A repository with `files` on main, and a new branch checked out. */
+function branchFrom(files) {
+  const cwd = scratch();
+  git(cwd, 'init', '--initial-branch', 'main');
+  commit(cwd, files);
+  git(cwd, 'switch', '--create', 'feature');
+  return cwd;
+}
+
+function since(cwd, ...paths) {
+  const { status, stdout, stderr } = run(['--since', 'main', '--format', 'json', ...paths], { cwd, env });
+  assert.ok(status < 2, stderr);
+  const { findings } = JSON.parse(stdout);
+  return { status, findings, places: findings.map(({ file, line }) => `${file}:${line}`) };
+}
+
+test('old findings are silent, and the new one fails the pull request', () => {
+  const cwd = branchFrom({ 'src/é old.js': conditional(), 'src/edited.js': conditional(), 'src/renamed.js': conditional('f', 'g') });
+  assert.equal(run([], { cwd }).status, 1);
+  assert.deepEqual(since(cwd), { status: 0, findings: [], places: [] });
+
+  // What main mends meanwhile is not the branch's doing.
+  git(cwd, 'switch', 'main');
+  commit(cwd, { 'src/é old.js': clean });
+  git(cwd, 'switch', 'feature');
+  git(cwd, 'mv', 'src/renamed.js', 'src/moved.js');
+  commit(cwd, { 'src/edited.js': conditional('makeGuest', 'phone') + conditional() });
+
+  const { status, places } = since(cwd);
+  assert.deepEqual({ status, places }, { status: 1, places: ['src/edited.js:3'] });
+  assert.deepEqual(since(path.join(cwd, 'src')).places, ['edited.js:3']);
+  assert.deepEqual(since(cwd, 'src/moved.js').places, []);
+  assert.match(run(['--since', 'main'], { cwd, env }).stdout, /Found 1 new warning in 3 files\.\nHidden: 3 findings already in main/);
+  assert.equal(git(cwd, 'status', '--porcelain'), '');
+});
+
+test('uncommitted and untracked files count, named or not', () => {
+  const cwd = branchFrom({ 'a.js': clean, 'old.js': conditional() });
+  writeFiles(cwd, { 'a.js': conditional(), 'new/b.js': conditional() });
+  assert.deepEqual(since(cwd).places, ['a.js:3', 'new/b.js:3']);
+  assert.deepEqual(since(cwd, 'new/b.js', 'old.js').places, ['new/b.js:3']);
+  assert.deepEqual(since(cwd, 'new').places, ['new/b.js:3']);
+});
+
+test('a file that git no longer tracks is still old', () => {
+  const cwd = branchFrom({ 'a.js': conditional() });
+  git(cwd, 'rm', '--cached', 'a.js');
+  assert.deepEqual(since(cwd).places, []);
+  assert.deepEqual(since(cwd, 'a.js').places, []);
+});
+
+const kinds = (count) => `export const nodes = [${['a', 'b', 'c', 'd', 'e'].slice(0, count).map((key) => `{ ${key}: 1, size: 1 }`)}];\n`;
+const reader = `import { nodes } from './nodes.mjs';
+let total = 0;
+for (let i = 0; i < 100000; i++) total += nodes[i % nodes.length].size;\n`;
+
+test('an unchanged access that the change made worse is reported', () => {
+  const cwd = branchFrom({ 'nodes.mjs': kinds(3), 'read.mjs': reader });
+  commit(cwd, { 'nodes.mjs': kinds(5) });
+  const { status, findings, places } = since(cwd);
+  assert.deepEqual({ status, places }, { status: 1, places: ['read.mjs:3'] });
+  assert.match(findings[0].message, /\(was 3 maps, now 5\)$/);
+});
+
+test('an old cause returns when its access becomes megamorphic', () => {
+  const program = (keys) => conditional().replace('  return user', `${keys.map((key, i) => `  if (id % ${3 + 2 * i}) user.${key} = 1;\n`).join('')}  return user`);
+  const cwd = branchFrom({ 'a.js': program([]) });
+  commit(cwd, { 'a.js': program(['x', 'y']) });
+  const { status, findings } = since(cwd);
+  assert.equal(status, 1);
+  assert.match(findings[0].related[0].message, /\(was 2 maps, now 8\)$/);
+});
+
+test('an old note fails a change that makes it hot', () => {
+  const cwd = branchFrom({ 'a.js': cold });
+  commit(cwd, { 'a.js': `${cold}for (let i = 0; i < 100000; i++) read(make(i % 2));` });
+  assert.equal(since(cwd).status, 1);
+});
+
+test('what git cannot answer is status 2', () => {
+  const cwd = branchFrom({ 'a.js': clean });
+  for (const [revision, message] of [['absent', /no commit that `absent` and HEAD share/], ['-x', /needs a git revision/], ['$(touch x)', /no commit/]]) {
+    const { status, stderr } = run([`--since=${revision}`], { cwd, env });
+    assert.equal(status, 2);
+    assert.match(stderr, message);
+  }
+  assert.deepEqual(fs.readdirSync(cwd), ['.git', 'a.js']);
+  assert.match(runOn({ 'a.js': clean }, ['--since', 'main'], { env }).stderr, /only inside a git repository/);
+  assert.match(run(['--since', 'main'], { cwd, env: { PATH: cwd } }).stderr, /cannot run git/);
+});
