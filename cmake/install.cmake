@@ -1,4 +1,4 @@
-# `cmake --install`. The component `program` is what runs; `manual` is the man page, completions and notices.
+# `cmake --install`. The component `program` is what runs; `manual` is the man page, completions, schema and notices.
 install(TARGETS shapelint RUNTIME DESTINATION bin COMPONENT program)
 
 # Debian has no static cJSON, so the shared one travels with the program.
@@ -9,6 +9,7 @@ if(CJSON_LIBRARY MATCHES "\\.so$")
 endif()
 
 install(FILES LICENSE THIRD-PARTY-NOTICES.md DESTINATION share/doc/shapelint COMPONENT manual)
+install(FILES shapelint.schema.json DESTINATION share/shapelint COMPONENT manual)
 
 # Installs what the program prints for ARGN. It has to run here, so a cross-build takes these from a native one.
 function(install_output file)

@@ -41,7 +41,8 @@ function mainManifest(platforms) {
 /** @param {string} folder */
 function copyLauncher(folder) {
   const native = path.join(root, 'npm/native');
-  for (const name of ['npm', 'docs/rules', 'LICENSE', 'README.md', 'THIRD-PARTY-NOTICES.md']) {
+  const shipped = manifest.files.filter((/** @type {string} */ name) => !name.startsWith('npm/'));
+  for (const name of ['npm', 'LICENSE', 'README.md', ...shipped]) {
     fs.cpSync(path.join(root, name), path.join(folder, name), { recursive: true, filter: (file) => file !== native });
   }
 }
