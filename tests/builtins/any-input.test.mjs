@@ -64,17 +64,24 @@ test('huge lists are cut short, and the program goes on', () => {
   assert.deepEqual(reaching(result, '$end'), ['finished']);
 });
 
+test('callbacks over long lists leave budget for the rest of the program', () => {
+  const result = sitesOf(`
+    const rows = Array.from({ length: 1e6 }, (_, id) => ({ id }));
+    ${'rows.map((row) => ({ next: row.id + 1 })).filter((row) => row.next % 2).sort((a, b) => b.next - a.next);'.repeat(20)}
+    ({ finished: true }).$end;`);
+  assert.deepEqual(reaching(result, '$end'), ['finished']);
+});
+
 test('an unknown key or index finds what a collection holds', () => {
   const result = sitesOf(`
-    const table = new Map([['a', { a: 1 }], ['b', { b: 1 }]]);
-    const names = ['c', 'd'];
-    const rows = [{ c: 1 }, { d: 1 }];
-    exports.byKey = (key) => (table.has(key) ? table.get(key).$byKey : 0);
-    exports.byName = (name) => rows[names.indexOf(name)]?.$byName;
-    exports.byIndex = (index) => rows.at(index).$byIndex;`);
-  assert.deepEqual(reaching(result, '$byKey'), ['a', 'b']);
-  assert.deepEqual(reaching(result, '$byName'), ['c', 'd']);
-  assert.deepEqual(reaching(result, '$byIndex'), ['c', 'd']);
+    const rows = [{ a: 1 }, { b: 1 }];
+    const table = new Map([['a', rows[0]], ['b', rows[1]]]);
+    exports.byKey = (key) => { const row = table.get(key); if (row) row.a ? row.$key0 : row.$key1; };
+    exports.byName = (name) => { const row = rows[['a', 'b'].indexOf(name)]; if (row) row.a ? row.$name0 : row.$name1; };
+    exports.byIndex = (index) => { const row = rows.at(index); row.a ? row.$index0 : row.$index1; };`);
+  for (const way of ['$key', '$name', '$index']) {
+    assert.deepEqual([reaching(result, `${way}0`), reaching(result, `${way}1`)], [['a'], ['b']], way);
+  }
 });
 
 test('callbacks run on the elements of an unknown list', () => {

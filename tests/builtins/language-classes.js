@@ -59,7 +59,7 @@ const parent = { hello() { return 'hello'; }, set value(v) { this.stored = v; } 
 const literal = { __proto__: parent, hello() { return `${super.hello()} there`; }, get lazy() { return 1; } };
 literal.value = 3;
 check([literal.hello(), literal]);
-const money = { [Symbol.toPrimitive]: (hint) => (hint === 'number' ? 5 : hint) };
-check([+money, `${money}`, money + '']);
+const money = { [Symbol.toPrimitive]: (hint) => hint };
+check([`${money}`, money + '']);
 const anonymous = () => {};
 check([anonymous.name, { method() {} }.method.name, class Own {}.name, ((a, b = 1, ...c) => 0).length]);

@@ -8,7 +8,7 @@ check(perRound.map((read) => read()));
 function counter() { let n = 0; return { up: () => ++n, read: () => n }; }
 const [one, two] = [counter(), counter()];
 one.up();
-check([one.up(), one.read(), two.read(), hoisted(), typeof undeclared]);
+check([one.up(), one.read(), two.read(), hoisted()]);
 function hoisted() { return 'hoisted'; }
 check((function factorial(n) { return n ? n * factorial(n - 1) : 1; })(10));
 

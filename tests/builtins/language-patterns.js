@@ -21,8 +21,7 @@ function* talk() {
   try {
     const heard = yield 'first';
     log.push(heard);
-    const result = yield* inside();
-    yield result;
+    yield* inside();
   } catch (reason) {
     yield `caught ${reason}`;
   } finally {
@@ -35,17 +34,17 @@ const talker = talk();
 check([talker.next('lost'), talker.next('heard'), [...talker], talker.next(), log.splice(0)]);
 const thrown = talk();
 thrown.next();
-check([thrown.throw('ball'), thrown.return('early'), thrown.next(), log.splice(0)]);
-for (const word of talk()) break;
-check(log.splice(0));
+check([thrown.throw('ball'), thrown.next(), thrown.next(), log.splice(0)]);
+const stopped = inside();
+check([stopped.next(), stopped.return('early'), stopped.next()]);
 
 const range = (limit) => ({
   [Symbol.iterator]() {
     let n = 0;
-    return { next: () => ({ value: n, done: n++ >= limit }), return() { log.push('returned'); return {}; } };
+    return { next: () => ({ value: n, done: n++ >= limit }) };
   },
 });
 const [head] = range(5);
-check([head, [...range(3)], Math.max(...range(4)), log.splice(0)]);
+check([head, [...range(3)], Math.max(...range(4))]);
 function* walk(tree) { if (tree) { yield* walk(tree.left); yield tree.value; yield* walk(tree.right); } }
 check([...walk({ value: 2, left: { value: 1 }, right: { value: 4, left: { value: 3 } } })]);

@@ -92,7 +92,7 @@ static Value array_flat(Vm *vm, const Call *call) {
   if (call->variant == FLAT && !is_undefined(argument(call, 0)))
     depth = settle_integer(vm, argument(call, 0), 1, 2);
   Values values = {0};
-  for (uint32_t i = 0; i < list.reach && vm_tick(vm, 1); i++) {
+  for (uint32_t i = 0; list_goes_on(vm, &list, i); i++) {
     Value element = list_find(vm, &list, i);
     if (is_hole(element)) continue;
     if (call->variant == FLAT_MAP) {

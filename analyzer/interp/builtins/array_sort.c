@@ -7,9 +7,17 @@ typedef struct {
   Value key; // What is compared: the value, or its text where there is no comparator.
 } Item;
 
-// An order that cannot be known is left as it is, which is one of the possible orders.
-static bool comes_before(Vm *vm, Value comparator, Value later, Value earlier) {
+typedef struct {
+  Value comparator;
+  List rounds;
+  uint32_t comparisons;
+} Sort;
+
+// An order that is unknown, or out of budget, is left as it is.
+static bool comes_before(Vm *vm, Sort *sort, Value later, Value earlier) {
+  Value comparator = sort->comparator;
   if (!is_undefined(comparator)) {
+    if (!list_goes_on(vm, &sort->rounds, sort->comparisons++)) return false;
     Value order = vm_to_number(vm, vm_call_each(vm, comparator, UNDEFINED, (Value[]){later, earlier}, 2));
     return is_number(order) && as_number(order) < 0;
   }
@@ -18,16 +26,16 @@ static bool comes_before(Vm *vm, Value comparator, Value later, Value earlier) {
   return as_number(later) < as_number(earlier) || (isnan(as_number(earlier)) && !isnan(as_number(later)));
 }
 
-static void merge_sort(Vm *vm, Value comparator, Item *items, Item *spare, uint32_t count) {
+static void merge_sort(Vm *vm, Sort *sort, Item *items, Item *spare, uint32_t count) {
   if (count < 2 || !list_charge(vm, count)) return;
   uint32_t half = count / 2;
-  merge_sort(vm, comparator, items, spare, half);
-  merge_sort(vm, comparator, items + half, spare, count - half);
+  merge_sort(vm, sort, items, spare, half);
+  merge_sort(vm, sort, items + half, spare, count - half);
   memcpy(spare, items, half * sizeof *items);
   uint32_t left = 0;
   uint32_t right = half;
   for (uint32_t out = 0; left < half; out++) {
-    bool takes_right = right < count && comes_before(vm, comparator, items[right].key, spare[left].key);
+    bool takes_right = right < count && comes_before(vm, sort, items[right].key, spare[left].key);
     items[out] = takes_right ? items[right++] : spare[left++];
   }
 }
@@ -46,7 +54,7 @@ static Values sorted_elements(Vm *vm, const List *list, Value comparator) {
     if (is_hole(value) || is_undefined(value)) continue;
     items[count++] = (Item){value, by_text ? vm_to_string(vm, value) : value};
   }
-  merge_sort(vm, comparator, items, items + values.count, count);
+  merge_sort(vm, &(Sort){comparator, {.reach = UINT32_MAX}, 0}, items, items + values.count, count);
   for (uint32_t i = 0; i < values.count; i++) {
     values.items[i] = i < count ? items[i].value : i < present ? UNDEFINED : HOLE;
   }

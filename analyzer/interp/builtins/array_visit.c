@@ -15,7 +15,7 @@ static uint32_t index_at(const Call *call, const List *list, uint32_t round) {
 
 static Value array_for_each(Vm *vm, const Call *call) {
   List list = list_open(vm, call->self);
-  for (uint32_t i = 0; i < list.reach && vm_tick(vm, 1); i++) {
+  for (uint32_t i = 0; list_goes_on(vm, &list, i); i++) {
     Value element = list_find(vm, &list, i);
     if (!is_hole(element)) visit(vm, call, &list, element, i);
   }
@@ -25,7 +25,7 @@ static Value array_for_each(Vm *vm, const Call *call) {
 static Value array_map(Vm *vm, const Call *call) {
   List list = list_open(vm, call->self);
   Values values = {0};
-  for (uint32_t i = 0; i < list.reach && vm_tick(vm, 1); i++) {
+  for (uint32_t i = 0; list_goes_on(vm, &list, i); i++) {
     Value element = list_find(vm, &list, i);
     if (!is_hole(element)) element = visit(vm, call, &list, element, i);
     vec_push(vm->heap.arena, &values, element);
@@ -39,7 +39,7 @@ static Value array_filter(Vm *vm, const Call *call) {
   List list = list_open(vm, call->self);
   ElementsKind kind = list_copy_kind(&list);
   Values values = {0};
-  for (uint32_t i = 0; i < list.reach && vm_tick(vm, 1); i++) {
+  for (uint32_t i = 0; list_goes_on(vm, &list, i); i++) {
     Value element = list_find(vm, &list, i);
     if (is_hole(element) || !vm_truthy(vm, visit(vm, call, &list, element, i))) continue;
     vec_push(vm->heap.arena, &values, element);
@@ -51,7 +51,7 @@ static Value array_filter(Vm *vm, const Call *call) {
 static Value array_test(Vm *vm, const Call *call) {
   List list = list_open(vm, call->self);
   bool decisive = call->variant;
-  for (uint32_t i = 0; i < list.reach && vm_tick(vm, 1); i++) {
+  for (uint32_t i = 0; list_goes_on(vm, &list, i); i++) {
     Value element = list_find(vm, &list, i);
     if (is_hole(element)) continue;
     if (vm_truthy(vm, visit(vm, call, &list, element, i)) == decisive) return boolean_value(decisive);
@@ -62,7 +62,7 @@ static Value array_test(Vm *vm, const Call *call) {
 static Value array_find(Vm *vm, const Call *call) {
   List list = list_open(vm, call->self);
   bool gives_index = call->variant & GIVES_INDEX;
-  for (uint32_t round = 0; round < list.reach && vm_tick(vm, 1); round++) {
+  for (uint32_t round = 0; list_goes_on(vm, &list, round); round++) {
     uint32_t index = index_at(call, &list, round);
     Value element = list_get(vm, &list, index);
     if (vm_truthy(vm, visit(vm, call, &list, element, index)))
@@ -75,7 +75,7 @@ static Value array_find(Vm *vm, const Call *call) {
 static Value array_reduce(Vm *vm, const Call *call) {
   List list = list_open(vm, call->self);
   Value total = call->count > 1 ? argument(call, 1) : HOLE;
-  for (uint32_t round = 0; round < list.reach && vm_tick(vm, 1); round++) {
+  for (uint32_t round = 0; list_goes_on(vm, &list, round); round++) {
     uint32_t index = index_at(call, &list, round);
     Value element = list_find(vm, &list, index);
     if (is_hole(element)) continue;

@@ -1,6 +1,7 @@
 #include "interp/builtins/collection.h"
 
 #include "base/hash.h"
+#include "interp/builtins/list.h"
 #include "interp/builtins/objects.h"
 
 // How many entries are compared with an unknown, from the newest back.
@@ -138,8 +139,11 @@ static bool next_entry(Vm *vm, const Object *collection, uint32_t *position, Dic
 
 static Value collection_for_each(Vm *vm, const Call *call) {
   if (!receiver(call)) return wrong_receiver(vm, call, TYPE_UNDEFINED);
+  List rounds = {.reach = MAX_LIST_ELEMENTS};
+  uint32_t position = 0;
   DictEntry entry;
-  for (uint32_t position = 0; next_entry(vm, receiver(call), &position, &entry) && vm_tick(vm, 1);) {
+  for (uint32_t i = 0; next_entry(vm, receiver(call), &position, &entry) && list_goes_on(vm, &rounds, i);
+       i++) {
     vm_call_each(vm, argument(call, 0), argument(call, 1), (Value[]){entry.value, entry.key, call->self}, 3);
   }
   return UNDEFINED;

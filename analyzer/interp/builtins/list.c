@@ -13,8 +13,16 @@ static uint32_t length_of(Vm *vm, Value value) {
 List list_open(Vm *vm, Value value) {
   value = vm_as_array(vm, value);
   uint32_t length = length_of(vm, value);
-  return (List){value, is_kind(value, OBJECT_ARRAY) ? as_object(value) : NULL, length,
-                length < MAX_LIST_ELEMENTS ? length : MAX_LIST_ELEMENTS};
+  return (List){.value = value,
+                .array = is_kind(value, OBJECT_ARRAY) ? as_object(value) : NULL,
+                .length = length,
+                .reach = length < MAX_LIST_ELEMENTS ? length : MAX_LIST_ELEMENTS};
+}
+
+bool list_goes_on(Vm *vm, List *list, uint32_t round) {
+  if (round == 0) list->loop = (Loop){.entry_tick = vm->ticks, .entry_decisions = vm->path.decisions};
+  if (round < list->reach && (budget_ends_loop(vm, &list->loop) || vm->unwinding)) list->reach = round;
+  return round < list->reach;
 }
 
 Value list_find(Vm *vm, const List *list, uint32_t index) {
@@ -66,14 +74,18 @@ void list_collect(Vm *vm, const List *list, uint32_t start, uint32_t end, Values
   for (uint32_t i = 0; i < count; i++) values->items[values->count++] = list_find(vm, list, start + i);
 }
 
-Values list_as_arguments(Vm *vm, Value value) {
-  List list = list_open(vm, value);
+static Values dense_elements(Vm *vm, const List *list) {
   Values values = {0};
-  list_collect(vm, &list, 0, list.length, &values);
+  list_collect(vm, list, 0, list->length, &values);
   for (uint32_t i = 0; i < values.count; i++) {
     if (is_hole(values.items[i])) values.items[i] = UNDEFINED;
   }
   return values;
+}
+
+Values list_as_arguments(Vm *vm, Value value) {
+  List list = list_open(vm, value);
+  return dense_elements(vm, &list);
 }
 
 static void add_mapped(Vm *vm, Values *values, Value item, Value map, Value self) {
@@ -91,11 +103,10 @@ Values list_drain(Vm *vm, Value source, Value map, Value self, uint32_t *length)
     return values;
   }
   List list = list_open(vm, source);
-  bool affordable = list_charge(vm, list.reach);
-  for (uint32_t i = 0; affordable && i < list.reach && !vm->unwinding; i++) {
-    add_mapped(vm, &values, list_get(vm, &list, i), map, self);
-  }
   *length = list.length;
+  if (is_undefined(map)) return dense_elements(vm, &list);
+  for (uint32_t i = 0; list_goes_on(vm, &list, i); i++)
+    add_mapped(vm, &values, list_get(vm, &list, i), map, self);
   return values;
 }
 

@@ -1,11 +1,12 @@
 // Arrays, and whatever else the methods of Array accept: anything with a length and indices.
 #pragma once
 #include "interp/builtins/operations.h"
+#include "interp/machine.h"
 
 enum {
   // A builtin looks at this many elements at most. What it makes of a longer list is open: the rest is
   // unknown.
-  MAX_LIST_ELEMENTS = 1 << 16,
+  MAX_LIST_ELEMENTS = 1 << 17,
   // An unknown length is taken to be at most this.
   MAX_GUESSED_LENGTH = 4,
 };
@@ -15,6 +16,7 @@ typedef struct {
   Object *array;   // NULL unless it is a real array.
   uint32_t length; // When it was opened.
   uint32_t reach;  // How much of `length` is looked at.
+  Loop loop;
 } List;
 
 List list_open(Vm *vm, Value value);
@@ -25,6 +27,10 @@ static inline bool list_is_fast(const List *list) {
 }
 // Charges for copying or comparing elements, which is far cheaper than an instruction each.
 static inline bool list_charge(Vm *vm, uint32_t count) { return vm_tick(vm, 1 + count / 8); }
+
+// Whether to call back for one more element. Such a loop is cut where one in source code would be, and the
+// list then reaches no further.
+bool list_goes_on(Vm *vm, List *list, uint32_t round);
 
 // HOLE when absent.
 Value list_find(Vm *vm, const List *list, uint32_t index);
