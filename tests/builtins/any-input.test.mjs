@@ -25,6 +25,13 @@ const HOLDERS = {
   Uint8Array: 'new Uint8Array(3)',
   ArrayBuffer: 'new ArrayBuffer(8)',
   DataView: 'new DataView(new ArrayBuffer(8))',
+  String: "'a$1b'",
+  RegExp: '/(?<name>a)|b*/dg',
+  Number: '1.5',
+  Symbol: "Symbol('a')",
+  Date: 'new Date(0)',
+  Math: 'NaN',
+  JSON: `'{"a": [1]}'`,
 };
 
 for (const [name, instance] of Object.entries(HOLDERS)) {

@@ -124,7 +124,8 @@ static Value date_constructor(Vm *vm, const Call *call) {
                    : call->count > 1              ? date_utc
                    : is_string(argument(call, 0)) ? date_parse
                                                   : time_argument;
-  Value time = source(vm, call);
+  bool copies = call->count == 1 && is_kind(argument(call, 0), OBJECT_DATE);
+  Value time = copies ? *(const Value *)as_object(argument(call, 0))->data : source(vm, call);
   Object *date = vm_new_builtin(vm, OBJECT_DATE, as_object(call->bound), call->new_target, HOLEY_ELEMENTS);
   *(Value *)object_add_data(&vm->heap, date, sizeof time) = time;
   return object_value(date);

@@ -44,6 +44,8 @@ static bool match_sample(Vm *vm, Match *match) {
 
 void match_invent(Vm *vm, Value start, Match *match) {
   match->is_invented = true;
+  // The same unknown stands for another string on each path.
+  match->seed = hash_mix(match->seed, vm_choose(vm, match->seed, UINT32_MAX));
   bool sampled = match->pattern->status == REGEXP_READY && match_sample(vm, match);
   // Positions in a known subject would point at text that does not match.
   if (sampled && is_smi(start) && as_smi(start) < MAX_INVENTED_INDEX && !is_string(match->subject)) {
@@ -156,7 +158,7 @@ Value match_named_groups(Vm *vm, const Match *match) { return groups_by_name(vm,
 // V8 makes these with a map of their own, which has the named properties from the start.
 static Object *groups_by_number(Vm *vm, const Match *match, GroupReader *read) {
   Object *array =
-      vm_new_builtin(vm, OBJECT_ARRAY, vm->intrinsics[INTRINSIC_ARRAY_PROTOTYPE], UNDEFINED, PACKED_ELEMENTS);
+      vm_new_builtin(vm, OBJECT_ARRAY, vm->intrinsics[INTRINSIC_ARRAY_PROTOTYPE], UNDEFINED, HOLEY_ELEMENTS);
   for (uint32_t i = 0; i < match->pattern->groups.count; i++)
     object_put_element(&vm->heap, array, i, read(vm, match, i));
   vm_tick(vm, match->pattern->groups.count);

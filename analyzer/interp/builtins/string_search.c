@@ -12,11 +12,13 @@ static Value string_find(Vm *vm, const Call *call) {
   static const int directions[] = {[INDEX_OF] = 1, [LAST_INDEX_OF] = -1, [INCLUDES] = 1, [ENDS_WITH] = 0};
   Value string = this_string(vm, call), needle = vm_to_string(vm, argument(call, 0));
   bool from_end = call->variant == LAST_INDEX_OF || call->variant == ENDS_WITH;
+  // Only `lastIndexOf` takes NaN for the end.
+  bool ignores_position = call->variant == LAST_INDEX_OF && value_is(argument(call, 1), number_value(NAN));
   double from;
   if (!integer_argument(vm, call, 1, from_end ? INFINITY : 0, &from) || !is_string(string) ||
       !is_string(needle))
     return unknown_search(vm, call);
-  uint32_t position = clamp_position(from, as_string(string)->length);
+  uint32_t position = clamp_position(ignores_position ? INFINITY : from, as_string(string)->length);
   if (call->variant == ENDS_WITH) {
     if (position < as_string(needle)->length) return FALSE_VALUE;
     position -= as_string(needle)->length;
