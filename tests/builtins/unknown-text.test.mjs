@@ -3,15 +3,19 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { jsonOn } from '../support/shapelint.mjs';
 
-/** The property lists of the maps that reach the access `.$seen`. */
+const CLIENT = `
+  const outside = require('outside');
+  if (exports.run) Array.from({ length: 40 }, (_, i) => exports.run(String(outside['text' + i])));`;
+
+/** The property lists of the maps that reach the access `.$seen`, when `run` gets many unknown strings. */
 function seen(source) {
-  const { sites, maps } = jsonOn({ 'program.cjs': source }, ['sites', '--format', 'json', '.']);
+  const { sites, maps } = jsonOn({ 'program.cjs': source + CLIENT }, ['sites', '--format', 'json', '.']);
   const site = sites.find((each) => each.property === '$seen');
   return site.maps.map((id) => maps.find((map) => map.id === id).properties.join()).sort();
 }
 
 test('a match has groups that fit the pattern, and may fail', () => {
-  const source = `exports.parse = (line) => {
+  const source = `exports.run = (line) => {
     const found = /^(get|put) (\\d+)$/.exec(line);
     return (found ? { [found[1]]: 0, [typeof found[2]]: 0 } : { none: 0 }).$seen;
   };`;
@@ -19,16 +23,16 @@ test('a match has groups that fit the pattern, and may fail', () => {
 });
 
 test('`test` and `exec` agree on one string', () => {
-  const source = `exports.parse = (line) => (/a+/.test(line) === Boolean(/a+/.exec(line)) ? { same: 0 } : {}).$seen;`;
+  const source = `exports.run = (line) => (/a+/.test(line) === Boolean(/a+/.exec(line)) ? { same: 0 } : {}).$seen;`;
   assert.deepEqual(seen(source), ['same']);
 });
 
 test('a pattern that matches anything does not fail', () => {
-  assert.deepEqual(seen(`exports.indent = (line) => (/^\\s*/.exec(line) ? { found: 0 } : {}).$seen;`), ['found']);
+  assert.deepEqual(seen(`exports.run = (line) => (/^\\s*/.exec(line) ? { found: 0 } : {}).$seen;`), ['found']);
 });
 
 test('a loop on a global pattern ends by itself', () => {
-  const source = `exports.scan = (text) => {
+  const source = `exports.run = (text) => {
     const word = /\\w+|(?=;)/g;
     while (word.exec(text));
     return { ['at' + word.lastIndex]: 0 }.$seen;
@@ -37,13 +41,13 @@ test('a loop on a global pattern ends by itself', () => {
 });
 
 test('`replace` calls back with matches that the pattern could give', () => {
-  const source = `exports.fill = (text) => String(text).replace(/\\{(?<side>left|right)\\}/g,
+  const source = `exports.run = (text) => String(text).replace(/\\{(?<side>left|right)\\}/g,
     (whole, side, index, all, groups) => ({ [side]: 0, [whole.length - groups.side.length]: 0 }).$seen);`;
   assert.deepEqual(seen(source), ['left', 'right']);
 });
 
 test('`split` gives a few strings', () => {
-  const source = `exports.fields = (text) => {
+  const source = `exports.run = (text) => {
     const parts = String(text).split(',');
     return { [typeof parts[0] + parts.length]: 0 }.$seen;
   };`;
@@ -51,7 +55,7 @@ test('`split` gives a few strings', () => {
 });
 
 test('a character code keeps to its range', () => {
-  const source = `exports.code = (text) => (String(text).charCodeAt(0) > 0xffff ? {} : { unit: 0 }).$seen;`;
+  const source = `exports.run = (text) => (String(text).charCodeAt(0) > 0xffff ? {} : { unit: 0 }).$seen;`;
   assert.deepEqual(seen(source), ['unit']);
 });
 
