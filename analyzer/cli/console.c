@@ -6,7 +6,7 @@
 #include "project/nearest.h"
 #include "report/escape.h"
 
-enum { NARROWEST_PAGE = 60, WIDEST_PAGE = 140, MOST_LISTED_CHOICES = 6 };
+enum { NARROWEST_PAGE = 60, MOST_LISTED_CHOICES = 6 };
 
 static const double first_draw_seconds = 0.5, redraw_seconds = 0.1;
 
@@ -63,7 +63,7 @@ Look console_look(const Arguments *arguments, FILE *stream) {
   const char *no_colour = getenv("NO_COLOR");
   bool suits_colour = is_capable_terminal(stream) && !(no_colour && *no_colour);
   uint32_t width = platform_terminal_width(stream);
-  if (width) width = width < NARROWEST_PAGE ? NARROWEST_PAGE : width > WIDEST_PAGE ? WIDEST_PAGE : width;
+  if (width && width < NARROWEST_PAGE) width = NARROWEST_PAGE;
   return (Look){arguments->colour == COLOUR_AUTO ? suits_colour : arguments->colour == COLOUR_ALWAYS, width};
 }
 

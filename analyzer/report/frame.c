@@ -4,7 +4,7 @@
 #include "report/report.h"
 
 enum {
-  KEPT_INDENT = 4,    // Deeper indentation that all shown lines share is dropped.
+  KEPT_INDENT = 8,    // Deeper indentation that all shown lines share is dropped.
   LEADING_CELLS = 24, // Shown before a mark on a line that is too long.
   NARROWEST_CODE = 48,
   LONGEST_WHOLE_SPAN = 5, // In lines. A longer one shows its first two and its last.

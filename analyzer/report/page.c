@@ -10,7 +10,7 @@ static const char *const style_codes[] = {
 };
 
 Page page_open(FILE *stream, Look look) {
-  if (!look.width) look.width = DEFAULT_PAGE_WIDTH;
+  if (!look.width || look.width > WIDEST_PAGE) look.width = WIDEST_PAGE;
   return (Page){.stream = stream, .look = look};
 }
 
@@ -66,11 +66,11 @@ static Text first_word(const char *text) {
   return (Text){text, (uint32_t)(end - text)};
 }
 
-void page_paragraph(Page *page, Style style, const char *text) {
-  uint32_t margin = page->column;
+void page_paragraph_from(Page *page, Style style, const char *text, uint32_t margin) {
+  uint32_t width = page->look.width < WIDEST_PROSE ? page->look.width : WIDEST_PROSE;
   while (*text) {
     Text word = first_word(text);
-    if (page->column > margin && page->column + printable_width(word) > page->look.width) {
+    if (page->column > margin && page->column + printable_width(word) > width) {
       page_end_line(page);
       page_move_to(page, margin);
     }
@@ -80,6 +80,10 @@ void page_paragraph(Page *page, Style style, const char *text) {
     text += strspn(text, " ");
   }
   page_end_line(page);
+}
+
+void page_paragraph(Page *page, Style style, const char *text) {
+  page_paragraph_from(page, style, text, page->column);
 }
 
 Style level_style(Level level) {

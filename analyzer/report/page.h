@@ -6,11 +6,11 @@
 #include "base/text.h"
 #include "rules/finding.h"
 
-enum { DEFAULT_PAGE_WIDTH = 100 };
+enum { WIDEST_PAGE = 140, WIDEST_PROSE = 100 };
 
 typedef struct {
   bool has_colour;
-  uint32_t width; // In cells; 0 for DEFAULT_PAGE_WIDTH.
+  uint32_t width; // Of the terminal, in cells; 0 for a file or a pipe.
 } Look;
 
 typedef enum {
@@ -41,7 +41,9 @@ void page_repeat(Page *page, Style style, char character, uint32_t count);
 // Adds spaces up to a column, if the line has not passed it.
 void page_move_to(Page *page, uint32_t column);
 void page_end_line(Page *page);
-// Adds prose and ends the line. Further lines start at the current column; code in backticks stays whole.
+// Adds prose and ends the line. Further lines start at `margin`; code in backticks stays whole.
+void page_paragraph_from(Page *page, Style style, const char *text, uint32_t margin);
+// The same, with the current column as the margin.
 void page_paragraph(Page *page, Style style, const char *text);
 
 Style level_style(Level level);

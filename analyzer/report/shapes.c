@@ -16,7 +16,7 @@ typedef struct {
   uint32_t width;
 } Column;
 
-// Shapes that are shown together, and so share their rows.
+// The shapes that fit across the page.
 typedef struct {
   Page *page;
   const Analysis *analysis;
@@ -87,7 +87,7 @@ static void add_row(const Band *band, uint32_t start, uint32_t end) {
     const Shape *shape = &band->shapes[i];
     uint32_t stop = end < shape->properties.count ? end : shape->properties.count;
     if (stop <= start) {
-      add_cell(band, i, NULL, STYLE_PLAIN);
+      add_cell(band, i, start == 0 ? "  (empty)" : NULL, STYLE_DIM);
       continue;
     }
     bool differs = false;
@@ -100,11 +100,16 @@ static void add_row(const Band *band, uint32_t start, uint32_t end) {
   }
 }
 
-static void add_properties(const Band *band) {
-  uint32_t row_count = 0;
+static uint32_t position_count(const Band *band) {
+  uint32_t count = 1; // An empty shape needs a row to say so.
   for (uint32_t i = 0; i < band->count; i++) {
-    if (band->shapes[i].properties.count > row_count) row_count = band->shapes[i].properties.count;
+    if (band->shapes[i].properties.count > count) count = band->shapes[i].properties.count;
   }
+  return count;
+}
+
+static void add_properties(const Band *band) {
+  uint32_t row_count = position_count(band);
   const bool *is_shown = choose_rows(band, row_count);
   for (uint32_t row = 0, end; row < row_count; row = end) {
     for (end = row + 1; !is_shown[row] && end < row_count && !is_shown[end];) end++;
@@ -137,29 +142,24 @@ static void write_row(const Band *band, uint32_t row, uint32_t gutter) {
   page_end_line(band->page);
 }
 
-static void write_caption(Page *page, const Finding *finding, uint32_t gutter) {
-  uint32_t shown = finding->shapes.count;
+static void write_caption(const Band *band, uint32_t total, uint32_t gutter) {
+  Page *page = band->page;
   frame_add_margin(page, gutter);
-  if (finding->shape_count > shown) page_format(page, STYLE_BOLD, "%u of ", shown);
-  page_add(page, STYLE_BOLD,
-           counted(&page->arena, finding->shape_count > shown ? finding->shape_count : shown, "shape"));
+  if (total > band->count) page_format(page, STYLE_BOLD, "%u of ", band->count);
+  page_add(page, STYLE_BOLD, counted(&page->arena, total, "shape"));
   bool has_mark = false;
-  for (const Shape *shape = finding->shapes.items; shape < finding->shapes.items + shown; shape++) {
-    for (uint32_t i = 0; i < shape->properties.count; i++) has_mark |= shape->properties.items[i].differs;
-  }
+  for (uint32_t row = 0, count = position_count(band); row < count; row++) has_mark |= row_differs(band, row);
   page_add(page, STYLE_PLAIN, has_mark ? " (* marks what differs):" : ":");
   page_end_line(page);
 }
 
 void shapes_write(Page *page, const Analysis *analysis, const Finding *finding, uint32_t gutter) {
-  if (!finding->shapes.count) return;
-  write_caption(page, finding, gutter);
-  for (uint32_t first = 0; first < finding->shapes.count;) {
-    Band band = {page, analysis, finding->shapes.items + first, NULL, finding->shapes.count - first};
-    while (gutter + 2 + lay_out(&band) > page->look.width && band.count > 1) band.count--;
-    for (uint32_t row = 0; row < band.columns[0].cells.count; row++) write_row(&band, row, gutter);
-    frame_add_margin(page, gutter);
-    page_end_line(page);
-    first += band.count;
-  }
+  uint32_t count = finding->shapes.count;
+  if (!count) return;
+  Band band = {page, analysis, finding->shapes.items, NULL, count};
+  while (gutter + 2 + lay_out(&band) > page->look.width && band.count > 2) band.count--;
+  write_caption(&band, finding->shape_count > count ? finding->shape_count : count, gutter);
+  for (uint32_t row = 0; row < band.columns[0].cells.count; row++) write_row(&band, row, gutter);
+  frame_add_margin(page, gutter);
+  page_end_line(page);
 }

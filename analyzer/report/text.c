@@ -1,10 +1,11 @@
 // Findings for a terminal.
 #include "report/text.h"
 
+#include "base/table.h"
 #include "report/frame.h"
 #include "report/shapes.h"
 
-enum { MOST_MARKS = 5, MOST_LISTED_PLACES = 3 };
+enum { MOST_MARKS = 5, MOST_LISTED_PLACES = 3, HEADLINE_INDENT = 4 };
 
 typedef struct {
   Mark items[MOST_MARKS];
@@ -36,20 +37,28 @@ static Marks choose_marks(const Finding *finding) {
   return marks;
 }
 
-// The places of one kind that no frame shows, of `total` in all; NULL if it can name none.
+static uint64_t line_key(const Analysis *analysis, Place place) {
+  return table_pair(place.file, place_start(analysis, place).line);
+}
+
+// The places of one kind that no frame marks, of `total` in all. It names only those on further lines, and is
+// NULL if there is none.
 static const char *other_places(Arena *arena, const Analysis *analysis, const Finding *finding,
                                 const Marks *marks, RelatedKind kind, uint32_t total) {
+  Table lines = {0};
+  for (uint32_t i = 0; i < marks->count; i++)
+    table_set(arena, &lines, line_key(analysis, marks->items[i].place), 0);
   Buffer list = {.arena = arena};
   uint32_t seen = 0, marked = 0, listed = 0;
   for (uint32_t i = 0; i < finding->related.count; i++) {
     const Related *related = &finding->related.items[i];
     if (related->kind != kind || related->place.file == NONE) continue;
     seen++;
-    if (is_marked(marks, related->place)) {
-      marked++;
-    } else if (listed < MOST_LISTED_PLACES) {
-      buffer_format(&list, "%s%s", listed++ ? ", " : "", place_text(arena, analysis, related->place));
-    }
+    marked += is_marked(marks, related->place);
+    uint32_t *line = table_slot(arena, &lines, line_key(analysis, related->place));
+    if (*line != NONE || listed == MOST_LISTED_PLACES) continue;
+    *line = 0;
+    buffer_format(&list, "%s%s", listed++ ? ", " : "", place_text(arena, analysis, related->place));
   }
   uint32_t more = (total > seen ? total : seen) - marked - listed;
   if (more) buffer_format(&list, " and %u more", more);
@@ -80,8 +89,14 @@ void text_write_details(Page *page, const Analysis *analysis, const Finding *fin
 static void write_finding(const Report *report, const Finding *finding, FILE *stream) {
   Page page = page_open(stream, report->look);
   page_format(&page, level_style(finding->level), "%s[%s]", level_name(finding->level), finding->rule);
-  page_format(&page, STYLE_BOLD, ": %s", finding->message);
-  page_end_line(&page);
+  page_add(&page, STYLE_BOLD, ": ");
+  // In a log the headline stays one line, for grep.
+  if (report->look.width) {
+    page_paragraph_from(&page, STYLE_BOLD, finding->message, HEADLINE_INDENT);
+  } else {
+    page_add(&page, STYLE_BOLD, finding->message);
+    page_end_line(&page);
+  }
   text_write_details(&page, report->analysis, finding);
   page_end_line(&page);
   page_close(&page);

@@ -10,7 +10,7 @@ static const char *render_mark(Sample *sample, const char *source, const char *c
 
 static void a_finding_shows_cause_access_shapes_and_cure(void **state) {
   Sample *sample = *state;
-  uint32_t mail = sample_file(sample, "src/mail.js", "send(user.name, user.id);\n");
+  uint32_t mail = sample_file(sample, "src/mail.js", "send(user.name, user.age);\nlog(user.id);\n");
   uint32_t user =
       sample_file(sample, "src/user.js", "const user = { id, name };\n\nif (mail) user.mail = mail;\n");
   Finding *finding = sample_finding(sample, sample_place(sample, user, "user.mail"));
@@ -19,6 +19,7 @@ static void a_finding_shows_cause_access_shapes_and_cure(void **state) {
   finding->help = "always set it";
   finding->access_count = 5;
   sample_relate(sample, finding, RELATED_ACCESS, sample_place(sample, mail, "name"), "2 shapes");
+  sample_relate(sample, finding, RELATED_ACCESS, sample_place(sample, mail, "age"), "2 shapes");
   sample_relate(sample, finding, RELATED_ACCESS, sample_place(sample, mail, "id"), "2 shapes");
   sample_relate(sample, finding, RELATED_CREATION, sample_place(sample, user, "{ id, name }"), "made here");
   sample_shape(sample, finding, "literal", "id name");
@@ -36,7 +37,7 @@ static void a_finding_shows_cause_access_shapes_and_cure(void **state) {
                                       "   |\n"
                                       "  --> src/mail.js:1:11\n"
                                       "   |\n"
-                                      " 1 | send(user.name, user.id);\n"
+                                      " 1 | send(user.name, user.age);\n"
                                       "   |           ---- 2 shapes\n"
                                       "   |\n"
                                       "   | 2 shapes (* marks what differs):\n"
@@ -45,7 +46,7 @@ static void a_finding_shows_cause_access_shapes_and_cure(void **state) {
                                       "   |     name      name\n"
                                       "   |             * mail\n"
                                       "   |\n"
-                                      "   = also slows: src/mail.js:1:22 and 3 more\n"
+                                      "   = also slows: src/mail.js:2:10 and 3 more\n"
                                       "   = cost: 5 accesses\n"
                                       "   = help: always set it\n"
                                       "\n"
@@ -144,7 +145,7 @@ static void random_frames_are_printable(void **state) {
       assert_false(is_unprintable(code_point));
       continue;
     }
-    assert_in_range(printable_width((Text){text.bytes + start, offset - 1 - start}), 0, DEFAULT_PAGE_WIDTH);
+    assert_in_range(printable_width((Text){text.bytes + start, offset - 1 - start}), 0, WIDEST_PAGE);
     start = offset;
   }
 }
@@ -163,6 +164,19 @@ static void wide_shapes_fold_around_what_differs(void **state) {
                                   "   |     g            g\n"
                                   "   |     h          * x\n"
                                   "   |     (4 more)     (5 more)\n");
+}
+
+static void a_narrow_terminal_wraps_prose_and_drops_shapes(void **state) {
+  Sample *sample = *state;
+  Finding *finding = sample_finding(sample, sample_place(sample, sample_file(sample, "a.js", "o"), "o"));
+  finding->message = "some words that lead up to `code with spaces` in it";
+  for (int i = 0; i < 5; i++) sample_shape(sample, finding, "SomeLongClassName", "");
+  sample->report.look.width = 60;
+  const char *text = render(sample);
+  assert_contains(text, "warning[late-field]: some words that lead up to\n    `code with spaces` in it\n");
+  assert_contains(
+      text,
+      "2 of 5 shapes:\n   |   SomeLongClassName   SomeLongClassName\n   |     (empty)             (empty)\n");
 }
 
 static void the_worst_comes_first_and_notes_are_counted(void **state) {
@@ -203,6 +217,7 @@ int main(void) {
       SAMPLE_TEST(nothing_from_a_user_drives_the_terminal),
       SAMPLE_TEST(random_frames_are_printable),
       SAMPLE_TEST(wide_shapes_fold_around_what_differs),
+      SAMPLE_TEST(a_narrow_terminal_wraps_prose_and_drops_shapes),
       SAMPLE_TEST(the_worst_comes_first_and_notes_are_counted),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
