@@ -51,12 +51,14 @@ static void read_comments(Arena *arena, Module *module, Places *hot) {
     vec_push(arena, hot, (Place){module->index, {0, module->text.length}});
   }
   module->suppressions = suppressions_read(arena, &module->lines, ir->directives.items, ir->directives.count);
-  HotCandidates candidates = {0};
+  if (module->suppressions.others.count == 0) return;
+  HotCandidates candidates = hot_candidates(arena, ir);
+  uint32_t next_code = 0;
   for (uint32_t i = 0; i < module->suppressions.others.count; i++) {
     const Directive *directive = &module->suppressions.others.items[i];
     if (directive->kind != DIRECTIVE_HOT) continue;
-    if (candidates.count == 0) candidates = hot_candidates(arena, ir);
-    Span subject = hot_subject(&candidates, &module->lines, directive->comment);
+    uint32_t line = directive_subject_line(&module->lines, directive->comment, &next_code);
+    Span subject = hot_subject(&candidates, &module->lines, line);
     if (subject.end) vec_push(arena, hot, (Place){module->index, subject});
     if (!subject.end) vec_push(arena, &module->idle_hot_marks, directive->comment);
   }

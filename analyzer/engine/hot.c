@@ -1,6 +1,6 @@
 #include "engine/hot.h"
 
-#include "project/directive.h"
+enum { MAX_LEADING_LINES = 16 };
 
 static int outermost_first(const void *left, const void *right) {
   const Span *a = left, *b = right;
@@ -44,10 +44,9 @@ static uint32_t first_from(const HotCandidates *candidates, uint32_t offset) {
   return low;
 }
 
-Span hot_subject(const HotCandidates *candidates, const LineIndex *lines, Span comment) {
-  uint32_t line = directive_subject_line(lines, comment);
+Span hot_subject(const HotCandidates *candidates, const LineIndex *lines, uint32_t line) {
   uint32_t first = first_from(candidates, line_index_line(lines, line).start);
-  while (leads_on(lines, line)) line++;
+  for (int i = 0; i < MAX_LEADING_LINES && leads_on(lines, line); i++) line++;
   bool is_found =
       first < candidates->count && candidates->items[first].start < line_index_line(lines, line).end;
   return is_found ? candidates->items[first] : (Span){0, 0};

@@ -6,5 +6,5 @@
 typedef Vec(Span) HotCandidates;
 
 HotCandidates hot_candidates(Arena *arena, const IrModule *ir);
-// The function or loop that the comment marks; an empty span if there is none.
-Span hot_subject(const HotCandidates *candidates, const LineIndex *lines, Span comment);
+// The function or loop that starts on a line; an empty span if there is none.
+Span hot_subject(const HotCandidates *candidates, const LineIndex *lines, uint32_t line);

@@ -87,10 +87,11 @@ static uint32_t skip_blanks_and_comments(Text text, uint32_t at) {
   return text.length;
 }
 
-uint32_t directive_subject_line(const LineIndex *lines, Span comment) {
+uint32_t directive_subject_line(const LineIndex *lines, Span comment, uint32_t *next_code) {
   uint32_t line = line_index_position(lines, comment.start).line;
   for (uint32_t at = line_index_line(lines, line).start; at < comment.start; at++) {
     if ((uint8_t)lines->text.bytes[at] > ' ') return line;
   }
-  return line_index_position(lines, skip_blanks_and_comments(lines->text, comment.end)).line;
+  if (*next_code < comment.end) *next_code = skip_blanks_and_comments(lines->text, comment.end);
+  return line_index_position(lines, *next_code).line;
 }

@@ -23,7 +23,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (data[at] != '/' || (data[at + 1] != '/' && data[at + 1] != '*')) continue;
     Span comment = {at, comment_end(text, at)};
     vec_push(&arena, &comments, comment);
-    assert(directive_subject_line(&lines, comment) <= lines.starts.count);
+    assert(directive_subject_line(&lines, comment, &(uint32_t){0}) <= lines.starts.count);
     at = comment.end - 1;
   }
   Suppressions suppressions = suppressions_read(&arena, &lines, comments.items, comments.count);

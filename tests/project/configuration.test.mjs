@@ -68,7 +68,7 @@ test('only the exports of entry points are called', () => {
 });
 
 test('hot paths turn a note into a warning', () => {
-  const cold = FAULT.replace('100000', '1');
+  const cold = FAULT.replace('5000', '1');
   assert.deepEqual(levels(report(configured({ hot: ['core/'] }, { 'a.js': cold, 'core/a.js': cold }))), { 'a.js': 'note', 'core/a.js': 'warning' });
 });
 

@@ -10,7 +10,7 @@ export function fault({ before = '', after = '' } = {}) {
   return record.b;
 }
 let sum = 0;
-for (let i = 0; i < 100000; i++) sum += strip({ a: i, b: 2, c: 3 });
+for (let i = 0; i < 5000; i++) sum += strip({ a: i, b: 2, c: 3 });
 `;
 }
 
