@@ -93,6 +93,8 @@ static bool take_in(Run *run, uint32_t group_index, Intake *intake) {
     for (uint32_t i = 0; module->imports && i < module->ir->requests.count; i++) {
       Module *imported = module->imports[i];
       if (!imported || imported->group == group_index) continue;
+      // A test framework would take long to read, and use up the product's budget.
+      if (module->is_test && imported->is_installed) continue;
       if (table_get(&intake->considered, imported->file->id) != NONE) continue;
       table_set(run->arena, &intake->considered, imported->file->id, 1);
       if ((imported->is_installed || module->group != group_index) && !spend(run, intake, imported)) continue;

@@ -96,7 +96,8 @@ void queue_module(Run *run, Module *module) {
   module->options.module_kind = module_kind_of(project, module);
   if (module->language != LANGUAGE_JAVASCRIPT)
     module->options.compiler = compiler_options_of(project, module);
-  module->is_public = !module->is_installed && resolve_is_public(project, module->file);
+  module->is_public = module->config && (config_has_entry(module->config, module->file) ||
+                                         resolve_is_public(project, module->file));
   module->cached = cache_file(run->cache, module->file->path);
 }
 

@@ -66,8 +66,9 @@ static void check_suppression(const Run *run, Findings *findings, const Module *
                                  nearest_name(rule, rules->items, rules->count));
     return;
   }
-  // Where code was left out, so perhaps was the finding.
-  if (module->problem || module->ir->problems.count || strcmp(rule, comment_rule) == 0) return;
+  // Where code was left out or not run, so perhaps was the finding.
+  if (module->problem || module->ir->problems.count || module->is_test || strcmp(rule, comment_rule) == 0)
+    return;
   if (*rule && level_in(run, module, rule, LEVEL_NOTE) == LEVEL_OFF) return;
   Finding *finding = add(findings, module, suppression->written, rule);
   finding->message =
