@@ -89,7 +89,8 @@ static Value call_result(Explorer *explorer, const Entry *maker, Value function,
 typedef struct {
   Frame *frame;
   Path path;
-  Recorder recorder;
+  uint32_t instruction, step_flags;
+  bool repeated;
   double leaning;
   uint32_t calling, native_catchers;
   uint64_t ticks, instructions;
@@ -97,8 +98,16 @@ typedef struct {
 
 static Interruption interrupt(Explorer *explorer, uint32_t entry, uint64_t seed) {
   Vm *vm = explorer->vm;
-  Interruption saved = {vm->frame,           vm->path,  vm->heap.recorder, vm->leaning, explorer->calling,
-                        vm->native_catchers, vm->ticks, vm->instructions};
+  Interruption saved = {vm->frame,
+                        vm->path,
+                        vm->heap.recorder.instruction,
+                        vm->heap.recorder.step_flags,
+                        vm->heap.recorder.repeated,
+                        vm->leaning,
+                        explorer->calling,
+                        vm->native_catchers,
+                        vm->ticks,
+                        vm->instructions};
   explorer->calling = entry;
   vm->frame = NULL;
   vm->leaning = 0;
@@ -124,9 +133,9 @@ static void resume(Explorer *explorer, const Interruption *saved) {
   vm->path.wind_down_at = saved->path.wind_down_at + (vm->ticks - saved->ticks) * 3 / 4;
   vm->path.stop_at = saved->path.stop_at + (vm->ticks - saved->ticks) * 3 / 4;
   vm->path.stop_instruction = saved->path.stop_instruction + (vm->instructions - saved->instructions);
-  vm->heap.recorder.instruction = saved->recorder.instruction;
-  vm->heap.recorder.step_flags = saved->recorder.step_flags;
-  vm->heap.recorder.repeated = saved->recorder.repeated;
+  vm->heap.recorder.instruction = saved->instruction;
+  vm->heap.recorder.step_flags = saved->step_flags;
+  vm->heap.recorder.repeated = saved->repeated;
 }
 
 Value episode_call(Explorer *explorer, uint32_t id, Object *receiver, uint64_t seed) {

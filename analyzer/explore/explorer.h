@@ -69,7 +69,8 @@ typedef struct {
 typedef struct {
   Vm *vm;
   Arena arena;
-  uint32_t round;  // From 1; 0 during initialisation.
+  uint32_t round; // From 1; 0 during initialisation.
+  double ticks_per_operation;
   bool is_library; // Something is exported for others to call.
 
   Vec(Entry) entries;

@@ -5,9 +5,10 @@ enum {
   ROUNDS = 6,
   FIRST_INTERNAL_ROUND = 4, // From here on, what nothing has reached is called directly.
   TICKS_PER_OPERATION =
-      40,               // In each round, for each call, creation and store in the code that an entry reaches.
-  FIRST_EPISODES = 2,   // Of a new entry, whose reach is not known yet.
-  MOST_EPISODES = 2000, // Of one entry in one round.
+      40, // In each round, for each call, creation and store in the code that an entry reaches.
+  FULL_EFFORT_OPERATIONS = 8000,
+  FIRST_EPISODES = 2,    // Of a new entry, whose reach is not known yet.
+  MOST_EPISODES = 2000,  // Of one entry in one round.
   MOST_TICKS = 60000000, // Of one program.
 
   CALL_TICKS = 400, // For one call of the client; doubled at random.

@@ -79,7 +79,7 @@ static void run_entry(Explorer *explorer, uint32_t id) {
   Entry entry = explorer->entries.items[id];
   // Rounded to a power of two, so that small changes elsewhere leave it alone.
   int64_t allowance =
-      entry.allowance > 0 ? (int64_t)exp2(round(log2(entry.allowance * TICKS_PER_OPERATION))) : 0;
+      entry.allowance > 0 ? (int64_t)exp2(round(log2(entry.allowance * explorer->ticks_per_operation))) : 0;
   int64_t credit = entry.credit + allowance;
   uint32_t least = entry.episodes == 0 ? FIRST_EPISODES : 0, episodes = 0;
   for (; episodes < MOST_EPISODES && (episodes < least || credit > 0); episodes++) {
@@ -101,7 +101,17 @@ static bool must_end(Explorer *explorer) {
   return true;
 }
 
+// A large program gets less for each operation. That goes in halvings, so that growth seldom changes it.
+static double ticks_per_operation(const Vm *vm) {
+  double operations = 0;
+  for (const Code *code = vm->codes; code < vm->codes + vm->code_count; code++) {
+    if (code->module->unit->is_reported) operations += operations_in(code->ir);
+  }
+  return TICKS_PER_OPERATION / exp2(fmax(0, ceil(log2(operations / FULL_EFFORT_OPERATIONS))));
+}
+
 void schedule_rounds(Explorer *explorer) {
+  explorer->ticks_per_operation = ticks_per_operation(explorer->vm);
   while (explorer->round < ROUNDS) {
     learn(explorer);
     explorer->round++;

@@ -91,12 +91,11 @@ typedef struct {
   uint32_t step;
   MapId map;
   Tally tally;
-  uint32_t together;      // Credible episodes in which another map had reached, or later reached, the access.
-  uint32_t doubles;       // Times that the value read or stored was a double.
-  uint32_t smis;          // The same for a small integer.
-  float weight;           // The credibility of its episodes, summed.
-  uint32_t last_together; // Only for counting.
-  uint32_t absent;        // Times that the object had no such property of its own.
+  uint32_t together; // Credible episodes in which another map had reached, or later reached, the access.
+  uint32_t doubles;  // Times that the value read or stored was a double.
+  uint32_t smis;     // The same for a small integer.
+  float weight;      // The credibility of its episodes, summed.
+  uint32_t absent;   // Times that the object had no such property of its own.
 } Sighting;
 
 typedef enum {
@@ -125,7 +124,6 @@ typedef struct {
   bool saw_doubtful;  // Some receiver may really have another map, as when an unknown was spread into it.
   bool overflowed;    // More histories came than are kept.
   Vec(Sighting) sightings; // In order of first arrival.
-  uint32_t last_sighting;  // Only for counting.
 
   // The verdict.
   CacheState state;

@@ -41,13 +41,17 @@ uint32_t record_step(Recorder *recorder, uint32_t parent, StepKind kind, uint32_
   flags |= recorder->step_flags;
   uint64_t identity =
       hash_mix(table_pair(parent, recorder->instruction), table_pair(map.index, flags << 8 | kind));
-  uint32_t *slot = table_slot(&recorder->facts->arena, &recorder->steps, identity);
-  if (*slot == NONE) {
-    *slot =
-        add_step(recorder, (Step){.parent = parent, .kind = kind, .flags = flags, .map = map, .key = key});
+  RecentStep *recent = record_recent(recorder, identity);
+  if (recent->identity != identity) {
+    uint32_t *slot = table_slot(&recorder->facts->arena, &recorder->steps, identity);
+    if (*slot == NONE) {
+      *slot =
+          add_step(recorder, (Step){.parent = parent, .kind = kind, .flags = flags, .map = map, .key = key});
+    }
+    *recent = (RecentStep){.identity = identity, .step = *slot};
   }
-  record_tally(recorder, &recorder->facts->steps.items[*slot].tally);
-  return *slot;
+  record_tally(recorder, &recorder->facts->steps.items[recent->step].tally);
+  return recent->step;
 }
 
 void record_constant(Recorder *recorder, uint32_t step, uint32_t constant) {
@@ -56,65 +60,112 @@ void record_constant(Recorder *recorder, uint32_t step, uint32_t constant) {
   taken->constant = is_first || taken->constant == constant ? constant : NONE;
 }
 
-static uint32_t find_sighting(Recorder *recorder, Site *site, uint32_t step) {
-  MapId map = recorder->facts->steps.items[step].map;
-  uint32_t same_map = NONE;
-  for (uint32_t i = 0; i < site->sightings.count; i++) {
-    if (site->sightings.items[i].step == step) return i;
-    if (same_map == NONE && map_equal(site->sightings.items[i].map, map)) same_map = i;
+static uint32_t add_sighting(Recorder *recorder, Site *site, SiteCache *cache, uint32_t step) {
+  Facts *facts = recorder->facts;
+  uint32_t count = site->sightings.count, capacity = site->sightings.capacity;
+  if (count == capacity) {
+    // Most sites see one history, so they start with room for one.
+    site->sightings.capacity = capacity ? capacity * 2 : 1;
+    Sighting *sightings = ARENA_ARRAY(&facts->arena, Sighting, site->sightings.capacity);
+    uint32_t *steps = ARENA_ARRAY(&facts->arena, uint32_t, site->sightings.capacity * 2);
+    for (size_t i = 0; i < count; i++) {
+      sightings[i] = site->sightings.items[i];
+      steps[i * 2] = sightings[i].step;
+      steps[i * 2 + 1] = sightings[i].map.index;
+    }
+    site->sightings.items = sightings;
+    cache->steps = steps;
   }
-  if (same_map != NONE && site->sightings.count >= DISTINCT_HISTORIES) return same_map;
-  if (site->sightings.count == MAX_SIGHTINGS) {
-    site->overflowed = true;
-    return NONE;
-  }
-  vec_push(&recorder->facts->arena, &site->sightings, (Sighting){.step = step, .map = map});
+  MapId map = facts->steps.items[step].map;
+  site->sightings.items[count] = (Sighting){.step = step, .map = map};
+  cache->steps[(size_t)count * 2] = step;
+  cache->steps[(size_t)count * 2 + 1] = map.index;
   recorder->discoveries++;
-  return site->sightings.count - 1;
+  return site->sightings.count++;
+}
+
+static uint32_t find_sighting(Recorder *recorder, Site *site, SiteCache *cache, uint32_t step) {
+  size_t count = site->sightings.count;
+  for (size_t i = 0; i < count; i++) {
+    if (cache->steps[i * 2] == step) return (uint32_t)i;
+  }
+  for (size_t i = 0; count >= DISTINCT_HISTORIES && i < count; i++) {
+    if (cache->steps[i * 2 + 1] == recorder->facts->steps.items[step].map.index) return (uint32_t)i;
+  }
+  if (count < MAX_SIGHTINGS) return add_sighting(recorder, site, cache, step);
+  site->overflowed = true;
+  return NONE;
 }
 
 static void count_together(const Recorder *recorder, Sighting *sighting) {
-  if (sighting->last_together == recorder->episode) return;
-  sighting->last_together = recorder->episode;
   sighting->together++;
   if (recorder->is_another_run) sighting->weight += recorder->credibility;
 }
 
-static void note_first_in_episode(const Recorder *recorder, Site *site, Sighting *sighting) {
+static void note_first_in_episode(const Recorder *recorder, Site *site, SiteCache *cache, uint32_t index) {
+  Sighting *sighting = &site->sightings.items[index];
   if (!recorder->is_another_run) sighting->weight += recorder->credibility;
   if (recorder->credibility < CREDIBLE) return;
-  for (uint32_t i = 0; i < site->sightings.count; i++) {
-    Sighting *other = &site->sightings.items[i];
-    if (other->tally.last_episode != recorder->episode || map_equal(other->map, sighting->map)) continue;
-    count_together(recorder, other);
+  if (cache->episode != recorder->episode) {
+    cache->episode = recorder->episode;
+    cache->first = index;
+    cache->is_mixed = false;
+  } else if (cache->is_mixed) {
     count_together(recorder, sighting);
+  } else if (!map_equal(site->sightings.items[cache->first].map, sighting->map)) {
+    cache->is_mixed = true;
+    count_together(recorder, sighting);
+    count_together(recorder, &site->sightings.items[cache->first]);
   }
 }
 
-static Site *visit(Recorder *recorder, uint32_t index) {
+static bool is_passed_by(const Recorder *recorder, const Site *site) {
+  return recorder->new_sites_only && site->tally.startup > 0;
+}
+
+// Its executions are added up at the end; only whether it ran, and in how many episodes, cannot be.
+static void visit(const Recorder *recorder, Site *site) {
+  if (site->tally.last_episode != recorder->episode || site->tally.startup + site->tally.explored == 0)
+    record_tally(recorder, &site->tally);
+}
+
+Sighting *record_another_sighting(Recorder *recorder, uint32_t index, uint32_t step) {
   Site *site = &recorder->facts->sites.items[index];
-  if (recorder->new_sites_only && site->tally.startup > 0) return NULL;
-  record_tally(recorder, &site->tally);
-  return site;
-}
-
-Sighting *record_sighting(Recorder *recorder, uint32_t index, uint32_t step) {
-  Site *site = visit(recorder, index);
-  if (!site) return NULL;
-  if (site->sightings.count == 0 || site->sightings.items[site->last_sighting].step != step) {
-    uint32_t found = find_sighting(recorder, site, step);
-    if (found == NONE) return NULL;
-    site->last_sighting = found;
-  }
-  Sighting *sighting = &site->sightings.items[site->last_sighting];
-  if (sighting->tally.last_episode != recorder->episode) note_first_in_episode(recorder, site, sighting);
-  record_tally(recorder, &sighting->tally);
-  return sighting;
+  SiteCache *cache = &recorder->site_caches[index];
+  if (is_passed_by(recorder, site)) return NULL;
+  visit(recorder, site);
+  bool is_last = cache->sighting && cache->step == step;
+  uint32_t found = is_last ? (uint32_t)(cache->sighting - site->sightings.items)
+                           : find_sighting(recorder, site, cache, step);
+  if (found == NONE) return NULL;
+  cache->step = step;
+  cache->sighting = &site->sightings.items[found];
+  if (cache->sighting->tally.last_episode != recorder->episode)
+    note_first_in_episode(recorder, site, cache, found);
+  record_tally(recorder, &cache->sighting->tally);
+  return cache->sighting;
 }
 
 void record_unknown_receiver(Recorder *recorder, uint32_t index) {
-  Site *site = visit(recorder, index);
-  if (site) record_tally(recorder, &site->unknown);
+  Site *site = &recorder->facts->sites.items[index];
+  if (is_passed_by(recorder, site)) return;
+  visit(recorder, site);
+  record_tally(recorder, &site->unknown);
+}
+
+void record_finish(Recorder *recorder) {
+  Facts *facts = recorder->facts;
+  for (Site *site = facts->sites.items; site < facts->sites.items + facts->sites.count; site++) {
+    Tally *sum = &site->tally;
+    sum->startup = site->unknown.startup;
+    sum->explored = site->unknown.explored;
+    sum->repeated = site->unknown.repeated;
+    for (uint32_t i = 0; i < site->sightings.count; i++) {
+      sum->startup += site->sightings.items[i].tally.startup;
+      sum->explored += site->sightings.items[i].tally.explored;
+      sum->repeated += site->sightings.items[i].tally.repeated;
+    }
+  }
 }
 
 void record_field_event(Recorder *recorder, FieldEvent event) {

@@ -11,8 +11,31 @@ typedef struct {
 // Looks up an instruction. This is slow, so it is asked only when something is seen for the first time.
 typedef Location Locate(const void *context, uint32_t instruction);
 
+// The step that was last taken under some identity. The table of all steps is too large for the processor's
+// caches.
+typedef struct {
+  uint64_t identity;
+  uint32_t step;
+  bool is_steady; // An addition: it has given this step twice running.
+  uint8_t representation;
+} RecentStep;
+
+// The last sighting at a site, apart from the site for the same reason.
+typedef struct {
+  Sighting *sighting;
+  uint32_t step;
+  uint32_t episode; // The last in which the site had a credible sighting.
+  uint32_t first;   // That episode's first.
+  bool is_mixed;    // Another map has followed it.
+  uint32_t *steps;  // The step and the map of each of its sightings.
+} SiteCache;
+
+enum { RECENT_STEPS = 4096 };
+
 typedef struct {
   Facts *facts;
+  RecentStep *recent_steps;
+  SiteCache *site_caches;
   Locate *locate;
   const void *context;
   Table steps, prototype_events;
@@ -51,8 +74,24 @@ uint32_t record_step(Recorder *recorder, uint32_t parent, StepKind kind, uint32_
                      uint32_t key);
 // Notes the string that a step stored, as an id in the keys, or NONE for any other value.
 void record_constant(Recorder *recorder, uint32_t step, uint32_t constant);
+static inline RecentStep *record_recent(const Recorder *recorder, uint64_t identity) {
+  return &recorder->recent_steps[identity % RECENT_STEPS];
+}
+
+Sighting *record_another_sighting(Recorder *recorder, uint32_t site, uint32_t step);
+
 // The sighting that was counted, or NULL if the site keeps no more. Valid until the next one there.
-Sighting *record_sighting(Recorder *recorder, uint32_t site, uint32_t step);
+static inline Sighting *record_sighting(Recorder *recorder, uint32_t site, uint32_t step) {
+  Sighting *last = recorder->site_caches[site].sighting;
+  if (!last || recorder->site_caches[site].step != step || last->tally.last_episode != recorder->episode) {
+    return record_another_sighting(recorder, site, step);
+  }
+  record_tally(recorder, &last->tally);
+  return last;
+}
+
+// Adds up each site's executions, which are counted by sighting.
+void record_finish(Recorder *recorder);
 void record_unknown_receiver(Recorder *recorder, uint32_t site);
 void record_field_event(Recorder *recorder, FieldEvent event);
 void record_prototype_event(Recorder *recorder, uint32_t key, uint32_t site, bool is_replacement);

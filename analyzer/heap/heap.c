@@ -11,6 +11,7 @@ void heap_init(Heap *heap, Target target) {
   heap->facts = facts_new(target, (ObjectId){OBJECT_PROTOTYPE_ID}, (ObjectId){ARRAY_PROTOTYPE_ID});
   heap->maps = heap->facts->maps;
   heap->recorder = (Recorder){.facts = heap->facts, .instruction = NONE, .credibility = 1};
+  heap->recorder.recent_steps = ARENA_ARRAY(&heap->lasting, RecentStep, RECENT_STEPS);
   keys_init(heap);
 }
 

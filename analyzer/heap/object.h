@@ -48,7 +48,8 @@ typedef struct {
   uint32_t key;
   uint32_t attributes : 3;
   uint32_t is_accessor : 1;
-  uint32_t owner : 28; // The MapId that tracks its representation, or 0.
+  uint32_t representation : 3; // Its field's, when last asked; a field only ever widens.
+  uint32_t owner : 25;         // The MapId that tracks its representation, or 0.
 } Property;
 
 struct Object {

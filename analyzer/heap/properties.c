@@ -1,4 +1,5 @@
 // An object's named properties. The object keeps them itself; the shape model only says which map that makes.
+#include "base/hash.h"
 #include "heap/object.h"
 
 // A longer list is followed in memory by a hash index of 2 * capacity slots, each a position plus one.
@@ -81,10 +82,12 @@ static void store(Heap *heap, Object *object, Property *property, Value value) {
   value_publish(heap, value);
   // A path that was forced must not widen a field for every other path.
   if (property->owner == 0 || heap->recorder.credibility < CREDIBLE) return;
+  Representation stored = representation_of(value);
+  if (representation_join(property->representation, stored) == property->representation) return;
   MapId owner = {property->owner};
-  Representation from = map_field_representation(heap->maps, owner), stored = representation_of(value);
-  if (from == stored || from == REPRESENTATION_TAGGED) return;
+  Representation from = map_field_representation(heap->maps, owner);
   FieldChange change = map_store_field(heap->maps, owner, stored);
+  property->representation = representation_join(from, stored);
   if (change == FIELD_UNCHANGED) return;
   record_field_event(&heap->recorder, (FieldEvent){.owner = owner,
                                                    .key = property->key,
@@ -105,7 +108,7 @@ void object_overwrite(Heap *heap, Object *object, const Property *property, Valu
   if (object->looked_through && is_kind(target->value, OBJECT_FUNCTION) && !value_is(target->value, value)) {
     object_note_reshaped(heap, object, target->key, true);
   }
-  if (target->owner && !value_is(target->value, value))
+  if (heap->epoch == 0 && target->owner && !value_is(target->value, value))
     map_note_overwrite(heap->maps, (MapId){target->owner});
   store(heap, object, target, value);
 }
@@ -113,6 +116,19 @@ void object_overwrite(Heap *heap, Object *object, const Property *property, Valu
 static StoreKind store_kind(StepKind how) {
   if (how == STEP_NAMED_STORE) return STORE_NAMED;
   return how == STEP_KEYED_STORE || how == STEP_ASSIGN ? STORE_KEYED : STORE_DEFINE;
+}
+
+static void follow_transition(Heap *heap, Object *object, Property *property, StepKind how,
+                              RecentStep *recent, uint64_t identity) {
+  KeyId key = {property->key};
+  MapId map = map_add_field(heap->maps, object->map, key, property->attributes, store_kind(how));
+  if (map_equal(map, object->map)) return;
+  object_transition(heap, object, map, how, key.index);
+  property->owner = map_field_owner(heap->maps, map, key).index;
+  if (property->owner != map.index) return;
+  property->representation = map_field_representation(heap->maps, map);
+  bool is_steady = recent->identity == identity && recent->step == object->step;
+  *recent = (RecentStep){identity, object->step, is_steady, property->representation};
 }
 
 static void add(Heap *heap, Object *object, uint32_t key, Value value, Attributes attributes, StepKind how) {
@@ -125,13 +141,27 @@ static void add(Heap *heap, Object *object, uint32_t key, Value value, Attribute
   object_note_reshaped(heap, object, key, false);
   Property *property = append(heap, object, key);
   property->attributes = attributes;
-  MapId map = map_add_field(heap->maps, object->map, (KeyId){key}, attributes, store_kind(how));
-  if (!map_equal(map, object->map)) {
-    object_transition(heap, object, map, how, key);
-    property->owner = map_field_owner(heap->maps, map, (KeyId){key}).index;
-    record_constant(&heap->recorder, object->step, is_string(value) ? as_string(value)->key - 1 : NONE);
+  Recorder *recorder = &heap->recorder;
+  uint32_t before = object->step,
+           manner = (object_step_flags(heap, object) | recorder->step_flags) << 12 | attributes << 8 | how;
+  uint64_t identity = ~hash_mix(table_pair(before, recorder->instruction), table_pair(key, manner));
+  RecentStep *recent = record_recent(recorder, identity);
+  // Episodes take the short cut. Initialisation does not, as the model's exact state depends on every
+  // transition.
+  if (heap->epoch != 0 && recent->identity == identity && recent->is_steady) {
+    Step *step = &heap->facts->steps.items[recent->step];
+    record_tally(recorder, &step->tally);
+    object->step = recent->step;
+    object->map = step->map;
+    property->owner = step->map.index;
+    property->representation = recent->representation;
+  } else {
+    follow_transition(heap, object, property, how, recent, identity);
   }
+  if (object->step != before)
+    record_constant(recorder, object->step, is_string(value) ? as_string(value)->key - 1 : NONE);
   store(heap, object, property, value);
+  if (recent->identity == identity) recent->representation = property->representation;
 }
 
 // After a change that may have rebuilt the object's path through the tree, or left the tree.
@@ -140,6 +170,7 @@ static void find_owners(Heap *heap, Object *object) {
   bool is_fast = !map_is_dictionary(heap->maps, object->map);
   for (uint32_t i = 0; i < object->property_count; i++) {
     Property *property = &object->properties[i];
+    property->representation = REPRESENTATION_NONE;
     property->owner = is_fast ? map_field_owner(heap->maps, object->map, (KeyId){property->key}).index : 0;
   }
 }

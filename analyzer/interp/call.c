@@ -22,7 +22,7 @@ bool frame_enter(Vm *vm, Frame *frame) {
   vm->frame = frame;
   vm->leaning = 0;
   if (code->active++ == 0) code->entry_decisions = vm->path.decisions;
-  code_doom(vm, code);
+  if (!code->doomed) code_doom(vm, code);
   return true;
 }
 
@@ -171,8 +171,8 @@ Value call_instruction(Vm *vm, Frame *frame, const Instr *instr) {
   uint32_t count =
       instr->flags & IR_FLAG_SPREAD ? spread_arguments(vm, as_object(window[2]), &arguments) : instr->c;
   Code *callee = code_of(window[0]);
-  if (callee && code_doom(vm, callee)[0] &&
-      !(callee->ir->flags & (IR_FUNCTION_ASYNC | IR_FUNCTION_GENERATOR))) {
+  if (callee && !callee->doomed) code_doom(vm, callee);
+  if (callee && callee->always_throws) {
     code_note_throwing_call(vm, frame->code, frame->pc);
   }
   if (instr->op == OP_CONSTRUCT) return vm_construct(vm, window[0], window[1], arguments, count);

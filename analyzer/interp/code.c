@@ -83,6 +83,7 @@ void program_load(Vm *vm) {
   }
   vec_reserve(&facts->arena, &facts->sites, site_count);
   vec_reserve(&facts->arena, &facts->functions, vm->code_count);
+  vm->heap.recorder.site_caches = ARENA_ARRAY(&vm->heap.lasting, SiteCache, site_count);
   vm->codes = ARENA_ARRAY(&vm->heap.lasting, Code, vm->code_count);
   vm->modules = ARENA_ARRAY(&vm->heap.lasting, Module, program->unit_count);
   for (uint32_t i = 0; i < program->unit_count; i++) {
@@ -127,6 +128,7 @@ static void find_doom(Code *code) {
   for (uint32_t pc = code->ir->code.count; pc-- > 0;) {
     code->doomed[pc] |= is_doomed(&code->ir->code.items[pc], pc, code->doomed);
   }
+  code->always_throws = code->doomed[0] && !(code->ir->flags & (IR_FUNCTION_ASYNC | IR_FUNCTION_GENERATOR));
   code->has_news = false;
 }
 

@@ -5,18 +5,18 @@ enum { UNITS_PER_TICK = 64 };
 
 static Value name_value(Vm *vm, uint32_t name) { return key_to_value(&vm->heap, name_key(name)); }
 
-Value to_primitive(Vm *vm, Value value, bool prefer_string) {
+Value to_primitive(Vm *vm, Value value, uint32_t hint) {
   value = resolved(value);
   if (!is_object(value)) return value;
   Value exotic = vm_get(vm, value, name_key(SYMBOL_TO_PRIMITIVE));
   if (is_kind(exotic, OBJECT_FUNCTION)) {
-    Value hint = name_value(vm, prefer_string ? NAME_STRING : NAME_DEFAULT);
-    Value result = vm_call(vm, exotic, value, &hint, 1);
+    Value hint_name = name_value(vm, hint);
+    Value result = vm_call(vm, exotic, value, &hint_name, 1);
     return is_object(result) ? vm_fail(vm, INTRINSIC_TYPE_ERROR_PROTOTYPE) : result;
   }
   for (int attempt = 0; attempt < 2; attempt++) {
     Value method =
-        vm_get(vm, value, name_key(prefer_string == (attempt == 0) ? NAME_TO_STRING : NAME_VALUE_OF));
+        vm_get(vm, value, name_key((hint == NAME_STRING) == (attempt == 0) ? NAME_TO_STRING : NAME_VALUE_OF));
     if (!(types_of(method) & TYPE_FUNCTION)) continue;
     Value result = vm_call(vm, method, value, NULL, 0);
     if (!is_object(result)) return result;
@@ -26,7 +26,7 @@ Value to_primitive(Vm *vm, Value value, bool prefer_string) {
 
 Value vm_to_number(Vm *vm, Value value) {
   if (is_number(value)) return value;
-  value = to_primitive(vm, value, false);
+  value = to_primitive(vm, value, NAME_NUMBER);
   if (is_number(value)) return value;
   if (is_unknown(value)) {
     unknown_narrow(&vm->heap, as_unknown(value), TYPE_NUMBER);
@@ -44,7 +44,7 @@ Value vm_to_number(Vm *vm, Value value) {
 
 Value vm_to_string(Vm *vm, Value value) {
   if (is_string(value)) return value;
-  value = to_primitive(vm, value, true);
+  value = to_primitive(vm, value, NAME_STRING);
   if (is_string(value) || types_of(value) == TYPE_STRING) return value;
   if (is_unknown(value) || is_symbol(value))
     return unknown_new(&vm->heap, TYPE_STRING, seed_of(&vm->heap, value));
@@ -54,7 +54,7 @@ Value vm_to_string(Vm *vm, Value value) {
 }
 
 Key vm_to_key(Vm *vm, Value value) {
-  value = to_primitive(vm, value, true);
+  value = to_primitive(vm, value, NAME_STRING);
   if (is_smi(value) && as_smi(value) >= 0) return index_key((uint32_t)as_smi(value));
   if (is_symbol(value)) return name_key(as_symbol(value));
   value = vm_to_string(vm, value);

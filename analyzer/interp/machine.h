@@ -12,7 +12,8 @@ struct Code {
   uint64_t seed;              // From its name and those around it, so that moving it changes nothing.
   uint8_t *doomed;            // For each instruction, whether every way on from it throws. See code_doom.
   IdVec throwing_calls;       // Instructions that were seen to call a function that always throws.
-  bool has_news;              // `doomed` does not know all of those yet.
+  bool always_throws;
+  bool has_news; // `doomed` does not know all of those yet.
 
   uint32_t active;          // Calls in progress.
   uint64_t entry_decisions; // The path's decisions when the outermost of them began.
@@ -180,7 +181,8 @@ double result_leaning(const Frame *frame, const Instr *instr);
 bool branch_taken(Vm *vm, Frame *frame, const Instr *jump);
 
 // convert.c
-Value to_primitive(Vm *vm, Value value, bool prefer_string);
+// `hint` is NAME_STRING, NAME_NUMBER or NAME_DEFAULT.
+Value to_primitive(Vm *vm, Value value, uint32_t hint);
 Value type_name(Vm *vm, Value value);
 
 // operator.c

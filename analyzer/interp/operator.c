@@ -64,8 +64,8 @@ static Value add_unknown(Vm *vm, Value left, Value right) {
 Value operator_binary(Vm *vm, Op op, Value left, Value right) {
   if (is_number(left) && is_number(right)) return arithmetic(op, left, right);
   if (op == OP_ADD) {
-    left = to_primitive(vm, left, false);
-    right = to_primitive(vm, right, false);
+    left = to_primitive(vm, left, NAME_DEFAULT);
+    right = to_primitive(vm, right, NAME_DEFAULT);
     if (is_string(left) || is_string(right)) return vm_concat(vm, left, right);
     Value sum = is_unknown(left) || is_unknown(right) ? add_unknown(vm, left, right) : HOLE;
     if (!is_hole(sum)) return sum;
@@ -93,8 +93,8 @@ Value operator_unary(Vm *vm, const Instr *instr, Value operand) {
 }
 
 static bool is_less(Vm *vm, Value left, Value right, bool or_equal) {
-  left = to_primitive(vm, left, false);
-  right = to_primitive(vm, right, false);
+  left = to_primitive(vm, left, NAME_NUMBER);
+  right = to_primitive(vm, right, NAME_NUMBER);
   if (is_string(left) && is_string(right))
     return string_compare(as_string(left), as_string(right)) < or_equal;
   if ((is_unknown(left) || is_unknown(right)) &&
@@ -112,8 +112,8 @@ static bool is_loosely_equal(Vm *vm, Value left, Value right) {
     return vm_same(vm, left, right);
   if (is_object(left) && is_object(right)) return false;
   if (is_object(left) || is_object(right)) {
-    left = to_primitive(vm, left, false);
-    return is_loosely_equal(vm, left, to_primitive(vm, right, false));
+    left = to_primitive(vm, left, NAME_DEFAULT);
+    return is_loosely_equal(vm, left, to_primitive(vm, right, NAME_DEFAULT));
   }
   return vm_same(vm, vm_to_number(vm, left), vm_to_number(vm, right));
 }

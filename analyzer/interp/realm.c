@@ -56,6 +56,7 @@ void vm_init(Vm *vm, const Program *program) {
 
 Facts *vm_finish(Vm *vm) {
   Facts *facts = vm->heap.facts;
+  record_finish(&vm->heap.recorder);
   program_describe_sites(vm);
   facts->instructions = vm->instructions;
   free(vm->registers);
