@@ -56,6 +56,8 @@ static void identify(Directive *directive, Text word) {
 }
 
 Directive directive_parse(Arena *arena, Text source, Span comment) {
+  // A line comment takes in trailing spaces, and perhaps the CR of its CRLF.
+  while (comment.end > comment.start && (uint8_t)source.bytes[comment.end - 1] <= ' ') comment.end--;
   Directive directive = {.kind = DIRECTIVE_NONE, .comment = comment};
   Text text = {source.bytes, comment.end};
   if (has_at(text, comment.start, "/*") && comment.end - comment.start >= 4) text.length -= 2;

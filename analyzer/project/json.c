@@ -115,7 +115,8 @@ JsonDocument json_parse(Arena *arena, Text text) {
   JsonDocument document = {.text = text, .error = text_refusal(text)};
   if (document.error) return document;
   Text plain = blank_extras(arena, text);
-  if (skip_spaces(plain, 0) == plain.length) plain = text_of("{}");
+  if (skip_spaces(plain, 0) == plain.length)
+    return (JsonDocument){.error = "the file is empty", .is_empty = true};
   const char *end = plain.bytes;
   cJSON *tree = cJSON_ParseWithLengthOpts(plain.bytes, (size_t)plain.length + 1, &end, false);
   uint32_t offset = skip_spaces(plain, (uint32_t)(end - plain.bytes));

@@ -19,10 +19,10 @@ struct Json {
 typedef struct {
   const Json *root;  // NULL if there is an error.
   const char *error; // It starts with "line:column: " where it has a position.
+  bool is_empty;     // It has nothing but comments, which is an error too.
   Text text;
 } JsonDocument;
 
-// A text with nothing but comments is an empty object, as TypeScript has it.
 JsonDocument json_parse(Arena *arena, Text text);
 JsonDocument json_read(Arena *arena, const File *file);
 // "line:column"

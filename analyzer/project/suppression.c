@@ -25,10 +25,9 @@ static Switch switch_for(const LineIndex *lines, const Directive *directive) {
   Span comment = directive->comment;
   if (directive->kind == DIRECTIVE_DISABLE) return (Switch){.kind = SWITCH_OFF, .span = comment};
   if (directive->kind == DIRECTIVE_ENABLE) return (Switch){.kind = SWITCH_ON, .span = comment};
-  // A line comment may have taken the CR of its CRLF.
   uint32_t line = directive->kind == DIRECTIVE_DISABLE_LINE
                       ? line_index_position(lines, comment.start).line
-                      : line_index_position(lines, comment.end - 1).line + 1;
+                      : line_index_position(lines, comment.end).line + 1;
   return (Switch){.kind = SWITCH_LINE,
                   .span = line <= lines->starts.count ? line_index_line(lines, line) : (Span){NONE, NONE}};
 }

@@ -89,6 +89,7 @@ static const Tsconfig *load(Project *project, File *file, uint32_t depth) {
   Tsconfig *tsconfig = file->tsconfig = ARENA_NEW(&project->arena, Tsconfig);
   tsconfig->file = file;
   JsonDocument document = json_read(&project->arena, file);
+  if (document.is_empty) return tsconfig; // TypeScript takes it as `{}`.
   if (!json_is(document.root, JSON_OBJECT)) {
     project_add_problem(project, file, "%s", document.error ? document.error : "not an object");
     tsconfig->is_broken = true;

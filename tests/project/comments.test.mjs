@@ -40,6 +40,10 @@ test('of several rules, the unused one is pointed at', () => {
   assert.deepEqual([finding.rule, finding.line, finding.column, finding.endColumn, rest], ['unused-suppression', 2, 51, 61, []]);
 });
 
+test('trailing spaces are no part of a comment', () => {
+  assert.deepEqual(findingsOf('// shapelint-disable-line  \r\n'), findingsOf('// shapelint-disable-line\n'));
+});
+
 test('a misspelt rule or comment gets the nearest name', () => {
   assert.match(JSON.stringify(findingsOf('// shapelint-disable-line late-feild')), /did you mean `late-field`/);
   assert.match(JSON.stringify(findingsOf('// shapelint-disable-nextline')), /did you mean `shapelint-disable-next-line`/);

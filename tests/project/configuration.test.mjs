@@ -60,11 +60,14 @@ test('an entry point is followed even when only another file is named', () => {
   assert.equal(stateOfX(configured({ entries: ['main.js'] }, files), 'lib.js'), 'polymorphic');
 });
 
-test('only the exports of entry points are called', () => {
-  const source = 'export function make() { const o = { x: 1 }; return o.x; }';
-  const cwd = scratch(configured({ entries: ['api/*.js'] }, { 'api/a.js': source, 'unused.js': source }));
-  assert.equal(stateOfX(cwd, 'api/a.js'), 'monomorphic');
-  assert.equal(stateOfX(cwd, 'unused.js'), 'unknown');
+test('an entry point is called as outside code might, and not only as its importers do', () => {
+  const files = {
+    'lib.js': 'export function get(flag) { const o = flag ? { x: 1 } : { y: 1, x: 1 }; return o.x; }',
+    'main.js': "import { get } from './lib.js';\nget(true);",
+  };
+  const stateWith = (entries) => sites(configured({ entries }, files)).sites[0].state;
+  assert.equal(stateWith(['main.js']), 'monomorphic');
+  assert.equal(stateWith(['*.js']), 'polymorphic');
 });
 
 test('hot paths turn a note into a warning', () => {
@@ -86,6 +89,7 @@ const mistakes = [
   ['[]', '1:1: expected an object'],
 ];
 const beyondTheSchema = [
+  ['', ' the file is empty'],
   ['{ "target": "node22"\n  "rules": {} }', '2:3: not valid JSON'],
   ['{ "hot": [], "hot": [] }', '1:14: `hot` is given twice'],
   ['{ "entries": ["src/mian.js"] }', '1:15: the entry `src/mian.js` matches no source file'],
