@@ -19,15 +19,18 @@ static uint32_t function_around(const Facts *facts, Place place) {
 static void report(Check *check, const Cause *cause) {
   Level level = split_level(check, cause);
   if (level == LEVEL_OFF) return;
+  const Step *creation = &check->facts->steps.items[cause->step];
+  uint32_t factory = function_around(check->facts, cause->place);
   // A factory that is called a few times makes a small union of classes.
   if (history_kind(&check->causes->histories, cause->step)->roots <= MAX_POLYMORPHIC_MAPS) level = LEVEL_NOTE;
+  // Where the class itself is the product, the caller decides how often one is made.
+  if (creation->function != factory && !cause_toll(check->facts, cause).is_exact) level = LEVEL_NOTE;
 
-  const Step *creation = &check->facts->steps.items[cause->step];
   bool is_class = creation->kind == STEP_CONSTRUCT;
   const char *name = class_name(check, cause->step);
   const char *what = is_class ? "this class" : "this prototype";
   Cause located = *cause;
-  located.function = function_around(check->facts, cause->place);
+  located.function = factory;
   Finding *finding = finding_for(check, &located, level);
   finding->subject = name ? name : "";
   finding->message = check_text(

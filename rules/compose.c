@@ -82,6 +82,8 @@ void finding_relate_merged(Check *check, Finding *finding, const Cause *cause, c
     const Cause *other = &check->causes->items.items[cause->merged.items[i]];
     const char *message =
         other->key == NONE ? predicate : check_text(check, "`%s` %s", key_name(check, other->key), predicate);
+    if (other->victims.count > 1)
+      message = check_text(check, "%s (%u accesses)", message, other->victims.count);
     finding_relate(check, finding, RELATED_CAUSE, other->place, message);
   }
 }

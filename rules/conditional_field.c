@@ -20,9 +20,18 @@ static const char *advice(Check *check, const Cause *cause) {
   }
 }
 
+// Such a copy is as varied as its source, which is most often the caller's options.
+static bool is_plain_copy(const Facts *facts, uint32_t step) {
+  StepKind kind = facts->steps.items[step].kind;
+  return (kind == STEP_ASSIGN || kind == STEP_KEYED_STORE) &&
+         step_creation(facts, step)->kind != STEP_CONSTRUCT;
+}
+
 static void report(Check *check, const Cause *cause) {
   Level level = split_level(check, cause);
   if (level == LEVEL_OFF) return;
+  if (is_plain_copy(check->facts, cause->step) && !cause_toll(check->facts, cause).is_exact)
+    level = LEVEL_NOTE;
 
   Finding *finding = finding_for(check, cause, level);
   finding->message = check_text(check, "only some %s get %s, so different shapes reach %s",

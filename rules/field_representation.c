@@ -39,14 +39,20 @@ static const char *advice(Check *check, const Cause *cause, const FieldEvent *ev
   return check_text(check, "store only numbers in %s, with `NaN` for a missing one", keys);
 }
 
+// A guessed argument lacks some property sooner or later, so an `undefined` from exploration proves nothing.
+static bool is_believable(const FieldEvent *event) {
+  if (event->at_startup || event->flags & STEP_UNINITIALISED) return true;
+  return event->credible && event->value != STORED_UNDEFINED;
+}
+
 static void report_boxed(Check *check, const Cause *cause) {
   const FieldEvent *event = event_at(check, cause->event);
   Toll toll = cause_toll(check->facts, cause);
-  if (toll.hot_count == 0) return;
+  if (toll.hot_count == 0 || !is_believable(event)) return;
   // A `null` that waits for its value is the cure for a late field, and costs reads about what that did.
   bool is_placeholder = event->change == FIELD_INITIALISED && !(event->flags & STEP_UNINITIALISED);
-  bool is_costly =
-      (event->at_startup || event->credible) && (facts_is_hot(toll.store_heat) || !is_placeholder);
+  bool is_costly = (event->at_startup || event->change == FIELD_INITIALISED) &&
+                   (facts_is_hot(toll.store_heat) || !is_placeholder);
 
   Finding *finding = finding_for(check, cause, is_costly ? LEVEL_WARNING : LEVEL_NOTE);
   finding->message =
@@ -61,7 +67,7 @@ static void report_boxed(Check *check, const Cause *cause) {
 }
 
 static void report_mixed(Check *check, const Cause *cause) {
-  if (!cause_is_costly(check, cause)) return;
+  if (!cause_is_costly(check, cause) || !is_believable(event_at(check, cause->event))) return;
 
   Finding *finding = finding_for(check, cause, LEVEL_NOTE);
   finding->message =

@@ -36,7 +36,7 @@ static void report_change(Check *check, const PrototypeEvent *event) {
   const Site *site = &check->facts->sites.items[event->site];
   double heat = event_heat(&event->tally, event->flags) * CHANGE_COST;
   bool is_repeated = facts_is_hot(heat) && event->tally.startup + event->tally.credible > 1;
-  if (!is_repeated && !facts_is_hot(site->heat)) return;
+  if (!is_repeated && !facts_is_hot(site_heat(site))) return;
 
   Finding *finding =
       finding_at(check, event->place, event->function, is_repeated ? LEVEL_WARNING : LEVEL_NOTE);

@@ -45,11 +45,11 @@ bool cause_add_victim(Causes *causes, Cause *cause, Victim victim) {
     return is_worst;
   }
   Victim *last = vec_last(&cause->victims);
-  double site_heat = causes->facts->sites.items[victim.site].heat;
+  double limit = site_heat(&causes->facts->sites.items[victim.site]);
   double heat = last->heat + victim.heat;
   double evidence = last->evidence + victim.evidence;
   if (is_worst) *last = victim;
-  last->heat = heat < site_heat ? heat : site_heat;
+  last->heat = heat < limit ? heat : limit;
   last->evidence = evidence;
   return is_worst;
 }
@@ -69,14 +69,14 @@ double meeting_evidence(const Site *site, const Sighting *sighting) {
 double step_evidence(const Step *step) { return step->tally.startup + step->tally.credible / EPISODES; }
 
 double sighting_heat(const Site *site, const Sighting *sighting) {
-  uint64_t total = tally_total(&site->tally) - tally_total(&site->unknown);
+  uint64_t total = tally_total(&site->tally);
   // Objects whose histories were not kept are taken to be like those that were.
   if (site->overflowed) {
     total = 0;
     for (uint32_t i = 0; i < site->sightings.count; i++)
       total += tally_total(&site->sightings.items[i].tally);
   }
-  return total == 0 ? 0 : site->heat * (double)tally_total(&sighting->tally) / (double)total;
+  return total == 0 ? 0 : site_heat(site) * (double)tally_total(&sighting->tally) / (double)total;
 }
 
 uint32_t site_map_index(const Site *site, MapId map) {

@@ -40,3 +40,5 @@ void find_splits(Causes *causes, Crowds *crowds);
 void find_families(Causes *causes, Crowds *crowds);
 void find_events(Causes *causes);
 void find_field_changes(Causes *causes);
+// The causes must be ranked, the worst first.
+void merge_causes(Causes *causes);

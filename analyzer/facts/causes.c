@@ -1,11 +1,8 @@
 // Runs the finders, ranks what they found, and merges the causes that one change would cure.
 #include "facts/causes.h"
 
-#include "base/hash.h"
 #include "facts/blame.h"
 #include "facts/hot_marks.h"
-
-enum { MAX_CAUSES_PER_KIND = 3 }; // Further stores that split one kind of object are listed under its worst.
 
 // What a slow execution costs, in monomorphic loads.
 static const double POLYMORPHIC_COST = 1;
@@ -70,59 +67,6 @@ static int compare_causes(const void *left_item, const void *right_item) {
   return order != 0 ? order : COMPARE(left->kind, right->kind);
 }
 
-static void merge(Causes *causes, uint32_t into, uint32_t from) {
-  Cause *leader = &causes->items.items[into];
-  Cause *cause = &causes->items.items[from];
-  cause->is_merged = true;
-  vec_push(causes->arena, &leader->merged, from);
-  for (uint32_t i = 0; i < cause->keys.count; i++) cause_add_key(causes, leader, cause->keys.items[i]);
-  if (cause->is_indirect && !leader->is_indirect) return;
-  for (uint32_t i = 0; i < cause->victims.count; i++)
-    vec_push(causes->arena, &leader->victims, cause->victims.items[i]);
-  leader->own_heat += cause->own_heat;
-}
-
-// Equal for causes of one sort that concern the same objects.
-static uint64_t subject_of(const Causes *causes, const Cause *cause) {
-  const History *history = &causes->histories.items[cause->step];
-  if (cause->kind == CAUSE_CONSTRUCTION || cause->kind == CAUSE_ORDER) {
-    const Victim *victim = &cause->victims.items[0];
-    const History *marked = &causes->histories.items[victim->step];
-    if (marked->kind != causes->histories.items[victim->other].kind)
-      return hash_mix(marked->set, cause->kind);
-  }
-  return hash_mix(history->kind, cause->kind);
-}
-
-static bool is_cured_per_function(CauseKind kind) {
-  return kind == CAUSE_CONDITIONAL_FIELD || kind == CAUSE_LATE_FIELD || kind == CAUSE_DELETE;
-}
-
-// The causes are ranked, so the first of each group is its worst.
-static void merge_alike(Causes *causes) {
-  Table leaders = {0};
-  Table counts = {0};
-  for (uint32_t id = 0; id < causes->items.count; id++) {
-    const Cause *cause = &causes->items.items[id];
-    if (cause->kind == CAUSE_FEW_KINDS || cause->kind == CAUSE_MANY_KINDS) continue;
-    uint64_t subject = subject_of(causes, cause);
-    uint64_t local = hash_mix(subject, cause->function);
-    uint32_t worst = table_get(&leaders, subject);
-    uint32_t count = worst == NONE ? 0 : table_get(&counts, subject);
-    uint32_t leader = table_get(&leaders, local);
-    bool stands_alone =
-        is_cured_per_function(cause->kind) && !cause->is_indirect && count < MAX_CAUSES_PER_KIND;
-    if (leader == NONE && !stands_alone) leader = worst;
-    if (leader != NONE) {
-      merge(causes, leader, id);
-      continue;
-    }
-    if (worst == NONE) table_set(causes->arena, &leaders, subject, id);
-    table_set(causes->arena, &leaders, local, id);
-    table_set(causes->arena, &counts, subject, count + 1);
-  }
-}
-
 Causes causes_find(Arena *arena, const Facts *facts) {
   Causes causes = {.arena = arena, .facts = facts, .histories = histories_build(arena, facts)};
   Crowds crowds = {0};
@@ -134,7 +78,7 @@ Causes causes_find(Arena *arena, const Facts *facts) {
   for (uint32_t i = 0; i < causes.items.count; i++) weigh(facts, &causes.items.items[i]);
   vec_sort(&causes.items, compare_causes);
   causes.by_place = (Table){0};
-  merge_alike(&causes);
+  merge_causes(&causes);
   for (uint32_t i = 0; i < causes.items.count; i++)
     if (causes.items.items[i].merged.count > 0) weigh(facts, &causes.items.items[i]);
   return causes;

@@ -16,18 +16,24 @@ static int compare_crowds(const void *left_item, const void *right_item) {
   return COMPARE(left->site, right->site);
 }
 
-// The family that half of the crowd already belongs to, or NONE.
+// The family that most of the crowd belongs to, if a third belongs to any; else NONE.
 static uint32_t family_of(const Causes *causes, const uint32_t *families, const Crowd *crowd) {
   const History *histories = causes->histories.items;
+  uint32_t best = NONE;
+  uint32_t most_votes = 0;
+  uint32_t placed = 0;
   for (uint32_t i = 0; i < crowd->members.count; i++) {
     uint32_t family = families[histories[crowd->members.items[i]].kind];
     if (family == NONE) continue;
+    placed++;
     uint32_t votes = 0;
     for (uint32_t j = i; j < crowd->members.count; j++)
       votes += families[histories[crowd->members.items[j]].kind] == family;
-    if (votes * 2 >= crowd->members.count) return family;
+    if (votes <= most_votes) continue;
+    best = family;
+    most_votes = votes;
   }
-  return NONE;
+  return placed * 3 >= crowd->members.count ? best : NONE;
 }
 
 static uint32_t found_family(Causes *causes, const Crowd *crowd) {

@@ -3,8 +3,8 @@
 #include "base/hash.h"
 
 enum {
-  MAX_SIBLINGS = 64,  // Looked at for one step; a table has thousands.
-  MAX_TAG_DEPTH = 32, // Steps searched for a tag.
+  MAX_DESCENDANTS = 256, // Looked at for one step; a table has thousands.
+  MAX_TAG_DEPTH = 32,    // Steps searched for a tag.
   MIN_TABLE_KEYS = 3,
   MIN_VARIANTS = 5,       // Tags, and functions that build them.
   GENERIC_COPY_KINDS = 3, // A copier that serves this many kinds is generic,
@@ -36,6 +36,7 @@ const Kind *history_kind(const Histories *histories, uint32_t step) {
 typedef enum {
   SEEN_ROOT,
   SEEN_BUILDER,
+  SEEN_KEY,
   SEEN_TAG,
   SEEN_COMPUTED_KEY,
   SEEN_COPIED_KIND,
@@ -81,6 +82,8 @@ static void count_key(Builder *builder, uint32_t id) {
   const History *history = &out->items[id];
   Kind *kind = &out->kinds.items[history->kind];
   if (is_first_sight(builder, SEEN_BUILDER, history->kind, step->function)) kind->builders++;
+  if (is_first_sight(builder, SEEN_KEY, history->kind, step->key)) kind->keys++;
+  if (history->key_count > kind->most_keys) kind->most_keys = history->key_count;
 
   if (step->kind == STEP_KEYED_STORE && history->birth == 0 &&
       is_first_sight(builder, SEEN_COMPUTED_KEY, history->kind, step->key))
@@ -225,15 +228,26 @@ uint32_t history_find_step(const Facts *facts, uint32_t step, StepKind kind) {
   return step;
 }
 
-bool history_always_gets(const Histories *histories, uint32_t step, uint32_t key, uint32_t flags) {
+// The objects with this history that go on to get `key`. Each step looked at uses up some of `budget`.
+static uint64_t count_getting(const Histories *histories, uint32_t step, uint32_t key, uint32_t flags,
+                              uint32_t *budget) {
   const Step *steps = histories->facts->steps.items;
   uint64_t objects = 0;
-  uint32_t child = histories->items[step].first_child;
-  for (uint32_t i = 0; child != NONE && i < MAX_SIBLINGS; i++, child = histories->items[child].next_sibling)
-    if (steps[child].key == key && (steps[child].flags & flags) == flags)
-      objects += tally_total(&steps[child].tally);
+  for (uint32_t child = histories->items[step].first_child; child != NONE && *budget > 0;
+       child = histories->items[child].next_sibling) {
+    --*budget;
+    if ((steps[child].flags & flags) != flags) continue;
+    objects += steps[child].key == key ? tally_total(&steps[child].tally)
+                                       : count_getting(histories, child, key, flags, budget);
+  }
+  return objects;
+}
+
+bool history_always_gets(const Histories *histories, uint32_t step, uint32_t key, uint32_t flags) {
+  const Tally *tally = &histories->facts->steps.items[step].tally;
+  uint32_t budget = MAX_DESCENDANTS;
   // An episode can end in the middle of a constructor, so a few explored objects may be missing.
-  return objects >= tally_total(&steps[step].tally) - steps[step].tally.explored / 10;
+  return count_getting(histories, step, key, flags, &budget) >= tally_total(tally) - tally->explored / 5;
 }
 
 bool step_is_generic_copy(const Histories *histories, uint32_t id) {
@@ -246,7 +260,8 @@ bool step_is_generic_copy(const Histories *histories, uint32_t id) {
 }
 
 bool kind_has_variants(const Kind *kind) {
-  return kind->tags >= MIN_VARIANTS && kind->builders >= MIN_VARIANTS;
+  // Objects with optional fields have most of them in common; each variant has few of all the keys.
+  return kind->builders >= MIN_VARIANTS && (kind->tags >= MIN_VARIANTS || kind->keys >= 2 * kind->most_keys);
 }
 
 // A string that only one object got may be its data.

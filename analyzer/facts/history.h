@@ -7,6 +7,8 @@ typedef struct {
   uint32_t creation; // Its first creation step.
   uint32_t roots;    // How many times its class or prototype was made and then used.
   uint64_t objects;
+  uint32_t keys;          // The properties that any of them get.
+  uint32_t most_keys;     // The most that one of them has.
   uint32_t builders;      // The functions that add properties to it.
   uint32_t tags;          // The most constant strings that one of its properties takes.
   uint32_t computed_keys; // The properties that it gets by `o[k] = v`.
@@ -48,7 +50,7 @@ uint32_t history_find_key(const Facts *facts, uint32_t step, uint32_t key);
 // The last step of this kind on the path, or NONE.
 uint32_t history_find_step(const Facts *facts, uint32_t step, StepKind kind);
 
-// Whether nearly all objects with this history got `key` next, by a step with these flags.
+// Whether nearly all objects with this history went on to get `key`, by steps that all have these flags.
 bool history_always_gets(const Histories *histories, uint32_t step, uint32_t key, uint32_t flags);
 // Whether the step is in code that copies whatever it is given, to objects of any kind.
 bool step_is_generic_copy(const Histories *histories, uint32_t step);

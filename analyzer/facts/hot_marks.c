@@ -5,6 +5,8 @@ enum { MARKED_HOT = 1 << 30 }; // Among a step's flags, above those that the int
 // More than any tally gives, so marked code also ranks first.
 static const double MARKED_HEAT = 1e12;
 
+static const double MAX_RUNS_PER_REPEAT = 3, TRACE = 100;
+
 static bool is_within(Place place, const Place *places, uint32_t count) {
   for (uint32_t i = 0; i < count; i++)
     if (places[i].file == place.file && places[i].span.start <= place.span.start &&
@@ -31,6 +33,18 @@ void facts_mark_hot(Facts *facts, const Place *places, uint32_t count) {
 
 bool site_is_marked_hot(const Site *site) { return site->heat >= MARKED_HEAT; }
 
+// The client calls each entry as often as its budget allows, which says nothing about a real program. So code
+// that the package itself seldom repeats keeps only its start-up count, and a trace of the rest for ranking.
+static double repetition(const Tally *tally) {
+  double heat = facts_heat(tally);
+  if (tally->repeated * MAX_RUNS_PER_REPEAT >= tally->explored || heat <= tally->startup + TRACE) return 1;
+  return (tally->startup + TRACE) / heat;
+}
+
+double site_heat(const Site *site) {
+  return site_is_marked_hot(site) ? site->heat : site->heat * repetition(&site->tally);
+}
+
 double event_heat(const Tally *tally, uint32_t flags) {
-  return flags & MARKED_HOT ? MARKED_HEAT : facts_heat(tally);
+  return flags & MARKED_HOT ? MARKED_HEAT : facts_heat(tally) * repetition(tally);
 }

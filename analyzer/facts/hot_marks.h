@@ -1,4 +1,4 @@
-// Code that its author says is hot, whatever the tallies say.
+// Which code is hot enough for a warning: what the package itself repeats, and what its author marks.
 #pragma once
 #include "facts/facts.h"
 
@@ -6,5 +6,6 @@
 void facts_mark_hot(Facts *facts, const Place *places, uint32_t count);
 
 bool site_is_marked_hot(const Site *site);
-// The heat of a step or an event, given its tally and flags.
+// The heat that a finding may rest on: that of a site, and that of a step or an event.
+double site_heat(const Site *site);
 double event_heat(const Tally *tally, uint32_t flags);

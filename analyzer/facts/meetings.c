@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
   Causes *causes;
   const Site *site;
+  double heat; // Of the objects that count.
   uint32_t count;
   Party parties[MAX_SITE_MAPS];
   IdVec party_of; // By sighting; NONE for one that does not count.
@@ -34,6 +35,7 @@ static void gather(Meeting *meeting) {
   meeting->count = site->maps.count < MAX_SITE_MAPS ? site->maps.count : MAX_SITE_MAPS;
   for (uint32_t i = 0; i < meeting->count; i++) meeting->parties[i] = (Party){.step = NONE};
   meeting->party_of.count = 0;
+  meeting->heat = 0;
   for (uint32_t i = 0; i < site->sightings.count; i++) {
     const Sighting *sighting = &site->sightings.items[i];
     bool counts =
@@ -44,6 +46,7 @@ static void gather(Meeting *meeting) {
     Party *party = &meeting->parties[index];
     double evidence = meeting_evidence(site, sighting);
     party->evidence += evidence;
+    meeting->heat += sighting_heat(site, sighting);
     if (party->step != NONE && evidence <= party->best_evidence) continue;
     party->step = sighting->step;
     party->best_evidence = evidence;
@@ -97,12 +100,14 @@ static bool explain(Meeting *meeting, uint32_t site, const Party *party) {
   return blame_split(meeting->causes, (Victim){.site = site,
                                                .step = party->link.step,
                                                .other = party->link.other,
-                                               .heat = meeting->site->heat,
+                                               .heat = meeting->heat,
                                                .evidence = evidence});
 }
 
 static Crowd join_all(Meeting *meeting, uint32_t site) {
-  Crowd crowd = {.site = site, .heat = meeting->site->heat};
+  Crowd crowd = {.site = site, .heat = meeting->heat};
+  // A base class's constructor sees the whole family, but a read is the better place to start a cure.
+  if (meeting->site->is_store) crowd.heat /= 4;
   for (uint32_t index = next_party(meeting); index != NONE; index = next_party(meeting)) {
     Party *party = &meeting->parties[index];
     party->is_joined = true;

@@ -85,10 +85,15 @@ static void keep_extra(const Comparison *comparison, const IdVec *keys, const Id
   }
 }
 
-// Whether the object lacks the properties only because its constructor has yet to reach them.
-static bool is_unfinished(const Comparison *comparison, uint32_t step, const IdVec *missing) {
-  uint32_t next = comparison->steps[missing->items[0]].key;
-  return history_always_gets(&comparison->causes->histories, step, next, STEP_BUILDING);
+// Leaves out the properties that the object lacks only because its constructor has yet to reach them.
+static void drop_yet_to_come(const Comparison *comparison, uint32_t step, IdVec *missing) {
+  uint32_t kept = 0;
+  for (uint32_t i = 0; i < missing->count; i++) {
+    uint32_t key = comparison->steps[missing->items[i]].key;
+    if (!history_always_gets(&comparison->causes->histories, step, key, STEP_BUILDING))
+      missing->items[kept++] = missing->items[i];
+  }
+  missing->count = kept;
 }
 
 // A copy has the properties of its source, so the blame lies with whatever gave them to the source.
@@ -138,12 +143,12 @@ static bool compare_key_sets(const Comparison *comparison) {
   keep_extra(comparison, &comparison->other_keys, &comparison->keys, &other_extra);
 
   bool both_differ = extra.count > 0 && other_extra.count > 0;
+  if (kind_has_variants(history_kind(histories, victim.step))) return false;
   if (!is_set_by_constructor(comparison, &extra) || !is_set_by_constructor(comparison, &other_extra)) {
-    if (kind_has_variants(history_kind(histories, victim.step))) return false;
     if (both_differ && histories_tag(histories->facts, victim.step, victim.other) != NONE) return false;
   }
-  if (extra.count > 0 && is_unfinished(comparison, victim.other, &extra)) return true;
-  if (other_extra.count > 0 && is_unfinished(comparison, victim.step, &other_extra)) return true;
+  drop_yet_to_come(comparison, victim.other, &extra);
+  drop_yet_to_come(comparison, victim.step, &other_extra);
   bool is_explained = blame_extra_keys(comparison, &extra, victim);
   return blame_extra_keys(comparison, &other_extra, turned_round(victim)) && is_explained;
 }

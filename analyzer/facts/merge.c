@@ -1,0 +1,114 @@
+// Lets one cause stand for the others that concern the same objects, so that one fault reads as one finding.
+#include "base/hash.h"
+#include "facts/blame.h"
+
+enum { MAX_CAUSES_PER_SUBJECT = 3 }; // Further stores that split the same objects are listed under the worst.
+
+typedef struct {
+  Causes *causes;
+  uint32_t *kin; // By kind: another kind that the same store splits, as a base class's store does; or itself.
+  Table leaders; // By subject, alone and together with a function or an access.
+  Table counts;  // By subject.
+} Merger;
+
+static bool adds_field(CauseKind kind) { return kind == CAUSE_CONDITIONAL_FIELD || kind == CAUSE_LATE_FIELD; }
+
+static uint32_t kin_of(const Merger *merger, uint32_t step) {
+  uint32_t kind = merger->causes->histories.items[step].kind;
+  while (merger->kin[kind] != kind) kind = merger->kin[kind] = merger->kin[merger->kin[kind]];
+  return kind;
+}
+
+static void relate_kinds(Merger *merger) {
+  const Causes *causes = merger->causes;
+  for (uint32_t kind = 0; kind < causes->histories.kinds.count; kind++) merger->kin[kind] = kind;
+  for (const Cause *cause = causes->items.items; cause < causes->items.items + causes->items.count; cause++) {
+    if (!adds_field(cause->kind) || cause->is_indirect) continue;
+    for (uint32_t i = 0; i < cause->victims.count; i++) {
+      uint32_t kin = kin_of(merger, cause->step);
+      merger->kin[kin_of(merger, cause->victims.items[i].step)] = kin;
+    }
+  }
+}
+
+// Equal for causes of one sort that concern the same objects.
+static uint64_t subject_of(const Merger *merger, const Cause *cause, CauseKind sort) {
+  const History *histories = merger->causes->histories.items;
+  if (sort == CAUSE_PROTOTYPE_SWAP) return hash_mix(cause->function, sort);
+  if (sort == CAUSE_CONSTRUCTION || sort == CAUSE_ORDER) {
+    const Victim *victim = &cause->victims.items[0];
+    if (histories[victim->step].kind != histories[victim->other].kind)
+      return hash_mix(histories[victim->step].set, sort);
+  }
+  return hash_mix(kin_of(merger, cause->step), sort);
+}
+
+static void absorb(Causes *causes, uint32_t into, uint32_t from) {
+  Cause *leader = &causes->items.items[into];
+  Cause *cause = &causes->items.items[from];
+  cause->is_merged = true;
+  vec_push(causes->arena, &leader->merged, from);
+  for (uint32_t i = 0; i < cause->keys.count; i++) cause_add_key(causes, leader, cause->keys.items[i]);
+  if (cause->is_indirect && !leader->is_indirect) return;
+  for (uint32_t i = 0; i < cause->victims.count; i++)
+    vec_push(causes->arena, &leader->victims, cause->victims.items[i]);
+  leader->own_heat += cause->own_heat;
+  leader->keyed_heat += cause->keyed_heat;
+  leader->double_heat += cause->double_heat;
+}
+
+// Curing one of several stores that make an access megamorphic leaves it so.
+static uint64_t shared_access(const Merger *merger, const Cause *cause, uint64_t subject) {
+  uint32_t site = cause->victims.count == 0 ? NONE : cause->victims.items[0].site;
+  if (site == NONE || merger->causes->facts->sites.items[site].state != CACHE_MEGAMORPHIC) return subject;
+  return hash_mix(~subject, site);
+}
+
+static void place_cause(Merger *merger, uint32_t id) {
+  Arena *arena = merger->causes->arena;
+  const Cause *cause = &merger->causes->items.items[id];
+  uint64_t subject = subject_of(merger, cause, cause->kind);
+  uint64_t in_function = hash_mix(subject, cause->function);
+  uint64_t at_access = shared_access(merger, cause, subject);
+  uint32_t worst = table_get(&merger->leaders, subject);
+  uint32_t count = worst == NONE ? 0 : table_get(&merger->counts, subject);
+
+  uint32_t leader = table_get(&merger->leaders, in_function);
+  if (leader == NONE && at_access != subject) leader = table_get(&merger->leaders, at_access);
+  bool may_stand_alone = (adds_field(cause->kind) || cause->kind == CAUSE_DELETE) && !cause->is_indirect &&
+                         count < MAX_CAUSES_PER_SUBJECT;
+  if (leader == NONE && !may_stand_alone) leader = worst;
+  if (leader != NONE) {
+    absorb(merger->causes, leader, id);
+    return;
+  }
+  if (worst == NONE) table_set(arena, &merger->leaders, subject, id);
+  if (at_access != subject) table_set(arena, &merger->leaders, at_access, id);
+  table_set(arena, &merger->leaders, in_function, id);
+  table_set(arena, &merger->counts, subject, count + 1);
+}
+
+// Optional fields also come in any order, and giving each a first value cures both faults.
+static void defer_order(const Merger *merger, Cause *cause) {
+  static const CauseKind SORTS[] = {CAUSE_CONDITIONAL_FIELD, CAUSE_LATE_FIELD};
+  for (uint32_t i = 0; i < COUNT_OF(SORTS); i++) {
+    uint32_t id = table_get(&merger->leaders, subject_of(merger, cause, SORTS[i]));
+    if (id == NONE) continue;
+    const Cause *fields = &merger->causes->items.items[id];
+    for (uint32_t j = 0; j < fields->keys.count; j++)
+      if (fields->keys.items[j] == cause->key && fields->weight * 2 >= cause->weight)
+        cause->is_indirect = true;
+  }
+}
+
+void merge_causes(Causes *causes) {
+  Merger merger = {.causes = causes,
+                   .kin = ARENA_ARRAY(causes->arena, uint32_t, causes->histories.kinds.count)};
+  relate_kinds(&merger);
+  for (uint32_t id = 0; id < causes->items.count; id++) {
+    CauseKind kind = causes->items.items[id].kind;
+    if (kind != CAUSE_FEW_KINDS && kind != CAUSE_MANY_KINDS) place_cause(&merger, id);
+  }
+  for (uint32_t id = 0; id < causes->items.count; id++)
+    if (causes->items.items[id].kind == CAUSE_ORDER) defer_order(&merger, &causes->items.items[id]);
+}
