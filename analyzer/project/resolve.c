@@ -113,7 +113,9 @@ static File *resolve_subpath(const Lookup *lookup, const File *package, const ch
   }
   bool has_subpaths = exports->first && exports->first->key && exports->first->key[0] == '.';
   Selection only = {*subpath ? NULL : exports, text_of("")};
-  return resolve_selection(lookup, package, has_subpaths ? select_entry(exports, key) : only, false);
+  File *file = resolve_selection(lookup, package, has_subpaths ? select_entry(exports, key) : only, false);
+  // A bundle that is not built yet says nothing of its source, which is most often the index.
+  return file || *subpath || file_is_installed(package) ? file : locate_main(lookup, package);
 }
 
 static Text package_name(const char *specifier) {
@@ -221,6 +223,8 @@ static bool pattern_offers(const Lookup *lookup, const Manifest *manifest, const
   }
   if (!json_string(target) || !strchr(target->string, '*') || path_is_declaration(target->string))
     return false;
+  // `"./*": "./*"` only declines to hide anything.
+  if (strcmp(target->string, "./*") == 0) return false;
   const char *end = path_extension(file->path);
   for (const char *slash = file->path + strlen(manifest->folder->path); slash;
        slash = strchr(slash + 1, '/')) {
@@ -246,7 +250,7 @@ bool resolve_is_public(Project *project, const File *file) {
   if (!manifest->has_public_files) {
     manifest->has_public_files = true;
     add_public_files(&lookup, manifest, exports ? exports : json_get(manifest->json, "module"));
-    File *main = exports ? NULL : locate_main(&lookup, manifest->folder);
+    File *main = resolve_subpath(&lookup, manifest->folder, "");
     if (main) vec_push(&project->arena, &manifest->public_files, main);
   }
   for (uint32_t i = 0; i < manifest->public_files.count; i++) {

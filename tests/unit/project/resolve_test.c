@@ -85,6 +85,18 @@ static void a_package_reaches_its_own_sources(void **state) {
   project_close(&project);
 }
 
+static void an_unbuilt_bundle_stands_for_the_index(void **state) {
+  (void)state;
+  Project project;
+  TREE(&project, "package.json",
+       JSON({"name" : "me", "exports" : {"." : "./dist/me.prod.js", "./*" : "./*"}}), "src/index.ts", "",
+       "src/inner.ts", "");
+  ASSERT_IMPORT("demo/i.ts", "me", "src/index.ts");
+  assert_true(resolve_is_public(&project, project_named_file(&project, "src/index.ts")));
+  assert_false(resolve_is_public(&project, project_named_file(&project, "src/inner.ts")));
+  project_close(&project);
+}
+
 static void paths_start_where_they_were_declared(void **state) {
   (void)state;
   Project project;
@@ -134,6 +146,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(relative_imports_take_every_tools_rules),
                                      cmocka_unit_test(exports_match_in_order_and_hide_the_rest),
                                      cmocka_unit_test(a_package_reaches_its_own_sources),
+                                     cmocka_unit_test(an_unbuilt_bundle_stands_for_the_index),
                                      cmocka_unit_test(paths_start_where_they_were_declared),
                                      cmocka_unit_test(field_semantics_follow_the_compiler)};
   return cmocka_run_group_tests(tests, NULL, NULL);
