@@ -16,15 +16,23 @@ static uint32_t function_around(const Facts *facts, Place place) {
   return best;
 }
 
+// `Object.create(Parent.prototype)` in a helper for inheritance.
+static bool makes_prototypes(const Check *check, const Cause *cause) {
+  return check->facts->steps.items[cause->step].kind == STEP_OBJECT_CREATE &&
+         strcmp(facts_key_text(check->facts, check->facts->sites.items[cause->worst.site].key),
+                "constructor") == 0;
+}
+
 static void report(Check *check, const Cause *cause) {
   Level level = split_level(check, cause);
-  if (level == LEVEL_OFF) return;
+  if (level == LEVEL_OFF || makes_prototypes(check, cause)) return;
   const Step *creation = &check->facts->steps.items[cause->step];
   uint32_t factory = function_around(check->facts, cause->place);
   // A factory that is called a few times makes a small union of classes.
   if (history_kind(&check->causes->histories, cause->step)->roots <= MAX_POLYMORPHIC_MAPS) level = LEVEL_NOTE;
   // Where the class itself is the product, the caller decides how often one is made.
-  if (creation->function != factory && !cause_toll(check->facts, cause).is_exact) level = LEVEL_NOTE;
+  if ((creation->function != factory || factory == NONE) && !cause_toll(check->facts, cause).is_exact)
+    level = LEVEL_NOTE;
 
   bool is_class = creation->kind == STEP_CONSTRUCT;
   const char *name = class_name(check, cause->step);

@@ -1,7 +1,7 @@
 // Builds findings from causes: their places, the accesses that suffer, and the way from one to the other.
 #include "rules/check.h"
 
-enum { MAX_RELATED_ACCESSES = 8, MAX_RELATED_CAUSES = 24 };
+enum { MAX_RELATED_ACCESSES = 8, MAX_RELATED_CAUSES = 64 };
 
 static void add_function_path(Buffer *path, const Facts *facts, uint32_t id) {
   if (id == NONE || facts->functions.items[id].parent == NONE) return;
@@ -12,13 +12,17 @@ static void add_function_path(Buffer *path, const Facts *facts, uint32_t id) {
   buffer_add_string(path, function->name);
 }
 
-Finding *finding_at(Check *check, Place place, uint32_t function, Level level) {
+static const char *function_path(Check *check, uint32_t function) {
   Buffer path = {.arena = check->out->arena};
   add_function_path(&path, check->facts, function);
+  return buffer_string(&path);
+}
+
+Finding *finding_at(Check *check, Place place, uint32_t function, Level level) {
   Finding finding = {.rule = check->rule->id,
                      .level = level,
                      .place = place,
-                     .function = buffer_string(&path),
+                     .function = function_path(check, function),
                      .subject = "",
                      .confidence = 1};
   vec_push(check->out->arena, check->out, finding);
@@ -74,7 +78,7 @@ void finding_relate(Check *check, Finding *finding, RelatedKind kind, Place plac
   if (place.file == NONE || (kind != RELATED_ACCESS && place_equal(place, finding->place))) return;
   for (uint32_t i = 0; i < finding->related.count; i++)
     if (finding->related.items[i].kind == kind && place_equal(finding->related.items[i].place, place)) return;
-  vec_push(check->out->arena, &finding->related, (Related){kind, place, message});
+  vec_push(check->out->arena, &finding->related, (Related){.kind = kind, .place = place, .message = message});
 }
 
 void finding_relate_merged(Check *check, Finding *finding, const Cause *cause, const char *predicate) {
@@ -84,7 +88,11 @@ void finding_relate_merged(Check *check, Finding *finding, const Cause *cause, c
         other->key == NONE ? predicate : check_text(check, "`%s` %s", key_name(check, other->key), predicate);
     if (other->victims.count > 1)
       message = check_text(check, "%s (%u accesses)", message, other->victims.count);
+    uint32_t count = finding->related.count;
     finding_relate(check, finding, RELATED_CAUSE, other->place, message);
+    if (finding->related.count == count) continue;
+    vec_last(&finding->related)->function = function_path(check, other->function);
+    vec_last(&finding->related)->subject = key_name(check, other->key);
   }
 }
 

@@ -21,6 +21,12 @@ static const char *manner(Check *check, uint32_t id) {
   return history->birth == 0 ? "built up from `{}`" : "extended from a shorter literal";
 }
 
+static const char *closure(const Check *check, const Step *step) {
+  Integrity integrity = map_info(check->facts->maps, step->map).integrity;
+  if (integrity == INTEGRITY_FROZEN) return "frozen";
+  return integrity == INTEGRITY_SEALED ? "sealed" : "made non-extensible";
+}
+
 static const char *advice(Check *check, const Cause *cause, const Victim *victim) {
   const Step *step = &check->facts->steps.items[cause->step];
   if (step->kind == STEP_INTEGRITY) return "freeze or seal all of these objects, or none";
@@ -33,25 +39,20 @@ static const char *advice(Check *check, const Cause *cause, const Victim *victim
   return "create both with one function, or write all the properties in one literal in both places";
 }
 
-static const Victim *own_victim(const Check *check, const Cause *cause) {
-  const Step *steps = check->facts->steps.items;
-  for (uint32_t i = 0; i < cause->victims.count; i++)
-    if (steps[cause->victims.items[i].step].creation == steps[cause->step].creation)
-      return &cause->victims.items[i];
-  return &cause->victims.items[0];
-}
-
 static void report(Check *check, const Cause *cause) {
   Level level = split_level(check, cause);
   if (level == LEVEL_OFF) return;
 
   const Step *step = &check->facts->steps.items[cause->step];
-  const Victim *victim = own_victim(check, cause);
+  const Victim *victim = &cause->worst;
+  // A guessed argument is any object with the right properties, so it may be one that no real caller passes.
+  bool is_instance =
+      step_creation(check->facts, victim->other)->root != step_creation(check->facts, victim->step)->root;
+  if (is_instance && !cause_toll(check->facts, cause).is_firm) level = LEVEL_NOTE;
   const char *here = manner(check, victim->step);
   const char *there = manner(check, victim->other);
   if (step->parent != NONE) {
-    here =
-        step->kind == STEP_INTEGRITY ? "frozen, sealed or closed" : "given a property with other attributes";
+    here = step->kind == STEP_INTEGRITY ? closure(check, step) : "given a property with other attributes";
     there = "left as they are";
   } else if (strcmp(here, there) == 0) {
     there = "begun differently";

@@ -10,6 +10,13 @@ static bool removes_entry(const Facts *facts, const Step *step) {
   return facts->steps.items[added].kind == STEP_KEYED_STORE;
 }
 
+// Whether the `delete` is part of making or using such objects, and not of tidying one that came from
+// elsewhere.
+static bool is_routine(const Facts *facts, const Step *step) {
+  const Step *creation = &facts->steps.items[step->creation];
+  return step->tally.startup > 0 || creation->kind == STEP_CONSTRUCT || creation->function == step->function;
+}
+
 static const char *advice(Check *check, const Cause *cause, const char *key) {
   const Facts *facts = check->facts;
   StepKind creation = step_creation(facts, cause->step)->kind;
@@ -27,7 +34,11 @@ static void report(Check *check, const Cause *cause) {
   Toll toll = cause_toll(check->facts, cause);
   bool is_read_by_name = cause->victims.count > 0 && toll.heat >= cause->keyed_heat;
   if (!is_read_by_name && removes_entry(check->facts, step)) return;
-  bool is_costly = (is_read_by_name && cause_is_costly(check, cause)) || cause_runs_often(cause);
+  bool is_costly = (is_read_by_name && cause_is_costly(check, cause)) ||
+                   (cause_runs_often(cause) && is_routine(check->facts, step));
+  // Exploration that changes a lasting object has most often passed it where it does not belong.
+  if (step->tally.startup == 0 && check->facts->steps.items[step->creation].tally.explored == 0)
+    is_costly = false;
   if (!is_costly && cause->own_evidence < 1) return;
 
   Finding *finding = finding_for(check, cause, is_costly ? LEVEL_WARNING : LEVEL_NOTE);

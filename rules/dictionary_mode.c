@@ -36,7 +36,7 @@ static void report(Check *check, const Cause *cause) {
   // An object that is mostly used with computed keys is a table on purpose.
   if (cause->keyed_heat > toll.heat) return;
   bool is_lone = history_kind(&check->causes->histories, cause->step)->objects == 1;
-  bool is_costly = toll.hot_count > 0 && (toll.is_exact || !is_lone);
+  bool is_costly = cause_is_costly(check, cause) && (toll.is_exact || !is_lone);
   // An accessor of its own also makes each object slow to create.
   if (step->kind == STEP_ACCESSOR && cause_runs_often(cause)) is_costly = true;
   if (toll.count == 0 && check->facts->sites.items[cause->victims.items[0].site].tally.explored > 0) return;

@@ -1,11 +1,19 @@
 #include "rules/family.h"
 
-enum { MAX_RELATED_CREATIONS = 8 };
+enum { MAX_RELATED_CREATIONS = 8, MAX_TAG_TRIALS = 3 };
 
+// A property whose constant string tells most of the members from one of them, or NONE.
 static uint32_t tag_of(const Check *check, const Cause *cause) {
-  for (uint32_t i = 1; i < cause->members.count; i++) {
-    uint32_t tag = histories_tag(check->facts, cause->members.items[0], cause->members.items[i]);
-    if (tag != NONE) return tag;
+  const IdVec *members = &cause->members;
+  for (uint32_t first = 0; first < members->count && first < MAX_TAG_TRIALS; first++) {
+    uint32_t tag = NONE;
+    uint32_t holders = 1;
+    for (uint32_t i = 0; i < members->count; i++) {
+      uint32_t found = histories_tag(check->facts, members->items[first], members->items[i]);
+      if (tag == NONE) tag = found;
+      holders += found != NONE && found == tag;
+    }
+    if (holders * 2 > members->count) return tag;
   }
   return NONE;
 }
@@ -93,8 +101,7 @@ void family_report(Check *check, const Cause *cause, Level level) {
   finding->help = advice(check, cause, sort);
   for (uint32_t i = 0; i < cause->members.count && i < MAX_RELATED_CREATIONS; i++)
     finding_relate(check, finding, RELATED_CREATION,
-                   step_creation(check->facts, cause->members.items[i])->place,
-                   "one of the shapes is created here");
+                   step_creation(check->facts, cause->members.items[i])->place, "created here");
   finding_show_shapes(check, finding, cause->members.items, cause->members.count);
   finding_trace(check, finding, cause);
 }

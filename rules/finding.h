@@ -14,6 +14,7 @@ typedef struct {
   RelatedKind kind;
   Place place;
   const char *message;
+  const char *function, *subject; // As in a finding, for a cause that was merged into this one; else NULL.
 } Related;
 
 typedef struct {

@@ -12,7 +12,10 @@ void check_each(Check *check, CauseKind kind, CauseReporter *report) {
 }
 
 bool cause_is_costly(const Check *check, const Cause *cause) {
-  return cause_toll(check->facts, cause).hot_count > 0;
+  Toll toll = cause_toll(check->facts, cause);
+  // One loop among many accesses that run once for each call is set-up code.
+  return toll.is_exact || toll.hot_count >= MIN_EXPLORED_ACCESSES ||
+         (toll.is_firm && toll.hot_count * 3 >= toll.count);
 }
 
 bool cause_runs_often(const Cause *cause) {
@@ -21,7 +24,7 @@ bool cause_runs_often(const Cause *cause) {
 
 Level split_level(const Check *check, const Cause *cause) {
   Toll toll = cause_toll(check->facts, cause);
-  bool is_certain = toll.is_exact || toll.is_megamorphic || toll.count >= MIN_EXPLORED_ACCESSES;
+  bool is_certain = toll.is_firm || toll.is_megamorphic || toll.count >= MIN_EXPLORED_ACCESSES;
   if (toll.hot_count > 0 && is_certain && !cause->is_indirect) return LEVEL_WARNING;
   if (toll.count > 0) return LEVEL_NOTE;
   // What the program's own run showed is certain, however seldom it happened.

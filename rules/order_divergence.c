@@ -10,7 +10,7 @@ static const char *advice(Check *check, const Cause *cause) {
     return check_text(check, "give every property a first value %s, so that later stores only overwrite",
                       birthplace_phrase(check, cause->step));
   // A literal and a built-up object start from different maps, so the order alone would not unite them.
-  const Victim *victim = &cause->victims.items[0];
+  const Victim *victim = &cause->worst;
   if (!map_equal(map_info(facts->maps, facts->steps.items[victim->step].map).root,
                  map_info(facts->maps, facts->steps.items[victim->other].map).root))
     return "create both with one function, or with literals that list all the properties in the same order";

@@ -7,12 +7,26 @@
 // Changing a prototype costs about as much as this many slow accesses.
 static const double CHANGE_COST = 10;
 
+// `o[key] = v` swaps a prototype only if the key is "__proto__", which is an accident and no habit.
+static bool is_by_computed_key(const Facts *facts, const Cause *cause) {
+  for (const Site *site = facts->sites.items; site < facts->sites.items + facts->sites.count; site++)
+    if (site->kind == SITE_KEYED && site->is_store && site->place.file == cause->place.file &&
+        site->place.span.start >= cause->place.span.start && site->place.span.end <= cause->place.span.end)
+      return true;
+  return false;
+}
+
 static void report_swap(Check *check, const Cause *cause) {
   // Setting up inheritance is what the operation is for.
-  if (!cause_runs_often(cause)) return;
+  if (!cause_runs_often(cause) || is_by_computed_key(check->facts, cause)) return;
+  const Step *step = &check->facts->steps.items[cause->step];
+  if (step->flags & STEP_EXPORTS && step->tally.explored > step->tally.startup) return;
 
-  bool is_in_literal = check->facts->steps.items[cause->step].flags & STEP_IN_LITERAL;
-  Finding *finding = finding_for(check, cause, LEVEL_WARNING);
+  bool is_in_literal = step->flags & STEP_IN_LITERAL;
+  // Such a literal is a deliberate way to revive an object, and only a real run shows that it is done often.
+  bool is_costly =
+      !is_in_literal || facts_is_hot(event_heat(&(Tally){.startup = step->tally.startup}, step->flags));
+  Finding *finding = finding_for(check, cause, is_costly ? LEVEL_WARNING : LEVEL_NOTE);
   finding->subject = "";
   finding->message =
       is_in_literal
@@ -35,7 +49,8 @@ static void report_change(Check *check, const PrototypeEvent *event) {
   if (event->is_replacement) return;
   const Site *site = &check->facts->sites.items[event->site];
   double heat = event_heat(&event->tally, event->flags) * CHANGE_COST;
-  bool is_repeated = facts_is_hot(heat) && event->tally.startup + event->tally.credible > 1;
+  // Each episode is undone, so in exploration a change that happens once seems to happen again and again.
+  bool is_repeated = facts_is_hot(heat) && event->tally.startup > 1;
   if (!is_repeated && !facts_is_hot(site_heat(site))) return;
 
   Finding *finding =

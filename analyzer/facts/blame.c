@@ -37,9 +37,8 @@ static double victim_weight(const Victim *victim) {
 }
 
 bool cause_add_victim(Causes *causes, Cause *cause, Victim victim) {
-  // Until the causes are ranked, `weight` is that of the worst single victim.
-  bool is_worst = cause->victims.count == 0 || victim_weight(&victim) > cause->weight;
-  if (is_worst) cause->weight = victim_weight(&victim);
+  bool is_worst = cause->victims.count == 0 || victim_weight(&victim) > victim_weight(&cause->worst);
+  if (is_worst) cause->worst = victim;
   if (cause->victims.count == 0 || vec_last(&cause->victims)->site != victim.site) {
     vec_push(causes->arena, &cause->victims, victim);
     return is_worst;

@@ -9,6 +9,8 @@ static const double POLYMORPHIC_COST = 1;
 static const double MEGAMORPHIC_COST = 4.6;
 static const double OPERATION_COST = 100; // A `delete` or a prototype swap, which call into the runtime.
 
+static const float UNGUESSED_WEIGHT = 0.85F; // The mean credibility of a sighting's episodes.
+
 static double victim_cost(const Cause *cause, const Site *site) {
   switch (cause->kind) {
     case CAUSE_DELETE:
@@ -84,6 +86,14 @@ Causes causes_find(Arena *arena, const Facts *facts) {
   return causes;
 }
 
+static bool is_unguessed(const Site *site, uint32_t step) {
+  for (uint32_t i = 0; i < site->sightings.count; i++) {
+    const Sighting *sighting = &site->sightings.items[i];
+    if (sighting->step == step) return sighting->weight >= UNGUESSED_WEIGHT * (float)sighting->tally.episodes;
+  }
+  return step == NONE;
+}
+
 Toll cause_toll(const Facts *facts, const Cause *cause) {
   Toll toll = {0};
   for (; toll.count < cause->victims.count; toll.count++) {
@@ -96,6 +106,8 @@ Toll cause_toll(const Facts *facts, const Cause *cause) {
     toll.hot_count++;
     Tally own_run = {.startup = site->tally.startup};
     if (site_is_marked_hot(site) || facts_is_hot(facts_heat(&own_run))) toll.is_exact = true;
+    toll.is_firm = toll.is_firm || toll.is_exact ||
+                   (is_unguessed(site, victim->step) && is_unguessed(site, victim->other));
     if (site->state == CACHE_MEGAMORPHIC) toll.is_megamorphic = true;
   }
   return toll;

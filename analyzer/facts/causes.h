@@ -51,6 +51,7 @@ typedef struct {
   double keyed_heat;   // Accesses to the objects by a computed key, whether they suffer or not.
   double double_heat;  // Accesses that read or store a double.
   double weight;       // What it costs, for ranking.
+  Victim worst;        // Of its own victims, the one that pays most.
   Vec(Victim) victims; // Each access once: the credible first, then the hottest.
   IdVec keys;          // All properties concerned, those of `merged` too; the first few only.
   IdVec members;       // For a family, a history for each of the maps at its hottest access.
@@ -76,7 +77,8 @@ typedef struct {
   uint32_t hot_count; // Those that are hot on their own.
   double heat;
   double store_heat; // Of `heat`, that of stores.
-  bool is_exact;     // The program's own run showed one of them, so no guess is involved.
+  bool is_exact;     // The program's own run showed one of them to be hot.
+  bool is_firm;      // That, or one that is hot was reached with no guess.
   bool is_megamorphic;
 } Toll;
 

@@ -1,6 +1,7 @@
 // Chooses which of the maps at each access to compare. Each is joined to the one most like it, so that n maps
 // give at most n - 1 splits, and what no split explains is left as a crowd.
 #include "facts/blame.h"
+#include "facts/hot_marks.h"
 
 enum {
   CREDIBLE_BONUS = 1000
@@ -90,6 +91,7 @@ static uint32_t next_party(const Meeting *meeting) {
 // Arrays, strings and functions differ in ways that other rules report, or that nobody can change.
 static bool is_record(const Facts *facts, uint32_t step) {
   StepKind creation = step_creation(facts, step)->kind;
+  if (facts->steps.items[step].flags & STEP_ERROR_PATH) return false;
   return creation != STEP_BUILTIN && creation != STEP_ARRAY && creation != STEP_PRESIZED &&
          map_info(facts->maps, facts->steps.items[step].map).root_kind != ROOT_PROTOTYPE;
 }
@@ -104,10 +106,18 @@ static bool explain(Meeting *meeting, uint32_t site, const Party *party) {
                                                .evidence = evidence});
 }
 
+// How much of a site's heat counts against a family. A read is a better place to start a cure than a store,
+// and a base class's constructor sees every subclass merely because the client makes one of each.
+static double family_share(const Facts *facts, const Site *site) {
+  if (site_is_marked_hot(site)) return 1;
+  double share = site->is_store ? 0.5 : 1;
+  if (site->function == NONE || !facts->functions.items[site->function].is_constructor) return share;
+  return share * site->tally.startup / (site_heat(site) + 1);
+}
+
 static Crowd join_all(Meeting *meeting, uint32_t site) {
   Crowd crowd = {.site = site, .heat = meeting->heat};
-  // A base class's constructor sees the whole family, but a read is the better place to start a cure.
-  if (meeting->site->is_store) crowd.heat /= 4;
+  crowd.heat *= family_share(meeting->causes->facts, meeting->site);
   for (uint32_t index = next_party(meeting); index != NONE; index = next_party(meeting)) {
     Party *party = &meeting->parties[index];
     party->is_joined = true;
