@@ -11,6 +11,7 @@ static uint32_t function_around(const Facts *facts, Place place) {
     Place whole = facts->functions.items[i].place;
     if (whole.file != place.file || whole.span.start >= place.span.start || whole.span.end < place.span.end)
       continue;
+    if (facts->functions.items[i].head.start == place.span.start) continue;
     if (best == NONE || whole.span.start >= facts->functions.items[best].place.span.start) best = i;
   }
   return best;

@@ -14,7 +14,7 @@ static bool removes_entry(const Facts *facts, const Step *step) {
 // elsewhere.
 static bool is_routine(const Facts *facts, const Step *step) {
   const Step *creation = &facts->steps.items[step->creation];
-  return step->tally.startup > 0 || creation->kind == STEP_CONSTRUCT || creation->function == step->function;
+  return creation->kind == STEP_CONSTRUCT || creation->function == step->function;
 }
 
 static const char *advice(Check *check, const Cause *cause, const char *key) {
@@ -34,8 +34,9 @@ static void report(Check *check, const Cause *cause) {
   Toll toll = cause_toll(check->facts, cause);
   bool is_read_by_name = cause->victims.count > 0 && toll.heat >= cause->keyed_heat;
   if (!is_read_by_name && removes_entry(check->facts, step)) return;
-  bool is_costly = (is_read_by_name && cause_is_costly(check, cause)) ||
-                   (cause_runs_often(cause) && is_routine(check->facts, step));
+  bool is_costly =
+      (is_read_by_name && cause_is_costly(check, cause)) ||
+      (cause_runs_often(cause) && (facts_is_hot(cause->own_run_heat) || is_routine(check->facts, step)));
   // Exploration that changes a lasting object has most often passed it where it does not belong.
   if (step->tally.startup == 0 && check->facts->steps.items[step->creation].tally.explored == 0)
     is_costly = false;

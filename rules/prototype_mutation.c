@@ -20,12 +20,13 @@ static void report_swap(Check *check, const Cause *cause) {
   // Setting up inheritance is what the operation is for.
   if (!cause_runs_often(cause) || is_by_computed_key(check->facts, cause)) return;
   const Step *step = &check->facts->steps.items[cause->step];
-  if (step->flags & STEP_EXPORTS && step->tally.explored > step->tally.startup) return;
+  bool is_exact = facts_is_hot(cause->own_run_heat);
+  // On a function, it is how a helper makes a subclass.
+  if (step->flags & STEP_EXPORTS && !is_exact) return;
 
   bool is_in_literal = step->flags & STEP_IN_LITERAL;
   // Such a literal is a deliberate way to revive an object, and only a real run shows that it is done often.
-  bool is_costly =
-      !is_in_literal || facts_is_hot(event_heat(&(Tally){.startup = step->tally.startup}, step->flags));
+  bool is_costly = !is_in_literal || is_exact;
   Finding *finding = finding_for(check, cause, is_costly ? LEVEL_WARNING : LEVEL_NOTE);
   finding->subject = "";
   finding->message =

@@ -107,7 +107,7 @@ Toll cause_toll(const Facts *facts, const Cause *cause) {
     Tally own_run = {.startup = site->tally.startup};
     if (site_is_marked_hot(site) || facts_is_hot(facts_heat(&own_run))) toll.is_exact = true;
     toll.is_firm = toll.is_firm || toll.is_exact ||
-                   (is_unguessed(site, victim->step) && is_unguessed(site, victim->other));
+                   (!site->is_store && is_unguessed(site, victim->step) && is_unguessed(site, victim->other));
     if (site->state == CACHE_MEGAMORPHIC) toll.is_megamorphic = true;
   }
   return toll;

@@ -41,12 +41,13 @@ typedef struct {
   CauseKind kind;
   Place place;
   uint32_t function;
-  uint32_t key;     // The property concerned, or NONE.
-  uint32_t step;    // The step to blame; of several at one place, the one that costs most.
-  uint32_t rival;   // The step that it disagrees with; for a field, the FieldEvent that it disagrees with.
-  uint32_t event;   // For a field, the FieldEvent to blame.
-  bool is_indirect; // The place only passes on what its callers decide, or follows another cause.
-  double own_heat;  // How often the operation itself runs.
+  uint32_t key;        // The property concerned, or NONE.
+  uint32_t step;       // The step to blame; of several at one place, the one that costs most.
+  uint32_t rival;      // The step that it disagrees with; for a field, the FieldEvent that it disagrees with.
+  uint32_t event;      // For a field, the FieldEvent to blame.
+  bool is_indirect;    // The place only passes on what its callers decide, or follows another cause.
+  double own_heat;     // How often the operation itself runs.
+  double own_run_heat; // Of that, what the program's own run showed.
   double own_evidence;
   double keyed_heat;   // Accesses to the objects by a computed key, whether they suffer or not.
   double double_heat;  // Accesses that read or store a double.
@@ -78,7 +79,7 @@ typedef struct {
   double heat;
   double store_heat; // Of `heat`, that of stores.
   bool is_exact;     // The program's own run showed one of them to be hot.
-  bool is_firm;      // That, or one that is hot was reached with no guess.
+  bool is_firm;      // That, or one that is a hot read was reached with no guess.
   bool is_megamorphic;
 } Toll;
 

@@ -78,7 +78,8 @@ static void visit_sighting(const Visit *visit) {
   if (history->sparse != NONE && reads_elements) charge(visit, CAUSE_SPARSE, history->sparse, 1);
   if (history->widening != NONE && reads_elements) visit_widened(visit, history->widening);
   // Array methods read the elements too, but an array that changes again was only being filled.
-  if (history->holes != NONE && !site->is_store && (reads_elements || history->first_child == NONE))
+  if (history->holes != NONE && !site->is_store &&
+      (reads_elements || (history->first_child == NONE && site->tally.explored == 0)))
     charge(visit, CAUSE_HOLES, history->holes, 1);
 }
 
@@ -104,6 +105,7 @@ static void count_operation(Causes *causes, CauseKind kind, uint32_t id) {
   const Step *step = &causes->facts->steps.items[id];
   Cause *cause = cause_of_step(causes, kind, id);
   cause->own_heat += event_heat(&step->tally, step->flags);
+  cause->own_run_heat += event_heat(&(Tally){.startup = step->tally.startup}, step->flags);
   cause->own_evidence += step_evidence(step);
 }
 

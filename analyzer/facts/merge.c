@@ -53,6 +53,7 @@ static void absorb(Causes *causes, uint32_t into, uint32_t from) {
   for (uint32_t i = 0; i < cause->victims.count; i++)
     vec_push(causes->arena, &leader->victims, cause->victims.items[i]);
   leader->own_heat += cause->own_heat;
+  leader->own_run_heat += cause->own_run_heat;
   leader->keyed_heat += cause->keyed_heat;
   leader->double_heat += cause->double_heat;
 }

@@ -16,7 +16,9 @@ typedef struct {
   IdVec keys, other_keys; // The steps that added the properties of Victim.step and Victim.other.
 } Comparison;
 
-static bool is_plain(const Step *creation) { return creation->root == NONE; }
+static bool is_plain(const Step *creation) {
+  return creation->kind != STEP_CONSTRUCT && creation->kind != STEP_OBJECT_CREATE;
+}
 
 static bool is_engine_made(const Step *creation) {
   return creation->kind == STEP_BUILTIN || creation->kind == STEP_ARRAY || creation->kind == STEP_PRESIZED;
@@ -211,10 +213,12 @@ static bool compare_constructions(const Comparison *comparison) {
     if (step == NONE) return first.elements != second.elements;
   }
   if (is_engine_made(step_creation(facts, step))) return true;
+  // A place that makes both only follows its input.
+  if (place_equal(comparison->steps[step].place, comparison->steps[rival].place)) return false;
   uint32_t last = comparison->keys.count > 0 ? *vec_last(&comparison->keys) : NONE;
   bool is_generic = last != NONE && comparison->steps[last].kind == STEP_KEYED_STORE &&
                     step_is_generic_copy(&causes->histories, last);
-  blame(causes, CAUSE_CONSTRUCTION, step, rival, victim, is_generic || step == rival);
+  blame(causes, CAUSE_CONSTRUCTION, step, rival, victim, is_generic);
   return true;
 }
 
