@@ -90,7 +90,7 @@ typedef enum { ENTRY_MATCHED, ENTRY_STALE, ENTRY_OUT_OF_SIGHT } EntryState;
 
 typedef struct {
   Identities current;
-  uint32_t *matches;  // By finding.
+  uint32_t *matches;  // By current identity.
   EntryState *states; // By entry.
 } Comparison;
 
@@ -112,10 +112,11 @@ static Comparison compare(Arena *arena, Baseline *baseline, const Analysis *anal
   return comparison;
 }
 
-BaselineUse baseline_apply(Arena *arena, Baseline *baseline, const Analysis *analysis) {
+BaselineUse baseline_apply(Arena *arena, Baseline *baseline, Analysis *analysis) {
   Comparison comparison = compare(arena, baseline, analysis);
-  BaselineUse use = {.is_known = ARENA_ARRAY(arena, bool, comparison.current.count)};
-  for (uint32_t i = 0; i < comparison.current.count; i++) use.is_known[i] = comparison.matches[i] != NONE;
+  const uint32_t *origins = findings_trace(arena, analysis, &comparison.current, comparison.matches);
+  BaselineUse use = {.is_known = ARENA_ARRAY(arena, bool, analysis->findings.count)};
+  for (uint32_t i = 0; i < analysis->findings.count; i++) use.is_known[i] = origins[i] != NONE;
   for (uint32_t i = 0; i < baseline->entries.count; i++) {
     const Identity *entry = &baseline->entries.items[i];
     if (comparison.states[i] != ENTRY_STALE) {

@@ -18,6 +18,6 @@ typedef struct {
   uint32_t stale_count; // The warnings and errors among the others.
 } BaselineUse;
 
-BaselineUse baseline_apply(Arena *arena, Baseline *baseline, const Analysis *analysis);
+BaselineUse baseline_apply(Arena *arena, Baseline *baseline, Analysis *analysis);
 // Replaces the entries of the files that were analysed. Others stay, so that packages can share a baseline.
 void baseline_update(Arena *arena, Baseline *baseline, const Analysis *analysis);

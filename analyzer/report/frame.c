@@ -94,15 +94,17 @@ static void fill_gaps(Frame *frame) {
 }
 
 static uint32_t shared_indent(const Frame *frame) {
-  uint32_t indent = NONE;
+  uint32_t indent = NONE, cells = 0;
   const char *bytes = frame->file->text.bytes;
   for (uint32_t i = 0; i < frame->strokes.count; i++) {
     Span line = line_index_line(&frame->file->lines, frame->strokes.items[i].line);
     uint32_t end = line.start;
     while (end < line.end && (bytes[end] == ' ' || bytes[end] == '\t')) end++;
-    if (end < line.end) indent = smaller(indent, end - line.start);
+    if (end == line.end || end - line.start >= indent) continue;
+    indent = end - line.start;
+    cells = width_of(frame, line.start, end);
   }
-  return indent == NONE || indent <= KEPT_INDENT ? 0 : indent;
+  return cells > KEPT_INDENT ? indent : 0;
 }
 
 static uint32_t advance(Text text, uint32_t offset, uint32_t end, uint32_t cells) {

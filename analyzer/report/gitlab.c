@@ -8,7 +8,7 @@ static const char *const severities[] = {
 static cJSON *issue_json(Arena *arena, const Report *report, const Finding *finding,
                          const char *fingerprint) {
   cJSON *issue = cJSON_CreateObject();
-  cJSON_AddStringToObject(issue, "description", finding_prose(arena, finding, " "));
+  cJSON_AddStringToObject(issue, "description", finding_prose(arena, finding));
   cJSON_AddStringToObject(issue, "check_name", finding->rule);
   cJSON_AddStringToObject(issue, "fingerprint", fingerprint);
   cJSON_AddStringToObject(issue, "severity", severities[finding->level]);

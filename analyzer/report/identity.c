@@ -20,19 +20,35 @@ static const char *code_hash(Arena *arena, const Analysis *analysis, Place place
   return arena_format(arena, "%08" PRIx32, (uint32_t)hash_bytes(kept, size));
 }
 
+static Identity identity_of(Arena *arena, const Analysis *analysis, const char *folder, uint32_t index,
+                            uint32_t related) {
+  const Finding *finding = &analysis->findings.items[index];
+  Related cause = {.place = finding->place, .function = finding->function, .subject = finding->subject};
+  if (related != NONE) cause = finding->related.items[related];
+  // As valid UTF-8, since they must come back unchanged from JSON.
+  return (Identity){
+      .file =
+          valid_utf8(arena, path_relative(arena, folder, analysis->files.items[cause.place.file].real_path)),
+      .rule = finding->rule,
+      .function = valid_utf8(arena, cause.function ? cause.function : ""),
+      .subject = valid_utf8(arena, cause.subject ? cause.subject : ""),
+      .code = code_hash(arena, analysis, cause.place),
+      .level = finding->level,
+      .finding = index,
+      .related = related,
+      .place = cause.place};
+}
+
 Identities identities_of(Arena *arena, const Analysis *analysis, const char *folder) {
   Identities identities = {0};
   for (uint32_t i = 0; i < analysis->findings.count; i++) {
     const Finding *finding = &analysis->findings.items[i];
-    const char *file = path_relative(arena, folder, analysis->files.items[finding->place.file].real_path);
-    // As valid UTF-8, since they must come back unchanged from JSON.
-    Identity identity = {.file = valid_utf8(arena, file),
-                         .rule = finding->rule,
-                         .function = valid_utf8(arena, finding->function ? finding->function : ""),
-                         .subject = valid_utf8(arena, finding->subject ? finding->subject : ""),
-                         .code = code_hash(arena, analysis, finding->place),
-                         .level = finding->level};
-    vec_push(arena, &identities, identity);
+    vec_push(arena, &identities, identity_of(arena, analysis, folder, i, NONE));
+    for (uint32_t j = 0; j < finding->related.count; j++) {
+      const Related *related = &finding->related.items[j];
+      if (related->function && analysis->files.items[related->place.file].is_reported)
+        vec_push(arena, &identities, identity_of(arena, analysis, folder, i, j));
+    }
   }
   return identities;
 }
@@ -94,12 +110,59 @@ uint32_t *identities_match(Arena *arena, const Identities *old, const Identities
   return matching.matches;
 }
 
+// A cause that turns up elsewhere may only have been missed before, as exploration is a sample. One beside an
+// old cause was in plain sight.
+static bool is_addition(const Identity *causes, const uint32_t *matches, uint32_t count, uint32_t index) {
+  if (matches[index] != NONE) return false;
+  uint64_t function = key_of(&causes[index], BY_FILE | BY_FUNCTION);
+  for (uint32_t i = 0; i < count; i++) {
+    if (matches[i] != NONE && key_of(&causes[i], BY_FILE | BY_FUNCTION) == function) return true;
+  }
+  return causes[index].is_new_code;
+}
+
+// A review shows a finding only on a line that the change touched.
+static void lead_with(Finding *finding, uint32_t related) {
+  if (related == NONE) return;
+  Related *slot = &finding->related.items[related], cause = *slot;
+  *slot = (Related){RELATED_CAUSE, finding->place, finding->label ? finding->label : finding->message,
+                    finding->function, finding->subject};
+  finding->place = cause.place;
+  finding->label = cause.message;
+  finding->function = cause.function;
+  finding->subject = cause.subject;
+}
+
+static uint32_t trace(Finding *finding, const Identity *causes, const uint32_t *matches, uint32_t count) {
+  uint32_t old = NONE;
+  for (uint32_t i = 0; i < count && old == NONE; i++) old = matches[i];
+  for (uint32_t i = 0; i < count && old != NONE; i++) {
+    if (!is_addition(causes, matches, count, i)) continue;
+    lead_with(finding, causes[i].related);
+    return NONE;
+  }
+  return old;
+}
+
+uint32_t *findings_trace(Arena *arena, Analysis *analysis, const Identities *current,
+                         const uint32_t *matches) {
+  uint32_t *origins = ARENA_ARRAY(arena, uint32_t, analysis->findings.count);
+  for (uint32_t start = 0, end; start < current->count; start = end) {
+    uint32_t finding = current->items[start].finding;
+    for (end = start; end < current->count && current->items[end].finding == finding;) end++;
+    origins[finding] =
+        trace(&analysis->findings.items[finding], current->items + start, matches + start, end - start);
+  }
+  return origins;
+}
+
 const char **fingerprints_of(Arena *arena, const Report *report) {
-  Identities identities = identities_of(arena, report->analysis, report->root);
-  const char **fingerprints = ARENA_ARRAY(arena, const char *, identities.count);
+  uint32_t count = report->analysis->findings.count;
+  const char **fingerprints = ARENA_ARRAY(arena, const char *, count);
   Table last_ordinals = {0};
-  for (uint32_t i = 0; i < identities.count; i++) {
-    uint64_t key = key_of(&identities.items[i], BY_ALL & ~BY_CODE);
+  for (uint32_t i = 0; i < count; i++) {
+    Identity identity = identity_of(arena, report->analysis, report->root, i, NONE);
+    uint64_t key = key_of(&identity, BY_ALL & ~BY_CODE);
     uint32_t *ordinal = table_slot(arena, &last_ordinals, key);
     *ordinal = *ordinal == NONE ? 0 : *ordinal + 1;
     fingerprints[i] = arena_format(arena, "%016" PRIx64, hash_mix(key, *ordinal));

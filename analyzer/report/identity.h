@@ -9,16 +9,29 @@ typedef struct {
   const char *subject;
   const char *code; // A hash of the flagged code that a formatter does not change.
   Level level;
-  bool file_is_gone; // For an old finding: it may have moved to another file.
+  bool file_is_gone; // For an old one: it may have moved to another file.
+
+  // Where it came from an analysis:
+  uint32_t finding;
+  uint32_t related; // The merged cause that it stands for; NONE for the finding's own place.
+  Place place;
+  bool is_new_code; // The code is known to have been absent before.
 } Identity;
 
 typedef Vec(Identity) Identities;
 
-// One for each finding of the analysis. Files are written as paths from `folder`.
+// One for each finding, followed by one for each cause that was merged into it, since any of them may lead
+// the finding next time. Files are written as paths from `folder`.
 Identities identities_of(Arena *arena, const Analysis *analysis, const char *folder);
 
-// For each current finding, the index of the old one that it continues, or NONE. An old one serves only once.
+// For each current identity, the index of the old one that it continues, or NONE. An old one serves only
+// once.
 uint32_t *identities_match(Arena *arena, const Identities *old, const Identities *current);
+
+// For each finding, the index of an old identity that it continues; or NONE if it is new. So is an old
+// finding that has gained a cause, which then moves to that cause.
+uint32_t *findings_trace(Arena *arena, Analysis *analysis, const Identities *current,
+                         const uint32_t *matches);
 
 // For each finding of the analysis, a name that is unique in the repository.
 const char **fingerprints_of(Arena *arena, const Report *report);

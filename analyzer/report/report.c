@@ -17,6 +17,14 @@ static bool is_known(const Report *report, uint32_t index) {
   return report->is_known && report->is_known[index];
 }
 
+// The analysis has this order, but a comparison may have moved a finding to its new cause.
+static int compare_places(const void *left_finding, const void *right_finding) {
+  const Finding *left = *(const Finding *const *)left_finding,
+                *right = *(const Finding *const *)right_finding;
+  int order = place_compare(left->place, right->place);
+  return order ? order : COMPARE(left, right);
+}
+
 FindingList report_findings(Arena *arena, const Report *report, Audience audience) {
   bool has_notes = report->shows_notes || (audience == FOR_PROGRAMS && !report->is_quiet);
   FindingList list = {0};
@@ -24,6 +32,7 @@ FindingList report_findings(Arena *arena, const Report *report, Audience audienc
     const Finding *finding = &report->analysis->findings.items[i];
     if (!is_known(report, i) && (has_notes || finding->level > LEVEL_NOTE)) vec_push(arena, &list, finding);
   }
+  vec_sort(&list, compare_places);
   return list;
 }
 
@@ -32,7 +41,7 @@ static int compare_harm(const void *left_finding, const void *right_finding) {
                 *right = *(const Finding *const *)right_finding;
   if (left->level != right->level) return COMPARE(right->level, left->level);
   if (left->weight != right->weight) return COMPARE(right->weight, left->weight);
-  return COMPARE(left, right); // They lie in one array, by place.
+  return compare_places(left_finding, right_finding);
 }
 
 FindingList report_worst_first(Arena *arena, const Report *report, Audience audience) {
@@ -79,10 +88,14 @@ const char *as_sentence(Arena *arena, const char *text) {
   return sentence;
 }
 
-const char *finding_prose(Arena *arena, const Finding *finding, const char *separator) {
+const char *cost_sentence(Arena *arena, const Finding *finding) {
+  return finding->cost ? as_sentence(arena, arena_format(arena, "cost: %s", finding->cost)) : NULL;
+}
+
+const char *finding_prose(Arena *arena, const Finding *finding) {
   Buffer prose = {.arena = arena};
   buffer_add_string(&prose, as_sentence(arena, finding->message));
-  if (finding->cost) buffer_format(&prose, "%s%s", separator, as_sentence(arena, finding->cost));
-  if (finding->help) buffer_format(&prose, "%s%s", separator, as_sentence(arena, finding->help));
+  if (finding->cost) buffer_format(&prose, " %s", cost_sentence(arena, finding));
+  if (finding->help) buffer_format(&prose, " %s", as_sentence(arena, finding->help));
   return buffer_string(&prose);
 }

@@ -54,5 +54,7 @@ const char *place_text(Arena *arena, const Analysis *analysis, Place place);
 const char *repository_path(Arena *arena, const Report *report, uint32_t file);
 // The text with a capital and a full stop.
 const char *as_sentence(Arena *arena, const char *text);
-// The message, cost and help, as sentences with a separator between them.
-const char *finding_prose(Arena *arena, const Finding *finding, const char *separator);
+// NULL if the finding states no cost.
+const char *cost_sentence(Arena *arena, const Finding *finding);
+// The message, cost and help, as sentences.
+const char *finding_prose(Arena *arena, const Finding *finding);

@@ -143,7 +143,7 @@ static cJSON *result_json(Sarif *sarif, const Finding *finding) {
   cJSON_AddStringToObject(result, "level", level_name(finding->level));
   add_place(sarif, json_append_object(cJSON_AddArrayToObject(result, "locations")), finding->place);
   Buffer message = {.arena = arena};
-  buffer_add_string(&message, inert(arena, finding_prose(arena, finding, " "), false));
+  buffer_add_string(&message, inert(arena, finding_prose(arena, finding), false));
   add_related(sarif, result, finding, &message);
   add_text(result, "message", buffer_string(&message));
   add_code_flow(sarif, result, finding);
@@ -165,7 +165,8 @@ static cJSON *rule_json(Arena *arena, const Rule *rule) {
   const char *summary = as_sentence(arena, rule->summary), *abstract = manual_abstract(arena, rule);
   cJSON *object = cJSON_CreateObject();
   cJSON_AddStringToObject(object, "id", rule->id);
-  cJSON_AddStringToObject(object, "name", rule_name(arena, rule->id));
+  // The standard wants no name that merely repeats the id.
+  if (strchr(rule->id, '-')) cJSON_AddStringToObject(object, "name", rule_name(arena, rule->id));
   add_text(object, "shortDescription", summary);
   add_text(object, "fullDescription", strlen(abstract) <= LONGEST_DESCRIPTION ? abstract : summary);
   cJSON_AddStringToObject(add_text(object, "help", rule_manual(rule->id)), "markdown", rule_manual(rule->id));

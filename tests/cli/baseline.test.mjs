@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { exec, run, runOn, scratch, writeFiles } from '../support/shapelint.mjs';
-import { clean, cold, conditional } from './programs.mjs';
+import { clean, cold, conditional, twiceConditional } from './programs.mjs';
 
 function recorded(files) {
   const { status, stderr, cwd } = runOn(files, ['--write-baseline', 'baseline.json']);
@@ -53,6 +53,14 @@ ${names.map((name) => `  const ${name} = { x: 1, ${name}: i }; delete ${name}.x;
 }
 for (let i = 0; i < 100000; i++) work(i);\n`;
   assert.deepEqual(newFindings(recorded({ 'a.js': deleting('old') }), { 'a.js': deleting('added', 'old') }), ['a.js:3']);
+});
+
+test('a store that joins an old finding is reported at its own line', () => {
+  assert.deepEqual(newFindings(recorded({ 'a.js': conditional() }), { 'a.js': twiceConditional }), ['a.js:4']);
+});
+
+test('mending the first store of a finding does not make the second new', () => {
+  assert.deepEqual(newFindings(recorded({ 'a.js': twiceConditional }), { 'a.js': conditional('makeUser', 'phone') }), []);
 });
 
 test('a recorded note never fails, even as a warning', () => {

@@ -10,6 +10,9 @@ let ${key}Total = 0;
 for (let i = 0; i < 100000; i++) ${key}Total += ${make}(i).id;
 `;
 
+/** The same finding, with a second store on line 4 merged into it. */
+export const twiceConditional = conditional().replace('  return', "  if (id % 4 === 1) user.phone = 'p';\n  return");
+
 /** One `conditional-field` note: both shapes reach an access, but only once. */
 export const cold = `function make(id) {
   const point = { id };

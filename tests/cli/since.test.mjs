@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { exec, run, runOn, scratch, writeFiles } from '../support/shapelint.mjs';
-import { clean, cold, conditional } from './programs.mjs';
+import { clean, cold, conditional, twiceConditional } from './programs.mjs';
 
 const env = { GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' };
 
@@ -91,6 +91,12 @@ test('an old cause returns when its access becomes megamorphic', () => {
   const { status, findings } = since(cwd);
   assert.equal(status, 1);
   assert.match(findings[0].related[0].message, /\(was 2 maps, now 8\)$/);
+});
+
+test('a store that joins an old finding is reported at its own line', () => {
+  const cwd = branchFrom({ 'a.js': conditional() });
+  commit(cwd, { 'a.js': twiceConditional });
+  assert.deepEqual(since(cwd).places, ['a.js:4']);
 });
 
 test('an old note fails a change that makes it hot', () => {

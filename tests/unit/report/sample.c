@@ -49,7 +49,8 @@ Finding *sample_finding(Sample *sample, Place place) {
 }
 
 void sample_relate(Sample *sample, Finding *finding, RelatedKind kind, Place place, const char *message) {
-  vec_push(&sample->analysis.arena, &finding->related, (Related){kind, place, message});
+  vec_push(&sample->analysis.arena, &finding->related,
+           (Related){.kind = kind, .place = place, .message = message});
 }
 
 void sample_shape(Sample *sample, Finding *finding, const char *root, const char *properties) {
