@@ -17,15 +17,19 @@ export function openCorpus(dir, only) {
     .filter(([name]) => !only || name === only)
     .map(([name, entry]) => {
       const root = path.join(cache, 'packages', name);
-      const files = entry.files.flatMap((file) => expand(root, file));
+      const files = [...entry.files, ...(entry.app ? ['app'] : [])].flatMap((file) => expand(root, file));
       return { name, root, files, tuned: Boolean(entry.tuned), truth: path.join(dir, 'truth', `${name}.tsv`) };
     });
   return { cache, packages };
 }
 
 // Each package is copied to packages/NAME, so that it looks like a checkout: no node_modules in its own path.
+// An application written on it is copied to packages/NAME/app.
 function install(dir, manifest) {
   const hash = createHash('sha256').update(fs.readFileSync(path.join(dir, 'package-lock.json')));
+  for (const { app } of Object.values(manifest).filter((entry) => entry.app)) {
+    for (const file of list(dir, app)) hash.update(file).update(fs.readFileSync(path.join(dir, file)));
+  }
   const key = hash.update(Object.keys(manifest).join()).digest('hex').slice(0, 16);
   const cache = path.join(fs.realpathSync(os.tmpdir()), `shapelint-corpus-${key}`);
   if (fs.existsSync(cache)) return cache;
@@ -38,6 +42,7 @@ function install(dir, manifest) {
     execFileSync('npm', ['ci', '--ignore-scripts', '--no-audit', '--no-fund'], { cwd: staging, stdio: 'pipe' });
     for (const [name, entry] of Object.entries(manifest)) {
       fs.cpSync(path.join(staging, 'node_modules', entry.package), path.join(staging, 'packages', name), { recursive: true });
+      if (entry.app) fs.cpSync(path.join(dir, entry.app), path.join(staging, 'packages', name, 'app'), { recursive: true });
     }
     fs.chmodSync(staging, 0o755);
     fs.renameSync(staging, cache);
@@ -48,7 +53,11 @@ function install(dir, manifest) {
   return cache;
 }
 
+function list(root, file) {
+  if (!fs.statSync(path.join(root, file)).isDirectory()) return [file];
+  return fs.readdirSync(path.join(root, file)).sort().flatMap((child) => list(root, `${file}/${child}`));
+}
+
 function expand(root, file) {
-  if (!fs.statSync(path.join(root, file)).isDirectory()) return /\.[cm]?js$/.test(file) ? [file] : [];
-  return fs.readdirSync(path.join(root, file)).sort().flatMap((child) => expand(root, `${file}/${child}`));
+  return list(root, file).filter((name) => /\.[cm]?js$/.test(name));
 }
