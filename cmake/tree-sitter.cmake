@@ -21,10 +21,12 @@ function(replace_in_scanner variable old new)
   set(${variable} "${result}" PARENT_SCOPE)
 endfunction()
 
-function(write_scanner variable path)
-  # A line may start with a name such as `in_range`.
-  replace_in_scanner(${variable} "!iswalpha(lexer->lookahead)"
-    "!iswalnum(lexer->lookahead) && lexer->lookahead != '_' && lexer->lookahead != '$'")
+# `no_operator` is the scanner's own test for a place where no binary operator can come next.
+function(write_scanner variable path no_operator)
+  # A line may start with a name such as `in_range`, or with a member named `in`.
+  set(next "lexer->lookahead")
+  replace_in_scanner(${variable} "!iswalpha(${next})"
+    "!(iswalnum(${next}) || ${next} == '_' || ${next} == '$' || (${no_operator} && !iswspace(${next})))")
   # JSX text may hold a bare `&`.
   replace_in_scanner(${variable} "lexer->lookahead != '&'" "true")
   file(WRITE "${patched}/${path}.new" "${${variable}}")
@@ -37,7 +39,7 @@ file(READ "${javascript}/src/scanner.c" scanner)
 replace_in_scanner(scanner "case '*':" "")
 replace_in_scanner(scanner "case '[':" "")
 replace_in_scanner(scanner "case ',':" "case '*': case '[': return comment_condition; case ',':")
-write_scanner(scanner javascript.c)
+write_scanner(scanner javascript.c comment_condition)
 
 file(READ "${typescript}/common/scanner.h" scanner)
 replace_in_scanner(scanner "case '*':" "")
@@ -45,7 +47,7 @@ replace_in_scanner(scanner "case '<':" "")
 replace_in_scanner(scanner "case '(':" "case '(': case '*': case '<':")
 # `a?.5:1` is a conditional.
 replace_in_scanner(scanner "lexer->lookahead == '?' || lexer->lookahead == '.'" "lexer->lookahead == '?'")
-write_scanner(scanner common/scanner.h)
+write_scanner(scanner common/scanner.h "!valid_symbols[LOGICAL_OR]")
 foreach(dialect typescript tsx)
   configure_file("${typescript}/${dialect}/src/scanner.c" "${patched}/${dialect}/src/scanner.c" COPYONLY)
 endforeach()

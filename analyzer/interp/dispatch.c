@@ -204,10 +204,17 @@ static Value run(Vm *vm, Frame *frame) {
         if (budget_ends_loop(vm, loop_at(frame, instr->loop_depth))) pc = instr->a;
         continue;
       case OP_NEXT:
+        if (instr->flags & IR_FLAG_DELEGATE) {
+          result = r[instr->a];
+          if (!iterate_delegated(vm, r[instr->b], &result)) pc = instr->c;
+          break;
+        }
         if (vm_next(vm, r[instr->b], &result)) break;
         result = UNDEFINED;
         pc = instr->c;
         break;
+
+      case OP_CLOSE: vm_close(vm, r[instr->a]); continue;
 
       case OP_CALL:
       case OP_CONSTRUCT: result = call_instruction(vm, frame, instr); break;
@@ -215,7 +222,7 @@ static Value run(Vm *vm, Frame *frame) {
       case OP_RETURN_DERIVED: return types_of(r[instr->a]) & TYPE_REFERENCE ? r[instr->a] : r[instr->b];
       case OP_YIELD: frame->yielded = true; return r[instr->b];
       case OP_THROW:
-        if (error_pass_over(vm))
+        if (!is_hole(r[instr->a]) && error_pass_over(vm))
           return unknown_new(&vm->heap, TYPE_ANY, vm_fresh_seed(vm, frame->code->seed));
         vm_throw(vm, r[instr->a]);
         continue;
@@ -249,8 +256,9 @@ Value frame_run(Vm *vm, Frame *frame) {
   for (;;) {
     Value result = run(vm, frame);
     if (!vm->unwinding) return resolved(result);
-    const IrHandler *handler = vm->path.stopped ? NULL : handler_at(frame);
-    if (!handler) return UNDEFINED;
+    const IrHandler *handler = vm->path.stopped ? NULL : handler_at(frame, vm->exception);
+    iterate_unwind(vm, frame, handler);
+    if (!handler || vm->path.stopped) return UNDEFINED;
     vm->unwinding = false;
     frame->registers[handler->exception] = vm->exception;
     frame->pc = handler->target;

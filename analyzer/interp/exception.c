@@ -8,10 +8,11 @@ static bool covers(const IrHandler *handler, uint32_t pc) {
   return handler->start <= pc && pc < handler->end;
 }
 
-const IrHandler *handler_at(const Frame *frame) {
+const IrHandler *handler_at(const Frame *frame, Value exception) {
   const IrFunction *ir = frame->code->ir;
   for (uint32_t i = 0; i < ir->handlers.count; i++) {
-    if (covers(&ir->handlers.items[i], frame->pc)) return &ir->handlers.items[i];
+    const IrHandler *handler = &ir->handlers.items[i];
+    if (covers(handler, frame->pc) && (handler->is_finally || !is_hole(exception))) return handler;
   }
   return NULL;
 }

@@ -7,6 +7,7 @@ typedef struct {
   const Value *arguments;
   const Value *registers; // NULL before the first resumption.
   Value self;
+  Value returned; // What `return()` was given, while `finally` blocks run.
   uint32_t count;
   uint32_t pc; // Of the `yield`.
   bool is_running, is_finished;
@@ -43,7 +44,7 @@ static void restore(Vm *vm, Frame *frame, const Suspension *state, Resume how, V
     frame->pc = state->pc;
     if (how == RESUME_NEXT) frame->registers[ir->code.items[frame->pc++].a] = sent;
   }
-  if (how == RESUME_THROW) vm_throw(vm, sent);
+  if (how != RESUME_NEXT) vm_throw(vm, how == RESUME_THROW ? sent : HOLE);
 }
 
 bool vm_resume(Vm *vm, Object *generator, Resume how, Value sent, Value *result) {
@@ -60,16 +61,24 @@ bool vm_resume(Vm *vm, Object *generator, Resume how, Value sent, Value *result)
                  .self = state->self,
                  .arguments = state->arguments,
                  .count = state->count};
-  if (how == RESUME_RETURN || budget_ends_recursion(vm, frame.code) || !frame_enter(vm, &frame)) return false;
+  const IrFunction *ir = frame.code->ir;
+  bool has_cleanup = state->registers && ir->handlers.count + ir->iterations.count > 0;
+  if (how == RESUME_RETURN) state->returned = sent;
+  if ((how == RESUME_RETURN && !has_cleanup) || budget_ends_recursion(vm, frame.code) ||
+      !frame_enter(vm, &frame))
+    return false;
   uint32_t instruction = recorder->instruction;
   bool repeated = recorder->repeated;
   restore(vm, &frame, state, how, sent);
   state->is_running = true;
   *result = frame_run(vm, &frame);
   state->is_running = false;
+  if (vm->unwinding && !vm->path.stopped && is_hole(vm->exception)) {
+    vm->unwinding = false;
+    *result = state->returned;
+  }
   if (frame.yielded) {
-    state->registers =
-        arena_copy(vm->heap.arena, frame.registers, frame.code->ir->register_count * sizeof(Value));
+    state->registers = arena_copy(vm->heap.arena, frame.registers, ir->register_count * sizeof(Value));
     state->pc = frame.pc;
     state->is_finished = false;
   }

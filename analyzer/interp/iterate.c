@@ -25,15 +25,20 @@ static bool next_element(Vm *vm, IteratorState *state, Value *value) {
   return true;
 }
 
-// `extra` is the iterator's `next` method, and `variant` is set once it is done.
-static bool next_by_protocol(Vm *vm, IteratorState *state, Value *value) {
+// `extra` is the iterator's `next` method, and `variant` is set once it is done. Only `yield*` sends a value,
+// and only it reads the last one.
+static bool call_next(Vm *vm, IteratorState *state, const Value *sent, Value *value) {
   if (state->variant) return false;
-  Value result = vm_call_each(vm, state->extra, state->source, NULL, 0);
+  Value result = vm_call_each(vm, state->extra, state->source, sent, sent != NULL);
   if (is_kind(result, OBJECT_PROMISE)) result = promise_await(vm, result);
-  state->variant =
-      !(types_of(result) & TYPE_REFERENCE) || vm_truthy(vm, vm_get(vm, result, name_key(NAME_DONE)));
-  if (!state->variant) *value = vm_get(vm, result, name_key(NAME_VALUE));
+  bool is_result = types_of(result) & TYPE_REFERENCE;
+  state->variant = !is_result || vm_truthy(vm, vm_get(vm, result, name_key(NAME_DONE)));
+  if (!state->variant || (sent && is_result)) *value = vm_get(vm, result, name_key(NAME_VALUE));
   return !state->variant;
+}
+
+static bool next_by_protocol(Vm *vm, IteratorState *state, Value *value) {
+  return call_next(vm, state, NULL, value);
 }
 
 static bool is_own_iterator(Value value) {
@@ -48,14 +53,15 @@ static bool is_plain_array(Value value) {
 
 Value vm_iterate(Vm *vm, Value iterable) {
   iterable = resolved(iterable);
+  Value given = iterable; // Kept as `extra`: what an unknown iterator returns is unknown too.
   if (is_unknown(iterable) && types_of(iterable) != TYPE_STRING) iterable = vm_as_array(vm, iterable);
   if (is_own_iterator(iterable)) return iterable;
-  if (is_plain_array(iterable)) return hidden_iterator(vm, next_element, iterable, UNDEFINED);
+  if (is_plain_array(iterable)) return hidden_iterator(vm, next_element, iterable, given);
   Value method = vm_get(vm, iterable, name_key(SYMBOL_ITERATOR));
   if (is_nullish(method)) method = vm_get(vm, iterable, name_key(SYMBOL_ASYNC_ITERATOR));
   Value iterator = vm_call(vm, method, iterable, NULL, 0);
   if (is_own_iterator(iterator)) return iterator;
-  if (!is_object(iterator)) return hidden_iterator(vm, next_element, vm_as_array(vm, iterator), UNDEFINED);
+  if (!is_object(iterator)) return hidden_iterator(vm, next_element, vm_as_array(vm, iterator), iterator);
   return hidden_iterator(vm, next_by_protocol, iterator, vm_get(vm, iterator, name_key(NAME_NEXT)));
 }
 
@@ -72,6 +78,55 @@ bool vm_next(Vm *vm, Value iterator, Value *value) {
   vm->native_depth--;
   if (has_value) *value = resolved(*value);
   return has_value;
+}
+
+// The state of an iterator that a program wrote; NULL for any other.
+static IteratorState *protocol_state(Vm *vm, Value iterator) {
+  if (!is_kind(iterator, OBJECT_ITERATOR)) return NULL;
+  Object *object = as_object(iterator);
+  if (((const IteratorState *)object->data)->step != next_by_protocol) return NULL;
+  object_touch(&vm->heap, object);
+  return object->data;
+}
+
+bool iterate_delegated(Vm *vm, Value iterator, Value *value) {
+  Value sent = *value;
+  *value = UNDEFINED;
+  if (is_kind(iterator, OBJECT_GENERATOR))
+    return vm_resume(vm, as_object(iterator), RESUME_NEXT, sent, value);
+  IteratorState *state = protocol_state(vm, iterator);
+  if (state) return vm_tick(vm, 1) && call_next(vm, state, &sent, value);
+  if (vm_next(vm, iterator, value)) return true;
+  state = is_kind(iterator, OBJECT_ITERATOR) ? as_object(iterator)->data : NULL;
+  bool was_unknown = state && state->step == next_element && is_unknown(state->extra);
+  *value = was_unknown ? unknown_new(&vm->heap, TYPE_ANY, vm_fresh_seed(vm, OP_YIELD)) : UNDEFINED;
+  return false;
+}
+
+void vm_close(Vm *vm, Value iterator) {
+  Value ignored;
+  if (is_kind(iterator, OBJECT_GENERATOR))
+    vm_resume(vm, as_object(iterator), RESUME_RETURN, UNDEFINED, &ignored);
+  IteratorState *state = protocol_state(vm, iterator);
+  if (!state || state->variant) return;
+  state->variant = true;
+  Value method = vm_get(vm, state->source, name_key(NAME_RETURN));
+  if (is_object(method)) vm_call(vm, method, state->source, NULL, 0);
+}
+
+void iterate_unwind(Vm *vm, const Frame *frame, const IrHandler *handler) {
+  const IrFunction *ir = frame->code->ir;
+  for (uint32_t i = 0; i < ir->iterations.count && !vm->path.stopped; i++) {
+    IrIteration loop = ir->iterations.items[i];
+    bool stays_inside = handler && loop.start <= handler->target && handler->target < loop.end;
+    if (frame->pc < loop.start || frame->pc >= loop.end || stays_inside) continue;
+    // The first exception stands, whatever closing throws.
+    Value exception = vm->exception;
+    vm->unwinding = false;
+    vm_close(vm, frame->registers[loop.iterator]);
+    vm->unwinding = true;
+    vm->exception = exception;
+  }
 }
 
 static bool is_shadowed(const Object *target, const Object *holder, Key key) {

@@ -168,6 +168,11 @@ Key opaque_key(Vm *vm, Object *object, Key key, bool is_store);
 
 // iterate.c
 Value iterate_keys(Vm *vm, Value target);
+// As vm_next, for `yield*`: it sends `*value`, and leaves there what the iterator yields or at last returns.
+bool iterate_delegated(Vm *vm, Value iterator, Value *value);
+// While unwinding, closes the iterators of the loops that are left on the way to `handler`, which may be
+// NULL.
+void iterate_unwind(Vm *vm, const Frame *frame, const IrHandler *handler);
 
 // decision.c
 // As vm_decide, but it gives way to `vm->leaning`.
@@ -198,7 +203,8 @@ bool budget_ends_recursion(Vm *vm, const Code *code);
 void budget_stop(Vm *vm, const char *limit);
 
 // exception.c
-const IrHandler *handler_at(const Frame *frame);
+// A HOLE for an exception is a generator's `return()`, which only `finally` sees.
+const IrHandler *handler_at(const Frame *frame, Value exception);
 // Whether an error here should be passed over, which is then counted against the path.
 bool error_pass_over(Vm *vm);
 // Ends any unwinding, and says whether there was one.

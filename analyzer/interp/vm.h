@@ -139,3 +139,5 @@ Value vm_new_iterator(Vm *vm, Object *prototype, IteratorState state);
 Value vm_iterate(Vm *vm, Value iterable);
 // It charges for the round, so a loop on it needs no vm_tick.
 bool vm_next(Vm *vm, Value iterator, Value *value);
+// For an iterator that is left before its end: runs its `return` method, or a generator's `finally` blocks.
+void vm_close(Vm *vm, Value iterator);

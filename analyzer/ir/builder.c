@@ -50,6 +50,7 @@ void ir_finish(IrBuilder *builder, Arena *arena, IrFunction *function) {
   IR_KEEP(arena, &function->spans, workspace->spans.items + builder->first_instr, count);
   IR_KEEP(arena, &function->captures, builder->captures.items, builder->captures.count);
   IR_KEEP(arena, &function->handlers, builder->handlers.items, builder->handlers.count);
+  IR_KEEP(arena, &function->iterations, builder->iterations.items, builder->iterations.count);
   for (uint32_t i = 0; i < count; i++) resolve_labels(workspace, &function->code.items[i]);
   function->register_count = builder->register_count;
   workspace->code.count = workspace->spans.count = builder->first_instr;

@@ -20,6 +20,7 @@ typedef struct {
   uint8_t marks;
   Vec(IrCapture) captures;
   Vec(IrHandler) handlers;
+  Vec(IrIteration) iterations;
 } IrBuilder;
 
 IrBuilder ir_builder(IrWorkspace *workspace);
@@ -36,7 +37,7 @@ void ir_place(IrBuilder *builder, uint32_t label);
 // The index of the next instruction.
 uint32_t ir_position(const IrBuilder *builder);
 
-// Moves the code, captures and handlers into `function`, in `arena` and with no spare capacity.
+// Moves the code and its tables into `function`, in `arena` and with no spare capacity.
 void ir_finish(IrBuilder *builder, Arena *arena, IrFunction *function);
 
 // Sets vector `to` to a copy, in `arena`, of `length` items.

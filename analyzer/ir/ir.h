@@ -25,6 +25,7 @@ enum {
   IR_FLAG_SPREAD = 1 << 0,         // CALL, CONSTRUCT.
   IR_FLAG_DYNAMIC = 1 << 0,        // IMPORT.
   IR_FLAG_CASE = 1 << 0,           // SAME: one test of a `switch`; b is its subject.
+  IR_FLAG_DELEGATE = 1 << 0, // NEXT, of `yield*`: sends a, and at the end gives what the iterator returned.
   IR_FLAG_LOOP_TEST = 1 << 0,      // A conditional jump in a loop's own test.
   IR_FLAG_OPTIONAL = 1 << 1,       // JUMP_IF_NULLISH: the `?.` of a chain.
 };
@@ -71,6 +72,11 @@ typedef struct {
   bool is_finally;
 } IrHandler;
 
+// A throw that leaves [start, end) closes the iterator in this register. Inner loops come first.
+typedef struct {
+  uint32_t start, end, iterator;
+} IrIteration;
+
 enum {
   IR_FUNCTION_STRICT = 1 << 0,
   IR_FUNCTION_ARROW = 1 << 1,
@@ -98,6 +104,7 @@ typedef struct {
   Vec(Span) spans;             // One for each instruction.
   Vec(IrCapture) captures;
   Vec(IrHandler) handlers;
+  Vec(IrIteration) iterations;
 } IrFunction;
 
 typedef enum {

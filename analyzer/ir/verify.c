@@ -100,6 +100,11 @@ static const char *check_function(const Check *check) {
     if (i > 0 && handler.end < function->handlers.items[i - 1].end)
       return "outer handler before an inner one";
   }
+  for (uint32_t i = 0; i < function->iterations.count; i++) {
+    IrIteration iteration = function->iterations.items[i];
+    if (iteration.end >= count || iteration.iterator >= function->register_count)
+      return "iteration out of range";
+  }
   return check_captures(check);
 }
 

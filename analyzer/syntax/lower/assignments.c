@@ -75,6 +75,7 @@ static void destructure_array(Frame *f, const Node *pattern, uint32_t iterable, 
     }
     close_target(f, element->span, &target);
   }
+  if (!pattern->last || pattern->last->kind != NODE_REST) emit(f, pattern->span, OP_CLOSE, iterator, 0, 0);
 }
 
 // `source` is the expression that gave the value, or NULL.

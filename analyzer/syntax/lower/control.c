@@ -17,7 +17,7 @@ Control *push_control(Frame *f, const Node *statement) {
   control->outer = f->control;
   control->statement = statement;
   control->break_label = new_label(f);
-  control->continue_label = NONE;
+  control->continue_label = control->iterator = NONE;
   return f->control = control;
 }
 
@@ -34,14 +34,19 @@ static uint32_t route_of(Frame *f, Control *guard, Exit exit) {
   return FIRST_EXIT_ROUTE + guard->exits.count - 1;
 }
 
+static void close_iterator(Frame *f, Span span, const Control *loop) {
+  if (loop->iterator != NONE) emit(f, span, OP_CLOSE, loop->iterator, 0, 0);
+}
+
 static void leave(Frame *f, Exit exit, uint32_t value) {
   Control *guard = f->control;
-  while (guard != exit.target && guard->statement) guard = guard->outer;
+  for (; guard != exit.target && guard->statement; guard = guard->outer) close_iterator(f, exit.span, guard);
   if (guard != exit.target) {
     if (!exit.target) emit_move(f, exit.span, guard->value, value);
     emit(f, exit.span, OP_INTEGER, guard->route, route_of(f, guard, exit), 0);
     emit(f, exit.span, OP_JUMP, guard->break_label, 0, 0);
   } else if (exit.target) {
+    if (exit.label == exit.target->break_label) close_iterator(f, exit.span, exit.target);
     emit(f, exit.span, OP_JUMP, exit.label, 0, 0);
   } else if (function_is_derived(f->function)) {
     emit(f, exit.span, OP_RETURN_DERIVED, value, binding_value(f, exit.span, f->function->self), 0);

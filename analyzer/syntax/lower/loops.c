@@ -65,6 +65,11 @@ static uint32_t open_iterator(Frame *f, const Node *subject, bool over_values) {
   return iterator;
 }
 
+// The code from `start` on runs while the iterator is open.
+static void add_iteration(Frame *f, uint32_t start, uint32_t iterator) {
+  vec_push(f->tree->arena, &f->code.iterations, (IrIteration){start, ir_position(&f->code), iterator});
+}
+
 static void lower_for_each(Frame *f, const Node *node) {
   const Node *target = node->first;
   const Node *subject = target->next;
@@ -74,16 +79,19 @@ static void lower_for_each(Frame *f, const Node *node) {
   }
   uint32_t iterator = open_iterator(f, subject, node->flags & IS_OF);
   Loop loop = begin_loop(f, node);
+  if (node->flags & IS_OF) f->control->iterator = iterator;
   allocate_scope(f, target->span, node->scope);
   begin_scope(f, target->span, node->scope);
   // The last NEXT writes undefined, which only a variable of this round may take.
   uint32_t value = target->role == ROLE_LEXICAL ? own_register(f, target) : NONE;
   if (value == NONE) value = temporary(f);
   emit(f, subject->span, OP_NEXT, value, iterator, loop.exit);
+  uint32_t start = ir_position(&f->code);
   if (node->flags & IS_ASYNC && !(node->flags & IS_USING)) emit(f, subject->span, OP_AWAIT, value, value, 0);
   assign_target(f, target->span, target, value);
   lower_statement(f, node->last);
   end_scope(f, target->span, node->scope);
+  if (node->flags & IS_OF) add_iteration(f, start, iterator);
   place(f, loop.next);
   end_loop(f, &loop);
 }
@@ -107,13 +115,16 @@ void lower_loop(Frame *f, const Node *node) {
   }
 }
 
-// What the inner iterator returns is not known.
 void lower_delegation(Frame *f, const Node *node, uint32_t out) {
   uint32_t iterator = open_iterator(f, node->first, true);
-  uint32_t value = temporary(f);
+  uint32_t done = new_label(f);
+  emit(f, node->span, OP_UNDEFINED, out, 0, 0);
   Loop loop = begin_loop(f, node);
-  emit(f, node->span, OP_NEXT, value, iterator, loop.exit);
-  emit(f, node->span, OP_YIELD, value, value, 0);
+  emit(f, node->span, OP_NEXT, out, iterator, done)->flags = IR_FLAG_DELEGATE;
+  uint32_t start = ir_position(&f->code);
+  emit(f, node->span, OP_YIELD, out, out, 0);
+  add_iteration(f, start, iterator);
   end_loop(f, &loop);
-  emit(f, node->span, OP_OPAQUE, out, IR_TYPE_ANY, 0);
+  emit(f, node->span, OP_OPAQUE, out, IR_TYPE_ANY, 0); // The loop ran out of budget.
+  place(f, done);
 }

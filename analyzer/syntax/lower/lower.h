@@ -168,9 +168,10 @@ struct Control {
   const Node *statement; // A loop, a SWITCH or a LABELLED; NULL for a `finally`.
   uint32_t break_label;  // Of a `finally`, where it starts.
   uint32_t continue_label;
-  uint32_t start; // The rest is for a `finally`.
-  uint32_t route; // A register that says how the guarded code was left.
-  uint32_t value; // A register for what it returned or threw.
+  uint32_t iterator; // The register of one that leaving the loop must close, or NONE.
+  uint32_t start;    // The rest is for a `finally`.
+  uint32_t route;    // A register that says how the guarded code was left.
+  uint32_t value;    // A register for what it returned or threw.
   Vec(Exit) exits;
 };
 
