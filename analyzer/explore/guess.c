@@ -108,6 +108,7 @@ static void become(Explorer *explorer, Unknown *input, uint32_t kind) {
   Object *object = pool_obtain(explorer, kind, hash_mix(input->seed, vm->path.salt));
   if (!object || !is_hole(input->resolved)) return;
   unknown_resolve(&vm->heap, input, object_value(object));
+  object_add_flags(&vm->heap, object, OBJECT_SUPPLIED);
   vm->heap.recorder.credibility *= GUESS_CREDIBILITY;
 }
 

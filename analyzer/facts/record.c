@@ -161,7 +161,8 @@ void record_finish(Recorder *recorder) {
     sum->explored = site->unknown.explored;
     sum->repeated = site->unknown.repeated;
     for (uint32_t i = 0; i < site->sightings.count; i++) {
-      sum->startup += site->sightings.items[i].tally.startup;
+      site->saw_doubtful |= site->sightings.items[i].is_doubtful;
+ sum->startup += site->sightings.items[i].tally.startup;
       sum->explored += site->sightings.items[i].tally.explored;
       sum->repeated += site->sightings.items[i].tally.repeated;
     }

@@ -1,94 +1,184 @@
-// What initialisation saw is exact, and is simply counted. What episodes saw could happen, but the question
-// is what will: each map counts for its chance of turning up in a real run.
+// What initialisation saw is exact, and is simply counted. What episodes saw could happen, but the question is what
+// will: each map counts for its chance of turning up in a real run. The numbers are fitted to the corpus.
 #include "facts/verdict.h"
 
 #include <math.h>
 
-static const double POLYMORPHIC_FROM = 1.5, MEGAMORPHIC_FROM = 4.8;
-static const double CHANCE_PER_EPISODE = 0.5;
-// Variants of one kind come from options and orders of calls, of which a real program uses few.
-static const double VARIANT = 0.5;
-// A cache replaces an array's map by a wider one, and warm code makes its arrays wide from the start.
-static const double OTHER_ARRAY = 0.2;
+#include "facts/arrivals.h"
+
+// Expected numbers of maps.
+static const double POLYMORPHIC_FROM = 1.40;
+static const double MEGAMORPHIC_FROM = 5.86;
+
+// A map's chance grows with its episodes, and with its share of the access's.
+static const double CHANCE_PER_EPISODE = 1.00;
+static const double SHARE_EXPONENT = 0.08;
+
+// What is left of that chance if the map is ...
+static const double NEVER_TOGETHER = 0.90;  // never seen in one episode with another;
+static const double SUPPLIED = 0.90;        // of an object that the client chose;
+static const double NOT_CREDIBLE = 0.21;    // built only on forced paths;
+static const double BUILT_VARIANT = 0.60;   // another variant of a commoner kind, by options;
+static const double LATE_VARIANT = 0.66;    // the same, by the order of calls;
+static const double FURTHER_VARIANT = 0.95; // for each such variant before it;
+static const double OTHER_ARRAY = 0.30;     // another elements kind, which a cache may replace rather than add;
+static const double MADE_UP_ARRAY = 0.24;   // that of an input, whose kind is not known;
+static const double PRIMITIVE = 0.55;       // a primitive's, beside another type;
+static const double FROM_VARIABLE = 0.60;   // seen only at another access of the same variable;
+static const double FROM_KIND = 0.60;       // seen only where the same objects come more often.
+// How fast a map's absence from an access shows that it does not come there.
+static const double ABSENCE = 1.21;
 
 typedef struct {
-  MapId map;
-  MapInfo info;
-  uint32_t startup;
-  double weight, chance;
-  uint32_t order;
-} Arrival;
+  const Arrival *arrival;
+  double chance;
+  bool is_borrowed;
+} Candidate;
 
-typedef Vec(Arrival) Arrivals;
+typedef struct {
+  Arena arena;
+  Facts *facts;
+  const Arrivals *arrivals; // By site.
+  Table best_of_variable;   // From a variable and a map to the site of that variable that has the most episodes.
+  Table best_of_map;        // From a map to the busiest site at which it is the commonest.
+  Table nearest_of_variable; // From a variable to its latest site that was reached.
+  Vec(Candidate) candidates;
+} Judge;
 
-static void gather(const Facts *facts, const Site *site, Arena *scratch, Arrivals *arrivals) {
-  arrivals->count = 0;
-  for (uint32_t i = 0; i < site->sightings.count; i++) {
-    const Sighting *sighting = &site->sightings.items[i];
-    uint32_t at = 0;
-    while (at < arrivals->count && !map_equal(arrivals->items[at].map, sighting->map)) at++;
-    if (at == arrivals->count) {
-      vec_push(scratch, arrivals,
-               (Arrival){.map = sighting->map, .info = map_info(facts->maps, sighting->map), .order = at});
-    }
-    arrivals->items[at].startup += sighting->tally.startup;
-    arrivals->items[at].weight += sighting->weight;
+static double own_chance(const Arrival *arrival, const Arrivals *site) {
+  if (arrival->startup > 0) return 1;
+  if (arrival->weight == 0) return 0;
+  double chance = (1 - exp(-CHANCE_PER_EPISODE * arrival->weight)) * pow(arrival->weight / site->weight, SHARE_EXPONENT);
+  if (arrival->together == 0) chance *= NEVER_TOGETHER;
+  if (!arrival->is_credible) chance *= NOT_CREDIBLE;
+  return chance * (1 - (1 - SUPPLIED) * arrival->supplied / arrival->weight);
+}
+
+static double novelty(const Judge *judge, const Arrival *arrival) {
+  uint32_t relatives = 0;
+  bool meets_made_up = arrival->is_made_up;
+  for (uint32_t i = 0; i < judge->candidates.count; i++) {
+    const Arrival *commoner = judge->candidates.items[i].arrival;
+    relatives += commoner->kind == arrival->kind;
+    meets_made_up |= commoner->is_made_up;
+  }
+  if (arrival->is_primitive || judge->candidates.items[0].arrival->is_primitive) return PRIMITIVE;
+  if (relatives == 0) return 1;
+  double first = arrival->is_array ? (meets_made_up ? MADE_UP_ARRAY : OTHER_ARRAY) : arrival->is_late ? LATE_VARIANT : BUILT_VARIANT;
+  return first * pow(FURTHER_VARIANT, relatives - 1);
+}
+
+static void add_candidate(Judge *judge, const Arrival *arrival, double chance, bool is_borrowed) {
+  for (uint32_t i = 0; i < judge->candidates.count; i++) {
+    Candidate *known = &judge->candidates.items[i];
+    if (map_equal(known->arrival->map, arrival->map)) return;
+  }
+  if (judge->candidates.count == 0) {
+    chance = 1;
+  } else if (is_borrowed || arrival->startup == 0) {
+    chance *= novelty(judge, arrival);
+  }
+  vec_push(&judge->arena, &judge->candidates, (Candidate){arrival, chance, is_borrowed});
+}
+
+// An access that few episodes reached may well get the maps that its objects have at a busier one.
+static void borrow(Judge *judge, const Arrivals *own, uint32_t lender, double trust, bool same_kind_only) {
+  if (lender == NONE || &judge->arrivals[lender] == own) return;
+  const Arrivals *lent = &judge->arrivals[lender];
+  for (uint32_t i = 0; i < lent->count; i++) {
+    const Arrival *arrival = &lent->items[i];
+    if (arrival->weight == 0 || (same_kind_only && (arrival->is_array || arrival->kind != own->items[0].kind))) continue;
+    double unseen = exp(-ABSENCE * own->weight * arrival->weight / lent->weight);
+    add_candidate(judge, arrival, trust * unseen * own_chance(arrival, lent), true);
   }
 }
 
-static int commonest_first(const void *left, const void *right) {
-  const Arrival *a = left, *b = right;
-  if ((a->startup > 0) != (b->startup > 0)) return a->startup > 0 ? -1 : 1;
-  double a_count = a->startup + a->weight, b_count = b->startup + b->weight;
-  return a_count != b_count ? COMPARE(b_count, a_count) : COMPARE(a->order, b->order);
+static void keep_busier(Judge *judge, Table *table, uint64_t key, uint32_t site) {
+  uint32_t *best = table_slot(&judge->arena, table, key);
+  if (*best == NONE || judge->arrivals[site].weight > judge->arrivals[*best].weight) *best = site;
+}
+
+static void index_lenders(Judge *judge) {
+  for (uint32_t i = judge->facts->sites.count; i-- > 0;) {
+    const Site *site = &judge->facts->sites.items[i];
+    const Arrivals *arrivals = &judge->arrivals[i];
+    if (arrivals->count == 0) continue;
+    if (site->variable != NONE) table_set(&judge->arena, &judge->nearest_of_variable, site->variable, i);
+    if (site->tally.explored == 0 || arrivals->count == 1) continue;
+    keep_busier(judge, &judge->best_of_map, arrivals->items[0].map.index, i);
+    for (uint32_t j = 0; site->variable != NONE && j < arrivals->count; j++) {
+      keep_busier(judge, &judge->best_of_variable, table_pair(site->variable, arrivals->items[j].map.index), i);
+    }
+  }
+}
+
+static void collect_candidates(Judge *judge, uint32_t index) {
+  const Site *site = &judge->facts->sites.items[index];
+  const Arrivals *own = &judge->arrivals[index];
+  judge->candidates.count = 0;
+  for (uint32_t i = 0; i < own->count; i++) add_candidate(judge, &own->items[i], own_chance(&own->items[i], own), false);
+  if (own->count == 0) {
+    // In a program that ran exactly, what was not reached does not run.
+    uint32_t lender = table_get(&judge->nearest_of_variable, site->variable);
+    if (lender != NONE && judge->facts->episodes > 0) borrow(judge, own, lender, FROM_VARIABLE, false);
+    return;
+  }
+  if (site->variable != NONE) table_set(&judge->arena, &judge->nearest_of_variable, site->variable, index);
+  if (site->tally.explored == 0) return;
+  uint32_t commonest = own->items[0].map.index;
+  borrow(judge, own, table_get(&judge->best_of_variable, table_pair(site->variable, commonest)), FROM_VARIABLE, false);
+  borrow(judge, own, table_get(&judge->best_of_map, commonest), FROM_KIND, true);
 }
 
 static int likeliest_first(const void *left, const void *right) {
-  const Arrival *a = left, *b = right;
-  return a->chance != b->chance ? COMPARE(b->chance, a->chance) : commonest_first(left, right);
+  const Candidate *a = left, *b = right;
+  if (a->chance != b->chance) return COMPARE(b->chance, a->chance);
+  if (a->arrival->weight != b->arrival->weight) return COMPARE(b->arrival->weight, a->arrival->weight);
+  if (a->arrival->startup != b->arrival->startup) return COMPARE(b->arrival->startup, a->arrival->startup);
+  return COMPARE(a->arrival->map.index, b->arrival->map.index);
 }
 
-static double chance_of(const Arrivals *arrivals, uint32_t index) {
-  const Arrival *arrival = &arrivals->items[index];
-  if (index == 0 || arrival->startup > 0) return 1;
-  double chance = 1 - exp(-CHANCE_PER_EPISODE * arrival->weight);
-  for (uint32_t i = 0; i < index; i++) {
-    const MapInfo *commoner = &arrivals->items[i].info;
-    if (commoner->root_kind == ROOT_ARRAY && arrival->info.root_kind == ROOT_ARRAY)
-      return chance * OTHER_ARRAY;
-    if (map_equal(commoner->root, arrival->info.root)) return chance * VARIANT;
-  }
-  return chance;
-}
-
-static void decide(Facts *facts, Site *site, Arrivals *arrivals) {
-  vec_sort(arrivals, commonest_first);
-  double expected = 0;
-  for (uint32_t i = 0; i < arrivals->count; i++)
-    expected += arrivals->items[i].chance = chance_of(arrivals, i);
-  vec_sort(arrivals, likeliest_first);
+static uint32_t believed_count(double expected, uint32_t candidates, bool is_exact) {
   uint32_t count = (uint32_t)lround(expected);
-  if (expected < POLYMORPHIC_FROM) count = 1;
-  if (expected >= POLYMORPHIC_FROM && count < 2) count = 2;
-  if (expected < MEGAMORPHIC_FROM && count > MAX_POLYMORPHIC_MAPS) count = MAX_POLYMORPHIC_MAPS;
-  for (uint32_t i = 0; i < count; i++) vec_push(&facts->arena, &site->maps, arrivals->items[i].map);
+  if (is_exact) return count;
+  if (expected < POLYMORPHIC_FROM) return 1;
+  if (expected >= MEGAMORPHIC_FROM && candidates > MAX_POLYMORPHIC_MAPS) {
+    return count > MAX_POLYMORPHIC_MAPS ? count : MAX_POLYMORPHIC_MAPS + 1;
+  }
+  return count < 2 ? 2 : count > MAX_POLYMORPHIC_MAPS ? MAX_POLYMORPHIC_MAPS : count;
+}
+
+static void decide(Judge *judge, Site *site) {
+  double expected = 0;
+  for (uint32_t i = 0; i < judge->candidates.count; i++) expected += judge->candidates.items[i].chance;
+  vec_sort(&judge->candidates, likeliest_first);
+  bool is_exact = site->tally.explored == 0 && site->sightings.count > 0;
+  uint32_t count = believed_count(expected, judge->candidates.count, is_exact), own = 0, own_believed = 0;
+  for (uint32_t i = 0; i < judge->candidates.count; i++) {
+    const Candidate *candidate = &judge->candidates.items[i];
+    if (i < count) vec_push(&judge->facts->arena, &site->maps, candidate->arrival->map);
+    own += !candidate->is_borrowed;
+    own_believed += !candidate->is_borrowed && i < count;
+  }
   site->state = cache_state(count);
   bool saw_unknown = site->unknown.startup > 0 || site->unknown.explored > 0;
-  site->complete = count == arrivals->count && !saw_unknown && !site->overflowed && !site->saw_doubtful;
-  site->confidence = site->tally.explored == 0 && site->complete ? 1 : 0.7F;
+  site->complete = own > 0 && own_believed == own && !saw_unknown && !site->overflowed && !site->saw_doubtful;
+  site->confidence = is_exact && site->complete ? 1 : 0.7F;
 }
 
 void verdict_decide(Facts *facts) {
-  Arena scratch = {0};
-  Arrivals arrivals = {0};
-  for (Site *site = facts->sites.items; site < facts->sites.items + facts->sites.count; site++) {
+  Judge judge = {.facts = facts};
+  judge.arrivals = arrivals_gather(&judge.arena, facts);
+  index_lenders(&judge);
+  for (uint32_t i = 0; i < facts->sites.count; i++) {
+    Site *site = &facts->sites.items[i];
     site->heat = facts_heat(&site->tally);
-    gather(facts, site, &scratch, &arrivals);
-    if (arrivals.count > 0) {
-      decide(facts, site, &arrivals);
+    collect_candidates(&judge, i);
+    if (judge.candidates.count > 0) {
+      decide(&judge, site);
     } else {
       site->doubt = site->tally.startup || site->tally.explored ? DOUBT_UNKNOWN_VALUE : DOUBT_NOT_REACHED;
     }
   }
-  arena_free(&scratch);
+  arena_free(&judge.arena);
 }

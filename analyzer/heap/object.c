@@ -84,6 +84,7 @@ static bool is_being_built(const Heap *heap, const Object *object) {
 uint32_t object_step_flags(const Heap *heap, const Object *object) {
   uint32_t flags = flags_of_kind(object->kind);
   if (object->flags & OBJECT_EXPORTS) flags |= STEP_EXPORTS;
+  if (object->flags & OBJECT_CONSTRUCTING) flags |= STEP_CONSTRUCTING;
   return is_being_built(heap, object) ? flags | STEP_BUILDING : flags;
 }
 

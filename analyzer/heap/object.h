@@ -36,6 +36,7 @@ enum {
   OBJECT_INPUT = 1 << 9,   // Made up to stand for an unknown value.
   OBJECT_SHARES_PROPERTIES = 1 << 10, // With the copy on the undo trail.
   OBJECT_SHARES_ELEMENTS = 1 << 11,
+  OBJECT_SUPPLIED = 1 << 13, // The synthetic client has passed it in.
   OBJECT_FLEETING = 1 << 12, // Made in the running episode.
 };
 

@@ -17,10 +17,11 @@ static Sighting *record(Vm *vm, uint32_t site, Value receiver) {
     if (is_unknown(receiver)) record_unknown_receiver(recorder, site);
     return NULL;
   }
-  if (is_object(receiver) && (as_object(receiver)->flags & (OBJECT_UNSURE | OBJECT_INPUT))) {
-    vm->heap.facts->sites.items[site].saw_doubtful = true;
-  }
-  return record_sighting(recorder, site, step);
+  Sighting *sighting = record_sighting(recorder, site, step);
+  uint32_t flags = is_object(receiver) ? as_object(receiver)->flags : 0;
+  if (sighting && (flags & OBJECT_SUPPLIED)) sighting->supplied++;
+  if (sighting && (flags & (OBJECT_UNSURE | OBJECT_INPUT))) sighting->is_doubtful = true;
+  return sighting;
 }
 
 static void count_value(Sighting *sighting, Value value) {

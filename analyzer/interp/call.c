@@ -166,7 +166,7 @@ static uint32_t spread_arguments(Vm *vm, const Object *array, const Value **argu
   return count;
 }
 
-Value call_instruction(Vm *vm, Frame *frame, const Instr *instr) {
+static Value make_call(Vm *vm, Frame *frame, const Instr *instr) {
   const Value *window = frame->registers + instr->b, *arguments = window + 2;
   uint32_t count =
       instr->flags & IR_FLAG_SPREAD ? spread_arguments(vm, as_object(window[2]), &arguments) : instr->c;
@@ -180,6 +180,18 @@ Value call_instruction(Vm *vm, Frame *frame, const Instr *instr) {
   if (!callee) vm->leaning = result_leaning(frame, instr);
   Value result = vm_call(vm, window[0], window[1], arguments, count);
   vm->leaning = 0;
+  return result;
+}
+
+Value call_instruction(Vm *vm, Frame *frame, const Instr *instr) {
+  Recorder *recorder = &vm->heap.recorder;
+  if (!vm_in_episode(vm) || !frame->code->doomed[frame->pc]) return make_call(vm, frame, instr);
+  // Random inputs fail far more often than real ones, so what builds an error says little about a real run.
+  float credibility = recorder->credibility;
+  recorder->credibility = fminf(credibility, CREDIBLE / 2);
+  recorder->repeated = false;
+  Value result = make_call(vm, frame, instr);
+  recorder->credibility = credibility;
   return result;
 }
 

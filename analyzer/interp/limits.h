@@ -7,8 +7,8 @@ enum {
   MAX_CALL_DEPTH = 400,
   MAX_REGISTERS = 1 << 20, // Of all calls in progress.
   MAX_ARGUMENTS = 1 << 14,
-  MAX_HEAP_BYTES = 384 << 20,
-  MAX_HISTORY_STEPS = 1 << 20,
+  MAX_HEAP_BYTES = 192 << 20,
+  MAX_HISTORY_STEPS = 400000,
   // Ends the code that does much between two ticks.
   INSTRUCTIONS_PER_TICK = 100,
 
