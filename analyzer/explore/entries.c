@@ -113,20 +113,22 @@ void entries_collect(Explorer *explorer, Value value, bool is_handler) {
 
 static void add_method(Explorer *explorer, uint32_t kind, uint32_t key, Value function) {
   Code *code = code_of(function);
-  if (!code || !is_explored(code) || (code->ir->flags & IR_FUNCTION_CLASS) || key == NAME_CONSTRUCTOR) return;
+  if (!code || (code->ir->flags & IR_FUNCTION_CLASS) || key == NAME_CONSTRUCTOR) return;
   uint64_t identity = hash_mix(code->function, key);
   Entry *entry = find_entry(explorer, identity);
   if (!entry) {
     bool is_internal = !is_public_key(explorer, key) || (code->ir->flags & IR_FUNCTION_PRIVATE);
     uint64_t seed = hash_mix(code->seed, key_info(&explorer->vm->heap, key)->hash);
-    entry = add_entry(
-        explorer, identity,
-        (Entry){.kind = ENTRY_METHOD, .code = code, .key = key, .seed = seed, .is_internal = is_internal});
+    entry = add_entry(explorer, identity,
+                      (Entry){.kind = ENTRY_METHOD,
+                              .code = code,
+                              .key = key,
+                              .seed = seed,
+                              .is_internal = is_internal,
+                              .is_foreign = !is_explored(code)});
   }
   vec_push(&explorer->arena, &entry->receivers, kind);
-  if (!entry->is_internal)
-    vec_push(&explorer->arena, &explorer->kinds.items[kind].methods,
-             (uint32_t)(entry - explorer->entries.items));
+  if (!entry->is_internal) pool_note_user(explorer, kind, (uint32_t)(entry - explorer->entries.items));
 }
 
 static bool is_overridden(const Object *object, const Object *holder, uint32_t key) {

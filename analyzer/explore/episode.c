@@ -2,7 +2,7 @@
 #include "explore/explorer.h"
 #include "interp/builtins/builtins.h"
 
-static const double IS_LENIENT = 0.6, DOUBLES_BUDGET = 0.4, CALLS_AGAIN = 0.3;
+static const double IS_LENIENT = 0.6, DOUBLES_BUDGET = 0.4, CALLS_AGAIN = 0.3, ONLY_READS = 0.1;
 static const float INTERNAL_CREDIBILITY = 0.5F;
 
 enum { MOST_INPUTS = 12, EXTRA_INPUTS = 2 };
@@ -63,6 +63,7 @@ static Value invoke(Explorer *explorer, const Entry *entry, Object *receiver, ui
   Vm *vm = explorer->vm;
   Value inputs[MOST_INPUTS];
   uint32_t count = make_inputs(explorer, entry, seed, inputs);
+  if (entry->kind == ENTRY_CALL && receiver && count > 0) inputs[0] = object_value(receiver);
   if (entry->kind == ENTRY_CONSTRUCT) return vm_construct(vm, entry->callee, entry->callee, inputs, count);
   if (entry->kind == ENTRY_METHOD) return call_method(vm, entry, receiver, inputs, count);
   Value self = entry->self;
@@ -147,45 +148,59 @@ Value episode_call(Explorer *explorer, uint32_t id, Object *receiver, uint64_t s
   Interruption saved = interrupt(explorer, id, seed);
   if (entry.is_internal)
     vm->heap.recorder.credibility = fminf(vm->heap.recorder.credibility, INTERNAL_CREDIBILITY);
+  uint32_t watched = vm->heap.watched_call, changes = vm->heap.older_changes;
+  vm->heap.watched_call = vm->call_serial + 1;
   Value result = consume(explorer, invoke(explorer, &entry, receiver, seed));
+  explorer->entries.items[id].was_seen_changing |= vm->heap.older_changes != changes && !vm->unwinding;
+  vm->heap.watched_call = watched;
+  vm->heap.older_changes = changes;
   result = consume(explorer, call_result(explorer, &entry, result, seed));
   // What a failed call leaves half done is nothing that a client goes on with.
-  if (vm_recover(vm)) {
-    explorer->failures++;
-  } else {
-    pool_add(explorer, result);
-  }
+  if (!vm_recover(vm)) pool_add(explorer, result);
   if (!saved.frame) vm_run_deferred(vm);
   resume(explorer, &saved);
   return result;
 }
 
 static bool serves(const Entry *method, uint32_t kind) {
+  if (method->kind != ENTRY_METHOD) return true;
   for (uint32_t i = 0; i < method->settled_receivers && i < MOST_RECEIVERS; i++) {
     if (method->receivers.items[i] == kind) return true;
   }
   return false;
 }
 
-// One of the kind's methods. Those that the program calls itself are less likely to be meant for clients.
-static uint32_t pick_method(const Explorer *explorer, uint32_t kind, uint64_t seed) {
-  const IdVec *methods = &explorer->kinds.items[kind].methods;
-  if (explorer->kinds.items[kind].first_round > explorer->round) return NONE;
+// One of the kind's users. Those that the program calls itself are less likely to be meant for clients.
+static uint32_t pick_user(const Explorer *explorer, uint32_t kind, bool is_preparing, uint64_t seed) {
+  const Kind *subject = &explorer->kinds.items[kind];
   uint32_t chosen = NONE;
   double best = INFINITY;
-  for (uint32_t i = 0; i < methods->count; i++) {
-    const Entry *method = &explorer->entries.items[methods->items[i]];
-    double draw = hash_fraction(hash_mix(seed, method->seed)) / method->appeal;
-    if (draw >= best || !serves(method, kind)) continue;
+  for (uint32_t i = 0; i < subject->settled_users; i++) {
+    const Entry *user = &explorer->entries.items[subject->users.items[i]];
+    double appeal = is_preparing && !user->changes_objects ? user->appeal * ONLY_READS : user->appeal;
+    double draw = hash_fraction(hash_mix(seed, user->seed)) / appeal;
+    if (draw >= best || !serves(user, kind) || (user->is_foreign && !is_preparing)) continue;
     best = draw;
-    chosen = methods->items[i];
+    chosen = subject->users.items[i];
   }
   return chosen;
 }
 
-static void use_object(Explorer *explorer, Object *object, uint64_t seed) {
-  uint32_t kind = kind_of(explorer, object), method = kind == NONE ? NONE : pick_method(explorer, kind, seed);
-  if (method != NONE) episode_call(explorer, method, object, seed);
+static void use_object(Explorer *explorer, Object *object, bool is_preparing, uint64_t seed) {
+  uint32_t kind = kind_of(explorer, object),
+           user = kind == NONE ? NONE : pick_user(explorer, kind, is_preparing, seed);
+  if (user != NONE) episode_call(explorer, user, object, seed);
+}
+
+void episode_prepare(Explorer *explorer, Object *object, uint64_t seed) {
+  if (explorer->nesting > 0) return;
+  explorer->nesting++;
+  // Cheap calls are what builds up a large structure, so a budget limits them more than their number does.
+  uint64_t calls = hash_mix(seed, OP_NEW_OBJECT) % (MOST_PREPARING_CALLS + 1),
+           end = explorer->vm->ticks + explorer->call_ticks / 2;
+  for (uint64_t i = 0; i < calls && explorer->vm->ticks < end; i++)
+    use_object(explorer, object, true, hash_mix(~seed, i));
+  explorer->nesting--;
 }
 
 // The latest results are the likeliest to be used next.
@@ -195,7 +210,7 @@ static Object *pick_held(const Explorer *explorer, uint64_t seed) {
   for (uint32_t i = 0; i < explorer->pool.count; i++) {
     const Pooled *held = &explorer->pool.items[i];
     double draw = hash_fraction(hash_mix(seed, i)) * (1 + 3 * held->distance);
-    if (draw >= best || explorer->kinds.items[held->kind].methods.count == 0) continue;
+    if (draw >= best || explorer->kinds.items[held->kind].settled_users == 0) continue;
     best = draw;
     chosen = held->object;
   }
@@ -208,8 +223,6 @@ static void play(Explorer *explorer, uint32_t id, uint64_t seed) {
     Entry entry = explorer->entries.items[id];
     receiver = obtain_receiver(explorer, &entry, seed);
     if (!receiver) return;
-    uint64_t preparing = hash_mix(seed, OP_NEW_OBJECT) % (MOST_PREPARING_CALLS + 1);
-    for (uint64_t i = 0; i < preparing; i++) use_object(explorer, receiver, hash_mix(~seed, i));
   }
   episode_call(explorer, id, receiver, seed);
   uint64_t following = 1 + hash_mix(seed, OP_NEXT) % MOST_FOLLOWING_CALLS;
@@ -217,7 +230,7 @@ static void play(Explorer *explorer, uint32_t id, uint64_t seed) {
     uint64_t next = hash_mix(seed + 1, i);
     Object *held = chance_of(next, 0, CALLS_AGAIN) ? NULL : pick_held(explorer, next);
     if (held) {
-      use_object(explorer, held, next);
+      use_object(explorer, held, false, next);
     } else {
       episode_call(explorer, id, receiver, next);
     }
@@ -249,7 +262,7 @@ void episode_run(Explorer *explorer, uint32_t id, uint64_t seed) {
   vm->ticks += EPISODE_OVERHEAD;
   memset(&explorer->pool, 0, sizeof explorer->pool);
   explorer->pooled = (Table){0};
-  explorer->failures = 0;
+
   explorer->call_ticks = CALL_TICKS;
   for (uint32_t i = 0; i < MOST_DOUBLINGS && chance_of(seed, i, DOUBLES_BUDGET); i++)
     explorer->call_ticks *= 2;

@@ -22,6 +22,9 @@ typedef struct {
   uint64_t seed;
   bool is_handler;  // Code that the analysis cannot see calls it, presumably often.
   bool is_internal; // No client would call it. It is tried only while nothing else reaches it.
+  bool is_foreign;  // In a dependency: called only to get an object ready.
+  bool changes_objects,
+      was_seen_changing; // Other than those that it makes; as of earlier rounds, and as of now.
   bool is_active;
   uint32_t settled_receivers; // How many of them are from earlier rounds.
   uint32_t episodes;
@@ -40,19 +43,21 @@ typedef struct {
 typedef struct {
   uint64_t seed;
   bool is_plain;
-  uint32_t first_round;
-  IdVec keys;              // Own and inherited, of the first one seen.
-  IdVec methods;           // Entries.
+  IdVec keys;  // Own and inherited, of the first one seen.
+  IdVec users; // Entries: its public methods, and the functions that take it first.
+  uint32_t settled_users;
   IdVec prototypes;        // Ids, nearest first.
   Vec(Producer) producers; // Those of earlier rounds.
   Vec(Producer) newer_producers;
-  Value sample; // One that initialisation made, or undefined.
+  bool is_namespace; // It only groups functions, and is no argument.
+  Value sample;      // One that initialisation made, or undefined.
 } Kind;
 
 // Where an input comes in: a parameter of an entry, or a path of properties below one.
 typedef struct {
   uint64_t seed;
   uint32_t depth;
+
   IdVec keys;            // Every name that has been used on it.
   uint32_t settled_keys; // How many of them are from earlier rounds.
   bool is_indexed, was_indexed;
@@ -74,7 +79,7 @@ typedef struct {
   bool is_library; // Something is exported for others to call.
 
   Vec(Entry) entries;
-  Table entry_ids;
+  Table entry_ids, user_ids;
   Vec(Kind) kinds;
   Table kind_ids;
   Vec(IdVec) kinds_by_key;
@@ -90,7 +95,7 @@ typedef struct {
   // The running episode.
   uint32_t calling; // The entry whose call is innermost.
   uint32_t nesting; // Calls made to produce an argument for another.
-  uint32_t failures;
+
   uint64_t call_ticks;
   Vec(Pooled) pool;
   Table pooled;
@@ -114,6 +119,7 @@ uint32_t kind_of(Explorer *explorer, Object *object);
 void pool_add(Explorer *explorer, Value value);
 // An object of this kind: one that the client holds, or a new one. NULL if none can be had.
 Object *pool_obtain(Explorer *explorer, uint32_t kind, uint64_t seed);
+void pool_note_user(Explorer *explorer, uint32_t kind, uint32_t entry);
 void pool_learn(Explorer *explorer);
 
 // guess.c: inputs, and what they are taken for.
@@ -123,8 +129,10 @@ void guess_learn(Explorer *explorer);
 
 // episode.c
 void episode_run(Explorer *explorer, uint32_t entry, uint64_t seed);
-// One call of the client. `receiver` may be NULL, and one is then obtained if it is needed.
-Value episode_call(Explorer *explorer, uint32_t entry, Object *receiver, uint64_t seed);
+// Calls a few of the things that change `object`, as a client would before passing it on.
+void episode_prepare(Explorer *explorer, Object *object, uint64_t seed);
+// One call of the client. `subject` is a method's receiver or a function's first argument, and may be NULL.
+Value episode_call(Explorer *explorer, uint32_t entry, Object *subject, uint64_t seed);
 
 // schedule.c
 void schedule_rounds(Explorer *explorer);

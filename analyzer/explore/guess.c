@@ -2,7 +2,7 @@
 // the program's own that has the properties which that parameter is known to need.
 #include "explore/explorer.h"
 
-static const double GUESSES = 0.8, LEAST_MATCH = 0.6;
+static const double GUESSES = 0.9, LEAST_MATCH = 0.6;
 static const float GUESS_CREDIBILITY = 0.95F;
 
 static uint32_t origin_with(Explorer *explorer, uint64_t seed, uint32_t depth) {
@@ -109,6 +109,11 @@ static void become(Explorer *explorer, Unknown *input, uint32_t kind) {
   if (!object || !is_hole(input->resolved)) return;
   unknown_resolve(&vm->heap, input, object_value(object));
   object_add_flags(&vm->heap, object, OBJECT_SUPPLIED);
+  const Entry *caller = explorer->calling == NONE ? NULL : &explorer->entries.items[explorer->calling];
+  if (caller && caller->kind == ENTRY_CALL && !caller->is_internal && input->origin != NONE &&
+      explorer->origins.items[input->origin].seed == hash_mix(caller->seed, 0)) {
+    pool_note_user(explorer, kind, explorer->calling);
+  }
   vm->heap.recorder.credibility *= GUESS_CREDIBILITY;
 }
 

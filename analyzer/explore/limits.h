@@ -14,7 +14,7 @@ enum {
   CALL_TICKS = 400, // For one call of the client; doubled at random.
   MOST_DOUBLINGS = 4,
   EPISODE_OVERHEAD = 10,
-  MOST_PREPARING_CALLS = 4,
+  MOST_PREPARING_CALLS = 8,
   MOST_FOLLOWING_CALLS = 4,
   MOST_NESTING = 3,
 

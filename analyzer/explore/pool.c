@@ -15,8 +15,16 @@ static void add_key(Explorer *explorer, Kind *kind, uint32_t key) {
   if (!info->is_private) kind->seed = hash_mix(kind->seed, info->hash);
 }
 
+static bool is_namespace(const Object *object) {
+  uint32_t functions = 0;
+  for (uint32_t i = 0; i < object->property_count; i++)
+    functions += is_kind(object->properties[i].value, OBJECT_FUNCTION);
+  return !(object->flags & OBJECT_FLEETING) && !is_ours(object->prototype) &&
+         functions * 2 > object->property_count;
+}
+
 static uint32_t add_kind(Explorer *explorer, Object *object) {
-  Kind kind = {.is_plain = !is_ours(object->prototype), .first_round = explorer->round + 1};
+  Kind kind = {.is_plain = !is_ours(object->prototype), .is_namespace = is_namespace(object)};
   kind.seed = hash_string(facts_root_name(explorer->vm->heap.facts, object->map));
   for (Value link = object_value(object); is_ours(link); link = as_object(link)->prototype) {
     const Object *holder = as_object(link);
@@ -47,6 +55,12 @@ uint32_t kind_of(Explorer *explorer, Object *object) {
     table_set(&explorer->arena, &explorer->kind_ids, identity, kind);
   }
   return kind;
+}
+
+void pool_note_user(Explorer *explorer, uint32_t kind, uint32_t entry) {
+  uint32_t *seen = table_slot(&explorer->arena, &explorer->user_ids, table_pair(kind, entry));
+  if (*seen == NONE) vec_push(&explorer->arena, &explorer->kinds.items[kind].users, entry);
+  *seen = 0;
 }
 
 static void note_producer(Explorer *explorer, Kind *kind, uint32_t distance) {
@@ -148,6 +162,7 @@ Object *pool_obtain(Explorer *explorer, uint32_t kind, uint64_t seed) {
   if (at_hand && chance_of(seed, 1, TAKES_HELD)) return at_hand;
   if (is_object(sample) && chance_of(seed, 2, TAKES_SAMPLE)) return as_object(sample);
   Object *made = produce(explorer, kind, seed);
+  if (made) episode_prepare(explorer, made, seed);
   return made ? made : at_hand ? at_hand : is_object(sample) ? as_object(sample) : NULL;
 }
 
@@ -169,6 +184,7 @@ static void settle_producers(Explorer *explorer, Kind *kind) {
       items[j - 1] = moved;
     }
   }
+  kind->settled_users = kind->users.count;
   kind->producers.count = 0;
   for (uint32_t i = 0; i < kind->newer_producers.count && i < MOST_PRODUCERS; i++) {
     if (i > 0 && explorer->entries.items[items[i].entry].is_internal) break;
@@ -178,6 +194,7 @@ static void settle_producers(Explorer *explorer, Kind *kind) {
 
 static void index_kind(Explorer *explorer, uint32_t kind) {
   const IdVec *keys = &explorer->kinds.items[kind].keys;
+  if (explorer->kinds.items[kind].is_namespace) return;
   for (uint32_t i = 0; i < keys->count; i++) {
     vec_reserve(&explorer->arena, &explorer->kinds_by_key, keys->items[i] + 1);
     if (explorer->kinds_by_key.count <= keys->items[i]) explorer->kinds_by_key.count = keys->items[i] + 1;

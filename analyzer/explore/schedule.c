@@ -57,6 +57,8 @@ static void settle_entry(const Explorer *explorer, Entry *entry) {
   bool is_called = entry->code && entry->code->called_by_program;
   entry->appeal = entry->is_internal || is_called ? CALLED_BY_PROGRAM : 1;
   entry->settled_receivers = entry->receivers.count;
+  entry->changes_objects = entry->was_seen_changing;
+  if (entry->is_foreign) return;
   if (!entry->is_internal) {
     entry->is_active = true;
   } else if (!entry->is_active) {

@@ -25,6 +25,7 @@ static void reallocate(Heap *heap, Object *object, uint32_t size) {
 
 static void unshare(Heap *heap, Object *object) {
   object_touch(heap, object);
+  heap->older_changes += object->birth_call < heap->watched_call;
   if (object->flags & OBJECT_SHARES_ELEMENTS) reallocate(heap, object, object->allocated);
 }
 

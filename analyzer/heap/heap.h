@@ -42,10 +42,12 @@ typedef struct {
   CallStack calls;
   Vec(KeyInfo) keys; // By id in facts->keys.
 
-  Table ordinals;       // How many identities each maker has handed out in this epoch.
-  Table identities;     // From a maker and an ordinal to an id.
-  Table prototype_maps; // From an id to the private map of that prototype.
-  Table symbols;        // From an id to a key.
+  Table ordinals;         // How many identities each maker has handed out in this epoch.
+  Table identities;       // From a maker and an ordinal to an id.
+  Table prototype_maps;   // From an id to the private map of that prototype.
+  Table symbols;          // From an id to a key.
+  uint32_t watched_call;  // Changes to objects that were made before this call are counted,
+  uint32_t older_changes; // here.
   uint32_t identity_count;
   bool repeats_startup; // The episode runs a module again, so what it makes has the identities of the first
                         // time.

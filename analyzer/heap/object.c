@@ -28,6 +28,14 @@ Object *object_new(Heap *heap, ObjectKind kind, Value prototype, MapId root, Ste
   return object_new_at(heap, kind, prototype, step);
 }
 
+Object *object_copy(Heap *heap, Object *original) {
+  object_add_flags(heap, original, OBJECT_SHARES_PROPERTIES | OBJECT_SHARES_ELEMENTS);
+  Object *copy = ARENA_NEW(heap->arena, Object);
+  *copy = *original;
+  copy->dict = NULL;
+  return copy;
+}
+
 void *object_add_data(Heap *heap, Object *object, size_t size) {
   object_touch(heap, object);
   object->data_size = (uint8_t)size;

@@ -94,6 +94,8 @@ static inline const Accessor *property_accessor(const Property *property) {
 Object *object_new(Heap *heap, ObjectKind kind, Value prototype, MapId root, StepKind creation);
 // An object that starts at an existing step, for the many that share one history, such as closures.
 Object *object_new_at(Heap *heap, ObjectKind kind, Value prototype, uint32_t step);
+// A plain object with the same history, properties and elements.
+Object *object_copy(Heap *heap, Object *original);
 // Zeroed memory for `object->data`, at most 255 bytes. It is restored when an episode is undone, if
 // object_touch came before each change; what it points to is not.
 void *object_add_data(Heap *heap, Object *object, size_t size);

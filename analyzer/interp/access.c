@@ -61,13 +61,14 @@ Key access_key(Vm *vm, Value target, Value given, bool is_store) {
   Key key = vm_to_key(vm, given);
   target = resolved(target);
   if (key.kind != KEY_UNKNOWN || !is_object(target)) return key;
+  uint32_t seed = key.id;
   key = opaque_key(vm, as_object(target), key, is_store);
   // From here on, the unknown is the key that it was taken for.
   given = resolved(given);
   if (!is_unknown(given)) return key;
   if (key.kind == KEY_INDEX && (types_of(given) & TYPE_NUMBER)) {
     unknown_resolve(&vm->heap, as_unknown(given), number_value(key.id));
-  } else if (key.kind == KEY_NAME && !key_info(&vm->heap, key.id)->is_invented &&
+  } else if (key.kind == KEY_NAME && key.id != key_invent(&vm->heap, seed).id &&
              (types_of(given) & TYPE_STRING)) {
     unknown_resolve(&vm->heap, as_unknown(given), key_to_value(&vm->heap, key));
   }

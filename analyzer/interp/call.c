@@ -40,9 +40,13 @@ void code_note_call(Vm *vm, const Code *code) {
 }
 
 // A call that is cut gives what the last one gave, which has the right shape more often than an unknown.
-static Value skip_call(Vm *vm, const Code *code) {
-  if (vm_in_episode(vm) && code->last_epoch == vm->heap.epoch && !is_object(code->last_result))
-    return code->last_result;
+Value call_substitute(Vm *vm, const Code *code) {
+  if (vm_in_episode(vm) && code->last_epoch == vm->heap.epoch) {
+    // A copy, or the result would become a part of itself.
+    bool is_record =
+        is_kind(code->last_result, OBJECT_PLAIN) && (as_object(code->last_result)->flags & OBJECT_FLEETING);
+    return is_record ? object_value(object_copy(&vm->heap, as_object(code->last_result))) : code->last_result;
+  }
   return unknown_new(&vm->heap, TYPE_ANY, vm_fresh_seed(vm, code->seed));
 }
 
@@ -50,7 +54,7 @@ Value call_code(Vm *vm, Frame *frame) {
   Code *code = frame->code;
   Recorder *recorder = &vm->heap.recorder;
   if (!vm_tick(vm, 1)) return UNDEFINED;
-  if (budget_ends_recursion(vm, code) || !frame_enter(vm, frame)) return skip_call(vm, code);
+  if (budget_ends_recursion(vm, code) || !frame_enter(vm, frame)) return call_substitute(vm, code);
   uint32_t instruction = recorder->instruction;
   bool repeated = recorder->repeated;
   code_note_call(vm, code);
@@ -60,8 +64,10 @@ Value call_code(Vm *vm, Frame *frame) {
   frame_leave(vm, frame);
   recorder->instruction = instruction;
   recorder->repeated = repeated;
-  code->last_result = result;
-  code->last_epoch = vm->heap.epoch;
+  if (!vm->unwinding && !is_unknown(result)) {
+    code->last_result = result;
+    code->last_epoch = vm->heap.epoch;
+  }
   return result;
 }
 

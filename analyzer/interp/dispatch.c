@@ -222,8 +222,7 @@ static Value run(Vm *vm, Frame *frame) {
       case OP_RETURN_DERIVED: return types_of(r[instr->a]) & TYPE_REFERENCE ? r[instr->a] : r[instr->b];
       case OP_YIELD: frame->yielded = true; return r[instr->b];
       case OP_THROW:
-        if (!is_hole(r[instr->a]) && error_pass_over(vm))
-          return unknown_new(&vm->heap, TYPE_ANY, vm_fresh_seed(vm, frame->code->seed));
+        if (!is_hole(r[instr->a]) && error_pass_over(vm)) return call_substitute(vm, frame->code);
         vm_throw(vm, r[instr->a]);
         continue;
 

@@ -109,6 +109,8 @@ Types types_of_declared(IrType type);
 bool frame_enter(Vm *vm, Frame *frame);
 void frame_leave(Vm *vm, Frame *frame);
 void code_note_call(Vm *vm, const Code *code);
+// The result of a call that is not made, or not finished.
+Value call_substitute(Vm *vm, const Code *code);
 Value call_code(Vm *vm, Frame *frame);
 Value call_function(Vm *vm, Object *function, const Call *call);
 Value call_unknown(Vm *vm, Unknown *callee, const Call *call);

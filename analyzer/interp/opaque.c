@@ -1,7 +1,7 @@
 // Properties of unknown values, and unknown keys of known ones.
 #include "interp/machine.h"
 
-static const double LOAD_FINDS_KEY = 0.65, STORE_FINDS_KEY = 0.25;
+static const double LOAD_FINDS_KEY = 0.65, STORE_FINDS_KEY = 0.4;
 
 static uint64_t key_seed(const Vm *vm, Key key) {
   return key.kind == KEY_NAME ? key_info(&vm->heap, key.id)->hash : hash_mix(key.kind, key.id);
