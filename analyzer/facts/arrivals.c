@@ -27,7 +27,9 @@ static Arrival describe(const Facts *facts, const Step *step) {
   arrival.is_made_up = creation->place.file == NONE && arrival.is_array;
   arrival.is_primitive = creation->flags & STEP_PRIMITIVE;
   bool is_plain = info.root_kind == ROOT_LITERAL || info.root_kind == ROOT_DICTIONARY;
-  arrival.kind = is_plain ? hash_mix(creation->place.file, creation->place.span.start) : arrival.is_array ? 0 : creation->map.index;
+  arrival.kind = is_plain           ? hash_mix(creation->place.file, creation->place.span.start)
+                 : arrival.is_array ? 0
+                                    : creation->map.index;
   return arrival;
 }
 
@@ -60,7 +62,9 @@ static Arrivals gather(Arena *arena, const Facts *facts, const Lineage *lineages
     arrival->startup += sighting->tally.startup;
     arrival->together += sighting->together;
     arrival->weight += weight;
-    if (sighting->supplied) arrival->supplied += (double)sighting->weight * sighting->supplied / (sighting->tally.startup + sighting->tally.explored);
+    if (sighting->supplied)
+      arrival->supplied += (double)sighting->weight * sighting->supplied /
+                           (sighting->tally.startup + sighting->tally.explored);
     arrivals.weight += weight;
   }
   vec_sort(&arrivals, commonest_first);
@@ -71,7 +75,8 @@ Arrivals *arrivals_gather(Arena *arena, const Facts *facts) {
   const Lineage *lineages = trace_lineages(arena, facts);
   Arrivals *all = ARENA_ARRAY(arena, Arrivals, facts->sites.count);
   for (uint32_t i = 0; i < facts->sites.count; i++) {
-    if (facts->sites.items[i].sightings.count) all[i] = gather(arena, facts, lineages, &facts->sites.items[i]);
+    if (facts->sites.items[i].sightings.count)
+      all[i] = gather(arena, facts, lineages, &facts->sites.items[i]);
   }
   return all;
 }

@@ -57,8 +57,8 @@ enum {
   STEP_GENERATED = 1 << 2,     // In code that a compiler writes.
   STEP_IN_LITERAL = 1 << 3,    // A STEP_ACCESSOR or STEP_SET_PROTOTYPE that is part of an object literal.
   STEP_UNINITIALISED = 1 << 4, // A STEP_CLASS_FIELD with no initialiser.
-  STEP_CONSTRUCTING = 1 << 7, // STEP_BUILDING, and while its constructor runs.
-  STEP_PRIMITIVE = 1 << 6, // It stands for all strings, all numbers, and so on.
+  STEP_CONSTRUCTING = 1 << 7,  // STEP_BUILDING, and while its constructor runs.
+  STEP_PRIMITIVE = 1 << 6,     // It stands for all strings, all numbers, and so on.
   STEP_EXPORTS = 1 << 5, // On a function, a namespace, `module.exports` or the global object: no record.
 };
 
@@ -97,8 +97,9 @@ typedef struct {
   uint32_t doubles;  // Times that the value read or stored was a double.
   uint32_t smis;     // The same for a small integer.
   float weight;      // The credibility of its episodes, summed.
-    uint32_t supplied; // Times that the object was one that the synthetic client had chosen.
-    bool is_doubtful; // Some of the objects may really have another map, as when an unknown was spread into them.
+  uint32_t supplied; // Times that the object was one that the synthetic client had chosen.
+  bool is_doubtful;  // Some of the objects may really have another map, as when an unknown was spread into
+                     // them.
   uint32_t absent;   // Times that the object had no such property of its own.
 } Sighting;
 
@@ -125,6 +126,7 @@ typedef struct {
   bool on_error_path; // In a `catch`, or on the way to a `throw`.
   Tally tally;        // All executions.
   Tally unknown;      // Those on a value that the analysis cannot see.
+  Tally unlisted;     // Those on histories past the last that is kept.
   bool saw_doubtful;  // Some receiver may really have another map, as when an unknown was spread into it.
   bool overflowed;    // More histories came than are kept.
   Vec(Sighting) sightings; // In order of first arrival.

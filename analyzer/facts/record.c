@@ -137,7 +137,10 @@ Sighting *record_another_sighting(Recorder *recorder, uint32_t index, uint32_t s
   bool is_last = cache->sighting && cache->step == step;
   uint32_t found = is_last ? (uint32_t)(cache->sighting - site->sightings.items)
                            : find_sighting(recorder, site, cache, step);
-  if (found == NONE) return NULL;
+  if (found == NONE) {
+    record_tally(recorder, &site->unlisted);
+    return NULL;
+  }
   cache->step = step;
   cache->sighting = &site->sightings.items[found];
   if (cache->sighting->tally.last_episode != recorder->episode)
@@ -153,18 +156,21 @@ void record_unknown_receiver(Recorder *recorder, uint32_t index) {
   record_tally(recorder, &site->unknown);
 }
 
+static void add_executions(Tally *sum, const Tally *part) {
+  sum->startup += part->startup;
+  sum->explored += part->explored;
+  sum->repeated += part->repeated;
+}
+
 void record_finish(Recorder *recorder) {
   Facts *facts = recorder->facts;
   for (Site *site = facts->sites.items; site < facts->sites.items + facts->sites.count; site++) {
-    Tally *sum = &site->tally;
-    sum->startup = site->unknown.startup;
-    sum->explored = site->unknown.explored;
-    sum->repeated = site->unknown.repeated;
+    site->tally.startup = site->tally.explored = site->tally.repeated = 0;
+    add_executions(&site->tally, &site->unknown);
+    add_executions(&site->tally, &site->unlisted);
     for (uint32_t i = 0; i < site->sightings.count; i++) {
       site->saw_doubtful |= site->sightings.items[i].is_doubtful;
- sum->startup += site->sightings.items[i].tally.startup;
-      sum->explored += site->sightings.items[i].tally.explored;
-      sum->repeated += site->sightings.items[i].tally.repeated;
+      add_executions(&site->tally, &site->sightings.items[i].tally);
     }
   }
 }

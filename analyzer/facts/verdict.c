@@ -1,5 +1,6 @@
-// What initialisation saw is exact, and is simply counted. What episodes saw could happen, but the question is what
-// will: each map counts for its chance of turning up in a real run. The numbers are fitted to the corpus.
+// What initialisation saw is exact, and is simply counted. What episodes saw could happen, but the question
+// is what will: each map counts for its chance of turning up in a real run. The numbers are fitted to the
+// corpus.
 #include "facts/verdict.h"
 
 #include <math.h>
@@ -8,10 +9,10 @@
 
 // Expected numbers of maps.
 static const double POLYMORPHIC_FROM = 1.40;
-static const double MEGAMORPHIC_FROM = 5.86;
+static const double MEGAMORPHIC_FROM = 4.9;
 
 // A map's chance grows with its episodes, and with its share of the access's.
-static const double CHANCE_PER_EPISODE = 1.00;
+static const double CHANCE_PER_EPISODE = 3.2;
 static const double SHARE_EXPONENT = 0.08;
 
 // What is left of that chance if the map is ...
@@ -21,13 +22,13 @@ static const double NOT_CREDIBLE = 0.21;    // built only on forced paths;
 static const double BUILT_VARIANT = 0.60;   // another variant of a commoner kind, by options;
 static const double LATE_VARIANT = 0.66;    // the same, by the order of calls;
 static const double FURTHER_VARIANT = 0.95; // for each such variant before it;
-static const double OTHER_ARRAY = 0.30;     // another elements kind, which a cache may replace rather than add;
-static const double MADE_UP_ARRAY = 0.24;   // that of an input, whose kind is not known;
-static const double PRIMITIVE = 0.55;       // a primitive's, beside another type;
-static const double FROM_VARIABLE = 0.60;   // seen only at another access of the same variable;
-static const double FROM_KIND = 0.60;       // seen only where the same objects come more often.
+static const double OTHER_ARRAY = 0.30;   // another elements kind, which a cache may replace rather than add;
+static const double MADE_UP_ARRAY = 0.24; // that of an input, whose kind is not known;
+static const double PRIMITIVE = 0.55;     // a primitive's, beside another type;
+static const double FROM_VARIABLE = 0.60; // seen only at another access of the same variable;
+static const double FROM_KIND = 0.20;     // seen only where the same objects come more often.
 // How fast a map's absence from an access shows that it does not come there.
-static const double ABSENCE = 1.21;
+static const double ABSENCE = 2.7;
 
 typedef struct {
   const Arrival *arrival;
@@ -39,8 +40,9 @@ typedef struct {
   Arena arena;
   Facts *facts;
   const Arrivals *arrivals; // By site.
-  Table best_of_variable;   // From a variable and a map to the site of that variable that has the most episodes.
-  Table best_of_map;        // From a map to the busiest site at which it is the commonest.
+  Table
+      best_of_variable; // From a variable and a map to the site of that variable that has the most episodes.
+  Table best_of_map;    // From a map to the busiest site at which it is the commonest.
   Table nearest_of_variable; // From a variable to its latest site that was reached.
   Vec(Candidate) candidates;
 } Judge;
@@ -48,7 +50,8 @@ typedef struct {
 static double own_chance(const Arrival *arrival, const Arrivals *site) {
   if (arrival->startup > 0) return 1;
   if (arrival->weight == 0) return 0;
-  double chance = (1 - exp(-CHANCE_PER_EPISODE * arrival->weight)) * pow(arrival->weight / site->weight, SHARE_EXPONENT);
+  double chance =
+      (1 - exp(-CHANCE_PER_EPISODE * arrival->weight)) * pow(arrival->weight / site->weight, SHARE_EXPONENT);
   if (arrival->together == 0) chance *= NEVER_TOGETHER;
   if (!arrival->is_credible) chance *= NOT_CREDIBLE;
   return chance * (1 - (1 - SUPPLIED) * arrival->supplied / arrival->weight);
@@ -64,7 +67,9 @@ static double novelty(const Judge *judge, const Arrival *arrival) {
   }
   if (arrival->is_primitive || judge->candidates.items[0].arrival->is_primitive) return PRIMITIVE;
   if (relatives == 0) return 1;
-  double first = arrival->is_array ? (meets_made_up ? MADE_UP_ARRAY : OTHER_ARRAY) : arrival->is_late ? LATE_VARIANT : BUILT_VARIANT;
+  double first = arrival->is_array  ? (meets_made_up ? MADE_UP_ARRAY : OTHER_ARRAY)
+                 : arrival->is_late ? LATE_VARIANT
+                                    : BUILT_VARIANT;
   return first * pow(FURTHER_VARIANT, relatives - 1);
 }
 
@@ -87,7 +92,9 @@ static void borrow(Judge *judge, const Arrivals *own, uint32_t lender, double tr
   const Arrivals *lent = &judge->arrivals[lender];
   for (uint32_t i = 0; i < lent->count; i++) {
     const Arrival *arrival = &lent->items[i];
-    if (arrival->weight == 0 || (same_kind_only && (arrival->is_array || arrival->kind != own->items[0].kind))) continue;
+    if (arrival->weight == 0 ||
+        (same_kind_only && (arrival->is_array || arrival->kind != own->items[0].kind)))
+      continue;
     double unseen = exp(-ABSENCE * own->weight * arrival->weight / lent->weight);
     add_candidate(judge, arrival, trust * unseen * own_chance(arrival, lent), true);
   }
@@ -107,7 +114,8 @@ static void index_lenders(Judge *judge) {
     if (site->tally.explored == 0 || arrivals->count == 1) continue;
     keep_busier(judge, &judge->best_of_map, arrivals->items[0].map.index, i);
     for (uint32_t j = 0; site->variable != NONE && j < arrivals->count; j++) {
-      keep_busier(judge, &judge->best_of_variable, table_pair(site->variable, arrivals->items[j].map.index), i);
+      keep_busier(judge, &judge->best_of_variable, table_pair(site->variable, arrivals->items[j].map.index),
+                  i);
     }
   }
 }
@@ -116,7 +124,8 @@ static void collect_candidates(Judge *judge, uint32_t index) {
   const Site *site = &judge->facts->sites.items[index];
   const Arrivals *own = &judge->arrivals[index];
   judge->candidates.count = 0;
-  for (uint32_t i = 0; i < own->count; i++) add_candidate(judge, &own->items[i], own_chance(&own->items[i], own), false);
+  for (uint32_t i = 0; i < own->count; i++)
+    add_candidate(judge, &own->items[i], own_chance(&own->items[i], own), false);
   if (own->count == 0) {
     // In a program that ran exactly, what was not reached does not run.
     uint32_t lender = table_get(&judge->nearest_of_variable, site->variable);
@@ -126,7 +135,8 @@ static void collect_candidates(Judge *judge, uint32_t index) {
   if (site->variable != NONE) table_set(&judge->arena, &judge->nearest_of_variable, site->variable, index);
   if (site->tally.explored == 0) return;
   uint32_t commonest = own->items[0].map.index;
-  borrow(judge, own, table_get(&judge->best_of_variable, table_pair(site->variable, commonest)), FROM_VARIABLE, false);
+  borrow(judge, own, table_get(&judge->best_of_variable, table_pair(site->variable, commonest)),
+         FROM_VARIABLE, false);
   borrow(judge, own, table_get(&judge->best_of_map, commonest), FROM_KIND, true);
 }
 
