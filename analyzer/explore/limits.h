@@ -4,8 +4,8 @@
 enum {
   ROUNDS = 6,
   FIRST_INTERNAL_ROUND = 4, // From here on, what nothing has reached is called directly.
-  TICKS_PER_OPERATION =
-      40, // In each round, for each call, creation and store in the code that an entry reaches.
+  // In each round, for each call, creation and store in the code that an entry reaches.
+  TICKS_PER_OPERATION = 40,
   FULL_EFFORT_OPERATIONS = 8000,
   FIRST_EPISODES = 2,    // Of a new entry, whose reach is not known yet.
   MOST_EPISODES = 2000,  // Of one entry in one round.

@@ -8,27 +8,27 @@
 #include "facts/arrivals.h"
 
 // Expected numbers of maps.
-static const double POLYMORPHIC_FROM = 1.40;
-static const double MEGAMORPHIC_FROM = 4.9;
+static const double POLYMORPHIC_FROM = 1.46;
+static const double MEGAMORPHIC_FROM = 5.30;
 
 // A map's chance grows with its episodes, and with its share of the access's.
-static const double CHANCE_PER_EPISODE = 3.2;
+static const double CHANCE_PER_EPISODE = 2.56;
 static const double SHARE_EXPONENT = 0.08;
 
 // What is left of that chance if the map is ...
-static const double NEVER_TOGETHER = 0.90;  // never seen in one episode with another;
-static const double SUPPLIED = 0.90;        // of an object that the client chose;
+static const double NEVER_TOGETHER = 1.00;  // never seen in one episode with another;
+static const double SUPPLIED = 1.00;        // of an object that the client chose;
 static const double NOT_CREDIBLE = 0.21;    // built only on forced paths;
-static const double BUILT_VARIANT = 0.60;   // another variant of a commoner kind, by options;
-static const double LATE_VARIANT = 0.66;    // the same, by the order of calls;
+static const double BUILT_VARIANT = 0.53;   // another variant of a commoner kind, by options;
+static const double LATE_VARIANT = 0.83;    // the same, by the order of calls;
 static const double FURTHER_VARIANT = 0.95; // for each such variant before it;
 static const double OTHER_ARRAY = 0.30;   // another elements kind, which a cache may replace rather than add;
 static const double MADE_UP_ARRAY = 0.24; // that of an input, whose kind is not known;
-static const double PRIMITIVE = 0.55;     // a primitive's, beside another type;
-static const double FROM_VARIABLE = 0.60; // seen only at another access of the same variable;
-static const double FROM_KIND = 0.20;     // seen only where the same objects come more often.
+static const double PRIMITIVE = 0.59;     // a primitive's, beside another type;
+static const double FROM_VARIABLE = 0.54; // seen only at another access of the same variable;
+static const double FROM_KIND = 0.16;     // seen only where the same objects come more often.
 // How fast a map's absence from an access shows that it does not come there.
-static const double ABSENCE = 2.7;
+static const double ABSENCE = 2.70;
 
 typedef struct {
   const Arrival *arrival;
