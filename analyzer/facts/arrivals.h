@@ -2,15 +2,22 @@
 #pragma once
 #include "facts/facts.h"
 
+typedef enum { SORT_INSTANCE, SORT_PLAIN, SORT_ARRAY, SORT_PRIMITIVE, SORT_BUILTIN } Sort;
+
 typedef struct {
   MapId map;
   uint64_t kind; // Equal for the variants of one class, or of one literal.
-  bool is_array, is_primitive, is_made_up;
+  Sort sort;
+  bool is_dictionary;
+  bool is_made_up;  // An array that stands for an input, whose elements kind is not known.
+  bool is_warm_up;  // An array from a place that goes on to make wider ones, as V8 soon does from the start.
   bool is_late;     // It has a property that was added after construction.
   bool is_credible; // Some credible path built it.
-  uint32_t startup, together;
-  double weight;   // Episodes, each counted for its credibility.
-  double supplied; // The part of `weight` in which the client had chosen the object.
+  uint32_t startup, episodes, executions, together;
+  uint32_t absent;   // Executions that did not find the property on the object itself.
+  uint32_t supplied; // Executions on an object that the client had chosen.
+  uint32_t builders; // Credible episodes that built it, anywhere.
+  double weight;     // Episodes, each counted for its credibility.
 } Arrival;
 
 // The commonest first.
