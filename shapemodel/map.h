@@ -55,6 +55,8 @@ uint32_t map_table_size(const MapTable *table);
 // A literal with `key_count` counted keys, which the caller then adds. 0 is `{}`.
 MapId map_root_literal(MapTable *table, uint32_t key_count, uint32_t site);
 MapId map_root_json(MapTable *table, uint32_t key_count);
+// What one function of a class chain adds to `expected_fields`, given the stores and fields counted in it.
+uint32_t map_expected_fields(uint32_t counted);
 // Always a new root: the caller keeps one for each constructor. `expected_fields` sums the class chain.
 MapId map_root_constructor(MapTable *table, ObjectId prototype, uint32_t expected_fields,
                            ElementsKind elements);

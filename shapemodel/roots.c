@@ -2,7 +2,7 @@
 #include "shapemodel/tree.h"
 
 enum {
-  MIN_EXPECTED_FIELDS = 2,
+  FIELDS_OF_EMPTY_CONSTRUCTOR = 2,
   SLACK_SLOTS = 8,
   MAX_INOBJECT_SLOTS = 252,
   TRACKED_CONSTRUCTIONS = 7,
@@ -54,9 +54,11 @@ MapId map_root_json(MapTable *table, uint32_t key_count) {
   return root_with_slots(table, key_count ? key_count : EMPTY_OBJECT_SLOTS);
 }
 
+uint32_t map_expected_fields(uint32_t counted) { return counted ? counted : FIELDS_OF_EMPTY_CONSTRUCTOR; }
+
 MapId map_root_constructor(MapTable *table, ObjectId prototype, uint32_t expected_fields,
                            ElementsKind elements) {
-  uint32_t fields = expected_fields > MIN_EXPECTED_FIELDS ? expected_fields : MIN_EXPECTED_FIELDS;
+  uint32_t fields = map_expected_fields(expected_fields);
   Family family = {
       .kind = ROOT_CONSTRUCTOR,
       .inobject_slots = fields < MAX_INOBJECT_SLOTS - SLACK_SLOTS ? fields + SLACK_SLOTS : MAX_INOBJECT_SLOTS,

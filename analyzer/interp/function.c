@@ -113,7 +113,7 @@ static uint32_t expected_fields(const Object *constructor) {
   Value link = object_value(constructor);
   for (uint32_t depth = 0; code_of(link) && depth < MAX_CLASS_CHAIN;
        depth++, link = as_object(link)->prototype) {
-    fields += code_of(link)->ir->expected_fields;
+    fields += map_expected_fields(code_of(link)->ir->expected_fields);
   }
   return fields;
 }

@@ -72,6 +72,7 @@ static void the_seventh_construction_trims_the_slack(void **state) {
   (void)state;
   FOR_EACH_TARGET {
     assert_int_equal(slots_for(table, 0), 10);
+    assert_int_equal(slots_for(table, 1), 9);
     assert_int_equal(slots_for(table, 300), 252);
     MapId root = map_root_constructor(table, BASE, 3, HOLEY_ELEMENTS);
     MapId map = stored(table, root, "abc");
