@@ -105,18 +105,24 @@ static const char *kind_of(const Node *node) {
 }
 
 static void create_context(Frame *f, const Subject *subject, uint32_t out) {
-  static const char *const unknown_keys[] = {"access", "metadata", "addInitializer"};
+  static const char *const unknown_keys[] = {"metadata", "addInitializer"};
   const Node *node = subject->node;
   Span span = node->span;
   uint32_t value = temporary(f);
-  emit(f, span, OP_NEW_OBJECT, out, 4 + COUNT_OF(unknown_keys), 0);
+  bool is_member = node->kind != NODE_CLASS;
+  emit(f, span, OP_NEW_OBJECT, out, (is_member ? 5 : 2) + COUNT_OF(unknown_keys), 0);
   emit(f, span, OP_STRING, value, module_word(f->unit, kind_of(node)), 0);
   emit(f, span, OP_DEFINE_NAMED, out, value, module_word(f->unit, "kind"));
   emit(f, span, OP_DEFINE_NAMED, out, subject->key, module_word(f->unit, "name"));
-  emit(f, span, OP_BOOLEAN, value, is_static(node), 0);
-  emit(f, span, OP_DEFINE_NAMED, out, value, module_word(f->unit, "static"));
-  emit(f, span, OP_BOOLEAN, value, node->first->kind == NODE_PRIVATE_NAME && !(node->flags & IS_ACCESSOR), 0);
-  emit(f, span, OP_DEFINE_NAMED, out, value, module_word(f->unit, "private"));
+  if (is_member) {
+    emit(f, span, OP_BOOLEAN, value, is_static(node), 0);
+    emit(f, span, OP_DEFINE_NAMED, out, value, module_word(f->unit, "static"));
+    emit(f, span, OP_BOOLEAN, value, node->first->kind == NODE_PRIVATE_NAME && !(node->flags & IS_ACCESSOR),
+         0);
+    emit(f, span, OP_DEFINE_NAMED, out, value, module_word(f->unit, "private"));
+    emit(f, span, OP_OPAQUE, value, IR_TYPE_OBJECT, 0);
+    emit(f, span, OP_DEFINE_NAMED, out, value, module_word(f->unit, "access"));
+  }
   emit(f, span, OP_OPAQUE, value, IR_TYPE_ANY, 0);
   for (size_t i = 0; i < COUNT_OF(unknown_keys); i++) {
     emit(f, span, OP_DEFINE_NAMED, out, value, module_word(f->unit, unknown_keys[i]));

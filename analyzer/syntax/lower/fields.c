@@ -14,6 +14,12 @@ static bool is_field(const Node *member) {
 
 static bool is_private(const Node *field) { return field->first->kind == NODE_PRIVATE_NAME; }
 
+// A standard decorator may supply a value, so its field is assigned even with no initialiser.
+static bool has_value(const Frame *f, const Node *field) {
+  return node_find(field, NODE_INITIALISER) ||
+         (node_find(field, NODE_DECORATOR) && !f->tree->options->compiler.experimental_decorators);
+}
+
 static const Node *members_of(const Class *info) { return node_find(info->node, NODE_CLASS_BODY); }
 
 static const Node *parameters_of(const Class *info) {
@@ -32,8 +38,7 @@ static const Node *property_name(const Node *parameter) {
 static bool splits_private_fields(const Frame *f, const Class *info) {
   if (!assigns_fields(f) || has_weak_privates(f)) return false;
   EACH_CHILD(member, members_of(info)) {
-    if (is_field(member) && !is_static(member) && !is_private(member) && node_find(member, NODE_INITIALISER))
-      return true;
+    if (is_field(member) && !is_static(member) && !is_private(member) && has_value(f, member)) return true;
   }
   EACH_CHILD(parameter, parameters_of(info)) {
     if (property_name(parameter)) return true;
@@ -50,7 +55,7 @@ uint32_t expected_fields(const Frame *f) {
   bool splits = splits_private_fields(f, function->class_info);
   EACH_CHILD(member, members_of(function->class_info)) {
     if (!is_field(member) || is_static(member)) continue;
-    bool is_initialised = node_find(member, NODE_INITIALISER);
+    bool is_initialised = has_value(f, member);
     if (is_private(member)) {
       count += !has_weak_privates(f) + (splits && is_initialised);
     } else {
@@ -127,7 +132,7 @@ static void assign_keyed(Frame *f, const Node *field, uint32_t self, uint32_t va
 static void initialise_field(Frame *f, const Node *field, uint32_t self, bool splits_privates) {
   const Node *initialiser = node_find(field, NODE_INITIALISER);
   bool is_assigned = is_private(field) ? splits_privates : assigns_fields(f);
-  if (is_assigned && !initialiser) return;
+  if (is_assigned && !has_value(f, field)) return;
   uint32_t value = temporary(f);
   if (initialiser) {
     lower_into(f, initialiser->first, value);
