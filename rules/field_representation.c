@@ -80,15 +80,12 @@ static void report_mixed(Check *check, const Cause *cause) {
 }
 
 static void report_deprecated(Check *check, const Cause *cause) {
-  // With one object there is nothing to migrate.
-  if (!cause_is_costly(check, cause) || history_kind(&check->causes->histories, cause->step)->objects == 1)
-    return;
+  if (!cause_is_costly(check, cause)) return;
 
   Finding *finding = finding_for(check, cause, LEVEL_NOTE);
-  finding->message = check_text(check,
-                                "`%s` starts as an integer and later gets a double, so V8 replaces the shape "
-                                "and migrates the existing %s",
-                                finding->subject, objects_phrase(check, cause->step));
+  finding->message = check_text(
+      check, "`%s` starts as an integer and later gets a double, so V8 replaces the shape of all such %s",
+      finding->subject, objects_phrase(check, cause->step));
   finding->cost =
       cost_text(check, cause, "it happens once, and discards the code optimised for the old shape");
   finding->help = check_text(check, "start %s as a double, such as `NaN` or `-0`; `0.0` is an integer",

@@ -11,14 +11,17 @@ static bool is_one_record(const Check *check, const Cause *cause) {
   uint64_t all = 0;
   for (uint32_t i = 0; i < cause->members.count; i++) all |= histories[cause->members.items[i]].bits;
   bool has_fullest = false;
+  uint64_t lacking = 0;
   for (uint32_t i = 0; i < cause->members.count; i++) {
     uint32_t step = cause->members.items[i];
     if (step_creation(check->facts, step)->kind != STEP_LITERAL ||
         histories[step].key_count < MIN_SHARED_KEYS)
       return false;
     has_fullest |= histories[step].bits == all;
+    if (histories[step].bits != all) lacking += history_kind(&check->causes->histories, step)->objects;
   }
-  return has_fullest && family_sort(check, cause) == FAMILY_RAGGED;
+  // One odd object is a sentinel, which costs too little to measure.
+  return has_fullest && lacking > 1 && family_sort(check, cause) == FAMILY_RAGGED;
 }
 
 static void report(Check *check, const Cause *cause) {

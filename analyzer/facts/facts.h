@@ -59,7 +59,9 @@ enum {
   STEP_UNINITIALISED = 1 << 4, // A STEP_CLASS_FIELD with no initialiser.
   STEP_CONSTRUCTING = 1 << 7,  // STEP_BUILDING, and while its constructor runs.
   STEP_PRIMITIVE = 1 << 6,     // It stands for all strings, all numbers, and so on.
-  STEP_EXPORTS = 1 << 5, // On a function, a namespace, `module.exports` or the global object: no record.
+  STEP_EXPORTS = 1 << 5,  // On a function, a namespace, `module.exports` or the global object: no record.
+  STEP_UNSHARED = 1 << 8, // After STEP_BUILDING, but still before the object was stored anywhere.
+  STEP_SHADOWS = 1 << 9,  // The new property hides an inherited one.
 };
 
 // One step in the life of an object: its creation, or a change of its map. Steps form a tree, in which

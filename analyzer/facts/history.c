@@ -81,7 +81,8 @@ static void count_key(Builder *builder, uint32_t id) {
   const Step *step = &out->facts->steps.items[id];
   const History *history = &out->items[id];
   Kind *kind = &out->kinds.items[history->kind];
-  if (is_first_sight(builder, SEEN_BUILDER, history->kind, step->function)) kind->builders++;
+  bool is_new = step->flags & (STEP_BUILDING | STEP_UNSHARED);
+  if (is_new && is_first_sight(builder, SEEN_BUILDER, history->kind, step->function)) kind->builders++;
   if (is_first_sight(builder, SEEN_KEY, history->kind, step->key)) kind->keys++;
   if (history->key_count > kind->most_keys) kind->most_keys = history->key_count;
 

@@ -9,7 +9,7 @@ typedef struct {
   uint64_t objects;
   uint32_t keys;          // The properties that any of them get.
   uint32_t most_keys;     // The most that one of them has.
-  uint32_t builders;      // The functions that add properties to it.
+  uint32_t builders;      // The functions that add properties to it before it is stored anywhere.
   uint32_t tags;          // The most constant strings that one of its properties takes.
   uint32_t computed_keys; // The properties that it gets by `o[k] = v`.
   bool is_table;          // It starts empty, and is filled and mostly read by computed keys.

@@ -106,6 +106,15 @@ static uint32_t original_of(const Histories *histories, uint32_t step) {
   return original == NONE || steps[original].kind == STEP_LITERAL_KEY ? NONE : original;
 }
 
+static bool is_part_of_making(const Facts *facts, const Step *step) {
+  if (step->kind == STEP_LITERAL_KEY || step->kind == STEP_SPREAD_KEY) return true;
+  if (!(step->flags & STEP_BUILDING)) return false;
+  // To a reader, an instance is complete when `new` returns, unless the same function goes on to fill it.
+  const Step *creation = &facts->steps.items[step->creation];
+  return creation->kind != STEP_CONSTRUCT || step->flags & STEP_CONSTRUCTING ||
+         step->function == creation->function;
+}
+
 static bool blame_extra_keys(const Comparison *comparison, const IdVec *extra, Victim victim) {
   const Histories *histories = &comparison->causes->histories;
   bool is_explained = true;
@@ -118,10 +127,8 @@ static bool blame_extra_keys(const Comparison *comparison, const IdVec *extra, V
       return false;
     bool is_generic = step_is_generic_copy(histories, id);
     bool follows = step->parent == previous && history_always_gets(histories, previous, step->key, 0);
-    bool is_building =
-        step->flags & STEP_BUILDING || step->kind == STEP_LITERAL_KEY || step->kind == STEP_SPREAD_KEY;
-    blame(comparison->causes, is_building ? CAUSE_CONDITIONAL_FIELD : CAUSE_LATE_FIELD, id, NONE, victim,
-          is_generic || follows);
+    CauseKind kind = is_part_of_making(histories->facts, step) ? CAUSE_CONDITIONAL_FIELD : CAUSE_LATE_FIELD;
+    blame(comparison->causes, kind, id, NONE, victim, is_generic || follows);
     is_explained &= !is_generic;
     previous = id;
   }

@@ -93,7 +93,8 @@ uint32_t object_step_flags(const Heap *heap, const Object *object) {
   uint32_t flags = flags_of_kind(object->kind);
   if (object->flags & OBJECT_EXPORTS) flags |= STEP_EXPORTS;
   if (object->flags & OBJECT_CONSTRUCTING) flags |= STEP_CONSTRUCTING;
-  return is_being_built(heap, object) ? flags | STEP_BUILDING : flags;
+  if (is_being_built(heap, object)) return flags | STEP_BUILDING;
+  return object->flags & OBJECT_PUBLISHED ? flags : flags | STEP_UNSHARED;
 }
 
 void object_transition(Heap *heap, Object *object, MapId map, StepKind kind, uint32_t key) {

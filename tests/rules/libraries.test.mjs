@@ -1,0 +1,89 @@
+// Code with no `main`, where heat and evidence come from exploration alone.
+import assert from 'node:assert/strict';
+import test from 'node:test';
+import { jsonOn } from '../support/shapelint.mjs';
+
+const warningsOn = (source) =>
+  jsonOn({ 'index.mjs': source }).findings.filter((finding) => finding.level !== 'note').map((finding) => finding.rule);
+
+const CASES = {
+  'a split that an exported function builds and reads in a loop': [['conditional-field'], `
+    function toUser(row) {
+      const user = { id: row.id, visits: row.visits };
+      if (row.email) user.email = row.email;
+      return user;
+    }
+    export function visits(rows) {
+      let total = 0;
+      for (const user of rows.map(toUser)) total += user.visits;
+      return total;
+    }`],
+  'a split in a route handler': [['conditional-field'], `
+    import express from 'express';
+    function context(request) {
+      const result = { path: request.path };
+      if (request.user) result.user = request.user;
+      return result;
+    }
+    express().get('/', (request, response) => response.send(context(request).path));`],
+  'a late field on the items of a class': [['late-field'], `
+    export class Queue {
+      #jobs = [];
+      add(name) { this.#jobs.push({ name, attempts: 0 }); }
+      run(work) {
+        for (const job of this.#jobs) if (!work(job.name)) job.failed = true;
+        for (const job of this.#jobs) job.attempts++;
+      }
+    }`],
+  'a delete for each row': [['delete-property'], `
+    export function publish(rows) {
+      return rows.map((row) => {
+        const item = { secret: row.secret, name: row.name };
+        delete item.secret;
+        return item;
+      });
+    }`],
+  'a class for each item': [['class-per-call'], `
+    function wrap(value) {
+      class Box { value = value; }
+      return new Box();
+    }
+    export const unwrapAll = (values) => values.map(wrap).map((box) => box.value);`],
+  'a getter in a literal for each item': [['dictionary-mode'], `
+    const view = (row) => ({ id: row.id, get label() { return row.label; } });
+    export const ids = (rows) => rows.map(view).map((item) => item.id);`],
+  'a family of tokens': [['megamorphic-site'], `
+    function read(word) {
+      if (word.digits) return { kind: 'number', amount: 1 };
+      if (word.letters) return { kind: 'name', text: word.letters };
+      if (word.quote) return { kind: 'string', raw: word.quote };
+      if (word.sign) return { kind: 'operator', symbol: word.sign };
+      return { kind: 'end' };
+    }
+    export const names = (words) => words.map(read).filter((token) => token.kind === 'name');`],
+  'options that are read once for each call': [[], `
+    export function connect(given) {
+      const options = { port: 80 };
+      if (given.host) options.host = given.host;
+      if (given.secure) options.secure = true;
+      return [options.port, options.host, options.secure].join();
+    }`],
+  'subclasses that only share a constructor': [[], `
+    class Base { constructor(items) { this.total = 0; for (const item of items) this.total += item; } }
+    export class A extends Base {}
+    export class B extends Base {}
+    export class C extends Base {}
+    export class D extends Base {}
+    export class E extends Base {}
+    export class F extends Base {}`],
+  'a setter for any key': [[], `
+    export function fill(keys, value) {
+      const result = {};
+      for (const key of keys) if (key === '__proto__' || key === 'name') result[key] = { value };
+      return result;
+    }`],
+};
+
+for (const [name, [rules, source]] of Object.entries(CASES)) {
+  test(name, () => assert.deepEqual(warningsOn(source), rules));
+}
