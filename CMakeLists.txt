@@ -30,6 +30,10 @@ shapelint_library(explain FOLDER analyzer/explain USES report)
 shapelint_library(lsp     FOLDER analyzer/lsp     USES explain)
 shapelint_library(cli     FOLDER analyzer/cli     USES lsp report)
 
+if(SHAPELINT_SANITIZE)
+  target_compile_definitions(base PRIVATE SHAPELINT_SANITIZE)
+endif()
+
 include(cmake/manuals.cmake)
 
 file(GLOB main CONFIGURE_DEPENDS analyzer/cli/main.c)

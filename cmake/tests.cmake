@@ -33,6 +33,10 @@ endforeach()
 
 # tests/fuzz/NAME_fuzz.c is the program NAME_fuzz, which scripts/fuzz links with Clang. Every build compiles it.
 file(GLOB harnesses CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/tests/fuzz/*_fuzz.c")
+if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
+  # New paths through the grammars' tables would draw the effort away from the project's own code.
+  target_compile_options(tree_sitter PRIVATE -fno-sanitize=fuzzer-no-link)
+endif()
 foreach(source IN LISTS harnesses)
   get_filename_component(program "${source}" NAME_WE)
   if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")

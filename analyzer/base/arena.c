@@ -4,6 +4,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+// AddressSanitizer sees only whole chunks, unless it is told where each allocation ends.
+#ifdef SHAPELINT_SANITIZE
+#include <sanitizer/asan_interface.h>
+enum { GUARD = 8 };
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
+enum { GUARD = 0 };
+#endif
+
 enum { SMALLEST_CHUNK = 4 << 10, LARGEST_CHUNK = 1 << 20, ALIGNMENT = 8 };
 
 struct ArenaChunk {
@@ -40,6 +50,7 @@ static ArenaChunk *new_chunk(const Arena *arena, size_t size) {
 static void add_chunk(Arena *arena, size_t size) {
   ArenaChunk *chunk = take_spare(arena, size);
   if (!chunk) chunk = new_chunk(arena, size);
+  ASAN_POISON_MEMORY_REGION(chunk->bytes, chunk->capacity);
   chunk->previous = arena->chunk;
   arena->chunk = chunk;
   arena->next = chunk->bytes;
@@ -48,10 +59,11 @@ static void add_chunk(Arena *arena, size_t size) {
 }
 
 void *arena_alloc(Arena *arena, size_t size) {
-  size = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
-  if (!arena->next || (size_t)(arena->end - arena->next) < size) add_chunk(arena, size);
+  size_t taken = (size + GUARD + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+  if (!arena->next || (size_t)(arena->end - arena->next) < taken) add_chunk(arena, taken);
   void *memory = arena->next;
-  arena->next += size;
+  arena->next += taken;
+  ASAN_UNPOISON_MEMORY_REGION(memory, size);
   return memset(memory, 0, size);
 }
 
@@ -85,6 +97,7 @@ void arena_reset(Arena *arena) {
   ArenaChunk *spare = arena->spare;
   for (ArenaChunk *chunk = arena->chunk, *previous; chunk; chunk = previous) {
     previous = chunk->previous;
+    ASAN_POISON_MEMORY_REGION(chunk->bytes, chunk->capacity);
     chunk->previous = spare;
     spare = chunk;
   }
