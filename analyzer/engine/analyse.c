@@ -23,6 +23,12 @@ static const uint32_t *imports_of(Arena *arena, const Module *module, const Tabl
   return imports;
 }
 
+// With no extension, a TypeScript file draws the same decisions as the JavaScript that it is compiled to.
+static const char *seed_name(Arena *arena, const char *path) {
+  const char *name = path_base(path);
+  return arena_copy(arena, name, strlen(name) - strlen(path_extension(name)));
+}
+
 static Program program_of(Arena *arena, const Run *run, const Group *group) {
   const Modules *modules = &group->modules;
   Table indices = {0};
@@ -32,7 +38,7 @@ static Program program_of(Arena *arena, const Run *run, const Group *group) {
     const Module *module = modules->items[i];
     bool own = is_own(run, group, module);
     units[i] = (Unit){.file = module->index,
-                      .name = path_base(module->file->path),
+                      .name = seed_name(arena, module->file->path),
                       .ir = module->ir,
                       .json = module->ir ? (Text){0} : text_without_bom(module->text),
                       .imports = imports_of(arena, module, &indices),
