@@ -1,8 +1,8 @@
 // What the command line asks for.
 #pragma once
+#include "cli/formats.h"
 #include "engine/engine.h"
 #include "project/disk.h"
-#include "report/report.h"
 
 typedef struct Command Command;
 

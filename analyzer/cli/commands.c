@@ -12,6 +12,8 @@ const Command commands[] = {
      NULL},
     {"sites", "[PATH...]", "List each property access with the maps predicted to reach it", ANALYSES,
      run_sites, NULL},
+    {"explain", "FILE:LINE[:COLUMN] [PATH...]", "Show the maps at an access, and where their histories part",
+     ANALYSES, run_explain, NULL},
     {"rule", "[NAME]", "Print a rule's manual page, or list the rules", 0, run_rule, rule_choices},
     {"completions", "SHELL", "Print the completion script for bash, zsh or fish", 0, run_completions,
      shell_choices},

@@ -24,5 +24,5 @@ bool command_takes(const Command *command, const Option *option);
 bool command_takes_paths(const Command *command);
 Status command_run(Arguments *arguments);
 
-Runner run_check, run_sites, run_rule, run_completions, run_man, run_help;
+Runner run_check, run_sites, run_explain, run_rule, run_completions, run_man, run_help;
 Choices shell_choices;

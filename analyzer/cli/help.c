@@ -14,6 +14,7 @@ const Definition help_examples[] = {
     {"shapelint src", "Check a folder"},
     {"shapelint --since main", "Show what this branch made worse"},
     {"shapelint sites src/a.js", "Show the maps at each access in a file"},
+    {"shapelint explain a.js:9", "Show why several maps reach an access"},
     {"shapelint rule late-field", "Explain a rule"},
     {0},
 };

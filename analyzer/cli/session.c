@@ -103,6 +103,10 @@ bool session_start(Session *session, Arguments *arguments) {
   if (!check_destinations(arguments) || !gather_paths(session)) return false;
   session->request.levels = arguments->levels.items;
   session->request.level_count = arguments->levels.count;
+  for (uint32_t i = 0; destination_at(arguments, i); i++) {
+    if (destination_at(arguments, i)->format->needs_facts)
+      session->request.keeps_facts = session->request.wants_sites = true;
+  }
   if (!arguments->is_quiet) meter_attach(&session->meter, &session->request);
 
   Analysis *analysis = session->analysis = engine_analyse(&session->request);

@@ -19,7 +19,6 @@ typedef struct {
 // A map, and the edge that leads to it. The keys of one literal, and long runs of plain stores, are one edge.
 typedef struct {
   uint32_t parent; // NONE for a root.
-  uint32_t depth;
   IdVec children;
   const char *label;     // "new User", "+email", "delete id"
   Vec(Origin) origins;   // The commonest first.
@@ -33,12 +32,14 @@ typedef struct {
   MapProperty property;
   uint32_t slot;    // Among the fields in the object, or among those outside it.
   bool is_accessed; // By the access that is explained.
+  bool is_hot;      // Some hot access uses it.
   bool differs;     // Another of the maps lacks it, or keeps it elsewhere.
 } Field;
 
 typedef struct {
   const char *name; // "A", "B", ...
   const char *root; // "literal", a class's name, ...
+  MapId map;
   MapInfo info;
   const char *summary; // "4 in-object slots, HOLEY_ELEMENTS"
   Vec(Field) fields;   // None for a dictionary.
@@ -76,11 +77,13 @@ typedef struct Explainer Explainer;
 // The analysis must have kept its facts, and must outlive the explainer. This does no work yet.
 Explainer *explainer_new(const Analysis *analysis);
 void explainer_free(Explainer *explainer);
+// From now on it explains every map at a place, and not only the first few.
+void explainer_show_all(Explainer *explainer);
 
 // The access whose name is at this offset; else the innermost creation around it, or the constructor whose
 // name is there. NULL if there is none, or if the file is not a reported one.
 const Explanation *explain_offset(Explainer *explainer, uint32_t file, uint32_t offset);
-// Each access on a line, the worst first; or if it has none, each creation that starts there.
+// Each access on a line, the worst first, and then each creation that starts there.
 Explanations explain_line(Explainer *explainer, uint32_t file, uint32_t line);
 // The access that suffers most from a finding; else the objects made or changed at its place. Or NULL.
 const Explanation *explain_finding(Explainer *explainer, const Finding *finding);

@@ -12,8 +12,8 @@ const char *explanation_markdown(Arena *arena, const Analysis *analysis, const E
 
 // Where a place in a page leads. `href` gives a URL, which is escaped afterwards; or NULL for no link.
 typedef struct {
-  const char *(*href)(const void *context, Arena *arena, Place place);
-  const void *context;
+  const char *(*href)(void *context, Arena *arena, Place place);
+  void *context;
 } Links;
 
 // A whole document, with the tree as a picture. It has one inline style sheet and no script, and loads

@@ -1,4 +1,6 @@
 // A summary for a job's page or a comment.
+#include "report/markdown.h"
+
 #include "report/escape.h"
 #include "report/text.h"
 #include "rules/rule.h"
@@ -6,30 +8,37 @@
 // These keep it far below the 1 MiB that GitHub allows a step's summary.
 enum { MOST_FINDINGS = 50, MOST_SKIPPED = 20 };
 
-static void write_literal(FILE *stream, Text text) {
+static void add_literal(Buffer *markdown, Text text) {
   for (uint32_t i = 0; i < text.length; i++) {
-    if (strchr("\\`*_[]<>&|~#!$@", text.bytes[i])) fputc('\\', stream);
-    fputc(text.bytes[i], stream);
+    if (strchr("\\`*_[]<>&|~#!$@", text.bytes[i])) buffer_add_char(markdown, '\\');
+    buffer_add_char(markdown, text.bytes[i]);
   }
 }
 
-// Code in backticks stays code, and nothing else has any meaning.
-static void write_prose(FILE *stream, Arena *arena, const char *raw) {
+const char *markdown_prose(Arena *arena, const char *raw) {
+  Buffer markdown = {.arena = arena};
   for (const char *text = printable(arena, raw); *text;) {
     const char *closing = *text == '`' ? strchr(text + 1, '`') : NULL;
     // Backticks that touch would pair up in another way, and let what follows out of its span.
     if (closing && closing > text + 1 && closing[1] != '`') {
-      fwrite(text, 1, (size_t)(closing + 1 - text), stream);
+      buffer_add(&markdown, text, (size_t)(closing + 1 - text));
       text = closing + 1;
     } else {
-      write_literal(stream, (Text){text++, 1});
+      add_literal(&markdown, (Text){text++, 1});
     }
   }
+  return buffer_string(&markdown);
+}
+
+static void write_prose(FILE *stream, Arena *arena, const char *raw) {
+  fputs(markdown_prose(arena, raw), stream);
 }
 
 static void write_name(FILE *stream, Arena *arena, const char *name) {
   if (strchr(name, '`')) {
-    write_literal(stream, text_of(printable(arena, name)));
+    Buffer markdown = {.arena = arena};
+    add_literal(&markdown, text_of(printable(arena, name)));
+    fputs(buffer_string(&markdown), stream);
   } else {
     fprintf(stream, "`%s`", printable(arena, name));
   }

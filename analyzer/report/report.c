@@ -2,17 +2,6 @@
 
 #include "project/path.h"
 
-static const Format formats[] = {
-    {"text", text_write_findings, text_write_sites},
-    {"json", json_write_findings, json_write_sites},
-    {"sarif", sarif_write, NULL},
-    {"github", github_write, NULL},
-    {"gitlab", gitlab_write, NULL},
-    {"markdown", markdown_write, NULL},
-};
-
-const Format *format_at(uint32_t index) { return index < COUNT_OF(formats) ? &formats[index] : NULL; }
-
 static bool is_known(const Report *report, uint32_t index) {
   return report->is_known && report->is_known[index];
 }

@@ -21,15 +21,6 @@ typedef struct {
 
 typedef void Writer(const Report *report, FILE *stream);
 
-typedef struct {
-  const char *name;
-  Writer *write_findings;
-  Writer *write_sites; // NULL if the format has no form for them.
-} Format;
-
-// NULL past the last. The first is the default.
-const Format *format_at(uint32_t index);
-
 Writer text_write_findings, text_write_sites, json_write_findings, json_write_sites;
 Writer sarif_write, github_write, gitlab_write, markdown_write;
 
