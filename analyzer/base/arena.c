@@ -4,17 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// AddressSanitizer sees only whole chunks, unless it is told where each allocation ends.
-#ifdef SHAPELINT_SANITIZE
-#include <sanitizer/asan_interface.h>
-enum { GUARD = 8 };
-#else
-#define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
-#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
-enum { GUARD = 0 };
-#endif
-
-enum { SMALLEST_CHUNK = 4 << 10, LARGEST_CHUNK = 1 << 20, ALIGNMENT = 8 };
+enum { SMALLEST_CHUNK = 4 << 10, LARGEST_CHUNK = 1 << 20 };
 
 struct ArenaChunk {
   ArenaChunk *previous;
@@ -47,7 +37,7 @@ static ArenaChunk *new_chunk(const Arena *arena, size_t size) {
   return chunk;
 }
 
-static void add_chunk(Arena *arena, size_t size) {
+void arena_add_chunk(Arena *arena, size_t size) {
   ArenaChunk *chunk = take_spare(arena, size);
   if (!chunk) chunk = new_chunk(arena, size);
   ASAN_POISON_MEMORY_REGION(chunk->bytes, chunk->capacity);
@@ -58,17 +48,9 @@ static void add_chunk(Arena *arena, size_t size) {
   arena->size += chunk->capacity;
 }
 
-void *arena_alloc(Arena *arena, size_t size) {
-  size_t taken = (size + GUARD + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
-  if (!arena->next || (size_t)(arena->end - arena->next) < taken) add_chunk(arena, taken);
-  void *memory = arena->next;
-  arena->next += taken;
-  ASAN_UNPOISON_MEMORY_REGION(memory, size);
-  return memset(memory, 0, size);
-}
-
 void *arena_copy(Arena *arena, const void *bytes, size_t size) {
-  void *copy = arena_alloc(arena, size + 1);
+  char *copy = arena_reserve(arena, size + 1);
+  copy[size] = '\0';
   return size ? memcpy(copy, bytes, size) : copy;
 }
 

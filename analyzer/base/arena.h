@@ -2,6 +2,17 @@
 #pragma once
 #include <stdarg.h>
 #include <stddef.h>
+#include <string.h>
+
+// AddressSanitizer sees only whole chunks, unless it is told where each allocation ends.
+#ifdef SHAPELINT_SANITIZE
+#include <sanitizer/asan_interface.h>
+enum { ARENA_GUARD = 8 };
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
+enum { ARENA_GUARD = 0 };
+#endif
 
 typedef struct ArenaChunk ArenaChunk;
 
@@ -14,8 +25,26 @@ typedef struct {
   size_t size;       // Bytes in the chunks in use.
 } Arena;
 
-// Zeroed memory, aligned to 8 bytes. When the machine has none left, the process ends with status 2.
-void *arena_alloc(Arena *arena, size_t size);
+enum { ARENA_ALIGNMENT = 8 };
+
+// Moves on to a chunk with room for `size` bytes.
+void arena_add_chunk(Arena *arena, size_t size);
+
+// Memory for the caller to fill. When the machine has none left, the process ends with status 2.
+static inline void *arena_reserve(Arena *arena, size_t size) {
+  size_t taken = (size + ARENA_GUARD + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
+  if (!arena->next || (size_t)(arena->end - arena->next) < taken) arena_add_chunk(arena, taken);
+  void *memory = arena->next;
+  arena->next += taken;
+  ASAN_UNPOISON_MEMORY_REGION(memory, size);
+  return memory;
+}
+
+// The same, zeroed.
+static inline void *arena_alloc(Arena *arena, size_t size) {
+  return memset(arena_reserve(arena, size), 0, size);
+}
+
 #define ARENA_NEW(arena, Type) ((Type *)arena_alloc((arena), sizeof(Type)))
 #define ARENA_ARRAY(arena, Type, count) ((Type *)arena_alloc((arena), sizeof(Type) * (size_t)(count)))
 

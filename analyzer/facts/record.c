@@ -32,6 +32,7 @@ static uint32_t add_step(Recorder *recorder, Step step) {
     record_root_name(recorder, step.map, facts_root_name(facts, parent->map));
   }
   vec_push(&facts->arena, &facts->steps, step);
+  vec_push(&facts->arena, &recorder->next_steps, (RecentStep){0});
   recorder->discoveries++;
   return facts->steps.count - 1;
 }
@@ -84,11 +85,17 @@ static uint32_t add_sighting(Recorder *recorder, Site *site, SiteCache *cache, u
   return site->sightings.count++;
 }
 
-static uint32_t find_sighting(Recorder *recorder, Site *site, SiteCache *cache, uint32_t step) {
-  size_t count = site->sightings.count;
-  for (size_t i = 0; i < count; i++) {
+static uint32_t position_of(const Site *site, const SiteCache *cache, uint32_t step) {
+  for (size_t i = 0; i < site->sightings.count; i++) {
     if (cache->steps[i * 2] == step) return (uint32_t)i;
   }
+  return NONE;
+}
+
+static uint32_t find_sighting(Recorder *recorder, Site *site, SiteCache *cache, uint32_t step) {
+  uint32_t found = position_of(site, cache, step);
+  if (found != NONE) return found;
+  size_t count = site->sightings.count;
   for (size_t i = 0; count >= DISTINCT_HISTORIES && i < count; i++) {
     if (cache->steps[i * 2 + 1] == recorder->facts->steps.items[step].map.index) return (uint32_t)i;
   }
@@ -129,12 +136,17 @@ static void visit(const Recorder *recorder, Site *site) {
     record_tally(recorder, &site->tally);
 }
 
-Sighting *record_another_sighting(Recorder *recorder, uint32_t index, uint32_t step) {
+// The sighting that was counted, or NULL if the site keeps no more.
+static Sighting *count_sighting(Recorder *recorder, uint32_t index, uint32_t step) {
   Site *site = &recorder->facts->sites.items[index];
   SiteCache *cache = &recorder->site_caches[index];
+  bool is_last = cache->sighting && cache->step == step;
+  if (is_last && cache->sighting->tally.last_episode == recorder->episode) {
+    record_tally(recorder, &cache->sighting->tally);
+    return cache->sighting;
+  }
   if (is_passed_by(recorder, site)) return NULL;
   visit(recorder, site);
-  bool is_last = cache->sighting && cache->step == step;
   uint32_t found = is_last ? (uint32_t)(cache->sighting - site->sightings.items)
                            : find_sighting(recorder, site, cache, step);
   if (found == NONE) {
@@ -149,11 +161,66 @@ Sighting *record_another_sighting(Recorder *recorder, uint32_t index, uint32_t s
   return cache->sighting;
 }
 
-void record_unknown_receiver(Recorder *recorder, uint32_t index) {
+static void count_unknown_receiver(Recorder *recorder, uint32_t index) {
   Site *site = &recorder->facts->sites.items[index];
   if (is_passed_by(recorder, site)) return;
   visit(recorder, site);
   record_tally(recorder, &site->unknown);
+}
+
+static void count_access(Recorder *recorder, const Access *access) {
+  recorder->credibility = access->credibility;
+  recorder->repeated = access->repeated;
+  recorder->is_another_run = access->is_another_run;
+  if (access->step == NONE) {
+    count_unknown_receiver(recorder, access->site);
+    return;
+  }
+  Sighting *sighting = count_sighting(recorder, access->site, access->step);
+  if (!sighting) return;
+  sighting->supplied += (access->marks & ACCESS_SUPPLIED) != 0;
+  sighting->is_doubtful |= (access->marks & ACCESS_DOUBTFUL) != 0;
+  sighting->absent += (access->marks & ACCESS_ABSENT) != 0;
+  sighting->smis += (access->marks & ACCESS_SMI) != 0;
+  sighting->doubles += (access->marks & ACCESS_DOUBLE) != 0;
+}
+
+static void prefetch_sighting(const Sighting *sighting) {
+  __builtin_prefetch(sighting);
+  __builtin_prefetch(&sighting->absent);
+}
+
+static void prefetch_pending(const Recorder *recorder) {
+  const Access *end = recorder->pending + recorder->pending_count;
+  const Access *others[PENDING_ACCESSES]; // Those with another history than their site saw last.
+  uint32_t other_count = 0;
+  for (const Access *access = recorder->pending; access < end; access++) {
+    const Site *site = &recorder->facts->sites.items[access->site];
+    const SiteCache *cache = &recorder->site_caches[access->site];
+    __builtin_prefetch(&site->tally.last_episode);
+    __builtin_prefetch(&site->sightings);
+    if (!cache->sighting) continue;
+    prefetch_sighting(cache->sighting);
+    if (cache->step == access->step || access->step == NONE) continue;
+    __builtin_prefetch(cache->steps);
+    others[other_count++] = access;
+  }
+  for (uint32_t i = 0; i < other_count; i++) {
+    const Site *site = &recorder->facts->sites.items[others[i]->site];
+    uint32_t found = position_of(site, &recorder->site_caches[others[i]->site], others[i]->step);
+    if (found != NONE) prefetch_sighting(&site->sightings.items[found]);
+  }
+}
+
+void record_flush(Recorder *recorder) {
+  float credibility = recorder->credibility;
+  bool repeated = recorder->repeated, is_another_run = recorder->is_another_run;
+  if (recorder->pending_count > 1) prefetch_pending(recorder);
+  for (uint32_t i = 0; i < recorder->pending_count; i++) count_access(recorder, &recorder->pending[i]);
+  recorder->pending_count = 0;
+  recorder->credibility = credibility;
+  recorder->repeated = repeated;
+  recorder->is_another_run = is_another_run;
 }
 
 static void add_executions(Tally *sum, const Tally *part) {

@@ -30,11 +30,29 @@ typedef struct {
   uint32_t *steps;  // The step and the map of each of its sightings.
 } SiteCache;
 
-enum { RECENT_STEPS = 4096 };
+enum {
+  ACCESS_SUPPLIED = 1 << 0,
+  ACCESS_DOUBTFUL = 1 << 1,
+  ACCESS_ABSENT = 1 << 2,
+  ACCESS_SMI = 1 << 3,
+  ACCESS_DOUBLE = 1 << 4,
+};
+
+// One execution of a site, with the recorder's state at the time.
+typedef struct {
+  uint32_t site;
+  uint32_t step; // NONE for an unknown receiver.
+  float credibility;
+  uint16_t marks; // Each is counted in the Sighting field of the same name.
+  bool repeated, is_another_run;
+} Access;
+
+enum { RECENT_STEPS = 4096, PENDING_ACCESSES = 64 };
 
 typedef struct {
   Facts *facts;
   RecentStep *recent_steps;
+  Vec(RecentStep) next_steps; // By step: the addition that last followed it.
   SiteCache *site_caches;
   Locate *locate;
   const void *context;
@@ -52,6 +70,10 @@ typedef struct {
 
   uint64_t
       discoveries; // Grows with each new step and sighting, which tells a loop that it is getting somewhere.
+
+  // An episode's accesses are counted in batches, so that their cache misses overlap.
+  uint32_t pending_count;
+  Access pending[PENDING_ACCESSES];
 } Recorder;
 
 #define CREDIBLE 0.45F
@@ -78,21 +100,19 @@ static inline RecentStep *record_recent(const Recorder *recorder, uint64_t ident
   return &recorder->recent_steps[identity % RECENT_STEPS];
 }
 
-Sighting *record_another_sighting(Recorder *recorder, uint32_t site, uint32_t step);
+// Counts the pending accesses. Sightings are up to date only after this, which ends each episode.
+void record_flush(Recorder *recorder);
 
-// The sighting that was counted, or NULL if the site keeps no more. Valid until the next one there.
-static inline Sighting *record_sighting(Recorder *recorder, uint32_t site, uint32_t step) {
-  Sighting *last = recorder->site_caches[site].sighting;
-  if (!last || recorder->site_caches[site].step != step || last->tally.last_episode != recorder->episode) {
-    return record_another_sighting(recorder, site, step);
-  }
-  record_tally(recorder, &last->tally);
-  return last;
+static inline void record_access(Recorder *recorder, uint32_t site, uint32_t step, uint32_t marks) {
+  __builtin_prefetch(&recorder->site_caches[site]);
+  recorder->pending[recorder->pending_count++] = (Access){
+      site, step, recorder->credibility, (uint16_t)marks, recorder->repeated, recorder->is_another_run};
+  // Initialisation's loops watch `discoveries`.
+  if (recorder->pending_count == PENDING_ACCESSES || recorder->episode == 0) record_flush(recorder);
 }
 
 // Adds up each site's executions, which are counted by sighting.
 void record_finish(Recorder *recorder);
-void record_unknown_receiver(Recorder *recorder, uint32_t site);
 void record_field_event(Recorder *recorder, FieldEvent event);
 void record_prototype_event(Recorder *recorder, uint32_t key, uint32_t site, bool is_replacement);
 // Names the root of `map`, and of the maps that follow from it.

@@ -28,6 +28,7 @@ void heap_begin_episode(Heap *heap) {
 }
 
 void heap_undo_episode(Heap *heap) {
+  record_flush(&heap->recorder);
   while (heap->trail.count > 0) {
     const TrailEntry *entry = &heap->trail.items[--heap->trail.count];
     memcpy(entry->memory, entry->saved, entry->size);

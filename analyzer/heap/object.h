@@ -70,6 +70,7 @@ struct Object {
   uint32_t looked_through; // One more than the last site that found a property on it as a prototype.
   Value prototype;         // An object, null or an unknown.
 
+  uint64_t key_bits;    // The key_bit of each property, and perhaps of deleted ones.
   Property *properties; // In order of addition.
   uint32_t property_count, property_capacity;
 
@@ -108,8 +109,14 @@ void value_publish(Heap *heap, Value value);
 
 // Named properties. `how` is the step to record, and decides which of V8's limits applies.
 
+static inline uint64_t key_bit(uint32_t key) { return (uint64_t)1 << key % 64; }
+const Property *object_search(const Object *object, uint32_t key);
+
 // NULL when absent. Valid until the object changes.
-const Property *object_find(const Object *object, uint32_t key);
+static inline const Property *object_find(const Object *object, uint32_t key) {
+  return object->key_bits & key_bit(key) ? object_search(object, key) : NULL;
+}
+
 // Creates or replaces a data property, with no regard for attributes or integrity.
 void object_define(Heap *heap, Object *object, uint32_t key, Value value, Attributes attributes,
                    StepKind how);

@@ -12,7 +12,7 @@ static uint32_t *probe(const Object *object, uint32_t key) {
   return &index[at];
 }
 
-const Property *object_find(const Object *object, uint32_t key) {
+const Property *object_search(const Object *object, uint32_t key) {
   if (object->property_capacity > LINEAR_CAPACITY) {
     uint32_t position = *probe(object, key);
     return position ? &object->properties[position - 1] : NULL;
@@ -62,6 +62,7 @@ static Property *append(Heap *heap, Object *object, uint32_t key) {
   }
   Property *property = &object->properties[object->property_count++];
   *property = (Property){.key = key};
+  object->key_bits |= key_bit(key);
   if (object->property_capacity > LINEAR_CAPACITY) *probe(object, key) = object->property_count;
   return property;
 }
@@ -69,6 +70,12 @@ static Property *append(Heap *heap, Object *object, uint32_t key) {
 static Property *find_or_append(Heap *heap, Object *object, uint32_t key) {
   const Property *existing = object_find(object, key);
   return existing ? writable(heap, object, existing) : append(heap, object, key);
+}
+
+static void set_attributes(Heap *heap, Property *property, Attributes attributes) {
+  property->attributes = attributes;
+  if (property->is_accessor || (attributes & ATTRIBUTE_READ_ONLY))
+    heap->keys.items[property->key].is_guarded = true;
 }
 
 static StoredValue classify(Value value) {
@@ -126,7 +133,8 @@ static bool inherits(const Object *object, uint32_t key) {
 }
 
 static void follow_transition(Heap *heap, Object *object, Property *property, StepKind how,
-                              RecentStep *recent, uint64_t identity) {
+                              uint64_t identity) {
+  uint32_t before = object->step;
   KeyId key = {property->key};
   MapId map = map_add_field(heap->maps, object->map, key, property->attributes, store_kind(how));
   if (map_equal(map, object->map)) return;
@@ -137,6 +145,7 @@ static void follow_transition(Heap *heap, Object *object, Property *property, St
   property->owner = map_field_owner(heap->maps, map, key).index;
   if (property->owner != map.index) return;
   property->representation = map_field_representation(heap->maps, map);
+  RecentStep *recent = &heap->recorder.next_steps.items[before];
   bool is_steady = recent->identity == identity && recent->step == object->step;
   *recent = (RecentStep){identity, object->step, is_steady, property->representation};
 }
@@ -150,27 +159,34 @@ static void add(Heap *heap, Object *object, uint32_t key, Value value, Attribute
   }
   object_note_reshaped(heap, object, key, false);
   Property *property = append(heap, object, key);
-  property->attributes = attributes;
+  set_attributes(heap, property, attributes);
   Recorder *recorder = &heap->recorder;
   uint32_t before = object->step,
            manner = (object_step_flags(heap, object) | recorder->step_flags) << 12 | attributes << 8 | how;
   uint64_t identity = ~hash_mix(table_pair(before, recorder->instruction), table_pair(key, manner));
-  RecentStep *recent = record_recent(recorder, identity);
+  // A constructor's steps lie side by side in `next_steps`, and anywhere in the other table.
+  RecentStep *recent = &recorder->next_steps.items[before];
+  if (recent->identity != identity) {
+    if (recent->identity) *record_recent(recorder, recent->identity) = *recent;
+    if (record_recent(recorder, identity)->identity == identity) *recent = *record_recent(recorder, identity);
+  }
   // Episodes take the short cut. Initialisation does not, as the model's exact state depends on every
   // transition.
   if (heap->epoch != 0 && recent->identity == identity && recent->is_steady) {
     Step *step = &heap->facts->steps.items[recent->step];
+    __builtin_prefetch(step + 3);
     record_tally(recorder, &step->tally);
     object->step = recent->step;
     object->map = step->map;
     property->owner = step->map.index;
     property->representation = recent->representation;
   } else {
-    follow_transition(heap, object, property, how, recent, identity);
+    follow_transition(heap, object, property, how, identity);
   }
   if (object->step != before)
     record_constant(recorder, object->step, is_string(value) ? as_string(value)->key - 1 : NONE);
   store(heap, object, property, value);
+  recent = &recorder->next_steps.items[before]; // A new step may have moved them.
   if (recent->identity == identity) recent->representation = property->representation;
 }
 
@@ -212,7 +228,7 @@ void object_define(Heap *heap, Object *object, uint32_t key, Value value, Attrib
   }
   if (property->is_accessor) property->value = UNDEFINED;
   property->is_accessor = false;
-  property->attributes = attributes;
+  set_attributes(heap, property, attributes);
   object_overwrite(heap, object, property, value);
 }
 
@@ -223,7 +239,8 @@ static void put_accessor(Heap *heap, Object *object, uint32_t key, Accessor *acc
   if (is_hole(accessor->getter)) accessor->getter = previous.getter;
   if (is_hole(accessor->setter)) accessor->setter = previous.setter;
   Value pair = tagged(TAG_CELL, (uintptr_t)arena_copy(heap->arena, accessor, sizeof *accessor));
-  *property = (Property){.value = pair, .key = key, .attributes = attributes, .is_accessor = true};
+  *property = (Property){.value = pair, .key = key, .is_accessor = true};
+  set_attributes(heap, property, attributes);
 }
 
 static ObjectId function_id(Heap *heap, Value function) {
@@ -240,7 +257,9 @@ void object_define_accessor(Heap *heap, Object *object, uint32_t key, Accessor a
 }
 
 void object_install(Heap *heap, Object *object, uint32_t key, Value value, Attributes attributes) {
-  *find_or_append(heap, object, key) = (Property){.value = value, .key = key, .attributes = attributes};
+  Property *property = find_or_append(heap, object, key);
+  *property = (Property){.value = value, .key = key};
+  set_attributes(heap, property, attributes);
 }
 
 void object_install_accessor(Heap *heap, Object *object, uint32_t key, Accessor accessor) {
@@ -271,7 +290,8 @@ void object_set_integrity(Heap *heap, Object *object, Integrity level) {
     Property *property = &object->properties[i];
     if (key_info(heap, property->key)->is_private) continue;
     property->attributes |= ATTRIBUTE_DONT_DELETE;
-    if (level == INTEGRITY_FROZEN && !property->is_accessor) property->attributes |= ATTRIBUTE_READ_ONLY;
+    if (level == INTEGRITY_FROZEN && !property->is_accessor)
+      set_attributes(heap, property, property->attributes | ATTRIBUTE_READ_ONLY);
   }
   object_transition(heap, object, map_set_integrity(heap->maps, object->map, level), STEP_INTEGRITY, NONE);
   object->elements_kind = (uint8_t)heap->facts->steps.items[object->step].elements;

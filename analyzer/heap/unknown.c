@@ -4,7 +4,7 @@
 #include "heap/object.h"
 
 Value unknown_new(Heap *heap, Types types, uint64_t seed) {
-  Unknown *unknown = ARENA_NEW(heap->arena, Unknown);
+  Unknown *unknown = arena_reserve(heap->arena, sizeof *unknown);
   *unknown = (Unknown){.seed = seed,
                        .resolved = HOLE,
                        .low = -INFINITY,

@@ -1,7 +1,7 @@
 // The accesses of the source, each recorded at its site with the history of its receiver.
 #include "interp/machine.h"
 
-static uint32_t history_of(const Vm *vm, Value value) {
+static inline uint32_t history_of(const Vm *vm, Value value) {
   if (is_object(value)) return as_object(value)->step;
   Types types = types_of(value);
   if (types == TYPE_STRING) return vm->string_step;
@@ -10,49 +10,39 @@ static uint32_t history_of(const Vm *vm, Value value) {
   return types & ~TYPE_NUMBER ? NONE : vm->number_step;
 }
 
-static Sighting *record(Vm *vm, uint32_t site, Value receiver) {
-  Recorder *recorder = &vm->heap.recorder;
-  uint32_t step = history_of(vm, receiver);
-  if (step == NONE) {
-    if (is_unknown(receiver)) record_unknown_receiver(recorder, site);
-    return NULL;
-  }
-  Sighting *sighting = record_sighting(recorder, site, step);
+static inline uint32_t marks_of_receiver(Value receiver) {
   uint32_t flags = is_object(receiver) ? as_object(receiver)->flags : 0;
-  if (sighting && (flags & OBJECT_SUPPLIED)) sighting->supplied++;
-  if (sighting && (flags & (OBJECT_UNSURE | OBJECT_INPUT))) sighting->is_doubtful = true;
-  return sighting;
+  return (flags & OBJECT_SUPPLIED ? ACCESS_SUPPLIED : 0) |
+         (flags & (OBJECT_UNSURE | OBJECT_INPUT) ? ACCESS_DOUBTFUL : 0);
 }
 
-static void count_value(Sighting *sighting, Value value) {
-  sighting->smis += is_smi(value);
-  sighting->doubles += is_double(value) || (is_unknown(value) && as_unknown(value)->types == TYPE_DOUBLE);
+static inline uint32_t marks_of_value(Value value) {
+  bool is_fraction = is_double(value) || (is_unknown(value) && as_unknown(value)->types == TYPE_DOUBLE);
+  return (is_smi(value) ? ACCESS_SMI : 0) | (is_fraction ? ACCESS_DOUBLE : 0);
 }
 
 Value access_get(Vm *vm, uint32_t site, Value target, Key key, Value receiver) {
   if (!is_object(target)) target = opaque_use(vm, target, key);
   if (vm->unwinding) return UNDEFINED;
-  Sighting *sighting = record(vm, site, target);
+  uint32_t step = history_of(vm, target), marks = marks_of_receiver(target);
   const Property *own =
       is_object(target) && key.kind == KEY_NAME ? object_find(as_object(target), key.id) : NULL;
+  if (!own && key.kind == KEY_NAME) marks |= ACCESS_ABSENT;
   // Accessors and exports are both tagged as cells.
   Value value = own && !has_tag(own->value, TAG_CELL)
                     ? resolved(own->value)
                     : property_get(vm, target, key, is_hole(receiver) ? target : receiver, site);
-  if (!sighting) return value;
-  count_value(sighting, value);
-  sighting->absent += !own && key.kind == KEY_NAME;
+  if (!is_nullish(target)) record_access(&vm->heap.recorder, site, step, marks | marks_of_value(value));
   return value;
 }
 
 void access_set(Vm *vm, uint32_t site, Value target, Key key, Value value, StepKind how) {
   if (!is_object(target)) target = opaque_use(vm, target, key);
   if (vm->unwinding) return;
-  Sighting *sighting = record(vm, site, target);
-  if (sighting) {
-    count_value(sighting, resolved(value));
-    sighting->absent += is_object(target) && key.kind == KEY_NAME && !object_find(as_object(target), key.id);
-  }
+  uint32_t marks = marks_of_receiver(target) | marks_of_value(resolved(value));
+  if (is_object(target) && key.kind == KEY_NAME && !object_find(as_object(target), key.id))
+    marks |= ACCESS_ABSENT;
+  if (!is_nullish(target)) record_access(&vm->heap.recorder, site, history_of(vm, target), marks);
   vm_set(vm, target, key, value, how);
 }
 
@@ -77,7 +67,8 @@ Key access_key(Vm *vm, Value target, Value given, bool is_store) {
 
 Value access_iterate(Vm *vm, uint32_t site, Value iterable) {
   iterable = resolved(iterable);
-  if (is_object(iterable)) record(vm, site, iterable);
+  if (is_object(iterable))
+    record_access(&vm->heap.recorder, site, as_object(iterable)->step, marks_of_receiver(iterable));
   return vm_iterate(vm, iterable);
 }
 

@@ -132,7 +132,8 @@ static void set_name(Vm *vm, Object *object, Key key, Value value, StepKind how)
   }
   if (key.id == NAME_LENGTH && object->kind == OBJECT_ARRAY) set_length(vm, object, value);
   if (!is_hole(implicit_value(vm, object, key))) return;
-  for (Value link = object->prototype; is_object(link); link = as_object(link)->prototype) {
+  Value first = key_info(&vm->heap, key.id)->is_guarded ? object->prototype : NULL_VALUE;
+  for (Value link = first; is_object(link); link = as_object(link)->prototype) {
     const Property *inherited = object_find(as_object(link), key.id);
     if (inherited && is_intercepted(vm, inherited, object_value(object), value)) return;
     if (inherited) break;

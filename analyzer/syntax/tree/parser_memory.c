@@ -52,7 +52,7 @@ void *parser_malloc(size_t size) {
     memory->free_blocks[size_class] = block->next_free;
   } else {
     if (memory->arena.size + size > MAX_HELD_BYTES) longjmp(memory->escape, 1);
-    block = arena_alloc(&memory->arena, sizeof(Block) + capacity_of(size_class));
+    block = arena_reserve(&memory->arena, sizeof(Block) + capacity_of(size_class));
   }
   block->size_class = size_class;
   return block + 1;
