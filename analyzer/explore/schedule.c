@@ -20,7 +20,9 @@ static uint32_t operations_in(const IrFunction *ir) {
 static void note_reach(Explorer *explorer, uint32_t entry) {
   IdVec *entered = &explorer->vm->entered;
   for (uint32_t i = 0; i < entered->count; i++) {
-    if (!explorer->vm->codes[entered->items[i]].module->unit->is_reported) continue;
+    Code *code = &explorer->vm->codes[entered->items[i]];
+    if (code->last_entry == entry + 1 || !code->module->unit->is_reported) continue;
+    code->last_entry = entry + 1;
     uint64_t pair = table_pair(entry, entered->items[i]);
     uint32_t *seen = table_slot(&explorer->arena, &explorer->reach_ids, pair);
     if (*seen == NONE) vec_push(&explorer->arena, &explorer->reach, pair);

@@ -137,7 +137,8 @@ static void visit(const Recorder *recorder, Site *site) {
 }
 
 // The sighting that was counted, or NULL if the site keeps no more.
-static Sighting *count_sighting(Recorder *recorder, uint32_t index, uint32_t step) {
+static Sighting *count_sighting(Recorder *recorder, const Access *access) {
+  uint32_t index = access->site, step = access->step;
   Site *site = &recorder->facts->sites.items[index];
   SiteCache *cache = &recorder->site_caches[index];
   bool is_last = cache->sighting && cache->step == step;
@@ -147,8 +148,8 @@ static Sighting *count_sighting(Recorder *recorder, uint32_t index, uint32_t ste
   }
   if (is_passed_by(recorder, site)) return NULL;
   visit(recorder, site);
-  uint32_t found = is_last ? (uint32_t)(cache->sighting - site->sightings.items)
-                           : find_sighting(recorder, site, cache, step);
+  uint32_t found = is_last ? (uint32_t)(cache->sighting - site->sightings.items) : access->position;
+  if (found == NONE) found = find_sighting(recorder, site, cache, step);
   if (found == NONE) {
     record_tally(recorder, &site->unlisted);
     return NULL;
@@ -176,7 +177,7 @@ static void count_access(Recorder *recorder, const Access *access) {
     count_unknown_receiver(recorder, access->site);
     return;
   }
-  Sighting *sighting = count_sighting(recorder, access->site, access->step);
+  Sighting *sighting = count_sighting(recorder, access);
   if (!sighting) return;
   sighting->supplied += (access->marks & ACCESS_SUPPLIED) != 0;
   sighting->is_doubtful |= (access->marks & ACCESS_DOUBTFUL) != 0;
@@ -190,32 +191,31 @@ static void prefetch_sighting(const Sighting *sighting) {
   __builtin_prefetch(&sighting->absent);
 }
 
-static void prefetch_pending(const Recorder *recorder) {
-  const Access *end = recorder->pending + recorder->pending_count;
-  const Access *others[PENDING_ACCESSES]; // Those with another history than their site saw last.
+// Asks for all the memory that counting will need, and finds the sightings that exist already.
+static void find_pending(Recorder *recorder) {
+  Access *others[PENDING_ACCESSES]; // Those with another history than their site saw last.
   uint32_t other_count = 0;
-  for (const Access *access = recorder->pending; access < end; access++) {
+  for (Access *access = recorder->pending; access < recorder->pending + recorder->pending_count; access++) {
     const Site *site = &recorder->facts->sites.items[access->site];
     const SiteCache *cache = &recorder->site_caches[access->site];
     __builtin_prefetch(&site->tally.last_episode);
     __builtin_prefetch(&site->sightings);
-    if (!cache->sighting) continue;
-    prefetch_sighting(cache->sighting);
-    if (cache->step == access->step || access->step == NONE) continue;
-    __builtin_prefetch(cache->steps);
-    others[other_count++] = access;
+    bool is_other = cache->step != access->step && access->step != NONE;
+    __builtin_prefetch(is_other ? (const void *)cache->steps : cache->sighting);
+    others[other_count] = access;
+    other_count += is_other;
   }
   for (uint32_t i = 0; i < other_count; i++) {
     const Site *site = &recorder->facts->sites.items[others[i]->site];
-    uint32_t found = position_of(site, &recorder->site_caches[others[i]->site], others[i]->step);
-    if (found != NONE) prefetch_sighting(&site->sightings.items[found]);
+    others[i]->position = position_of(site, &recorder->site_caches[others[i]->site], others[i]->step);
+    if (others[i]->position != NONE) prefetch_sighting(&site->sightings.items[others[i]->position]);
   }
 }
 
 void record_flush(Recorder *recorder) {
   float credibility = recorder->credibility;
   bool repeated = recorder->repeated, is_another_run = recorder->is_another_run;
-  if (recorder->pending_count > 1) prefetch_pending(recorder);
+  if (recorder->pending_count > 1) find_pending(recorder);
   for (uint32_t i = 0; i < recorder->pending_count; i++) count_access(recorder, &recorder->pending[i]);
   recorder->pending_count = 0;
   recorder->credibility = credibility;

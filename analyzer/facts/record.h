@@ -41,7 +41,8 @@ enum {
 // One execution of a site, with the recorder's state at the time.
 typedef struct {
   uint32_t site;
-  uint32_t step; // NONE for an unknown receiver.
+  uint32_t step;     // NONE for an unknown receiver.
+  uint32_t position; // Of its sighting, or NONE until that is found.
   float credibility;
   uint16_t marks; // Each is counted in the Sighting field of the same name.
   bool repeated, is_another_run;
@@ -106,7 +107,7 @@ void record_flush(Recorder *recorder);
 static inline void record_access(Recorder *recorder, uint32_t site, uint32_t step, uint32_t marks) {
   __builtin_prefetch(&recorder->site_caches[site]);
   recorder->pending[recorder->pending_count++] = (Access){
-      site, step, recorder->credibility, (uint16_t)marks, recorder->repeated, recorder->is_another_run};
+      site, step, NONE, recorder->credibility, (uint16_t)marks, recorder->repeated, recorder->is_another_run};
   // Initialisation's loops watch `discoveries`.
   if (recorder->pending_count == PENDING_ACCESSES || recorder->episode == 0) record_flush(recorder);
 }

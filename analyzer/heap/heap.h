@@ -30,6 +30,8 @@ typedef struct {
   uint32_t depth;
 } CallStack;
 
+enum { INVENTED_NAMES = 512 };
+
 typedef struct {
   Arena lasting;  // Initialisation's objects, and everything that outlives an episode.
   Arena fleeting; // The running episode's.
@@ -41,7 +43,8 @@ typedef struct {
   MapTable *maps;
   Recorder recorder;
   CallStack calls;
-  Vec(KeyInfo) keys; // By id in facts->keys.
+  Vec(KeyInfo) keys;                 // By id in facts->keys.
+  uint32_t invented[INVENTED_NAMES]; // The ids of those that key_invent has made, else 0.
 
   Table ordinals;         // How many identities each maker has handed out in this epoch.
   Table identities;       // From a maker and an ordinal to an id.

@@ -4,8 +4,6 @@
 #include "base/hash.h"
 #include "heap/string.h"
 
-enum { INVENTED_NAMES = 512 };
-
 static uint32_t add_info(Heap *heap, uint32_t id, Text text) {
   if (id == heap->keys.count) {
     vec_push(&heap->lasting, &heap->keys, (KeyInfo){.hash = hash_bytes(text.bytes, text.length)});
@@ -54,10 +52,13 @@ Key key_from_string(Heap *heap, String *string) {
 }
 
 Key key_invent(Heap *heap, uint32_t seed) {
+  uint32_t *id = &heap->invented[seed % INVENTED_NAMES];
+  if (*id) return name_key(*id);
   char text[16];
   (void)snprintf(text, sizeof text, "\xC2\xBF%x", seed % INVENTED_NAMES);
   Key key = key_from_text(heap, text_of(text));
   heap->keys.items[key.id].is_invented = true;
+  *id = key.id;
   return key;
 }
 

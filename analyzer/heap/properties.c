@@ -191,11 +191,12 @@ static void add(Heap *heap, Object *object, uint32_t key, Value value, Attribute
 }
 
 // After a change that may have rebuilt the object's path through the tree, or left the tree.
-static void find_owners(Heap *heap, Object *object) {
+static void find_owners(Heap *heap, Object *object, uint32_t changed_key) {
   unshare(heap, object);
   bool is_fast = !map_is_dictionary(heap->maps, object->map);
   for (uint32_t i = 0; i < object->property_count; i++) {
     Property *property = &object->properties[i];
+    if (property->is_accessor && property->key != changed_key) continue;
     property->representation = REPRESENTATION_NONE;
     property->owner = is_fast ? map_field_owner(heap->maps, object->map, (KeyId){property->key}).index : 0;
   }
@@ -205,7 +206,7 @@ static void reshape(Heap *heap, Object *object, MapId map, StepKind kind, uint32
   object_note_reshaped(heap, object, key, false);
   if (map_equal(map, object->map)) return;
   object_transition(heap, object, map, kind, key);
-  find_owners(heap, object);
+  find_owners(heap, object, key);
 }
 
 // Installed and invented properties are in no map's list.

@@ -29,7 +29,9 @@ String *string_from_text(Heap *heap, Text utf8) {
 }
 
 String *string_concat(Heap *heap, const String *left, const String *right) {
-  String *string = string_new(heap, left->length + right->length);
+  uint32_t length = left->length + right->length;
+  String *string = arena_reserve(heap->arena, sizeof(String) + length * sizeof(uint16_t));
+  *string = (String){.length = length};
   memcpy(string->units, left->units, left->length * sizeof(uint16_t));
   memcpy(string->units + left->length, right->units, right->length * sizeof(uint16_t));
   return string;

@@ -37,9 +37,7 @@ void unknown_narrow(Heap *heap, Unknown *unknown, Types types) {
   if (left == TYPE_NULL) unknown->resolved = NULL_VALUE;
 }
 
-Types types_of(Value value) {
-  value = resolved(value);
-  if (is_unknown(value)) return as_unknown(value)->types;
+Types types_of_known(Value value) {
   if (is_object(value)) {
     ObjectKind kind = as_object(value)->kind;
     return kind == OBJECT_FUNCTION ? TYPE_FUNCTION : kind == OBJECT_ARRAY ? TYPE_ARRAY : TYPE_OBJECT;

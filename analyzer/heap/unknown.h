@@ -58,7 +58,12 @@ static inline Value resolved(Value value) {
 }
 
 // What a value may be: exactly one type, unless it is unknown.
-Types types_of(Value value);
+Types types_of_known(Value value);
+static inline Types types_of(Value value) {
+  value = resolved(value);
+  return is_unknown(value) ? as_unknown(value)->types : types_of_known(value);
+}
+
 // REPRESENTATION_NONE if that is not known.
 Representation representation_of(Value value);
 // A hash that does not depend on addresses or positions.

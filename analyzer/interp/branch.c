@@ -9,7 +9,7 @@ static bool is_conditional_jump(const Instr *instr) {
 
 // The chance that the jump should have of being taken, or 0.
 static double jump_leaning(const Frame *frame, const Instr *jump) {
-  const Instr *code = frame->code->ir->code.items;
+  const Instr *code = frame->code->instructions;
   const uint8_t *doomed = frame->code->doomed;
   ptrdiff_t next = jump - code + 1;
   if (doomed[jump->a] != doomed[next]) return doomed[next] ? 1 - TO_THROW : TO_THROW;

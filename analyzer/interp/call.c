@@ -7,7 +7,7 @@ enum { CALLBACK_ARGUMENTS = 3 };
 bool frame_enter(Vm *vm, Frame *frame) {
   CallStack *calls = &vm->heap.calls;
   Code *code = frame->code;
-  uint32_t size = code->ir->register_count;
+  uint32_t size = code->register_count;
   if (calls->depth >= MAX_CALL_DEPTH || size > MAX_REGISTERS - vm->registers_used || !vm->registers) {
     record_limit(&vm->heap.recorder, "call depth");
     vm->path.inexact = true;
@@ -29,7 +29,7 @@ bool frame_enter(Vm *vm, Frame *frame) {
 void frame_leave(Vm *vm, Frame *frame) {
   frame->code->active--;
   vm->heap.calls.depth--;
-  vm->registers_used -= frame->code->ir->register_count;
+  vm->registers_used -= frame->code->register_count;
   vm->frame = frame->caller;
 }
 
@@ -58,7 +58,7 @@ Value call_code(Vm *vm, Frame *frame) {
   uint32_t instruction = recorder->instruction;
   bool repeated = recorder->repeated;
   code_note_call(vm, code);
-  for (uint32_t i = 0; i < frame->count && i < code->ir->parameters.count; i++)
+  for (uint32_t i = 0; i < frame->count && i < code->parameter_count; i++)
     frame->registers[i] = frame->arguments[i];
   Value result = frame_run(vm, frame);
   frame_leave(vm, frame);
@@ -99,7 +99,7 @@ static Value call_native(Vm *vm, Object *function, const Call *call) {
 Value call_function(Vm *vm, Object *function, const Call *call) {
   Code *code = closure_of(function)->code;
   if (!code) return call_native(vm, function, call);
-  uint32_t flags = code->ir->flags;
+  uint32_t flags = code->flags;
   code->called_by_program |= vm->frame != NULL;
   // Left uninitialised where that is safe: it is large, and calls are frequent.
   Frame frame;
@@ -138,7 +138,7 @@ Value call_unknown(Vm *vm, Unknown *callee, const Call *call) {
     Value given = resolved(call->arguments[i]);
     const Code *code = code_of(given);
     // During initialisation it is too early: a handler may need what the rest of the module sets up.
-    if (code && vm_in_episode(vm) && !(code->ir->flags & IR_FUNCTION_CLASS) && code->active == 0) {
+    if (code && vm_in_episode(vm) && !(code->flags & IR_FUNCTION_CLASS) && code->active == 0) {
       call_back(vm, given, hash_mix(seed, i));
     } else {
       vm_escape(vm, given);
@@ -154,7 +154,7 @@ Value vm_call(Vm *vm, Value callee, Value self, const Value *arguments, uint32_t
   if (is_unknown(callee)) return call_unknown(vm, as_unknown(callee), &call);
   if (!is_kind(callee, OBJECT_FUNCTION)) return vm_fail(vm, INTRINSIC_TYPE_ERROR_PROTOTYPE);
   const Code *code = code_of(callee);
-  if (code && (code->ir->flags & IR_FUNCTION_CLASS)) return vm_fail(vm, INTRINSIC_TYPE_ERROR_PROTOTYPE);
+  if (code && (code->flags & IR_FUNCTION_CLASS)) return vm_fail(vm, INTRINSIC_TYPE_ERROR_PROTOTYPE);
   return call_function(vm, as_object(callee), &call);
 }
 
@@ -177,6 +177,11 @@ static Value make_call(Vm *vm, Frame *frame, const Instr *instr) {
   uint32_t count =
       instr->flags & IR_FLAG_SPREAD ? spread_arguments(vm, as_object(window[2]), &arguments) : instr->c;
   Code *callee = code_of(window[0]);
+  if (callee) {
+    __builtin_prefetch(callee->instructions);
+    __builtin_prefetch(callee->instructions + 3);
+    __builtin_prefetch(&vm->heap.facts->functions.items[callee->function].calls);
+  }
   if (callee && !callee->doomed) code_doom(vm, callee);
   if (callee && callee->always_throws) {
     code_note_throwing_call(vm, frame->code, frame->pc);
@@ -206,7 +211,7 @@ Value call_instruction(Vm *vm, Frame *frame, const Instr *instr) {
 Value call_component(Vm *vm, Value type, Value props) {
   type = resolved(type);
   const Code *code = code_of(type);
-  if (code && (code->ir->flags & IR_FUNCTION_CLASS)) {
+  if (code && (code->flags & IR_FUNCTION_CLASS)) {
     vm_escape(vm, vm_construct(vm, type, type, &props, 1));
   } else if (code) {
     vm_call(vm, type, UNDEFINED, &props, 1);

@@ -18,8 +18,15 @@ static void load_functions(Vm *vm, Module *module, uint32_t *instructions) {
     uint64_t around = ir->parent == NONE ? hash_string(module->unit->name) : module->codes[ir->parent].seed;
     uint64_t seed = hash_mix(around, hash_string(name));
     seed = hash_mix(seed, ++*table_slot(&scratch, &namesakes, seed));
-    module->codes[i] = (Code){
-        .ir = ir, .module = module, .function = first + i, .first_instruction = *instructions, .seed = seed};
+    module->codes[i] = (Code){.ir = ir,
+                              .instructions = ir->code.items,
+                              .flags = ir->flags,
+                              .register_count = ir->register_count,
+                              .parameter_count = ir->parameters.count,
+                              .module = module,
+                              .function = first + i,
+                              .first_instruction = *instructions,
+                              .seed = seed};
     *instructions += ir->code.count;
     vec_push(&facts->arena, &facts->functions,
              (Function){.name = name,

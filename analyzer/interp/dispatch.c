@@ -2,6 +2,8 @@
 #include "interp/builtins/builtins.h"
 #include "interp/machine.h"
 
+enum { PREFETCHED_INSTRUCTIONS = 8 };
+
 static const Types opaque_types[] = {
     [IR_TYPE_ANY] = TYPE_ANY,       [IR_TYPE_BOOLEAN] = TYPE_BOOLEAN, [IR_TYPE_NUMBER] = TYPE_NUMBER,
     [IR_TYPE_BIGINT] = TYPE_BIGINT, [IR_TYPE_STRING] = TYPE_STRING,   [IR_TYPE_FUNCTION] = TYPE_FUNCTION,
@@ -101,7 +103,7 @@ static Value evaluate(Vm *vm, Frame *frame, const Instr *instr) {
 
 // Runs until the frame returns, yields or starts to unwind.
 static Value run(Vm *vm, Frame *frame) {
-  const Instr *code = frame->code->ir->code.items;
+  const Instr *code = frame->code->instructions;
   Module *module = frame->code->module;
   Cell **captures = frame->callee ? closure_of(frame->callee)->captures : NULL;
   Recorder *recorder = &vm->heap.recorder;
@@ -110,6 +112,7 @@ static Value run(Vm *vm, Frame *frame) {
 
   for (uint32_t pc = frame->pc; !vm->unwinding;) {
     const Instr *instr = &code[pc];
+    __builtin_prefetch(instr + PREFETCHED_INSTRUCTIONS);
     frame->pc = pc;
     recorder->instruction = first + pc++;
     recorder->repeated = frame->repeated | (instr->loop_depth != 0);
@@ -123,7 +126,10 @@ static Value run(Vm *vm, Frame *frame) {
       case OP_BOOLEAN: r[instr->a] = boolean_value(instr->b); continue;
       case OP_INTEGER: r[instr->a] = smi_value((int32_t)instr->b); continue;
       case OP_NUMBER: r[instr->a] = number_value(module->ir->numbers.items[instr->b]); continue;
-      case OP_STRING: r[instr->a] = module_string(vm, module, instr->b); continue;
+      case OP_STRING:
+        r[instr->a] = is_undefined(module->strings[instr->b]) ? module_string(vm, module, instr->b)
+                                                              : module->strings[instr->b];
+        continue;
       case OP_MOVE: r[instr->a] = r[instr->b]; continue;
       case OP_THIS: r[instr->a] = frame->self; continue;
 

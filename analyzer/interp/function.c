@@ -57,8 +57,8 @@ Value closure_new(Vm *vm, Frame *frame, uint32_t index) {
 
 bool function_is_constructor(const Object *function) {
   const Code *code = closure_of(function)->code;
-  if (!code || (code->ir->flags & IR_FUNCTION_CLASS)) return true;
-  FunctionMap map = function_map(code->ir->flags);
+  if (!code || (code->flags & IR_FUNCTION_CLASS)) return true;
+  FunctionMap map = function_map(code->flags);
   return map == MAP_SLOPPY || map == MAP_STRICT;
 }
 
@@ -106,7 +106,7 @@ Value class_define(Vm *vm, Object *constructor, Value parent) {
   return object_value(link_prototype(vm, constructor, above));
 }
 
-static bool is_derived(const Code *code) { return code && (code->ir->flags & IR_FUNCTION_DERIVED); }
+static bool is_derived(const Code *code) { return code && (code->flags & IR_FUNCTION_DERIVED); }
 
 static uint32_t expected_fields(const Object *constructor) {
   uint32_t fields = 0;

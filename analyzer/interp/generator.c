@@ -14,7 +14,7 @@ typedef struct {
 } Suspension;
 
 Value generator_new(Vm *vm, const Frame *frame) {
-  bool is_async = frame->code->ir->flags & IR_FUNCTION_ASYNC;
+  bool is_async = frame->code->flags & IR_FUNCTION_ASYNC;
   Object *prototype =
       vm->intrinsics[is_async ? INTRINSIC_ASYNC_GENERATOR_PROTOTYPE : INTRINSIC_GENERATOR_PROTOTYPE];
   Heap *heap = &vm->heap;

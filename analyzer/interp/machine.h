@@ -6,6 +6,10 @@
 // A function of the program, with what this run knows about it.
 struct Code {
   const IrFunction *ir;
+  // What each call needs of `ir`, which would be one more cache miss away.
+  const Instr *instructions;
+  uint32_t flags, register_count, parameter_count;
+
   Module *module;
   uint32_t function;          // In the facts.
   uint32_t first_instruction; // Its number across the program.
@@ -20,6 +24,7 @@ struct Code {
   Value last_result;        // Stands in for a call that is cut, if `last_epoch` is this episode.
   uint32_t last_epoch;
   bool called_by_program;
+  uint32_t last_entry;   // One more than the client's entry that was last seen to reach it.
   Object *first_closure; // From initialisation, or NULL.
 };
 
