@@ -69,4 +69,7 @@ foreach(target node20 node22 node24 node26)
   add_score(probes-${target} probes/score.mjs --target ${target} --min 0.98)
 endforeach()
 add_score(field field/score.mjs --min 0.85)
-add_score(corpus corpus/score.mjs)
+# A part of the corpus, with limits somewhat below its scores. scripts/score has the whole.
+add_score(corpus corpus/score.mjs --only diff,earcut,immutable,joi,js-yaml,postcss
+  --min-precision 0.58 --min-recall 0.45 --min-unstable-precision 0.6 --min-unstable-recall 0.58 --min-answered 0.88
+  --min-accuracy 0.78 --max-false-alarms 0.15 --max-warnings 2 --min-judged 10 --min-confirmed 0.85 --min-happened 0.7)

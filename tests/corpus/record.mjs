@@ -1,12 +1,13 @@
-// Usage: record.mjs [CORPUS_DIR] [--only NAME]    Rewrites truth/NAME.tsv. Needs Node 24.
+// Usage: record.mjs [CORPUS_DIR] [--only NAME,...]    Rewrites truth/NAME.tsv and truth/NAME.maps.json. Needs Node 24.
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
-import { DEFAULT_CORPUS, TRUTH_COLUMNS, openCorpus } from './lib/corpus.mjs';
+import { DEFAULT_CORPUS, TRUTH_COLUMNS, openCorpus, placeOf } from './lib/corpus.mjs';
+import { writeMeetings } from './lib/meetings.mjs';
 import { listSites, matchCaches } from './lib/sites.mjs';
-import { readCaches } from './lib/v8log.mjs';
+import { readLog } from './lib/v8log.mjs';
 
 const FLAGS = [
   '--log-ic', '--log-maps', '--log-code', '--no-logfile-per-isolate',
@@ -39,11 +40,12 @@ async function record(pkg) {
   const unlimited = await observe(pkg, ['--max-valid-polymorphic-map-count=250']); // A megamorphic cache stops counting.
   const coverage = cover(pkg);
   const rows = [];
+  const meetings = new Map();
   const total = { functions: 0, called: 0, executed: 0, attributed: 0 };
   for (const file of pkg.files) {
     const source = fs.readFileSync(path.join(pkg.root, file), 'utf8');
     const { sites, functions } = listSites(acorn, source);
-    const [states, counts] = [real, unlimited].map((run) => matchCaches(sites, run.get(file) ?? [], source));
+    const [states, counts] = [real, unlimited].map((run) => matchCaches(sites, run.caches.get(file) ?? [], source));
     const ran = (offset) => coverage.get(file)?.find((r) => r.startOffset <= offset && offset < r.endOffset)?.count > 0;
     total.functions += functions.length;
     total.called += functions.filter(ran).length;
@@ -55,9 +57,13 @@ async function record(pkg) {
       const { state } = states.get(site);
       const { maps, seen } = [states.get(site), counts.get(site)].reduce((a, b) => (b?.maps > a.maps ? b : a));
       rows.push([file, site.line, site.column, site.property, site.access, state, maps, noteFor(state, maps, seen)]);
+      // The load and the store of `a.b += 1` share a place.
+      const place = placeOf({ ...site, file });
+      if (state !== 'monomorphic') meetings.set(place, new Set([...(meetings.get(place) ?? []), ...(counts.get(site)?.ever ?? [])]));
     }
   }
   fs.writeFileSync(pkg.truth, [TRUTH_COLUMNS, ...rows].map((row) => `${row.join('\t').trimEnd()}\n`).join(''));
+  writeMeetings(pkg.meetings, meetings, unlimited.additions);
   console.log(`${pkg.name}: ${total.called}/${total.functions} functions ran, ${total.attributed}/${total.executed} executed sites attributed`);
 }
 
@@ -77,7 +83,8 @@ function run(pkg, flags, env) {
 async function observe(pkg, flags) {
   const log = path.join(scratch, 'v8.log');
   run(pkg, [...FLAGS, ...flags, `--logfile=${log}`]);
-  return Map.groupBy(await readCaches(log, pkg.root), (cache) => cache.file);
+  const { caches, additions } = await readLog(log, pkg.root);
+  return { caches: Map.groupBy(caches, (cache) => cache.file), additions };
 }
 
 // Block coverage per file, innermost ranges first.

@@ -9,16 +9,21 @@ import { fileURLToPath } from 'node:url';
 export const DEFAULT_CORPUS = fileURLToPath(new URL('../../../fixtures/corpus', import.meta.url));
 export const TRUTH_COLUMNS = ['file', 'line', 'column', 'property', 'access', 'state', 'maps', 'note'];
 
+export const placeOf = (at) => `${at.file}:${at.line}:${at.column}`;
+
+// `only` is a list of names, with commas between them.
 export function openCorpus(dir, only) {
   const manifest = JSON.parse(fs.readFileSync(path.join(dir, 'manifest.json'), 'utf8'));
-  if (only && !manifest[only]) throw new Error(`no package named ${only}`);
+  const names = only?.split(',') ?? Object.keys(manifest);
+  for (const name of names) if (!manifest[name]) throw new Error(`no package named ${name}`);
   const cache = install(dir, manifest);
   const packages = Object.entries(manifest)
-    .filter(([name]) => !only || name === only)
+    .filter(([name]) => names.includes(name))
     .map(([name, entry]) => {
       const root = path.join(cache, 'packages', name);
       const files = [...entry.files, ...(entry.app ? ['app'] : [])].flatMap((file) => expand(root, file));
-      return { name, root, files, tuned: Boolean(entry.tuned), truth: path.join(dir, 'truth', `${name}.tsv`) };
+      const [truth, meetings] = ['tsv', 'maps.json'].map((ending) => path.join(dir, 'truth', `${name}.${ending}`));
+      return { name, root, files, tuned: Boolean(entry.tuned), truth, meetings };
     });
   return { cache, packages };
 }

@@ -1,0 +1,9 @@
+// Runs a scorer: its result is the exit status, and bad usage or a failed install gives 2.
+export function runMain(main) {
+  try {
+    process.exitCode = main();
+  } catch (error) {
+    console.error(error.message);
+    process.exitCode = 2;
+  }
+}
