@@ -42,7 +42,11 @@ static void add_function(Explorer *explorer, Object *function, Value self, uint6
   Code *code = closure_of(function)->code;
   if (function->flags & OBJECT_BUILTIN) return;
   if (code && (!is_explored(code) || (code->ir->flags & IR_FUNCTION_ABSTRACT))) return;
-  if (find_entry(explorer, (uintptr_t)function)) return;
+  Entry *known = find_entry(explorer, (uintptr_t)function);
+  if (known) {
+    known->is_handler |= entry.is_handler;
+    return;
+  }
   entry.kind = looks_like_constructor(explorer, function, self) ? ENTRY_CONSTRUCT : ENTRY_CALL;
   entry.code = code;
   entry.callee = object_value(function);

@@ -137,9 +137,11 @@ typedef struct {
   CacheState state;
   Doubt doubt; // Why the state is unknown.
   bool complete;
-  float confidence; // In the state, from 0 to 1.
-  Vec(MapId) maps;  // Those expected in a real run, the commonest first.
-  double heat;      // Expected executions, for ranking; see facts_is_hot.
+  float confidence;  // In the state, from 0 to 1.
+  float unstable;    // The chance that it sees several maps,
+  float megamorphic; // and that it sees more than a cache holds.
+  Vec(MapId) maps;   // Those expected in a real run, the commonest first.
+  double heat;       // Expected executions, for ranking; see facts_is_hot.
 } Site;
 
 typedef struct {

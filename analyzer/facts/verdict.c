@@ -58,7 +58,7 @@ static uint32_t clamp(double count, uint32_t least, uint32_t most) {
   return (uint32_t)fmin(fmax(round(count), least), most);
 }
 
-static Belief weigh(Candidates *candidates) {
+static Belief weigh(Candidates *candidates, Site *site) {
   uint32_t count = candidates->list.count;
   double more = 0;
   candidates->list.items[0].chance = 1;
@@ -70,6 +70,8 @@ static Belief weigh(Candidates *candidates) {
   candidates->clues[CLUE_MORE_MAPS] = (float)log(more + UNSEEN_MAPS);
   double unstable = chance_from(candidates->clues, UNSTABLE_WEIGHTS, SITE_CLUES);
   double megamorphic = unstable * chance_from(candidates->clues, MEGAMORPHIC_WEIGHTS, SITE_CLUES);
+  site->unstable = (float)unstable;
+  site->megamorphic = (float)megamorphic;
   if (count > MAX_POLYMORPHIC_MAPS && megamorphic >= MEGAMORPHIC_FROM) {
     return (Belief){clamp(1 + more, MAX_POLYMORPHIC_MAPS + 1, count), megamorphic};
   }
@@ -83,7 +85,7 @@ static void decide(Facts *facts, Candidates *candidates, Site *site) {
   bool is_exact = site->tally.explored == 0 && site->sightings.count > 0;
   bool saw_all =
       !site->unknown.startup && !site->unknown.explored && !site->overflowed && !site->saw_doubtful;
-  Belief belief = is_exact ? (Belief){candidates->list.count, saw_all ? 1 : 0.7} : weigh(candidates);
+  Belief belief = is_exact ? (Belief){candidates->list.count, saw_all ? 1 : 0.7} : weigh(candidates, site);
   bool lists_all = site->sightings.count > 0;
   for (uint32_t i = 0; i < candidates->list.count; i++) {
     const Candidate *candidate = &candidates->list.items[i];
@@ -91,6 +93,10 @@ static void decide(Facts *facts, Candidates *candidates, Site *site) {
     lists_all &= i < belief.maps || candidate->is_borrowed;
   }
   site->state = cache_state(belief.maps);
+  if (is_exact) {
+    site->unstable = belief.maps > 1;
+    site->megamorphic = site->state == CACHE_MEGAMORPHIC;
+  }
   site->complete = lists_all && saw_all;
   site->confidence = (float)belief.confidence;
 }
