@@ -4,3 +4,8 @@ const char *level_name(Level level) {
   static const char *const NAMES[] = {"off", "note", "warning", "error"};
   return NAMES[level];
 }
+
+const char *verdict_name(Verdict verdict) {
+  static const char *const NAMES[] = {"none", "not-run", "refuted", "confirmed"};
+  return NAMES[verdict];
+}

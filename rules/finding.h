@@ -24,8 +24,9 @@ typedef struct {
 
 // One of the maps that meet, to be shown beside the others.
 typedef struct {
-  const char *root;   // "literal", a class's name, ...
-  const char *detail; // What else sets it apart ("dictionary", "HOLEY_ELEMENTS", "built up from {}"), or NULL.
+  const char *root; // "literal", a class's name, ...
+  const char
+      *detail; // What else sets it apart ("dictionary", "HOLEY_ELEMENTS", "built up from {}"), or NULL.
   Place creation;
   Vec(ShapeProperty) properties;
 } Shape;
@@ -35,7 +36,11 @@ typedef struct {
   const char *message;
 } FlowStep;
 
-// In the texts, code and users' names stand in backticks. They are raw: each report escapes them for its medium.
+// What a real run showed.
+typedef enum { VERDICT_NONE, VERDICT_NOT_RUN, VERDICT_REFUTED, VERDICT_CONFIRMED } Verdict;
+
+// In the texts, code and users' names stand in backticks. They are raw: each report escapes them for its
+// medium.
 typedef struct {
   const char *rule;
   Level level;
@@ -45,14 +50,19 @@ typedef struct {
   const char *cost;     // What it costs: how many accesses, how hot, the measured slowdown. Or NULL.
   const char *help;     // What to change.
   const char *function; // The names of the functions around `place`, joined by "."; "" at the top level.
-  const char *subject;  // The property or class that it is about; with `function`, it identifies it across edits.
-  double weight;        // For ranking: the worst has the most.
-  float confidence;     // From 0 to 1.
+  const char
+      *subject;     // The property or class that it is about; with `function`, it identifies it across edits.
+  double weight;    // For ranking: the worst has the most.
+  float confidence; // From 0 to 1.
   uint32_t access_count; // The accesses that suffer; `related` may list fewer.
   Vec(Related) related;
   Vec(Shape) shapes;
   uint32_t shape_count; // The maps that meet; `shapes` may show fewer.
   Vec(FlowStep) flow;   // From the creation, through the split, to the access.
+  const char *measured; // What a profile says of its code; NULL without one.
+  double time_share;    // Then, that code's share of the time.
+  Verdict verdict;
+  const char *observed; // With a verdict, what V8 did.
 } Finding;
 
 typedef struct {
@@ -62,3 +72,4 @@ typedef struct {
 } Findings;
 
 const char *level_name(Level level);
+const char *verdict_name(Verdict verdict);

@@ -54,6 +54,8 @@ static bool parse_words(Parser *parser) {
       if (!parse_option(parser, word)) return false;
     } else if (takes_options && !arguments->command && !arguments->operands.count && command_find(word)) {
       arguments->command = command_find(word);
+    } else if (!takes_options && arguments->command && command_takes_program(arguments->command)) {
+      vec_push(&arguments->arena, &arguments->program, word);
     } else {
       vec_push(&arguments->arena, &arguments->operands, word);
     }

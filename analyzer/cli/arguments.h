@@ -17,11 +17,13 @@ typedef struct {
   Arena arena; // Also serves the command, for all that lasts as long as the process.
   const Command *command;
   Strings operands;
+  Strings program; // For a command that runs one, the words after `--`.
   bool wants_help, wants_version;
 
   Request request; // Its paths, levels and overlays are not yet filled.
   Vec(RuleLevel) levels;
   const char *stdin_filename;
+  Strings profiles;
 
   Destination output;
   Vec(Destination) further_reports;

@@ -31,9 +31,7 @@ static bool analyse(Session *session, Arguments *arguments) {
   return true;
 }
 
-static Status verdict(const Session *session) {
-  const Arguments *arguments = session->arguments;
-  Counts counts = report_counts(&session->report);
+Status status_for(const Arguments *arguments, Counts counts) {
   if (arguments->exits_zero) return STATUS_CLEAN;
   bool has_too_many = counts.warnings > arguments->max_warnings;
   if (has_too_many && arguments->max_warnings) {
@@ -44,8 +42,9 @@ static Status verdict(const Session *session) {
 
 Status run_check(Arguments *arguments) {
   Session session = {0};
-  Status status =
-      analyse(&session, arguments) && session_deliver(&session, false) ? verdict(&session) : STATUS_FAILED;
+  Status status = analyse(&session, arguments) && session_deliver(&session, false)
+                      ? status_for(arguments, report_counts(&session.report))
+                      : STATUS_FAILED;
   session_end(&session);
   return status;
 }

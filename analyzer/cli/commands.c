@@ -14,6 +14,8 @@ const Command commands[] = {
      run_sites, NULL},
     {"explain", "FILE:LINE[:COLUMN] [PATH...]", "Show the maps at an access, and where their histories part",
      ANALYSES, run_explain, NULL},
+    {"verify", "[PATH...] -- COMMAND", "Run a command under V8's logging, and confirm or refute each finding",
+     ANALYSES | 1 << GROUP_FINDINGS, run_verify, NULL},
     {"rule", "[NAME]", "Print a rule's manual page, or list the rules", 0, run_rule, rule_choices},
     {"completions", "SHELL", "Print the completion script for bash, zsh or fish", 0, run_completions,
      shell_choices},
@@ -33,6 +35,8 @@ bool command_takes(const Command *command, const Option *option) {
 }
 
 bool command_takes_paths(const Command *command) { return strstr(command->operands, "PATH") != NULL; }
+
+bool command_takes_program(const Command *command) { return strstr(command->operands, "-- ") != NULL; }
 
 Status command_run(Arguments *arguments) {
   if (arguments->wants_help) return run_help(arguments);

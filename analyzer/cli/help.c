@@ -15,6 +15,7 @@ const Definition help_examples[] = {
     {"shapelint --since main", "Show what this branch made worse"},
     {"shapelint sites src/a.js", "Show the maps at each access in a file"},
     {"shapelint explain a.js:9", "Show why several maps reach an access"},
+    {"shapelint verify -- npm test", "Check the findings against a real run"},
     {"shapelint rule late-field", "Explain a rule"},
     {0},
 };

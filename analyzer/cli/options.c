@@ -101,6 +101,11 @@ static bool add_rule_level(Arguments *arguments, const char *value) {
   return level != NONE;
 }
 
+static bool add_profile(Arguments *arguments, const char *value) {
+  vec_push(&arguments->arena, &arguments->profiles, value);
+  return true;
+}
+
 #define FIELD(name) .field = offsetof(Arguments, name)
 
 const Option options[] = {
@@ -127,6 +132,8 @@ const Option options[] = {
      FIELD(shows_notes)},
     {GROUP_FINDINGS, "rule", 0, "NAME=LEVEL", "Set a rule to off, note, warning or error; may be repeated",
      rule_choices, .apply = add_rule_level},
+    {GROUP_FINDINGS, "profile", 0, "FILE",
+     "Rank and level findings by the time in a .cpuprofile; may be repeated", .apply = add_profile},
     {GROUP_FINDINGS, "max-warnings", 0, "N", "Pass with up to N warnings", .apply = set_max_warnings},
     {GROUP_FINDINGS, "exit-zero", 0, NULL, "Pass whatever is found", FIELD(exits_zero)},
     {GROUP_FINDINGS, "sarif-category", 0, "NAME", "Tell this SARIF upload from others for the same commit",

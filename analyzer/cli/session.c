@@ -4,10 +4,12 @@
 
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "cli/profiles.h"
 #include "project/limits.h"
 #include "project/path.h"
 #include "project/source.h"
 #include "report/text.h"
+#include "rules/expectation.h"
 
 static const char default_stdin_filename[] = "stdin.js";
 
@@ -96,11 +98,20 @@ static void name_skipped(const Analysis *analysis) {
   }
 }
 
+// Such a note is hidden like any other, but a pin that guards nothing must not pass in silence.
+static void name_undecided_pins(Arena *arena, const Analysis *analysis) {
+  for (uint32_t i = 0; i < analysis->findings.count; i++) {
+    const Finding *finding = &analysis->findings.items[i];
+    if (finding_is_undecided_pin(finding))
+      remark("%s: %s", place_text(arena, analysis, finding->place), finding->message);
+  }
+}
+
 bool session_start(Session *session, Arguments *arguments) {
   *session = (Session){.arguments = arguments, .request = arguments->request};
   const char *directory = disk_real_path(&arguments->arena, ".");
   if (!directory) return complain("cannot find the working directory: %s", disk_error_text(errno));
-  if (!check_destinations(arguments) || !gather_paths(session)) return false;
+  if (!check_destinations(arguments) || !gather_paths(session) || !profiles_read(session)) return false;
   session->request.levels = arguments->levels.items;
   session->request.level_count = arguments->levels.count;
   for (uint32_t i = 0; destination_at(arguments, i); i++) {
@@ -117,6 +128,8 @@ bool session_start(Session *session, Arguments *arguments) {
     suggest_command(arguments);
     return false;
   }
+  profiles_check_match(session);
+  name_undecided_pins(&arguments->arena, analysis);
   session->report = (Report){.analysis = analysis,
                              .directory = directory,
                              .root = find_root(&arguments->arena, analysis, directory),

@@ -1,14 +1,14 @@
 // Running each group: the interpreter, then the rules.
 #include "base/parallel.h"
 #include "engine/hot.h"
+#include "engine/measure.h"
+#include "engine/pins.h"
 #include "engine/review.h"
 #include "engine/sites.h"
 #include "explore/explore.h"
 #include "facts/hot_marks.h"
 #include "project/path.h"
 #include "rules/rule.h"
-
-typedef Vec(Place) Places;
 
 static bool is_own(const Run *run, const Group *group, const Module *module) {
   return module->group != NONE && &run->groups.items[module->group] == group;
@@ -89,9 +89,17 @@ static void judge(const Run *run, Group *group, Facts *facts, Arena *scratch, Ar
   for (uint32_t i = 0; i < group->modules.count; i++) {
     if (is_own(run, group, group->modules.items[i])) read_comments(scratch, group->modules.items[i], &hot);
   }
+  Places marked = hot;
+  const Measures *measures =
+      run->analysis->profiled_files ? measures_take(scratch, run, group, facts, &hot) : NULL;
   if (hot.count) facts_mark_hot(facts, hot.items, hot.count);
   group->findings.arena = arena;
   rules_check(facts, &group->findings);
+  if (measures) measures_apply(measures, &group->findings, &marked);
+  for (uint32_t i = 0; i < group->modules.count; i++) {
+    if (is_own(run, group, group->modules.items[i]))
+      check_pins(scratch, group->modules.items[i], facts, &group->findings);
+  }
   review_findings(run, group);
   if (run->request->wants_sites) collect_sites(run, group, facts, arena);
   count(run, group, facts, arena);
@@ -126,6 +134,7 @@ static int largest_first(const void *left, const void *right) {
 }
 
 void analyse_groups(Run *run) {
+  run->analysis->profiled_files = count_profiled_files(run);
   Schedule schedule = {.run = run};
   for (uint32_t i = 0; i < run->groups.count; i++)
     vec_push(run->arena, &schedule.order, &run->groups.items[i]);

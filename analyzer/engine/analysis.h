@@ -58,7 +58,8 @@ typedef struct {
   Vec(SiteReport)
       sites; // The named accesses of reported files, by place, loads first; if they were asked for.
   Vec(MapReport) maps;
-  Vec(Skipped) skipped; // In path order.
-  Vec(Facts *) facts;   // One for each group of files that imports connect; if they were asked for.
+  Vec(Skipped) skipped;    // In path order.
+  Vec(Facts *) facts;      // One for each group of files that imports connect; if they were asked for.
+  uint32_t profiled_files; // Those in which Request.profile has time.
   Statistics statistics;
 } Analysis;

@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 
 #include "engine/analysis.h"
+#include "engine/profile.h"
 
 typedef struct {
   const char *rule; // A name that rule_find knows.
@@ -41,6 +42,8 @@ typedef struct {
 
   const Overlay *overlays;
   uint32_t overlay_count;
+
+  const Profile *profile; // It says what is hot, unless it has no time in any of the files.
 
   bool wants_sites; // Fill Analysis.sites and Analysis.maps.
   bool keeps_facts; // Fill Analysis.facts.

@@ -45,6 +45,10 @@ static void add_tags(Html *html, const Finding *finding) {
   const char *level = level_name(finding->level);
   html_markup(html, "<span class=\"tag %s\">%s</span> <code class=\"rule\">%s</code> ", level, level,
               finding->rule);
+  if (finding->verdict) {
+    const char *verdict = verdict_name(finding->verdict);
+    html_markup(html, "<span class=\"verdict %s\">%s</span> ", verdict, verdict);
+  }
 }
 
 // Weights span many powers of ten.
@@ -135,6 +139,8 @@ static void add_card(Html *html, Explainer *explainer, const Finding *finding, u
   }
   html_markup(html, "<dl>\n");
   add_fact(html, "Cost", finding->cost);
+  add_fact(html, "Measured", finding->measured);
+  add_fact(html, "Observed", finding->observed);
   add_fact(html, "Cure", finding->help);
   add_other_places(html, finding, RELATED_CREATION, "Created at");
   add_other_places(html, finding, RELATED_CAUSE, "Same cause");
@@ -150,19 +156,32 @@ static void add_card(Html *html, Explainer *explainer, const Finding *finding, u
   html_markup(html, "</article>\n");
 }
 
-static void add_findings(Html *html, Listing *listing, FindingList findings) {
-  uint32_t total = findings.count;
-  if (findings.count > MOST_FINDINGS) findings.count = MOST_FINDINGS;
-  add_index(html, &findings, total);
+static void add_cards(Html *html, FindingList findings) {
   Explainer *explainer = explainer_new(html->analysis);
   html_markup(html, "<h2>Details</h2>\n");
   for (uint32_t i = 0; i < findings.count && i < MOST_CARDS; i++)
     add_card(html, explainer, findings.items[i], i + 1);
   explainer_free(explainer);
+}
+
+static void add_source(Html *html, Listing *listing, FindingList findings) {
   html_markup(html, "<h2>Source</h2>\n<p class=\"legend\">An access is underlined if it is "
                     "<mark class=\"polymorphic\">polymorphic</mark> or <mark "
                     "class=\"megamorphic\">megamorphic</mark>.</p>\n");
   html_listing(html, listing, &findings);
+}
+
+static void add_missed(Html *html, const Verification *verification) {
+  if (!verification || !verification->missed.count) return;
+  html_markup(html, "<h2>Megamorphic in the run, and not predicted</h2>\n<ul>\n");
+  for (uint32_t i = 0; i < verification->missed.count && i < MOST_FINDINGS; i++) {
+    html_markup(html, "<li>");
+    html_place(html, verification->missed.items[i].place);
+    html_markup(html, " ");
+    html_prose(html, miss_text(html->arena, &verification->missed.items[i]));
+    html_markup(html, "</li>\n");
+  }
+  html_markup(html, "</ul>\n");
 }
 
 static void add_skipped(Html *html) {
@@ -189,7 +208,12 @@ void html_write(const Report *report, FILE *stream) {
   html_begin(&html, title);
   add_header(&html, report, title);
   FindingList findings = report_worst_first(&arena, report, FOR_PEOPLE);
-  if (findings.count) add_findings(&html, listing, findings);
+  uint32_t total = findings.count;
+  if (findings.count > MOST_FINDINGS) findings.count = MOST_FINDINGS;
+  if (findings.count) add_index(&html, &findings, total);
+  if (findings.count) add_cards(&html, findings);
+  add_missed(&html, report->verification);
+  if (listing->targets.count) add_source(&html, listing, findings);
   add_skipped(&html);
   html_end(&html);
   fwrite(html.out.items, 1, html.out.count, stream);

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "engine/analysis.h"
+#include "report/verification.h"
 
 // Prints a value on one line, as valid UTF-8 that is safe on a terminal, and deletes it.
 void json_print(FILE *stream, cJSON *value);
@@ -26,3 +27,5 @@ void json_add_confidence(cJSON *object, float confidence);
 void json_add_start(cJSON *object, const Analysis *analysis, Place place);
 // The member `skipped`, with the comma before it.
 void json_write_skipped(FILE *stream, const Analysis *analysis);
+// The same for `missed` and `command`.
+void json_write_verification(FILE *stream, const Analysis *analysis, const Verification *verification);

@@ -1,4 +1,6 @@
 // Findings as JSON.
+#include <math.h>
+
 #include "report/json.h"
 #include "report/report.h"
 
@@ -46,6 +48,10 @@ static cJSON *finding_json(const Analysis *analysis, const Finding *finding) {
   json_add_optional(object, "cost", finding->cost);
   json_add_optional(object, "help", finding->help);
   json_add_confidence(object, finding->confidence);
+  json_add_optional(object, "measured", finding->measured);
+  if (finding->measured) cJSON_AddNumberToObject(object, "timeShare", round(finding->time_share * 1e4) / 1e4);
+  if (finding->verdict) cJSON_AddStringToObject(object, "verdict", verdict_name(finding->verdict));
+  json_add_optional(object, "observed", finding->observed);
   cJSON *related = cJSON_AddArrayToObject(object, "related");
   for (uint32_t i = 0; i < finding->related.count; i++)
     add_related(related, analysis, &finding->related.items[i]);
@@ -79,12 +85,15 @@ void json_write_skipped(FILE *stream, const Analysis *analysis) {
 
 void json_write_findings(const Report *report, FILE *stream) {
   Arena arena = {0};
-  FindingList findings = report_findings(&arena, report, FOR_PROGRAMS);
+  // A profile is given in order to rank them.
+  FindingList findings =
+      (report->analysis->profiled_files ? report_worst_first : report_findings)(&arena, report, FOR_PROGRAMS);
   JsonList list = json_list_open(stream, "{\"version\":1,\"findings\":");
   for (uint32_t i = 0; i < findings.count; i++)
     json_list_add(&list, finding_json(report->analysis, findings.items[i]));
   json_list_close(&list, "");
   json_write_skipped(stream, report->analysis);
+  if (report->verification) json_write_verification(stream, report->analysis, report->verification);
   fputs(",\"summary\":", stream);
   json_print(stream, summary_json(report));
   fputs("}\n", stream);

@@ -4,6 +4,7 @@
 
 #include "engine/analysis.h"
 #include "report/page.h"
+#include "report/verification.h"
 
 typedef Vec(const Finding *) FindingList;
 
@@ -16,6 +17,7 @@ typedef struct {
   bool shows_notes;       // In the formats for people. Those for programs hold notes anyway,
   bool is_quiet;          // unless this is set. Then text has no summary either.
   const char *sarif_category;
+  const Verification *verification; // NULL unless a real run was logged.
   Look look;
 } Report;
 

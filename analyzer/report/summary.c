@@ -59,6 +59,7 @@ const char *summary_remarks(Arena *arena, const Report *report) {
   const Analysis *analysis = report->analysis;
   const Statistics *statistics = &analysis->statistics;
   Buffer remarks = {.arena = arena};
+  if (report->verification) buffer_add_string(&remarks, verification_summary(arena, report));
   add_omissions(&remarks, report);
   if (analysis->skipped.count) {
     buffer_format(&remarks, "Skipped %s in whole or in part. ",

@@ -83,6 +83,8 @@ void text_write_details(Page *page, const Analysis *analysis, const Finding *fin
   write_remark(page, gutter, "also slows",
                other_places(arena, analysis, finding, &marks, RELATED_ACCESS, finding->access_count));
   write_remark(page, gutter, "cost", finding->cost);
+  write_remark(page, gutter, "measured", finding->measured);
+  write_remark(page, gutter, verdict_name(finding->verdict), finding->observed);
   write_remark(page, gutter, "help", finding->help);
 }
 
@@ -106,6 +108,7 @@ void text_write_findings(const Report *report, FILE *stream) {
   Page page = page_open(stream, report->look);
   FindingList findings = report_worst_first(&page.arena, report, FOR_PEOPLE);
   for (uint32_t i = 0; i < findings.count; i++) write_finding(report, findings.items[i], stream);
+  if (report->verification) text_write_missed(&page, report);
   if (!report->is_quiet) {
     page_add(&page, STYLE_BOLD, summary_verdict(&page.arena, report));
     page_end_line(&page);

@@ -9,5 +9,9 @@ void text_write_details(Page *page, const Analysis *analysis, const Finding *fin
 const char *summary_verdict(Arena *arena, const Report *report);
 // What was left out, and how much of the code the analysis saw.
 const char *summary_remarks(Arena *arena, const Report *report);
+// These are for a report with a verification.
+const char *verification_summary(Arena *arena, const Report *report);
+const char *miss_text(Arena *arena, const Miss *miss);
+void text_write_missed(Page *page, const Report *report);
 // What `--stats` prints.
 void statistics_write(const Analysis *analysis, FILE *stream);

@@ -1,0 +1,71 @@
+// What the reports say of a real run.
+#include "report/json.h"
+#include "report/text.h"
+
+enum { MOST_LISTED_MISSES = 20 };
+
+const char *verification_summary(Arena *arena, const Report *report) {
+  FindingList findings = report_findings(arena, report, FOR_PEOPLE);
+  uint32_t counts[VERDICT_CONFIRMED + 1] = {0};
+  for (uint32_t i = 0; i < findings.count; i++) counts[findings.items[i]->verdict]++;
+  const Verification *verification = report->verification;
+  Buffer summary = {.arena = arena};
+  if (verification->exit_status)
+    buffer_format(&summary, "The command ended with exit status %d. ", verification->exit_status);
+  buffer_format(&summary, "V8 ran %s in %s", counted(arena, verification->accesses_run, "named access"),
+                counted(arena, verification->isolates, "process"));
+  if (findings.count) {
+    buffer_format(&summary, ": %u confirmed, %u refuted, %u not run", counts[VERDICT_CONFIRMED],
+                  counts[VERDICT_REFUTED], counts[VERDICT_NOT_RUN]);
+  }
+  if (verification->missed.count)
+    buffer_format(&summary, "; %s missed", counted(arena, verification->missed.count, "megamorphic access"));
+  buffer_add_string(&summary, ". ");
+  return buffer_string(&summary);
+}
+
+const char *miss_text(Arena *arena, const Miss *miss) {
+  return arena_format(arena, "the %s `%s` saw at least %u maps, and was predicted %s",
+                      miss->is_store ? "store to" : "read of", miss->property, miss->maps,
+                      cache_state_name(miss->predicted));
+}
+
+void text_write_missed(Page *page, const Report *report) {
+  const Verification *verification = report->verification;
+  if (!verification->missed.count) return;
+  page_add(page, STYLE_WARNING, "missed");
+  page_add(page, STYLE_BOLD, ": these accesses were megamorphic in the run, and were not predicted to be");
+  page_end_line(page);
+  for (uint32_t i = 0; i < verification->missed.count && i < MOST_LISTED_MISSES; i++) {
+    const Miss *miss = &verification->missed.items[i];
+    page_format(page, STYLE_PLAIN, "  %s: %s", place_text(&page->arena, report->analysis, miss->place),
+                miss_text(&page->arena, miss));
+    page_end_line(page);
+  }
+  if (verification->missed.count > MOST_LISTED_MISSES) {
+    page_format(page, STYLE_DIM, "  and %u more, which `--format json` lists",
+                verification->missed.count - MOST_LISTED_MISSES);
+    page_end_line(page);
+  }
+  page_end_line(page);
+}
+
+void json_write_verification(FILE *stream, const Analysis *analysis, const Verification *verification) {
+  JsonList list = json_list_open(stream, ",\"missed\":");
+  for (uint32_t i = 0; i < verification->missed.count; i++) {
+    const Miss *miss = &verification->missed.items[i];
+    cJSON *object = cJSON_CreateObject();
+    json_add_start(object, analysis, miss->place);
+    cJSON_AddStringToObject(object, "property", miss->property);
+    cJSON_AddStringToObject(object, "access", miss->is_store ? "store" : "load");
+    cJSON_AddStringToObject(object, "predicted", cache_state_name(miss->predicted));
+    cJSON_AddNumberToObject(object, "maps", miss->maps);
+    json_list_add(&list, object);
+  }
+  json_list_close(&list, ",\"command\":");
+  cJSON *command = cJSON_CreateObject();
+  cJSON_AddNumberToObject(command, "exitStatus", verification->exit_status);
+  cJSON_AddNumberToObject(command, "processes", verification->isolates);
+  cJSON_AddNumberToObject(command, "accessesRun", verification->accesses_run);
+  json_print(stream, command);
+}

@@ -1,0 +1,20 @@
+// What a real run showed, besides each finding's verdict.
+#pragma once
+#include "base/span.h"
+#include "shapemodel/cache.h"
+
+// An access that was megamorphic, and was not predicted to be.
+typedef struct {
+  Place place;
+  const char *property;
+  bool is_store;
+  CacheState predicted;
+  uint32_t maps; // At least.
+} Miss;
+
+typedef struct {
+  Vec(Miss) missed;      // By place.
+  uint32_t isolates;     // The processes and workers that were logged.
+  uint32_t accesses_run; // Of the named ones in the reported files.
+  int exit_status;       // The command's.
+} Verification;

@@ -1,0 +1,33 @@
+// What each rule claims of a real run, and whether one isolate's run bears it out.
+#pragma once
+#include "verify/matching.h"
+
+// Of two isolates' outcomes, the later in this list stands.
+typedef enum {
+  OUTCOME_NOT_RUN,
+  OUTCOME_UNSEEN, // The code ran, but the log does not show the thing claimed.
+  OUTCOME_REFUTED,
+  OUTCOME_CONFIRMED,
+} Outcome;
+
+typedef struct {
+  Outcome outcome;
+  const char *observed; // It lives in the trial's arena.
+} Result;
+
+typedef struct {
+  ChangeKind kind;
+  Place place;
+} Change;
+
+typedef struct {
+  Arena *arena;
+  const Analysis *analysis;
+  const Recording *recording;
+  Matches matches;
+  Vec(Change) changes;
+} Trial;
+
+Result trial_judge(const Trial *trial, const Finding *finding);
+
+bool claim_needs_map_details(const Finding *finding);

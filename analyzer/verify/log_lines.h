@@ -1,0 +1,21 @@
+// The lines and fields of a V8 log, read a block at a time.
+#pragma once
+#include <stdio.h>
+
+#include "base/text.h"
+
+enum { MOST_LOG_FIELDS = 12 };
+
+// Start one with a file and the buffer's arena.
+typedef struct {
+  FILE *file;
+  Buffer buffer;
+  uint32_t next;
+  // The current line's, which last until the next. Those that it lacks are empty.
+  const char *fields[MOST_LOG_FIELDS];
+} LogLines;
+
+// False at the end. A last line that a dying process left unfinished is dropped.
+bool log_next_line(LogLines *lines);
+// A field's text in UTF-8, with V8's escapes undone.
+Text log_text(Arena *arena, const char *field);

@@ -1,0 +1,51 @@
+// `shapelint verify` loads this first into every Node process of the command. Node takes V8's logging flags
+// only on its command line, so each process has to hand them to the next.
+'use strict';
+const childProcess = require('node:child_process');
+const fs = require('node:fs');
+const path = require('node:path');
+const v8 = require('node:v8');
+const { isMainThread } = require('node:worker_threads');
+
+/** @type {{ flags: string[], keepsMapDetails: boolean }} */
+const { flags, keepsMapDetails } = JSON.parse(fs.readFileSync(path.join(__dirname, 'settings.json'), 'utf8'));
+
+/** For a process that was started by a full path from a shell, or by a synchronous call. */
+function startAgain() {
+  const args = [...flags, ...process.execArgv, '--', ...process.argv.slice(1)];
+  const { status, signal, error } = childProcess.spawnSync(process.execPath, args, { stdio: 'inherit' });
+  if (error) throw error;
+  if (signal) process.kill(process.pid, signal);
+  process.exit(status ?? 1);
+}
+
+/** A child that gets the flags directly keeps its process id, its signals and its channel. */
+function handFlagsOn() {
+  /** @typedef {{ file: string, args: string[] }} SpawnOptions */
+  const prototype = /** @type {{ spawn(options: SpawnOptions): number }} */ (
+    /** @type {unknown} */ (childProcess.ChildProcess.prototype)
+  );
+  const { spawn } = prototype;
+  prototype.spawn = function (options) {
+    if (/^node(\.exe)?$/.test(path.basename(options.file)) || options.file === process.execPath) {
+      options.args.splice(1, 0, ...flags);
+    }
+    return spawn.call(this, options);
+  };
+}
+
+/** The `node` there, which adds the flags, has taken itself off PATH to find the real one. */
+function restorePath() {
+  const folder = path.join(__dirname, 'bin');
+  const { PATH } = process.env;
+  if (PATH && fs.existsSync(folder) && !PATH.startsWith(folder)) process.env.PATH = folder + path.delimiter + PATH;
+}
+
+const isLogging = flags.every((flag) => process.execArgv.includes(flag));
+if (!isLogging && isMainThread && !process.send) startAgain();
+// A worker that is given V8's flags refuses to start.
+process.execArgv = process.execArgv.filter((flag) => !flags.includes(flag));
+handFlagsOn();
+restorePath();
+// V8 has printed the maps that it starts with by now.
+if (isLogging && !keepsMapDetails) v8.setFlagsFromString('--no-log-maps-details');

@@ -1,0 +1,96 @@
+#include "verify/verify.h"
+
+#include "verify/claims.h"
+
+struct Verifier {
+  Arena *arena;
+  Analysis *analysis;
+  Locator *locator;
+  AccessIndex accesses;
+  Result *results; // By finding.
+  Table miss_ids;  // By site.
+  Table ran;       // The sites that did.
+  Verification verification;
+};
+
+Verifier *verifier_new(Analysis *analysis, Locator *locator) {
+  Arena *arena = locator->arena;
+  Verifier *verifier = ARENA_NEW(arena, Verifier);
+  *verifier = (Verifier){arena, analysis, locator, access_index_build(arena, analysis),
+                         .results = ARENA_ARRAY(arena, Result, analysis->findings.count)};
+  return verifier;
+}
+
+bool verification_needs_map_details(const Analysis *analysis) {
+  for (uint32_t i = 0; i < analysis->findings.count; i++) {
+    if (claim_needs_map_details(&analysis->findings.items[i])) return true;
+  }
+  return false;
+}
+
+static void note_access(Verifier *verifier, const Match *match) {
+  const Site *site = match->access.site;
+  if (site->kind != SITE_NAMED || !verifier->analysis->files.items[site->place.file].is_reported) return;
+  table_set(verifier->arena, &verifier->ran, (uintptr_t)site, 0);
+  if (seen_state(match->cache) != CACHE_MEGAMORPHIC || site->state == CACHE_MEGAMORPHIC) return;
+  Verification *verification = &verifier->verification;
+  uint32_t *id = table_slot(verifier->arena, &verifier->miss_ids, (uintptr_t)site);
+  if (*id == NONE) {
+    *id = verification->missed.count;
+    vec_push(verifier->arena, &verification->missed,
+             (Miss){site->place, match->access.key, site->is_store, site->state, 0});
+  }
+  Miss *miss = &verification->missed.items[*id];
+  if (match->cache->most_maps > miss->maps) miss->maps = match->cache->most_maps;
+}
+
+// Between equal outcomes the text decides, so that the order of the logs does not.
+static void keep_stronger(Verifier *verifier, Result *kept, Result result) {
+  int order = kept->observed ? COMPARE(result.outcome, kept->outcome) : 1;
+  if (order == 0) order = strcmp(result.observed, kept->observed);
+  if (order > 0) *kept = (Result){result.outcome, arena_string(verifier->arena, result.observed)};
+}
+
+static void judge(Verifier *verifier, Recording *recording) {
+  Arena *arena = &recording->arena;
+  Trial trial = {arena, verifier->analysis, recording,
+                 .matches = match_caches(arena, &verifier->accesses, verifier->locator, recording)};
+  for (uint32_t i = 0; i < recording->changes.count; i++) {
+    const SeenChange *change = &recording->changes.items[i];
+    Place places[LONGEST_MAP_CHAIN];
+    for (uint32_t j = places_of(&verifier->accesses, verifier->locator, change->at, places); j-- > 0;)
+      vec_push(arena, &trial.changes, (Change){change->kind, places[j]});
+  }
+  for (uint32_t i = 0; i < trial.matches.count; i++) note_access(verifier, &trial.matches.items[i]);
+  for (uint32_t i = 0; i < verifier->analysis->findings.count; i++)
+    keep_stronger(verifier, &verifier->results[i],
+                  trial_judge(&trial, &verifier->analysis->findings.items[i]));
+}
+
+void verifier_read(Verifier *verifier, FILE *log) {
+  Recording recording = recording_read(log, verifier->locator);
+  verifier->verification.isolates += recording.is_log;
+  if (recording.is_log) judge(verifier, &recording);
+  arena_free(&recording.arena);
+}
+
+static int compare_misses(const void *left, const void *right) {
+  const Miss *a = left, *b = right;
+  int order = place_compare(a->place, b->place);
+  return order ? order : COMPARE(a->is_store, b->is_store);
+}
+
+Verification verifier_finish(Verifier *verifier) {
+  static const Verdict verdicts[] = {[OUTCOME_NOT_RUN] = VERDICT_NOT_RUN,
+                                     [OUTCOME_UNSEEN] = VERDICT_NOT_RUN,
+                                     [OUTCOME_REFUTED] = VERDICT_REFUTED,
+                                     [OUTCOME_CONFIRMED] = VERDICT_CONFIRMED};
+  for (uint32_t i = 0; i < verifier->analysis->findings.count; i++) {
+    Finding *finding = &verifier->analysis->findings.items[i];
+    finding->verdict = verdicts[verifier->results[i].outcome];
+    finding->observed = verifier->results[i].observed;
+  }
+  vec_sort(&verifier->verification.missed, compare_misses);
+  verifier->verification.accesses_run = verifier->ran.count;
+  return verifier->verification;
+}
