@@ -39,11 +39,19 @@ typedef struct {
   uint32_t distance; // From the result of the call, at the least.
 } Producer;
 
+typedef enum { USE_READ, USE_CALL, USE_STORE } UseKind;
+
+typedef struct {
+  uint32_t key;
+  UseKind how;
+} Use;
+
 // Objects that are interchangeable as arguments: those of one prototype, or plain ones of one map.
 typedef struct {
   uint64_t seed;
   bool is_plain;
-  IdVec keys;  // Own and inherited, of the first one seen.
+  Vec(Use) keys; // Own and inherited, of the first one seen; USE_CALL for a method.
+  uint32_t sightings; // How often the client came to hold one.
   IdVec users; // Entries: its public methods, and the functions that take it first.
   uint32_t settled_users;
   IdVec prototypes;        // Ids, nearest first.
@@ -57,13 +65,22 @@ typedef struct {
 typedef struct {
   uint64_t seed;
   uint32_t depth;
+  Vec(Use) uses; // Every name that has been used on it.
+  IdVec sites;   // The first few at which that happened.
+  bool is_indexed;
 
-  IdVec keys;            // Every name that has been used on it.
-  uint32_t settled_keys; // How many of them are from earlier rounds.
-  bool is_indexed, was_indexed;
-  IdVec kinds; // The best matches, as of `matched_round`.
-  uint32_t matched_round;
+  // As of earlier rounds.
+  Types builtin; // The builtin types that have every name which it needs.
+  IdVec kinds;   // Else the best matches.
 } Origin;
+
+// A kind that has some key.
+typedef struct {
+  uint32_t kind;
+  bool is_method;
+} Owner;
+
+typedef Vec(Owner) Owners;
 
 typedef struct {
   Object *object;
@@ -82,7 +99,7 @@ typedef struct {
   Table entry_ids, user_ids;
   Vec(Kind) kinds;
   Table kind_ids;
-  Vec(IdVec) kinds_by_key;
+  Vec(Owners) owners; // By key.
   uint32_t settled_kinds;
   Vec(Origin) origins;
   Table origin_ids, origin_keys;
@@ -114,6 +131,8 @@ void entries_add_unreached(Explorer *explorer);
 bool is_public_key(const Explorer *explorer, uint32_t key);
 
 // pool.c: the objects that the client holds, and their kinds.
+// The kind that objects with this map have been found to be, or NONE.
+uint32_t kind_of_map(const Explorer *explorer, MapId map);
 // NONE for an object that is of no use as an argument or a receiver.
 uint32_t kind_of(Explorer *explorer, Object *object);
 void pool_add(Explorer *explorer, Value value);
@@ -122,10 +141,15 @@ Object *pool_obtain(Explorer *explorer, uint32_t kind, uint64_t seed);
 void pool_note_user(Explorer *explorer, uint32_t kind, uint32_t entry);
 void pool_learn(Explorer *explorer);
 
+// origin.c: what the code needs of each input, and which kinds have that.
+uint32_t origin_with(Explorer *explorer, uint64_t seed, uint32_t depth);
+// Notes that the running instruction uses `key` on an input from there.
+void origin_note_use(Explorer *explorer, uint32_t origin, Key key);
+void origins_learn(Explorer *explorer);
+
 // guess.c: inputs, and what they are taken for.
 Value input_new(Explorer *explorer, uint64_t origin_seed, const IrParameter *declared, uint64_t seed);
 void guess_connect(Explorer *explorer);
-void guess_learn(Explorer *explorer);
 
 // episode.c
 void episode_run(Explorer *explorer, uint32_t entry, uint64_t seed);

@@ -2,6 +2,7 @@
 #pragma once
 
 enum {
+  SEED = 0, // Another one shows how much of a score is luck.
   ROUNDS = 6,
   FIRST_INTERNAL_ROUND = 4, // From here on, what nothing has reached is called directly.
   // In each round, for each call, creation and store in the code that an entry reaches.
@@ -28,4 +29,5 @@ enum {
   MOST_GUESSES = 3,   // Kinds for one origin.
   ORIGIN_DEPTH = 4,
   MOST_ORIGIN_KEYS = 48,
+  MOST_ORIGIN_SITES = 6,
 };

@@ -8,10 +8,11 @@ static bool is_ours(Value prototype) {
   return is_object(prototype) && !(as_object(prototype)->flags & OBJECT_BUILTIN);
 }
 
-static void add_key(Explorer *explorer, Kind *kind, uint32_t key) {
-  const KeyInfo *info = key_info(&explorer->vm->heap, key);
+static void add_key(Explorer *explorer, Kind *kind, const Property *property) {
+  const KeyInfo *info = key_info(&explorer->vm->heap, property->key);
   if (info->is_invented) return;
-  vec_push(&explorer->arena, &kind->keys, key);
+  UseKind how = is_kind(property->value, OBJECT_FUNCTION) ? USE_CALL : USE_READ;
+  vec_push(&explorer->arena, &kind->keys, (Use){property->key, how});
   if (!info->is_private) kind->seed = hash_mix(kind->seed, info->hash);
 }
 
@@ -29,11 +30,17 @@ static uint32_t add_kind(Explorer *explorer, Object *object) {
   for (Value link = object_value(object); is_ours(link); link = as_object(link)->prototype) {
     const Object *holder = as_object(link);
     if (holder != object) vec_push(&explorer->arena, &kind.prototypes, holder->id);
-    for (uint32_t i = 0; i < holder->property_count; i++) add_key(explorer, &kind, holder->properties[i].key);
+    for (uint32_t i = 0; i < holder->property_count; i++) add_key(explorer, &kind, &holder->properties[i]);
   }
   vec_push(&explorer->arena, &explorer->kinds, kind);
   entries_add_methods(explorer, explorer->kinds.count - 1, object);
   return explorer->kinds.count - 1;
+}
+
+uint32_t kind_of_map(const Explorer *explorer, MapId map) {
+  ObjectId prototype = map_info(explorer->vm->heap.maps, map).prototype;
+  uint32_t kind = table_get(&explorer->kind_ids, table_pair(1, prototype.index));
+  return kind != NONE ? kind : table_get(&explorer->kind_ids, map.index);
 }
 
 uint32_t kind_of(Explorer *explorer, Object *object) {
@@ -120,6 +127,7 @@ void pool_add(Explorer *explorer, Value value) {
     reach_parts(explorer, &scan, found);
     found.kind = kind_of(explorer, found.object);
     if (found.kind == NONE) continue;
+    explorer->kinds.items[found.kind].sightings++;
     if (explorer->pool.count < POOL_SIZE) vec_push(explorer->vm->heap.arena, &explorer->pool, found);
     if (explorer->calling != NONE)
       note_producer(explorer, &explorer->kinds.items[found.kind], found.distance);
@@ -192,14 +200,14 @@ static void settle_producers(Explorer *explorer, Kind *kind) {
   }
 }
 
-static void index_kind(Explorer *explorer, uint32_t kind) {
-  const IdVec *keys = &explorer->kinds.items[kind].keys;
-  if (explorer->kinds.items[kind].is_namespace) return;
-  for (uint32_t i = 0; i < keys->count; i++) {
-    vec_reserve(&explorer->arena, &explorer->kinds_by_key, keys->items[i] + 1);
-    if (explorer->kinds_by_key.count <= keys->items[i]) explorer->kinds_by_key.count = keys->items[i] + 1;
-    IdVec *kinds = &explorer->kinds_by_key.items[keys->items[i]];
-    if (kinds->count == 0 || *vec_last(kinds) != kind) vec_push(&explorer->arena, kinds, kind);
+static void index_kind(Explorer *explorer, uint32_t id) {
+  const Kind *kind = &explorer->kinds.items[id];
+  for (uint32_t i = 0; i < kind->keys.count && !kind->is_namespace; i++) {
+    Use has = kind->keys.items[i];
+    vec_reserve(&explorer->arena, &explorer->owners, has.key + 1);
+    if (explorer->owners.count <= has.key) explorer->owners.count = has.key + 1;
+    Owners *owners = &explorer->owners.items[has.key];
+    if (owners->count == 0 || vec_last(owners)->kind != id) vec_push(&explorer->arena, owners, (Owner){id, has.how == USE_CALL});
   }
 }
 

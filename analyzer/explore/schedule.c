@@ -74,7 +74,7 @@ static void learn(Explorer *explorer) {
   for (uint32_t i = 0; i < explorer->entries.count; i++) settle_entry(explorer, &explorer->entries.items[i]);
   program_learn(explorer->vm);
   pool_learn(explorer);
-  guess_learn(explorer);
+  origins_learn(explorer);
   share_budgets(explorer);
 }
 
@@ -88,7 +88,7 @@ static void run_entry(Explorer *explorer, uint32_t id) {
   uint32_t least = entry.episodes == 0 ? FIRST_EPISODES : 0, episodes = 0;
   for (; episodes < MOST_EPISODES && (episodes < least || credit > 0); episodes++) {
     uint64_t before = vm->ticks;
-    episode_run(explorer, id, hash_mix(entry.seed, table_pair(explorer->round, episodes)));
+    episode_run(explorer, id, hash_mix(entry.seed + SEED, table_pair(explorer->round, episodes)));
     note_reach(explorer, id);
     credit -= (int64_t)(vm->ticks - before);
   }

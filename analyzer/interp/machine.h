@@ -166,6 +166,8 @@ Value global_get(Vm *vm, Key key);
 // Tells the unknown that it is used with `key`. Returns it, or what it has become.
 Value opaque_use(Vm *vm, Value value, Key key);
 // The builtin types that have a method of this name, other than those that every object has.
+// Whether the access under way fetches a method to call, as in `x.split(...)`, and not an option of that name.
+bool opaque_is_method_call(const Vm *vm);
 Types opaque_types_with_method(const Vm *vm, Key key);
 Value opaque_get(Vm *vm, Unknown *unknown, Key key);
 void opaque_set(Vm *vm, Unknown *unknown, Key key, Value value);

@@ -24,9 +24,7 @@ Types opaque_types_with_method(const Vm *vm, Key key) {
   return types;
 }
 
-// Whether the access under way fetches a method to call, as in `x.split(...)`, and not an option of that
-// name.
-static bool is_method_call(const Vm *vm) {
+bool opaque_is_method_call(const Vm *vm) {
   enum { LONGEST_ARGUMENTS = 64 };
   if (!vm->frame) return false;
   const IrFunction *ir = vm->frame->code->ir;
@@ -49,7 +47,7 @@ Value opaque_use(Vm *vm, Value value, Key key) {
   if (!is_unknown(resolved(value))) return resolved(value);
   // A call of one of the language's own methods says what the receiver is.
   Types types = opaque_types_with_method(vm, key) & unknown->types;
-  if (types && is_method_call(vm)) {
+  if (types && opaque_is_method_call(vm)) {
     if (types == (TYPE_STRING | TYPE_ARRAY))
       types = vm_decide(vm, hash_mix(unknown->seed, types), 0.6) ? TYPE_STRING : TYPE_ARRAY;
     unknown_narrow(&vm->heap, unknown, types);
