@@ -3,7 +3,7 @@
 #include "explore/explorer.h"
 
 static const double LEAST_MATCH = 0.6, NEAR_BEST = 0.85;
-enum { UNPRECEDENTED = 0, PLAIN_GUESSES = 1 };
+enum { UNPRECEDENTED = 0, XCALL = 0, XPOP = 0, XPREC = 1, XAGREE = 0 };
 
 // How well a use agrees with a kind that has the key, as data or as a method.
 static const uint8_t AGREEMENT[][2] = {[USE_READ] = {2, 1}, [USE_CALL] = {1, 2}, [USE_STORE] = {2, 0}};
@@ -40,7 +40,7 @@ static Types builtin_match(const Explorer *explorer, const Origin *origin) {
   Types types = TYPE_STRING | TYPE_ARRAY;
   for (uint32_t i = 0; i < origin->uses.count; i++) {
     Use use = origin->uses.items[i];
-    if (use.key != NAME_LENGTH) types &= use.how == USE_CALL ? opaque_types_with_method(explorer->vm, name_key(use.key)) : 0;
+    if (use.key != NAME_LENGTH) types &= use.how == USE_CALL || !XCALL ? opaque_types_with_method(explorer->vm, name_key(use.key)) : 0;
   }
   return types == (TYPE_STRING | TYPE_ARRAY) ? TYPE_ARRAY : types;
 }
@@ -71,7 +71,7 @@ static void find_matches(const Explorer *explorer, Arena *scratch, const Origin 
         *position = matches->list.count;
       }
       Match *match = &matches->list.items[*position - 1];
-      match->agreement += AGREEMENT[use.how][owner->is_method];
+      match->agreement += XAGREE ? AGREEMENT[use.how][owner->is_method] : 2;
       if (match->agreement > matches->best) matches->best = match->agreement;
     }
   }
@@ -108,13 +108,13 @@ static uint32_t magnitude(uint32_t count) { return count ? 32 - (uint32_t)__buil
 static void choose_kinds(Explorer *explorer, Origin *origin, Matches *matches, Arena *scratch) {
   double least = LEAST_MATCH * FULL_AGREEMENT * origin->uses.count;
   if (matches->best < least) return;
-  bool has_precedent = count_precedents(explorer, origin, matches);
+  bool has_precedent = XPREC && count_precedents(explorer, origin, matches);
   Vec(Match) fitting = {0};
   for (uint32_t i = 0; i < matches->list.count; i++) {
     Match match = matches->list.items[i];
     const Kind *kind = &explorer->kinds.items[match.kind];
     if (match.precedents ? match.agreement < least : match.agreement < matches->best * NEAR_BEST || (has_precedent && !UNPRECEDENTED)) continue;
-    match.rank = magnitude(match.precedents) << 16 | (uint32_t)!kind->is_plain << 8 | magnitude(kind->sightings);
+    match.rank = magnitude(match.precedents) << 16 | (uint32_t)!kind->is_plain << 8 | (XPOP || kind->is_plain ? magnitude(kind->sightings) : 0);
     match.draw = hash_mix(origin->seed, kind->seed);
     vec_push(scratch, &fitting, match);
   }

@@ -51,6 +51,10 @@ bool branch_taken(Vm *vm, Frame *frame, const Instr *jump) {
   } else {
     taken = test(vm, jump->op, value, is_unknown(value) ? jump_leaning(frame, jump) : 0);
   }
+  if ((jump->flags & IR_FLAG_LOOP_TEST) && jump[-1].op >= OP_LESS && jump[-1].op <= OP_GREATER_EQUAL) {
+    Loop *loop = loop_at(frame, jump->loop_depth);
+    loop->is_bounded = loop->round_decisions == (uint32_t)vm->path.decisions;
+  }
   const uint8_t *doomed = frame->code->doomed;
   uint32_t chosen = taken ? jump->a : frame->pc + 1, other = taken ? frame->pc + 1 : jump->a;
   // Passing over a failed check here keeps the rest of the function, which passing over its `throw` would

@@ -19,8 +19,6 @@ static inline Value add(Vm *vm, Value left, Value right) {
   return operator_binary(vm, OP_ADD, left, right);
 }
 
-static inline Loop *loop_at(Frame *frame, uint32_t depth) { return &frame->loops[depth % TRACKED_LOOPS]; }
-
 static Value rest_arguments(Vm *vm, const Frame *frame, uint32_t first) {
   uint32_t count = frame->count > first ? frame->count - first : 0;
   return object_value(vm_new_array(vm, count ? frame->arguments + first : NULL, count, PACKED_ELEMENTS));
@@ -204,7 +202,7 @@ static Value run(Vm *vm, Frame *frame) {
         if (branch_taken(vm, frame, instr)) pc = instr->a;
         continue;
       case OP_LOOP_ENTER:
-        *loop_at(frame, code[pc].loop_depth) = (Loop){0, vm->ticks, vm->path.decisions};
+        *loop_at(frame, code[pc].loop_depth) = (Loop){.entry_tick = vm->ticks, .entry_decisions = vm->path.decisions, .is_bounded = code[pc + 1].op == OP_NEXT};
         continue;
       case OP_LOOP_HEAD:
         if (budget_ends_loop(vm, loop_at(frame, instr->loop_depth))) pc = instr->a;

@@ -178,7 +178,7 @@ static Value construct(Vm *vm, Value callee, Call *call) {
     return vm_fail(vm, INTRINSIC_TYPE_ERROR_PROTOTYPE);
   }
   if (!is_kind(call->new_target, OBJECT_FUNCTION)) call->new_target = callee;
-  const Code *code = code_of(callee);
+  Code *code = code_of(callee);
   if (code) vm->heap.facts->functions.items[code->function].is_constructor = true;
   if (!code || is_derived(code)) return call_function(vm, as_object(callee), call);
   Object *instance =
@@ -186,6 +186,9 @@ static Value construct(Vm *vm, Value callee, Call *call) {
   instance->flags |= OBJECT_CONSTRUCTING;
   call->self = object_value(instance);
   Value result = call_function(vm, as_object(callee), call);
+  // One that returns some value is a factory, whatever `new` says, and a client never sees its `this`.
+  if (is_unknown(result) && code->returns_object) unknown_narrow(&vm->heap, as_unknown(result), TYPE_OBJECT);
+  code->returns_object |= is_object(result) && as_object(result) != instance;
   if (is_object(result) || (is_unknown(result) && !(types_of(result) & ~TYPE_REFERENCE))) {
     instance->flags &= (uint16_t)~OBJECT_CONSTRUCTING;
     return result;

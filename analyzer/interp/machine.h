@@ -25,6 +25,7 @@ struct Code {
   uint32_t last_epoch;
   bool called_by_program;
   uint32_t last_entry;   // One more than the client's entry that was last seen to reach it.
+  bool returns_object; // It has been seen to, in place of `this`, when called with `new`.
   Object *first_closure; // From initialisation, or NULL.
 };
 
@@ -49,6 +50,8 @@ struct Module {
 typedef struct {
   uint32_t rounds;
   uint64_t entry_tick, entry_decisions;
+  uint32_t round_decisions; // The path's when this round began.
+  bool is_bounded; // It goes on for a reason that is known, so to cut it leaves its work half done.
 } Loop;
 
 enum { TRACKED_LOOPS = 8 };
@@ -67,6 +70,7 @@ struct Frame {
   Loop loops[TRACKED_LOOPS]; // By depth.
 };
 
+static inline Loop *loop_at(Frame *frame, uint32_t depth) { return &frame->loops[depth % TRACKED_LOOPS]; }
 static inline Closure *closure_of(const Object *function) { return function->data; }
 static inline Code *code_of(Value value) {
   return is_kind(value, OBJECT_FUNCTION) ? closure_of(as_object(value))->code : NULL;

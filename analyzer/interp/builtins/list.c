@@ -20,7 +20,7 @@ List list_open(Vm *vm, Value value) {
 }
 
 bool list_goes_on(Vm *vm, List *list, uint32_t round) {
-  if (round == 0) list->loop = (Loop){.entry_tick = vm->ticks, .entry_decisions = vm->path.decisions};
+  if (round == 0) list->loop = (Loop){.entry_tick = vm->ticks, .entry_decisions = vm->path.decisions, .is_bounded = true};
   if (round < list->reach && (budget_ends_loop(vm, &list->loop) || vm->unwinding)) list->reach = round;
   return round < list->reach;
 }
