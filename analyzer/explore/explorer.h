@@ -39,18 +39,12 @@ typedef struct {
   uint32_t distance; // From the result of the call, at the least.
 } Producer;
 
-typedef enum { USE_READ, USE_CALL, USE_STORE } UseKind;
-
-typedef struct {
-  uint32_t key;
-  UseKind how;
-} Use;
-
 // Objects that are interchangeable as arguments: those of one prototype, or plain ones of one map.
 typedef struct {
   uint64_t seed;
   bool is_plain;
-  Vec(Use) keys; // Own and inherited, of the first one seen; USE_CALL for a method.
+  IdVec keys; // Own and inherited, of the first one seen.
+  uint32_t step; // That one's history.
   uint32_t sightings; // How often the client came to hold one.
   IdVec users; // Entries: its public methods, and the functions that take it first.
   uint32_t settled_users;
@@ -65,7 +59,7 @@ typedef struct {
 typedef struct {
   uint64_t seed;
   uint32_t depth;
-  Vec(Use) uses; // Every name that has been used on it.
+  IdVec keys; // Every name that has been used on it.
   IdVec sites;   // The first few at which that happened.
   bool is_indexed;
 
@@ -77,7 +71,7 @@ typedef struct {
 // A kind that has some key.
 typedef struct {
   uint32_t kind;
-  bool is_method;
+  bool is_tag; // Every object of the kind has the same string there.
 } Owner;
 
 typedef Vec(Owner) Owners;

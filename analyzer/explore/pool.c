@@ -8,11 +8,10 @@ static bool is_ours(Value prototype) {
   return is_object(prototype) && !(as_object(prototype)->flags & OBJECT_BUILTIN);
 }
 
-static void add_key(Explorer *explorer, Kind *kind, const Property *property) {
-  const KeyInfo *info = key_info(&explorer->vm->heap, property->key);
+static void add_key(Explorer *explorer, Kind *kind, uint32_t key) {
+  const KeyInfo *info = key_info(&explorer->vm->heap, key);
   if (info->is_invented) return;
-  UseKind how = is_kind(property->value, OBJECT_FUNCTION) ? USE_CALL : USE_READ;
-  vec_push(&explorer->arena, &kind->keys, (Use){property->key, how});
+  vec_push(&explorer->arena, &kind->keys, key);
   if (!info->is_private) kind->seed = hash_mix(kind->seed, info->hash);
 }
 
@@ -25,12 +24,12 @@ static bool is_namespace(const Object *object) {
 }
 
 static uint32_t add_kind(Explorer *explorer, Object *object) {
-  Kind kind = {.is_plain = !is_ours(object->prototype), .is_namespace = is_namespace(object)};
+  Kind kind = {.step = object->step, .is_plain = !is_ours(object->prototype), .is_namespace = is_namespace(object)};
   kind.seed = hash_string(facts_root_name(explorer->vm->heap.facts, object->map));
   for (Value link = object_value(object); is_ours(link); link = as_object(link)->prototype) {
     const Object *holder = as_object(link);
     if (holder != object) vec_push(&explorer->arena, &kind.prototypes, holder->id);
-    for (uint32_t i = 0; i < holder->property_count; i++) add_key(explorer, &kind, &holder->properties[i]);
+    for (uint32_t i = 0; i < holder->property_count; i++) add_key(explorer, &kind, holder->properties[i].key);
   }
   vec_push(&explorer->arena, &explorer->kinds, kind);
   entries_add_methods(explorer, explorer->kinds.count - 1, object);
@@ -200,14 +199,22 @@ static void settle_producers(Explorer *explorer, Kind *kind) {
   }
 }
 
+static bool is_tag(const Facts *facts, const Kind *kind, uint32_t key) {
+  for (uint32_t id = kind->step; id != NONE; id = facts->steps.items[id].parent) {
+    if (facts->steps.items[id].key == key) return facts->steps.items[id].constant != NONE;
+  }
+  return false;
+}
+
 static void index_kind(Explorer *explorer, uint32_t id) {
   const Kind *kind = &explorer->kinds.items[id];
   for (uint32_t i = 0; i < kind->keys.count && !kind->is_namespace; i++) {
-    Use has = kind->keys.items[i];
-    vec_reserve(&explorer->arena, &explorer->owners, has.key + 1);
-    if (explorer->owners.count <= has.key) explorer->owners.count = has.key + 1;
-    Owners *owners = &explorer->owners.items[has.key];
-    if (owners->count == 0 || vec_last(owners)->kind != id) vec_push(&explorer->arena, owners, (Owner){id, has.how == USE_CALL});
+    uint32_t key = kind->keys.items[i];
+    vec_reserve(&explorer->arena, &explorer->owners, key + 1);
+    if (explorer->owners.count <= key) explorer->owners.count = key + 1;
+    Owners *owners = &explorer->owners.items[key];
+    if (owners->count > 0 && vec_last(owners)->kind == id) continue;
+    vec_push(&explorer->arena, owners, (Owner){id, is_tag(explorer->vm->heap.facts, kind, key)});
   }
 }
 
