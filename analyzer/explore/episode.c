@@ -94,7 +94,7 @@ typedef struct {
   bool repeated;
   double leaning;
   uint32_t calling, native_catchers;
-  uint64_t ticks, instructions;
+  uint64_t ticks, instructions, call_seed;
 } Interruption;
 
 static Interruption interrupt(Explorer *explorer, uint32_t entry, uint64_t seed) {
@@ -108,7 +108,12 @@ static Interruption interrupt(Explorer *explorer, uint32_t entry, uint64_t seed)
                         explorer->calling,
                         vm->native_catchers,
                         vm->ticks,
-                        vm->instructions};
+                        vm->instructions,
+                        explorer->call_seed};
+  // A call falls the same way wherever it is made, so that one which went well can be made again.
+  explorer->call_seed = vm->path.salt = seed;
+  vm->path.fresh_seeds = (Table){0};
+  explorer->entries.items[entry].calls++;
   explorer->calling = entry;
   vm->frame = NULL;
   vm->leaning = 0;
@@ -125,6 +130,9 @@ static Interruption interrupt(Explorer *explorer, uint32_t entry, uint64_t seed)
 static void resume(Explorer *explorer, const Interruption *saved) {
   Vm *vm = explorer->vm;
   explorer->calling = saved->calling;
+  explorer->call_seed = saved->call_seed;
+  vm->path.salt = saved->path.salt;
+  vm->path.fresh_seeds = saved->path.fresh_seeds;
   vm->frame = saved->frame;
   vm->leaning = saved->leaning;
   vm->native_catchers = saved->native_catchers;
@@ -148,7 +156,8 @@ Value episode_call(Explorer *explorer, uint32_t id, Object *receiver, uint64_t s
   Interruption saved = interrupt(explorer, id, seed);
   if (entry.is_internal)
     vm->heap.recorder.credibility = fminf(vm->heap.recorder.credibility, INTERNAL_CREDIBILITY);
-  if (entry.appeal < 1) vm->heap.recorder.credibility = fminf(vm->heap.recorder.credibility, CALLED_CREDIBILITY);
+  if (entry.appeal < 1)
+    vm->heap.recorder.credibility = fminf(vm->heap.recorder.credibility, CALLED_CREDIBILITY);
   uint32_t watched = vm->heap.watched_call, changes = vm->heap.older_changes;
   vm->heap.watched_call = vm->call_serial + 1;
   Value result = consume(explorer, invoke(explorer, &entry, receiver, seed));
@@ -194,7 +203,7 @@ static void use_object(Explorer *explorer, Object *object, bool is_preparing, ui
 }
 
 void episode_prepare(Explorer *explorer, Object *object, uint64_t seed) {
-  if (explorer->nesting > 0) return;
+  if (explorer->nesting > 0 || explorer->is_brief) return;
   explorer->nesting++;
   // Cheap calls are what builds up a large structure, so a budget limits them more than their number does.
   uint64_t calls = hash_mix(seed, OP_NEW_OBJECT) % (MOST_PREPARING_CALLS + 1),
@@ -226,7 +235,7 @@ static void play(Explorer *explorer, uint32_t id, uint64_t seed) {
     if (!receiver) return;
   }
   episode_call(explorer, id, receiver, seed);
-  uint64_t following = 1 + hash_mix(seed, OP_NEXT) % MOST_FOLLOWING_CALLS;
+  uint64_t following = explorer->is_brief ? 0 : 1 + hash_mix(seed, OP_NEXT) % MOST_FOLLOWING_CALLS;
   for (uint64_t i = 0; i < following; i++) {
     uint64_t next = hash_mix(seed + 1, i);
     Object *held = chance_of(next, 0, CALLS_AGAIN) ? NULL : pick_held(explorer, next);
@@ -265,7 +274,7 @@ void episode_run(Explorer *explorer, uint32_t id, uint64_t seed) {
   explorer->pooled = (Table){0};
 
   explorer->call_ticks = CALL_TICKS;
-  for (uint32_t i = 0; i < MOST_DOUBLINGS && chance_of(seed, i, DOUBLES_BUDGET); i++)
+  for (uint32_t i = 0; i < MOST_DOUBLINGS && !explorer->is_brief && chance_of(seed, i, DOUBLES_BUDGET); i++)
     explorer->call_ticks *= 2;
   if (entry->kind == ENTRY_RERUN) {
     rerun(explorer, entry->code->module, seed);

@@ -27,7 +27,8 @@ typedef struct {
       was_seen_changing; // Other than those that it makes; as of earlier rounds, and as of now.
   bool is_active;
   uint32_t settled_receivers; // How many of them are from earlier rounds.
-  uint32_t episodes;
+  uint32_t calls, episodes;
+  uint64_t ticks;   // Spent on those.
   int64_t credit;   // In ticks.
   double appeal;    // How likely a client is to call it, from 0 to 1.
   double allowance; // Its part of the code that it reaches; see schedule.c.
@@ -37,16 +38,20 @@ typedef struct {
   uint32_t entry;
   uint32_t successes;
   uint32_t distance; // From the result of the call, at the least.
+  uint64_t last_seed;
+  float reliability;              // The share of the entry's calls that were clean successes.
+  uint32_t clean_successes;       // Those that passed over no error.
+  uint64_t recipes[MOST_RECIPES]; // The seeds of some of these, to be played again.
 } Producer;
 
 // Objects that are interchangeable as arguments: those of one prototype, or plain ones of one map.
 typedef struct {
   uint64_t seed;
   bool is_plain;
-  IdVec keys; // Own and inherited, of the first one seen.
-  uint32_t step; // That one's history.
+  IdVec keys;         // Own and inherited, of the first one seen.
+  uint32_t step;      // That one's history.
   uint32_t sightings; // How often the client came to hold one.
-  IdVec users; // Entries: its public methods, and the functions that take it first.
+  IdVec users;        // Entries: its public methods, and the functions that take it first.
   uint32_t settled_users;
   IdVec prototypes;        // Ids, nearest first.
   Vec(Producer) producers; // Those of earlier rounds.
@@ -59,8 +64,8 @@ typedef struct {
 typedef struct {
   uint64_t seed;
   uint32_t depth;
-  IdVec keys; // Every name that has been used on it.
-  IdVec sites;   // The first few at which that happened.
+  IdVec keys;  // Every name that has been used on it.
+  IdVec sites; // The first few at which that happened.
   bool is_indexed;
 
   // As of earlier rounds.
@@ -85,8 +90,8 @@ typedef struct {
 typedef struct {
   Vm *vm;
   Arena arena;
-  uint32_t round; // From 1; 0 during initialisation.
-  double ticks_per_operation;
+  uint32_t round;  // From 1; 0 during initialisation.
+  double effort;   // 1, or less for a large program.
   bool is_library; // Something is exported for others to call.
 
   Vec(Entry) entries;
@@ -107,7 +112,8 @@ typedef struct {
   uint32_t calling; // The entry whose call is innermost.
   uint32_t nesting; // Calls made to produce an argument for another.
 
-  uint64_t call_ticks;
+  uint64_t call_seed, call_ticks;
+  bool is_brief; // It makes as few calls as it can.
   Vec(Pooled) pool;
   Table pooled;
 } Explorer;

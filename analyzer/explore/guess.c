@@ -51,7 +51,8 @@ static void use(void *context, Unknown *input, Key key) {
   uint64_t seed = hash_mix(input->seed, vm->path.salt);
   if (origin->builtin & input->types) {
     // Now and then it stays unknown, in case there are more names to learn.
-    if (key.kind != KEY_UNKNOWN && chance_of(seed, 0, GUESSES)) unknown_narrow(&vm->heap, input, origin->builtin);
+    if (key.kind != KEY_UNKNOWN && chance_of(seed, 0, GUESSES))
+      unknown_narrow(&vm->heap, input, origin->builtin);
     return;
   }
   if (origin->kinds.count == 0 || !(input->types & TYPE_OBJECT) || !chance_of(seed, 0, GUESSES)) return;
@@ -92,4 +93,3 @@ void guess_connect(Explorer *explorer) {
   explorer->vm->client =
       (Client){.context = explorer, .use = use, .part = part_of, .instance = instance, .escape = escape};
 }
-

@@ -7,7 +7,7 @@ enum {
   FIRST_INTERNAL_ROUND = 4, // From here on, what nothing has reached is called directly.
   // In each round, for each call, creation and store in the code that an entry reaches.
   TICKS_PER_OPERATION = 40,
-  FULL_EFFORT_OPERATIONS = 8000,
+  FULL_EFFORT_OPERATIONS = 10000,
   FIRST_EPISODES = 2,    // Of a new entry, whose reach is not known yet.
   MOST_EPISODES = 2000,  // Of one entry in one round.
   MOST_TICKS = 60000000, // Of one program.
@@ -25,6 +25,7 @@ enum {
   POOL_SCAN = 48, // Objects looked at for each result.
   POOL_SIZE = 256,
   MOST_PRODUCERS = 6,
+  MOST_RECIPES = 8,
   MOST_RECEIVERS = 4, // Kinds for one method; with more, the client itself would make it megamorphic.
   MOST_GUESSES = 3,   // Kinds for one origin.
   ORIGIN_DEPTH = 4,

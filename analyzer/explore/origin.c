@@ -1,5 +1,5 @@
-// What an input is taken for follows from the names that the code uses on it, and from what the program itself
-// brings to the same accesses.
+// What an input is taken for follows from the names that the code uses on it, and from what the program
+// itself brings to the same accesses.
 #include "explore/explorer.h"
 
 static const double LEAST_MATCH = 0.6, NEAR_BEST = 0.85;
@@ -18,14 +18,17 @@ void origin_note_use(Explorer *explorer, uint32_t id, Key key) {
   Origin *origin = &explorer->origins.items[id];
   const Vm *vm = explorer->vm;
   origin->is_indexed |= key.kind == KEY_INDEX;
-  if (key.kind != KEY_NAME || origin->keys.count == MOST_ORIGIN_KEYS || key_info(&vm->heap, key.id)->is_invented) return;
+  if (key.kind != KEY_NAME || origin->keys.count == MOST_ORIGIN_KEYS ||
+      key_info(&vm->heap, key.id)->is_invented)
+    return;
   uint32_t *seen = table_slot(&explorer->arena, &explorer->origin_keys, table_pair(id, key.id));
   if (*seen != NONE) return;
   *seen = 0;
   if (object_find(vm->intrinsics[INTRINSIC_OBJECT_PROTOTYPE], key.id)) return;
   const Instr *instr = vm->frame ? &vm->frame->code->ir->code.items[vm->frame->pc] : NULL;
   vec_push(&explorer->arena, &origin->keys, key.id);
-  if (instr && (instr->op == OP_SET_NAMED || instr->op == OP_GET_NAMED) && origin->sites.count < MOST_ORIGIN_SITES) {
+  if (instr && (instr->op == OP_SET_NAMED || instr->op == OP_GET_NAMED) &&
+      origin->sites.count < MOST_ORIGIN_SITES) {
     vec_push(&explorer->arena, &origin->sites, vm->frame->code->module->first_site + instr->d);
   }
 }
@@ -42,7 +45,7 @@ static Types builtin_match(const Explorer *explorer, const Origin *origin) {
 
 typedef struct {
   uint32_t kind, shared_keys;
-  bool is_tagged; // By the first name that is read.
+  bool is_tagged;      // By the first name that is read.
   uint32_t precedents; // Episodes in which the program itself brought one to the origin's accesses.
   uint32_t rank;
   uint64_t draw;
@@ -55,7 +58,8 @@ typedef struct {
 } Matches;
 
 static void find_matches(const Explorer *explorer, Arena *scratch, const Origin *origin, Matches *matches) {
-  for (uint32_t i = 0; i < matches->list.count; i++) matches->positions.items[matches->list.items[i].kind] = 0;
+  for (uint32_t i = 0; i < matches->list.count; i++)
+    matches->positions.items[matches->list.items[i].kind] = 0;
   matches->list.count = matches->best = 0;
   for (uint32_t i = 0; i < origin->keys.count; i++) {
     uint32_t key = origin->keys.items[i];
@@ -105,7 +109,8 @@ typedef Vec(Match) Choice;
 
 static void take_best(Explorer *explorer, Origin *origin, Choice *choice, uint32_t most) {
   vec_sort(choice, best_first);
-  for (uint32_t i = 0; i < choice->count && i < most; i++) vec_push(&explorer->arena, &origin->kinds, choice->items[i].kind);
+  for (uint32_t i = 0; i < choice->count && i < most; i++)
+    vec_push(&explorer->arena, &origin->kinds, choice->items[i].kind);
 }
 
 static void choose_kinds(Explorer *explorer, Origin *origin, Matches *matches, Arena *scratch) {
@@ -119,8 +124,10 @@ static void choose_kinds(Explorer *explorer, Origin *origin, Matches *matches, A
     match.draw = hash_mix(origin->seed, kind->seed);
     if (XTAG && match.is_tagged && (fits || matches->best < least)) vec_push(scratch, &family, match);
     match.rank = kind->is_plain ? magnitude(match.precedents) << 8 | magnitude(kind->sightings) : 0;
-    if (XPREC && match.precedents && match.shared_keys >= least && (kind->is_plain || XPREC > 1)) vec_push(scratch, &usual, match);
-    if (fits && (XPREC < 3 || !has_precedent || !kind->is_plain)) vec_push(scratch, kind->is_plain ? &records : &classes, match);
+    if (XPREC && match.precedents && match.shared_keys >= least && (kind->is_plain || XPREC > 1))
+      vec_push(scratch, &usual, match);
+    if (fits && (XPREC < 3 || !has_precedent || !kind->is_plain))
+      vec_push(scratch, kind->is_plain ? &records : &classes, match);
   }
   if (family.count >= LEAST_FAMILY) {
     take_best(explorer, origin, &family, MOST_FAMILY);

@@ -2,8 +2,9 @@
 // get one of each kind again.
 #include "explore/explorer.h"
 
-static const double TAKES_HELD = 0.75, TAKES_SAMPLE = 0.3;
+static const double TAKES_HELD = 0.75, TAKES_SAMPLE = 0.3, TRIES_ANEW = 0.2;
 
+enum { XCLEAN = 8 };
 static bool is_ours(Value prototype) {
   return is_object(prototype) && !(as_object(prototype)->flags & OBJECT_BUILTIN);
 }
@@ -24,7 +25,8 @@ static bool is_namespace(const Object *object) {
 }
 
 static uint32_t add_kind(Explorer *explorer, Object *object) {
-  Kind kind = {.step = object->step, .is_plain = !is_ours(object->prototype), .is_namespace = is_namespace(object)};
+  Kind kind = {
+      .step = object->step, .is_plain = !is_ours(object->prototype), .is_namespace = is_namespace(object)};
   kind.seed = hash_string(facts_root_name(explorer->vm->heap.facts, object->map));
   for (Value link = object_value(object); is_ours(link); link = as_object(link)->prototype) {
     const Object *holder = as_object(link);
@@ -69,23 +71,37 @@ void pool_note_user(Explorer *explorer, uint32_t kind, uint32_t entry) {
   *seen = 0;
 }
 
-static void note_producer(Explorer *explorer, Kind *kind, uint32_t distance) {
+// NULL if the kind has enough that are nearer.
+static Producer *find_producer(Explorer *explorer, Kind *kind, uint32_t distance) {
   enum { MOST_CANDIDATES = 32 };
   Producer *weakest = NULL;
   for (uint32_t i = 0; i < kind->newer_producers.count; i++) {
     Producer *producer = &kind->newer_producers.items[i];
+    if (producer->entry == explorer->calling) return producer;
     if (!weakest || producer->distance > weakest->distance) weakest = producer;
-    if (producer->entry != explorer->calling) continue;
-    producer->successes++;
-    if (distance < producer->distance) producer->distance = distance;
-    return;
   }
-  Producer producer = {explorer->calling, 1, distance};
+  Producer producer = {.entry = explorer->calling, .distance = distance};
   if (kind->newer_producers.count < MOST_CANDIDATES) {
     vec_push(&explorer->arena, &kind->newer_producers, producer);
-  } else if (weakest && distance < weakest->distance) {
-    *weakest = producer;
+    return vec_last(&kind->newer_producers);
   }
+  if (!weakest || distance >= weakest->distance) return NULL;
+  *weakest = producer;
+  return weakest;
+}
+
+static void note_producer(Explorer *explorer, Kind *kind, uint32_t distance) {
+  Producer *producer = find_producer(explorer, kind, distance);
+  if (!producer) return;
+  if (distance < producer->distance) producer->distance = distance;
+  if (producer->last_seed == explorer->call_seed) return;
+  producer->last_seed = explorer->call_seed;
+  producer->successes++;
+  if (explorer->vm->path.passed_errors > 0) return;
+  for (uint32_t i = 0; i < MOST_RECIPES; i++) {
+    if (producer->recipes[i] == explorer->call_seed) return;
+  }
+  producer->recipes[producer->clean_successes++ % MOST_RECIPES] = explorer->call_seed;
 }
 
 typedef struct {
@@ -144,6 +160,13 @@ static Object *held(const Explorer *explorer, uint32_t kind, uint32_t from, uint
   return chosen;
 }
 
+// Where random inputs mostly fail, those that did not are given again.
+static uint64_t choose_seed(const Producer *producer, uint64_t seed) {
+  uint32_t count = producer->clean_successes < MOST_RECIPES ? producer->clean_successes : MOST_RECIPES;
+  if (count == 0 || chance_of(seed, OP_CALL, fmax(producer->reliability, TRIES_ANEW))) return seed;
+  return producer->recipes[seed % count];
+}
+
 static Object *produce(Explorer *explorer, uint32_t kind, uint64_t seed) {
   enum { ATTEMPTS = 2 };
   uint32_t before = explorer->pool.count;
@@ -154,8 +177,9 @@ static Object *produce(Explorer *explorer, uint32_t kind, uint64_t seed) {
     double draw = hash_fraction(hash_mix(seed, attempt));
     uint32_t rank =
         attempt > 0 || explorer->nesting > 1 ? 0 : (uint32_t)(draw * draw * wanted->producers.count);
+    Producer producer = wanted->producers.items[rank];
     explorer->nesting++;
-    episode_call(explorer, wanted->producers.items[rank].entry, NULL, hash_mix(seed, attempt));
+    episode_call(explorer, producer.entry, NULL, choose_seed(&producer, hash_mix(seed, attempt)));
     explorer->nesting--;
     Object *made = held(explorer, kind, before, seed);
     if (made) return made;
@@ -195,6 +219,8 @@ static void settle_producers(Explorer *explorer, Kind *kind) {
   kind->producers.count = 0;
   for (uint32_t i = 0; i < kind->newer_producers.count && i < MOST_PRODUCERS; i++) {
     if (i > 0 && explorer->entries.items[items[i].entry].is_internal) break;
+    items[i].reliability =
+        (float)items[i].clean_successes / (float)explorer->entries.items[items[i].entry].calls;
     vec_push(&explorer->arena, &kind->producers, items[i]);
   }
 }

@@ -78,23 +78,38 @@ static void learn(Explorer *explorer) {
   share_budgets(explorer);
 }
 
+static void run_episode(Explorer *explorer, uint32_t id, uint64_t seed) {
+  uint64_t before = explorer->vm->ticks;
+  episode_run(explorer, id, seed);
+  note_reach(explorer, id);
+  Entry *entry = &explorer->entries.items[id];
+  entry->episodes++;
+  entry->ticks += explorer->vm->ticks - before;
+  entry->credit -= (int64_t)(explorer->vm->ticks - before);
+}
+
+// An entry that can pay for a part of an episode gets one that often.
+static bool can_pay(const Entry *entry, uint64_t seed) {
+  return chance_of(seed, OP_LOOP_ENTER, (double)entry->credit * entry->episodes / (double)entry->ticks);
+}
+
 static void run_entry(Explorer *explorer, uint32_t id) {
-  Vm *vm = explorer->vm;
-  Entry entry = explorer->entries.items[id];
-  // Rounded to a power of two, so that small changes elsewhere leave it alone.
-  int64_t allowance =
-      entry.allowance > 0 ? (int64_t)exp2(round(log2(entry.allowance * explorer->ticks_per_operation))) : 0;
-  int64_t credit = entry.credit + allowance;
-  uint32_t least = entry.episodes == 0 ? FIRST_EPISODES : 0, episodes = 0;
-  for (; episodes < MOST_EPISODES && (episodes < least || credit > 0); episodes++) {
-    uint64_t before = vm->ticks;
-    episode_run(explorer, id, hash_mix(entry.seed + SEED, table_pair(explorer->round, episodes)));
-    note_reach(explorer, id);
-    credit -= (int64_t)(vm->ticks - before);
+  Entry *entry = &explorer->entries.items[id];
+  uint64_t seed = hash_mix(entry->seed + SEED, explorer->round);
+  if (entry->episodes == 0) {
+    explorer->is_brief = explorer->effort < 1;
+    for (uint32_t i = 0; i < (explorer->is_brief ? 1 : FIRST_EPISODES); i++)
+      run_episode(explorer, id, hash_mix(seed, i));
+    explorer->is_brief = false;
+    explorer->entries.items[id].credit = 0;
+    return;
   }
-  // What it overdraws, it goes without in the next round.
-  explorer->entries.items[id].credit = credit < 0 && least == 0 ? credit : 0;
-  explorer->entries.items[id].episodes += episodes;
+  // Rounded to a power of two, so that small changes elsewhere leave it alone.
+  double allowance = entry->allowance * explorer->effort * TICKS_PER_OPERATION;
+  if (allowance > 0) entry->credit += (int64_t)exp2(round(log2(allowance)));
+  for (uint32_t i = 0; i < MOST_EPISODES && can_pay(&explorer->entries.items[id], hash_mix(seed, i)); i++) {
+    run_episode(explorer, id, hash_mix(seed, i));
+  }
 }
 
 static bool must_end(Explorer *explorer) {
@@ -106,16 +121,16 @@ static bool must_end(Explorer *explorer) {
 }
 
 // A large program gets less for each operation. That goes in halvings, so that growth seldom changes it.
-static double ticks_per_operation(const Vm *vm) {
+static double effort_for(const Vm *vm) {
   double operations = 0;
   for (const Code *code = vm->codes; code < vm->codes + vm->code_count; code++) {
     if (code->module->unit->is_reported) operations += operations_in(code->ir);
   }
-  return TICKS_PER_OPERATION / exp2(fmax(0, ceil(log2(operations / FULL_EFFORT_OPERATIONS))));
+  return 1 / exp2(fmax(0, ceil(log2(operations / FULL_EFFORT_OPERATIONS))));
 }
 
 void schedule_rounds(Explorer *explorer) {
-  explorer->ticks_per_operation = ticks_per_operation(explorer->vm);
+  explorer->effort = effort_for(explorer->vm);
   while (explorer->round < ROUNDS) {
     learn(explorer);
     explorer->round++;

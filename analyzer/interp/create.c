@@ -34,7 +34,8 @@ void create_shared_histories(Vm *vm) {
   vm->boolean_step = shared_history(vm, INTRINSIC_BOOLEAN_PROTOTYPE, "boolean");
   vm->symbol_step = shared_history(vm, INTRINSIC_SYMBOL_PROTOTYPE, "symbol");
   Heap *heap = &vm->heap;
-  for (uint32_t step = vm->string_step; step <= vm->symbol_step; step++) heap->facts->steps.items[step].flags |= STEP_PRIMITIVE;
+  for (uint32_t step = vm->string_step; step <= vm->symbol_step; step++)
+    heap->facts->steps.items[step].flags |= STEP_PRIMITIVE;
   MapId empty = map_root_array(heap->maps, PACKED_SMI_ELEMENTS);
   vm->empty_array_step = record_step(&heap->recorder, NONE, STEP_BUILTIN, 0, empty, NONE);
   record_root_name(&heap->recorder, empty, "Array");

@@ -202,7 +202,9 @@ static Value run(Vm *vm, Frame *frame) {
         if (branch_taken(vm, frame, instr)) pc = instr->a;
         continue;
       case OP_LOOP_ENTER:
-        *loop_at(frame, code[pc].loop_depth) = (Loop){.entry_tick = vm->ticks, .entry_decisions = vm->path.decisions, .is_bounded = code[pc + 1].op == OP_NEXT};
+        *loop_at(frame, code[pc].loop_depth) = (Loop){.entry_tick = vm->ticks,
+                                                      .entry_decisions = vm->path.decisions,
+                                                      .is_bounded = code[pc + 1].op == OP_NEXT};
         continue;
       case OP_LOOP_HEAD:
         if (budget_ends_loop(vm, loop_at(frame, instr->loop_depth))) pc = instr->a;

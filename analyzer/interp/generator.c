@@ -34,7 +34,8 @@ Value generator_new(Vm *vm, const Frame *frame) {
 
 static void restore(Vm *vm, Frame *frame, const Suspension *state, Resume how, Value sent) {
   const IrFunction *ir = frame->code->ir;
-  for (uint32_t i = 0; i < TRACKED_LOOPS; i++) frame->loops[i] = (Loop){.entry_tick = vm->ticks, .entry_decisions = vm->path.decisions};
+  for (uint32_t i = 0; i < TRACKED_LOOPS; i++)
+    frame->loops[i] = (Loop){.entry_tick = vm->ticks, .entry_decisions = vm->path.decisions};
   if (!state->registers) {
     code_note_call(vm, frame->code);
     for (uint32_t i = 0; i < state->count && i < ir->parameters.count; i++)

@@ -25,7 +25,7 @@ struct Code {
   uint32_t last_epoch;
   bool called_by_program;
   uint32_t last_entry;   // One more than the client's entry that was last seen to reach it.
-  bool returns_object; // It has been seen to, in place of `this`, when called with `new`.
+  bool returns_object;   // It has been seen to, in place of `this`, when called with `new`.
   Object *first_closure; // From initialisation, or NULL.
 };
 
@@ -51,7 +51,7 @@ typedef struct {
   uint32_t rounds;
   uint64_t entry_tick, entry_decisions;
   uint32_t round_decisions; // The path's when this round began.
-  bool is_bounded; // It goes on for a reason that is known, so to cut it leaves its work half done.
+  bool is_bounded;          // It goes on for a reason that is known, so to cut it leaves its work half done.
 } Loop;
 
 enum { TRACKED_LOOPS = 8 };
@@ -170,7 +170,8 @@ Value global_get(Vm *vm, Key key);
 // Tells the unknown that it is used with `key`. Returns it, or what it has become.
 Value opaque_use(Vm *vm, Value value, Key key);
 // The builtin types that have a method of this name, other than those that every object has.
-// Whether the access under way fetches a method to call, as in `x.split(...)`, and not an option of that name.
+// Whether the access under way fetches a method to call, as in `x.split(...)`, and not an option of that
+// name.
 bool opaque_is_method_call(const Vm *vm);
 Types opaque_types_with_method(const Vm *vm, Key key);
 Value opaque_get(Vm *vm, Unknown *unknown, Key key);

@@ -7,7 +7,8 @@
 
 typedef struct {
   uint32_t file;      // What places in it carry as Place.file.
-  const char *name;   // Seeds its decisions, so it must not depend on the working directory: the base name, with no extension.
+  const char *name;   // Seeds its decisions, so it must not depend on the working directory: the base name,
+                      // with no extension.
   const IrModule *ir; // NULL for a JSON file.
   Text json;
   const uint32_t
