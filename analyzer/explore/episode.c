@@ -3,7 +3,7 @@
 #include "interp/builtins/builtins.h"
 
 static const double IS_LENIENT = 0.6, DOUBLES_BUDGET = 0.4, CALLS_AGAIN = 0.3, ONLY_READS = 0.1;
-static const float INTERNAL_CREDIBILITY = 0.5F, CALLED_CREDIBILITY = 1.0F;
+static const float INTERNAL_CREDIBILITY = 0.5F;
 
 enum { MOST_INPUTS = 12, EXTRA_INPUTS = 2 };
 
@@ -156,8 +156,6 @@ Value episode_call(Explorer *explorer, uint32_t id, Object *receiver, uint64_t s
   Interruption saved = interrupt(explorer, id, seed);
   if (entry.is_internal)
     vm->heap.recorder.credibility = fminf(vm->heap.recorder.credibility, INTERNAL_CREDIBILITY);
-  if (entry.appeal < 1)
-    vm->heap.recorder.credibility = fminf(vm->heap.recorder.credibility, CALLED_CREDIBILITY);
   uint32_t watched = vm->heap.watched_call, changes = vm->heap.older_changes;
   vm->heap.watched_call = vm->call_serial + 1;
   Value result = consume(explorer, invoke(explorer, &entry, receiver, seed));

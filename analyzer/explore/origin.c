@@ -3,7 +3,7 @@
 #include "explore/explorer.h"
 
 static const double LEAST_MATCH = 0.6, NEAR_BEST = 0.85;
-enum { LEAST_FAMILY = 3, MOST_FAMILY = 24, XTAG = 1, XPREC = 2, XPLAIN = 1 };
+enum { LEAST_FAMILY = 3, MOST_FAMILY = 24 };
 
 uint32_t origin_with(Explorer *explorer, uint64_t seed, uint32_t depth) {
   uint32_t *id = table_slot(&explorer->arena, &explorer->origin_ids, seed);
@@ -77,10 +77,8 @@ static void find_matches(const Explorer *explorer, Arena *scratch, const Origin 
   }
 }
 
-// Returns whether the program has brought any object of its own to the origin's accesses.
-static bool count_precedents(const Explorer *explorer, const Origin *origin, Matches *matches) {
+static void count_precedents(const Explorer *explorer, const Origin *origin, Matches *matches) {
   const Facts *facts = explorer->vm->heap.facts;
-  bool has_any = false;
   for (uint32_t i = 0; i < origin->sites.count; i++) {
     const Site *site = &facts->sites.items[origin->sites.items[i]];
     for (uint32_t j = 0; j < site->sightings.count; j++) {
@@ -88,13 +86,11 @@ static bool count_precedents(const Explorer *explorer, const Origin *origin, Mat
       uint32_t executions = sighting->tally.startup + sighting->tally.explored;
       uint32_t episodes = sighting->tally.startup + sighting->tally.credible;
       if (sighting->supplied * 2 > executions || episodes == 0) continue;
-      has_any = true;
       uint32_t kind = kind_of_map(explorer, sighting->map);
       uint32_t position = kind == NONE ? 0 : matches->positions.items[kind];
       if (position) matches->list.items[position - 1].precedents += episodes;
     }
   }
-  return has_any;
 }
 
 static int best_first(const void *left, const void *right) {
@@ -115,19 +111,17 @@ static void take_best(Explorer *explorer, Origin *origin, Choice *choice, uint32
 
 static void choose_kinds(Explorer *explorer, Origin *origin, Matches *matches, Arena *scratch) {
   double least = LEAST_MATCH * origin->keys.count;
-  bool has_precedent = count_precedents(explorer, origin, matches);
+  count_precedents(explorer, origin, matches);
   Choice family = {0}, usual = {0}, classes = {0}, records = {0};
   for (uint32_t i = 0; i < matches->list.count; i++) {
     Match match = matches->list.items[i];
     const Kind *kind = &explorer->kinds.items[match.kind];
     bool fits = match.shared_keys >= least && match.shared_keys >= matches->best * NEAR_BEST;
     match.draw = hash_mix(origin->seed, kind->seed);
-    if (XTAG && match.is_tagged && (fits || matches->best < least)) vec_push(scratch, &family, match);
+    if (match.is_tagged && (fits || matches->best < least)) vec_push(scratch, &family, match);
     match.rank = kind->is_plain ? magnitude(match.precedents) << 8 | magnitude(kind->sightings) : 0;
-    if (XPREC && match.precedents && match.shared_keys >= least && (kind->is_plain || XPREC > 1))
-      vec_push(scratch, &usual, match);
-    if (fits && (XPREC < 3 || !has_precedent || !kind->is_plain))
-      vec_push(scratch, kind->is_plain ? &records : &classes, match);
+    if (match.precedents && match.shared_keys >= least) vec_push(scratch, &usual, match);
+    if (fits) vec_push(scratch, kind->is_plain ? &records : &classes, match);
   }
   if (family.count >= LEAST_FAMILY) {
     take_best(explorer, origin, &family, MOST_FAMILY);
@@ -137,7 +131,7 @@ static void choose_kinds(Explorer *explorer, Origin *origin, Matches *matches, A
     take_best(explorer, origin, &classes, MOST_GUESSES);
   } else {
     // Records that merely have the same names are seldom meant for one parameter.
-    take_best(explorer, origin, &records, XPLAIN);
+    take_best(explorer, origin, &records, 1);
   }
 }
 

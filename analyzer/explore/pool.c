@@ -4,7 +4,6 @@
 
 static const double TAKES_HELD = 0.75, TAKES_SAMPLE = 0.3, TRIES_ANEW = 0.2;
 
-enum { XCLEAN = 8 };
 static bool is_ours(Value prototype) {
   return is_object(prototype) && !(as_object(prototype)->flags & OBJECT_BUILTIN);
 }

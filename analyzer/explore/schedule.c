@@ -5,6 +5,8 @@
 
 // Of being picked by a client, for a method that the program calls itself.
 static const double CALLED_BY_PROGRAM = 0.3;
+// Over 1, so that a large program, which also takes long to read, gets less in all than a middling one.
+static const double EFFORT_DECLINE = 1.7;
 
 // Tests and arithmetic do not count, so an edit that touches no object moves no budget.
 static uint32_t operations_in(const IrFunction *ir) {
@@ -88,8 +90,10 @@ static void run_episode(Explorer *explorer, uint32_t id, uint64_t seed) {
   entry->credit -= (int64_t)(explorer->vm->ticks - before);
 }
 
-// An entry that can pay for a part of an episode gets one that often.
-static bool can_pay(const Entry *entry, uint64_t seed) {
+// What an entry overdraws, it goes without later. A large program cannot afford that: there, an entry that
+// can pay for a part of an episode gets one that often.
+static bool can_pay(const Explorer *explorer, const Entry *entry, uint64_t seed) {
+  if (explorer->effort == 1) return entry->credit > 0;
   return chance_of(seed, OP_LOOP_ENTER, (double)entry->credit * entry->episodes / (double)entry->ticks);
 }
 
@@ -97,7 +101,7 @@ static void run_entry(Explorer *explorer, uint32_t id) {
   Entry *entry = &explorer->entries.items[id];
   uint64_t seed = hash_mix(entry->seed + SEED, explorer->round);
   if (entry->episodes == 0) {
-    explorer->is_brief = explorer->effort < 1;
+    explorer->is_brief = explorer->effort < 0.5;
     for (uint32_t i = 0; i < (explorer->is_brief ? 1 : FIRST_EPISODES); i++)
       run_episode(explorer, id, hash_mix(seed, i));
     explorer->is_brief = false;
@@ -107,7 +111,8 @@ static void run_entry(Explorer *explorer, uint32_t id) {
   // Rounded to a power of two, so that small changes elsewhere leave it alone.
   double allowance = entry->allowance * explorer->effort * TICKS_PER_OPERATION;
   if (allowance > 0) entry->credit += (int64_t)exp2(round(log2(allowance)));
-  for (uint32_t i = 0; i < MOST_EPISODES && can_pay(&explorer->entries.items[id], hash_mix(seed, i)); i++) {
+  for (uint32_t i = 0;
+       i < MOST_EPISODES && can_pay(explorer, &explorer->entries.items[id], hash_mix(seed, i)); i++) {
     run_episode(explorer, id, hash_mix(seed, i));
   }
 }
@@ -126,7 +131,7 @@ static double effort_for(const Vm *vm) {
   for (const Code *code = vm->codes; code < vm->codes + vm->code_count; code++) {
     if (code->module->unit->is_reported) operations += operations_in(code->ir);
   }
-  return 1 / exp2(fmax(0, ceil(log2(operations / FULL_EFFORT_OPERATIONS))));
+  return 1 / exp2(fmax(0, ceil(EFFORT_DECLINE * log2(operations / FULL_EFFORT_OPERATIONS))));
 }
 
 void schedule_rounds(Explorer *explorer) {

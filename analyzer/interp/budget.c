@@ -1,8 +1,8 @@
 // When loops, recursion and whole paths end.
 #include "interp/machine.h"
 
-static const double OVERTIME = 0, AFTER_CUT = 0.3;
-enum { BOUNDED = 1, STOP_FACTOR = 3, LEAST_GRACE = 200 };
+static const float AFTER_CUT = 0.3F;
+enum { STOP_FACTOR = 3, LEAST_GRACE = 200 };
 
 void budget_grant(Vm *vm, uint64_t ticks) {
   uint64_t stop =
@@ -64,11 +64,10 @@ bool budget_ends_loop(Vm *vm, Loop *loop) {
     return rounds >= UNCUT_ROUNDS && (is_guesswork || is_stale(vm, loop->entry_tick)) &&
            cut(vm, "loop rounds");
   }
-  if (loop->is_bounded && BOUNDED) {
-    bool is_late = vm->ticks > vm->path.wind_down_at + (vm->path.stop_at - vm->path.wind_down_at) * OVERTIME;
-    if (rounds == 0 || (!is_late && rounds < ROUNDS_WITHOUT_DECISIONS)) return false;
+  if (loop->is_bounded) {
+    if (rounds == 0 || (!is_winding_down(vm) && rounds < ROUNDS_WITHOUT_DECISIONS)) return false;
     vm->heap.recorder.credibility = fminf(vm->heap.recorder.credibility, AFTER_CUT);
-    return cut(vm, is_late ? "episode steps" : "loop rounds");
+    return cut(vm, is_winding_down(vm) ? "episode steps" : "loop rounds");
   }
   if (rounds > 0 && is_winding_down(vm)) return cut(vm, "episode steps");
   return rounds >= (decisions * 2 >= rounds ? ROUNDS_WITH_DECISIONS : ROUNDS_WITHOUT_DECISIONS) &&
