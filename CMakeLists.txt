@@ -38,6 +38,7 @@ if(SHAPELINT_SANITIZE)
 endif()
 
 include(cmake/manuals.cmake)
+include(cmake/build-id.cmake)
 include(cmake/assets.cmake)
 
 file(GLOB main CONFIGURE_DEPENDS analyzer/cli/main.c)

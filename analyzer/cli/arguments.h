@@ -5,6 +5,7 @@
 #include "project/disk.h"
 
 typedef struct Command Command;
+typedef struct Watch Watch;
 
 typedef enum { COLOUR_AUTO, COLOUR_ALWAYS, COLOUR_NEVER } ColourChoice;
 
@@ -24,6 +25,9 @@ typedef struct {
   Vec(RuleLevel) levels;
   const char *stdin_filename;
   Strings profiles;
+  const char *cache_folder;
+  bool watches;
+  Watch *watch; // Set in each round of `--watch`.
 
   Destination output;
   Vec(Destination) further_reports;

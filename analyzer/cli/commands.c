@@ -1,6 +1,8 @@
 #include "cli/commands.h"
 
+#include "cli/cache_file.h"
 #include "cli/console.h"
+#include "cli/watch.h"
 
 enum {
   ANALYSES = 1 << GROUP_ANALYSIS | 1 << GROUP_OUTPUT,
@@ -38,6 +40,14 @@ bool command_takes_paths(const Command *command) { return strstr(command->operan
 
 bool command_takes_program(const Command *command) { return strstr(command->operands, "-- ") != NULL; }
 
+static Status run_with_cache(const Command *command, Arguments *arguments) {
+  EngineCache *cache = arguments->request.cache = engine_cache_new();
+  if (arguments->cache_folder) cache_file_load(arguments->cache_folder, cache);
+  Status status = arguments->watches ? watch_run(command, arguments) : command->run(arguments);
+  engine_cache_free(cache);
+  return status;
+}
+
 Status command_run(Arguments *arguments) {
   if (arguments->wants_help) return run_help(arguments);
   if (arguments->wants_version) {
@@ -50,5 +60,6 @@ Status command_run(Arguments *arguments) {
     complain("`shapelint %s` does not expect `%s`", command->name, arguments->operands.items[most]);
     return STATUS_FAILED;
   }
-  return command->run(arguments);
+  return arguments->cache_folder || arguments->watches ? run_with_cache(command, arguments)
+                                                       : command->run(arguments);
 }

@@ -117,6 +117,9 @@ const Option options[] = {
      FIELD(stdin_filename)},
     {GROUP_ANALYSIS, "jobs", 'j', "N", "Use N threads, not one for each processor; the output is the same",
      .apply = set_jobs},
+    {GROUP_ANALYSIS, "cache", 0, "DIR", "Keep results in this folder for later runs; the output is the same",
+     FIELD(cache_folder)},
+    {GROUP_ANALYSIS, "watch", 'w', NULL, "Report again whenever a file changes", FIELD(watches)},
 
     {GROUP_OUTPUT, "format", 'f', "FORMAT", "Write the report in this format", format_choices,
      .apply = set_format},

@@ -43,6 +43,10 @@ uint32_t platform_terminal_width(FILE *stream) {
   return (uint32_t)(console.srWindow.Right - console.srWindow.Left + 1);
 }
 
+void platform_sleep(uint32_t milliseconds) { Sleep(milliseconds); }
+
+int platform_make_folder(const char *path) { return mkdir(path) == 0 ? 0 : errno; }
+
 int platform_replace(const char *from, const char *to) {
   return MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING) ? 0 : EACCES;
 }
@@ -78,7 +82,9 @@ int platform_capture(const char *const *words, Buffer *output, bool *succeeded) 
 #else
 #include <spawn.h>
 #include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
+#include <time.h>
 
 extern char **environ;
 
@@ -90,6 +96,12 @@ uint32_t platform_terminal_width(FILE *stream) {
   struct winsize size;
   return ioctl(fileno(stream), TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
 }
+
+void platform_sleep(uint32_t milliseconds) {
+  nanosleep(&(struct timespec){milliseconds / 1000, milliseconds % 1000 * 1000000L}, NULL);
+}
+
+int platform_make_folder(const char *path) { return mkdir(path, 0777) == 0 ? 0 : errno; }
 
 int platform_replace(const char *from, const char *to) { return rename(from, to) == 0 ? 0 : errno; }
 

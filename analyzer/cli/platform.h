@@ -12,6 +12,8 @@ bool platform_is_terminal(FILE *stream);
 uint32_t platform_terminal_width(FILE *stream);
 
 uint32_t platform_process_id(void);
+void platform_sleep(uint32_t milliseconds);
+int platform_make_folder(const char *path);
 // Renames in one step, over any file that is there.
 int platform_replace(const char *from, const char *to);
 

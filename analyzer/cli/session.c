@@ -2,9 +2,11 @@
 
 #include <errno.h>
 
+#include "cli/cache_file.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/profiles.h"
+#include "cli/watch.h"
 #include "project/limits.h"
 #include "project/path.h"
 #include "project/source.h"
@@ -122,6 +124,7 @@ bool session_start(Session *session, Arguments *arguments) {
 
   Analysis *analysis = session->analysis = engine_analyse(&session->request);
   meter_clear(&session->meter);
+  if (arguments->watch && !watch_accept(arguments->watch, analysis)) return false;
   name_skipped(analysis);
   if (analysis->error) {
     complain("%s", analysis->error);
@@ -150,7 +153,13 @@ static bool deliver(Session *session, const Destination *destination, bool of_si
   return true;
 }
 
+static void save_cache(const Session *session) {
+  if (session->analysis && session->arguments->cache_folder)
+    cache_file_save(session->arguments->cache_folder, session->request.cache);
+}
+
 bool session_deliver(Session *session, bool of_sites) {
+  save_cache(session);
   // Standard output comes last, as a reader that quits early ends the process.
   bool is_delivered = true;
   for (uint32_t i = session->arguments->further_reports.count + 1; i-- > 0;) {
@@ -161,5 +170,6 @@ bool session_deliver(Session *session, bool of_sites) {
 }
 
 void session_end(Session *session) {
-  if (session->analysis) analysis_free(session->analysis);
+  save_cache(session);
+  if (session->analysis && !session->arguments->watch) analysis_free(session->analysis);
 }

@@ -10,10 +10,6 @@
 #include "project/path.h"
 #include "rules/rule.h"
 
-static bool is_own(const Run *run, const Group *group, const Module *module) {
-  return module->group != NONE && &run->groups.items[module->group] == group;
-}
-
 static const uint32_t *imports_of(Arena *arena, const Module *module, const Table *units) {
   if (!module->ir) return NULL;
   uint32_t *imports = ARENA_ARRAY(arena, uint32_t, module->ir->requests.count);
@@ -29,6 +25,7 @@ static const char *seed_name(Arena *arena, const char *path) {
   return arena_copy(arena, name, strlen(name) - strlen(path_extension(name)));
 }
 
+// Whatever this file and review.c read of a module or the request must be in the key that results.c makes.
 static Program program_of(Arena *arena, const Run *run, const Group *group) {
   const Modules *modules = &group->modules;
   Table indices = {0};
@@ -36,7 +33,7 @@ static Program program_of(Arena *arena, const Run *run, const Group *group) {
   Unit *units = ARENA_ARRAY(arena, Unit, modules->count);
   for (uint32_t i = 0; i < modules->count; i++) {
     const Module *module = modules->items[i];
-    bool own = is_own(run, group, module);
+    bool own = group_owns(run, group, module);
     units[i] = (Unit){.file = module->index,
                       .name = seed_name(arena, module->file->path),
                       .ir = module->ir,
@@ -87,7 +84,8 @@ static void count(const Run *run, Group *group, const Facts *facts, Arena *arena
 static void judge(const Run *run, Group *group, Facts *facts, Arena *scratch, Arena *arena) {
   Places hot = {0};
   for (uint32_t i = 0; i < group->modules.count; i++) {
-    if (is_own(run, group, group->modules.items[i])) read_comments(scratch, group->modules.items[i], &hot);
+    if (group_owns(run, group, group->modules.items[i]))
+      read_comments(scratch, group->modules.items[i], &hot);
   }
   Places marked = hot;
   const Measures *measures =
@@ -97,7 +95,7 @@ static void judge(const Run *run, Group *group, Facts *facts, Arena *scratch, Ar
   rules_check(facts, &group->findings);
   if (measures) measures_apply(measures, &group->findings, &marked);
   for (uint32_t i = 0; i < group->modules.count; i++) {
-    if (is_own(run, group, group->modules.items[i]))
+    if (group_owns(run, group, group->modules.items[i]))
       check_pins(scratch, group->modules.items[i], facts, &group->findings);
   }
   review_findings(run, group);
@@ -108,6 +106,7 @@ static void judge(const Run *run, Group *group, Facts *facts, Arena *scratch, Ar
 typedef struct {
   Run *run;
   Vec(Group *) order;
+  Modules unlowered;
 } Schedule;
 
 static void analyse_job(void *context, uint32_t index, uint32_t worker) {
@@ -118,9 +117,10 @@ static void analyse_job(void *context, uint32_t index, uint32_t worker) {
   Arena scratch = {0};
   Program program = program_of(&scratch, run, group);
   Facts *facts = explore_program(&program);
-  if (!run_is_cancelled(run)) judge(run, group, facts, &scratch, &run->worker_arenas[worker]);
+  group->is_done = !run_is_cancelled(run);
+  if (group->is_done) judge(run, group, facts, &scratch, &run->worker_arenas[worker]);
   if (run->request->keeps_facts) {
-    group->facts = facts;
+    group->facts = shared_facts_new(facts);
   } else {
     facts_free(facts);
   }
@@ -133,17 +133,43 @@ static int largest_first(const void *left, const void *right) {
   return a->size != b->size ? COMPARE(b->size, a->size) : COMPARE(a, b);
 }
 
+static void lower_job(void *context, uint32_t index, uint32_t worker) {
+  (void)worker;
+  const Schedule *schedule = context;
+  if (!run_is_cancelled(schedule->run)) lower_module_code(schedule->unlowered.items[index]);
+}
+
+// The modules of which the cache gave only a summary.
+static void lower_the_rest(Schedule *schedule) {
+  Run *run = schedule->run;
+  bool *is_listed = ARENA_ARRAY(run->arena, bool, run->loaded.count);
+  for (uint32_t i = 0; i < schedule->order.count; i++) {
+    const Modules *modules = &schedule->order.items[i]->modules;
+    for (uint32_t j = 0; j < modules->count; j++) {
+      Module *module = modules->items[j];
+      if (!module->summary || module->ir || is_listed[module->index]) continue;
+      is_listed[module->index] = true;
+      vec_push(run->arena, &schedule->unlowered, module);
+    }
+  }
+  parallel_for(run->jobs, schedule->unlowered.count, lower_job, schedule);
+}
+
 void analyse_groups(Run *run) {
   run->analysis->profiled_files = count_profiled_files(run);
   Schedule schedule = {.run = run};
-  for (uint32_t i = 0; i < run->groups.count; i++)
-    vec_push(run->arena, &schedule.order, &run->groups.items[i]);
-  vec_sort(&schedule.order, largest_first);
-  run->done = 0;
-  run->total = run->groups.count;
-  parallel_for(run->jobs, run->groups.count, analyse_job, &schedule);
-  Analysis *analysis = run->analysis;
+  run->analysis->statistics.groups = run->groups.count;
   for (uint32_t i = 0; i < run->groups.count; i++) {
-    if (run->groups.items[i].facts) vec_push(&analysis->arena, &analysis->facts, run->groups.items[i].facts);
+    Group *group = &run->groups.items[i];
+    if (run->request->cache) restore_results(run, group);
+    if (!group->is_done) vec_push(run->arena, &schedule.order, group);
+  }
+  vec_sort(&schedule.order, largest_first);
+  lower_the_rest(&schedule);
+  run->done = 0;
+  run->total = schedule.order.count;
+  parallel_for(run->jobs, schedule.order.count, analyse_job, &schedule);
+  for (uint32_t i = 0; run->request->cache && i < run->groups.count; i++) {
+    if (run->groups.items[i].is_done) keep_results(run, &run->groups.items[i]);
   }
 }

@@ -1,5 +1,6 @@
 // The result of analysing a set of paths: plain data, sorted, and the same whatever the number of threads.
 #pragma once
+#include "base/digest.h"
 #include "facts/facts.h"
 #include "rules/finding.h"
 
@@ -42,10 +43,13 @@ typedef struct {
   uint32_t reported_files;
   uint32_t functions, reached_functions; // In the reported files.
   uint32_t suppressed_findings;
+  uint32_t groups, cached_groups;
   uint64_t instructions, episodes;
   double discover_seconds, lower_seconds, analyse_seconds; // For `--stats` alone.
   Vec(LimitCount) limits;
 } Statistics;
+
+typedef struct Input Input;
 
 typedef struct {
   Arena arena;
@@ -62,4 +66,9 @@ typedef struct {
   Vec(Facts *) facts;      // One for each group of files that imports connect; if they were asked for.
   uint32_t profiled_files; // Those in which Request.profile has time.
   Statistics statistics;
+
+  // If the request lists inputs.
+  Input *inputs;
+  uint32_t input_count;
+  Digest digest; // With a cache, it is the same for two runs only if their results are.
 } Analysis;

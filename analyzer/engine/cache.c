@@ -1,22 +1,26 @@
 #include "engine/cache.h"
 
-#include "base/hash.h"
-
 // An editor's runs may take turns between parts of a project.
 enum { MAX_IDLE_RUNS = 16 };
 
-struct CachedFile {
-  Arena arena; // Owns `ir`.
-  const IrModule *ir;
-  uint64_t fingerprint; // Of the code and the options.
-  uint32_t idle_runs;
-};
+// A hash of the program's sources and compiler, which the build writes.
+extern const char shapelint_build_id[];
 
-struct EngineCache {
-  Arena arena;
-  Names paths;
-  Vec(CachedFile *) files; // By id in `paths`.
-};
+SharedFacts *shared_facts_new(Facts *facts) {
+  SharedFacts *shared = ARENA_NEW(&facts->arena, SharedFacts);
+  atomic_init(&shared->holders, 1);
+  shared->facts = facts;
+  return shared;
+}
+
+SharedFacts *shared_facts_hold(SharedFacts *shared) {
+  atomic_fetch_add(&shared->holders, 1);
+  return shared;
+}
+
+void shared_facts_release(SharedFacts *shared) {
+  if (shared && atomic_fetch_sub(&shared->holders, 1) == 1) facts_free(shared->facts);
+}
 
 EngineCache *engine_cache_new(void) {
   Arena arena = {0};
@@ -27,42 +31,49 @@ EngineCache *engine_cache_new(void) {
 
 void engine_cache_free(EngineCache *cache) {
   if (!cache) return;
-  for (uint32_t i = 0; i < cache->files.count; i++) arena_free(&cache->files.items[i]->arena);
+  for (uint32_t i = 0; i < cache->files.count; i++) {
+    arena_free(&cache->files.items[i]->arena);
+    shared_facts_release(cache->files.items[i]->facts);
+  }
+  arena_free(&cache->store.arena);
   Arena arena = cache->arena;
   arena_free(&arena);
 }
 
-void cache_begin_run(EngineCache *cache) {
+void engine_cache_import(EngineCache *cache, Text exported) { store_import(&cache->store, exported); }
+
+Text engine_cache_export(EngineCache *cache, Arena *arena) {
+  return cache->store.has_news ? store_export(&cache->store, arena) : (Text){0};
+}
+
+void cache_begin_run(EngineCache *cache) { cache->store.run++; }
+
+void cache_end_run(EngineCache *cache) {
+  uint32_t run = cache->store.run;
   for (uint32_t i = 0; i < cache->files.count; i++) {
     CachedFile *file = cache->files.items[i];
-    if (!file->ir || ++file->idle_runs <= MAX_IDLE_RUNS) continue;
-    arena_free(&file->arena);
-    file->ir = NULL;
+    if (file->facts_run != run) {
+      shared_facts_release(file->facts);
+      file->facts = NULL;
+    }
+    if (run - file->last_run > MAX_IDLE_RUNS) {
+      arena_free(&file->arena);
+      file->ir = NULL;
+    }
   }
+  store_trim(&cache->store);
 }
 
 CachedFile *cache_file(EngineCache *cache, const char *path) {
   uint32_t id = names_intern(&cache->arena, &cache->paths, text_of(path));
   if (id == cache->files.count) vec_push(&cache->arena, &cache->files, ARENA_NEW(&cache->arena, CachedFile));
-  cache->files.items[id]->idle_runs = 0;
+  cache->files.items[id]->last_run = cache->store.run;
   return cache->files.items[id];
 }
 
-static uint64_t fingerprint_of(Text code, const SyntaxOptions *options) {
-  const CompilerOptions *compiler = &options->compiler;
-  const uint32_t settings[] = {options->dialect,         options->module_kind,
-                               compiler->assigns_fields, compiler->experimental_decorators,
-                               compiler->target_year,    compiler->keeps_unused_imports};
-  uint64_t hash = hash_bytes(code.bytes, code.length);
-  for (size_t i = 0; i < COUNT_OF(settings); i++) hash = hash_mix(hash, settings[i]);
-  return hash;
-}
-
-const IrModule *cache_lower(CachedFile *file, Text code, const SyntaxOptions *options) {
-  uint64_t fingerprint = fingerprint_of(code, options);
-  if (file->ir && file->fingerprint == fingerprint) return file->ir;
-  arena_free(&file->arena);
-  file->fingerprint = fingerprint;
-  file->ir = syntax_lower(&file->arena, code, options);
-  return file->ir;
+Digest cache_key(const char *kind) {
+  Digest key = {0};
+  digest_add_string(&key, shapelint_build_id);
+  digest_add_string(&key, kind);
+  return key;
 }

@@ -1,13 +1,46 @@
-// Where lowered files live, for one run or for many.
+// What outlasts a run: each file's code, each group's facts, and the store. Without a caller's cache, it
+// serves one run.
 #pragma once
 #include "engine/engine.h"
-#include "syntax/syntax.h"
+#include "engine/store.h"
+#include "ir/ir.h"
 
-typedef struct CachedFile CachedFile;
+// Facts that several analyses and a cache may hold at once, on different threads.
+typedef struct {
+  atomic_uint holders;
+  Facts *facts;
+} SharedFacts;
 
-// Drops the files that recent runs have not used.
+// With the caller as its one holder.
+SharedFacts *shared_facts_new(Facts *facts);
+SharedFacts *shared_facts_hold(SharedFacts *shared);
+// It may be NULL.
+void shared_facts_release(SharedFacts *shared);
+
+// The place for one path. Different places are independent.
+typedef struct {
+  Arena arena; // Owns `ir`.
+  const IrModule *ir;
+  Digest ir_key;
+  uint32_t last_run;
+
+  // Of the group that starts with this file.
+  SharedFacts *facts;
+  Digest facts_key;
+  uint32_t facts_run; // The last that used them.
+} CachedFile;
+
+struct EngineCache {
+  Arena arena;
+  Names paths;
+  Vec(CachedFile *) files; // By id in `paths`.
+  Store store;
+};
+
 void cache_begin_run(EngineCache *cache);
-// The place for one path. One thread at a time.
+// Drops what has gone out of use. Only a run that got to its end can tell.
+void cache_end_run(EngineCache *cache);
+// One thread at a time.
 CachedFile *cache_file(EngineCache *cache, const char *path);
-// Lowers the code, unless the place already holds it. Calls for different places are independent.
-const IrModule *cache_lower(CachedFile *file, Text code, const SyntaxOptions *options);
+// What every key starts with: the program's build, and what kind of thing is kept.
+Digest cache_key(const char *kind);

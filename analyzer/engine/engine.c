@@ -9,10 +9,11 @@
 
 enum { MAX_JOBS = 256 };
 
-// An analysis, with the arenas that threads filled for it.
+// An analysis, with the arenas that threads filled for it and the facts that it holds.
 typedef struct {
   Analysis analysis;
   Arena worker_arenas[MAX_JOBS];
+  Vec(SharedFacts *) held;
 } Result;
 
 static Result *result_new(void) {
@@ -25,8 +26,9 @@ static Result *result_new(void) {
 
 void analysis_free(Analysis *analysis) {
   if (!analysis) return;
-  for (uint32_t i = 0; i < analysis->facts.count; i++) facts_free(analysis->facts.items[i]);
-  for (uint32_t i = 0; i < MAX_JOBS; i++) arena_free(&((Result *)analysis)->worker_arenas[i]);
+  Result *result = (Result *)analysis;
+  for (uint32_t i = 0; i < result->held.count; i++) shared_facts_release(result->held.items[i]);
+  for (uint32_t i = 0; i < MAX_JOBS; i++) arena_free(&result->worker_arenas[i]);
   Arena arena = analysis->arena;
   arena_free(&arena);
 }
@@ -72,17 +74,10 @@ static void read_settings(Run *run) {
     analysis->config_path = arena_string(&analysis->arena, project_display_path(&run->project, config->file));
 }
 
-static bool is_refused_whole(const Module *module) {
-  for (uint32_t i = 0; i < module->ir->problems.count; i++) {
-    if (module->ir->problems.items[i].span.end == 0) return true;
-  }
-  return false;
-}
-
 static void require_something(Run *run) {
   for (uint32_t i = 0; i < run->modules.count; i++) {
     const Module *module = run->modules.items[i];
-    if (module->is_reported && module->ir && !is_refused_whole(module)) return;
+    if (module->is_reported && module->summary && !module->summary->is_refused_whole) return;
   }
   const char *where = project_display_path(&run->project, run->named.items[0]);
   if (run->named.count > 1) where = "these paths";
@@ -113,6 +108,16 @@ static void run_stages(Run *run) {
   list_skipped(run);
 }
 
+static void hand_over_facts(const Run *run, Result *result) {
+  Arena *arena = &result->analysis.arena;
+  for (uint32_t i = 0; i < run->groups.count; i++) {
+    SharedFacts *shared = run->groups.items[i].facts;
+    if (!shared) continue;
+    vec_push(arena, &result->held, shared);
+    vec_push(arena, &result->analysis.facts, shared->facts);
+  }
+}
+
 Analysis *engine_analyse(const Request *request) {
   Result *result = result_new();
   Analysis *analysis = &result->analysis;
@@ -128,6 +133,9 @@ Analysis *engine_analyse(const Request *request) {
   run_stages(&run);
   analysis->was_cancelled = run_is_cancelled(&run);
   if (run.project.error) analysis->error = arena_string(&analysis->arena, run.project.error);
+  hand_over_facts(&run, result);
+  if (request->lists_inputs) list_inputs(&run);
+  if (request->cache && goes_on(&run)) cache_end_run(run.cache);
 
   pthread_mutex_destroy(&run.progress_lock);
   if (!request->cache) engine_cache_free(run.cache);

@@ -22,11 +22,18 @@ typedef enum { PHASE_READING, PHASE_ANALYSING } Phase;
 // Called from any thread, but never from two at once. While reading, `total` grows as imports are found.
 typedef void Progress(void *context, Phase phase, uint32_t done, uint32_t total);
 
-// Lowered files, kept between the runs of a long-lived caller. One run at a time. It never changes a result.
+// Lowered files and the results of groups, kept between runs. One run at a time. It never changes a result.
 typedef struct EngineCache EngineCache;
 
 EngineCache *engine_cache_new(void);
 void engine_cache_free(EngineCache *cache);
+
+enum { MAX_EXPORT_BYTES = 1 << 30 };
+
+// What another process could use of it; NULL `bytes` if it has learnt nothing since the last export.
+Text engine_cache_export(EngineCache *cache, Arena *arena);
+// Takes what is intact in an export. Any text is safe to pass.
+void engine_cache_import(EngineCache *cache, Text exported);
 
 // A zeroed field asks for the default.
 typedef struct {
@@ -45,8 +52,9 @@ typedef struct {
 
   const Profile *profile; // It says what is hot, unless it has no time in any of the files.
 
-  bool wants_sites; // Fill Analysis.sites and Analysis.maps.
-  bool keeps_facts; // Fill Analysis.facts.
+  bool wants_sites;  // Fill Analysis.sites and Analysis.maps.
+  bool keeps_facts;  // Fill Analysis.facts.
+  bool lists_inputs; // Prepare for analysis_is_outdated.
 
   uint32_t jobs; // By default, one for each processor.
   EngineCache *cache;
@@ -58,3 +66,5 @@ typedef struct {
 // Always gives an analysis, which holds no pointer into the request or the cache. Look at its `error` first.
 Analysis *engine_analyse(const Request *request);
 void analysis_free(Analysis *analysis);
+// Whether a path that the run looked at, or looked for, has changed on the disk since.
+bool analysis_is_outdated(const Analysis *analysis);

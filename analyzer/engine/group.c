@@ -4,7 +4,7 @@
 #include "project/limits.h"
 
 // Two trees that share only data or a dependency have nothing to do with each other.
-static bool connects(const Module *module) { return module && module->ir && !module->is_installed; }
+static bool connects(const Module *module) { return module && module->summary && !module->is_installed; }
 
 static int by_real_path(const void *left, const void *right) {
   return strcmp((*(Module *const *)left)->file->path, (*(Module *const *)right)->file->path);
@@ -25,7 +25,7 @@ static uint32_t *connect_modules(Run *run) {
   for (uint32_t i = 0; i < run->modules.count; i++) parents[i] = i;
   for (uint32_t i = 0; i < run->modules.count; i++) {
     const Module *module = run->modules.items[i];
-    for (uint32_t j = 0; connects(module) && j < module->ir->requests.count; j++) {
+    for (uint32_t j = 0; connects(module) && j < module->summary->requests.count; j++) {
       if (!connects(module->imports[j])) continue;
       uint32_t other = find_root(parents, id_of(run, module->imports[j]));
       parents[other] = find_root(parents, i);
@@ -90,7 +90,7 @@ static bool take_in(Run *run, uint32_t group_index, Intake *intake) {
   uint32_t end = members->count;
   for (; intake->followed < end; intake->followed++) {
     const Module *module = members->items[intake->followed];
-    for (uint32_t i = 0; module->imports && i < module->ir->requests.count; i++) {
+    for (uint32_t i = 0; module->imports && i < module->summary->requests.count; i++) {
       Module *imported = module->imports[i];
       if (!imported || imported->group == group_index) continue;
       // A test framework would take long to read, and use up the product's budget.

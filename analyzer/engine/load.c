@@ -1,9 +1,8 @@
-// Reading and lowering, in waves: each wave is what the one before imports.
+// Reading, in waves: each wave is what the one before imports.
 #include <errno.h>
 
 #include "base/parallel.h"
 #include "engine/run.h"
-#include "project/component.h"
 #include "project/manifest.h"
 #include "project/path.h"
 #include "project/resolve.h"
@@ -101,19 +100,6 @@ void queue_module(Run *run, Module *module) {
   module->cached = cache_file(run->cache, module->file->path);
 }
 
-static void lower(Module *module) {
-  Arena scratch = {0};
-  ComponentScripts scripts = {.code = module->text, .language = module->language};
-  if (module->language == LANGUAGE_COMPONENT) scripts = component_scripts(&scratch, module->text);
-  SyntaxOptions options = module->options;
-  if (scripts.language == LANGUAGE_JAVASCRIPT) options.compiler = (CompilerOptions){0};
-  if (scripts.language == LANGUAGE_TYPESCRIPT) options.dialect = DIALECT_TYPESCRIPT;
-  if (scripts.language == LANGUAGE_TSX) options.dialect = DIALECT_TSX;
-  module->ir = cache_lower(module->cached, scripts.code, &options);
-  module->problem = scripts.problem;
-  arena_free(&scratch);
-}
-
 static const char minified[] = "looks minified; name it on the command line to analyse it";
 
 static void load_job(void *context, uint32_t index, uint32_t worker) {
@@ -129,26 +115,10 @@ static void load_job(void *context, uint32_t index, uint32_t worker) {
   if (!module->problem) {
     module->is_loaded = true;
     module->lines = line_index_build(arena, module->text);
-    if (module->language != LANGUAGE_JSON) lower(module);
+    summarise_module(run, arena, module);
+    if (module->summary) module->problem = module->summary->component_problem;
   }
   run_advance(run, PHASE_READING);
-}
-
-// The first of the lowering's problems, and how many follow it.
-static void report_syntax_problems(Run *run, const Module *module) {
-  const IrProblem *first = module->ir->problems.items;
-  uint32_t count = module->ir->problems.count;
-  for (uint32_t i = 1; i < count; i++) {
-    if (module->ir->problems.items[i].span.start < first->span.start) first = &module->ir->problems.items[i];
-  }
-  Buffer reason = {.arena = run->arena};
-  if (first->span.start > 0 || first->span.end > 0) {
-    Position position = line_index_position(&module->lines, first->span.start);
-    buffer_format(&reason, "%u:%u: ", position.line, position.column);
-  }
-  buffer_add_string(&reason, first->reason);
-  if (count > 1) buffer_format(&reason, " (and %u more)", count - 1);
-  project_add_problem(&run->project, module->shown, "%s", buffer_string(&reason));
 }
 
 static void report_problems(Run *run, Module *module) {
@@ -157,19 +127,19 @@ static void report_problems(Run *run, Module *module) {
     project_fail(&run->project, module->shown, "%s", module->problem);
   }
   if (module->problem) project_add_problem(&run->project, module->shown, "%s", module->problem);
-  if (module->ir && module->ir->problems.count) report_syntax_problems(run, module);
+  if (module->summary && module->summary->syntax_problem)
+    project_add_problem(&run->project, module->shown, "%s", module->summary->syntax_problem);
   if (module->problem == minified)
     module->is_queued = module->is_entry = false; // An import may yet ask for it.
   module->is_reported &= module->is_loaded;
 }
 
 static void resolve_imports(Run *run, Module *module) {
-  const IrModule *ir = module->ir;
-  module->imports = ARENA_ARRAY(run->arena, Module *, ir->requests.count);
-  for (uint32_t i = 0; i < ir->requests.count; i++) {
-    const IrRequest *request = &ir->requests.items[i];
-    const char *specifier = ir->names.texts.items[request->specifier].bytes;
-    File *file = resolve_import(&run->project, module->file, specifier, request->is_require);
+  const Summary *summary = module->summary;
+  module->imports = ARENA_ARRAY(run->arena, Module *, summary->requests.count);
+  for (uint32_t i = 0; i < summary->requests.count; i++) {
+    const ImportRequest *request = &summary->requests.items[i];
+    File *file = resolve_import(&run->project, module->file, request->specifier, request->is_require);
     if (file) module->imports[i] = imported_module(run, file);
   }
 }
@@ -187,7 +157,8 @@ void load_queue(Run *run) {
   for (uint32_t i = 0; i < run->queue.count && !run_is_cancelled(run); i++) {
     Module *module = run->queue.items[i];
     report_problems(run, module);
-    if (module->ir) resolve_imports(run, module);
+    keep_summary(run, module);
+    if (module->summary) resolve_imports(run, module);
   }
   run->queue = (Modules){0};
 }
@@ -215,7 +186,7 @@ void load_own_modules(Run *run) {
     load_queue(run);
     for (uint32_t i = 0; i < wave.count; i++) {
       const Module *module = wave.items[i];
-      for (uint32_t j = 0; module->imports && j < module->ir->requests.count; j++) {
+      for (uint32_t j = 0; module->imports && j < module->summary->requests.count; j++) {
         if (module->imports[j] && !module->imports[j]->is_installed) queue_module(run, module->imports[j]);
       }
     }

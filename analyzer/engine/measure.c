@@ -53,6 +53,19 @@ uint32_t count_profiled_files(const Run *run) {
   return count;
 }
 
+void digest_timings(Digest *digest, const Run *run, const Group *group) {
+  for (uint32_t i = 0; i < group->modules.count; i++) {
+    const Timings *timings = timings_of(run, group->modules.items[i]);
+    digest_add_number(digest, timings ? timings->count : NONE);
+    for (uint32_t j = 0; timings && j < timings->count; j++) {
+      const Timing *timing = &timings->items[j];
+      digest_add_number(digest, table_pair(timing->function.line, timing->function.column));
+      digest_add_number(digest, timing->line);
+      digest_add_bytes(digest, &timing->share, sizeof timing->share);
+    }
+  }
+}
+
 static Place place_of(const Measures *measures, uint32_t function) {
   return measures->facts->functions.items[function].place;
 }

@@ -7,6 +7,19 @@
 #include "project/discover.h"
 #include "project/source.h"
 #include "project/suppression.h"
+#include "syntax/syntax.h"
+
+typedef struct {
+  const char *specifier;
+  bool is_require;
+} ImportRequest;
+
+// All that a run needs of a file's code unless its group must be analysed.
+typedef struct {
+  Vec(ImportRequest) requests;                    // As in its IrModule.
+  const char *component_problem, *syntax_problem; // Or NULL.
+  bool is_refused_whole;
+} Summary;
 
 // A file that was named, found or imported.
 typedef struct Module Module;
@@ -30,8 +43,10 @@ struct Module {
   const char *problem; // Why all of it was left out, or if it is loaded, a part.
   Text text;
   LineIndex lines;
-  const IrModule *ir; // NULL for JSON.
-  Module **imports;   // For each of ir->requests; NULL where it leads nowhere.
+  Digest key;         // Of the text and how it is lowered, if the request has a cache.
+  Summary *summary;   // NULL for JSON.
+  Module **imports;   // For each of summary->requests; NULL where it leads nowhere.
+  const IrModule *ir; // NULL for JSON, and for as long as the summary is enough.
 
   // While its own group is judged.
   Suppressions suppressions;
@@ -46,8 +61,10 @@ typedef struct {
   Modules modules;
   uint64_t size;
   Target target;
+  Digest key; // Of all that its results depend on, if the request has a cache.
 
-  Facts *facts; // If they are to be kept.
+  bool is_done;
+  SharedFacts *facts; // If they are to be kept.
   Findings findings;
   Vec(SiteReport) sites; // Their maps are indices in `maps`.
   Vec(MapReport) maps;
@@ -78,6 +95,10 @@ static inline bool run_is_cancelled(const Run *run) {
   return run->request->cancelled && atomic_load(run->request->cancelled);
 }
 
+static inline bool group_owns(const Run *run, const Group *group, const Module *module) {
+  return module->group != NONE && &run->groups.items[module->group] == group;
+}
+
 // Counts one more of `total` as done. From any thread.
 void run_advance(Run *run, Phase phase);
 void statistics_add_limit(Arena *arena, Statistics *statistics, LimitCount limit);
@@ -87,14 +108,27 @@ void add_discovered(Run *run, Discoveries found);
 // Reads the discovered files, and all that they import except what is installed.
 void load_own_modules(Run *run);
 void queue_module(Run *run, Module *module);
-// Reads and lowers the queue, and resolves its imports.
+// Reads and summarises the queue, and resolves its imports.
 void load_queue(Run *run);
+
+// lower.c
+// These two are for any thread. The second gives what had to be left out of a component, or NULL.
+void summarise_module(const Run *run, Arena *arena, Module *module);
+const char *lower_module_code(Module *module);
+void keep_summary(Run *run, const Module *module);
 
 // group.c: splits the modules into groups, and loads the dependencies of each.
 void form_groups(Run *run);
 
 // analyse.c
 void analyse_groups(Run *run);
+
+// results.c: only if the request has a cache.
+void restore_results(Run *run, Group *group);
+void keep_results(Run *run, Group *group);
+
+// inputs.c
+void list_inputs(Run *run);
 
 // merge.c: fills the analysis. Files are numbered before the groups run.
 void list_files(Run *run);

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
+#include "base/hash.h"
 #include "project/path.h"
 
 #ifdef _WIN32
@@ -17,6 +18,7 @@ FileStatus disk_status(const char *path) {
     return (FileStatus){.error = GetLastError() == ERROR_ACCESS_DENIED ? EACCES : ENOENT};
   }
   FileStatus status = {.size = (uint64_t)data.nFileSizeHigh << 32 | data.nFileSizeLow};
+  status.version = hash_mix(data.ftLastWriteTime.dwHighDateTime, data.ftLastWriteTime.dwLowDateTime);
   status.kind = data.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? FILE_FOLDER : FILE_REGULAR;
   if (data.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) {
     // Files kept in a cloud drive are reparse points too, but lead nowhere else.
@@ -51,11 +53,19 @@ const char *disk_portable_path(Arena *arena, const char *path) {
 
 #else
 
+#ifdef __APPLE__
+#define st_ctim st_ctimespec
+#endif
+
 FileStatus disk_status(const char *path) {
   struct stat status;
   if (lstat(path, &status) != 0) return (FileStatus){.error = errno};
-  if (S_ISREG(status.st_mode)) return (FileStatus){.kind = FILE_REGULAR, .size = (uint64_t)status.st_size};
-  if (S_ISDIR(status.st_mode)) return (FileStatus){.kind = FILE_FOLDER};
+  // No program can set the time of the last change back, as it can that of the last write.
+  uint64_t version =
+      hash_mix(hash_mix(status.st_ino, (uint64_t)status.st_ctim.tv_sec), (uint64_t)status.st_ctim.tv_nsec);
+  if (S_ISREG(status.st_mode))
+    return (FileStatus){.kind = FILE_REGULAR, .size = (uint64_t)status.st_size, .version = version};
+  if (S_ISDIR(status.st_mode)) return (FileStatus){.kind = FILE_FOLDER, .version = version};
   return (FileStatus){.kind = S_ISLNK(status.st_mode) ? FILE_LINK : FILE_SPECIAL};
 }
 

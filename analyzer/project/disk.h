@@ -8,6 +8,7 @@ typedef struct {
   FileKind kind;
   int error; // Why it is missing.
   uint64_t size;
+  uint64_t version; // Changes when a file is written or replaced, or the names in a folder change.
 } FileStatus;
 
 typedef Vec(const char *) Strings;

@@ -98,6 +98,7 @@ int project_list(Project *project, const File *folder, Files *children) {
   Arena scratch = {0};
   Strings names = {0};
   const Strings *overlaid = &folder->real->overlaid_names;
+  folder->real->was_read = true;
   int error = disk_list(&scratch, folder->real->path, &names);
   for (uint32_t i = 0; i < overlaid->count; i++) vec_push(&scratch, &names, overlaid->items[i]);
   vec_sort(&names, compare_names);
@@ -136,6 +137,7 @@ void project_fail(Project *project, const File *file, const char *format, ...) {
 bool file_is_installed(const File *file) { return strstr(file->real->path, "/node_modules/") != NULL; }
 
 const char *file_read(Arena *arena, const File *file, Text *text) {
+  file->real->was_read = true;
   file = file->real;
   *text = text_of("");
   if (file->status.kind == FILE_MISSING) return disk_error_text(file->status.error);

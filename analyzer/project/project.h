@@ -17,6 +17,7 @@ struct File {
   File *real;       // With links resolved: often itself. The fields below are kept on the real one.
 
   FileStatus status; // Never FILE_LINK.
+  bool was_read;     // Or listed.
   Text overlay;
   bool is_hidden;         // An overlay says that it is absent.
   Strings overlaid_names; // In a folder.
