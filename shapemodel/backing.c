@@ -22,7 +22,6 @@ static uint64_t hash_table_words(uint32_t used) {
 }
 
 static Backing make_sparse(Backing backing) {
-  backing.dense_kind = elements_with_holes(backing.kind);
   backing.kind = DICTIONARY_ELEMENTS;
   backing.capacity = 0;
   return backing;
@@ -41,11 +40,11 @@ static Backing make_room(Backing backing, uint32_t index) {
 
 static Backing make_dense_if_full(Backing backing, uint32_t index) {
   uint64_t capacity = index < backing.length ? backing.length : (uint64_t)index + 1;
-  if (capacity > MAX_DENSE_INDEX || DENSE_WHEN_LARGER_BY * hash_table_words(backing.used) < capacity) {
+  if (backing.stays_sparse || capacity > MAX_DENSE_INDEX ||
+      DENSE_WHEN_LARGER_BY * hash_table_words(backing.used) < capacity) {
     return backing;
   }
-  backing.kind =
-      backing.is_array && elements_is_holey(backing.dense_kind) ? backing.dense_kind : HOLEY_ELEMENTS;
+  backing.kind = backing.is_array ? HOLEY_SMI_ELEMENTS : HOLEY_ELEMENTS;
   backing.capacity = (uint32_t)capacity;
   return backing;
 }
@@ -61,11 +60,14 @@ Backing backing_store(Backing backing, uint32_t index, Representation value, boo
     if (index >= backing.length) backing.length = index + 1;
     backing.used++;
   }
-  if (backing.kind == DICTIONARY_ELEMENTS && elements_is_holey(backing.dense_kind)) {
-    backing.dense_kind = elements_with_value(backing.dense_kind, value);
-  }
   backing.kind = elements_with_value(backing.kind, value);
   return backing;
+}
+
+uint32_t backing_capacity_after_pushes(uint32_t capacity, uint32_t length) {
+  uint64_t grown = capacity;
+  while (grown < length) grown = grown_capacity(grown + 1);
+  return grown > UINT32_MAX ? length : (uint32_t)grown;
 }
 
 static uint32_t capacity_for_length(Backing backing, uint32_t length) {
@@ -80,7 +82,8 @@ static uint32_t capacity_for_length(Backing backing, uint32_t length) {
 }
 
 Backing backing_set_length(Backing backing, uint32_t length) {
-  if (elements_is_fast(backing.kind) && length > MAX_FAST_LENGTH) backing = make_sparse(backing);
+  bool is_locked = !elements_is_fast(backing.kind) && backing.kind < DICTIONARY_ELEMENTS;
+  if (is_locked ? length != backing.length : length > MAX_FAST_LENGTH) backing = make_sparse(backing);
   if (elements_is_fast(backing.kind)) {
     if (length > backing.length) backing.kind = elements_with_holes(backing.kind);
     backing.capacity = capacity_for_length(backing, length);

@@ -9,13 +9,27 @@ void tree_use(MapTable *table, MapId map) {
   }
 }
 
-bool tree_was_dropped(const MapTable *table, MapId from, MapId to) {
-  uint32_t used_at = table_map(table, to)->used_at;
-  if (used_at == table->deprecations) return false;
-  for (MapId at = from; tree_has_back_pointer(table, at); at = table_map(table, at)->parent) {
-    if (table_map(table, at)->deprecated_at > used_at) return true;
+bool tree_deprecated_since(const MapTable *table, MapId map, uint32_t moment) {
+  if (moment == table->deprecations) return false;
+  for (MapId at = map; tree_has_back_pointer(table, at); at = table_map(table, at)->parent) {
+    if (table_map(table, at)->deprecated_at > moment) return true;
   }
   return false;
+}
+
+bool tree_was_dropped(const MapTable *table, MapId from, MapId to) {
+  return tree_deprecated_since(table, from, table_map(table, to)->used_at);
+}
+
+uint32_t map_table_moment(const MapTable *table) { return table->deprecations; }
+
+MapId map_migrate(MapTable *table, MapId map, uint32_t moment) {
+  if (moment == table->deprecations) return map;
+  for (MapId at = map; tree_has_back_pointer(table, at); at = table_map(table, at)->parent) {
+    if (table_map(table, at)->renewed_at > moment) return map_normalise(table, map);
+  }
+  tree_use(table, map);
+  return map;
 }
 
 MapId map_after_deprecation(MapTable *table, MapId map, MapId owner) {

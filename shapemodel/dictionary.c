@@ -4,7 +4,6 @@
 enum {
   SOFT_LIMIT = 12,         // Of fields outside the object, for keyed stores.
   OVERWRITTEN_LIMIT = 128, // Of overwritten fields outside the object, for named stores.
-  SLOTS_PER_GROWTH = 3,    // The store outside the object grows by this many.
 };
 
 static int overwritten_fields(const MapTable *table, MapId id) {
@@ -20,7 +19,7 @@ bool dictionary_is_due(const MapTable *table, MapId map, StoreKind kind) {
   int slots = table_family(table, map)->inobject_slots;
   int outside = table_map(table, map)->field_count - slots;
   // The limits are looked at only when the object has to grow.
-  if (outside <= slots || outside % SLOTS_PER_GROWTH != 0) return false;
+  if (outside <= slots || outside % SLOTS_PER_GROWTH != table_family(table, map)->growth_phase) return false;
   if (kind == STORE_KEYED) return outside > SOFT_LIMIT;
   if (!table->traits->overwritten_fields_are_limited || outside <= OVERWRITTEN_LIMIT) return false;
   int overwritten = overwritten_fields(table, map) - slots;
@@ -30,9 +29,12 @@ bool dictionary_is_due(const MapTable *table, MapId map, StoreKind kind) {
 MapId dictionary_like(MapTable *table, Map model) {
   Family family = table->families[model.family];
   Integrity integrity = model.integrity == INTEGRITY_OPEN ? INTEGRITY_OPEN : INTEGRITY_NONEXTENSIBLE;
-  EdgeKey edge = {family.constructor, model.prototype.index, STEP_NORMALISE, model.elements << 1 | integrity};
+  // V8's cache has one place for these, whatever the constructor. So two constructors evict each other's map.
+  EdgeKey edge = {NO_MAP, model.prototype.index, STEP_NORMALISE, model.elements};
   MapId map = table_find(table, edge);
-  if (map.index) return map;
+  if (map.index && map_equal(table_family(table, map)->constructor, family.constructor) &&
+      table_map(table, map)->integrity == integrity)
+    return map;
 
   map = table_add_root(
       table,

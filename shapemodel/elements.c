@@ -42,6 +42,10 @@ ElementsKind elements_with_holes(ElementsKind kind) {
   return elements_is_fast(kind) ? (ElementsKind)(kind | HOLEY_BIT) : kind;
 }
 
+ElementsKind elements_without_holes(ElementsKind kind) {
+  return elements_is_fast(kind) ? (ElementsKind)(kind & ~HOLEY_BIT) : kind;
+}
+
 ElementsKind elements_with_value(ElementsKind kind, Representation value) {
   if (value == REPRESENTATION_NONE || value == REPRESENTATION_SMI) return kind;
   return elements_join(kind, value == REPRESENTATION_DOUBLE ? PACKED_DOUBLE_ELEMENTS : PACKED_ELEMENTS);

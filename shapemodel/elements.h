@@ -39,6 +39,7 @@ const char *elements_kind_name(ElementsKind kind);
 static inline bool elements_is_fast(ElementsKind kind) { return kind <= HOLEY_ELEMENTS; }
 bool elements_is_holey(ElementsKind kind);
 ElementsKind elements_with_holes(ElementsKind kind);
+ElementsKind elements_without_holes(ElementsKind kind);
 // The narrowest kind from `kind` on that holds such a value. REPRESENTATION_NONE widens nothing.
 ElementsKind elements_with_value(ElementsKind kind, Representation value);
 ElementsKind elements_join(ElementsKind left, ElementsKind right);
@@ -47,16 +48,19 @@ ElementsKind elements_join(ElementsKind left, ElementsKind right);
 typedef struct {
   ElementsKind kind;
   bool is_array;
-  uint32_t length;         // An array's length; else one past the highest index.
-  uint32_t capacity;       // Of the backing store.
-  uint32_t used;           // Indices that hold a value.
-  ElementsKind dense_kind; // While sparse: the holey kind that its values would need.
+  uint32_t length;   // An array's length; else one past the highest index.
+  uint32_t capacity; // Of the backing store.
+  uint32_t used;     // Indices that hold a value.
+  bool stays_sparse; // An element has attributes, which only the sparse kind can hold.
 } Backing;
 
 // After a store at `index`, which `is_new` unless it holds a value already. It may widen, grow, get holes,
-// become sparse, or become dense again.
+// become sparse, or become dense again. An array then has room for `value`, and the caller widens it for the
+// rest.
 Backing backing_store(Backing backing, uint32_t index, Representation value, bool is_new);
 // After `array.length = length`. The caller corrects `used` when it shrinks.
 Backing backing_set_length(Backing backing, uint32_t length);
+// The capacity once elements have been appended, one at a time, up to `length`.
+uint32_t backing_capacity_after_pushes(uint32_t capacity, uint32_t length);
 // `new Array(length)`.
 Backing backing_presized(uint32_t length);

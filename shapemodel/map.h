@@ -68,6 +68,8 @@ MapId map_root_array(MapTable *table, ElementsKind elements);
 MapId map_root_builtin(MapTable *table, ObjectId prototype, ElementsKind elements);
 // Where `{ ...source }` starts; `source` is NO_MAP for a primitive. The caller then adds each enumerable key.
 MapId map_root_clone(MapTable *table, MapId source, uint32_t site);
+// Teaches the site's cache about that source. Once it has given up, copies no longer keep their maps.
+void map_note_clone(MapTable *table, MapId source, uint32_t site);
 
 // Transitions. Any of them may give a dictionary map, and most leave a dictionary map as it is.
 
@@ -98,8 +100,17 @@ FieldChange map_store_field(MapTable *table, MapId owner, Representation value);
 // The map of the object, until now `map`, whose store gave FIELD_DEPRECATED. It is the same id, unless the
 // field has no tree to be rebuilt in: then the object becomes a dictionary.
 MapId map_after_deprecation(MapTable *table, MapId map, MapId owner);
+// A number that grows with each deprecation.
+uint32_t map_table_moment(const MapTable *table);
+// The map of an object that had `map` at `moment`, when it is next used. It is the same id, unless the map
+// was deprecated and its successor has defined an accessor anew: then the object becomes a dictionary.
+MapId map_migrate(MapTable *table, MapId map, uint32_t moment);
 // Records that a store replaced the value of this field, which some versions count against fast mode.
 void map_note_overwrite(MapTable *table, MapId owner);
+
+// `Object.keys` and `for...in` leave a fast map with a list of its keys, which `Object.values` then uses.
+void map_note_enumeration(MapTable *table, MapId map);
+bool map_has_key_list(const MapTable *table, MapId map);
 
 // Reading a map.
 

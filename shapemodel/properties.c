@@ -31,6 +31,15 @@ FieldChange map_store_field(MapTable *table, MapId owner, Representation value) 
 
 void map_note_overwrite(MapTable *table, MapId owner) { table_map(table, owner)->is_overwritten = true; }
 
+void map_note_enumeration(MapTable *table, MapId map) {
+  table_map(table, map)->enumerated_at = table->deprecations + 1;
+}
+
+bool map_has_key_list(const MapTable *table, MapId map) {
+  const Map *at = table_map(table, map);
+  return at->enumerated_at && !at->is_dictionary && !tree_deprecated_since(table, map, at->enumerated_at - 1);
+}
+
 MapInfo map_info(const MapTable *table, MapId map) {
   const Map *at = table_map(table, map);
   const Family *family = table_family(table, map);

@@ -33,7 +33,8 @@ static MapId add_again(MapTable *table, MapId to, MapId definition, const Rebuil
   Map old = *table_map(table, definition);
   bool is_reconfigured = map_equal(definition, change->reconfigured);
   if (old.step != STEP_FIELD && !is_reconfigured) {
-    return tree_accessor(table, to, STEP_ACCESSOR, old.key, old.attributes, old.getter, old.setter);
+    old.step = STEP_ACCESSOR;
+    return tree_accessor(table, to, old);
   }
   MapId map = tree_field(table, to, old.key, is_reconfigured ? change->attributes : old.attributes);
   map_store_field(table, map, old.representation);

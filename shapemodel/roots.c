@@ -1,4 +1,5 @@
 // The maps that objects are born with. Paths from different roots never meet.
+#include "shapemodel/cache.h"
 #include "shapemodel/tree.h"
 
 enum {
@@ -29,6 +30,7 @@ static MapId born_dictionary(MapTable *table, ObjectId prototype) {
 }
 
 static MapId root_with_slots(MapTable *table, uint32_t slots) {
+  if (slots == 0) slots = EMPTY_OBJECT_SLOTS;
   if (slots >= LITERAL_CACHE_SIZE) return born_dictionary(table, table->object_prototype);
   MapId *root = &table->literal_roots[slots];
   if (!root->index) *root = new_plain_root(table, ROOT_LITERAL, table->object_prototype, slots, 0);
@@ -39,6 +41,9 @@ static MapId private_root(MapTable *table, EdgeKey owner, uint32_t slots, uint32
   MapId root = table_find(table, owner);
   if (root.index && !(owner.from.index && tree_was_dropped(table, owner.from, root))) return root;
   root = new_plain_root(table, ROOT_LITERAL, table->object_prototype, slots, key_count);
+  // A wide literal is made with no slot to spare, and a copy has as many as its source.
+  table_family(table, root)->growth_phase =
+      owner.from.index ? table_family(table, owner.from)->growth_phase : key_count % SLOTS_PER_GROWTH;
   table_link(table, owner, root);
   return root;
 }
@@ -47,12 +52,10 @@ MapId map_root_literal(MapTable *table, uint32_t key_count, uint32_t site) {
   bool is_made_fast = key_count >= LITERAL_CACHE_SIZE && key_count <= MAX_PROPERTIES &&
                       !table->traits->wide_literal_is_dictionary;
   if (is_made_fast) return private_root(table, (EdgeKey){NO_MAP, site, STEP_WIDE_LITERAL, 0}, 0, key_count);
-  return root_with_slots(table, key_count ? key_count : EMPTY_OBJECT_SLOTS);
+  return root_with_slots(table, key_count);
 }
 
-MapId map_root_json(MapTable *table, uint32_t key_count) {
-  return root_with_slots(table, key_count ? key_count : EMPTY_OBJECT_SLOTS);
-}
+MapId map_root_json(MapTable *table, uint32_t key_count) { return root_with_slots(table, key_count); }
 
 uint32_t map_expected_fields(uint32_t counted) { return counted ? counted : FIELDS_OF_EMPTY_CONSTRUCTOR; }
 
@@ -110,15 +113,41 @@ static Attributes any_attributes(const MapTable *table, MapId id) {
   return all;
 }
 
+// Whether a spread's cache can hold this source: fast, with nothing but visible fields.
+static bool is_cacheable(const MapTable *table, MapId source) {
+  const Map *map = table_map(table, source);
+  bool takes_locked = table->traits->spread_keeps_map && map->elements <= HOLEY_FROZEN_ELEMENTS;
+  return !tree_ignores_properties(map) && table_family(table, source)->is_plain &&
+         (map->elements == HOLEY_ELEMENTS || takes_locked) &&
+         !(any_attributes(table, source) & ATTRIBUTE_DONT_ENUM);
+}
+
+// A site's cache has a place for each polymorphic map, and one more that is filled when it gives up.
+static EdgeKey cache_place(uint32_t site, uint16_t place) {
+  return (EdgeKey){NO_MAP, site, STEP_CLONE_SOURCE, place};
+}
+
+static bool has_given_up(const MapTable *table, uint32_t site) {
+  return table_find(table, cache_place(site, MAX_POLYMORPHIC_MAPS)).index != 0;
+}
+
+void map_note_clone(MapTable *table, MapId source, uint32_t site) {
+  if (!source.index) return;
+  uint16_t place = is_cacheable(table, source) ? 0 : MAX_POLYMORPHIC_MAPS;
+  for (; place < MAX_POLYMORPHIC_MAPS; place++) {
+    MapId held = table_find(table, cache_place(site, place));
+    if (!held.index || map_equal(held, source)) break;
+  }
+  table_link(table, cache_place(site, place), source);
+}
+
 // A site that has feedback copies a source of simple fields into a map made for that site and source.
 static MapId site_clone_root(MapTable *table, MapId source, uint32_t site) {
   const Map *map = table_map(table, source);
   const Family *family = table_family(table, source);
-  bool is_simple = family->is_plain && map->elements == HOLEY_ELEMENTS &&
-                   !(any_attributes(table, source) & ATTRIBUTE_DONT_ENUM);
-  if (!is_simple || (map->property_count == 0 && family->inobject_slots == EMPTY_OBJECT_SLOTS)) {
+  bool is_empty = map->property_count == 0 && family->inobject_slots == EMPTY_OBJECT_SLOTS;
+  if (is_empty || has_given_up(table, site) || !is_cacheable(table, source))
     return root_with_slots(table, EMPTY_OBJECT_SLOTS);
-  }
   return private_root(table, (EdgeKey){source, site, STEP_CLONE, 0}, family->inobject_slots,
                       map->property_count);
 }
@@ -134,7 +163,7 @@ MapId map_root_clone(MapTable *table, MapId source, uint32_t site) {
   const Family *family = table_family(table, source);
   bool is_ordinary = family->kind == ROOT_LITERAL && map->prototype.index == table->object_prototype.index &&
                      map->elements == HOLEY_ELEMENTS;
-  if (is_ordinary && !any_attributes(table, source)) return family->root;
+  if (is_ordinary && !has_given_up(table, site) && !any_attributes(table, source)) return family->root;
   return root_with_slots(
       table, map->field_count < family->inobject_slots ? map->field_count : family->inobject_slots);
 }

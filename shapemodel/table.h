@@ -9,10 +9,11 @@ enum {
   EMPTY_OBJECT_SLOTS = 4,
   LITERAL_CACHE_SIZE = 128, // Literals with fewer keys share their roots.
   MAX_PROPERTIES = 1020,
+  SLOTS_PER_GROWTH = 3,   // The store outside the object grows by this many.
   MAX_TRANSITIONS = 1536, // Out of one map.
 };
 
-// What a map changes in its parent. The last four only label edges that lead to roots.
+// What a map changes in its parent. Those from STEP_NORMALISE on only label edges.
 typedef enum {
   STEP_ROOT,
   STEP_FIELD,
@@ -24,6 +25,7 @@ typedef enum {
   STEP_NORMALISE,
   STEP_CREATE,
   STEP_CLONE,
+  STEP_CLONE_SOURCE, // Leads from a spread's site to a map that its cache holds.
   STEP_WIDE_LITERAL,
 } Step;
 
@@ -34,6 +36,9 @@ typedef struct {
   ObjectId prototype;
   KeyId key;
   ObjectId getter, setter;
+  uint32_t pair; // V8 holds an accessor's functions in an object, and compares that when it rebuilds a path.
+  uint32_t renewed_at; // The table's `deprecations` when a dropped accessor last came back with a new pair.
+  uint32_t enumerated_at; // One more than the table's `deprecations` when its keys were last listed, or 0.
   uint32_t deprecated_at; // The table's `deprecations` once its field went from Smi to double, or 0.
   uint32_t used_at;       // The table's `deprecations` when an object last came this way.
   uint16_t property_count, field_count, transition_count;
@@ -42,7 +47,6 @@ typedef struct {
   bool is_prototype : 1;
   bool is_generalised : 1; // A copy that took over all earlier fields as tagged ones.
   bool is_overwritten : 1;
-
 } Map;
 
 // What all the maps that descend from one root have in common.
@@ -53,6 +57,7 @@ typedef struct {
   uint16_t inobject_slots;
   uint16_t most_fields;
   uint16_t preset_count;      // V8 makes the map with this many properties in one go, outside any tree.
+  uint8_t growth_phase;       // The store outside the object is full when its fields leave this remainder.
   uint8_t constructions_left; // Until slack tracking ends.
   bool is_plain;              // An ordinary object rather than an array, function, date...
 } Family;
@@ -78,7 +83,7 @@ struct MapTable {
   uint32_t family_count, family_capacity;
   Edge *edges; // Open addressing, at most half full.
   uint32_t edge_count, edge_mask;
-  uint32_t deprecations;
+  uint32_t deprecations, pairs;
   MapId literal_roots[LITERAL_CACHE_SIZE];
   MapId array_roots[HOLEY_ELEMENTS + 1];
   MapId null_dictionary, wide_dictionary;

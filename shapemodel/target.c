@@ -10,18 +10,22 @@ static const TargetTraits traits[TARGET_COUNT] = {
     [TARGET_NODE22] = {.name = "node22",
                        .v8_version = "12.4",
                        .spread_keeps_map = true,
+                       .shares_foreign_roots = true,
                        .overwritten_fields_are_limited = true},
     [TARGET_NODE24] = {.name = "node24",
                        .v8_version = "13.6",
                        .spread_keeps_map = true,
+                       .shares_foreign_roots = true,
                        .fill_repacks = true,
                        .prototype_comes_first = true},
     [TARGET_NODE26] = {.name = "node26",
                        .v8_version = "14.6",
                        .spread_keeps_map = true,
+                       .shares_foreign_roots = true,
                        .fill_repacks = true,
                        .prototype_comes_first = true,
-                       .wide_literal_is_dictionary = true},
+                       .wide_literal_is_dictionary = true,
+                       .concat_keeps_holey_doubles = true},
 };
 
 const TargetTraits *target_traits(Target target) { return &traits[target]; }

@@ -15,6 +15,8 @@ typedef struct {
   bool prototype_comes_first;          // Setting the prototype before or after the stores gives one map.
   bool wide_literal_is_dictionary;     // A literal of 128 keys or more.
   bool overwritten_fields_are_limited; // Named stores give up beyond 128 such fields outside the object.
+  bool concat_keeps_holey_doubles;     // With an argument that is no array; else holes box the result.
+  bool shares_foreign_roots; // `Reflect.construct(A, args, F)`, for an F that is no subclass, keeps its map.
 } TargetTraits;
 
 const TargetTraits *target_traits(Target target);

@@ -18,10 +18,12 @@ MapId map_define_accessor(MapTable *table, MapId from, KeyId key, Attributes att
                           ObjectId setter) {
   if (tree_ignores_properties(table_map(table, from))) return from;
   attributes &= ~ATTRIBUTE_READ_ONLY;
+  Map wanted = {
+      .step = STEP_ACCESSOR, .key = key, .attributes = attributes, .getter = getter, .setter = setter};
   MapId definition = tree_definition(table, from, key);
   if (!definition.index) {
     if (dictionary_is_due(table, from, STORE_NAMED)) return map_normalise(table, from);
-    return tree_accessor(table, from, STEP_ACCESSOR, key, attributes, getter, setter);
+    return tree_accessor(table, from, wanted);
   }
 
   // Over an existing property, only completing the newest accessor's pair keeps the object fast.
@@ -32,7 +34,8 @@ MapId map_define_accessor(MapTable *table, MapId from, KeyId key, Attributes att
     return map_normalise(table, from);
   }
   if (old->getter.index == getter.index && old->setter.index == setter.index) return from;
-  return tree_accessor(table, from, STEP_ACCESSOR_HALF, key, attributes, getter, setter);
+  wanted.step = STEP_ACCESSOR_HALF;
+  return tree_accessor(table, from, wanted);
 }
 
 MapId map_reconfigure(MapTable *table, MapId from, KeyId key, Attributes attributes) {

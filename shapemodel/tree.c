@@ -73,23 +73,31 @@ MapId tree_field(MapTable *table, MapId from, KeyId key, Attributes attributes) 
   return tree_attach(table, edge, map);
 }
 
-MapId tree_accessor(MapTable *table, MapId from, Step step, KeyId key, Attributes attributes, ObjectId getter,
-                    ObjectId setter) {
-  EdgeKey edge = tree_property_edge(from, STEP_ACCESSOR, key, attributes);
+MapId tree_accessor(MapTable *table, MapId from, Map wanted) {
+  EdgeKey edge = tree_property_edge(from, STEP_ACCESSOR, wanted.key, wanted.attributes);
   MapId known = table_find(table, edge);
+  uint32_t pair = wanted.pair ? wanted.pair : ++table->pairs;
   if (known.index) {
-    const Map *map = table_map(table, known);
-    bool is_same_pair = map->getter.index == getter.index && map->setter.index == setter.index;
-    if (is_same_pair) return used(table, known);
-    if (!tree_was_dropped(table, from, known)) return map_normalise(table, from);
+    Map *map = table_map(table, known);
+    bool has_functions = map->getter.index == wanted.getter.index && map->setter.index == wanted.setter.index;
+    if (!tree_was_dropped(table, from, known)) {
+      bool fits = wanted.pair ? map->pair == pair : has_functions;
+      return fits ? used(table, known) : map_normalise(table, from);
+    }
+    if (map->pair != pair) map->renewed_at = table->deprecations;
+    if (has_functions) {
+      map->pair = pair;
+      return used(table, known);
+    }
   }
 
-  Map map = tree_successor(table, from, step);
-  map.key = key;
-  map.attributes = attributes;
-  map.getter = getter;
-  map.setter = setter;
-  if (step == STEP_ACCESSOR) map.property_count++;
+  Map map = tree_successor(table, from, wanted.step);
+  map.key = wanted.key;
+  map.attributes = wanted.attributes;
+  map.getter = wanted.getter;
+  map.setter = wanted.setter;
+  map.pair = pair;
+  if (wanted.step == STEP_ACCESSOR) map.property_count++;
   return tree_attach(table, edge, map);
 }
 

@@ -18,6 +18,8 @@ static inline EdgeKey tree_property_edge(MapId from, Step step, KeyId key, Attri
 
 // Records that an object has this map, which lays the way to it.
 void tree_use(MapTable *table, MapId map);
+// Whether a field of the map went from Smi to double after this value of the table's `deprecations`.
+bool tree_deprecated_since(const MapTable *table, MapId map, uint32_t moment);
 // Whether the way from `from` to `to` was last used before a deprecation dropped it.
 bool tree_was_dropped(const MapTable *table, MapId from, MapId to);
 
@@ -30,9 +32,9 @@ MapId tree_copy_map(MapTable *table, Map map);
 
 // Each of these follows the transition, or makes it, whatever the limits on fast properties.
 MapId tree_field(MapTable *table, MapId from, KeyId key, Attributes attributes);
-// A dictionary if the transition exists for other functions.
-MapId tree_accessor(MapTable *table, MapId from, Step step, KeyId key, Attributes attributes, ObjectId getter,
-                    ObjectId setter);
+// A dictionary if the transition exists for other functions. `wanted` has the step, key, attributes and
+// functions, and a `pair` if it is being carried over from another path.
+MapId tree_accessor(MapTable *table, MapId from, Map wanted);
 MapId tree_integrity(MapTable *table, MapId from, Integrity level);
 MapId tree_elements(MapTable *table, MapId from, ElementsKind elements);
 MapId tree_prototype(MapTable *table, MapId from, ObjectId prototype);

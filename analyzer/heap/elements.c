@@ -66,6 +66,7 @@ void object_set_elements_kind(Heap *heap, Object *object, ElementsKind kind) {
   object_transition(heap, object, map_set_elements(heap->maps, object->map, kind), STEP_ELEMENTS, NONE);
   object_touch(heap, object);
   object->elements_kind = (uint8_t)kind;
+  if (object->property_count > 0) object_find_owners(heap, object);
 }
 
 static Backing backing_of(const Object *object) {
@@ -74,7 +75,7 @@ static Backing backing_of(const Object *object) {
                    .length = object->length,
                    .capacity = object->backing_capacity,
                    .used = object->used,
-                   .dense_kind = object->dense_kind};
+                   .stays_sparse = object->stays_sparse};
 }
 
 static Value converted(Heap *heap, ElementsKind kind, Value value) {
@@ -95,22 +96,35 @@ static Value converted(Heap *heap, ElementsKind kind, Value value) {
   }
 }
 
-void object_set_element(Heap *heap, Object *object, uint32_t index, Value value) {
+static ElementsKind widened_for_values(const Object *array, ElementsKind kind) {
+  for (uint32_t i = 0; i < array->allocated && kind < PACKED_ELEMENTS; i++) {
+    if (!is_hole(array->elements[i])) kind = elements_with_value(kind, representation_of(array->elements[i]));
+  }
+  for (uint32_t i = 0; array->dict && i < array->dict->count; i++) {
+    Value value = array->dict->entries[i].value;
+    if (!is_hole(value)) kind = elements_with_value(kind, representation_of(value));
+  }
+  return kind;
+}
+
+bool object_set_element(Heap *heap, Object *object, uint32_t index, Value value) {
   value = resolved(value);
   if (object->kind == OBJECT_TYPED_ARRAY) {
     if (index < object->length)
       object_put_element(heap, object, index, converted(heap, object->elements_kind, value));
-    return;
+    return true;
   }
   bool is_new = is_hole(object_get_element(object, index));
-  if (object->integrity >= (is_new ? INTEGRITY_NONEXTENSIBLE : INTEGRITY_FROZEN)) return;
+  if (object->integrity >= (is_new ? INTEGRITY_NONEXTENSIBLE : INTEGRITY_FROZEN)) return false;
   Representation representation = representation_of(value);
   Backing backing = backing_store(backing_of(object), index, representation, is_new);
+  if (object->elements_kind == DICTIONARY_ELEMENTS && elements_is_fast(backing.kind))
+    backing.kind = widened_for_values(object, backing.kind);
   object_set_elements_kind(heap, object, backing.kind);
   object_put_element(heap, object, index, value);
   object->backing_capacity = backing.capacity;
-  object->dense_kind = backing.dense_kind;
   if (representation == REPRESENTATION_NONE && backing.kind < PACKED_ELEMENTS) object->flags |= OBJECT_UNSURE;
+  return true;
 }
 
 void object_delete_element(Heap *heap, Object *object, uint32_t index) {
@@ -130,15 +144,27 @@ static void truncate_elements(Heap *heap, Object *array, uint32_t length) {
   }
 }
 
+// One past the last element.
+static uint32_t occupied_length(const Object *array) {
+  uint32_t end = array->allocated;
+  while (end > 0 && is_hole(array->elements[end - 1])) end--;
+  for (uint32_t i = 0; array->dict && i < array->dict->count; i++) {
+    Value key = array->dict->entries[i].key;
+    if (!is_hole(key) && as_number(key) >= end) end = (uint32_t)as_number(key) + 1;
+  }
+  return end;
+}
+
 void object_set_length(Heap *heap, Object *array, uint32_t length) {
-  if (length == array->length || array->integrity >= INTEGRITY_SEALED) return;
+  if (length == array->length || array->integrity == INTEGRITY_FROZEN) return;
   Backing backing = backing_set_length(backing_of(array), length);
+  if (array->integrity == INTEGRITY_SEALED && length < occupied_length(array))
+    length = occupied_length(array);
   if (length < array->length) truncate_elements(heap, array, length);
   object_set_elements_kind(heap, array, backing.kind);
   object_touch(heap, array);
   array->length = length;
   array->backing_capacity = backing.capacity;
-  array->dense_kind = backing.dense_kind;
 }
 
 void object_finish_array(Heap *heap, Object *array, ElementsKind at_least, StepKind creation) {

@@ -121,6 +121,7 @@ ObjectId object_use_as_prototype(Heap *heap, Value prototype) {
   if (*map == NONE) *map = map_become_prototype(heap->maps, object->map).index;
   object_transition(heap, object, (MapId){*map}, STEP_BECOME_PROTOTYPE, NONE);
   object_add_flags(heap, object, OBJECT_PROTOTYPE);
+  object_find_owners(heap, object);
   return id;
 }
 
@@ -130,8 +131,10 @@ void object_set_prototype(Heap *heap, Object *object, Value prototype) {
     if (as_object(link) == object) return;
   }
   ObjectId id = object_use_as_prototype(heap, prototype);
+  object_migrate(heap, object);
   object_note_reshaped(heap, object, NONE, false);
   object_touch(heap, object);
   object->prototype = prototype;
   object_transition(heap, object, map_set_prototype(heap->maps, object->map, id), STEP_SET_PROTOTYPE, NONE);
+  object_find_owners(heap, object);
 }

@@ -61,13 +61,14 @@ struct Object {
   uint8_t kind;
   uint8_t elements_kind;
   uint8_t integrity : 2;
-  uint8_t dense_kind : 6; // What sparse elements would return to.
+  bool stays_sparse : 1; // An element was defined with attributes.
   uint8_t data_size;
   uint16_t flags;
   uint16_t birth_depth; // With `birth_call`, the call that made it.
   uint32_t birth_call;
   uint32_t maker;          // The instruction that made it.
   uint32_t looked_through; // One more than the last site that found a property on it as a prototype.
+  uint32_t checked_at;     // If its map has accessors, one more than the moment at which it last migrated.
   Value prototype;         // An object, null or an unknown.
 
   uint64_t key_bits;    // The key_bit of each property, and perhaps of deleted ones.
@@ -132,6 +133,9 @@ void object_install_accessor(Heap *heap, Object *object, uint32_t key, Accessor 
 // False if it may not be deleted.
 bool object_delete(Heap *heap, Object *object, uint32_t key);
 
+// Tells the map that its keys were listed, by `Object.keys` or `for...in`.
+void object_note_enumeration(Heap *heap, const Object *object);
+
 // Other changes of map.
 
 void object_set_prototype(Heap *heap, Object *object, Value prototype);
@@ -140,6 +144,15 @@ ObjectId object_use_as_prototype(Heap *heap, Value prototype);
 void object_set_integrity(Heap *heap, Object *object, Integrity level);
 // Moves the object to `map`, and records the step unless that is its map already.
 void object_transition(Heap *heap, Object *object, MapId map, StepKind kind, uint32_t key);
+
+// Call after a change that may have rebuilt the object's path through the tree, or left the tree.
+void object_find_owners(Heap *heap, Object *object);
+void object_migrate_accessors(Heap *heap, Object *object);
+
+// Call before an object's map is used. A deprecation can leave one with accessors no fast map to move to.
+static inline void object_migrate(Heap *heap, Object *object) {
+  if (object->checked_at && heap->epoch == 0) object_migrate_accessors(heap, object);
+}
 
 // The flags that a step of this object would have now.
 uint32_t object_step_flags(const Heap *heap, const Object *object);
@@ -156,8 +169,8 @@ static inline Value object_get_element(const Object *object, uint32_t index) {
   return object_get_far_element(object, index);
 }
 
-// Widens the elements kind, or makes it holey or sparse, as V8 would. Ignored where integrity forbids it.
-void object_set_element(Heap *heap, Object *object, uint32_t index, Value value);
+// Widens the elements kind, or makes it holey or sparse, as V8 would. False where integrity forbids it.
+bool object_set_element(Heap *heap, Object *object, uint32_t index, Value value);
 void object_delete_element(Heap *heap, Object *object, uint32_t index);
 // `array.length = length`.
 void object_set_length(Heap *heap, Object *array, uint32_t length);

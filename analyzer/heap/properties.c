@@ -107,6 +107,7 @@ static void store(Heap *heap, Object *object, Property *property, Value value) {
   if (change == FIELD_DEPRECATED) {
     object_transition(heap, object, map_after_deprecation(heap->maps, object->map, owner), STEP_RECONFIGURE,
                       property->key);
+    if (map_is_dictionary(heap->maps, object->map)) object_find_owners(heap, object);
   }
 }
 
@@ -190,7 +191,6 @@ static void add(Heap *heap, Object *object, uint32_t key, Value value, Attribute
   if (recent->identity == identity) recent->representation = property->representation;
 }
 
-// After a change that may have rebuilt the object's path through the tree, or left the tree.
 static void find_owners(Heap *heap, Object *object, uint32_t changed_key) {
   unshare(heap, object);
   bool is_fast = !map_is_dictionary(heap->maps, object->map);
@@ -202,11 +202,19 @@ static void find_owners(Heap *heap, Object *object, uint32_t changed_key) {
   }
 }
 
+void object_find_owners(Heap *heap, Object *object) { find_owners(heap, object, NONE); }
+
 static void reshape(Heap *heap, Object *object, MapId map, StepKind kind, uint32_t key) {
   object_note_reshaped(heap, object, key, false);
   if (map_equal(map, object->map)) return;
   object_transition(heap, object, map, kind, key);
   find_owners(heap, object, key);
+}
+
+void object_migrate_accessors(Heap *heap, Object *object) {
+  MapId map = map_migrate(heap->maps, object->map, object->checked_at - 1);
+  object->checked_at = map_table_moment(heap->maps) + 1;
+  if (!map_equal(map, object->map)) reshape(heap, object, map, STEP_RECONFIGURE, NONE);
 }
 
 // Installed and invented properties are in no map's list.
@@ -217,6 +225,7 @@ static bool is_in_map(const Heap *heap, const Object *object, const Property *pr
 void object_define(Heap *heap, Object *object, uint32_t key, Value value, Attributes attributes,
                    StepKind how) {
   value = resolved(value);
+  object_migrate(heap, object);
   const Property *existing = object_find(object, key);
   if (!existing) {
     add(heap, object, key, value, attributes, how);
@@ -250,7 +259,9 @@ static ObjectId function_id(Heap *heap, Value function) {
 
 void object_define_accessor(Heap *heap, Object *object, uint32_t key, Accessor accessor,
                             Attributes attributes) {
+  object_migrate(heap, object);
   put_accessor(heap, object, key, &accessor, attributes);
+  object->checked_at = map_table_moment(heap->maps) + 1;
   if (key_info(heap, key)->is_invented) return;
   MapId map = map_define_accessor(heap->maps, object->map, (KeyId){key}, attributes,
                                   function_id(heap, accessor.getter), function_id(heap, accessor.setter));
@@ -283,17 +294,37 @@ bool object_delete(Heap *heap, Object *object, uint32_t key) {
   return true;
 }
 
+void object_note_enumeration(Heap *heap, const Object *object) {
+  // No episode may depend on what another left behind.
+  if (heap->epoch == 0) map_note_enumeration(heap->maps, object->map);
+}
+
+static Attributes locked_attributes(const Heap *heap, const Property *property, Integrity level) {
+  if (level < INTEGRITY_SEALED || key_info(heap, property->key)->is_private) return property->attributes;
+  bool is_frozen = level == INTEGRITY_FROZEN && !property->is_accessor;
+  return property->attributes | ATTRIBUTE_DONT_DELETE | (is_frozen ? ATTRIBUTE_READ_ONLY : 0);
+}
+
+// An object that cannot grow may have a higher level than it was given, for lack of anything to lock.
+static bool has_integrity(const Heap *heap, const Object *object, Integrity level) {
+  if (level <= object->integrity) return true;
+  if (object->integrity == INTEGRITY_OPEN || object->used > 0) return false;
+  for (uint32_t i = 0; i < object->property_count; i++) {
+    const Property *property = &object->properties[i];
+    if (locked_attributes(heap, property, level) != property->attributes) return false;
+  }
+  return true;
+}
+
 void object_set_integrity(Heap *heap, Object *object, Integrity level) {
-  if (level <= object->integrity) return;
+  if (has_integrity(heap, object, level)) return;
+  object_migrate(heap, object);
   unshare(heap, object);
   object->integrity = (uint8_t)level;
-  for (uint32_t i = 0; i < object->property_count && level >= INTEGRITY_SEALED; i++) {
-    Property *property = &object->properties[i];
-    if (key_info(heap, property->key)->is_private) continue;
-    property->attributes |= ATTRIBUTE_DONT_DELETE;
-    if (level == INTEGRITY_FROZEN && !property->is_accessor)
-      set_attributes(heap, property, property->attributes | ATTRIBUTE_READ_ONLY);
+  for (uint32_t i = 0; i < object->property_count; i++) {
+    set_attributes(heap, &object->properties[i], locked_attributes(heap, &object->properties[i], level));
   }
   object_transition(heap, object, map_set_integrity(heap->maps, object->map, level), STEP_INTEGRITY, NONE);
+  object_find_owners(heap, object);
   object->elements_kind = (uint8_t)heap->facts->steps.items[object->step].elements;
 }

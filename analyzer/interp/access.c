@@ -1,7 +1,8 @@
 // The accesses of the source, each recorded at its site with the history of its receiver.
 #include "interp/machine.h"
 
-static inline uint32_t history_of(const Vm *vm, Value value) {
+static inline uint32_t history_of(Vm *vm, Value value) {
+  if (is_object(value)) object_migrate(&vm->heap, as_object(value));
   if (is_object(value)) return as_object(value)->step;
   Types types = types_of(value);
   if (types == TYPE_STRING) return vm->string_step;

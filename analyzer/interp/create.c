@@ -85,7 +85,11 @@ Object *vm_new_array(Vm *vm, const Value *values, uint32_t count, ElementsKind a
 
 Object *vm_new_builtin(Vm *vm, ObjectKind kind, Object *prototype, Value new_target, ElementsKind elements) {
   Heap *heap = &vm->heap;
-  if (code_of(new_target)) return instance_new(vm, kind, NULL, as_object(new_target), elements);
+  if (code_of(new_target)) {
+    const Property *link = object_find(prototype, NAME_CONSTRUCTOR);
+    Object *base = link && is_kind(link->value, OBJECT_FUNCTION) ? as_object(link->value) : NULL;
+    return instance_new(vm, kind, base, as_object(new_target), elements);
+  }
   ObjectId id = object_use_as_prototype(heap, object_value(prototype));
   const char *name = facts_root_name(heap->facts, prototype->map);
   MapId root = shared_root(vm, hash_mix(table_pair(id.index, kind), elements), id, elements, name);

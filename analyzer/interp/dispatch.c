@@ -46,13 +46,18 @@ static void build(Vm *vm, Frame *frame, const Instr *instr) {
     case OP_ARRAY_ADD:
     case OP_ARRAY_HOLE: {
       Object *array = as_object(r[instr->a]);
-      object_put_element(&vm->heap, array, array->length, instr->op == OP_ARRAY_ADD ? r[instr->b] : HOLE);
+      if (instr->flags & IR_FLAG_AFTER_SPREAD) {
+        literal_push(vm, array, r[instr->b]);
+      } else {
+        object_put_element(&vm->heap, array, array->length, instr->op == OP_ARRAY_ADD ? r[instr->b] : HOLE);
+      }
       break;
     }
-    case OP_ARRAY_SPREAD: literal_spread_array(vm, as_object(r[instr->a]), r[instr->b]); break;
+    case OP_ARRAY_SPREAD: literal_spread_array(vm, instr, as_object(r[instr->a]), r[instr->b]); break;
     case OP_END_ARRAY:
       if (instr->flags & IR_FLAG_SYNTHETIC) break;
-      object_finish_array(&vm->heap, as_object(r[instr->a]), PACKED_SMI_ELEMENTS, STEP_ARRAY);
+      object_finish_array(&vm->heap, as_object(r[instr->a]), as_object(r[instr->a])->elements_kind,
+                          STEP_ARRAY);
       break;
     case OP_CLOSURE: r[instr->a] = closure_new(vm, frame, instr->b); break;
     case OP_CLASS:
@@ -85,7 +90,10 @@ static Value evaluate(Vm *vm, Frame *frame, const Instr *instr) {
     case OP_GET_SUPER:
       return access_get(vm, module->first_site + instr->d, vm_prototype_of(vm, r[instr->b]),
                         vm_to_key(vm, r[instr->c]), r[instr->b + 1]);
-    case OP_DELETE: return boolean_value(vm_delete(vm, r[instr->b], vm_to_key(vm, r[instr->c])));
+    case OP_DELETE:
+      if (vm_delete(vm, r[instr->b], vm_to_key(vm, r[instr->c]))) return TRUE_VALUE;
+      property_refuse(vm, STEP_DELETE);
+      return FALSE_VALUE;
     case OP_ITERATE: return access_iterate(vm, module->first_site + instr->d, r[instr->b]);
     case OP_ITERATE_KEYS: return iterate_keys(vm, r[instr->b]);
     case OP_AWAIT: return promise_await(vm, r[instr->b]);

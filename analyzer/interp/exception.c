@@ -57,10 +57,13 @@ bool vm_catch(Vm *vm, Value *exception) {
   return true;
 }
 
+bool error_is_meant(const Vm *vm) {
+  return !vm_in_episode(vm) && !vm->path.inexact && would_be_caught(vm, false);
+}
+
 Value vm_fail(Vm *vm, Intrinsic error_prototype) {
   if (vm->unwinding) return UNDEFINED;
-  bool is_meant = !vm_in_episode(vm) && !vm->path.inexact && would_be_caught(vm, false);
-  if (!is_meant && pass_over(vm, AFTER_TYPE_ERROR)) {
+  if (!error_is_meant(vm) && pass_over(vm, AFTER_TYPE_ERROR)) {
     record_limit(&vm->heap.recorder, "errors passed over");
     return unknown_new(&vm->heap, TYPE_ANY, vm_fresh_seed(vm, error_prototype));
   }

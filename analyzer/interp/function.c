@@ -136,6 +136,19 @@ static uint32_t constructor_root(Vm *vm, Object *owner, Object *named, Value pro
   return root;
 }
 
+// Where V8 does not keep the root for a foreign `new.target`, each instance starts from a copy of it.
+static MapId unshared_root(Vm *vm, const Root *root, Object *base, ElementsKind elements) {
+  Heap *heap = &vm->heap;
+  uint32_t identity = heap_identity(heap, table_pair(OP_CONSTRUCT, root->map.index));
+  uint32_t *map = table_slot(&heap->lasting, &vm->shared_maps, table_pair(OP_CONSTRUCT, identity));
+  if (*map == NONE) {
+    ObjectId prototype = map_info(heap->maps, root->map).prototype;
+    *map = map_root_constructor(heap->maps, prototype, expected_fields(base), elements).index;
+    record_root_name(&heap->recorder, (MapId){*map}, *root->name ? root->name : "anonymous");
+  }
+  return (MapId){*map};
+}
+
 Object *instance_new(Vm *vm, ObjectKind kind, Object *base, Object *new_target, ElementsKind elements) {
   Heap *heap = &vm->heap;
   Value prototype = vm_get(vm, object_value(new_target), name_key(NAME_PROTOTYPE));
@@ -146,6 +159,8 @@ Object *instance_new(Vm *vm, ObjectKind kind, Object *base, Object *new_target, 
   bool is_base_owned = base && !is_derived(closure_of(new_target)->code);
   uint32_t root = constructor_root(vm, is_base_owned ? base : new_target, new_target, prototype, elements);
   MapId map = heap->facts->roots.items[root].map;
+  if (is_base_owned && base != new_target && !vm->traits->shares_foreign_roots)
+    map = unshared_root(vm, &heap->facts->roots.items[root], base, elements);
   map_note_construction(heap->maps, map);
   uint32_t instruction = heap->recorder.instruction;
   // A subclass's instance is allocated at `super()`, but the reader made it at `new`.

@@ -45,7 +45,7 @@ static bool is_own_iterator(Value value) {
   return is_kind(value, OBJECT_ITERATOR) || is_kind(value, OBJECT_GENERATOR);
 }
 
-static bool is_plain_array(Value value) {
+bool is_plain_array(Value value) {
   if (!is_kind(value, OBJECT_ARRAY)) return false;
   Value prototype = as_object(value)->prototype;
   return is_object(prototype) && as_object(prototype)->id == ARRAY_PROTOTYPE_ID;
@@ -138,6 +138,7 @@ static bool is_shadowed(const Object *target, const Object *holder, Key key) {
 
 Value iterate_keys(Vm *vm, Value target) {
   target = vm_as_object(vm, target);
+  if (is_object(target)) object_note_enumeration(&vm->heap, as_object(target));
   Object *names = vm_start_array(vm);
   for (Value link = target; is_object(link) && as_object(link)->id != OBJECT_PROTOTYPE_ID;
        link = as_object(link)->prototype) {

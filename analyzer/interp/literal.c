@@ -29,7 +29,9 @@ static void copy_except(Vm *vm, Object *target, Value source, StepKind how, cons
   if (!is_object(source)) return;
   Object *from = as_object(source);
   object_add_flags(&vm->heap, target, from->flags & (OBJECT_OPEN | OBJECT_AMBIENT));
-  KeyVec keys = vm_own_keys(vm, from, KEYS_SYMBOLS);
+  // Spread follows a fast source's map, where rest and `Object.assign` follow the language's order.
+  bool follows_map = how != STEP_ASSIGN && !excluded && !map_is_dictionary(vm->heap.maps, from->map);
+  KeyVec keys = vm_own_keys(vm, from, follows_map ? KEYS_SYMBOLS | KEYS_AS_ADDED : KEYS_SYMBOLS);
   for (uint32_t i = 0; i < keys.count && !vm->unwinding; i++) {
     if (is_among(keys.items[i], excluded, count)) continue;
     Value value = vm_get(vm, source, keys.items[i]);
@@ -52,8 +54,11 @@ Value literal_clone(Vm *vm, const Instr *instr, Value source) {
   if (instr->flags & IR_FLAG_NULL_PROTOTYPE) {
     copy = as_object(literal_object(vm, instr));
   } else {
-    MapId root = map_root_clone(heap->maps, is_object(source) ? as_object(source)->map : NO_MAP,
-                                heap->recorder.instruction);
+    if (is_object(source)) object_migrate(heap, as_object(source));
+    MapId original = is_object(source) ? as_object(source)->map : NO_MAP;
+    MapId root = map_root_clone(heap->maps, original, heap->recorder.instruction);
+    // No episode may depend on what another taught the cache.
+    if (!vm_in_episode(vm)) map_note_clone(heap->maps, original, heap->recorder.instruction);
     copy = object_new(heap, OBJECT_PLAIN, object_value(vm->intrinsics[INTRINSIC_OBJECT_PROTOTYPE]), root,
                       STEP_CLONE);
     vm->ticks++;
@@ -78,10 +83,6 @@ static void define_accessor(Vm *vm, const Instr *instr, Object *object, uint32_t
     return;
   }
   heap->recorder.step_flags = STEP_IN_LITERAL;
-  // The literal's template holds a data property in its place, and an accessor over that makes a dictionary.
-  if (!(instr->flags & IR_FLAG_AFTER_COMPUTED)) {
-    object_transition(heap, object, map_normalise(heap->maps, object->map), STEP_ACCESSOR, key);
-  }
   object_define_accessor(heap, object, key, accessor, 0);
   heap->recorder.step_flags = 0;
 }
@@ -114,9 +115,28 @@ void literal_prototype(Vm *vm, Value target, Value prototype) {
   vm->heap.recorder.step_flags = 0;
 }
 
-void literal_spread_array(Vm *vm, Object *array, Value iterable) {
+void literal_push(Vm *vm, Object *array, Value value) {
+  uint32_t capacity = backing_capacity_after_pushes(array->backing_capacity, array->length + 1);
+  object_put_element(&vm->heap, array, array->length, value);
+  array->backing_capacity = capacity;
+}
+
+// V8 copies a plain array's store as it is, and gathers any other iterable with no look at the values.
+static ElementsKind leading_kind(Value iterable) {
+  if (!is_object(iterable)) return is_string(iterable) ? PACKED_ELEMENTS : PACKED_SMI_ELEMENTS;
+  const Object *source = as_object(iterable);
+  bool has_holes = source->used < source->length && !(source->flags & OBJECT_OPEN);
+  return is_plain_array(iterable) && elements_is_fast(source->elements_kind) && !has_holes
+             ? source->elements_kind
+             : PACKED_ELEMENTS;
+}
+
+void literal_spread_array(Vm *vm, const Instr *instr, Object *array, Value iterable) {
+  bool is_leading = instr->flags & IR_FLAG_LEADING;
+  if (is_leading) array->elements_kind = (uint8_t)leading_kind(resolved(iterable));
   Value iterator = vm_iterate(vm, iterable), value;
-  while (vm_next(vm, iterator, &value)) object_put_element(&vm->heap, array, array->length, value);
+  while (vm_next(vm, iterator, &value)) literal_push(vm, array, value);
+  if (is_leading) array->backing_capacity = array->length;
 }
 
 Value arguments_object(Vm *vm, const Frame *frame) {

@@ -150,12 +150,16 @@ Value literal_clone(Vm *vm, const Instr *instr, Value source);
 Value literal_rest(Vm *vm, Value source, const Value *excluded, uint32_t count);
 void literal_define(Vm *vm, const Instr *instr, Value target, Key key, Value value);
 void literal_prototype(Vm *vm, Value target, Value prototype);
-void literal_spread_array(Vm *vm, Object *array, Value iterable);
+// From its first spread on, an array literal grows as if by `push`.
+void literal_push(Vm *vm, Object *array, Value value);
+void literal_spread_array(Vm *vm, const Instr *instr, Object *array, Value iterable);
 Value arguments_object(Vm *vm, const Frame *frame);
 
 // property.c
 // `site` is the access to tell prototypes about, or NONE.
 Value property_get(Vm *vm, Value target, Key key, Value receiver, uint32_t site);
+// For a store or a `delete` that the object does not allow.
+void property_refuse(Vm *vm, StepKind how);
 // NULL unless the types are those of one kind of primitive.
 Object *primitive_prototype(const Vm *vm, Types types);
 
@@ -181,6 +185,8 @@ Value opaque_missing(Vm *vm, Object *object, Key key);
 Key opaque_key(Vm *vm, Object *object, Key key, bool is_store);
 
 // iterate.c
+// An array that is no instance of a subclass.
+bool is_plain_array(Value value);
 Value iterate_keys(Vm *vm, Value target);
 // As vm_next, for `yield*`: it sends `*value`, and leaves there what the iterator yields or at last returns.
 bool iterate_delegated(Vm *vm, Value iterator, Value *value);
@@ -221,5 +227,7 @@ void budget_stop(Vm *vm, const char *limit);
 const IrHandler *handler_at(const Frame *frame, Value exception);
 // Whether an error here should be passed over, which is then counted against the path.
 bool error_pass_over(Vm *vm);
+// Whether an error here is surely the program's own doing: the path is exact, and something catches it.
+bool error_is_meant(const Vm *vm);
 // Ends any unwinding, and says whether there was one.
 bool vm_recover(Vm *vm);

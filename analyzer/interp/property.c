@@ -109,11 +109,21 @@ static void set_length(Vm *vm, Object *array, Value length) {
   }
 }
 
+// Strict code and builtins, whose stores are STEP_ASSIGN, throw where sloppy code goes on.
+void property_refuse(Vm *vm, StepKind how) {
+  bool is_strict = vm->frame && (vm->frame->code->ir->flags & IR_FUNCTION_STRICT);
+  if ((is_strict || how == STEP_ASSIGN) && error_is_meant(vm)) vm_fail(vm, INTRINSIC_TYPE_ERROR_PROTOTYPE);
+}
+
 // Whether an accessor or a read-only property on the chain took the store.
-static bool is_intercepted(Vm *vm, const Property *property, Value receiver, Value value) {
-  if (!property->is_accessor) return property->attributes & ATTRIBUTE_READ_ONLY;
-  Value setter = property_accessor(property)->setter;
-  if (!is_undefined(setter)) vm_call(vm, setter, receiver, &value, 1);
+static bool is_intercepted(Vm *vm, const Property *property, Value receiver, Value value, StepKind how) {
+  if (!property->is_accessor && !(property->attributes & ATTRIBUTE_READ_ONLY)) return false;
+  Value setter = property->is_accessor ? property_accessor(property)->setter : UNDEFINED;
+  if (is_undefined(setter)) {
+    property_refuse(vm, how);
+  } else {
+    vm_call(vm, setter, receiver, &value, 1);
+  }
   return true;
 }
 
@@ -124,7 +134,7 @@ static void set_name(Vm *vm, Object *object, Key key, Value value, StepKind how)
   }
   const Property *own = object_find(object, key.id);
   if (own) {
-    if (is_intercepted(vm, own, object_value(object), value)) return;
+    if (is_intercepted(vm, own, object_value(object), value, how)) return;
     object_overwrite(&vm->heap, object, own, value);
     if (key.id == NAME_PROTOTYPE && object->kind == OBJECT_FUNCTION)
       object_use_as_prototype(&vm->heap, value);
@@ -135,9 +145,11 @@ static void set_name(Vm *vm, Object *object, Key key, Value value, StepKind how)
   Value first = key_info(&vm->heap, key.id)->is_guarded ? object->prototype : NULL_VALUE;
   for (Value link = first; is_object(link); link = as_object(link)->prototype) {
     const Property *inherited = object_find(as_object(link), key.id);
-    if (inherited && is_intercepted(vm, inherited, object_value(object), value)) return;
+    if (inherited && is_intercepted(vm, inherited, object_value(object), value, how)) return;
     if (inherited) break;
   }
+  if (object->integrity != INTEGRITY_OPEN && !key_info(&vm->heap, key.id)->is_private)
+    property_refuse(vm, how);
   vm_define(vm, object, key, value, how);
 }
 
@@ -151,7 +163,7 @@ void vm_set(Vm *vm, Value target, Key key, Value value, StepKind how) {
   Object *object = as_object(target);
   if (key.kind == KEY_UNKNOWN) key = opaque_key(vm, object, key, true);
   if (key.kind == KEY_INDEX) {
-    object_set_element(&vm->heap, object, key.id, value);
+    if (!object_set_element(&vm->heap, object, key.id, value)) property_refuse(vm, how);
   } else {
     set_name(vm, object, key, value, how);
   }
@@ -264,13 +276,13 @@ static void add_indices(Vm *vm, const Object *object, KeyVec *keys) {
   vec_sort(keys, compare_indices);
 }
 
-static void add_names(Vm *vm, const Object *object, KeyVec *keys, bool symbols, bool hidden) {
+static void add_names(Vm *vm, const Object *object, KeyVec *keys, uint32_t options) {
   for (uint32_t i = 0; i < object->property_count; i++) {
     const Property *property = &object->properties[i];
     const KeyInfo *info = key_info(&vm->heap, property->key);
-    if (info->is_symbol != symbols || info->is_private ||
-        (!hidden && (property->attributes & ATTRIBUTE_DONT_ENUM)))
-      continue;
+    bool is_wanted = info->is_symbol ? options & KEYS_SYMBOLS : !(options & KEYS_NO_STRINGS);
+    bool is_visible = (options & KEYS_HIDDEN) || !(property->attributes & ATTRIBUTE_DONT_ENUM);
+    if (!is_wanted || !is_visible || info->is_private) continue;
     vec_push(vm->heap.arena, keys, name_key(property->key));
   }
 }
@@ -283,8 +295,9 @@ KeyVec vm_own_keys(Vm *vm, Object *object, uint32_t options) {
     add_indices(vm, object, &keys);
     if (hidden && object->kind == OBJECT_ARRAY) vec_push(vm->heap.arena, &keys, name_key(NAME_LENGTH));
     if (hidden) find_own(vm, object, NAME_PROTOTYPE);
-    add_names(vm, object, &keys, false, hidden);
+    add_names(vm, object, &keys, options & KEYS_AS_ADDED ? options : options & ~KEYS_SYMBOLS);
   }
-  if (options & KEYS_SYMBOLS) add_names(vm, object, &keys, true, hidden);
+  if ((options & KEYS_SYMBOLS) && !(options & KEYS_AS_ADDED))
+    add_names(vm, object, &keys, options | KEYS_NO_STRINGS);
   return keys;
 }

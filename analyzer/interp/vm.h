@@ -100,7 +100,12 @@ bool vm_delete(Vm *vm, Value target, Key key);
 Value vm_prototype_of(Vm *vm, Value value);
 bool vm_instance_of(Vm *vm, Value value, Value constructor);
 
-enum { KEYS_HIDDEN = 1, KEYS_SYMBOLS = 2, KEYS_NO_STRINGS = 4 };
+enum {
+  KEYS_HIDDEN = 1,
+  KEYS_SYMBOLS = 2,
+  KEYS_NO_STRINGS = 4,
+  KEYS_AS_ADDED = 8, // Symbols stay among the strings.
+};
 typedef Vec(Key) KeyVec;
 // Own keys in the language's order: by default the enumerable strings.
 KeyVec vm_own_keys(Vm *vm, Object *object, uint32_t options);

@@ -17,17 +17,18 @@ enum {
   IR_FLAG_MEMBER = 1 << 2,        // A class's method or accessor: not enumerable.
   IR_FLAG_FIELD = 1 << 3,         // A class field, a parameter property or a private brand.
   IR_FLAG_UNINITIALISED = 1 << 4, // A field declared with no initialiser.
-  IR_FLAG_AFTER_COMPUTED = 1 << 5, // A literal's key from its first computed key or spread on.
 
   IR_FLAG_NULL_PROTOTYPE = 1 << 0, // NEW_OBJECT, CLONE_OBJECT: the literal has `__proto__: null`.
+  IR_FLAG_LEADING = 1 << 0,        // ARRAY_SPREAD: the first entry of a literal.
+  IR_FLAG_AFTER_SPREAD = 1 << 0,   // ARRAY_ADD.
   IR_FLAG_SYNTHETIC = 1 << 0,      // END_ARRAY: the array only carries spread arguments.
   IR_FLAG_EXTENDS = 1 << 0,        // CLASS.
   IR_FLAG_SPREAD = 1 << 0,         // CALL, CONSTRUCT.
   IR_FLAG_DYNAMIC = 1 << 0,        // IMPORT.
   IR_FLAG_CASE = 1 << 0,           // SAME: one test of a `switch`; b is its subject.
-  IR_FLAG_DELEGATE = 1 << 0, // NEXT, of `yield*`: sends a, and at the end gives what the iterator returned.
-  IR_FLAG_LOOP_TEST = 1 << 0,      // A conditional jump in a loop's own test.
-  IR_FLAG_OPTIONAL = 1 << 1,       // JUMP_IF_NULLISH: the `?.` of a chain.
+  IR_FLAG_DELEGATE = 1 << 0,  // NEXT, of `yield*`: sends a, and at the end gives what the iterator returned.
+  IR_FLAG_LOOP_TEST = 1 << 0, // A conditional jump in a loop's own test.
+  IR_FLAG_OPTIONAL = 1 << 1,  // JUMP_IF_NULLISH: the `?.` of a chain.
 };
 
 enum {
@@ -55,9 +56,9 @@ typedef enum {
 
 // What a TypeScript annotation or a JSDoc `@param` declares. It guides inputs, and proves no map.
 typedef struct {
-  uint8_t type;  // An IrType; of the elements, for an array.
-  bool array;    // `T[]`, `Array<T>`, `readonly T[]`.
-  bool optional; // `x?`, a default value, `[x]`, or a union with undefined or null.
+  uint8_t type;        // An IrType; of the elements, for an array.
+  bool array;          // `T[]`, `Array<T>`, `readonly T[]`.
+  bool optional;       // `x?`, a default value, `[x]`, or a union with undefined or null.
   uint32_t class_name; // For IR_TYPE_OBJECT, the name of the type; else, or if it has none, NONE.
 } IrParameter;
 
@@ -94,8 +95,8 @@ typedef struct {
   uint32_t name;   // Its own, or that of the variable, property or assignment target that takes it; or NONE.
   uint32_t parent; // NONE for the module's body.
   uint32_t flags;
-  Span span;      // The whole function; for a constructor, the whole class.
-  Span head;      // What a report underlines: the name, else `function`, `class` or the parameters.
+  Span span;       // The whole function; for a constructor, the whole class.
+  Span head;       // What a report underlines: the name, else `function`, `class` or the parameters.
   uint32_t length; // As Function.length.
   uint32_t register_count;
   uint32_t expected_fields; // V8's estimate: `this.x =` stores in its body, plus the class's instance fields.
@@ -136,7 +137,8 @@ typedef struct {
   uint32_t name; // NONE for the whole namespace.
 } IrImport;
 
-// `export { imported as exported } from`, `export * as exported from` (no `imported`), `export * from` (neither).
+// `export { imported as exported } from`, `export * as exported from` (no `imported`), `export * from`
+// (neither).
 typedef struct {
   uint32_t request, imported, exported;
 } IrReexport;

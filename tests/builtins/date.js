@@ -15,6 +15,7 @@ check(['2020', '2020-02-29', '2020-02-29T10:20Z', '2020-02-29T10:20:30.400+01:30
 
 const date = new Date('2021-01-31T00:00:00Z');
 check([date.setUTCMonth(1), date.setUTCHours(1, 2, 3), date.toISOString(), date.setTime(5), new Date(date).getTime()]);
+check([+date, date - 1, date < new Date(6)]);
 check([date.valueOf(), typeof (date + 1), typeof Date(), JSON.stringify({ date })]);
 check([new Date(2020, 5, 15).getMonth(), Object.prototype.toString.call(date), date instanceof Date]);
 

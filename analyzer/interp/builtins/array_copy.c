@@ -22,19 +22,23 @@ typedef struct {
   Values values;
   uint32_t length;
   bool all_fast;
+  bool needs_boxes;         // It has holes that a result of doubles cannot take.
   ElementsKind of_arrays;   // The join of the arrays' kinds.
   ElementsKind of_contents; // The same without the empty arrays, and with the other values.
 } Concatenation;
 
-static void concat_array(Vm *vm, Concatenation *result, const List *list) {
+// `is_cloned` if the result is just a copy of one array, whose named properties then do not matter.
+static void concat_array(Vm *vm, Concatenation *result, const List *list, bool is_cloned) {
   ElementsKind kind = list_is_fast(list) ? list_copy_kind(list) : HOLEY_ELEMENTS;
   list_collect(vm, list, 0, list->length, &result->values);
   result->length = add_lengths(result->length, list->length);
-  result->all_fast &= list_is_fast(list);
+  result->all_fast &= list_is_fast(list) && (is_cloned || list->array->property_count == 0);
   result->of_arrays = elements_join(result->of_arrays, kind);
-  // A holey array of Smis can still go into packed doubles, if it has no actual hole.
-  if (list->length > 0 && kind != HOLEY_SMI_ELEMENTS)
-    result->of_contents = elements_join(result->of_contents, kind);
+  bool keeps_holes = kind == HOLEY_DOUBLE_ELEMENTS && vm->traits->concat_keeps_holey_doubles;
+  result->needs_boxes |= !keeps_holes && list->array && list->array->used < list->length;
+  // A holey array can still go into packed doubles, if it has no actual hole.
+  if (list->length > 0)
+    result->of_contents = elements_join(result->of_contents, elements_without_holes(kind));
 }
 
 static void concat_value(Vm *vm, Concatenation *result, Value value) {
@@ -49,8 +53,9 @@ static ElementsKind concat_kind(const Concatenation *result) {
   if (result->all_fast) return result->of_arrays;
   uint32_t holes = 0;
   for (uint32_t i = 0; i < result->values.count; i++) holes += is_hole(result->values.items[i]);
-  if (result->of_contents == PACKED_DOUBLE_ELEMENTS && holes == 0) return PACKED_DOUBLE_ELEMENTS;
-  return 2 * (result->values.count - holes) < result->values.count ? DICTIONARY_ELEMENTS : HOLEY_ELEMENTS;
+  if (2 * (result->values.count - holes) < result->values.count) return DICTIONARY_ELEMENTS;
+  bool is_unboxed = result->of_contents == PACKED_DOUBLE_ELEMENTS && !result->needs_boxes;
+  return is_unboxed ? PACKED_DOUBLE_ELEMENTS : HOLEY_ELEMENTS;
 }
 
 static Value array_concat(Vm *vm, const Call *call) {
@@ -67,7 +72,7 @@ static Value array_concat(Vm *vm, const Call *call) {
     if (i == 0) self = list;
     // An empty array and one other make a plain copy of the other.
     if (call->count == 1 && i == 1 && self.length == 0) result.of_arrays = PACKED_SMI_ELEMENTS;
-    concat_array(vm, &result, &list);
+    concat_array(vm, &result, &list, call->count == 0 || (call->count == 1 && self.length == 0));
   }
   return list_new_like(vm, &self, result.values, result.length, concat_kind(&result));
 }

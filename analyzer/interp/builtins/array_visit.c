@@ -44,7 +44,10 @@ static Value array_filter(Vm *vm, const Call *call) {
     if (is_hole(element) || !vm_truthy(vm, visit(vm, call, &list, element, i))) continue;
     vec_push(vm->heap.arena, &values, element);
   }
-  return list_new_like(vm, &list, values, values.count, kind);
+  Value result = list_new_like(vm, &list, values, values.count, kind);
+  if (is_plain_array(result))
+    as_object(result)->backing_capacity = backing_capacity_after_pushes(0, values.count);
+  return result;
 }
 
 // The variant is the answer that ends the search: true for `some`, false for `every`.

@@ -82,8 +82,10 @@ static bool define_unnamed(Vm *vm, Object *object, Key key, const Descriptor *de
   Value value = stand_in_value(vm, key, descriptor);
   if (!is_hole(value) || !exists) vm_define(vm, object, key, is_hole(value) ? UNDEFINED : value, STEP_DEFINE);
   bool has_attributes = descriptor->attributes || (!exists && descriptor->given != ALL_ATTRIBUTES);
-  if (key.kind == KEY_INDEX && has_attributes && elements_is_fast(object->elements_kind)) {
+  if (key.kind == KEY_INDEX && has_attributes && object->elements_kind <= DICTIONARY_ELEMENTS) {
     object_set_elements_kind(&vm->heap, object, DICTIONARY_ELEMENTS);
+    object_touch(&vm->heap, object);
+    object->stays_sparse = true;
   }
   return true;
 }
@@ -100,6 +102,12 @@ static bool may_redefine(const Descriptor *present, const Descriptor *wanted) {
   if (describes_accessor(present)) return is_hole(wanted->value);
   return !(present->attributes & ATTRIBUTE_READ_ONLY) ||
          (!changed && !differs(wanted->value, present->value));
+}
+
+static bool keeps_accessor(const Descriptor *present, const Descriptor *wanted) {
+  return describes_accessor(present) && is_hole(wanted->value) && !(wanted->given & ATTRIBUTE_READ_ONLY) &&
+         (is_hole(wanted->getter) || value_is(wanted->getter, present->getter)) &&
+         (is_hole(wanted->setter) || value_is(wanted->setter, present->setter));
 }
 
 // A function's `name`, `length` and `prototype` and an array's `length` belong to the root map.
@@ -133,6 +141,7 @@ bool descriptor_define(Vm *vm, Value target, Key key, Descriptor descriptor) {
 
   Attributes attributes =
       (descriptor.attributes & descriptor.given) | (present.attributes & ~descriptor.given);
+  if (attributes == present.attributes && keeps_accessor(&present, &descriptor)) return true;
   bool describes_data = !is_hole(descriptor.value) || (descriptor.given & ATTRIBUTE_READ_ONLY);
   if (describes_accessor(&descriptor) || (describes_accessor(&present) && !describes_data)) {
     Accessor accessor = {descriptor.getter, descriptor.setter};

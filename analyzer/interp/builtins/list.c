@@ -46,9 +46,9 @@ Value list_get(Vm *vm, const List *list, uint32_t index) {
 void list_set(Vm *vm, const List *list, uint32_t index, Value value) {
   if (is_nullish(list->value) || index == NONE) return;
   if (is_hole(value)) {
-    vm_delete(vm, list->value, index_key(index));
+    if (!vm_delete(vm, list->value, index_key(index))) property_refuse(vm, STEP_ASSIGN);
   } else {
-    vm_set(vm, list->value, index_key(index), value, STEP_KEYED_STORE);
+    vm_set(vm, list->value, index_key(index), value, STEP_ASSIGN);
   }
 }
 

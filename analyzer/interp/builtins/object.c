@@ -90,7 +90,23 @@ static Value object_descriptors(Vm *vm, const Call *call) {
 
 static Value object_keys(Vm *vm, const Call *call) {
   ElementsKind kind = call->variant & KEYS_SYMBOLS ? HOLEY_ELEMENTS : PACKED_ELEMENTS;
+  if (is_object(argument(call, 0)) && kind == PACKED_ELEMENTS)
+    object_note_enumeration(&vm->heap, as_object(argument(call, 0)));
   return keys_as_array(vm, argument(call, 0), (uint32_t)call->variant, kind);
+}
+
+// V8 has a quick way for fields whose keys were listed before. The other way gives a holey array.
+static ElementsKind values_kind(Vm *vm, Value target) {
+  if (!is_kind(target, OBJECT_PLAIN)) return HOLEY_ELEMENTS;
+  const Object *object = as_object(target);
+  if (object->length > 0 || object->elements_kind == DICTIONARY_ELEMENTS ||
+      !map_has_key_list(vm->heap.maps, object->map))
+    return HOLEY_ELEMENTS;
+  for (uint32_t i = 0; i < object->property_count; i++) {
+    const Property *property = &object->properties[i];
+    if (property->is_accessor && !(property->attributes & ATTRIBUTE_DONT_ENUM)) return HOLEY_ELEMENTS;
+  }
+  return PACKED_ELEMENTS;
 }
 
 static Value object_values(Vm *vm, const Call *call) {
@@ -102,7 +118,7 @@ static Value object_values(Vm *vm, const Call *call) {
     if (call->variant == ITERATE_ENTRIES) item = new_pair(vm, key_as_value(vm, keys.items[i]), item);
     vec_push(vm->heap.arena, &items, item);
   }
-  return object_value(vm_new_array(vm, items.items, items.count, PACKED_ELEMENTS));
+  return object_value(vm_new_array(vm, items.items, items.count, values_kind(vm, target)));
 }
 
 static Value object_from_entries(Vm *vm, const Call *call) {

@@ -18,6 +18,10 @@ static bool is_entry(const Node *node) {
   return node->kind == NODE_PAIR || node->kind == NODE_METHOD || node->kind == NODE_SPREAD;
 }
 
+static bool is_accessor_entry(const Node *entry) {
+  return entry->kind == NODE_METHOD && entry->flags & (IS_GETTER | IS_SETTER);
+}
+
 static bool is_computed(Frame *f, const Node *entry) {
   return entry->kind == NODE_SPREAD || constant_key(f, entry->first) == NONE;
 }
@@ -52,7 +56,7 @@ static void define_entry(Frame *f, const Node *entry, uint32_t object, bool is_a
   uint32_t name = module_name(f->unit, constant_key(f, entry->first));
   uint32_t key = name == NONE ? lower_key(f, entry->first, entry->first->next) : name;
   uint32_t value = lower_value(f, entry->first->next);
-  bool is_accessor = entry->kind == NODE_METHOD && entry->flags & (IS_GETTER | IS_SETTER);
+  bool is_accessor = is_accessor_entry(entry);
   // For ES5, TypeScript ends the literal at a computed key and stores the rest.
   if (is_after_computed && !is_accessor && tree_targets_before(f->tree, 2015)) {
     Instr *store = emit(f, entry->span, name == NONE ? OP_SET_KEYED : OP_SET_NAMED, object, value, key);
@@ -60,8 +64,8 @@ static void define_entry(Frame *f, const Node *entry, uint32_t object, bool is_a
         add_site(f, name == NONE ? IR_SITE_KEYED : IR_SITE_QUOTED, true, name, entry->first->span, NULL);
     return;
   }
-  uint8_t flags = is_after_computed ? IR_FLAG_AFTER_COMPUTED : 0;
-  if (is_accessor) flags |= entry->flags & IS_GETTER ? IR_FLAG_GETTER : IR_FLAG_SETTER;
+  uint8_t flags = 0;
+  if (is_accessor) flags = entry->flags & IS_GETTER ? IR_FLAG_GETTER : IR_FLAG_SETTER;
   emit(f, entry->span, name == NONE ? OP_DEFINE_KEYED : OP_DEFINE_NAMED, object, value, key)->flags = flags;
 }
 
@@ -80,19 +84,62 @@ static void create_object(Frame *f, Span span, const Node *first, const Node *en
   emit(f, span, OP_NEW_OBJECT, out, counted_keys(f, first, counted_end), 0)->flags = flags;
 }
 
+static bool is_overridden(Frame *f, const Node *accessor, const Node *end) {
+  uint32_t key = constant_key(f, accessor->first);
+  for (const Node *later = accessor->next; later != end; later = later->next) {
+    if (is_entry(later) && !is_computed(f, later) && !is_accessor_entry(later) &&
+        constant_key(f, later->first) == key)
+      return true;
+  }
+  return false;
+}
+
+static void hold_place(Frame *f, const Node *accessor, uint32_t object) {
+  uint32_t value = temporary(f);
+  emit(f, accessor->span, OP_OPAQUE, value, IR_TYPE_ANY, 0);
+  emit(f, accessor->span, OP_DEFINE_NAMED, object, value,
+       module_name(f->unit, constant_key(f, accessor->first)));
+}
+
+// V8 lays out all the keys before the first computed one as data. Only then does it set the prototype, and
+// after that the accessors. Returns the entry at which this part ends.
+static const Node *lower_template_entries(Frame *f, const Node *first, const Node *end, uint32_t out) {
+  uint32_t top = f->code.top, prototype = NONE;
+  const Node *entry = first, *prototype_entry = NULL;
+  for (; entry != end && !(is_entry(entry) && is_computed(f, entry)); entry = entry->next) {
+    if (!is_entry(entry)) continue;
+    if (is_accessor_entry(entry)) {
+      hold_place(f, entry, out);
+    } else if (!sets_prototype(f, entry)) {
+      define_entry(f, entry, out, false);
+    } else if (entry->last->kind != NODE_NULL && !prototype_entry) {
+      prototype_entry = entry;
+      prototype = temporary(f);
+      top = f->code.top;
+      lower_into(f, entry->last, prototype);
+    }
+    f->code.top = top;
+  }
+  if (prototype_entry) emit(f, prototype_entry->span, OP_LITERAL_PROTOTYPE, out, prototype, 0);
+  for (const Node *accessor = first; accessor != entry; accessor = accessor->next) {
+    if (is_accessor_entry(accessor) && !is_overridden(f, accessor, end))
+      define_entry(f, accessor, out, false);
+    f->code.top = top;
+  }
+  return entry;
+}
+
 // A literal of the entries from `first` up to `end`.
 static void lower_entries(Frame *f, Span span, const Node *first, const Node *end, uint32_t out) {
   uint32_t top = f->code.top;
   create_object(f, span, first, end, out);
-  bool is_after_computed = false;
-  for (const Node *entry = first; entry != end; entry = entry->next) {
+  for (const Node *entry = lower_template_entries(f, first, end, out); entry != end; entry = entry->next) {
     f->code.top = top;
     if (!is_entry(entry)) continue;
-    is_after_computed = is_after_computed || is_computed(f, entry);
     if (entry->kind == NODE_SPREAD) {
       if (entry != first) emit(f, entry->span, OP_SPREAD_OBJECT, out, lower_value(f, entry->first), 0);
     } else if (!sets_prototype(f, entry)) {
-      define_entry(f, entry, out, is_after_computed);
+      define_entry(f, entry, out, true);
     } else if (entry->last->kind != NODE_NULL) {
       emit(f, entry->span, OP_LITERAL_PROTOTYPE, out, lower_value(f, entry->last), 0);
     }
@@ -137,13 +184,16 @@ void lower_object(Frame *f, const Node *node, uint32_t out) {
 void lower_array(Frame *f, const Node *node, uint32_t out) {
   uint32_t top = f->code.top;
   emit(f, node->span, OP_NEW_ARRAY, out, 0, 0);
+  uint8_t flags = 0;
   EACH_CHILD(element, node) {
     if (element->kind == NODE_HOLE) {
       emit(f, element->span, OP_ARRAY_HOLE, out, 0, 0);
     } else if (element->kind == NODE_SPREAD) {
-      emit(f, element->span, OP_ARRAY_SPREAD, out, lower_value(f, element->first), 0);
+      emit(f, element->span, OP_ARRAY_SPREAD, out, lower_value(f, element->first), 0)->flags =
+          element == node->first ? IR_FLAG_LEADING : 0;
+      flags = IR_FLAG_AFTER_SPREAD;
     } else {
-      emit(f, element->span, OP_ARRAY_ADD, out, lower_value(f, element), 0);
+      emit(f, element->span, OP_ARRAY_ADD, out, lower_value(f, element), 0)->flags = flags;
     }
     f->code.top = top;
   }

@@ -42,12 +42,12 @@ static void far_stores_and_huge_lengths_are_sparse(void **state) {
 
 static void a_sparse_array_that_fills_up_is_dense_again(void **state) {
   (void)state;
-  Backing backing = backing_store(packed_smis(0), 2000, REPRESENTATION_DOUBLE, true);
+  Backing backing = backing_store(packed_smis(0), 2000, REPRESENTATION_SMI, true);
   uint32_t index = 0;
   while (backing.kind == DICTIONARY_ELEMENTS)
     backing = backing_store(backing, index++, REPRESENTATION_SMI, true);
   assert_int_equal(index, 172);
-  assert_int_equal(backing.kind, HOLEY_DOUBLE_ELEMENTS);
+  assert_int_equal(backing.kind, HOLEY_SMI_ELEMENTS);
 }
 
 int main(void) {
