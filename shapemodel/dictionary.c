@@ -9,6 +9,8 @@ enum {
 static int overwritten_fields(const MapTable *table, MapId id) {
   int count = 0;
   for (const Map *map = table_map(table, id); map->field_count > 0; map = table_map(table, map->parent)) {
+    // A copy takes over all earlier fields as changeable ones.
+    if (map->is_generalised) return count + map->field_count;
     count += map->is_overwritten;
   }
   return count;

@@ -66,7 +66,8 @@ MapId map_root_create(MapTable *table, ObjectId prototype);
 MapId map_root_array(MapTable *table, ElementsKind elements);
 // Always a new root.
 MapId map_root_builtin(MapTable *table, ObjectId prototype, ElementsKind elements);
-// Where `{ ...source }` starts; `source` is NO_MAP for a primitive. The caller then adds each enumerable key.
+// Where `{ ...source }` starts; `source` is NO_MAP for a primitive. The caller then adds each enumerable key,
+// unless this is `source` itself, which has them already.
 MapId map_root_clone(MapTable *table, MapId source, uint32_t site);
 // Teaches the site's cache about that source. Once it has given up, copies no longer keep their maps.
 void map_note_clone(MapTable *table, MapId source, uint32_t site);

@@ -161,9 +161,12 @@ MapId map_root_clone(MapTable *table, MapId source, uint32_t site) {
 
   const Map *map = table_map(table, source);
   const Family *family = table_family(table, source);
-  bool is_ordinary = family->kind == ROOT_LITERAL && map->prototype.index == table->object_prototype.index &&
-                     map->elements == HOLEY_ELEMENTS;
-  if (is_ordinary && !has_given_up(table, site) && !any_attributes(table, source)) return family->root;
+  bool is_ordinary = family->is_plain && !family->constructor.index &&
+                     map->prototype.index == table->object_prototype.index && map->elements == HOLEY_ELEMENTS;
+  if (is_ordinary && !has_given_up(table, site) && !any_attributes(table, source)) {
+    bool can_retrace = family->kind == ROOT_LITERAL && map_equal(map->tree_root, family->root);
+    return can_retrace ? family->root : source;
+  }
   return root_with_slots(
       table, map->field_count < family->inobject_slots ? map->field_count : family->inobject_slots);
 }

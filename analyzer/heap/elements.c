@@ -130,7 +130,9 @@ bool object_set_element(Heap *heap, Object *object, uint32_t index, Value value)
 void object_delete_element(Heap *heap, Object *object, uint32_t index) {
   if (is_hole(object_get_element(object, index))) return;
   if (object->integrity >= INTEGRITY_SEALED || object->kind == OBJECT_TYPED_ARRAY) return;
-  object_set_elements_kind(heap, object, elements_with_holes(object->elements_kind));
+  bool is_locked = object->elements_kind == PACKED_NONEXTENSIBLE_ELEMENTS;
+  object_set_elements_kind(
+      heap, object, is_locked ? HOLEY_NONEXTENSIBLE_ELEMENTS : elements_with_holes(object->elements_kind));
   object_put_element(heap, object, index, HOLE);
 }
 

@@ -53,6 +53,7 @@ typedef struct {
   uint32_t watched_call;  // Changes to objects that were made before this call are counted,
   uint32_t older_changes; // here.
   uint32_t identity_count;
+  bool is_storing_box;  // The number being copied comes from a field of doubles, and so is one even if whole.
   bool repeats_startup; // The episode runs a module again, so what it makes has the identities of the first
                         // time.
 } Heap;

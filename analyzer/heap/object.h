@@ -118,6 +118,7 @@ static inline const Property *object_find(const Object *object, uint32_t key) {
   return object->key_bits & key_bit(key) ? object_search(object, key) : NULL;
 }
 
+bool object_has_double_field(const Heap *heap, const Object *object, Key key);
 // Creates or replaces a data property, with no regard for attributes or integrity.
 void object_define(Heap *heap, Object *object, uint32_t key, Value value, Attributes attributes,
                    StepKind how);
@@ -130,6 +131,8 @@ void object_define_accessor(Heap *heap, Object *object, uint32_t key, Accessor a
 // `prototype`.
 void object_install(Heap *heap, Object *object, uint32_t key, Value value, Attributes attributes);
 void object_install_accessor(Heap *heap, Object *object, uint32_t key, Accessor accessor);
+// Gives an empty object that has the map of `original` its named properties too.
+void object_take_properties(Heap *heap, Object *object, const Object *original);
 // False if it may not be deleted.
 bool object_delete(Heap *heap, Object *object, uint32_t key);
 

@@ -23,6 +23,12 @@ const Property *object_search(const Object *object, uint32_t key) {
   return NULL;
 }
 
+bool object_has_double_field(const Heap *heap, const Object *object, Key key) {
+  const Property *property = key.kind == KEY_NAME ? object_find(object, key.id) : NULL;
+  return property && property->owner &&
+         map_field_representation(heap->maps, (MapId){property->owner}) == REPRESENTATION_DOUBLE;
+}
+
 static size_t index_size(uint32_t capacity) {
   return capacity > LINEAR_CAPACITY ? capacity * sizeof(uint32_t) * 2 : 0;
 }
@@ -90,7 +96,7 @@ static void store(Heap *heap, Object *object, Property *property, Value value) {
   value_publish(heap, value);
   // A path that was forced must not widen a field for every other path.
   if (property->owner == 0 || heap->recorder.credibility < CREDIBLE) return;
-  Representation stored = representation_of(value);
+  Representation stored = heap->is_storing_box ? REPRESENTATION_DOUBLE : representation_of(value);
   if (representation_join(property->representation, stored) == property->representation) return;
   MapId owner = {property->owner};
   Representation from = map_field_representation(heap->maps, owner);
@@ -276,6 +282,11 @@ void object_install(Heap *heap, Object *object, uint32_t key, Value value, Attri
 
 void object_install_accessor(Heap *heap, Object *object, uint32_t key, Accessor accessor) {
   put_accessor(heap, object, key, &accessor, ATTRIBUTE_DONT_ENUM);
+}
+
+void object_take_properties(Heap *heap, Object *object, const Object *original) {
+  for (uint32_t i = 0; i < original->property_count; i++)
+    *append(heap, object, original->properties[i].key) = original->properties[i];
 }
 
 bool object_delete(Heap *heap, Object *object, uint32_t key) {

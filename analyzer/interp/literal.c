@@ -35,11 +35,13 @@ static void copy_except(Vm *vm, Object *target, Value source, StepKind how, cons
   for (uint32_t i = 0; i < keys.count && !vm->unwinding; i++) {
     if (is_among(keys.items[i], excluded, count)) continue;
     Value value = vm_get(vm, source, keys.items[i]);
+    vm->heap.is_storing_box = is_smi(value) && object_has_double_field(&vm->heap, from, keys.items[i]);
     if (how == STEP_ASSIGN) {
       vm_set(vm, object_value(target), keys.items[i], value, how);
     } else {
       vm_define(vm, target, keys.items[i], value, how);
     }
+    vm->heap.is_storing_box = false;
   }
 }
 
@@ -61,6 +63,7 @@ Value literal_clone(Vm *vm, const Instr *instr, Value source) {
     if (!vm_in_episode(vm)) map_note_clone(heap->maps, original, heap->recorder.instruction);
     copy = object_new(heap, OBJECT_PLAIN, object_value(vm->intrinsics[INTRINSIC_OBJECT_PROTOTYPE]), root,
                       STEP_CLONE);
+    if (map_equal(root, original)) object_take_properties(heap, copy, as_object(source));
     vm->ticks++;
   }
   vm_copy_properties(vm, copy, source, STEP_COPIED_KEY);
@@ -131,9 +134,17 @@ static ElementsKind leading_kind(Value iterable) {
              : PACKED_ELEMENTS;
 }
 
+static bool holds_doubles(Value iterable) {
+  return is_kind(iterable, OBJECT_ARRAY) && as_object(iterable)->used > 0 &&
+         elements_without_holes(as_object(iterable)->elements_kind) == PACKED_DOUBLE_ELEMENTS;
+}
+
 void literal_spread_array(Vm *vm, const Instr *instr, Object *array, Value iterable) {
   bool is_leading = instr->flags & IR_FLAG_LEADING;
   if (is_leading) array->elements_kind = (uint8_t)leading_kind(resolved(iterable));
+  // What is read from an array of doubles is boxed, whole numbers too.
+  if (!is_leading && holds_doubles(resolved(iterable)))
+    array->elements_kind = (uint8_t)elements_join(array->elements_kind, PACKED_DOUBLE_ELEMENTS);
   Value iterator = vm_iterate(vm, iterable), value;
   while (vm_next(vm, iterator, &value)) literal_push(vm, array, value);
   if (is_leading) array->backing_capacity = array->length;

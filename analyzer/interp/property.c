@@ -122,6 +122,7 @@ static bool is_intercepted(Vm *vm, const Property *property, Value receiver, Val
   if (is_undefined(setter)) {
     property_refuse(vm, how);
   } else {
+    vm->heap.is_storing_box = false;
     vm_call(vm, setter, receiver, &value, 1);
   }
   return true;

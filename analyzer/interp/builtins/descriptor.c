@@ -191,7 +191,11 @@ bool descriptor_define_from(Vm *vm, Value target, Key key, Value description) {
     descriptor.getter = read_part(vm, description, "get");
     descriptor.setter = read_part(vm, description, "set");
   }
-  return descriptor_define(vm, target, key, descriptor);
+  vm->heap.is_storing_box = is_smi(descriptor.value) &&
+                            object_has_double_field(&vm->heap, as_object(description), name_key(NAME_VALUE));
+  bool is_defined = descriptor_define(vm, target, key, descriptor);
+  vm->heap.is_storing_box = false;
+  return is_defined;
 }
 
 bool change_prototype(Vm *vm, Value target, Value prototype) {
