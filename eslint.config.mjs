@@ -10,4 +10,9 @@ export default defineConfig(
   { languageOptions: { globals: globals.node }, rules: { eqeqeq: 'error', 'no-var': 'error', 'prefer-const': 'error' } },
   { files: ['npm/*.js'], languageOptions: { sourceType: 'commonjs' } },
   { files: ['**/*.ts'], extends: [typescript.configs.recommended] },
+  {
+    files: ['vscode-ext/src/*.ts'],
+    extends: [typescript.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+  },
 );
