@@ -36,6 +36,7 @@ file(GLOB harnesses CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/tests/fuzz/*_fuzz.c
 if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
   # New paths through the grammars' tables would draw the effort away from the project's own code.
   target_compile_options(tree_sitter PRIVATE -fno-sanitize=fuzzer-no-link)
+  target_compile_definitions(interp PUBLIC FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
 endif()
 foreach(source IN LISTS harnesses)
   get_filename_component(program "${source}" NAME_WE)

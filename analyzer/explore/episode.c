@@ -7,17 +7,10 @@ static const float INTERNAL_CREDIBILITY = 0.5F;
 
 enum { MOST_INPUTS = 12, EXTRA_INPUTS = 2 };
 
-static bool takes_any_number(const IrFunction *ir) {
-  for (uint32_t pc = 0; pc < ir->code.count; pc++) {
-    if (ir->code.items[pc].op == OP_ARGUMENTS || ir->code.items[pc].op == OP_REST_ARGUMENTS) return true;
-  }
-  return false;
-}
-
 static uint32_t make_inputs(Explorer *explorer, const Entry *entry, uint64_t seed, Value *inputs) {
   const IrFunction *ir = entry->code ? entry->code->ir : NULL;
   uint32_t declared = ir ? ir->parameters.count : 0, count = declared;
-  if (!ir || takes_any_number(ir))
+  if (!ir || ir->flags & IR_FUNCTION_VARIADIC)
     count += (uint32_t)(declared == 0) + (uint32_t)(hash_mix(seed, OP_ARGUMENTS) % (EXTRA_INPUTS + 1));
   if (count > MOST_INPUTS) count = MOST_INPUTS;
   for (uint32_t i = 0; i < count; i++) {
@@ -183,7 +176,12 @@ static uint32_t pick_user(const Explorer *explorer, uint32_t kind, bool is_prepa
   const Kind *subject = &explorer->kinds.items[kind];
   uint32_t chosen = NONE;
   double best = INFINITY;
-  for (uint32_t i = 0; i < subject->settled_users; i++) {
+  uint32_t first = 0, end = subject->settled_users;
+  if (end > MOST_CANDIDATES) {
+    first = (uint32_t)(seed % (end - MOST_CANDIDATES + 1));
+    end = first + MOST_CANDIDATES;
+  }
+  for (uint32_t i = first; i < end; i++) {
     const Entry *user = &explorer->entries.items[subject->users.items[i]];
     double appeal = is_preparing && !user->changes_objects ? user->appeal * ONLY_READS : user->appeal;
     double draw = hash_fraction(hash_mix(seed, user->seed)) / appeal;

@@ -29,6 +29,7 @@ typedef struct {
   uint32_t settled_receivers; // How many of them are from earlier rounds.
   uint32_t calls, episodes;
   uint64_t ticks;   // Spent on those.
+  uint32_t histories; // That its episodes were the first to see.
   int64_t credit;   // In ticks.
   double appeal;    // How likely a client is to call it, from 0 to 1.
   double allowance; // Its part of the code that it reaches; see schedule.c.
@@ -92,6 +93,7 @@ typedef struct {
   Arena arena;
   uint32_t round;  // From 1; 0 during initialisation.
   double effort;   // 1, or less for a large program.
+  uint32_t startup_histories;
   bool is_library; // Something is exported for others to call.
 
   Vec(Entry) entries;

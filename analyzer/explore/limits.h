@@ -10,7 +10,17 @@ enum {
   FULL_EFFORT_OPERATIONS = 10000,
   FIRST_EPISODES = 2,    // Of a new entry, whose reach is not known yet.
   MOST_EPISODES = 2000,  // Of one entry in one round.
-  MOST_TICKS = 60000000, // Of one program.
+
+  // Real programs stay well within these, which end those built to explode.
+  MOST_TICKS = 30000000,
+  MOST_NEW_HISTORIES = 150000,
+  MOST_HISTORIES_PER_ENTRY = 50000,
+  MOST_CANDIDATES = 512, // For one choice among methods or kinds.
+  LONGEST_CHAIN = 64,    // Of prototypes, for an object that the client holds.
+  // From that tick on, an internal function that this many episodes have reached gets none of its own.
+  THRIFTY_FROM_TICK = 2000000,
+  AMPLE_EPISODES = 64,
+  DENSE_INSTRUCTIONS_PER_TICK = 10, // What an episode pays for those past INSTRUCTIONS_PER_TICK.
 
   CALL_TICKS = 400, // For one call of the client; doubled at random.
   MOST_DOUBLINGS = 4,

@@ -64,6 +64,7 @@ static void find_matches(const Explorer *explorer, Arena *scratch, const Origin 
   for (uint32_t i = 0; i < origin->keys.count; i++) {
     uint32_t key = origin->keys.items[i];
     Owners owners = key < explorer->owners.count ? explorer->owners.items[key] : (Owners){0};
+    if (owners.count > MOST_CANDIDATES) owners.count = MOST_CANDIDATES;
     for (const Owner *owner = owners.items; owner && owner < owners.items + owners.count; owner++) {
       uint32_t *position = &matches->positions.items[owner->kind];
       if (*position == 0) {

@@ -43,6 +43,14 @@ uint32_t kind_of_map(const Explorer *explorer, MapId map) {
   return kind != NONE ? kind : table_get(&explorer->kind_ids, map.index);
 }
 
+static bool has_long_chain(const Object *object) {
+  uint32_t length = 0;
+  for (Value link = object->prototype; is_ours(link); link = as_object(link)->prototype) {
+    if (++length > LONGEST_CHAIN) return true;
+  }
+  return false;
+}
+
 uint32_t kind_of(Explorer *explorer, Object *object) {
   enum { WIDEST_RECORD = 96 };
   uint64_t identity;
@@ -57,7 +65,7 @@ uint32_t kind_of(Explorer *explorer, Object *object) {
     identity = object->map.index;
   }
   uint32_t kind = table_get(&explorer->kind_ids, identity);
-  if (kind == NONE) {
+  if (kind == NONE && !has_long_chain(object)) {
     kind = add_kind(explorer, object);
     table_set(&explorer->arena, &explorer->kind_ids, identity, kind);
   }
@@ -72,7 +80,7 @@ void pool_note_user(Explorer *explorer, uint32_t kind, uint32_t entry) {
 
 // NULL if the kind has enough that are nearer.
 static Producer *find_producer(Explorer *explorer, Kind *kind, uint32_t distance) {
-  enum { MOST_CANDIDATES = 32 };
+  enum { MOST_NEWER_PRODUCERS = 32 };
   Producer *weakest = NULL;
   for (uint32_t i = 0; i < kind->newer_producers.count; i++) {
     Producer *producer = &kind->newer_producers.items[i];
@@ -80,7 +88,7 @@ static Producer *find_producer(Explorer *explorer, Kind *kind, uint32_t distance
     if (!weakest || producer->distance > weakest->distance) weakest = producer;
   }
   Producer producer = {.entry = explorer->calling, .distance = distance};
-  if (kind->newer_producers.count < MOST_CANDIDATES) {
+  if (kind->newer_producers.count < MOST_NEWER_PRODUCERS) {
     vec_push(&explorer->arena, &kind->newer_producers, producer);
     return vec_last(&kind->newer_producers);
   }

@@ -80,19 +80,38 @@ static void learn(Explorer *explorer) {
   share_budgets(explorer);
 }
 
+// What an episode costs, in ticks. Long stretches of code with no call or loop would otherwise be free.
+static int64_t cost_of(uint64_t ticks, uint64_t instructions) {
+  uint64_t covered = ticks * INSTRUCTIONS_PER_TICK;
+  return (int64_t)(ticks +
+                   (instructions > covered ? (instructions - covered) / DENSE_INSTRUCTIONS_PER_TICK : 0));
+}
+
+static bool is_superfluous(const Explorer *explorer, const Entry *entry) {
+  const Vm *vm = explorer->vm;
+  return entry->is_internal && entry->episodes == 0 && vm->ticks > THRIFTY_FROM_TICK &&
+         vm->heap.facts->functions.items[entry->code->function].calls.episodes >= AMPLE_EPISODES;
+}
+
 static void run_episode(Explorer *explorer, uint32_t id, uint64_t seed) {
-  uint64_t before = explorer->vm->ticks;
+  Vm *vm = explorer->vm;
+  uint64_t ticks = vm->ticks, instructions = vm->instructions;
+  uint32_t histories = vm->heap.facts->steps.count;
   episode_run(explorer, id, seed);
   note_reach(explorer, id);
   Entry *entry = &explorer->entries.items[id];
   entry->episodes++;
-  entry->ticks += explorer->vm->ticks - before;
-  entry->credit -= (int64_t)(explorer->vm->ticks - before);
+  int64_t cost = cost_of(vm->ticks - ticks, vm->instructions - instructions);
+  entry->ticks += (uint64_t)cost;
+  entry->credit -= cost;
+  entry->histories += vm->heap.facts->steps.count - histories;
+  if (entry->histories > MOST_HISTORIES_PER_ENTRY) record_limit(&vm->heap.recorder, "object histories of one entry");
 }
 
 // What an entry overdraws, it goes without later. A large program cannot afford that: there, an entry that
 // can pay for a part of an episode gets one that often.
 static bool can_pay(const Explorer *explorer, const Entry *entry, uint64_t seed) {
+  if (entry->histories > MOST_HISTORIES_PER_ENTRY) return false;
   if (explorer->effort == 1) return entry->credit > 0;
   return chance_of(seed, OP_LOOP_ENTER, (double)entry->credit * entry->episodes / (double)entry->ticks);
 }
@@ -100,6 +119,7 @@ static bool can_pay(const Explorer *explorer, const Entry *entry, uint64_t seed)
 static void run_entry(Explorer *explorer, uint32_t id) {
   Entry *entry = &explorer->entries.items[id];
   uint64_t seed = hash_mix(entry->seed + SEED, explorer->round);
+  if (is_superfluous(explorer, entry)) return;
   if (entry->episodes == 0) {
     explorer->is_brief = explorer->effort < 0.5;
     for (uint32_t i = 0; i < (explorer->is_brief ? 1 : FIRST_EPISODES); i++)
@@ -120,7 +140,9 @@ static void run_entry(Explorer *explorer, uint32_t id) {
 static bool must_end(Explorer *explorer) {
   Vm *vm = explorer->vm;
   if (vm->program->cancelled && atomic_load(vm->program->cancelled)) return true;
-  if (vm->ticks <= MOST_TICKS && vm->heap.facts->steps.count <= MAX_HISTORY_STEPS) return false;
+  if (vm->ticks <= MOST_TICKS &&
+      vm->heap.facts->steps.count - explorer->startup_histories <= MOST_NEW_HISTORIES)
+    return false;
   record_limit(&vm->heap.recorder, "steps of all episodes");
   return true;
 }
@@ -136,6 +158,7 @@ static double effort_for(const Vm *vm) {
 
 void schedule_rounds(Explorer *explorer) {
   explorer->effort = effort_for(explorer->vm);
+  explorer->startup_histories = explorer->vm->heap.facts->steps.count;
   while (explorer->round < ROUNDS) {
     learn(explorer);
     explorer->round++;

@@ -2,7 +2,13 @@
 #include "interp/machine.h"
 
 static const float AFTER_CUT = 0.3F;
-enum { STOP_FACTOR = 3, LEAST_GRACE = 200 };
+enum { STOP_FACTOR = 3, LEAST_GRACE = 200, SPARE_SHARE = 32 };
+
+// A module that uses up a limit must leave something to those that follow, though not without end.
+static size_t limit_with_spare(size_t used, size_t limit) {
+  size_t wanted = used + limit / SPARE_SHARE;
+  return wanted < limit ? limit : wanted < 2 * limit ? wanted : 2 * limit;
+}
 
 void budget_grant(Vm *vm, uint64_t ticks) {
   uint64_t stop =
@@ -10,6 +16,9 @@ void budget_grant(Vm *vm, uint64_t ticks) {
   vm->path.wind_down_at = vm->ticks + ticks;
   vm->path.stop_at = vm->ticks + stop;
   vm->path.stop_instruction = vm->instructions + stop * INSTRUCTIONS_PER_TICK;
+  vm->path.stop_bytes =
+      vm_in_episode(vm) ? MAX_HEAP_BYTES : limit_with_spare(vm->heap.arena->size, MAX_HEAP_BYTES);
+  vm->path.stop_histories = limit_with_spare(vm->heap.facts->steps.count, MAX_HISTORY_STEPS);
 }
 
 void budget_stop(Vm *vm, const char *limit) {
@@ -23,7 +32,7 @@ bool vm_tick(Vm *vm, uint32_t steps) {
   if (vm->known_discoveries != vm->heap.recorder.discoveries) {
     vm->known_discoveries = vm->heap.recorder.discoveries;
     vm->last_discovery = vm->ticks;
-    if (vm->heap.facts->steps.count > MAX_HISTORY_STEPS) budget_stop(vm, "object histories");
+    if (vm->heap.facts->steps.count > vm->path.stop_histories) budget_stop(vm, "object histories");
   }
   if (vm->ticks > vm->path.stop_at) {
     // What was refused was not done, and must not be charged to the modules that follow.
@@ -31,7 +40,7 @@ bool vm_tick(Vm *vm, uint32_t steps) {
     budget_stop(vm, "steps on one path");
   }
   if (vm->instructions > vm->path.stop_instruction) budget_stop(vm, "instructions on one path");
-  if (vm->heap.arena->size > MAX_HEAP_BYTES) budget_stop(vm, "memory");
+  if (vm->heap.arena->size > vm->path.stop_bytes) budget_stop(vm, "memory");
   if (vm->program->cancelled && atomic_load_explicit(vm->program->cancelled, memory_order_relaxed)) {
     budget_stop(vm, "cancellation");
   }

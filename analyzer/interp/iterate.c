@@ -140,9 +140,11 @@ Value iterate_keys(Vm *vm, Value target) {
   target = vm_as_object(vm, target);
   if (is_object(target)) object_note_enumeration(&vm->heap, as_object(target));
   Object *names = vm_start_array(vm);
+  uint32_t depth = 0;
   for (Value link = target; is_object(link) && as_object(link)->id != OBJECT_PROTOTYPE_ID;
-       link = as_object(link)->prototype) {
+       link = as_object(link)->prototype, depth++) {
     KeyVec keys = vm_own_keys(vm, as_object(link), 0);
+    if (depth > 1 && !vm_tick(vm, 1 + (uint32_t)fmin(STARTUP_TICKS, (double)depth * keys.count / 8))) break;
     for (uint32_t i = 0; i < keys.count; i++) {
       if (is_shadowed(as_object(target), as_object(link), keys.items[i])) continue;
       object_put_element(&vm->heap, names, names->length, key_to_value(&vm->heap, keys.items[i]));

@@ -2,6 +2,13 @@
 // so that a statement which does none of these moves no budget, and no result.
 #pragma once
 
+// With less to spend, a fuzzer tries many more programs, and reaches the end of the budget more often.
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+#define STARTUP_SCALE 1
+#else
+#define STARTUP_SCALE 300
+#endif
+
 enum {
   MAX_STRING_LENGTH = 1 << 16,
   MAX_CALL_DEPTH = 400,
@@ -14,7 +21,7 @@ enum {
 
   // Initialisation. Loops and recursion go on while they show something new, and then for a share of what is
   // left.
-  STARTUP_TICKS = 3000000,
+  STARTUP_TICKS = 10000 * STARTUP_SCALE,
   STARTUP_TICKS_PER_MODULE = 5000, // What a module gets even after the rest is spent.
   PATIENCE_SHARE = 5,
   LEAST_PATIENCE = 1000,

@@ -2,7 +2,7 @@
 #include "interp/builtins/builtins.h"
 #include "interp/machine.h"
 
-enum { MAX_REEXPORT_DEPTH = 64 };
+enum { MAX_REEXPORT_DEPTH = 64, RESERVE_SHARE = 16 };
 
 static Module *requested(const Vm *vm, const Module *importer, uint32_t request) {
   uint32_t unit = importer->unit->imports[request];
@@ -162,12 +162,21 @@ static void evaluate(Vm *vm, Module *module) {
   }
 }
 
+static uint64_t ticks_until(const Vm *vm, uint64_t end) { return vm->ticks < end ? end - vm->ticks : 0; }
+
+// Once a module has spent the budget, those that follow share a reserve, so that their loops still show as
+// hot.
+static uint64_t startup_ticks_left(const Vm *vm) {
+  uint64_t left = ticks_until(vm, STARTUP_TICKS),
+           share = ticks_until(vm, 2 * (uint64_t)STARTUP_TICKS) / RESERVE_SHARE;
+  return left > share ? left : share;
+}
+
 void module_run(Vm *vm, Module *module) {
   // One that is too deep among the imports is left for the caller of the outermost to run.
   if (module->state != MODULE_NEW || vm_in_episode(vm) || vm->heap.calls.depth > MAX_CALL_DEPTH / 2) return;
   module->state = MODULE_RUNNING;
-  uint64_t left = vm->ticks < STARTUP_TICKS ? STARTUP_TICKS - vm->ticks : 0;
-  budget_grant(vm, left + STARTUP_TICKS_PER_MODULE);
+  budget_grant(vm, startup_ticks_left(vm) + STARTUP_TICKS_PER_MODULE);
   uint64_t tests = vm->unknown_tests;
   evaluate(vm, module);
   module->met_unknowns = vm->unknown_tests != tests;
@@ -175,8 +184,8 @@ void module_run(Vm *vm, Module *module) {
   vm->unknown_tests = tests;
   // A module that fails must not hide those that import it.
   vm_recover(vm);
-  if (vm->ticks + STARTUP_TICKS_PER_MODULE > vm->path.wind_down_at)
-    budget_grant(vm, STARTUP_TICKS_PER_MODULE);
+  uint64_t left = ticks_until(vm, vm->path.wind_down_at);
+  budget_grant(vm, left > STARTUP_TICKS_PER_MODULE ? left : STARTUP_TICKS_PER_MODULE);
   module->state = MODULE_DONE;
 }
 

@@ -118,26 +118,13 @@ static bool is_loosely_equal(Vm *vm, Value left, Value right) {
   return vm_same(vm, vm_to_number(vm, left), vm_to_number(vm, right));
 }
 
-// So that each case of a `switch` on an unknown is as likely as any other, and as the default.
-static double case_chance(const Frame *frame, const Instr *instr) {
-  enum { LONGEST_TEST = 8, MOST_CASES = 512 };
-  const Instr *end = frame->code->ir->code.items + frame->code->ir->code.count;
-  uint32_t cases = 0, gap = 0;
-  for (const Instr *next = instr; next < end && gap < LONGEST_TEST && cases < MOST_CASES; next++) {
-    bool is_case = next->op == OP_SAME && (next->flags & IR_FLAG_CASE) && next->b == instr->b;
-    cases += is_case;
-    gap = is_case ? 0 : gap + 1;
-  }
-  return 1.0 / (cases + 1);
-}
-
-static bool compare(Vm *vm, const Frame *frame, const Instr *instr, Value left, Value right) {
+static bool compare(Vm *vm, const Instr *instr, Value left, Value right) {
   switch ((Op)instr->op) {
     case OP_EQUAL:
     case OP_NOT_EQUAL: return is_loosely_equal(vm, left, right);
+    // Each case of a `switch` on an unknown is as likely as any other, and as the default.
     case OP_SAME:
-      return decide_same(vm, left, right,
-                         is_unknown(left) && (instr->flags & IR_FLAG_CASE) ? case_chance(frame, instr) : 0);
+      return decide_same(vm, left, right, is_unknown(left) && instr->d ? 1.0 / (instr->d + 1) : 0);
     case OP_NOT_SAME: return vm_same(vm, left, right);
     case OP_LESS: return is_less(vm, left, right, false);
     case OP_LESS_EQUAL: return is_less(vm, left, right, true);
@@ -157,7 +144,7 @@ Value operator_compare(Vm *vm, Frame *frame, const Instr *instr) {
     double leaning = result_leaning(frame, instr);
     vm->leaning = negated && leaning != 0 ? 1 - leaning : leaning;
   }
-  bool outcome = compare(vm, frame, instr, left, right);
+  bool outcome = compare(vm, instr, left, right);
   vm->leaning = 0;
   return boolean_value(outcome != negated);
 }

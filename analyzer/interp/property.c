@@ -5,6 +5,12 @@ static const double UNKNOWN_IS_INSTANCE = 0.3;
 
 static bool is_name(Key key, uint32_t name) { return key.kind == KEY_NAME && key.id == name; }
 
+// A chain can be of any length, so each link counts as an instruction.
+static Value next_link(Vm *vm, Value link) {
+  vm->instructions++;
+  return as_object(link)->prototype;
+}
+
 static Value function_property(Vm *vm, Object *function, uint32_t key) {
   const Closure *closure = closure_of(function);
   const Code *code = closure->code;
@@ -46,7 +52,7 @@ static Value get_from_object(Vm *vm, Object *object, Key key, Value receiver, ui
     Value value = implicit_value(vm, link, key);
     if (!is_hole(value)) return resolved(value);
     if (!open && (link->flags & (OBJECT_OPEN | OBJECT_AMBIENT))) open = link;
-    Value above = resolved(link->prototype);
+    Value above = resolved(next_link(vm, object_value(link)));
     if (is_unknown(above)) return opaque_get(vm, as_unknown(above), key);
     if (!is_object(above) || above.bits == object_value(object).bits) break;
     link = as_object(above);
@@ -144,7 +150,7 @@ static void set_name(Vm *vm, Object *object, Key key, Value value, StepKind how)
   if (key.id == NAME_LENGTH && object->kind == OBJECT_ARRAY) set_length(vm, object, value);
   if (!is_hole(implicit_value(vm, object, key))) return;
   Value first = key_info(&vm->heap, key.id)->is_guarded ? object->prototype : NULL_VALUE;
-  for (Value link = first; is_object(link); link = as_object(link)->prototype) {
+  for (Value link = first; is_object(link); link = next_link(vm, link)) {
     const Property *inherited = object_find(as_object(link), key.id);
     if (inherited && is_intercepted(vm, inherited, object_value(object), value, how)) return;
     if (inherited) break;
@@ -176,7 +182,7 @@ static bool has_property(Vm *vm, Value target, Key key, bool inherited) {
     return key.kind == KEY_INDEX ? key.id < as_string(target)->length : is_name(key, NAME_LENGTH);
   if (is_object(target) && key.kind == KEY_UNKNOWN) key = opaque_key(vm, as_object(target), key, false);
   Value link = target;
-  for (; is_object(link); link = inherited ? as_object(link)->prototype : NULL_VALUE) {
+  for (; is_object(link); link = inherited ? next_link(vm, link) : NULL_VALUE) {
     Object *object = as_object(link);
     if ((key.kind == KEY_NAME && find_own(vm, object, key.id)) || !is_hole(implicit_value(vm, object, key)))
       return true;
@@ -250,7 +256,7 @@ bool vm_instance_of(Vm *vm, Value value, Value constructor) {
   if (is_unknown(value)) return unknown_is_instance(vm, as_unknown(value), constructor, prototype);
   Value link = value;
   while (is_object(link)) {
-    link = as_object(link)->prototype;
+    link = next_link(vm, link);
     if (value_is(link, prototype)) return true;
   }
   return is_unknown(link) && !code_of(constructor) &&

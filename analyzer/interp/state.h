@@ -64,6 +64,7 @@ typedef struct {
   uint64_t wind_down_at,
       stop_at; // Ticks after which loops and recursion end early, and at which the call ends.
   uint64_t stop_instruction;
+  size_t stop_bytes, stop_histories;
   uint32_t passed_errors;
   bool lenient;            // Errors are passed over rather than thrown.
   bool varies_environment; // Else what may be missing from the environment is missing.

@@ -25,7 +25,6 @@ enum {
   IR_FLAG_EXTENDS = 1 << 0,        // CLASS.
   IR_FLAG_SPREAD = 1 << 0,         // CALL, CONSTRUCT.
   IR_FLAG_DYNAMIC = 1 << 0,        // IMPORT.
-  IR_FLAG_CASE = 1 << 0,           // SAME: one test of a `switch`; b is its subject.
   IR_FLAG_DELEGATE = 1 << 0,  // NEXT, of `yield*`: sends a, and at the end gives what the iterator returned.
   IR_FLAG_LOOP_TEST = 1 << 0, // A conditional jump in a loop's own test.
   IR_FLAG_OPTIONAL = 1 << 1,  // JUMP_IF_NULLISH: the `?.` of a chain.
@@ -89,6 +88,7 @@ enum {
   IR_FUNCTION_SYNTHETIC = 1 << 7, // No function in the source: a field initialiser, an implied constructor.
   IR_FUNCTION_PRIVATE = 1 << 8,   // `#m`, or TypeScript's `private` and `protected`: no outside caller.
   IR_FUNCTION_ABSTRACT = 1 << 9,  // The constructor of an abstract class.
+  IR_FUNCTION_VARIADIC = 1 << 10, // It reads `arguments`, or has a rest parameter.
 };
 
 typedef struct {

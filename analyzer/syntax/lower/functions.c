@@ -74,6 +74,13 @@ static Span head_of(const Frame *f, const Node *subject, const Node *name) {
                                               : keyword_span(f, subject, "function");
 }
 
+static bool is_variadic(const Function *function) {
+  const Node *last = node_find(function->node, NODE_PARAMETERS)->last;
+  // An implied constructor passes all its arguments on.
+  bool passes_on = function->node->flags & IS_GENERATED && function_is_derived(function);
+  return function->arguments || passes_on || (last && last->first->kind == NODE_REST);
+}
+
 static uint32_t flags_of(const Function *function) {
   const Node *node = function->node;
   const Node *member = function->member;
@@ -82,6 +89,7 @@ static uint32_t flags_of(const Function *function) {
   if (node->flags & IS_ASYNC) flags |= IR_FUNCTION_ASYNC;
   if (node->flags & IS_STAR) flags |= IR_FUNCTION_GENERATOR;
   if (node->flags & IS_GENERATED) flags |= IR_FUNCTION_SYNTHETIC;
+  if (is_variadic(function)) flags |= IR_FUNCTION_VARIADIC;
   const Node *holder = node->parent->kind == NODE_INITIALISER ? node->parent->parent : member;
   if (holder && (holder->flags & IS_HIDDEN || holder->first->kind == NODE_PRIVATE_NAME))
     flags |= IR_FUNCTION_PRIVATE;

@@ -35,9 +35,9 @@ static void lower_if(Frame *f, const Node *node) {
   place(f, done);
 }
 
-static void lower_case_test(Frame *f, const Node *test, uint32_t subject, uint32_t label) {
+static void lower_case_test(Frame *f, const Node *test, uint32_t subject, uint32_t label, uint32_t left) {
   uint32_t matches = temporary(f);
-  emit(f, test->span, OP_SAME, matches, subject, lower_value(f, test))->flags = IR_FLAG_CASE;
+  emit(f, test->span, OP_SAME, matches, subject, lower_value(f, test))->d = left;
   emit(f, test->span, OP_JUMP_IF_TRUE, label, matches, 0);
   f->code.top = matches;
 }
@@ -57,14 +57,15 @@ static void lower_switch(Frame *f, const Node *node) {
   allocate_scope(f, body->span, body->scope);
   hoist_functions(f, body->scope);
   uint32_t *labels = ARENA_ARRAY(f->tree->arena, uint32_t, node_count(body));
-  uint32_t count = 0;
+  uint32_t count = 0, tests = 0;
+  EACH_CHILD(clause, body) tests += clause->kind == NODE_CASE && !(clause->flags & IS_DEFAULT);
   EACH_CHILD(clause, body) {
     uint32_t label = labels[count++] = new_label(f);
     if (clause->kind != NODE_CASE) continue;
     if (clause->flags & IS_DEFAULT) {
       otherwise = label;
     } else {
-      lower_case_test(f, clause->first, subject, label);
+      lower_case_test(f, clause->first, subject, label, tests--);
     }
   }
   emit(f, node->first->span, OP_JUMP, otherwise, 0, 0);
