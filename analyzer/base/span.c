@@ -1,16 +1,30 @@
 #include "base/span.h"
 
-enum { MARK_DISTANCE = 256, BOM_SIZE = 3 };
+enum { MARK_DISTANCE = 256, BOM_SIZE = 3, WORD_SIZE = sizeof(uint64_t) };
+
+// Whether the next few bytes are all ASCII, and above the characters that end a line.
+static bool is_plain_word(const char *bytes) {
+  const uint64_t each_byte = UINT64_MAX / 0xFF;
+  uint64_t word;
+  memcpy(&word, bytes, sizeof word);
+  return ((word | (word - each_byte * ('\r' + 1))) & each_byte * 0x80) == 0;
+}
 
 LineIndex line_index_build(Arena *arena, Text text) {
   LineIndex index = {.text = text};
   bool has_bom = text.length >= BOM_SIZE && memcmp(text.bytes, "\xEF\xBB\xBF", BOM_SIZE) == 0;
   vec_push(arena, &index.starts, has_bom ? BOM_SIZE : 0);
   uint32_t units = 0;
+  vec_reserve(arena, &index.marks, (text.length / MARK_DISTANCE + 1) * 2);
   for (uint32_t offset = 0; offset < text.length;) {
     if (offset >= index.marks.count / 2 * MARK_DISTANCE) {
       vec_push(arena, &index.marks, offset);
       vec_push(arena, &index.marks, units);
+    }
+    if (offset % WORD_SIZE == 0 && text.length - offset >= WORD_SIZE && is_plain_word(text.bytes + offset)) {
+      offset += WORD_SIZE;
+      units += WORD_SIZE;
+      continue;
     }
     uint32_t code_point = utf8_next(text, &offset);
     units += code_point >= 0x10000 ? 2 : 1;

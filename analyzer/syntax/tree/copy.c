@@ -2,6 +2,7 @@
 
 #include "syntax/tree/literal.h"
 #include "syntax/tree/normalise.h"
+#include "syntax/tree/parser_runtime.h"
 #include "syntax/tree/respell.h"
 #include "syntax/tree/symbols.h"
 
@@ -137,20 +138,17 @@ static bool open_node(Copier *copier, TSNode parsed, bool *enters) {
   return true;
 }
 
-static void walk(Copier *copier, TSTreeCursor *cursor) {
-  for (;;) {
-    bool enters;
-    if (open_node(copier, ts_tree_cursor_current_node(cursor), &enters)) {
-      if (enters && ts_tree_cursor_goto_first_child(cursor)) continue;
-      close_node(copier);
-    }
-    while (!ts_tree_cursor_goto_next_sibling(cursor)) {
-      if (!ts_tree_cursor_goto_parent(cursor)) return;
-      close_node(copier);
-    }
-    if (copier->flaws.is_too_deep) return;
-  }
+static Visit meet(void *context, TSNode parsed) {
+  Copier *copier = context;
+  if (copier->flaws.is_too_deep) return VISIT_NO_MORE;
+  bool enters;
+  if (!open_node(copier, parsed, &enters)) return VISIT_NEXT;
+  if (enters) return VISIT_CHILDREN;
+  close_node(copier);
+  return VISIT_NEXT;
 }
+
+static void leave(void *context) { close_node(context); }
 
 Flaws tree_copy(Tree *tree, const TSTree *parsed) {
   TSNode root = ts_tree_root_node(parsed);
@@ -161,10 +159,8 @@ Flaws tree_copy(Tree *tree, const TSTree *parsed) {
   tree->root = node_new(tree, NODE_PROGRAM, (Span){0, tree->source.length});
   vec_push(tree->arena, &copier.open, (Open){tree->root, symbol_info("program", true), false});
 
-  TSTreeCursor cursor = ts_tree_cursor_new(root);
-  walk(&copier, &cursor);
-  ts_tree_cursor_delete(&cursor);
-  // The token that is missing may be one that the cursor does not show.
+  parsed_walk(parsed, &(ParsedVisitor){&copier, meet, leave});
+  // The token that is missing may be one that the walk does not show.
   if (copier.has_errors && copier.flaws.errors.count == 0) {
     vec_push(tree->arena, &copier.flaws.errors, (IrProblem){copier.suspect, "syntax error"});
   }

@@ -3,6 +3,7 @@
 #include "syntax/tree/copy.h"
 #include "syntax/tree/literal.h"
 #include "syntax/tree/parser_memory.h"
+#include "syntax/tree/parser_runtime.h"
 #include "syntax/tree/respell.h"
 
 const TSLanguage *tree_sitter_javascript(void);
@@ -72,7 +73,7 @@ static Tree *tree_new(const Parse *parse) {
 // The parser and its tree are not deleted, since their memory is freed whole.
 static void parse_and_copy(void *context) {
   Parse *parse = context;
-  TSParser *parser = ts_parser_new();
+  TSParser *parser = parser_new();
   ts_parser_set_language(parser, language_of(parse->options->dialect));
   TSInput input = {.payload = parse, .read = read_chunk, .encoding = TSInputEncodingUTF8};
   TSParseOptions options = {.payload = parse, .progress_callback = count_step};

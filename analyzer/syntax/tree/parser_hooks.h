@@ -1,4 +1,4 @@
-// The build includes this at the top of Tree-sitter's runtime, so that it allocates through parser_memory.c.
+// This stands at the top of Tree-sitter's runtime, so that it allocates through parser_memory.c.
 #pragma once
 #include <stddef.h>
 
