@@ -2,7 +2,8 @@
 #include "explore/explorer.h"
 #include "interp/builtins/builtins.h"
 
-static const double IS_LENIENT = 0.6, DOUBLES_BUDGET = 0.4, CALLS_AGAIN = 0.3, ONLY_READS = 0.1;
+static const double IS_LENIENT = 0.6, DOUBLES_BUDGET = 0.4, CALLS_AGAIN = 0.3, ONLY_READS = 0.1,
+                    CALLBACK_CALLS = 0.3, TICKS_PER_REACH = 2;
 static const float INTERNAL_CREDIBILITY = 0.5F;
 
 enum { MOST_INPUTS = 12, EXTRA_INPUTS = 2 };
@@ -209,6 +210,17 @@ void episode_prepare(Explorer *explorer, Object *object, uint64_t seed) {
   explorer->nesting--;
 }
 
+void episode_call_back(Explorer *explorer, uint64_t seed) {
+  enum { LATEST = 3 };
+  uint32_t count = explorer->pool.count;
+  if (explorer->nesting > 0 || explorer->is_brief || count == 0 || !chance_of(seed, OP_CALL, CALLBACK_CALLS))
+    return;
+  explorer->nesting++;
+  use_object(explorer, explorer->pool.items[count - 1 - seed % (count < LATEST ? count : LATEST)].object,
+             false, seed);
+  explorer->nesting--;
+}
+
 // The latest results are the likeliest to be used next.
 static Object *pick_held(const Explorer *explorer, uint64_t seed) {
   Object *chosen = NULL;
@@ -270,6 +282,7 @@ void episode_run(Explorer *explorer, uint32_t id, uint64_t seed) {
   explorer->pooled = (Table){0};
 
   explorer->call_ticks = CALL_TICKS;
+  while (explorer->call_ticks < entry->reach * TICKS_PER_REACH) explorer->call_ticks *= 2;
   for (uint32_t i = 0; i < MOST_DOUBLINGS && !explorer->is_brief && chance_of(seed, i, DOUBLES_BUDGET); i++)
     explorer->call_ticks *= 2;
   if (entry->kind == ENTRY_RERUN) {

@@ -28,6 +28,7 @@ typedef struct {
   bool is_active;
   uint32_t settled_receivers; // How many of them are from earlier rounds.
   uint32_t calls, episodes;
+  uint32_t reach;   // Operations in the functions that it has reached.
   uint64_t ticks;   // Spent on those.
   uint32_t histories; // That its episodes were the first to see.
   int64_t credit;   // In ticks.
@@ -157,6 +158,8 @@ void guess_connect(Explorer *explorer);
 void episode_run(Explorer *explorer, uint32_t entry, uint64_t seed);
 // Calls a few of the things that change `object`, as a client would before passing it on.
 void episode_prepare(Explorer *explorer, Object *object, uint64_t seed);
+// May use something that the client has just been given, as a callback would.
+void episode_call_back(Explorer *explorer, uint64_t seed);
 // One call of the client. `subject` is a method's receiver or a function's first argument, and may be NULL.
 Value episode_call(Explorer *explorer, uint32_t entry, Object *subject, uint64_t seed);
 

@@ -80,6 +80,15 @@ static void instance(void *context, Unknown *unknown, Object *prototype) {
   if (chosen != NONE) become(explorer, unknown, chosen);
 }
 
+enum { XRESULT = 1 };
+// A callback is the client's own code: it uses the library in turn, and what it returns is another input.
+static void called(void *context, const Unknown *input, Unknown *result) {
+  Explorer *explorer = context;
+  if (XRESULT) result->origin = part_of(explorer, input->origin, name_key(NAME_CONSTRUCTOR));
+  result->depth = (uint8_t)(input->depth + 1);
+  episode_call_back(explorer, result->seed);
+}
+
 static void escape(void *context, Value value) {
   Explorer *explorer = context;
   if (explorer->round > 0) {
@@ -90,6 +99,10 @@ static void escape(void *context, Value value) {
 }
 
 void guess_connect(Explorer *explorer) {
-  explorer->vm->client =
-      (Client){.context = explorer, .use = use, .part = part_of, .instance = instance, .escape = escape};
+  explorer->vm->client = (Client){.context = explorer,
+                                  .use = use,
+                                  .part = part_of,
+                                  .instance = instance,
+                                  .called = called,
+                                  .escape = escape};
 }

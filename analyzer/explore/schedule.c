@@ -39,7 +39,7 @@ static void share_budgets(Explorer *explorer) {
   double *claims = ARENA_ARRAY(&scratch, double, vm->code_count);
   uint32_t *sizes = ARENA_ARRAY(&scratch, uint32_t, vm->code_count);
   Entry *entries = explorer->entries.items;
-  for (uint32_t i = 0; i < explorer->entries.count; i++) entries[i].allowance = 0;
+  for (uint32_t i = 0; i < explorer->entries.count; i++) entries[i].allowance = entries[i].reach = 0;
   for (uint32_t i = 0; i < explorer->reach.count; i++) {
     claims[(uint32_t)explorer->reach.items[i]] += entries[explorer->reach.items[i] >> 32].appeal;
   }
@@ -47,6 +47,7 @@ static void share_budgets(Explorer *explorer) {
     uint32_t function = (uint32_t)explorer->reach.items[i];
     Entry *entry = &entries[explorer->reach.items[i] >> 32];
     if (sizes[function] == 0) sizes[function] = operations_in(vm->codes[function].ir);
+    entry->reach += sizes[function];
     entry->allowance += sizes[function] * entry->appeal / claims[function];
   }
   arena_free(&scratch);

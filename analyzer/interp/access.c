@@ -51,7 +51,7 @@ Key access_key(Vm *vm, Value target, Value given, bool is_store) {
   if (is_smi(given) && as_smi(given) >= 0) return index_key((uint32_t)as_smi(given));
   Key key = vm_to_key(vm, given);
   target = resolved(target);
-  if (key.kind != KEY_UNKNOWN || !is_object(target)) return key;
+  if (key.kind != KEY_UNKNOWN || !is_object(target)) return opaque_meaning(vm, target, key, is_store);
   uint32_t seed = key.id;
   key = opaque_key(vm, as_object(target), key, is_store);
   // From here on, the unknown is the key that it was taken for.

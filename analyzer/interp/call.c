@@ -144,7 +144,9 @@ Value call_unknown(Vm *vm, Unknown *callee, const Call *call) {
       vm_escape(vm, given);
     }
   }
-  return unknown_new(&vm->heap, is_undefined(call->new_target) ? TYPE_ANY : TYPE_OBJECT, seed);
+  Value result = unknown_new(&vm->heap, is_undefined(call->new_target) ? TYPE_ANY : TYPE_OBJECT, seed);
+  if (callee->origin != NONE) vm->client.called(vm->client.context, callee, as_unknown(result));
+  return result;
 }
 
 Value vm_call(Vm *vm, Value callee, Value self, const Value *arguments, uint32_t count) {

@@ -18,8 +18,9 @@ static bool is_among(Key key, const Key *keys, uint32_t count) {
 
 // What was read from an unknown so far is all that is known of it. The rest of the copy stays open.
 static void copy_unknown(Vm *vm, Object *target, Value source) {
-  if (!vm_has_type(vm, source, TYPE_NULLISH))
-    object_add_flags(&vm->heap, target, OBJECT_OPEN | OBJECT_UNSURE);
+  if (vm_has_type(vm, source, TYPE_NULLISH)) return;
+  object_add_flags(&vm->heap, target, OBJECT_OPEN | OBJECT_UNSURE);
+  if (as_unknown(source)->origin != NONE) opaque_override(vm, target, as_unknown(source));
 }
 
 static void copy_except(Vm *vm, Object *target, Value source, StepKind how, const Key *excluded,

@@ -177,6 +177,11 @@ Value opaque_use(Vm *vm, Value value, Key key);
 // Whether the access under way fetches a method to call, as in `x.split(...)`, and not an option of that
 // name.
 bool opaque_is_method_call(const Vm *vm);
+// An invented name that is looked up in a record may turn out to be one of its keys, for the rest of the
+// path.
+Key opaque_meaning(Vm *vm, Value target, Key key, bool is_store);
+// Lets a caller's options replace some of the defaults in `target`.
+void opaque_override(Vm *vm, Object *target, Unknown *source);
 Types opaque_types_with_method(const Vm *vm, Key key);
 Value opaque_get(Vm *vm, Unknown *unknown, Key key);
 void opaque_set(Vm *vm, Unknown *unknown, Key key, Value value);

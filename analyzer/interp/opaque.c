@@ -1,7 +1,8 @@
 // Properties of unknown values, and unknown keys of known ones.
 #include "interp/machine.h"
 
-static const double LOAD_FINDS_KEY = 0.65, STORE_FINDS_KEY = 0.4;
+static const double LOAD_FINDS_KEY = 0.65, STORE_FINDS_KEY = 0.4, NAME_MEANS_KEY = 0.65,
+                    OVERRIDES_DEFAULT = 0.15;
 
 static uint64_t key_seed(const Vm *vm, Key key) {
   return key.kind == KEY_NAME ? key_info(&vm->heap, key.id)->hash : hash_mix(key.kind, key.id);
@@ -153,6 +154,44 @@ Key opaque_key(Vm *vm, Object *object, Key unknown, bool is_store) {
   }
   // A store may replace an entry of a table, but never a field of a record.
   return is_store && !key_info(&vm->heap, found.id)->is_invented ? key : found;
+}
+
+Key opaque_meaning(Vm *vm, Value target, Key key, bool is_store) {
+  if (key.kind != KEY_NAME || !key_info(&vm->heap, key.id)->is_invented || !is_object(target)) return key;
+  const Object *object = as_object(target);
+  if ((object->flags & (OBJECT_INPUT | OBJECT_AMBIENT)) || object->kind != OBJECT_PLAIN ||
+      object_find(object, key.id))
+    return key;
+  uint32_t meaning = table_get(&vm->path.meanings, key.id);
+  if (meaning != NONE) return name_key(meaning);
+  uint64_t seed = hash_mix(key_info(&vm->heap, key.id)->hash, vm->path.salt), best = 0;
+  if (is_store || !decide_test(vm, seed, NAME_MEANS_KEY)) return key;
+  Key found = key;
+  for (Value link = target; is_object(link) && !(as_object(link)->flags & OBJECT_BUILTIN);
+       link = as_object(link)->prototype) {
+    pick_name(vm, as_object(link), seed, &best, &found);
+  }
+  if (key_info(&vm->heap, found.id)->is_invented) return key;
+  table_set(vm->heap.arena, &vm->path.meanings, key.id, found.id);
+  return found;
+}
+
+void opaque_override(Vm *vm, Object *target, Unknown *source) {
+  enum { MOST_DEFAULTS = 64 };
+  for (uint32_t i = 0; i < target->property_count && i < MOST_DEFAULTS; i++) {
+    const Property *property = &target->properties[i];
+    Key key = name_key(property->key);
+    if (property->attributes || property->is_accessor || is_object(property->value) ||
+        is_unknown(property->value))
+      continue;
+    if (hash_fraction(hash_mix(hash_mix(source->seed, key_seed(vm, key)), vm->path.salt)) >=
+        OVERRIDES_DEFAULT)
+      continue;
+    Value value = opaque_get(vm, source, key);
+    Types types = is_nullish(property->value) ? TYPE_ANY & ~TYPE_NULLISH : types_of(property->value);
+    if (is_unknown(value)) unknown_narrow(&vm->heap, as_unknown(value), types);
+    object_overwrite(&vm->heap, target, property, value);
+  }
 }
 
 static uint32_t choose_length(Vm *vm, Unknown *unknown) {

@@ -181,6 +181,7 @@ static bool has_property(Vm *vm, Value target, Key key, bool inherited) {
   if (is_string(target))
     return key.kind == KEY_INDEX ? key.id < as_string(target)->length : is_name(key, NAME_LENGTH);
   if (is_object(target) && key.kind == KEY_UNKNOWN) key = opaque_key(vm, as_object(target), key, false);
+  key = opaque_meaning(vm, target, key, false);
   Value link = target;
   for (; is_object(link); link = inherited ? next_link(vm, link) : NULL_VALUE) {
     Object *object = as_object(link);

@@ -47,6 +47,8 @@ typedef struct {
   uint32_t (*part)(void *context, uint32_t origin, Key key);
   // An unknown has been found to inherit from `prototype`. The client may resolve it to such an object.
   void (*instance)(void *context, Unknown *unknown, Object *prototype);
+  // An input has been called, and its arguments have left the program.
+  void (*called)(void *context, const Unknown *input, Unknown *result);
   // A value has left the program.
   void (*escape)(void *context, Value value);
 } Client;
@@ -71,6 +73,7 @@ typedef struct {
   bool inexact;            // A loop or call was cut, so values may be wrong.
   bool stopped;            // The unwinding is no exception, and nothing catches it.
   Table fresh_seeds;
+  Table meanings; // From an invented name to the key that it was taken for.
   Vec(Deferred) deferred;
 } Path;
 
