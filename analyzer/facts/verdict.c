@@ -7,8 +7,8 @@
 #include "facts/candidates.h"
 
 // The chances from which an access is called so.
-static const double UNSTABLE_FROM = 0.325;
-static const double MEGAMORPHIC_FROM = 0.425;
+static const double UNSTABLE_FROM = 0.350;
+static const double MEGAMORPHIC_FROM = 0.450;
 
 // Stands for the maps that nothing pointed to.
 static const double UNSEEN_MAPS = 0.05;
