@@ -1,7 +1,7 @@
 // Builds findings from causes: their places, the accesses that suffer, and the way from one to the other.
 #include "rules/check.h"
 
-enum { MAX_RELATED_ACCESSES = 8, MAX_RELATED_CAUSES = 64 };
+enum { MAX_RELATED_CAUSES = 64 };
 
 static void add_function_path(Buffer *path, const Facts *facts, uint32_t id) {
   if (id == NONE || facts->functions.items[id].parent == NONE) return;
@@ -46,28 +46,14 @@ static const char *victim_message(Check *check, const Cause *cause, const Site *
   }
 }
 
-// It nears 1 as the evidence grows, and is a half where that is just enough.
-static float belief(double evidence) { return (float)(evidence / (evidence + 1)); }
-
-static float confidence_in(const Check *check, const Cause *cause) {
-  float best = belief(cause->own_evidence);
-  for (uint32_t i = 0; i < cause->victims.count; i++) {
-    const Victim *victim = &cause->victims.items[i];
-    const Site *site = &check->facts->sites.items[victim->site];
-    float confidence = site->confidence * (site->tally.explored == 0 ? 1 : belief(victim->evidence));
-    if (confidence > best) best = confidence;
-  }
-  return best;
-}
-
 Finding *finding_for(Check *check, const Cause *cause, Level level) {
   Finding *finding = finding_at(check, cause->place, cause->function, level);
   finding->subject = key_name(check, cause->key);
   finding->weight = cause->weight;
-  finding->confidence = confidence_in(check, cause);
+  finding->confidence = (float)cause->confidence;
   uint32_t credible = cause_toll(check->facts, cause).count;
   finding->access_count = credible > 0 ? credible : cause->victims.count;
-  for (uint32_t i = 0; i < finding->access_count && finding->related.count < MAX_RELATED_ACCESSES; i++) {
+  for (uint32_t i = 0; i < finding->access_count && finding->related.count < LEADING_VICTIMS; i++) {
     const Site *site = &check->facts->sites.items[cause->victims.items[i].site];
     finding_relate(check, finding, RELATED_ACCESS, site->place, victim_message(check, cause, site));
   }

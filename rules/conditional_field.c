@@ -21,16 +21,12 @@ static const char *advice(Check *check, const Cause *cause) {
 }
 
 // Such a copy is as varied as its source, which is most often the caller's options.
-static bool is_plain_copy(const Facts *facts, uint32_t step) {
-  StepKind kind = facts->steps.items[step].kind;
-  return (kind == STEP_ASSIGN || kind == STEP_KEYED_STORE) &&
-         step_creation(facts, step)->kind != STEP_CONSTRUCT;
-}
+static bool is_copy(const Step *step) { return step->kind == STEP_ASSIGN || step->kind == STEP_KEYED_STORE; }
 
 static void report(Check *check, const Cause *cause) {
   Level level = split_level(check, cause);
   if (level == LEVEL_OFF) return;
-  if (is_plain_copy(check->facts, cause->step) && !cause_toll(check->facts, cause).is_exact)
+  if (is_copy(&check->facts->steps.items[cause->step]) && !cause_toll(check->facts, cause).is_exact)
     level = LEVEL_NOTE;
 
   Finding *finding = finding_for(check, cause, level);

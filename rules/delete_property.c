@@ -14,7 +14,10 @@ static bool removes_entry(const Facts *facts, const Step *step) {
 // elsewhere.
 static bool is_routine(const Facts *facts, const Step *step) {
   const Step *creation = &facts->steps.items[step->creation];
-  return creation->kind == STEP_CONSTRUCT || creation->function == step->function;
+  if (creation->kind == STEP_CONSTRUCT || creation->function == step->function) return true;
+  uint32_t added = history_find_key(facts, step->parent, step->key);
+  return added != NONE && facts->steps.items[added].kind == STEP_LITERAL_KEY &&
+         creation->kind == STEP_LITERAL && creation->place.file == step->place.file;
 }
 
 static const char *advice(Check *check, const Cause *cause, const char *key) {

@@ -37,6 +37,11 @@ static void report(Check *check, const Cause *cause) {
   if (cause->keyed_heat > toll.heat) return;
   bool is_lone = history_kind(&check->causes->histories, cause->step)->objects == 1;
   bool is_costly = cause_is_costly(check, cause) && (toll.is_exact || !is_lone);
+  // A general copier only follows what it is given.
+  if (!toll.is_exact && step->kind == STEP_KEYED_STORE &&
+      step_is_generic_copy(&check->causes->histories, cause->step) &&
+      history_kind(&check->causes->histories, cause->step)->computed_keys == 0)
+    is_costly = false;
   // An accessor of its own also makes each object slow to create.
   if (step->kind == STEP_ACCESSOR && cause_runs_often(cause)) is_costly = true;
   if (toll.count == 0 && check->facts->sites.items[cause->victims.items[0].site].tally.explored > 0) return;

@@ -22,10 +22,27 @@ bool cause_runs_often(const Cause *cause) {
   return cause->own_evidence >= 1 && facts_is_hot(cause->own_heat);
 }
 
+// An access sees a change to the objects of start-up once, however often episodes, which are undone, repeat
+// it.
+static bool changes_lasting_objects(const Facts *facts, const Cause *cause) {
+  bool adds_field = cause->kind == CAUSE_LATE_FIELD || cause->kind == CAUSE_CONDITIONAL_FIELD;
+  const Tally *made = &step_creation(facts, cause->step)->tally;
+  return adds_field && made->explored == 0 && made->startup <= MAX_POLYMORPHIC_MAPS;
+}
+
+// For a cause that only exploration shows to be hot.
+static bool is_worth_warning(const Check *check, const Cause *cause, Toll toll) {
+  if (toll.hot_count == 0 || changes_lasting_objects(check->facts, cause)) return false;
+  if (toll.is_firm) return true;
+  bool is_widespread = cause_is_family(cause->kind)
+                           ? toll.hot_count > 1
+                           : toll.is_megamorphic || toll.count >= MIN_EXPLORED_ACCESSES;
+  return is_widespread && cause->confidence >= BELIEVED;
+}
+
 Level split_level(const Check *check, const Cause *cause) {
   Toll toll = cause_toll(check->facts, cause);
-  bool is_certain = toll.is_firm || toll.is_megamorphic || toll.count >= MIN_EXPLORED_ACCESSES;
-  if (toll.hot_count > 0 && is_certain && !cause->is_indirect) return LEVEL_WARNING;
+  if (!cause->is_indirect && (toll.is_exact || is_worth_warning(check, cause, toll))) return LEVEL_WARNING;
   if (toll.count > 0) return LEVEL_NOTE;
   // What the program's own run showed is certain, however seldom it happened.
   return check->facts->sites.items[cause->victims.items[0].site].tally.explored == 0 ? LEVEL_NOTE : LEVEL_OFF;

@@ -1,11 +1,14 @@
 #include "facts/blame.h"
 
+#include <math.h>
+
 #include "base/hash.h"
 #include "facts/hot_marks.h"
 
 // How many sightings of each sort make a victim credible.
 static const double STARTUP_HITS = 8; // V8 keeps no feedback for about this many calls.
 static const double EPISODES = 5;
+static const double FEWEST_EPISODES = 2; // Enough where they are half of all that reached the access.
 static const double EPISODES_APART = 40; // For maps that were never seen to meet in one episode.
 
 Cause *cause_at(Causes *causes, CauseKind kind, Place place, uint32_t step) {
@@ -53,16 +56,21 @@ bool cause_add_victim(Causes *causes, Cause *cause, Victim victim) {
   return is_worst;
 }
 
+static double enough_episodes(const Site *site) {
+  return fmin(EPISODES, fmax(FEWEST_EPISODES, site->tally.episodes / 2.0));
+}
+
 double sighting_evidence(const Site *site, const Sighting *sighting) {
   const Tally *tally = &sighting->tally;
   if (site_is_marked_hot(site)) return (double)tally->startup + tally->credible;
-  return tally->startup / STARTUP_HITS + tally->credible / EPISODES;
+  return tally->startup / STARTUP_HITS + tally->credible / enough_episodes(site);
 }
 
 double meeting_evidence(const Site *site, const Sighting *sighting) {
   const Tally *tally = &sighting->tally;
   if (site_is_marked_hot(site)) return sighting_evidence(site, sighting);
-  return tally->startup / STARTUP_HITS + sighting->together / EPISODES + tally->credible / EPISODES_APART;
+  return tally->startup / STARTUP_HITS + sighting->together / enough_episodes(site) +
+         tally->credible / EPISODES_APART;
 }
 
 double step_evidence(const Step *step) { return step->tally.startup + step->tally.credible / EPISODES; }
@@ -82,4 +90,10 @@ uint32_t site_map_index(const Site *site, MapId map) {
   for (uint32_t i = 0; i < site->maps.count; i++)
     if (map_equal(site->maps.items[i], map)) return i;
   return NONE;
+}
+
+const Sighting *site_sighting(const Site *site, uint32_t step) {
+  for (uint32_t i = 0; i < site->sightings.count; i++)
+    if (site->sightings.items[i].step == step) return &site->sightings.items[i];
+  return NULL;
 }

@@ -4,6 +4,9 @@
 
 enum { MAX_CAUSE_KEYS = 64, MAX_SITE_MAPS = 64 };
 
+// An access with this chance of being slow is named before hotter ones that have less.
+#define LIKELY 0.65
+
 // The cause of this kind at this place, made if it is new. Valid until the next call.
 Cause *cause_at(Causes *causes, CauseKind kind, Place place, uint32_t step);
 void cause_add_key(Causes *causes, Cause *cause, uint32_t key);
@@ -17,6 +20,8 @@ double meeting_evidence(const Site *site, const Sighting *sighting);
 double step_evidence(const Step *step);
 // The sighting's part of the site's heat.
 double sighting_heat(const Site *site, const Sighting *sighting);
+// The sighting of this history, or NULL.
+const Sighting *site_sighting(const Site *site, uint32_t step);
 // The map's position in Site.maps, or NONE if the verdict doubts it.
 uint32_t site_map_index(const Site *site, MapId map);
 
@@ -30,6 +35,7 @@ uint32_t split_likeness(const Histories *histories, uint32_t left, uint32_t righ
 typedef struct {
   uint32_t site;
   double heat;
+  double chance;     // That it sees as many maps.
   IdVec members;     // A history for each.
   uint32_t credible; // How many of them a real run is expected to show.
 } Crowd;
@@ -40,5 +46,7 @@ void find_splits(Causes *causes, Crowds *crowds);
 void find_families(Causes *causes, Crowds *crowds);
 void find_events(Causes *causes);
 void find_field_changes(Causes *causes);
+// Its victims must be in order.
+double cause_confidence(const Facts *facts, const Cause *cause);
 // The causes must be ranked, the worst first.
 void merge_causes(Causes *causes);

@@ -34,12 +34,24 @@ static int compare_by_site(const void *left_item, const void *right_item) {
   return COMPARE(table_pair(left->step, left->other), table_pair(right->step, right->other));
 }
 
+static double harm(const Victim *victim) { return victim->heat * victim->chance; }
+
+// The credible first; of those the hot; of those the ones that are likely to be slow.
+static int standing(const Victim *victim) {
+  return victim->evidence < 1 ? 0 : 1 + 2 * facts_is_hot(victim->heat) + (victim->chance >= LIKELY);
+}
+
 static int compare_by_harm(const void *left_item, const void *right_item) {
   const Victim *left = left_item;
   const Victim *right = right_item;
-  if ((left->evidence >= 1) != (right->evidence >= 1)) return left->evidence >= 1 ? -1 : 1;
-  if (left->heat != right->heat) return COMPARE(right->heat, left->heat);
+  if (standing(left) != standing(right)) return COMPARE(standing(right), standing(left));
+  if (harm(left) != harm(right)) return COMPARE(harm(right), harm(left));
   return COMPARE(left->site, right->site);
+}
+
+static double victim_chance(const Cause *cause, const Site *site) {
+  if (cause->kind == CAUSE_MANY_KINDS) return site->megamorphic;
+  return cause_is_split(cause->kind) || cause_is_family(cause->kind) ? site->unstable : 1;
 }
 
 static void weigh(const Facts *facts, Cause *cause) {
@@ -49,21 +61,29 @@ static void weigh(const Facts *facts, Cause *cause) {
     if (kept == 0 || cause->victims.items[kept - 1].site != cause->victims.items[i].site)
       cause->victims.items[kept++] = cause->victims.items[i];
   cause->victims.count = kept;
+  for (Victim *victim = cause->victims.items; victim < cause->victims.items + kept; victim++)
+    victim->chance = victim_chance(cause, &facts->sites.items[victim->site]);
   vec_sort(&cause->victims, compare_by_harm);
+
+  // A merged cause is reported as its leader's split, so it is as certain as that is.
+  if (cause->merged.count == 0) cause->confidence = cause_confidence(facts, cause);
 
   bool is_slow_operation = cause->kind == CAUSE_DELETE || cause->kind == CAUSE_PROTOTYPE_SWAP;
   cause->weight = is_slow_operation ? cause->own_heat * OPERATION_COST : 0;
   for (uint32_t i = 0; i < cause->victims.count; i++) {
     const Victim *victim = &cause->victims.items[i];
     double belief = victim->evidence < 1 ? victim->evidence / 10 : 1;
-    cause->weight += victim->heat * belief * victim_cost(cause, &facts->sites.items[victim->site]);
+    cause->weight += harm(victim) * belief * victim_cost(cause, &facts->sites.items[victim->site]);
   }
+  cause->weight *= cause->confidence;
 }
 
 static int compare_causes(const void *left_item, const void *right_item) {
   const Cause *left = left_item;
   const Cause *right = right_item;
   if (left->is_indirect != right->is_indirect) return left->is_indirect ? 1 : -1;
+  bool is_likely = left->confidence >= BELIEVED;
+  if (is_likely != (right->confidence >= BELIEVED)) return is_likely ? -1 : 1;
   if (left->weight != right->weight) return COMPARE(right->weight, left->weight);
   int order = place_compare(left->place, right->place);
   return order != 0 ? order : COMPARE(left->kind, right->kind);
@@ -87,11 +107,8 @@ Causes causes_find(Arena *arena, const Facts *facts) {
 }
 
 static bool is_unguessed(const Site *site, uint32_t step) {
-  for (uint32_t i = 0; i < site->sightings.count; i++) {
-    const Sighting *sighting = &site->sightings.items[i];
-    if (sighting->step == step) return sighting->weight >= UNGUESSED_WEIGHT * (float)sighting->tally.episodes;
-  }
-  return step == NONE;
+  const Sighting *sighting = site_sighting(site, step);
+  return !sighting || sighting->weight >= UNGUESSED_WEIGHT * (float)sighting->tally.episodes;
 }
 
 Toll cause_toll(const Facts *facts, const Cause *cause) {
@@ -102,10 +119,13 @@ Toll cause_toll(const Facts *facts, const Cause *cause) {
     if (victim->evidence < 1) break;
     toll.heat += victim->heat;
     if (site->is_store) toll.store_heat += victim->heat;
-    if (!facts_is_hot(victim->heat)) continue;
-    toll.hot_count++;
     Tally own_run = {.startup = site->tally.startup};
-    if (site_is_marked_hot(site) || facts_is_hot(facts_heat(&own_run))) toll.is_exact = true;
+    bool is_exact = site_is_marked_hot(site) || facts_is_hot(facts_heat(&own_run));
+    // A store that adds a property is bound to see objects with and without it.
+    bool is_own_store = cause_is_split(cause->kind) && site->is_store && site->key == cause->key;
+    if (!facts_is_hot(victim->heat) || (is_own_store && !is_exact)) continue;
+    toll.hot_count++;
+    toll.is_exact |= is_exact;
     toll.is_firm = toll.is_firm || toll.is_exact ||
                    (!site->is_store && is_unguessed(site, victim->step) && is_unguessed(site, victim->other));
     if (site->state == CACHE_MEGAMORPHIC) toll.is_megamorphic = true;

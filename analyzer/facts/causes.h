@@ -6,6 +6,11 @@
 #pragma once
 #include "facts/history.h"
 
+// The confidence from which a cause may draw a warning, and stand for costlier ones that have less.
+#define BELIEVED 0.75
+
+enum { LEADING_VICTIMS = 8 }; // The accesses that a finding names.
+
 typedef enum {
   // Splits.
   CAUSE_CONDITIONAL_FIELD,
@@ -35,6 +40,7 @@ typedef struct {
   uint32_t other;  // For a split, the history that it meets there; else NONE.
   double heat;     // The executions that pay.
   double evidence; // From 1 on, a real run is expected to show it.
+  double chance; // That the access is as slow as the cause says, by the verdict; set when causes are weighed.
 } Victim;
 
 typedef struct {
@@ -51,6 +57,7 @@ typedef struct {
   double own_evidence;
   double keyed_heat;   // Accesses to the objects by a computed key, whether they suffer or not.
   double double_heat;  // Accesses that read or store a double.
+  double confidence;   // That a real run shows it; see confidence.c.
   double weight;       // What it costs, for ranking.
   Victim worst;        // Of its own victims, the one that pays most.
   Vec(Victim) victims; // Each access once: the credible first, then the hottest.
@@ -69,6 +76,11 @@ typedef struct {
   Table by_place;
   IdVec scratch[2];
 } Causes;
+
+static inline bool cause_is_split(CauseKind kind) { return kind <= CAUSE_CLASS_PER_CALL; }
+static inline bool cause_is_family(CauseKind kind) {
+  return kind == CAUSE_FEW_KINDS || kind == CAUSE_MANY_KINDS;
+}
 
 Causes causes_find(Arena *arena, const Facts *facts);
 

@@ -96,6 +96,7 @@ static void find_victims(Causes *causes) {
       const Sighting *sighting = &site->sightings.items[i];
       if (sighting->step == NONE || !is_slow(&causes->histories.items[sighting->step])) continue;
       if (tally_total(&sighting->tally) == 0 || site_map_index(site, sighting->map) == NONE) continue;
+      if (sighting_is_misguess(&causes->histories, id, sighting)) continue;
       visit_sighting(&(Visit){causes, id, sighting, sighting_heat(site, sighting)});
     }
   }
@@ -112,7 +113,7 @@ static void count_operation(Causes *causes, CauseKind kind, uint32_t id) {
 static void find_operations(Causes *causes) {
   for (uint32_t id = 0; id < causes->facts->steps.count; id++) {
     const Step *step = &causes->facts->steps.items[id];
-    if (is_blameless(step)) continue;
+    if (is_blameless(step) || causes->histories.items[id].is_misguessed) continue;
     if (causes->histories.items[id].dictionary == id) {
       if (!(step->flags & STEP_EXPORTS)) count_operation(causes, dictionary_cause(step), id);
     } else if (step->kind == STEP_SET_PROTOTYPE) {

@@ -7,12 +7,17 @@ static bool is_credible(const Crowd *crowd) {
   return crowd->credible > (is_many(crowd) ? MAX_POLYMORPHIC_MAPS : 1);
 }
 
+static bool is_likely(const Crowd *crowd) { return crowd->chance >= LIKELY && facts_is_hot(crowd->heat); }
+
+static double harm(const Crowd *crowd) { return crowd->heat * crowd->chance; }
+
 static int compare_crowds(const void *left_item, const void *right_item) {
   const Crowd *left = left_item;
   const Crowd *right = right_item;
   if (is_many(left) != is_many(right)) return is_many(left) ? -1 : 1;
   if (is_credible(left) != is_credible(right)) return is_credible(left) ? -1 : 1;
-  if (left->heat != right->heat) return COMPARE(right->heat, left->heat);
+  if (is_likely(left) != is_likely(right)) return is_likely(left) ? -1 : 1;
+  if (harm(left) != harm(right)) return COMPARE(harm(right), harm(left));
   return COMPARE(left->site, right->site);
 }
 

@@ -126,7 +126,7 @@ static void follow_keys(Builder *builder, uint32_t id) {
   history->order = hash_mix(history->order, key);
   history->set += key;
   history->bits |= UINT64_C(1) << (key & 63);
-  history->key_count++;
+  if (history->key_count++ == 0) history->base = place_hash(step->place);
   if (is_at_birth) history->birth = history->order;
   count_key(builder, id);
 }
@@ -191,6 +191,7 @@ Histories histories_build(Arena *arena, const Facts *facts) {
     follow_states(facts, history, id);
   }
   find_tables(arena, &out);
+  histories_find_misguesses(arena, &out);
   return out;
 }
 

@@ -20,22 +20,33 @@ typedef struct {
   uint64_t set;   // A hash of the keys, in any order.
   uint64_t bits;  // A bit for each key, so that few differing bits mean few differing keys.
   uint64_t birth; // `order` when the literal or the copy was complete; 0 if it had no keys.
+  uint64_t base;  // A hash of the place that added the first key, which the subclasses of one class share.
   uint32_t key_count;
   uint32_t kind;
   uint32_t first_child, next_sibling;
   // The steps on the path that put the object in a state that it is still in; else NONE.
   uint32_t dictionary, holes, sparse, widening;
+  bool is_misguessed; // A step on the path was taken only because of a wrong guess; see misguesses.c.
 } History;
 
 typedef struct {
   const Facts *facts;
   History *items; // By step.
   Vec(Kind) kinds;
-  Table originals; // From History.order to the first step that added the last key other than by copying.
-  Table copiers;   // From a place that adds keys which it does not name, to how varied its work is.
+  Table originals;  // From History.order to the first step that added the last key other than by copying.
+  Table copiers;    // From a place that adds keys which it does not name, to how varied its work is.
+  Table misguesses; // Pairs of a site and a step.
 } Histories;
 
 Histories histories_build(Arena *arena, const Facts *facts);
+
+void histories_find_misguesses(Arena *arena, Histories *histories);
+// Whether the synthetic client brought these objects to an access that is meant for others.
+bool sighting_is_misguess(const Histories *histories, uint32_t site, const Sighting *sighting);
+// The share of its objects that the program itself brought, from 0 to 1.
+double sighting_own_share(const Sighting *sighting);
+// Whether both are of one kind, or of classes with a common base.
+bool histories_are_related(const Histories *histories, uint32_t left, uint32_t right);
 
 static inline uint64_t tally_total(const Tally *tally) { return (uint64_t)tally->startup + tally->explored; }
 uint64_t place_hash(Place place);

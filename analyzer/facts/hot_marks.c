@@ -5,7 +5,7 @@ enum { MARKED_HOT = 1 << 30 }; // Among a step's flags, above those that the int
 // More than any tally gives, so marked code also ranks first.
 static const double MARKED_HEAT = 1e12;
 
-static const double MAX_RUNS_PER_REPEAT = 3, TRACE = 100;
+static const double MAX_RUNS_PER_REPEAT = 6, TRACE = 100;
 
 static bool is_within(Place place, const Place *places, uint32_t count) {
   for (uint32_t i = 0; i < count; i++)

@@ -14,7 +14,9 @@ typedef struct {
 } Link;
 
 typedef struct {
+  MapId map;
   double evidence;
+  double own_evidence; // Leaving out the objects that the client chose.
   double best_evidence;
   uint32_t step; // Its most credible history.
   bool is_joined;
@@ -24,6 +26,7 @@ typedef struct {
 
 typedef struct {
   Causes *causes;
+  uint32_t site_id;
   const Site *site;
   double heat; // Of the objects that count.
   uint32_t count;
@@ -31,22 +34,42 @@ typedef struct {
   IdVec party_of; // By sighting; NONE for one that does not count.
 } Meeting;
 
+static uint32_t party_with(const Meeting *meeting, MapId map) {
+  for (uint32_t i = 0; i < meeting->count; i++)
+    if (map_equal(meeting->parties[i].map, map)) return i;
+  return NONE;
+}
+
+// The verdict says how many maps to expect, but is less sure which. So the well-attested ones take part too.
+static void invite(Meeting *meeting) {
+  const Site *site = meeting->site;
+  meeting->count = 0;
+  for (uint32_t i = 0; i < site->maps.count && i < MAX_SITE_MAPS; i++)
+    meeting->parties[meeting->count++] = (Party){.map = site->maps.items[i], .step = NONE};
+  for (uint32_t i = 0; i < site->sightings.count && meeting->count < MAX_SITE_MAPS; i++) {
+    const Sighting *sighting = &site->sightings.items[i];
+    if (meeting_evidence(site, sighting) >= 1 && party_with(meeting, sighting->map) == NONE)
+      meeting->parties[meeting->count++] = (Party){.map = sighting->map, .step = NONE};
+  }
+}
+
 static void gather(Meeting *meeting) {
   const Site *site = meeting->site;
-  meeting->count = site->maps.count < MAX_SITE_MAPS ? site->maps.count : MAX_SITE_MAPS;
-  for (uint32_t i = 0; i < meeting->count; i++) meeting->parties[i] = (Party){.step = NONE};
+  invite(meeting);
   meeting->party_of.count = 0;
   meeting->heat = 0;
   for (uint32_t i = 0; i < site->sightings.count; i++) {
     const Sighting *sighting = &site->sightings.items[i];
-    bool counts =
-        sighting->step != NONE && !history_kind(&meeting->causes->histories, sighting->step)->is_table;
-    uint32_t index = counts ? site_map_index(site, sighting->map) : NONE;
-    vec_push(meeting->causes->arena, &meeting->party_of, index < meeting->count ? index : NONE);
-    if (index >= meeting->count) continue;
+    const Histories *histories = &meeting->causes->histories;
+    bool counts = sighting->step != NONE && !history_kind(histories, sighting->step)->is_table &&
+                  !sighting_is_misguess(histories, meeting->site_id, sighting);
+    uint32_t index = counts ? party_with(meeting, sighting->map) : NONE;
+    vec_push(meeting->causes->arena, &meeting->party_of, index);
+    if (index == NONE) continue;
     Party *party = &meeting->parties[index];
     double evidence = meeting_evidence(site, sighting);
     party->evidence += evidence;
+    party->own_evidence += evidence * sighting_own_share(sighting);
     meeting->heat += sighting_heat(site, sighting);
     if (party->step != NONE && evidence <= party->best_evidence) continue;
     party->step = sighting->step;
@@ -96,14 +119,27 @@ static bool is_record(const Facts *facts, uint32_t step) {
          map_info(facts->maps, facts->steps.items[step].map).root_kind != ROOT_PROTOTYPE;
 }
 
-static bool explain(Meeting *meeting, uint32_t site, const Party *party) {
+// That unrelated objects meet is shown only by the program: the client would bring any that fit.
+static double evidence_beside(const Meeting *meeting, const Party *party, const Party *other) {
+  bool is_related = histories_are_related(&meeting->causes->histories, party->step, other->step);
+  return is_related ? party->evidence : party->own_evidence;
+}
+
+static bool explain(Meeting *meeting, const Party *party) {
   if (party->link.likeness == 0) return false;
-  double evidence = smaller(party->evidence, meeting->parties[party->target].evidence);
-  return blame_split(meeting->causes, (Victim){.site = site,
+  const Party *target = &meeting->parties[party->target];
+  double evidence = smaller(evidence_beside(meeting, party, target), evidence_beside(meeting, target, party));
+  return blame_split(meeting->causes, (Victim){.site = meeting->site_id,
                                                .step = party->link.step,
                                                .other = party->link.other,
                                                .heat = meeting->heat,
                                                .evidence = evidence});
+}
+
+static bool is_credible_member(const Meeting *meeting, const Party *party) {
+  for (const Party *other = meeting->parties; other < meeting->parties + meeting->count; other++)
+    if (other != party && other->step != NONE && evidence_beside(meeting, party, other) >= 1) return true;
+  return false;
 }
 
 // How much of a site's heat counts against a family. A read is a better place to start a cure than a store,
@@ -115,19 +151,22 @@ static double family_share(const Facts *facts, const Site *site) {
   return share * site->tally.startup / (site_heat(site) + 1);
 }
 
-static Crowd join_all(Meeting *meeting, uint32_t site) {
-  Crowd crowd = {.site = site, .heat = meeting->heat};
+static Crowd join_all(Meeting *meeting) {
+  Crowd crowd = {.site = meeting->site_id, .heat = meeting->heat};
   crowd.heat *= family_share(meeting->causes->facts, meeting->site);
   for (uint32_t index = next_party(meeting); index != NONE; index = next_party(meeting)) {
     Party *party = &meeting->parties[index];
     party->is_joined = true;
-    if (!explain(meeting, site, party) && is_record(meeting->causes->facts, party->step)) {
+    bool is_expected = index < meeting->site->maps.count || meeting->site->state == CACHE_MEGAMORPHIC;
+    if (!explain(meeting, party) && is_expected && is_record(meeting->causes->facts, party->step)) {
       vec_push(meeting->causes->arena, &crowd.members, party->step);
-      crowd.credible += party->evidence >= 1;
+      crowd.credible += is_credible_member(meeting, party);
     }
     for (uint32_t i = 0; i < meeting->party_of.count; i++)
       if (meeting->party_of.items[i] == index) offer_sighting(meeting, i);
   }
+  bool is_many = crowd.members.count > MAX_POLYMORPHIC_MAPS;
+  crowd.chance = is_many ? meeting->site->megamorphic : meeting->site->unstable;
   return crowd;
 }
 
@@ -137,9 +176,10 @@ void find_splits(Causes *causes, Crowds *crowds) {
     const Site *site = &causes->facts->sites.items[id];
     // An access by a computed key is slow or fast by its keys, whatever the maps.
     if (site->key == NONE || site->maps.count < 2 || site->on_error_path) continue;
+    meeting.site_id = id;
     meeting.site = site;
     gather(&meeting);
-    Crowd crowd = join_all(&meeting, id);
+    Crowd crowd = join_all(&meeting);
     if (crowd.members.count > 1) vec_push(causes->arena, crowds, crowd);
   }
 }

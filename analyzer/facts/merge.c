@@ -4,6 +4,8 @@
 
 enum { MAX_CAUSES_PER_SUBJECT = 3 }; // Further stores that split the same objects are listed under the worst.
 
+static const double LISTED = 0.45;
+
 typedef struct {
   Causes *causes;
   uint32_t *kin; // By kind: another kind that the same store splits, as a base class's store does; or itself.
@@ -47,6 +49,8 @@ static void absorb(Causes *causes, uint32_t into, uint32_t from) {
   Cause *leader = &causes->items.items[into];
   Cause *cause = &causes->items.items[from];
   cause->is_merged = true;
+  // What only a few odd episodes showed would add properties to the finding that no real object gets.
+  if (cause->confidence < LISTED && cause->confidence < leader->confidence) return;
   vec_push(causes->arena, &leader->merged, from);
   for (uint32_t i = 0; i < cause->keys.count; i++) cause_add_key(causes, leader, cause->keys.items[i]);
   if (cause->is_indirect && !leader->is_indirect) return;
@@ -77,7 +81,7 @@ static void place_cause(Merger *merger, uint32_t id) {
   uint32_t leader = table_get(&merger->leaders, in_function);
   if (leader == NONE && at_access != subject) leader = table_get(&merger->leaders, at_access);
   bool may_stand_alone = (adds_field(cause->kind) || cause->kind == CAUSE_DELETE) && !cause->is_indirect &&
-                         count < MAX_CAUSES_PER_SUBJECT;
+                         cause->confidence >= BELIEVED && count < MAX_CAUSES_PER_SUBJECT;
   if (leader == NONE && !may_stand_alone) leader = worst;
   if (leader != NONE) {
     absorb(merger->causes, leader, id);

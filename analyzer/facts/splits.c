@@ -103,7 +103,11 @@ static uint32_t original_of(const Histories *histories, uint32_t step) {
   const Step *steps = histories->facts->steps.items;
   if (steps[step].kind != STEP_COPIED_KEY) return step;
   uint32_t original = table_get(&histories->originals, histories->items[step].order);
-  return original == NONE || steps[original].kind == STEP_LITERAL_KEY ? NONE : original;
+  if (original == NONE || steps[original].kind == STEP_LITERAL_KEY) return NONE;
+  // If every instance gets it, the copies differ only because their sources are of different kinds.
+  bool is_always_set =
+      history_always_gets(histories, steps[original].creation, steps[original].key, STEP_CONSTRUCTING);
+  return is_always_set ? NONE : original;
 }
 
 static bool is_part_of_making(const Facts *facts, const Step *step) {
@@ -113,6 +117,14 @@ static bool is_part_of_making(const Facts *facts, const Step *step) {
   const Step *creation = &facts->steps.items[step->creation];
   return creation->kind != STEP_CONSTRUCT || step->flags & STEP_CONSTRUCTING ||
          step->function == creation->function;
+}
+
+// A copy of something unknown, such as the caller's options, may have had the property all along.
+static bool is_on_callers_copy(const Facts *facts, Victim victim) {
+  StepKind creation = step_creation(facts, victim.step)->kind;
+  const Sighting *sighting = site_sighting(&facts->sites.items[victim.site], victim.step);
+  return (creation == STEP_CLONE || creation == STEP_REST) && sighting->is_doubtful &&
+         sighting->tally.startup == 0;
 }
 
 static bool blame_extra_keys(const Comparison *comparison, const IdVec *extra, Victim victim) {
@@ -125,7 +137,7 @@ static bool blame_extra_keys(const Comparison *comparison, const IdVec *extra, V
     const Step *step = &comparison->steps[id];
     if (step->kind == STEP_LITERAL_KEY && step_creation(histories->facts, id)->kind != STEP_CLONE)
       return false;
-    bool is_generic = step_is_generic_copy(histories, id);
+    bool is_generic = step_is_generic_copy(histories, id) || is_on_callers_copy(histories->facts, victim);
     bool follows = step->parent == previous && history_always_gets(histories, previous, step->key, 0);
     CauseKind kind = is_part_of_making(histories->facts, step) ? CAUSE_CONDITIONAL_FIELD : CAUSE_LATE_FIELD;
     blame(comparison->causes, kind, id, NONE, victim, is_generic || follows);
@@ -232,7 +244,9 @@ static bool compare_constructions(const Comparison *comparison) {
 static bool blame_class(Causes *causes, Victim victim) {
   const Step *creation = step_creation(causes->facts, victim.step);
   Place definition = causes->facts->roots.items[creation->root].definition;
-  if (definition.file == NONE) return false;
+  // A factory whose classes have different fields is how a family is declared.
+  const Kind *kind = history_kind(&causes->histories, victim.step);
+  if (definition.file == NONE || (kind->keys >= 2 * kind->most_keys && kind->keys > 0)) return false;
   uint32_t step = causes->facts->steps.items[victim.step].creation;
   cause_add_victim(causes, cause_at(causes, CAUSE_CLASS_PER_CALL, definition, step), victim);
   return true;

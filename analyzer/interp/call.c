@@ -4,6 +4,13 @@
 
 enum { CALLBACK_ARGUMENTS = 3 };
 
+// The client may call a function to make an argument for the same function, which is no recursion.
+static bool is_recursive(const Vm *vm, const Code *code) {
+  for (const Frame *frame = vm->frame; frame && code->active > 0; frame = frame->caller)
+    if (frame->code == code) return true;
+  return false;
+}
+
 bool frame_enter(Vm *vm, Frame *frame) {
   CallStack *calls = &vm->heap.calls;
   Code *code = frame->code;
@@ -17,7 +24,7 @@ bool frame_enter(Vm *vm, Frame *frame) {
   vm->registers_used += size;
   vm->call_serial += 2;
   calls->serials[calls->depth++] = vm->call_serial + (frame->callee ? 0 : CALL_IS_MODULE);
-  frame->repeated = frame->callee && (vm->heap.recorder.repeated || code->active > 0);
+  frame->repeated = frame->callee && (vm->heap.recorder.repeated || is_recursive(vm, code));
   frame->caller = vm->frame;
   vm->frame = frame;
   vm->leaning = 0;

@@ -69,6 +69,8 @@ Site *scene_read(Scene *scene, const uint32_t *steps, uint32_t count, Tally tall
                .tally = {.startup = tally.startup * count, .explored = tally.explored * count},
                .state = cache_state(count),
                .confidence = 1,
+               .unstable = 1,
+               .megamorphic = count > MAX_POLYMORPHIC_MAPS,
                .heat = heat};
   for (uint32_t i = 0; i < count; i++) {
     MapId map = facts->steps.items[steps[i]].map;
