@@ -4,8 +4,8 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 export default defineConfig(
-  // Fixtures are the analyzer's input, and odd on purpose.
-  globalIgnores(['build/', 'build-*/', '**/dist/', '**/out/', '**/fixtures/']),
+  // Fixtures and the programs that test builtins are the analyzer's input, and odd on purpose.
+  globalIgnores(['build/', 'build-*/', '**/dist/', '**/out/', '**/fixtures/', 'tests/builtins/*.js']),
   js.configs.recommended,
   { languageOptions: { globals: globals.node }, rules: { eqeqeq: 'error', 'no-var': 'error', 'prefer-const': 'error' } },
   { files: ['npm/*.js'], languageOptions: { sourceType: 'commonjs' } },
