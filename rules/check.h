@@ -8,7 +8,8 @@ struct Check {
   const Causes *causes;
   const Rule *rule; // The one that is running.
   Findings *out;
-  Arena *scratch; // Dies with the check.
+  struct Survey *survey; // For remedies; made on first use.
+  Arena *scratch;        // Dies with the check.
 };
 
 typedef void CauseReporter(Check *check, const Cause *cause);
@@ -61,6 +62,9 @@ void finding_show_shapes(Check *check, Finding *finding, const uint32_t *steps, 
 void finding_show_split(Check *check, Finding *finding, const Cause *cause);
 // Adds the way from the creation, through the finding's label, to the hottest access.
 void finding_trace(Check *check, Finding *finding, const Cause *cause);
+
+// What would cure the cause; it has no changes if nothing would.
+Remedy remedy_for(Check *check, const Cause *cause, Level level);
 
 void check_class_per_call(Check *check);
 void check_conditional_field(Check *check);

@@ -50,6 +50,7 @@ Finding *finding_for(Check *check, const Cause *cause, Level level) {
   Finding *finding = finding_at(check, cause->place, cause->function, level);
   finding->subject = key_name(check, cause->key);
   finding->weight = cause->weight;
+  finding->remedy = remedy_for(check, cause, level);
   finding->confidence = (float)cause->confidence;
   uint32_t credible = cause_toll(check->facts, cause).count;
   finding->access_count = credible > 0 ? credible : cause->victims.count;

@@ -1,6 +1,6 @@
 // What a rule reports. Findings are plain data, and outlive the facts that they came from.
 #pragma once
-#include "base/span.h"
+#include "rules/remedy.h"
 
 typedef enum { LEVEL_OFF, LEVEL_NOTE, LEVEL_WARNING, LEVEL_ERROR } Level;
 
@@ -63,6 +63,7 @@ typedef struct {
   double time_share;    // Then, that code's share of the time.
   Verdict verdict;
   const char *observed; // With a verdict, what V8 did.
+  Remedy remedy;
 } Finding;
 
 typedef struct {

@@ -38,7 +38,10 @@ const Rule *rule_find(const char *id) {
 void rules_check(const Facts *facts, Findings *out) {
   Arena scratch = {0};
   Causes causes = causes_find(&scratch, facts);
-  for (uint32_t i = 0; i < rule_count(); i++)
-    if (RULES[i].check) RULES[i].check(&(Check){facts, &causes, &RULES[i], out, &scratch});
+  Check check = {.facts = facts, .causes = &causes, .out = out, .scratch = &scratch};
+  for (uint32_t i = 0; i < rule_count(); i++) {
+    check.rule = &RULES[i];
+    if (check.rule->check) check.rule->check(&check);
+  }
   arena_free(&scratch);
 }

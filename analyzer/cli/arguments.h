@@ -39,6 +39,8 @@ typedef struct {
   bool exits_zero;
   const char *baseline, *new_baseline, *since;
   bool prunes_baseline;
+
+  bool applies_fixes, shows_diff, allows_unsafe_fixes;
 } Arguments;
 
 // `arguments` starts zeroed. False, after saying why, if the words make no sense.

@@ -1,6 +1,7 @@
 // `shapelint check`, the default command.
 #include "cli/baseline_file.h"
 #include "cli/commands.h"
+#include "cli/fixing.h"
 #include "cli/since.h"
 
 static bool check_combination(const Arguments *arguments) {
@@ -9,7 +10,7 @@ static bool check_combination(const Arguments *arguments) {
   }
   if (arguments->prunes_baseline && !arguments->baseline)
     return complain("`--prune-baseline` needs `--baseline FILE`");
-  return true;
+  return fixing_check_options(arguments);
 }
 
 // Marks the findings that are not new. What can be wrong with the options shows before the long analysis.
@@ -40,11 +41,21 @@ Status status_for(const Arguments *arguments, Counts counts) {
   return counts.errors || has_too_many ? STATUS_FINDINGS : STATUS_CLEAN;
 }
 
+static bool check(Session *session, Arguments *arguments) {
+  if (!analyse(session, arguments)) return false;
+  Fixing fixing = fixing_run(session);
+  if (fixing.has_written) {
+    session_end(session);
+    *session = (Session){0};
+    if (!analyse(session, arguments)) return false;
+  }
+  return (fixing.has_printed || session_deliver(session, false)) && !fixing.has_failed;
+}
+
 Status run_check(Arguments *arguments) {
   Session session = {0};
-  Status status = analyse(&session, arguments) && session_deliver(&session, false)
-                      ? status_for(arguments, report_counts(&session.report))
-                      : STATUS_FAILED;
+  Status status =
+      check(&session, arguments) ? status_for(arguments, report_counts(&session.report)) : STATUS_FAILED;
   session_end(&session);
   return status;
 }

@@ -10,8 +10,8 @@ enum {
 };
 
 const Command commands[] = {
-    {"check", "[PATH...]", "Report where differing shapes slow the program (the default)", JUDGES, run_check,
-     NULL},
+    {"check", "[PATH...]", "Report where differing shapes slow the program (the default)",
+     JUDGES | 1 << GROUP_FIXES, run_check, NULL},
     {"sites", "[PATH...]", "List each property access with the maps predicted to reach it", ANALYSES,
      run_sites, NULL},
     {"explain", "FILE:LINE[:COLUMN] [PATH...]", "Show the maps at an access, and where their histories part",

@@ -3,9 +3,9 @@
 #include "explain/project_page.h"
 
 static const Format formats[] = {
-    {"text", text_write_findings, .write_sites = text_write_sites},
-    {"json", json_write_findings, .write_sites = json_write_sites},
-    {"sarif", .write_findings = sarif_write},
+    {"text", text_write_findings, .write_sites = text_write_sites, .fixes = FIXES_HINTED},
+    {"json", json_write_findings, .write_sites = json_write_sites, .fixes = FIXES_LISTED},
+    {"sarif", .write_findings = sarif_write, .fixes = FIXES_CHECKED},
     {"github", .write_findings = github_write},
     {"gitlab", .write_findings = gitlab_write},
     {"markdown", .write_findings = markdown_write},

@@ -149,6 +149,13 @@ const Option options[] = {
      FIELD(prunes_baseline)},
     {GROUP_NEW, "since", 0, "REF", "Report only what is new or worse since this git revision", FIELD(since)},
 
+    {GROUP_FIXES, "fix", 0, NULL, "Apply the fixes that no program could observe, and report what is left",
+     FIELD(applies_fixes)},
+    {GROUP_FIXES, "diff", 0, NULL, "Print the fixes as a unified diff, and change nothing",
+     FIELD(shows_diff)},
+    {GROUP_FIXES, "unsafe-fixes", 0, NULL, "Include the fixes that change keys, their order or first values",
+     FIELD(allows_unsafe_fixes)},
+
     {GROUP_GENERAL, "color", 0, "WHEN", "Use colour", colour_choices, .apply = set_colour},
     {GROUP_GENERAL, "help", 'h', NULL, "Print help", FIELD(wants_help)},
     {GROUP_GENERAL, "version", 'V', NULL, "Print the version", FIELD(wants_version)},
@@ -156,11 +163,9 @@ const Option options[] = {
 };
 
 const char *option_group_title(OptionGroup group) {
-  static const char *const titles[] = {[GROUP_ANALYSIS] = "Analysis",
-                                       [GROUP_OUTPUT] = "Output",
-                                       [GROUP_FINDINGS] = "Findings",
-                                       [GROUP_NEW] = "Only what is new",
-                                       [GROUP_GENERAL] = "General"};
+  static const char *const titles[] = {
+      [GROUP_ANALYSIS] = "Analysis",    [GROUP_OUTPUT] = "Output", [GROUP_FINDINGS] = "Findings",
+      [GROUP_NEW] = "Only what is new", [GROUP_FIXES] = "Fixes",   [GROUP_GENERAL] = "General"};
   return titles[group];
 }
 

@@ -8,6 +8,7 @@ typedef enum {
   GROUP_OUTPUT,
   GROUP_FINDINGS,
   GROUP_NEW,
+  GROUP_FIXES,
   GROUP_GENERAL,
   GROUP_COUNT
 } OptionGroup;

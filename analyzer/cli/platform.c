@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static void read_to_end(int descriptor, Buffer *output) {
@@ -11,6 +12,32 @@ static void read_to_end(int descriptor, Buffer *output) {
   close(descriptor);
 }
 
+static int write_all(int descriptor, Text text) {
+  for (uint32_t done = 0; done < text.length;) {
+    long size = write(descriptor, text.bytes + done, text.length - done);
+    if (size < 0) return errno;
+    done += (uint32_t)size;
+  }
+  return 0;
+}
+
+static int create_private(const char *path);
+static int settle(int descriptor, const struct stat *model);
+
+int platform_write_like(const char *path, Text text, const char *model) {
+  struct stat status;
+  if (stat(model, &status) != 0) return errno;
+  if (!(status.st_mode & S_IWUSR) || access(model, W_OK) != 0) return EACCES;
+  if (status.st_nlink > 1) return EMLINK;
+  int descriptor = create_private(path);
+  if (descriptor < 0) return errno;
+  int error = write_all(descriptor, text);
+  if (!error) error = settle(descriptor, &status);
+  if (close(descriptor) != 0 && !error) error = errno;
+  if (error) remove(path);
+  return error;
+}
+
 uint32_t platform_process_id(void) { return (uint32_t)getpid(); }
 
 #ifdef _WIN32
@@ -18,6 +45,15 @@ uint32_t platform_process_id(void) { return (uint32_t)getpid(); }
 #include <process.h>
 #define WIN32_LEAN_AND_MEAN
 #include <windows.h>
+
+static int create_private(const char *path) {
+  return _open(path, _O_WRONLY | _O_CREAT | _O_EXCL | _O_BINARY, _S_IREAD | _S_IWRITE);
+}
+
+static int settle(int descriptor, const struct stat *model) {
+  (void)model;
+  return _commit(descriptor) == 0 ? 0 : errno;
+}
 
 static HANDLE handle_of(FILE *stream) { return (HANDLE)_get_osfhandle(_fileno(stream)); }
 
@@ -87,6 +123,14 @@ int platform_capture(const char *const *words, Buffer *output, bool *succeeded) 
 #include <time.h>
 
 extern char **environ;
+
+static int create_private(const char *path) { return open(path, O_WRONLY | O_CREAT | O_EXCL, 0600); }
+
+static int settle(int descriptor, const struct stat *model) {
+  // Under another owner, a set-user-id bit would grant something else.
+  mode_t kept = fchown(descriptor, model->st_uid, model->st_gid) == 0 ? 07777 : 0777;
+  return fchmod(descriptor, model->st_mode & kept) == 0 && fsync(descriptor) == 0 ? 0 : errno;
+}
 
 void platform_start(void) {}
 

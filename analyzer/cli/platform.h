@@ -17,5 +17,10 @@ int platform_make_folder(const char *path);
 // Renames in one step, over any file that is there.
 int platform_replace(const char *from, const char *to);
 
+// Creates a file that holds `text` and is on the disk, with the permissions and, if that is allowed, the
+// owner of `model`. EACCES if `model` is read-only, and EMLINK if it has other names, which replacing it
+// would part from it.
+int platform_write_like(const char *path, Text text, const char *model);
+
 // Runs a program from PATH without a shell, and adds its standard output to `output`. `words` ends with NULL.
 int platform_capture(const char *const *words, Buffer *output, bool *succeeded);

@@ -4,6 +4,7 @@
 
 #include "cli/cache_file.h"
 #include "cli/commands.h"
+#include "cli/fixing.h"
 #include "cli/output.h"
 #include "cli/profiles.h"
 #include "cli/watch.h"
@@ -160,12 +161,16 @@ static void save_cache(const Session *session) {
 
 bool session_deliver(Session *session, bool of_sites) {
   save_cache(session);
+  Fixes *fixes = of_sites ? NULL : fixing_for_reports(session);
+  session->report.fixes = fixes;
   // Standard output comes last, as a reader that quits early ends the process.
   bool is_delivered = true;
   for (uint32_t i = session->arguments->further_reports.count + 1; i-- > 0;) {
     is_delivered &= deliver(session, destination_at(session->arguments, i), of_sites);
   }
   if (session->arguments->wants_statistics) statistics_write(session->analysis, stderr);
+  fixes_free(fixes);
+  session->report.fixes = NULL;
   return is_delivered;
 }
 

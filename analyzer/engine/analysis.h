@@ -11,6 +11,7 @@ typedef struct {
   LineIndex lines;
   bool is_reported; // Else it was only imported.
   uint32_t group;   // For a reported file, the index in Analysis.facts of the run that covers it; else NONE.
+  bool has_exact_optionals; // In its TypeScript, an optional property may not hold `undefined`.
 } SourceFile;
 
 // A file that was left out, in whole or in part.

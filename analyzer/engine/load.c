@@ -93,8 +93,10 @@ void queue_module(Run *run, Module *module) {
   if (module->language == LANGUAGE_JSON) return;
   Project *project = &run->project;
   module->options.module_kind = module_kind_of(project, module);
-  if (module->language != LANGUAGE_JAVASCRIPT)
+  if (module->language != LANGUAGE_JAVASCRIPT) {
     module->options.compiler = compiler_options_of(project, module);
+    module->has_exact_optionals = tsconfig_is_on(tsconfig_for(project, module->file), TS_EXACT_OPTIONALS);
+  }
   module->is_public = module->config && (config_has_entry(module->config, module->file) ||
                                          resolve_is_public(project, module->file));
   module->cached = cache_file(run->cache, module->file->path);

@@ -26,6 +26,7 @@ void list_files(Run *run) {
                           .text = module->text,
                           .lines = module->lines,
                           .is_reported = module->is_reported,
+                          .has_exact_optionals = module->has_exact_optionals,
                           .group = module->is_reported ? module->group : NONE});
   }
 }

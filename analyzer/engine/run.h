@@ -36,6 +36,7 @@ struct Module {
 
   bool is_queued;
   SyntaxOptions options;
+  bool has_exact_optionals;
   CachedFile *cached;
 
   // Once read.

@@ -181,6 +181,20 @@ typedef struct {
   Tally tally;
 } PrototypeEvent;
 
+// How a program depends on an object's lacking a property. A fix that adds the property must respect it.
+typedef enum {
+  RELIES_ON_METHOD = 1 << 0,  // The object inherits a function of that name, which a store then hid.
+  RELIES_ON_DEFAULT = 1 << 1, // The same for another value, or for whatever an unknown prototype holds.
+  RELIES_ON_TEST = 1 << 2,    // `in` or `hasOwn` found it missing.
+  RELIES_ON_MERGE = 1 << 3,   // For all keys: the object was copied over another's properties.
+} RelianceKind;
+
+typedef struct {
+  uint32_t creation; // A step.
+  uint32_t key;      // NONE for all.
+  RelianceKind kind;
+} Reliance;
+
 typedef struct {
   const char *name;
   uint64_t hits;
@@ -197,6 +211,7 @@ typedef struct {
   Vec(Root) roots;
   Vec(FieldEvent) field_events;
   Vec(PrototypeEvent) prototype_events;
+  Vec(Reliance) reliances;
   Vec(const char *)
       root_names;         // By MapId.index, for each map that a step has: "literal", "Array", a class's name.
   Vec(LimitCount) limits; // How often each budget ran out.

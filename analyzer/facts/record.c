@@ -55,6 +55,16 @@ uint32_t record_step(Recorder *recorder, uint32_t parent, StepKind kind, uint32_
   return recent->step;
 }
 
+void record_reliance(Recorder *recorder, uint32_t step, uint32_t key, RelianceKind kind) {
+  Facts *facts = recorder->facts;
+  if (step == NONE) return;
+  uint32_t creation = facts->steps.items[step].creation;
+  uint32_t *slot = table_slot(&facts->arena, &recorder->reliances, hash_mix(table_pair(creation, key), kind));
+  if (*slot != NONE) return;
+  *slot = facts->reliances.count;
+  vec_push(&facts->arena, &facts->reliances, (Reliance){creation, key, kind});
+}
+
 void record_constant(Recorder *recorder, uint32_t step, uint32_t constant) {
   Step *taken = &recorder->facts->steps.items[step];
   bool is_first = taken->tally.startup + taken->tally.explored == 1;

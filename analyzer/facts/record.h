@@ -57,7 +57,7 @@ typedef struct {
   SiteCache *site_caches;
   Locate *locate;
   const void *context;
-  Table steps, prototype_events;
+  Table steps, prototype_events, reliances;
 
   // Kept up to date by the interpreter.
   uint32_t instruction; // The one that is running, numbered across the program; or NONE.
@@ -116,6 +116,8 @@ static inline void record_access(Recorder *recorder, uint32_t site, uint32_t ste
 void record_finish(Recorder *recorder);
 void record_field_event(Recorder *recorder, FieldEvent event);
 void record_prototype_event(Recorder *recorder, uint32_t key, uint32_t site, bool is_replacement);
+// `step` is the last of the object's history.
+void record_reliance(Recorder *recorder, uint32_t step, uint32_t key, RelianceKind kind);
 // Names the root of `map`, and of the maps that follow from it.
 void record_root_name(Recorder *recorder, MapId map, const char *name);
 // `name` must be a constant.

@@ -1,14 +1,7 @@
 // Edits that cure findings. Nothing here touches the disk.
 #pragma once
 #include "engine/engine.h"
-
-// Replaces a span of the analysed text, which is empty for an insertion.
-typedef struct {
-  Place place;
-  const char *text; // With the file's own indentation and line ends.
-} Edit;
-
-typedef Vec(Edit) Edits;
+#include "fix/edit.h"
 
 typedef struct {
   const char *title; // "initialise `error` in the constructor of `Job`"; raw, as a finding's texts are.
@@ -28,9 +21,10 @@ typedef struct {
 Fixes *fixes_propose(const Analysis *analysis, const bool *wanted, uint32_t jobs);
 void fixes_free(Fixes *fixes);
 
-// Analyses the edited texts, and withdraws each fix that leaves its finding, breaks the syntax or causes a new
-// warning. `request` is the one that gave the analysis; its overlays, cache and cancellation are honoured.
-// It costs one analysis, or a few if fixes overlap. When cancelled, it withdraws all that are unchecked.
+// Analyses the edited texts, and withdraws each fix that leaves its finding, breaks the syntax or causes a
+// new warning. `request` is the one that gave the analysis; its overlays, cache and cancellation are
+// honoured. It costs one analysis, or a few if fixes overlap. When cancelled, it withdraws all that are
+// unchecked.
 void fixes_check(Fixes *fixes, const Request *request);
 
 // The edits of as many fixes as go together, the worst finding's first: what "fix all" applies.

@@ -134,6 +134,17 @@ static bool is_intercepted(Vm *vm, const Property *property, Value receiver, Val
   return true;
 }
 
+// Notes what a new property hides.
+static void note_hidden(Vm *vm, const Object *object, uint32_t key) {
+  const Property *hidden = NULL;
+  Value link = object->prototype;
+  for (; is_object(link) && !hidden; link = as_object(link)->prototype)
+    hidden = object_find(as_object(link), key);
+  if (!hidden && !is_unknown(link)) return;
+  bool is_method = hidden && !hidden->is_accessor && is_kind(hidden->value, OBJECT_FUNCTION);
+  record_reliance(&vm->heap.recorder, object->step, key, is_method ? RELIES_ON_METHOD : RELIES_ON_DEFAULT);
+}
+
 static void set_name(Vm *vm, Object *object, Key key, Value value, StepKind how) {
   if (key.id == NAME_PROTOTYPE && (object->flags & OBJECT_LAZY)) {
     object_install(&vm->heap, object, NAME_PROTOTYPE, UNDEFINED, ATTRIBUTE_DONT_ENUM | ATTRIBUTE_DONT_DELETE);
@@ -157,7 +168,9 @@ static void set_name(Vm *vm, Object *object, Key key, Value value, StepKind how)
   }
   if (object->integrity != INTEGRITY_OPEN && !key_info(&vm->heap, key.id)->is_private)
     property_refuse(vm, how);
+  uint32_t steps = vm->heap.facts->steps.count;
   vm_define(vm, object, key, value, how);
+  if (vm->heap.facts->steps.count > steps) note_hidden(vm, object, key.id);
 }
 
 void vm_set(Vm *vm, Value target, Key key, Value value, StepKind how) {
@@ -188,6 +201,8 @@ static bool has_property(Vm *vm, Value target, Key key, bool inherited) {
     if ((key.kind == KEY_NAME && find_own(vm, object, key.id)) || !is_hole(implicit_value(vm, object, key)))
       return true;
   }
+  if (is_object(target) && key.kind == KEY_NAME && !key_info(&vm->heap, key.id)->is_invented)
+    record_reliance(&vm->heap.recorder, as_object(target)->step, key.id, RELIES_ON_TEST);
   bool may_have =
       is_unknown(link) || (is_object(target) && (as_object(target)->flags & (OBJECT_OPEN | OBJECT_AMBIENT)));
   if (!may_have || (key.kind == KEY_NAME && key_info(&vm->heap, key.id)->is_private)) return false;

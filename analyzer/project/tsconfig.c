@@ -18,6 +18,7 @@ static const struct {
     [TS_MODULE] = {"module", JSON_STRING},
     [TS_DEFINES_FIELDS] = {"useDefineForClassFields", JSON_BOOLEAN},
     [TS_EXPERIMENTAL_DECORATORS] = {"experimentalDecorators", JSON_BOOLEAN},
+    [TS_EXACT_OPTIONALS] = {"exactOptionalPropertyTypes", JSON_BOOLEAN},
     [TS_VERBATIM_MODULES] = {"verbatimModuleSyntax", JSON_BOOLEAN},
     [TS_BASE_URL] = {"baseUrl", JSON_STRING},
     [TS_PATHS] = {"paths", JSON_OBJECT},

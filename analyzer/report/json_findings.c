@@ -37,7 +37,22 @@ static void add_shape(cJSON *list, const Analysis *analysis, const Shape *shape)
   }
 }
 
-static cJSON *finding_json(const Analysis *analysis, const Finding *finding) {
+static void add_fix(cJSON *finding, const Analysis *analysis, const Fix *fix) {
+  if (!fix) return;
+  cJSON *object = cJSON_AddObjectToObject(finding, "fix");
+  cJSON_AddStringToObject(object, "title", fix->title);
+  cJSON_AddBoolToObject(object, "safe", !fix->risk);
+  json_add_optional(object, "risk", fix->risk);
+  cJSON *edits = cJSON_AddArrayToObject(object, "edits");
+  for (uint32_t i = 0; i < fix->edits.count; i++) {
+    cJSON *edit = json_append_object(edits);
+    add_range(edit, analysis, fix->edits.items[i].place);
+    cJSON_AddStringToObject(edit, "text", fix->edits.items[i].text);
+  }
+}
+
+static cJSON *finding_json(const Report *report, const Finding *finding) {
+  const Analysis *analysis = report->analysis;
   cJSON *object = cJSON_CreateObject();
   cJSON_AddStringToObject(object, "rule", finding->rule);
   cJSON_AddStringToObject(object, "level", level_name(finding->level));
@@ -57,6 +72,7 @@ static cJSON *finding_json(const Analysis *analysis, const Finding *finding) {
     add_related(related, analysis, &finding->related.items[i]);
   cJSON *shapes = cJSON_AddArrayToObject(object, "shapes");
   for (uint32_t i = 0; i < finding->shapes.count; i++) add_shape(shapes, analysis, &finding->shapes.items[i]);
+  add_fix(object, analysis, report_fix(report, finding));
   return object;
 }
 
@@ -89,8 +105,7 @@ void json_write_findings(const Report *report, FILE *stream) {
   FindingList findings =
       (report->analysis->profiled_files ? report_worst_first : report_findings)(&arena, report, FOR_PROGRAMS);
   JsonList list = json_list_open(stream, "{\"version\":1,\"findings\":");
-  for (uint32_t i = 0; i < findings.count; i++)
-    json_list_add(&list, finding_json(report->analysis, findings.items[i]));
+  for (uint32_t i = 0; i < findings.count; i++) json_list_add(&list, finding_json(report, findings.items[i]));
   json_list_close(&list, "");
   json_write_skipped(stream, report->analysis);
   if (report->verification) json_write_verification(stream, report->analysis, report->verification);

@@ -91,3 +91,11 @@ const char *finding_prose(Arena *arena, const Finding *finding) {
   if (finding->help) buffer_format(&prose, " %s", as_sentence(arena, finding->help));
   return buffer_string(&prose);
 }
+
+const Fix *report_fix(const Report *report, const Finding *finding) {
+  return report->fixes ? report->fixes->by_finding[finding - report->analysis->findings.items] : NULL;
+}
+
+const char *fix_description(Arena *arena, const Fix *fix) {
+  return fix->risk ? arena_format(arena, "%s (unsafe: %s)", fix->title, fix->risk) : fix->title;
+}

@@ -2,7 +2,7 @@
 #pragma once
 #include <stdio.h>
 
-#include "engine/analysis.h"
+#include "fix/fix.h"
 #include "report/page.h"
 #include "report/verification.h"
 
@@ -18,6 +18,7 @@ typedef struct {
   bool is_quiet;          // unless this is set. Then text has no summary either.
   const char *sarif_category;
   const Verification *verification; // NULL unless a real run was logged.
+  const Fixes *fixes; // Or NULL.
   Look look;
 } Report;
 
@@ -38,6 +39,11 @@ typedef struct {
 } Counts;
 
 Counts report_counts(const Report *report);
+
+// NULL if the finding has none.
+const Fix *report_fix(const Report *report, const Finding *finding);
+// The title, and for an unsafe fix what it risks.
+const char *fix_description(Arena *arena, const Fix *fix);
 
 Position place_start(const Analysis *analysis, Place place);
 Position place_end(const Analysis *analysis, Place place);

@@ -31,10 +31,9 @@ static const char *percent_encoded(Arena *arena, const char *path, const char *k
   return buffer_string(&uri);
 }
 
-static cJSON *add_physical_location(Sarif *sarif, cJSON *location, const char *real_path) {
+static void add_artifact(Sarif *sarif, cJSON *object, const char *real_path) {
   Arena *arena = &sarif->scratch;
-  cJSON *physical = cJSON_AddObjectToObject(location, "physicalLocation");
-  cJSON *artifact = cJSON_AddObjectToObject(physical, "artifactLocation");
+  cJSON *artifact = cJSON_AddObjectToObject(object, "artifactLocation");
   const char *relative = path_within(sarif->report->root, real_path);
   if (relative) {
     cJSON_AddStringToObject(artifact, "uri", percent_encoded(arena, *relative ? relative : ".", "/-._~"));
@@ -43,18 +42,27 @@ static cJSON *add_physical_location(Sarif *sarif, cJSON *location, const char *r
     const char *path = percent_encoded(arena, real_path + (real_path[0] == '/'), "/-._~:");
     cJSON_AddStringToObject(artifact, "uri", arena_format(arena, "file:///%s", path));
   }
+}
+
+static cJSON *add_physical_location(Sarif *sarif, cJSON *location, const char *real_path) {
+  cJSON *physical = cJSON_AddObjectToObject(location, "physicalLocation");
+  add_artifact(sarif, physical, real_path);
   return physical;
 }
 
-static void add_place(Sarif *sarif, cJSON *location, Place place) {
-  const Analysis *analysis = sarif->report->analysis;
-  cJSON *physical = add_physical_location(sarif, location, analysis->files.items[place.file].real_path);
-  cJSON *region = cJSON_AddObjectToObject(physical, "region");
+static void add_region(cJSON *object, const char *key, const Analysis *analysis, Place place) {
+  cJSON *region = cJSON_AddObjectToObject(object, key);
   Position start = place_start(analysis, place), end = place_end(analysis, place);
   cJSON_AddNumberToObject(region, "startLine", start.line);
   cJSON_AddNumberToObject(region, "startColumn", start.column);
   cJSON_AddNumberToObject(region, "endLine", end.line);
   cJSON_AddNumberToObject(region, "endColumn", end.column);
+}
+
+static void add_place(Sarif *sarif, cJSON *location, Place place) {
+  const Analysis *analysis = sarif->report->analysis;
+  add_region(add_physical_location(sarif, location, analysis->files.items[place.file].real_path), "region",
+             analysis, place);
 }
 
 // In a message, braces make placeholders and `[text](target)` a link.
@@ -132,6 +140,26 @@ static void add_fingerprints(Sarif *sarif, cJSON *result, const Finding *finding
                           sarif->fingerprints[finding - analysis->findings.items]);
 }
 
+static void add_fix(Sarif *sarif, cJSON *result, const Fix *fix) {
+  if (!fix) return;
+  const Analysis *analysis = sarif->report->analysis;
+  Arena *arena = &sarif->scratch;
+  cJSON *object = json_append_object(cJSON_AddArrayToObject(result, "fixes"));
+  add_text(object, "description", inert(arena, as_sentence(arena, fix_description(arena, fix)), false));
+  cJSON *changes = cJSON_AddArrayToObject(object, "artifactChanges"), *replacements = NULL;
+  for (const Edit *edit = fix->edits.items; edit < fix->edits.items + fix->edits.count; edit++) {
+    if (!replacements || edit[-1].place.file != edit->place.file) {
+      cJSON *change = json_append_object(changes);
+      add_artifact(sarif, change, analysis->files.items[edit->place.file].real_path);
+      replacements = cJSON_AddArrayToObject(change, "replacements");
+    }
+    cJSON *replacement = json_append_object(replacements);
+    add_region(replacement, "deletedRegion", analysis, edit->place);
+    add_text(replacement, "insertedContent", edit->text);
+  }
+  cJSON_AddBoolToObject(cJSON_AddObjectToObject(object, "properties"), "safe", !fix->risk);
+}
+
 static cJSON *result_json(Sarif *sarif, const Finding *finding) {
   Arena *arena = &sarif->scratch;
   arena_reset(arena);
@@ -148,6 +176,7 @@ static cJSON *result_json(Sarif *sarif, const Finding *finding) {
   add_text(result, "message", buffer_string(&message));
   add_code_flow(sarif, result, finding);
   add_fingerprints(sarif, result, finding);
+  add_fix(sarif, result, report_fix(sarif->report, finding));
   return result;
 }
 

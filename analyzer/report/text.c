@@ -88,6 +88,15 @@ void text_write_details(Page *page, const Analysis *analysis, const Finding *fin
   write_remark(page, gutter, "help", finding->help);
 }
 
+static void write_fix(Page *page, const Report *report, const Finding *finding) {
+  const Fix *fix = report_fix(report, finding);
+  if (!fix) return;
+  Marks marks = choose_marks(finding);
+  const char *flags = fix->risk ? "--fix --unsafe-fixes" : "--fix";
+  write_remark(page, frame_gutter(report->analysis, marks.items, marks.count), "fix",
+               arena_format(&page->arena, "`%s` can %s", flags, fix_description(&page->arena, fix)));
+}
+
 static void write_finding(const Report *report, const Finding *finding, FILE *stream) {
   Page page = page_open(stream, report->look);
   page_format(&page, level_style(finding->level), "%s[%s]", level_name(finding->level), finding->rule);
@@ -100,6 +109,7 @@ static void write_finding(const Report *report, const Finding *finding, FILE *st
     page_end_line(&page);
   }
   text_write_details(&page, report->analysis, finding);
+  write_fix(&page, report, finding);
   page_end_line(&page);
   page_close(&page);
 }

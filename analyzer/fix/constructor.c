@@ -1,0 +1,172 @@
+// Initialises properties where a class or a constructor function makes its objects.
+#include "fix/draft.h"
+
+static bool is_among(const ChangeKeys *keys, const char *name) {
+  for (uint32_t i = 0; i < keys->count; i++)
+    if (strcmp(keys->items[i].name, name) == 0) return true;
+  return false;
+}
+
+static bool is_super_call(const Node *statement) {
+  const Node *call = statement->kind == NODE_EXPRESSION_STATEMENT ? statement->first : statement;
+  return call->kind == NODE_CALL && call->first->kind == NODE_SUPER;
+}
+
+static bool is_tested_for_new(const Node *node) {
+  return node->kind == NODE_THIS && node->parent->kind == NODE_BINARY && node->parent->op == OP_INSTANCEOF;
+}
+
+// `if (!(this instanceof F)) return new F()`, before which `this` may be anything.
+static bool is_guard(const Node *statement) {
+  EACH_NODE(node, statement) {
+    if (is_tested_for_new(node) || node->kind == NODE_NEW_TARGET) return true;
+  }
+  return false;
+}
+
+// Whether the statement can neither set one of the keys nor finish the object.
+static bool may_come_first(const Draft *draft, const Node *statement, const ChangeKeys *keys) {
+  EACH_NODE(node, statement) {
+    if (node->kind == NODE_SUPER || (node->kind == NODE_RETURN && !node->first)) return false;
+    if (node->kind != NODE_THIS || is_tested_for_new(node)) continue;
+    const Node *member = node->parent;
+    if (member->kind != NODE_MEMBER || is_among(keys, name_of(draft, member))) return false;
+    if (member->parent->kind == NODE_CALL && member->parent->first == member) return false;
+  }
+  return true;
+}
+
+static bool is_directive(const Node *statement) {
+  return statement->kind == NODE_EXPRESSION_STATEMENT && statement->first->kind == NODE_STRING;
+}
+
+// The new stores follow the opening run of plain ones, unless a setter among those may set one of the keys.
+static bool find_anchor(const Draft *draft, const Node *body, const ChangeKeys *keys, bool is_derived,
+                        const Node **anchor) {
+  bool has_early = false;
+  for (uint32_t i = 0; i < keys->count; i++) has_early |= keys->items[i].is_early;
+  const Node *statement = body->first;
+  if (is_derived) {
+    while (statement && !is_super_call(statement)) statement = statement->next;
+    if (!statement) return false;
+    *anchor = statement;
+    statement = statement->next;
+  }
+  for (; statement && may_come_first(draft, statement, keys); statement = statement->next) {
+    bool stores = named_store(statement) && has_kind(statement, NODE_THIS);
+    if (stores && has_early) break;
+    if (stores || is_guard(statement) || is_directive(statement)) *anchor = statement;
+  }
+  for (; statement && body->parent->parent->kind != NODE_METHOD; statement = statement->next)
+    if (is_guard(statement)) return false;
+  return true;
+}
+
+static bool runs_code_first(const Node *class_node) {
+  EACH_CHILD(member, node_find(class_node, NODE_CLASS_BODY)) {
+    if (member->kind != NODE_FIELD || is_static(member) || member->last->kind != NODE_INITIALISER) continue;
+    if (member->last->first->kind != NODE_FUNCTION && has_kind(member, NODE_THIS)) return true;
+  }
+  return node_find(class_node, NODE_HERITAGE);
+}
+
+static bool declares_method(const Draft *draft, const Node *body, const char *name) {
+  EACH_CHILD(member, body) {
+    if (member->kind == NODE_METHOD && !is_static(member) && strcmp(name_of(draft, member->first), name) == 0)
+      return true;
+  }
+  return false;
+}
+
+// Whether the constructor's first mention of the property is a store that always runs.
+static bool always_stores(const Draft *draft, const Node *function, const char *name) {
+  EACH_NODE(node, function->last) {
+    if (node->kind == NODE_RETURN && !node->first) break;
+    if (node->kind != NODE_MEMBER || node->first->kind != NODE_THIS ||
+        strcmp(name_of(draft, node), name) != 0)
+      continue;
+    const Node *store = node->parent;
+    if (store->kind != NODE_ASSIGN || store->first != node) break;
+    while (store->parent->kind == NODE_ASSIGN) store = store->parent;
+    return store->parent->kind == NODE_EXPRESSION_STATEMENT && store->parent->parent == function->last;
+  }
+  return false;
+}
+
+static bool suits(const Draft *draft, const Node *definition, const ChangeKey *key) {
+  if (!may_fill(draft, key->name)) return false;
+  const Node *function = definition->kind == NODE_CLASS
+                             ? node_find(definition, NODE_CLASS_BODY)->first->first->next
+                             : definition;
+  if (!key->is_early && always_stores(draft, function, key->name)) return false;
+  if (definition->kind != NODE_CLASS) return !draft->is_typescript;
+  const Node *body = node_find(definition, NODE_CLASS_BODY), *field = class_field(draft, body, key->name);
+  if (key->is_early && runs_code_first(definition)) return false;
+  if (key->filler != FILLER_INHERITED && declares_method(draft, body, key->name)) return false;
+  if (!draft->is_typescript) return !field;
+  if (!field || field->first != field->last || field->flags & IS_ABSTRACT || key->filler == FILLER_INHERITED)
+    return false;
+  // In a subclass, `declare` only narrows a property of the base.
+  return !(field->flags & IS_AMBIENT && node_find(definition, NODE_HERITAGE));
+}
+
+// TypeScript declares each property, so the value goes there, where it narrows no type.
+static void initialise_declarations(Draft *draft, const Node *body, const ChangeKeys *keys) {
+  for (const ChangeKey *key = keys->items; key < keys->items + keys->count; key++) {
+    const Node *field = class_field(draft, body, key->name);
+    for (uint32_t at = field->span.start; at < field->first->span.start;
+         at = skip_trivia(draft->text, skip_word(draft->text, at + 1))) {
+      if (is_at(draft->text, at, "declare "))
+        draft_replace(draft, (Span){at, skip_blanks(draft->text, skip_word(draft->text, at))}, "");
+    }
+    initialise_field(draft, field, typed_filler(draft, key, typing_of_field(draft, field)));
+  }
+}
+
+static void add_fields(Draft *draft, const Node *body, const ChangeKeys *keys) {
+  const Node *anchor = NULL;
+  EACH_CHILD(member, body) {
+    if (member->kind == NODE_FIELD && !is_static(member)) anchor = member;
+  }
+  Lines lines = {0};
+  for (const ChangeKey *key = keys->items; key < keys->items + keys->count; key++)
+    vec_push(draft->arena, &lines,
+             draft_format(draft, "%s = %s", key_source(draft, key->name), filler_source(draft, key)));
+  insert_statements(draft, body, anchor, &lines);
+}
+
+static bool add_stores(Draft *draft, const Node *function, const ChangeKeys *keys, bool is_derived) {
+  const Node *anchor = NULL;
+  if (function->last->kind != NODE_BLOCK || !find_anchor(draft, function->last, keys, is_derived, &anchor))
+    return false;
+  Lines lines = {0};
+  for (const ChangeKey *key = keys->items; key < keys->items + keys->count; key++)
+    vec_push(draft->arena, &lines,
+             draft_format(draft, "this%s = %s", member_source(draft, key->name), filler_source(draft, key)));
+  insert_statements(draft, function->last, anchor, &lines);
+  return true;
+}
+
+bool draft_constructor(Draft *draft, const Change *change) {
+  const Node *definition = definition_at(draft, change->place.span);
+  if (!definition) return false;
+  ChangeKeys keys = {0};
+  for (const ChangeKey *key = change->keys.items; key < change->keys.items + change->keys.count; key++) {
+    if (!suits(draft, definition, key)) continue;
+    vec_push(draft->arena, &keys, *key);
+    vec_push(draft->arena, &draft->outcome.keys, key->name);
+  }
+  if (keys.count == 0) return false;
+  draft_risk(draft, "the objects gain keys");
+  if (definition->kind != NODE_CLASS) return add_stores(draft, definition, &keys, false);
+
+  const Node *body = node_find(definition, NODE_CLASS_BODY), *constructor = body->first;
+  if (draft->is_typescript) {
+    initialise_declarations(draft, body, &keys);
+  } else if (constructor->flags & IS_GENERATED) {
+    add_fields(draft, body, &keys);
+  } else {
+    return add_stores(draft, constructor->first->next, &keys, node_find(definition, NODE_HERITAGE));
+  }
+  return true;
+}

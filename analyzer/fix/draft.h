@@ -1,0 +1,118 @@
+// Turning one change into edits: the parsed file, what the drafters share, and the drafters themselves.
+#pragma once
+#include "fix/scan.h"
+#include "fix/task.h"
+#include "syntax/scope/scope.h"
+
+typedef struct {
+  Arena *arena; // Owns the outcome.
+  const Mentions *mentions;
+  uint32_t file;
+  Text text;
+  Tree *tree;
+  Scopes scopes;
+  const char *newline;
+  const char *indent_unit;
+  bool is_typescript, has_exact_optionals;
+  bool is_module; // Else another script may see its outermost variables.
+  bool has_eval;
+  Outcome outcome;
+} Draft;
+
+// Each gives false if it cannot make the change, and then its outcome is void.
+typedef bool Drafter(Draft *draft, const Change *change);
+Drafter draft_constructor, draft_literal, draft_spread, draft_delete, draft_double, draft_packing;
+
+// draft.c
+
+const char *draft_format(Draft *draft, const char *format, ...) __attribute__((format(printf, 2, 3)));
+const char *draft_copy(Draft *draft, Text text);
+const char *source_of(Draft *draft, const Node *node);
+void draft_replace(Draft *draft, Span span, const char *text);
+void draft_insert(Draft *draft, uint32_t at, const char *text);
+void draft_risk(Draft *draft, const char *risk);
+bool draft_mentions(const Draft *draft, Mention mention, const char *name);
+bool is_identifier(const char *name);
+// As a literal or a class writes it: `k`, `"a-b"`.
+const char *key_source(Draft *draft, const char *name);
+// `.k`, `["a-b"]`
+const char *member_source(Draft *draft, const char *name);
+// Whether the property may be present with no value.
+bool may_fill(const Draft *draft, const char *name);
+const char *filler_source(Draft *draft, const ChangeKey *key);
+
+// Inserts statements or class fields, given without semicolons, after `anchor`, or first if that is NULL.
+void insert_statements(Draft *draft, const Node *block, const Node *anchor, const Lines *lines);
+
+// nodes.c
+
+// The next node under `root`, parents first; NULL after the last.
+const Node *node_after(const Node *node, const Node *root, bool enters);
+#define EACH_NODE(node, root) for (const Node *node = (root); node; node = node_after(node, (root), true))
+// The outermost of that kind with exactly that span, or NULL.
+const Node *node_at(const Draft *draft, Span span, NodeKind kind);
+// The class or function with that head, or NULL.
+const Node *definition_at(const Draft *draft, Span head);
+// The nearest function, field initialiser or program around the node.
+const Node *function_around(const Node *node);
+// The name of an identifier, a key or a member; "" if it has none.
+const char *name_of(const Draft *draft, const Node *node);
+bool is_global(const Draft *draft, const Node *node, const char *name);
+bool has_kind(const Node *root, NodeKind kind);
+bool uses_binding(const Node *root, const Binding *binding);
+// The declarator that gives the variable its only value, or NULL.
+const Node *sole_declarator(const Draft *draft, const Node *identifier);
+// The assignment, if the statement is `object.name = value`; else NULL.
+const Node *named_store(const Node *statement);
+// The field of that name in a class's body, or NULL.
+const Node *class_field(const Draft *draft, const Node *body, const char *name);
+
+// Where a new object goes in `const o = value` or `o = value`, as a whole statement.
+typedef struct {
+  const Node *target; // NULL if the value does not stand so.
+  const Node *statement;
+  const Node *next; // The statement that runs next, or NULL.
+} Holder;
+
+Holder holder_of(const Node *value);
+
+// effects.c
+
+typedef enum {
+  EFFECT_NONE,  // It gives the same whenever it is evaluated, runs no code and does not throw.
+  EFFECT_LOOKS, // The same, but it reads a variable that can change.
+  EFFECT_READS, // It may throw, or run a getter or a conversion.
+  EFFECT_ANY,
+} Effect;
+
+Effect effect_of(const Draft *draft, const Node *expression);
+// Whether other code could look at the variable between two of its function's statements, or after one
+// throws.
+bool is_exposed(const Draft *draft, const Node *identifier);
+
+// typing.c
+
+// How TypeScript's type of an object takes a property.
+typedef enum {
+  FIT_UNKNOWN,  // It may be an error to name it.
+  FIT_ANY,      // Anything goes: JavaScript, or `any`.
+  FIT_OPEN,     // It may be named, but not given `undefined`.
+  FIT_OPTIONAL, // It may be given `undefined` too.
+  FIT_REQUIRED, // As FIT_OPEN, and no assignment narrows its type.
+} Fit;
+
+typedef struct {
+  Fit fit;
+  bool takes_numbers;
+} Typing;
+
+Typing typing_of_literal(const Draft *draft, const Node *literal, const char *name);
+Typing typing_of_field(const Draft *draft, const Node *field);
+// That of `receiver.name`.
+Typing typing_of_member(const Draft *draft, const Node *receiver, const char *name);
+// The filler, spelt so that the type takes it.
+const char *typed_filler(Draft *draft, const ChangeKey *key, Typing typing);
+// The annotation of a declarator or a field, without its colon; empty if it has none.
+Text annotation_after(const Draft *draft, const Node *name, uint32_t end);
+// Gives a class field that has none an initialiser.
+void initialise_field(Draft *draft, const Node *field, const char *value);

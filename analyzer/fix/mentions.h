@@ -1,0 +1,34 @@
+// What the source says of a property anywhere, run or not. It is read from the bare text, so a comment or a
+// string can only make a fix more cautious.
+#pragma once
+#include "base/span.h"
+#include "base/table.h"
+
+typedef enum {
+  MENTION_PRESENCE, // `'k' in o`, `hasOwnProperty('k')`
+  MENTION_NULLISH,  // `o.k === undefined`, `o.k == null`, `o.k ?? v`, `typeof o.k`
+  MENTION_UPDATE,   // `o.k += v`
+  MENTION_TYPE,     // `interface K`, `type K`
+  // These have no name.
+  MENTION_OBJECT_PROTOTYPE, // It is handed to something, which may give it a setter or freeze it.
+  MENTION_ENVIRONMENT,      // `process.env` is used as a value, so any variable may hold it.
+} Mention;
+
+typedef struct {
+  Text text;
+  uint32_t group; // NONE if what it says holds for every group.
+  bool is_read;
+} MentionFile;
+
+typedef struct {
+  const MentionFile *files; // By Place.file.
+  Table found;              // By group, mention and name: an index in `places`.
+  Vec(Place) places;        // The first of each.
+  Table repeated;           // Those that have several.
+} Mentions;
+
+Mentions mentions_read(Arena *arena, const MentionFile *files, uint32_t count);
+// Whether code that is connected with `file` has such a mention.
+bool is_mentioned(const Mentions *mentions, uint32_t file, Mention mention, const char *name);
+// Where the name of a type ends in its declaration; NOWHERE if it has none, or several.
+Place mentions_type(const Mentions *mentions, uint32_t file, Text name);

@@ -1,0 +1,47 @@
+// `Object.assign({}, a, b)` becomes `{ ...a, ...b }`, which starts from the map of `a`.
+#include "fix/draft.h"
+
+static bool is_assign_call(const Draft *draft, const Node *call) {
+  const Node *callee = call->first;
+  return call->kind == NODE_CALL && callee->kind == NODE_MEMBER &&
+         is_global(draft, callee->first, "Object") && strcmp(name_of(draft, callee), "assign") == 0;
+}
+
+// There a brace would open a block.
+static bool opens_statement(const Node *node) {
+  for (; !(node->flags & IS_PARENTHESISED); node = node->parent) {
+    const Node *parent = node->parent;
+    if (parent->kind == NODE_EXPRESSION_STATEMENT || parent->kind == NODE_FUNCTION) return true;
+    if (parent->first != node || parent->span.start != node->span.start) break;
+  }
+  return false;
+}
+
+bool draft_spread(Draft *draft, const Change *change) {
+  const Node *literal = node_at(draft, change->place.span, NODE_OBJECT);
+  // TypeScript gives the call an intersection type, and the spread another.
+  if (draft->is_typescript || !literal || literal->first || !literal->next) return false;
+  const Node *arguments = literal->parent, *call = arguments->parent;
+  if (arguments->kind != NODE_ARGUMENTS || arguments->first != literal || !is_assign_call(draft, call))
+    return false;
+  EACH_CHILD(source, arguments) {
+    if (source->kind == NODE_SPREAD || source->flags & IS_PARENTHESISED) return false;
+    // The call evaluates all its arguments before it copies any.
+    if (source != literal && source != literal->next && effect_of(draft, source) == EFFECT_ANY) return false;
+  }
+  Span opening = {call->span.start, literal->next->span.start},
+       closing = {arguments->last->span.end, call->span.end};
+  Text before = tree_text(draft->tree, opening), after = tree_text(draft->tree, closing);
+  if (text_contains(before, "/") || text_contains(after, "/") ||
+      (opens_statement(call) && starts_line(draft->text, opening.start)))
+    return false;
+
+  bool needs_parentheses = opens_statement(call);
+  draft_replace(draft, opening, needs_parentheses ? "({ ..." : "{ ...");
+  for (const Node *source = literal->next->next; source; source = source->next)
+    draft_insert(draft, source->span.start, "...");
+  draft_replace(draft, closing, needs_parentheses ? " })" : " }");
+  draft->outcome.title = "copy the object with a spread";
+  draft_risk(draft, "an own `__proto__` key is copied, and no longer sets the prototype");
+  return true;
+}

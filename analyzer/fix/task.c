@@ -1,0 +1,80 @@
+// Parses a file, learns its style, and hands each change to its drafter.
+#include "fix/draft.h"
+#include "project/component.h"
+#include "syntax/tree/parse.h"
+
+static Drafter *const drafters[] = {[CHANGE_CONSTRUCTOR] = draft_constructor,
+                                    [CHANGE_EXTEND] = draft_literal,
+                                    [CHANGE_RESHAPE] = draft_literal,
+                                    [CHANGE_SPREAD] = draft_spread,
+                                    [CHANGE_DELETE] = draft_delete,
+                                    [CHANGE_DOUBLE] = draft_double,
+                                    [CHANGE_PACK] = draft_packing};
+
+static const char *newline_of(Text text) {
+  const char *feed = memchr(text.bytes, '\n', text.length);
+  if (!feed) return spans_lines(text) ? "\r" : "\n";
+  return feed > text.bytes && feed[-1] == '\r' ? "\r\n" : "\n";
+}
+
+// How far the first block that takes several lines indents its contents.
+static const char *indent_unit_of(Draft *draft) {
+  EACH_NODE(node, draft->tree->root) {
+    const Node *outer = node->parent;
+    if (!outer || (outer->kind != NODE_BLOCK && outer->kind != NODE_OBJECT && outer->kind != NODE_CLASS_BODY))
+      continue;
+    Text inside = indent_at(draft->text, node->span.start),
+         outside = indent_at(draft->text, outer->span.start);
+    if (inside.length > outside.length)
+      return draft_copy(draft, text_between(inside, outside.length, inside.length));
+  }
+  return "  ";
+}
+
+static bool has_eval(const Draft *draft) {
+  if (names_find(&draft->tree->names, text_of("eval")) == NONE) return false;
+  EACH_NODE(node, draft->tree->root) {
+    if (is_global(draft, node, "eval")) return true;
+  }
+  return false;
+}
+
+static bool open_file(Draft *draft, Arena *scratch, const char *path) {
+  ComponentScripts scripts = {.code = draft->text, .language = language_of(path)};
+  bool is_component = scripts.language == LANGUAGE_COMPONENT;
+  if (is_component) scripts = component_scripts(scratch, draft->text);
+  SyntaxOptions *options = ARENA_NEW(scratch, SyntaxOptions);
+  if (scripts.language == LANGUAGE_TYPESCRIPT) options->dialect = DIALECT_TYPESCRIPT;
+  if (scripts.language == LANGUAGE_TSX) options->dialect = DIALECT_TSX;
+  draft->tree = tree_parse(scratch, scripts.code, options);
+  draft->scopes = scopes_analyse(draft->tree);
+  if (draft->tree->problems.count > 0) return false;
+
+  // A component's template sees its variables.
+  draft->is_module =
+      !is_component && (draft->scopes.is_es_module || ends_with(path, ".mjs") || ends_with(path, ".cjs"));
+  draft->is_typescript = tree_is_typescript(draft->tree);
+  draft->has_eval = has_eval(draft);
+  draft->newline = newline_of(draft->text);
+  draft->indent_unit = indent_unit_of(draft);
+  return true;
+}
+
+void tasks_draft(Arena *arena, const Mentions *mentions, const FileTasks *work) {
+  Arena scratch = {0};
+  Draft draft = {.arena = arena,
+                 .mentions = mentions,
+                 .file = work->file,
+                 .text = mentions->files[work->file].text,
+                 .has_exact_optionals = work->has_exact_optionals};
+  bool is_open = open_file(&draft, &scratch, work->path);
+  for (uint32_t i = 0; is_open && i < work->tasks.count; i++) {
+    Task *task = work->tasks.items[i];
+    draft.outcome = (Outcome){0};
+    task->is_made = drafters[task->change->kind](&draft, task->change);
+    Lines *keys = &draft.outcome.keys; // They may lie in the tree.
+    for (uint32_t j = 0; j < keys->count; j++) keys->items[j] = arena_string(arena, keys->items[j]);
+    task->outcome = draft.outcome;
+  }
+  arena_free(&scratch);
+}

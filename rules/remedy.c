@@ -1,0 +1,199 @@
+// Says what would cure each kind of cause.
+#include "rules/survey.h"
+
+// Packing costs each array some growing or filling, which only many reads repay.
+static const double READS_PER_STORE = 4;
+static const double READS_PER_ARRAY = 64;
+
+enum { FEW_OBJECTS = 4 }; // So few soon have all their properties.
+
+static uint32_t kind_of(const Check *check, uint32_t step) {
+  return check->causes->histories.items[step].kind;
+}
+
+static void add_change(Check *check, Remedy *remedy, Change change) {
+  for (uint32_t i = 0; i < remedy->changes.count; i++)
+    if (place_equal(remedy->changes.items[i].place, change.place)) return;
+  vec_push(check->out->arena, &remedy->changes, change);
+}
+
+static ChangeKeys one_key(Check *check, uint32_t key) {
+  ChangeKeys keys = {0};
+  vec_push(check->out->arena, &keys, (ChangeKey){.name = key_name(check, key)});
+  return keys;
+}
+
+static Remedy initialise(Check *check, const Cause *cause, Level level) {
+  if (level == LEVEL_NOTE && history_kind(&check->causes->histories, cause->step)->objects < FEW_OBJECTS)
+    return (Remedy){0};
+  // Keys before a leading spread would stop V8 from cloning its source.
+  bool is_spread = check->facts->steps.items[cause->step].kind == STEP_SPREAD_KEY;
+  if (step_creation(check->facts, cause->step)->kind == STEP_CLONE && !is_spread) return (Remedy){0};
+  Remedy remedy = remedy_for_fields(check, kind_of(check, cause->step));
+  remedy.key = key_name(check, cause->key);
+  return remedy;
+}
+
+static bool is_literal(const Check *check, uint32_t step) {
+  return step_creation(check->facts, step)->kind == STEP_LITERAL;
+}
+
+// The model's keys, without those that both kinds of object only get later. None if that needs more than
+// literals.
+static ChangeKeys common_keys(Check *check, uint32_t step, uint32_t model) {
+  const Survey *survey = survey_of(check);
+  IdVec steps = {0};
+  ChangeKeys keys = {0};
+  history_keys(check->scratch, check->facts, model, &steps);
+  for (uint32_t i = 0; i < steps.count; i++) {
+    uint32_t key = check->facts->steps.items[steps.items[i]].key;
+    const Field *own = survey_field(survey, kind_of(check, step), key);
+    const Field *other = survey_field(survey, kind_of(check, model), key);
+    if (own && other && !(own->built && other->built)) continue;
+    const Field *field = own ? own : other;
+    if (field &&
+        survey_reliances(survey, field->kind, key) & ~(field_is_certain(check, field) ? RELIES_ON_MERGE : 0U))
+      return (ChangeKeys){0};
+    vec_push(check->out->arena, &keys,
+             (ChangeKey){key_name(check, key), field ? field_filler(check, field) : FILLER_UNDEFINED, false});
+  }
+  return keys;
+}
+
+// The histories of literals that bring the same properties as `step` to the cause's accesses, one for each
+// literal.
+static IdVec rivals_of(Check *check, const Cause *cause, uint32_t step) {
+  const Facts *facts = check->facts;
+  const Histories *histories = &check->causes->histories;
+  IdVec rivals = {0};
+  Table seen = {0};
+  for (uint32_t i = 0; i < cause->victims.count; i++) {
+    const Site *site = &facts->sites.items[cause->victims.items[i].site];
+    for (uint32_t j = 0; j < site->sightings.count; j++) {
+      uint32_t other = site->sightings.items[j].step;
+      if (other == NONE || !is_literal(check, other) ||
+          histories->items[other].set != histories->items[step].set)
+        continue;
+      // A literal that also makes objects with other properties would suit neither.
+      if (history_kind(histories, other)->keys > history_kind(histories, step)->keys &&
+          other != cause->worst.other)
+        continue;
+      uint32_t *slot = table_slot(check->scratch, &seen, kind_of(check, other));
+      if (*slot == NONE) vec_push(check->scratch, &rivals, other);
+      *slot = 0;
+    }
+  }
+  return rivals;
+}
+
+// The one whose order most of the literals already have.
+static uint32_t commonest_order(const Check *check, const IdVec *rivals, uint32_t favourite) {
+  const History *histories = check->causes->histories.items;
+  uint32_t most = 0, best = favourite;
+  for (uint32_t i = 0; i <= rivals->count; i++) {
+    uint32_t candidate = i == 0 ? favourite : rivals->items[i - 1], count = 0;
+    for (uint32_t j = 0; j < rivals->count; j++)
+      count += histories[rivals->items[j]].order == histories[candidate].order;
+    if (count > most) best = candidate;
+    if (count > most) most = count;
+  }
+  return best;
+}
+
+// Gives one form to all those literals, or to them and to what `JSON.parse` makes.
+static Remedy reshape(Check *check, const Cause *cause) {
+  const Victim *worst = &cause->worst;
+  Remedy remedy = {0};
+  bool is_parsed = step_creation(check->facts, worst->other)->kind == STEP_PARSE;
+  if (!is_literal(check, worst->step) || !(is_literal(check, worst->other) || is_parsed)) return remedy;
+  IdVec rivals = rivals_of(check, cause, worst->step);
+  uint32_t model = is_parsed ? worst->other : commonest_order(check, &rivals, worst->other);
+  ChangeKeys keys = common_keys(
+      check, kind_of(check, model) == kind_of(check, worst->step) ? worst->other : worst->step, model);
+  for (uint32_t i = 0; keys.count > 0 && i < rivals.count; i++)
+    add_change(check, &remedy,
+               (Change){CHANGE_RESHAPE, step_creation(check->facts, rivals.items[i])->place, keys});
+  return remedy;
+}
+
+static Remedy unify(Check *check, const Cause *cause, Level level) {
+  const Facts *facts = check->facts;
+  uint32_t step = cause->worst.step;
+  if (cause->kind == CAUSE_ORDER && kind_of(check, step) == kind_of(check, cause->worst.other))
+    return initialise(check, cause, level);
+  if (history_find_step(facts, step, STEP_ASSIGN) == NONE) return reshape(check, cause);
+  Remedy remedy = {0};
+  if (cause->kind == CAUSE_CONSTRUCTION && is_literal(check, step) &&
+      target_traits(facts->target)->spread_keeps_map)
+    add_change(check, &remedy, (Change){.kind = CHANGE_SPREAD, .place = step_creation(facts, step)->place});
+  return remedy;
+}
+
+static bool may_stay_undefined(Check *check, const Cause *cause) {
+  const Survey *survey = survey_of(check);
+  for (uint32_t id = 0; id < check->facts->steps.count; id++) {
+    const Step *step = &check->facts->steps.items[id];
+    if (step->kind != STEP_DELETE || !place_equal(step->place, cause->place)) continue;
+    if (step->flags & STEP_EXPORTS || survey_reliances(survey, kind_of(check, id), step->key)) return false;
+  }
+  return true;
+}
+
+static void plan_delete(Check *check, Remedy *remedy, const Cause *cause) {
+  if (cause->key != NONE && may_stay_undefined(check, cause))
+    add_change(check, remedy, (Change){CHANGE_DELETE, cause->place, one_key(check, cause->key)});
+}
+
+static void plan_double(Check *check, Remedy *remedy, const Cause *cause) {
+  uint32_t first = cause->kind == CAUSE_DEPRECATED_FIELD ? cause->rival : cause->event;
+  // Guessed input makes a `NaN` of any counter sooner or later, and a counter is slower as a double.
+  bool is_guess =
+      cause->kind == CAUSE_DEPRECATED_FIELD && !check->facts->field_events.items[cause->event].at_startup;
+  if (first == NONE || is_guess) return;
+  const FieldEvent *event = &check->facts->field_events.items[first];
+  if (event->change == FIELD_INITIALISED)
+    add_change(check, remedy, (Change){CHANGE_DOUBLE, event->place, one_key(check, event->key)});
+}
+
+static bool is_mostly_read(const Check *check, const Cause *cause) {
+  double reads = 0, stores = 0;
+  for (uint32_t id = 0; id < check->facts->sites.count; id++) {
+    const Site *site = &check->facts->sites.items[id];
+    for (uint32_t i = 0; site->key == NONE && i < site->sightings.count; i++) {
+      const Sighting *sighting = &site->sightings.items[i];
+      if (sighting->step == NONE || kind_of(check, sighting->step) != kind_of(check, cause->step)) continue;
+      *(site->is_store ? &stores : &reads) += (double)tally_total(&sighting->tally);
+    }
+  }
+  double arrays = (double)history_kind(&check->causes->histories, cause->step)->objects;
+  return reads >= READS_PER_STORE * stores && reads >= READS_PER_ARRAY * arrays;
+}
+
+static void plan_packing(Check *check, Remedy *remedy, const Cause *cause) {
+  if (check->facts->steps.items[cause->step].kind == STEP_PRESIZED && is_mostly_read(check, cause))
+    add_change(check, remedy, (Change){.kind = CHANGE_PACK, .place = cause->place});
+}
+
+typedef void Planner(Check *check, Remedy *remedy, const Cause *cause);
+
+static Remedy with_merged(Check *check, const Cause *cause, Planner *plan) {
+  Remedy remedy = {0};
+  plan(check, &remedy, cause);
+  for (uint32_t i = 0; remedy.changes.count > 0 && i < cause->merged.count; i++)
+    plan(check, &remedy, &check->causes->items.items[cause->merged.items[i]]);
+  return remedy;
+}
+
+Remedy remedy_for(Check *check, const Cause *cause, Level level) {
+  switch (cause->kind) {
+    case CAUSE_CONDITIONAL_FIELD:
+    case CAUSE_LATE_FIELD: return initialise(check, cause, level);
+    case CAUSE_ORDER:
+    case CAUSE_CONSTRUCTION: return unify(check, cause, level);
+    case CAUSE_DELETE: return with_merged(check, cause, plan_delete);
+    case CAUSE_BOXED_FIELD:
+    case CAUSE_DEPRECATED_FIELD: return with_merged(check, cause, plan_double);
+    case CAUSE_HOLES: return with_merged(check, cause, plan_packing);
+    default: return (Remedy){0};
+  }
+}

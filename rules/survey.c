@@ -1,0 +1,308 @@
+#include "rules/survey.h"
+
+#include "base/hash.h"
+
+// A store whose objects nearly all belong to other families was given this one by a wrong guess.
+static const double LEAST_SHARE = 0.15;
+
+uint32_t survey_family(const Survey *survey, uint32_t kind) {
+  KindSurvey *kinds = survey->kinds;
+  while (kinds[kind].family != kind) kind = kinds[kind].family = kinds[kinds[kind].family].family;
+  return kind;
+}
+
+Field *survey_field(const Survey *survey, uint32_t kind, uint32_t key) {
+  uint32_t id = table_get(&survey->field_ids, table_pair(kind, key));
+  return id == NONE ? NULL : &survey->fields.items[id];
+}
+
+static uint32_t number_in(const Table *table, uint64_t key) {
+  uint32_t value = table_get(table, key);
+  return value == NONE ? 0 : value;
+}
+
+uint32_t survey_reliances(const Survey *survey, uint32_t kind, uint32_t key) {
+  uint32_t family = survey_family(survey, kind);
+  return number_in(&survey->reliances, table_pair(family, key)) |
+         number_in(&survey->reliances, table_pair(family, NONE));
+}
+
+// An episode can end before an object is finished, so a few explored ones may be missing.
+static bool is_nearly_all(const Check *check, uint32_t kind, uint64_t count) {
+  const Kind *objects = &check->causes->histories.kinds.items[kind];
+  bool is_explored = check->facts->steps.items[objects->creation].tally.explored > 0;
+  return count >= objects->objects - (is_explored ? objects->objects / 8 : 0);
+}
+
+bool field_is_certain(const Check *check, const Field *field) {
+  return !field->is_blamed && is_nearly_all(check, field->kind, field->built);
+}
+
+// `undefined` would make V8 box each double, and check each integer.
+Filler field_filler(const Check *check, const Field *field) {
+  if (survey_reliances(check->survey, field->kind, field->key) & RELIES_ON_METHOD) return FILLER_INHERITED;
+  if (field->is_missed || !is_nearly_all(check, field->kind, field->objects)) return FILLER_UNDEFINED;
+  if (field->representation == REPRESENTATION_DOUBLE) return FILLER_DOUBLE;
+  bool is_integer =
+      field->representation == REPRESENTATION_SMI && is_nearly_all(check, field->kind, field->built);
+  return is_integer ? FILLER_INTEGER : FILLER_UNDEFINED;
+}
+
+static uint32_t kind_of(const Check *check, uint32_t step) {
+  return check->causes->histories.items[step].kind;
+}
+
+static bool is_by_constructor(const Facts *facts, const Step *step) {
+  return step->function != NONE && facts->functions.items[step->function].is_constructor;
+}
+
+static void find_beginnings(Check *check, Survey *survey) {
+  const Facts *facts = check->facts;
+  const History *histories = check->causes->histories.items;
+  uint64_t *most = ARENA_ARRAY(check->scratch, uint64_t, check->causes->histories.kinds.count);
+  for (uint32_t id = 0; id < facts->steps.count; id++) {
+    const Step *step = &facts->steps.items[id];
+    KindSurvey *kind = &survey->kinds[histories[id].kind];
+    if (step->kind == STEP_LITERAL_KEY && histories[id].key_count > histories[kind->born].key_count)
+      kind->born = id;
+    if (!step_adds_key(step) || !(step->flags & STEP_CONSTRUCTING)) continue;
+    // Exploration cuts a call short now and then, the one to the base class too.
+    if (histories[id].key_count == 1 && is_by_constructor(facts, step) &&
+        tally_total(&step->tally) > most[histories[id].kind]) {
+      most[histories[id].kind] = tally_total(&step->tally);
+      kind->base = step->function;
+    }
+  }
+}
+
+static void join(Check *check, Survey *survey, Table *firsts, uint64_t trait, uint32_t kind) {
+  uint32_t *first = table_slot(check->scratch, firsts, trait);
+  if (*first == NONE) *first = kind;
+  uint32_t left = survey_family(survey, *first), right = survey_family(survey, kind);
+  survey->kinds[left > right ? left : right].family = left > right ? right : left;
+}
+
+static void form_families(Check *check, Survey *survey) {
+  const Facts *facts = check->facts;
+  const Histories *histories = &check->causes->histories;
+  Table firsts = {0};
+  for (uint32_t kind = 0; kind < histories->kinds.count; kind++)
+    if (survey->kinds[kind].base != NONE) join(check, survey, &firsts, survey->kinds[kind].base, kind);
+  for (uint32_t id = 0; id < facts->sites.count; id++) {
+    const Site *site = &facts->sites.items[id];
+    for (uint32_t i = 0; site->key != NONE && site->sightings.count > 1 && i < site->sightings.count; i++) {
+      if (site->sightings.items[i].step == NONE) continue;
+      uint32_t kind = kind_of(check, site->sightings.items[i].step), born = survey->kinds[kind].born;
+      if (step_creation(facts, born)->kind == STEP_LITERAL && histories->items[born].key_count > 0)
+        join(check, survey, &firsts, hash_mix(histories->items[born].set, id), kind);
+    }
+  }
+  for (uint32_t kind = histories->kinds.count; kind-- > 0;) {
+    KindSurvey *first = &survey->kinds[survey_family(survey, kind)];
+    if (first == &survey->kinds[kind]) continue;
+    survey->kinds[kind].next = first->next;
+    first->next = kind;
+  }
+}
+
+static Field *field_at(Check *check, Survey *survey, uint32_t kind, uint32_t key, Place store) {
+  uint32_t *id = table_slot(check->scratch, &survey->field_ids, table_pair(kind, key));
+  if (*id == NONE) {
+    *id = survey->fields.count;
+    vec_push(check->scratch, &survey->fields,
+             (Field){kind, key, survey->kinds[kind].first_field, store, NONE, .least_rank = NONE});
+    survey->kinds[kind].first_field = *id;
+  }
+  return &survey->fields.items[*id];
+}
+
+static bool adds_later(const Step *step) {
+  return step_adds_key(step) && step->kind >= STEP_SPREAD_KEY && step->kind <= STEP_ASSIGN;
+}
+
+// What exploration copies by computed keys is whatever it guessed the source to be.
+static bool is_seen_at_startup(const Check *check, uint32_t id) {
+  const Step *step = &check->facts->steps.items[id];
+  bool is_instance = step_creation(check->facts, id)->kind == STEP_CONSTRUCT;
+  bool is_defaulted = is_instance && step->flags & STEP_CONSTRUCTING;
+  if (step->flags & STEP_GENERATED || (!is_defaulted && step_is_generic_copy(&check->causes->histories, id)))
+    return false;
+  return step->tally.startup > 0 ||
+         (step->kind == STEP_SPREAD_KEY && check->causes->histories.items[id].birth != 0 &&
+          step->tally.credible > 0);
+}
+
+static void read_stores(Check *check, Survey *survey) {
+  const Facts *facts = check->facts;
+  for (uint32_t id = 0; id < facts->steps.count; id++) {
+    const Step *step = &facts->steps.items[id];
+    if (!adds_later(step)) continue;
+    bool is_copy = step->kind == STEP_KEYED_STORE || step->kind == STEP_ASSIGN;
+    bool is_instance = step_creation(facts, id)->kind == STEP_CONSTRUCT;
+    bool fills =
+        is_instance ? step->flags & STEP_CONSTRUCTING : step_is_generic_copy(&check->causes->histories, id);
+    if (is_copy && fills && !starts_with(facts_key_text(facts, step->key), "Symbol("))
+      survey->kinds[survey_family(survey, kind_of(check, id))].is_copied_into = true;
+    Field *field = field_at(check, survey, kind_of(check, id), step->key, step->place);
+    if (place_compare(step->place, field->store) < 0) field->store = step->place;
+    field->objects += tally_total(&step->tally);
+    field->is_believed |= is_seen_at_startup(check, id);
+    if (!map_is_dictionary(facts->maps, step->map))
+      field->representation =
+          representation_join(field->representation, map_field_representation(facts->maps, step->map));
+    if (!(step->flags & (is_instance ? STEP_CONSTRUCTING : STEP_BUILDING))) continue;
+    field->built += tally_total(&step->tally);
+    if (step->kind != STEP_CLASS_FIELD && (!is_by_constructor(facts, step) || step->kind != STEP_NAMED_STORE))
+      field->is_early = true;
+    if (!is_by_constructor(facts, step)) continue;
+    if (field->constructor == NONE || step->function == survey->kinds[field->kind].base)
+      field->constructor = step->function;
+  }
+}
+
+static void read_blame(Check *check, Survey *survey) {
+  const Causes *causes = check->causes;
+  for (const Cause *cause = causes->items.items; cause < causes->items.items + causes->items.count; cause++) {
+    bool adds_field = cause->kind == CAUSE_CONDITIONAL_FIELD || cause->kind == CAUSE_LATE_FIELD;
+    for (uint32_t i = 0; (adds_field || cause->kind == CAUSE_ORDER) && i < cause->victims.count; i++) {
+      uint32_t kind = kind_of(check, cause->victims.items[i].step);
+      survey->kinds[kind].is_blamed = true;
+      Field *field = survey_field(survey, kind, cause->key);
+      if (field && adds_field) field->is_blamed = true;
+      if (field && !cause->is_merged) field->leads = true;
+    }
+  }
+}
+
+static void read_ranks(Check *check, Survey *survey) {
+  const Facts *facts = check->facts;
+  uint32_t *ranks = ARENA_ARRAY(check->scratch, uint32_t, facts->steps.count);
+  for (uint32_t id = 0; id < facts->steps.count; id++) {
+    const Step *step = &facts->steps.items[id];
+    if (step->parent != NONE) ranks[id] = ranks[step->parent];
+    Field *field = adds_later(step) ? survey_field(survey, kind_of(check, id), step->key) : NULL;
+    if (!field || !field_is_certain(check, field) || !(step->flags & STEP_BUILDING)) continue;
+    ranks[id]++;
+    if (ranks[id] < field->least_rank) field->least_rank = ranks[id];
+    if (ranks[id] > field->most_rank) field->most_rank = ranks[id];
+  }
+}
+
+static void read_reliances(Check *check, Survey *survey) {
+  const Facts *facts = check->facts;
+  for (uint32_t i = 0; i < facts->reliances.count; i++) {
+    const Reliance *reliance = &facts->reliances.items[i];
+    uint64_t key = table_pair(survey_family(survey, kind_of(check, reliance->creation)), reliance->key);
+    table_set(check->scratch, &survey->reliances, key, number_in(&survey->reliances, key) | reliance->kind);
+  }
+  for (uint32_t i = 0; i < facts->functions.count; i++)
+    table_set(check->scratch, &survey->shared,
+              names_find(&facts->keys, text_of(facts->functions.items[i].name)), 0);
+  bool *is_prototype = ARENA_ARRAY(check->scratch, bool, check->causes->histories.kinds.count);
+  for (uint32_t id = 0; id < facts->steps.count; id++) {
+    StepKind kind = facts->steps.items[id].kind;
+    if (kind == STEP_BECOME_PROTOTYPE || kind == STEP_BUILTIN) is_prototype[kind_of(check, id)] = true;
+  }
+  for (uint32_t id = 0; id < facts->steps.count; id++)
+    if (is_prototype[kind_of(check, id)])
+      table_set(check->scratch, &survey->shared, facts->steps.items[id].key, 0);
+}
+
+// How many of the objects that reach an access are of the family, and how many of all were not guessed.
+typedef struct {
+  uint64_t all, kin, unguessed;
+} Arrivals;
+
+static Arrivals arrivals_at(const Check *check, const Site *site, uint32_t family) {
+  Arrivals arrivals = {0};
+  for (const Sighting *sighting = site->sightings.items;
+       sighting < site->sightings.items + site->sightings.count; sighting++) {
+    uint64_t count = tally_total(&sighting->tally);
+    arrivals.all += count;
+    arrivals.unguessed += count - sighting->supplied;
+    if (sighting->step != NONE && survey_family(check->survey, kind_of(check, sighting->step)) == family)
+      arrivals.kin += count;
+  }
+  return arrivals;
+}
+
+// A guessed argument counts only where the program itself sends nothing, and a finding rests on it.
+static bool belongs_at(const Check *check, const Site *site, const Sighting *sighting) {
+  const Step *step = &check->facts->steps.items[sighting->step];
+  if (sighting->tally.startup > 0) return true;
+  bool is_in_constructor =
+      site->function != NONE && check->facts->functions.items[site->function].is_constructor;
+  if (is_in_constructor && step->parent != NONE && !(step->flags & STEP_BUILDING) &&
+      step_creation(check->facts, sighting->step)->root != NONE)
+    return false;
+  Arrivals arrivals = arrivals_at(check, site, survey_family(check->survey, kind_of(check, sighting->step)));
+  if (tally_total(&sighting->tally) > sighting->supplied)
+    return (double)arrivals.kin >= LEAST_SHARE * (double)arrivals.all;
+  const Field *field = survey_field(check->survey, kind_of(check, sighting->step), site->key);
+  return field && field->leads && arrivals.unguessed == 0;
+}
+
+// `receivers` is the store itself, or if no path reached it, another access to the same variable.
+static void read_store(Check *check, Survey *survey, const Site *store, const Site *receivers) {
+  bool is_reached = store == receivers;
+  if (!is_reached && table_get(&survey->shared, store->key) != NONE) return;
+  for (uint32_t i = 0; i < receivers->sightings.count; i++) {
+    const Sighting *sighting = &receivers->sightings.items[i];
+    if (sighting->step == NONE || (!is_reached && sighting->supplied == tally_total(&sighting->tally)))
+      continue;
+    uint32_t kind = kind_of(check, sighting->step);
+    Field *field = survey_field(survey, kind, store->key);
+    if (field ? field->is_believed
+              : is_reached || history_find_key(check->facts, sighting->step, store->key) != NONE)
+      continue;
+    if (!belongs_at(check, receivers, sighting)) continue;
+    field = field_at(check, survey, kind, store->key, store->place);
+    field->is_believed = true;
+    if (!is_reached && check->facts->steps.items[sighting->step].flags & STEP_CONSTRUCTING)
+      field->is_early = true;
+  }
+}
+
+static void read_sites(Check *check, Survey *survey) {
+  const Site *sites = check->facts->sites.items;
+  Table busiest = {0}; // By variable.
+  for (uint32_t id = 0; id < check->facts->sites.count; id++) {
+    const Site *site = &sites[id];
+    uint32_t rival = site->variable == NONE ? id : table_get(&busiest, site->variable);
+    if (rival == NONE || tally_total(&site->tally) > tally_total(&sites[rival].tally))
+      table_set(check->scratch, &busiest, site->variable, id);
+    for (uint32_t i = 0; i < site->sightings.count && !site->is_store; i++) {
+      const Sighting *sighting = &site->sightings.items[i];
+      if (sighting->step == NONE || sighting->absent == 0) continue;
+      Field *field = survey_field(survey, kind_of(check, sighting->step), site->key);
+      if (field) field->is_missed = true;
+    }
+  }
+  for (const Site *site = sites; site < sites + check->facts->sites.count; site++) {
+    if (!site->is_store || site->key == NONE || site->on_error_path) continue;
+    bool borrows = tally_total(&site->tally) == 0 && site->variable != NONE;
+    read_store(check, survey, site, borrows ? &sites[table_get(&busiest, site->variable)] : site);
+  }
+}
+
+Survey *survey_of(Check *check) {
+  if (check->survey) return check->survey;
+  const Histories *histories = &check->causes->histories;
+  Survey *survey = check->survey = ARENA_NEW(check->scratch, Survey);
+  survey->kinds = ARENA_ARRAY(check->scratch, KindSurvey, histories->kinds.count);
+  for (uint32_t kind = 0; kind < histories->kinds.count; kind++) {
+    survey->kinds[kind] = (KindSurvey){.family = kind,
+                                       .next = NONE,
+                                       .first_field = NONE,
+                                       .base = NONE,
+                                       .born = histories->kinds.items[kind].creation};
+  }
+  find_beginnings(check, survey);
+  form_families(check, survey);
+  read_stores(check, survey);
+  read_blame(check, survey);
+  read_ranks(check, survey);
+  read_reliances(check, survey);
+  read_sites(check, survey);
+  return survey;
+}

@@ -1,0 +1,53 @@
+// How each kind of object comes by its properties: what remedies are made from.
+#pragma once
+#include "rules/check.h"
+
+// One property of one kind of object.
+typedef struct {
+  uint32_t kind, key;
+  uint32_t next;                  // Among the kind's fields.
+  Place store;                    // The first in the source that adds it.
+  uint32_t constructor;           // The first to run of the constructors that add it themselves, or NONE.
+  uint64_t objects;               // Those that get it,
+  uint64_t built;                 // and those that get it while being built.
+  uint32_t least_rank, most_rank; // Its place among the properties that every object is built with.
+  Representation representation;
+  bool is_believed; // It is not only the work of a wrong guess, or of code that copies anything.
+  bool is_blamed;   // Some cause concerns it.
+  bool leads;       // One of those stands alone.
+  bool is_early;    // While the object is constructed, something other than a constructor adds it.
+  bool is_missed;   // A read found it missing.
+} Field;
+
+typedef struct {
+  uint32_t family; // Another kind of its family, or itself.
+  uint32_t next;   // In the family, which starts at the kind that stands for it.
+  uint32_t first_field;
+  uint32_t base;       // For a class, the constructor that adds its first property; or NONE.
+  uint32_t born;       // For a literal, the step that adds the last key that it lists; or its creation.
+  bool is_copied_into; // For a family: they are built by copying properties that the code does not name.
+  bool is_blamed;
+  const Remedy *remedy; // The family's, once it is known.
+} KindSurvey;
+
+// A family is the classes that share a base, or the literals that list the same keys and meet.
+typedef struct Survey {
+  KindSurvey *kinds;
+  Vec(Field) fields;
+  Table field_ids; // By kind and key.
+  Table reliances; // By family and key, a set of RelianceKind.
+  Table shared;    // The keys that some function or some prototype's property is called.
+} Survey;
+
+Survey *survey_of(Check *check);
+uint32_t survey_family(const Survey *survey, uint32_t kind);
+// NULL if the kind's objects never get it, or are born with it.
+Field *survey_field(const Survey *survey, uint32_t kind, uint32_t key);
+// The set of RelianceKind that holds for the key in the kind's family.
+uint32_t survey_reliances(const Survey *survey, uint32_t kind, uint32_t key);
+// Whether every object of the kind gets the field while it is built.
+bool field_is_certain(const Check *check, const Field *field);
+Filler field_filler(const Check *check, const Field *field);
+
+// Initialises the optional fields of the kind's whole family: curing one of several would gain nothing.
+Remedy remedy_for_fields(Check *check, uint32_t kind);
