@@ -1,0 +1,59 @@
+// Usage: results.mjs WORKLOAD OUTPUT    Runs a noted workload once, and writes a digest of each call's value.
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import { pathToFileURL } from 'node:url';
+import { types } from 'node:util';
+
+const MOST_OBJECTS = 400; // For one value. The nearest are taken.
+
+let ticks = 1;
+Math.random = () => (ticks = (ticks * 48271) % 2147483647) / 2147483647;
+globalThis.Date = new Proxy(Date, {
+  construct: (target, values, newTarget) => Reflect.construct(target, values.length ? values : [1.7e12], newTarget),
+  get: (target, key) => (key === 'now' ? () => 1.7e12 : target[key]),
+});
+performance.now = () => 0;
+
+// What unsafe fixes are declared to change is left out: the order of keys, and keys that hold no value.
+function entriesOf(object) {
+  if (types.isMap(object) || types.isSet(object)) return [...object.entries()].flat().map((item) => ['', item]);
+  if (types.isNativeError(object)) return [['name', object.name], ['message', object.message]];
+  if (types.isDate(object)) return [['time', object.getTime()]];
+  if (ArrayBuffer.isView(object)) return [['items', Array.prototype.join.call(object)]];
+  if (Array.isArray(object)) return Array.from(object, (item) => ['', item]);
+  return Object.keys(object)
+    .sort()
+    .map((key) => [key, Object.getOwnPropertyDescriptor(object, key).value])
+    .filter(([, value]) => value !== undefined && !Number.isNaN(value) && typeof value !== 'function');
+}
+
+function parsedIfJson(value) {
+  try {
+    return typeof value === 'string' && /^[[{]/.test(value) ? JSON.parse(value) : value;
+  } catch {
+    return value;
+  }
+}
+
+function digest(root) {
+  const hash = createHash('sha1');
+  const ids = new Map();
+  function describe(value) {
+    if (typeof value === 'function' || types.isProxy(value)) return 'opaque';
+    if (value === null || typeof value !== 'object') return `${typeof value} ${Object.is(value, -0) ? '-0' : String(value)}`;
+    if (!ids.has(value) && ids.size < MOST_OBJECTS) ids.set(value, ids.size);
+    return `#${ids.get(value)}`;
+  }
+  hash.update(describe(parsedIfJson(root)));
+  for (const object of ids.keys()) hash.update(JSON.stringify(entriesOf(object).map(([key, value]) => [key, describe(value)])));
+  return hash.digest('hex').slice(0, 12);
+}
+
+const [workload, output] = process.argv.slice(2);
+const results = [];
+const { default: run } = await import(pathToFileURL(workload));
+await run((line, value) => {
+  results.push(`${line} ${digest(value)}`);
+  return value;
+});
+fs.writeFileSync(output, results.join('\n'));
