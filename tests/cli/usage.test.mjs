@@ -26,7 +26,7 @@ test('each mistake is named, with the nearest valid name', () => {
   const mistakes = [
     [['--formt', 'json'], 'unknown option `--formt`; did you mean `--format`?'],
     [['--notes'], 'did you mean `--show-notes`?'],
-    [['--fix'], 'unknown option `--fix`; `shapelint --help` lists them'],
+    [['--mend'], 'unknown option `--mend`; `shapelint --help` lists them'],
     [['--format', 'xml'], 'choose from text, json, sarif, github, gitlab, markdown'],
     [['--target', 'node25'], 'unknown target `node25`'],
     [['--rule', 'late-feild=off'], 'did you mean `late-field`?'],
