@@ -41,6 +41,7 @@ typedef struct {
   bool prunes_baseline;
 
   bool applies_fixes, shows_diff, allows_unsafe_fixes;
+  bool has_fixed; // So this is the second analysis, which repeats no remark of the first.
 } Arguments;
 
 // `arguments` starts zeroed. False, after saying why, if the words make no sense.

@@ -47,6 +47,7 @@ static bool check(Session *session, Arguments *arguments) {
   if (fixing.has_written) {
     session_end(session);
     *session = (Session){0};
+    arguments->has_fixed = true;
     if (!analyse(session, arguments)) return false;
   }
   return (fixing.has_printed || session_deliver(session, false)) && !fixing.has_failed;

@@ -126,7 +126,7 @@ bool session_start(Session *session, Arguments *arguments) {
   Analysis *analysis = session->analysis = engine_analyse(&session->request);
   meter_clear(&session->meter);
   if (arguments->watch && !watch_accept(arguments->watch, analysis)) return false;
-  name_skipped(analysis);
+  if (!arguments->has_fixed) name_skipped(analysis);
   if (analysis->error) {
     complain("%s", analysis->error);
     suggest_command(arguments);

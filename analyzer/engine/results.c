@@ -5,7 +5,9 @@
 #include "project/path.h"
 #include "rules/rule.h"
 
-CODEC_KNOWS(Finding, 176);
+CODEC_KNOWS(Finding, 200);
+CODEC_KNOWS(Change, 32);
+CODEC_KNOWS(ChangeKey, 16);
 CODEC_KNOWS(Related, 40);
 CODEC_KNOWS(Shape, 48);
 CODEC_KNOWS(ShapeProperty, 16);
@@ -94,6 +96,13 @@ static void code_flow_step(Codec *codec, FlowStep *step) {
   codec_string(codec, &step->message);
 }
 
+static void code_change_key(Codec *codec, ChangeKey *key) { codec_string(codec, &key->name); }
+
+static void code_change(Codec *codec, Change *change) {
+  code_place(codec, &change->place);
+  CODEC_EACH(codec, &change->keys, code_change_key);
+}
+
 static void code_finding(Codec *codec, Finding *finding) {
   const char **texts[] = {&finding->rule,    &finding->message,  &finding->label,
                           &finding->cost,    &finding->help,     &finding->function,
@@ -103,6 +112,8 @@ static void code_finding(Codec *codec, Finding *finding) {
   CODEC_EACH(codec, &finding->related, code_related);
   CODEC_EACH(codec, &finding->shapes, code_shape);
   CODEC_EACH(codec, &finding->flow, code_flow_step);
+  CODEC_EACH(codec, &finding->remedy.changes, code_change);
+  codec_string(codec, &finding->remedy.key);
 }
 
 static void code_site(Codec *codec, SiteReport *site) {
