@@ -63,7 +63,7 @@ void finding_show_split(Check *check, Finding *finding, const Cause *cause);
 // Adds the way from the creation, through the finding's label, to the hottest access.
 void finding_trace(Check *check, Finding *finding, const Cause *cause);
 
-// What would cure the cause; it has no changes if nothing would.
+// What would cure the cause; it has no repairs if nothing would.
 Remedy remedy_for(Check *check, const Cause *cause, Level level);
 
 void check_class_per_call(Check *check);

@@ -11,15 +11,15 @@ static uint32_t kind_of(const Check *check, uint32_t step) {
   return check->causes->histories.items[step].kind;
 }
 
-static void add_change(Check *check, Remedy *remedy, Change change) {
-  for (uint32_t i = 0; i < remedy->changes.count; i++)
-    if (place_equal(remedy->changes.items[i].place, change.place)) return;
-  vec_push(check->out->arena, &remedy->changes, change);
+static void add_repair(Check *check, Remedy *remedy, Repair repair) {
+  for (uint32_t i = 0; i < remedy->repairs.count; i++)
+    if (place_equal(remedy->repairs.items[i].place, repair.place)) return;
+  vec_push(check->out->arena, &remedy->repairs, repair);
 }
 
-static ChangeKeys one_key(Check *check, uint32_t key) {
-  ChangeKeys keys = {0};
-  vec_push(check->out->arena, &keys, (ChangeKey){.name = key_name(check, key)});
+static RepairKeys one_key(Check *check, uint32_t key) {
+  RepairKeys keys = {0};
+  vec_push(check->out->arena, &keys, (RepairKey){.name = key_name(check, key)});
   return keys;
 }
 
@@ -40,10 +40,10 @@ static bool is_literal(const Check *check, uint32_t step) {
 
 // The model's keys, without those that both kinds of object only get later. None if that needs more than
 // literals.
-static ChangeKeys common_keys(Check *check, uint32_t step, uint32_t model) {
+static RepairKeys common_keys(Check *check, uint32_t step, uint32_t model) {
   const Survey *survey = survey_of(check);
   IdVec steps = {0};
-  ChangeKeys keys = {0};
+  RepairKeys keys = {0};
   history_keys(check->scratch, check->facts, model, &steps);
   for (uint32_t i = 0; i < steps.count; i++) {
     uint32_t key = check->facts->steps.items[steps.items[i]].key;
@@ -53,9 +53,9 @@ static ChangeKeys common_keys(Check *check, uint32_t step, uint32_t model) {
     const Field *field = own ? own : other;
     if (field &&
         survey_reliances(survey, field->kind, key) & ~(field_is_certain(check, field) ? RELIES_ON_MERGE : 0U))
-      return (ChangeKeys){0};
+      return (RepairKeys){0};
     vec_push(check->out->arena, &keys,
-             (ChangeKey){key_name(check, key), field ? field_filler(check, field) : FILLER_UNDEFINED, false});
+             (RepairKey){key_name(check, key), field ? field_filler(check, field) : FILLER_UNDEFINED, false});
   }
   return keys;
 }
@@ -108,11 +108,11 @@ static Remedy reshape(Check *check, const Cause *cause) {
   if (!is_literal(check, worst->step) || !(is_literal(check, worst->other) || is_parsed)) return remedy;
   IdVec rivals = rivals_of(check, cause, worst->step);
   uint32_t model = is_parsed ? worst->other : commonest_order(check, &rivals, worst->other);
-  ChangeKeys keys = common_keys(
+  RepairKeys keys = common_keys(
       check, kind_of(check, model) == kind_of(check, worst->step) ? worst->other : worst->step, model);
   for (uint32_t i = 0; keys.count > 0 && i < rivals.count; i++)
-    add_change(check, &remedy,
-               (Change){CHANGE_RESHAPE, step_creation(check->facts, rivals.items[i])->place, keys});
+    add_repair(check, &remedy,
+               (Repair){REPAIR_RESHAPE, step_creation(check->facts, rivals.items[i])->place, keys});
   return remedy;
 }
 
@@ -125,7 +125,7 @@ static Remedy unify(Check *check, const Cause *cause, Level level) {
   Remedy remedy = {0};
   if (cause->kind == CAUSE_CONSTRUCTION && is_literal(check, step) &&
       target_traits(facts->target)->spread_keeps_map)
-    add_change(check, &remedy, (Change){.kind = CHANGE_SPREAD, .place = step_creation(facts, step)->place});
+    add_repair(check, &remedy, (Repair){.kind = REPAIR_SPREAD, .place = step_creation(facts, step)->place});
   return remedy;
 }
 
@@ -141,7 +141,7 @@ static bool may_stay_undefined(Check *check, const Cause *cause) {
 
 static void plan_delete(Check *check, Remedy *remedy, const Cause *cause) {
   if (cause->key != NONE && may_stay_undefined(check, cause))
-    add_change(check, remedy, (Change){CHANGE_DELETE, cause->place, one_key(check, cause->key)});
+    add_repair(check, remedy, (Repair){REPAIR_DELETE, cause->place, one_key(check, cause->key)});
 }
 
 static void plan_double(Check *check, Remedy *remedy, const Cause *cause) {
@@ -152,7 +152,7 @@ static void plan_double(Check *check, Remedy *remedy, const Cause *cause) {
   if (first == NONE || is_guess) return;
   const FieldEvent *event = &check->facts->field_events.items[first];
   if (event->change == FIELD_INITIALISED)
-    add_change(check, remedy, (Change){CHANGE_DOUBLE, event->place, one_key(check, event->key)});
+    add_repair(check, remedy, (Repair){REPAIR_DOUBLE, event->place, one_key(check, event->key)});
 }
 
 static bool is_mostly_read(const Check *check, const Cause *cause) {
@@ -171,7 +171,7 @@ static bool is_mostly_read(const Check *check, const Cause *cause) {
 
 static void plan_packing(Check *check, Remedy *remedy, const Cause *cause) {
   if (check->facts->steps.items[cause->step].kind == STEP_PRESIZED && is_mostly_read(check, cause))
-    add_change(check, remedy, (Change){.kind = CHANGE_PACK, .place = cause->place});
+    add_repair(check, remedy, (Repair){.kind = REPAIR_PACK, .place = cause->place});
 }
 
 typedef void Planner(Check *check, Remedy *remedy, const Cause *cause);
@@ -179,7 +179,7 @@ typedef void Planner(Check *check, Remedy *remedy, const Cause *cause);
 static Remedy with_merged(Check *check, const Cause *cause, Planner *plan) {
   Remedy remedy = {0};
   plan(check, &remedy, cause);
-  for (uint32_t i = 0; remedy.changes.count > 0 && i < cause->merged.count; i++)
+  for (uint32_t i = 0; remedy.repairs.count > 0 && i < cause->merged.count; i++)
     plan(check, &remedy, &check->causes->items.items[cause->merged.items[i]]);
   return remedy;
 }

@@ -14,27 +14,27 @@ typedef struct {
   const char *name;
   Filler filler;
   bool is_early; // A base class's constructor may have set it.
-} ChangeKey;
+} RepairKey;
 
 typedef enum {
-  CHANGE_CONSTRUCTOR, // At the head of a class or function: initialise the keys.
-  CHANGE_EXTEND,      // At a literal: add the keys, in this order.
-  CHANGE_RESHAPE,     // At a literal: make it list exactly the keys, in this order.
-  CHANGE_SPREAD,      // At the `{}` of `Object.assign({}, ...)`: copy by spreading.
-  CHANGE_DELETE,      // At a `delete` of the one key: store `undefined`.
-  CHANGE_DOUBLE,      // At the first value of the one key: start with a double.
-  CHANGE_PACK,        // At a `new Array(n)`: leave no holes.
-} ChangeKind;
+  REPAIR_CONSTRUCTOR, // At the head of a class or function: initialise the keys.
+  REPAIR_EXTEND,      // At a literal: add the keys, in this order.
+  REPAIR_RESHAPE,     // At a literal: make it list exactly the keys, in this order.
+  REPAIR_SPREAD,      // At the `{}` of `Object.assign({}, ...)`: copy by spreading.
+  REPAIR_DELETE,      // At a `delete` of the one key: store `undefined`.
+  REPAIR_DOUBLE,      // At the first value of the one key: start with a double.
+  REPAIR_PACK,        // At a `new Array(n)`: leave no holes.
+} RepairKind;
 
-typedef Vec(ChangeKey) ChangeKeys;
+typedef Vec(RepairKey) RepairKeys;
 
 typedef struct {
-  ChangeKind kind;
+  RepairKind kind;
   Place place;
-  ChangeKeys keys;
-} Change;
+  RepairKeys keys;
+} Repair;
 
 typedef struct {
-  Vec(Change) changes;
-  const char *key; // Unless a change initialises this one, the finding stays. May be NULL.
+  Vec(Repair) repairs;
+  const char *key; // Unless a repair initialises this one, the finding stays. May be NULL.
 } Remedy;

@@ -37,9 +37,9 @@ static FieldList wanted_fields(Check *check, uint32_t family, bool is_instance) 
   return all;
 }
 
-static void add_key(Check *check, ChangeKeys *keys, const Field *field, bool is_early) {
-  ChangeKey key = {key_name(check, field->key), field_filler(check, field), is_early};
-  for (ChangeKey *other = keys->items; other < keys->items + keys->count; other++) {
+static void add_key(Check *check, RepairKeys *keys, const Field *field, bool is_early) {
+  RepairKey key = {key_name(check, field->key), field_filler(check, field), is_early};
+  for (RepairKey *other = keys->items; other < keys->items + keys->count; other++) {
     if (strcmp(other->name, key.name) != 0) continue;
     if (other->filler != key.filler) other->filler = FILLER_UNDEFINED;
     other->is_early |= is_early;
@@ -48,11 +48,11 @@ static void add_key(Check *check, ChangeKeys *keys, const Field *field, bool is_
   vec_push(check->out->arena, keys, key);
 }
 
-static Change *constructor_change(Check *check, Remedy *remedy, Place head) {
-  for (uint32_t i = 0; i < remedy->changes.count; i++)
-    if (place_equal(remedy->changes.items[i].place, head)) return &remedy->changes.items[i];
-  vec_push(check->out->arena, &remedy->changes, (Change){.kind = CHANGE_CONSTRUCTOR, .place = head});
-  return vec_last(&remedy->changes);
+static Repair *constructor_repair(Check *check, Remedy *remedy, Place head) {
+  for (uint32_t i = 0; i < remedy->repairs.count; i++)
+    if (place_equal(remedy->repairs.items[i].place, head)) return &remedy->repairs.items[i];
+  vec_push(check->out->arena, &remedy->repairs, (Repair){.kind = REPAIR_CONSTRUCTOR, .place = head});
+  return vec_last(&remedy->repairs);
 }
 
 static Place head_of(const Facts *facts, uint32_t function) {
@@ -99,7 +99,7 @@ static void plan_constructors(Check *check, Remedy *remedy, const FieldList *fie
       head = head_of(facts, field->constructor);
     }
     if (head.file != NONE)
-      add_key(check, &constructor_change(check, remedy, head)->keys, field,
+      add_key(check, &constructor_repair(check, remedy, head)->keys, field,
               field->is_early || survey->kinds[survey_family(survey, field->kind)].is_copied_into);
   }
 }
@@ -107,13 +107,13 @@ static void plan_constructors(Check *check, Remedy *remedy, const FieldList *fie
 // Literals of one family all get the same keys, or they would no longer share a shape.
 static void plan_literals(Check *check, Remedy *remedy, uint32_t family, const FieldList *fields) {
   const Survey *survey = check->survey;
-  ChangeKeys keys = {0};
+  RepairKeys keys = {0};
   for (uint32_t i = 0; i < fields->count; i++) add_key(check, &keys, fields->items[i], false);
   // What code copies into it by the dozen would still make its shapes differ.
   if (survey->kinds[family].is_copied_into || keys.count == 0 || keys.count > MAX_ADDED_TO_LITERAL) return;
   for (uint32_t kind = family; kind != NONE; kind = survey->kinds[kind].next) {
     Place literal = step_creation(check->facts, survey->kinds[kind].born)->place;
-    vec_push(check->out->arena, &remedy->changes, (Change){CHANGE_EXTEND, literal, keys});
+    vec_push(check->out->arena, &remedy->repairs, (Repair){REPAIR_EXTEND, literal, keys});
   }
 }
 

@@ -6,8 +6,8 @@
 #include "rules/rule.h"
 
 CODEC_KNOWS(Finding, 200);
-CODEC_KNOWS(Change, 32);
-CODEC_KNOWS(ChangeKey, 16);
+CODEC_KNOWS(Repair, 32);
+CODEC_KNOWS(RepairKey, 16);
 CODEC_KNOWS(Related, 40);
 CODEC_KNOWS(Shape, 48);
 CODEC_KNOWS(ShapeProperty, 16);
@@ -96,11 +96,11 @@ static void code_flow_step(Codec *codec, FlowStep *step) {
   codec_string(codec, &step->message);
 }
 
-static void code_change_key(Codec *codec, ChangeKey *key) { codec_string(codec, &key->name); }
+static void code_repair_key(Codec *codec, RepairKey *key) { codec_string(codec, &key->name); }
 
-static void code_change(Codec *codec, Change *change) {
-  code_place(codec, &change->place);
-  CODEC_EACH(codec, &change->keys, code_change_key);
+static void code_repair(Codec *codec, Repair *repair) {
+  code_place(codec, &repair->place);
+  CODEC_EACH(codec, &repair->keys, code_repair_key);
 }
 
 static void code_finding(Codec *codec, Finding *finding) {
@@ -112,7 +112,7 @@ static void code_finding(Codec *codec, Finding *finding) {
   CODEC_EACH(codec, &finding->related, code_related);
   CODEC_EACH(codec, &finding->shapes, code_shape);
   CODEC_EACH(codec, &finding->flow, code_flow_step);
-  CODEC_EACH(codec, &finding->remedy.changes, code_change);
+  CODEC_EACH(codec, &finding->remedy.repairs, code_repair);
   codec_string(codec, &finding->remedy.key);
 }
 

@@ -1,7 +1,7 @@
 // Initialises properties where a class or a constructor function makes its objects.
 #include "fix/draft.h"
 
-static bool is_among(const ChangeKeys *keys, const char *name) {
+static bool is_among(const RepairKeys *keys, const char *name) {
   for (uint32_t i = 0; i < keys->count; i++)
     if (strcmp(keys->items[i].name, name) == 0) return true;
   return false;
@@ -25,7 +25,7 @@ static bool is_guard(const Node *statement) {
 }
 
 // Whether the statement can neither set one of the keys nor finish the object.
-static bool may_come_first(const Draft *draft, const Node *statement, const ChangeKeys *keys) {
+static bool may_come_first(const Draft *draft, const Node *statement, const RepairKeys *keys) {
   EACH_NODE(node, statement) {
     if (node->kind == NODE_SUPER || (node->kind == NODE_RETURN && !node->first)) return false;
     if (node->kind != NODE_THIS || is_tested_for_new(node)) continue;
@@ -41,7 +41,7 @@ static bool is_directive(const Node *statement) {
 }
 
 // The new stores follow the opening run of plain ones, unless a setter among those may set one of the keys.
-static bool find_anchor(const Draft *draft, const Node *body, const ChangeKeys *keys, bool is_derived,
+static bool find_anchor(const Draft *draft, const Node *body, const RepairKeys *keys, bool is_derived,
                         const Node **anchor) {
   bool has_early = false;
   for (uint32_t i = 0; i < keys->count; i++) has_early |= keys->items[i].is_early;
@@ -93,7 +93,7 @@ static bool always_stores(const Draft *draft, const Node *function, const char *
   return false;
 }
 
-static bool suits(const Draft *draft, const Node *definition, const ChangeKey *key) {
+static bool suits(const Draft *draft, const Node *definition, const RepairKey *key) {
   if (!may_fill(draft, key->name)) return false;
   const Node *function = definition->kind == NODE_CLASS
                              ? node_find(definition, NODE_CLASS_BODY)->first->first->next
@@ -111,8 +111,8 @@ static bool suits(const Draft *draft, const Node *definition, const ChangeKey *k
 }
 
 // TypeScript declares each property, so the value goes there, where it narrows no type.
-static void initialise_declarations(Draft *draft, const Node *body, const ChangeKeys *keys) {
-  for (const ChangeKey *key = keys->items; key < keys->items + keys->count; key++) {
+static void initialise_declarations(Draft *draft, const Node *body, const RepairKeys *keys) {
+  for (const RepairKey *key = keys->items; key < keys->items + keys->count; key++) {
     const Node *field = class_field(draft, body, key->name);
     for (uint32_t at = field->span.start; at < field->first->span.start;
          at = skip_trivia(draft->text, skip_word(draft->text, at + 1))) {
@@ -123,35 +123,35 @@ static void initialise_declarations(Draft *draft, const Node *body, const Change
   }
 }
 
-static void add_fields(Draft *draft, const Node *body, const ChangeKeys *keys) {
+static void add_fields(Draft *draft, const Node *body, const RepairKeys *keys) {
   const Node *anchor = NULL;
   EACH_CHILD(member, body) {
     if (member->kind == NODE_FIELD && !is_static(member)) anchor = member;
   }
   Lines lines = {0};
-  for (const ChangeKey *key = keys->items; key < keys->items + keys->count; key++)
+  for (const RepairKey *key = keys->items; key < keys->items + keys->count; key++)
     vec_push(draft->arena, &lines,
              draft_format(draft, "%s = %s", key_source(draft, key->name), filler_source(draft, key)));
   insert_statements(draft, body, anchor, &lines);
 }
 
-static bool add_stores(Draft *draft, const Node *function, const ChangeKeys *keys, bool is_derived) {
+static bool add_stores(Draft *draft, const Node *function, const RepairKeys *keys, bool is_derived) {
   const Node *anchor = NULL;
   if (function->last->kind != NODE_BLOCK || !find_anchor(draft, function->last, keys, is_derived, &anchor))
     return false;
   Lines lines = {0};
-  for (const ChangeKey *key = keys->items; key < keys->items + keys->count; key++)
+  for (const RepairKey *key = keys->items; key < keys->items + keys->count; key++)
     vec_push(draft->arena, &lines,
              draft_format(draft, "this%s = %s", member_source(draft, key->name), filler_source(draft, key)));
   insert_statements(draft, function->last, anchor, &lines);
   return true;
 }
 
-bool draft_constructor(Draft *draft, const Change *change) {
-  const Node *definition = definition_at(draft, change->place.span);
+bool draft_constructor(Draft *draft, const Repair *repair) {
+  const Node *definition = definition_at(draft, repair->place.span);
   if (!definition) return false;
-  ChangeKeys keys = {0};
-  for (const ChangeKey *key = change->keys.items; key < change->keys.items + change->keys.count; key++) {
+  RepairKeys keys = {0};
+  for (const RepairKey *key = repair->keys.items; key < repair->keys.items + repair->keys.count; key++) {
     if (!suits(draft, definition, key)) continue;
     vec_push(draft->arena, &keys, *key);
     vec_push(draft->arena, &draft->outcome.keys, key->name);

@@ -17,9 +17,9 @@ static bool is_optional_chain(const Node *node) {
   return false;
 }
 
-bool draft_delete(Draft *draft, const Change *change) {
-  const Node *removal = node_at(draft, change->place.span, NODE_UNARY);
-  const ChangeKey *key = &change->keys.items[0];
+bool draft_delete(Draft *draft, const Repair *repair) {
+  const Node *removal = node_at(draft, repair->place.span, NODE_UNARY);
+  const RepairKey *key = &repair->keys.items[0];
   if (!removal || removal->op != OP_DELETE || removal->parent->kind != NODE_EXPRESSION_STATEMENT)
     return false;
   const Node *member = removal->first;

@@ -89,11 +89,11 @@ static bool store_double_first(Draft *draft, const Node *store, const char *name
   return true;
 }
 
-bool draft_double(Draft *draft, const Change *change) {
-  const char *name = change->keys.items[0].name;
-  const Node *field = node_at(draft, change->place.span, NODE_FIELD),
-             *pair = node_at(draft, change->place.span, NODE_PAIR);
-  const Node *store = node_at(draft, change->place.span, NODE_ASSIGN);
+bool draft_double(Draft *draft, const Repair *repair) {
+  const char *name = repair->keys.items[0].name;
+  const Node *field = node_at(draft, repair->place.span, NODE_FIELD),
+             *pair = node_at(draft, repair->place.span, NODE_PAIR);
+  const Node *store = node_at(draft, repair->place.span, NODE_ASSIGN);
   draft->outcome.title = draft_format(draft, "start `%s` as a double", name);
   if (field && field->first == field->last) return start_declaration(draft, field, name);
   if (field) return field->last->kind == NODE_INITIALISER && replace_value(draft, field->last->first, name);

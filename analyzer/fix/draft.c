@@ -60,7 +60,7 @@ bool may_fill(const Draft *draft, const char *name) {
   return !starts_with(name, "Symbol(") && !draft_mentions(draft, MENTION_PRESENCE, name);
 }
 
-const char *filler_source(Draft *draft, const ChangeKey *key) {
+const char *filler_source(Draft *draft, const RepairKey *key) {
   if (key->filler == FILLER_INHERITED) return draft_format(draft, "this%s", member_source(draft, key->name));
   if (key->filler == FILLER_UNDEFINED || draft_mentions(draft, MENTION_NULLISH, key->name))
     return "undefined";

@@ -1,4 +1,4 @@
-// Turning one change into edits: the parsed file, what the drafters share, and the drafters themselves.
+// Turning one repair into edits: the parsed file, what the drafters share, and the drafters themselves.
 #pragma once
 #include "fix/scan.h"
 #include "fix/task.h"
@@ -19,8 +19,8 @@ typedef struct {
   Outcome outcome;
 } Draft;
 
-// Each gives false if it cannot make the change, and then its outcome is void.
-typedef bool Drafter(Draft *draft, const Change *change);
+// Each gives false if it cannot make the repair, and then its outcome is void.
+typedef bool Drafter(Draft *draft, const Repair *repair);
 Drafter draft_constructor, draft_literal, draft_spread, draft_delete, draft_double, draft_packing;
 
 // draft.c
@@ -39,7 +39,7 @@ const char *key_source(Draft *draft, const char *name);
 const char *member_source(Draft *draft, const char *name);
 // Whether the property may be present with no value.
 bool may_fill(const Draft *draft, const char *name);
-const char *filler_source(Draft *draft, const ChangeKey *key);
+const char *filler_source(Draft *draft, const RepairKey *key);
 
 // Inserts statements or class fields, given without semicolons, after `anchor`, or first if that is NULL.
 void insert_statements(Draft *draft, const Node *block, const Node *anchor, const Lines *lines);
@@ -111,7 +111,7 @@ Typing typing_of_field(const Draft *draft, const Node *field);
 // That of `receiver.name`.
 Typing typing_of_member(const Draft *draft, const Node *receiver, const char *name);
 // The filler, spelt so that the type takes it.
-const char *typed_filler(Draft *draft, const ChangeKey *key, Typing typing);
+const char *typed_filler(Draft *draft, const RepairKey *key, Typing typing);
 // The annotation of a declarator or a field, without its colon; empty if it has none.
 Text annotation_after(const Draft *draft, const Node *name, uint32_t end);
 // Gives a class field that has none an initialiser.

@@ -10,9 +10,9 @@ static uint32_t index_of(const Entries *entries, const char *name) {
   return NONE;
 }
 
-static bool is_wanted(const Change *change, const char *name) {
-  for (uint32_t i = 0; i < change->keys.count; i++)
-    if (strcmp(change->keys.items[i].name, name) == 0) return true;
+static bool is_wanted(const Repair *repair, const char *name) {
+  for (uint32_t i = 0; i < repair->keys.count; i++)
+    if (strcmp(repair->keys.items[i].name, name) == 0) return true;
   return false;
 }
 
@@ -50,31 +50,31 @@ static bool keeps_types(const Draft *draft, const Node *literal, const Node *sto
   return true;
 }
 
-static bool may_absorb(const Draft *draft, const Entries *entries, const Change *change, const Node *target,
+static bool may_absorb(const Draft *draft, const Entries *entries, const Repair *repair, const Node *target,
                        const Node *store) {
   if (!store || store->first->first->kind != NODE_IDENTIFIER ||
       store->first->first->binding != target->binding)
     return false;
   const char *name = name_of(draft, store->first);
-  if (!is_wanted(change, name) || index_of(entries, name) != NONE || strcmp(name, "__proto__") == 0)
+  if (!is_wanted(repair, name) || index_of(entries, name) != NONE || strcmp(name, "__proto__") == 0)
     return false;
   // Code that runs for the value would find no object yet, where it used to find a part of one.
   if (is_exposed(draft, target) && effect_of(draft, store->last) >= EFFECT_READS) return false;
   return !uses_binding(store->last, target->binding) && keeps_types(draft, entries->literal, store);
 }
 
-static void absorb_stores(Draft *draft, Entries *entries, const Change *change) {
+static void absorb_stores(Draft *draft, Entries *entries, const Repair *repair) {
   Holder holder = holder_of(entries->literal);
   const Node *target = holder.target;
   if (!target || target->kind != NODE_IDENTIFIER || !target->binding || target->flags & IS_DYNAMIC) return;
   // Assigning to a constant throws before the values are evaluated.
   if (target->parent->kind == NODE_ASSIGN && target->binding->kind == BINDING_IMPORT) return;
-  for (const Node *next = holder.next; may_absorb(draft, entries, change, target, named_store(next));
+  for (const Node *next = holder.next; may_absorb(draft, entries, repair, target, named_store(next));
        next = next->next)
     if (!entries_absorb(draft, entries, &holder, next)) return;
 }
 
-static bool make_filler(Draft *draft, const Node *literal, const ChangeKey *key, Entry *entry) {
+static bool make_filler(Draft *draft, const Node *literal, const RepairKey *key, Entry *entry) {
   Typing typing = typing_of_literal(draft, literal, key->name);
   if (!typing.fit || key->filler == FILLER_INHERITED || !may_fill(draft, key->name)) return false;
   *entry = (Entry){.name = key->name, .turn = NONE};
@@ -83,25 +83,25 @@ static bool make_filler(Draft *draft, const Node *literal, const ChangeKey *key,
 }
 
 // Puts the entries in their new order. Added keys go before any spread, which may give them values.
-static bool arrange(Draft *draft, Entries *entries, const Change *change) {
+static bool arrange(Draft *draft, Entries *entries, const Repair *repair) {
   Entries old = *entries;
   uint32_t kept = 0;
-  while (change->kind == CHANGE_EXTEND && kept < old.written && *old.items.items[kept].name) kept++;
+  while (repair->kind == REPAIR_EXTEND && kept < old.written && *old.items.items[kept].name) kept++;
   entries->items.items = NULL;
   entries->items.count = entries->items.capacity = 0;
   for (uint32_t i = 0; i < kept; i++) vec_push(draft->arena, &entries->items, old.items.items[i]);
-  for (const ChangeKey *key = change->keys.items; key < change->keys.items + change->keys.count; key++) {
+  for (const RepairKey *key = repair->keys.items; key < repair->keys.items + repair->keys.count; key++) {
     uint32_t index = index_of(&old, key->name);
     Entry entry;
     if (index == NONE && make_filler(draft, old.literal, key, &entry)) {
       vec_push(draft->arena, &entries->items, entry);
-    } else if (index != NONE && (change->kind == CHANGE_RESHAPE || index >= old.written)) {
+    } else if (index != NONE && (repair->kind == REPAIR_RESHAPE || index >= old.written)) {
       vec_push(draft->arena, &entries->items, old.items.items[index]);
-    } else if (index == NONE && (change->kind == CHANGE_RESHAPE || may_fill(draft, key->name))) {
+    } else if (index == NONE && (repair->kind == REPAIR_RESHAPE || may_fill(draft, key->name))) {
       return false;
     }
   }
-  for (uint32_t i = kept; change->kind == CHANGE_EXTEND && i < old.written; i++)
+  for (uint32_t i = kept; repair->kind == REPAIR_EXTEND && i < old.written; i++)
     vec_push(draft->arena, &entries->items, old.items.items[i]);
   for (uint32_t i = 0; i < old.items.count; i++)
     if (index_of(entries, old.items.items[i].name) == NONE) return false;
@@ -145,22 +145,22 @@ static bool is_editable(Draft *draft, const Node *literal) {
          !is_environment && !memchr(text.bytes, '\0', text.length) && node_count(literal) <= MAX_ENTRIES;
 }
 
-static bool plan(Draft *draft, const Node *literal, const Change *change, bool absorbs, Entries *entries,
+static bool plan(Draft *draft, const Node *literal, const Repair *repair, bool absorbs, Entries *entries,
                  Difference *difference) {
   *entries = entries_read(draft, literal);
-  if (change->kind == CHANGE_RESHAPE && !is_plain(entries)) return false;
-  if (absorbs && is_plain(entries)) absorb_stores(draft, entries, change);
-  return arrange(draft, entries, change) && compare(draft, entries, difference) &&
+  if (repair->kind == REPAIR_RESHAPE && !is_plain(entries)) return false;
+  if (absorbs && is_plain(entries)) absorb_stores(draft, entries, repair);
+  return arrange(draft, entries, repair) && compare(draft, entries, difference) &&
          entries->items.count <= MAX_ENTRIES;
 }
 
-bool draft_literal(Draft *draft, const Change *change) {
-  const Node *literal = node_at(draft, change->place.span, NODE_OBJECT);
+bool draft_literal(Draft *draft, const Repair *repair) {
+  const Node *literal = node_at(draft, repair->place.span, NODE_OBJECT);
   Entries entries;
   Difference difference;
   if (!literal || !is_editable(draft, literal)) return false;
-  if (!plan(draft, literal, change, true, &entries, &difference) &&
-      !plan(draft, literal, change, false, &entries, &difference))
+  if (!plan(draft, literal, repair, true, &entries, &difference) &&
+      !plan(draft, literal, repair, false, &entries, &difference))
     return false;
   if (!entries.statement && !difference.is_moved && !difference.is_filled) return true;
 
@@ -172,7 +172,7 @@ bool draft_literal(Draft *draft, const Change *change) {
   if (difference.names_function) draft_risk(draft, "a function gains a name");
   if (draft_mentions(draft, MENTION_OBJECT_PROTOTYPE, ""))
     draft_risk(draft, "a setter on `Object.prototype` would no longer run");
-  if (change->kind == CHANGE_RESHAPE)
+  if (repair->kind == REPAIR_RESHAPE)
     draft->outcome.title = entries.items.count > entries.written ? "write the object as one literal"
                                                                  : "put the keys in one order";
   entries_write(draft, &entries);

@@ -120,9 +120,9 @@ static bool grow_in_loop(Draft *draft, const Node *creation, const Node *length)
   return true;
 }
 
-bool draft_packing(Draft *draft, const Change *change) {
-  const Node *creation = node_at(draft, change->place.span, NODE_NEW);
-  if (!creation) creation = node_at(draft, change->place.span, NODE_CALL);
+bool draft_packing(Draft *draft, const Repair *repair) {
+  const Node *creation = node_at(draft, repair->place.span, NODE_NEW);
+  if (!creation) creation = node_at(draft, repair->place.span, NODE_CALL);
   if (!creation || !is_global(draft, creation->first, "Array") || creation->last->kind != NODE_ARGUMENTS)
     return false;
   const Node *length = creation->last->first;

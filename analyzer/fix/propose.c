@@ -1,4 +1,4 @@
-// Drafts the changes that findings ask for, file by file, and puts each finding's fix together.
+// Drafts the repairs that findings ask for, file by file, and puts each finding's fix together.
 #include "base/parallel.h"
 #include "fix/edits.h"
 #include "fix/task.h"
@@ -10,18 +10,18 @@ typedef struct {
   Arena scratch;
   Mentions mentions;
   Vec(Task *) tasks;
-  Table task_ids; // By the address of the change, which the findings of one family share.
+  Table task_ids; // By the address of the repair, which the findings of one family share.
   Vec(FileTasks) files;
   Table file_ids, groups;
   Arena arenas[MAX_WORKERS];
 } Proposer;
 
-static void add_task(Proposer *proposer, const Change *change) {
+static void add_task(Proposer *proposer, const Repair *repair) {
   Arena *arena = &proposer->scratch;
-  uint32_t file = change->place.file;
+  uint32_t file = repair->place.file;
   const SourceFile *source = file == NONE ? NULL : &proposer->fixes->analysis->files.items[file];
-  if (!source || !source->is_reported || table_get(&proposer->task_ids, (uintptr_t)change) != NONE) return;
-  table_set(arena, &proposer->task_ids, (uintptr_t)change, proposer->tasks.count);
+  if (!source || !source->is_reported || table_get(&proposer->task_ids, (uintptr_t)repair) != NONE) return;
+  table_set(arena, &proposer->task_ids, (uintptr_t)repair, proposer->tasks.count);
   table_set(arena, &proposer->groups, source->group, 0);
   if (table_get(&proposer->file_ids, file) == NONE) {
     table_set(arena, &proposer->file_ids, file, proposer->files.count);
@@ -29,7 +29,7 @@ static void add_task(Proposer *proposer, const Change *change) {
              (FileTasks){file, source->real_path, .has_exact_optionals = source->has_exact_optionals});
   }
   Task *task = ARENA_NEW(arena, Task);
-  task->change = change;
+  task->repair = repair;
   vec_push(arena, &proposer->tasks, task);
   FileTasks *work = &proposer->files.items[table_get(&proposer->file_ids, file)];
   vec_push(arena, &work->tasks, task);
@@ -60,7 +60,7 @@ static uint32_t index_in(const Lines *keys, const char *name) {
 }
 
 // The finding's own key comes first.
-static const char *initialising_title(Arena *arena, Lines *keys, const char *own, ChangeKind kind) {
+static const char *initialising_title(Arena *arena, Lines *keys, const char *own, RepairKind kind) {
   uint32_t index = own ? index_in(keys, own) : 0;
   const char *first = keys->items[index];
   memmove(keys->items + 1, keys->items, index * sizeof *keys->items);
@@ -74,7 +74,7 @@ static const char *initialising_title(Arena *arena, Lines *keys, const char *own
                   keys->items[i]);
   if (keys->count > MOST_NAMED_KEYS) buffer_format(&title, " and %u more", keys->count - MOST_NAMED_KEYS);
   buffer_add_string(&title,
-                    kind == CHANGE_CONSTRUCTOR ? " when the object is constructed" : " in the literal");
+                    kind == REPAIR_CONSTRUCTOR ? " when the object is constructed" : " in the literal");
   return buffer_string(&title);
 }
 
@@ -96,17 +96,17 @@ static const Fix *assemble(const Proposer *proposer, const Remedy *remedy) {
   Arena *arena = &proposer->fixes->arena;
   Fix fix = {0};
   Lines keys = {0};
-  for (const Change *change = remedy->changes.items; change < remedy->changes.items + remedy->changes.count;
-       change++) {
-    uint32_t id = table_get(&proposer->task_ids, (uintptr_t)change);
+  for (const Repair *repair = remedy->repairs.items; repair < remedy->repairs.items + remedy->repairs.count;
+       repair++) {
+    uint32_t id = table_get(&proposer->task_ids, (uintptr_t)repair);
     const Task *task = id == NONE ? NULL : proposer->tasks.items[id];
     if (task && task->is_made && add_outcome(arena, &fix, &keys, &task->outcome)) continue;
-    // Literals change together or not at all, and the first change of other kinds is the finding's own.
-    if (change->kind == CHANGE_EXTEND || change->kind == CHANGE_RESHAPE) return NULL;
-    if (change->kind != CHANGE_CONSTRUCTOR && change == remedy->changes.items) return NULL;
+    // Literals change together or not at all, and the first repair of other kinds is the finding's own.
+    if (repair->kind == REPAIR_EXTEND || repair->kind == REPAIR_RESHAPE) return NULL;
+    if (repair->kind != REPAIR_CONSTRUCTOR && repair == remedy->repairs.items) return NULL;
   }
   if (fix.edits.count == 0 || (remedy->key && index_in(&keys, remedy->key) == NONE)) return NULL;
-  if (!fix.title) fix.title = initialising_title(arena, &keys, remedy->key, remedy->changes.items[0].kind);
+  if (!fix.title) fix.title = initialising_title(arena, &keys, remedy->key, remedy->repairs.items[0].kind);
   return arena_copy(arena, &fix, sizeof fix);
 }
 
@@ -119,8 +119,8 @@ Fixes *fixes_propose(const Analysis *analysis, const bool *wanted, uint32_t jobs
   Proposer proposer = {.fixes = fixes};
   for (uint32_t i = 0; i < findings->count; i++) {
     const Remedy *remedy = &findings->items[i].remedy;
-    for (uint32_t j = 0; (!wanted || wanted[i]) && j < remedy->changes.count; j++)
-      add_task(&proposer, &remedy->changes.items[j]);
+    for (uint32_t j = 0; (!wanted || wanted[i]) && j < remedy->repairs.count; j++)
+      add_task(&proposer, &remedy->repairs.items[j]);
   }
   if (proposer.tasks.count > 0) {
     read_mentions(&proposer);
@@ -128,7 +128,7 @@ Fixes *fixes_propose(const Analysis *analysis, const bool *wanted, uint32_t jobs
     parallel_for(jobs < MAX_WORKERS ? jobs : MAX_WORKERS, proposer.files.count, draft_file, &proposer);
   }
   for (uint32_t i = 0; i < findings->count; i++)
-    if ((!wanted || wanted[i]) && findings->items[i].remedy.changes.count)
+    if ((!wanted || wanted[i]) && findings->items[i].remedy.repairs.count)
       fixes->by_finding[i] = assemble(&proposer, &findings->items[i].remedy);
   for (uint32_t i = 0; i < MAX_WORKERS; i++) arena_free(&proposer.arenas[i]);
   arena_free(&proposer.scratch);

@@ -17,8 +17,8 @@ static bool opens_statement(const Node *node) {
   return false;
 }
 
-bool draft_spread(Draft *draft, const Change *change) {
-  const Node *literal = node_at(draft, change->place.span, NODE_OBJECT);
+bool draft_spread(Draft *draft, const Repair *repair) {
+  const Node *literal = node_at(draft, repair->place.span, NODE_OBJECT);
   // TypeScript gives the call an intersection type, and the spread another.
   if (draft->is_typescript || !literal || literal->first || !literal->next) return false;
   const Node *arguments = literal->parent, *call = arguments->parent;

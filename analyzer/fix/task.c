@@ -1,15 +1,15 @@
-// Parses a file, learns its style, and hands each change to its drafter.
+// Parses a file, learns its style, and hands each repair to its drafter.
 #include "fix/draft.h"
 #include "project/component.h"
 #include "syntax/tree/parse.h"
 
-static Drafter *const drafters[] = {[CHANGE_CONSTRUCTOR] = draft_constructor,
-                                    [CHANGE_EXTEND] = draft_literal,
-                                    [CHANGE_RESHAPE] = draft_literal,
-                                    [CHANGE_SPREAD] = draft_spread,
-                                    [CHANGE_DELETE] = draft_delete,
-                                    [CHANGE_DOUBLE] = draft_double,
-                                    [CHANGE_PACK] = draft_packing};
+static Drafter *const drafters[] = {[REPAIR_CONSTRUCTOR] = draft_constructor,
+                                    [REPAIR_EXTEND] = draft_literal,
+                                    [REPAIR_RESHAPE] = draft_literal,
+                                    [REPAIR_SPREAD] = draft_spread,
+                                    [REPAIR_DELETE] = draft_delete,
+                                    [REPAIR_DOUBLE] = draft_double,
+                                    [REPAIR_PACK] = draft_packing};
 
 static const char *newline_of(Text text) {
   const char *feed = memchr(text.bytes, '\n', text.length);
@@ -71,7 +71,7 @@ void tasks_draft(Arena *arena, const Mentions *mentions, const FileTasks *work) 
   for (uint32_t i = 0; is_open && i < work->tasks.count; i++) {
     Task *task = work->tasks.items[i];
     draft.outcome = (Outcome){0};
-    task->is_made = drafters[task->change->kind](&draft, task->change);
+    task->is_made = drafters[task->repair->kind](&draft, task->repair);
     Lines *keys = &draft.outcome.keys; // They may lie in the tree.
     for (uint32_t j = 0; j < keys->count; j++) keys->items[j] = arena_string(arena, keys->items[j]);
     task->outcome = draft.outcome;

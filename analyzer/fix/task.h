@@ -1,4 +1,4 @@
-// The border between the analysis and the syntax tree: changes go in, and edits come out.
+// The border between the analysis and the syntax tree: repairs go in, and edits come out.
 #pragma once
 #include "fix/edit.h"
 #include "fix/mentions.h"
@@ -14,7 +14,7 @@ typedef struct {
 } Outcome;
 
 typedef struct {
-  const Change *change;
+  const Repair *repair;
   bool is_made;
   Outcome outcome;
 } Task;

@@ -194,7 +194,7 @@ Typing typing_of_member(const Draft *draft, const Node *receiver, const char *na
 }
 
 // `undefined!` has the type `never`, which every type takes.
-const char *typed_filler(Draft *draft, const ChangeKey *key, Typing typing) {
+const char *typed_filler(Draft *draft, const RepairKey *key, Typing typing) {
   const char *filler = filler_source(draft, key);
   if (!draft->is_typescript || (typing.takes_numbers && strcmp(filler, "undefined") != 0)) return filler;
   return typing.fit == FIT_ANY || typing.fit == FIT_OPTIONAL ? "undefined" : "undefined!";

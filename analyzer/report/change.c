@@ -17,23 +17,23 @@ typedef struct {
   Table old_files; // From the hash of a file's present path in the repository to its old index.
   Table sites;     // From a position to the current site there that was also there before; of two, the load.
   uint32_t *old_sites; // By current site.
-} Comparison;
+} Change;
 
-static const char *renamed(const Comparison *change, const char *path) {
+static const char *renamed(const Change *change, const char *path) {
   for (uint32_t i = 0; i < change->renames->count; i++) {
     if (strcmp(change->renames->items[i].from, path) == 0) return change->renames->items[i].to;
   }
   return path;
 }
 
-static uint64_t file_key(const Comparison *change, const Analysis *analysis, uint32_t file) {
+static uint64_t file_key(const Change *change, const Analysis *analysis, uint32_t file) {
   const char *path = path_relative(change->arena, change->root, analysis->files.items[file].real_path);
   return hash_string(analysis == change->old ? renamed(change, path) : path);
 }
 
 // For each site, a key that the same access has in the other revision. It holds the number of like accesses
 // in the function, since nothing tells which is which once one is added.
-static uint64_t *site_keys(const Comparison *change, const Analysis *analysis) {
+static uint64_t *site_keys(const Change *change, const Analysis *analysis) {
   Arena *arena = change->arena;
   uint64_t *keys = ARENA_ARRAY(arena, uint64_t, analysis->sites.count), of_file = 0;
   uint32_t *ordinals = ARENA_ARRAY(arena, uint32_t, analysis->sites.count);
@@ -57,7 +57,7 @@ static uint64_t *site_keys(const Comparison *change, const Analysis *analysis) {
 
 static uint64_t position_key(Place place) { return table_pair(place.file, place.span.start); }
 
-static void pair_sites(Comparison *change) {
+static void pair_sites(Change *change) {
   const uint64_t *old_keys = site_keys(change, change->old), *keys = site_keys(change, change->current);
   Table by_key = {0};
   for (uint32_t i = 0; i < change->old->sites.count; i++) table_set(change->arena, &by_key, old_keys[i], i);
@@ -73,7 +73,7 @@ typedef struct {
   const SiteReport *before, *after; // Both NULL for a new access.
 } SitePair;
 
-static SitePair site_at(const Comparison *change, Place place) {
+static SitePair site_at(const Change *change, Place place) {
   uint32_t index = table_get(&change->sites, position_key(place));
   if (index == NONE) return (SitePair){0};
   return (SitePair){&change->old->sites.items[change->old_sites[index]],
@@ -81,7 +81,7 @@ static SitePair site_at(const Comparison *change, Place place) {
 }
 
 // Says in `*message` how the access at `place` grew, if it did. True if it became megamorphic.
-static bool tell_growth(const Comparison *change, Place place, const char **message) {
+static bool tell_growth(const Change *change, Place place, const char **message) {
   SitePair site = site_at(change, place);
   if (!site.before || !site.before->maps.count || site.after->maps.count <= site.before->maps.count)
     return false;
@@ -94,7 +94,7 @@ static bool tell_growth(const Comparison *change, Place place, const char **mess
 static bool is_about_site(const Finding *finding) { return ends_with(finding->rule, "-site"); }
 
 // True if one of the finding's accesses became megamorphic.
-static bool tell_growths(const Comparison *change, Finding *finding) {
+static bool tell_growths(const Change *change, Finding *finding) {
   bool is_worse = is_about_site(finding) && tell_growth(change, finding->place, &finding->message);
   for (uint32_t i = 0; i < finding->related.count; i++) {
     Related *related = &finding->related.items[i];
@@ -104,7 +104,7 @@ static bool tell_growths(const Comparison *change, Finding *finding) {
 }
 
 // The access was as bad before, though no finding stood on it.
-static bool is_old_news(const Comparison *change, const Finding *finding) {
+static bool is_old_news(const Change *change, const Finding *finding) {
   SitePair site = is_about_site(finding) ? site_at(change, finding->place) : (SitePair){0};
   return site.before && site.before->state >= site.after->state &&
          site.after->heat <= PROMOTION_FACTOR * site.before->heat;
@@ -122,7 +122,7 @@ static bool text_contains(Text text, Text part) {
   return false;
 }
 
-static bool is_new_code(const Comparison *change, Place place) {
+static bool is_new_code(const Change *change, Place place) {
   uint32_t old_file = table_get(&change->old_files, file_key(change, change->current, place.file));
   Text code = {change->current->files.items[place.file].text.bytes + place.span.start,
                place.span.end - place.span.start};
@@ -130,7 +130,7 @@ static bool is_new_code(const Comparison *change, Place place) {
 }
 
 // For each finding, the old identity that it continues, or NONE.
-static const uint32_t *trace_findings(Comparison *change, Identities *before) {
+static const uint32_t *trace_findings(Change *change, Identities *before) {
   Arena *arena = change->arena;
   for (uint32_t i = 0; i < change->old->files.count; i++)
     table_set(arena, &change->old_files, file_key(change, change->old, i), i);
@@ -148,7 +148,7 @@ static const uint32_t *trace_findings(Comparison *change, Identities *before) {
 
 bool *change_compare(Arena *arena, const Analysis *old, Analysis *current, const char *root,
                      const Renames *renames) {
-  Comparison change = {.arena = arena, .old = old, .current = current, .root = root, .renames = renames};
+  Change change = {.arena = arena, .old = old, .current = current, .root = root, .renames = renames};
   pair_sites(&change);
   Identities before = identities_of(arena, old, root);
   const uint32_t *origins = trace_findings(&change, &before);
