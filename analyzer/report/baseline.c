@@ -9,17 +9,22 @@
 
 enum { BASELINE_VERSION = 1 };
 
-static bool parse_entry(const Json *json, Identity *entry) {
-  *entry = (Identity){.file = json_string(json_get(json, "file")),
-                      .rule = json_string(json_get(json, "rule")),
-                      .function = json_string(json_get(json, "function")),
-                      .subject = json_string(json_get(json, "subject")),
-                      .code = json_string(json_get(json, "code"))};
-  const char *level = json_string(json_get(json, "level"));
-  for (Level known = LEVEL_NOTE; level && known <= LEVEL_ERROR; known++) {
+// Gives what is wrong with the entry, or NULL.
+static const char *parse_entry(Arena *arena, const Json *json, Identity *entry) {
+  *entry = (Identity){0};
+  const char *level = NULL;
+  const struct {
+    const char *name, **value;
+  } fields[] = {{"file", &entry->file},       {"function", &entry->function}, {"rule", &entry->rule},
+                {"subject", &entry->subject}, {"code", &entry->code},         {"level", &level}};
+  for (size_t i = 0; i < COUNT_OF(fields); i++) {
+    *fields[i].value = json_string(json_get(json, fields[i].name));
+    if (!*fields[i].value) return arena_format(arena, "an entry needs `%s`, as a string", fields[i].name);
+  }
+  for (Level known = LEVEL_NOTE; known <= LEVEL_ERROR; known++) {
     if (strcmp(level, level_name(known)) == 0) entry->level = known;
   }
-  return entry->file && entry->rule && entry->function && entry->subject && entry->code && entry->level;
+  return entry->level ? NULL : "`level` must be `note`, `warning` or `error`";
 }
 
 const char *baseline_parse(Arena *arena, Text text, Baseline *baseline) {
@@ -34,11 +39,8 @@ const char *baseline_parse(Arena *arena, Text text, Baseline *baseline) {
   if (!json_is(entries, JSON_ARRAY)) return "`baseline` must be a list";
   JSON_EACH(json, entries) {
     Identity entry;
-    if (!parse_entry(json, &entry)) {
-      return arena_format(arena,
-                          "%s: an entry needs `file`, `function`, `rule`, `subject`, `code` and `level`",
-                          json_position(arena, &document, json->offset));
-    }
+    const char *problem = parse_entry(arena, json, &entry);
+    if (problem) return arena_format(arena, "%s: %s", json_position(arena, &document, json->offset), problem);
     vec_push(arena, &baseline->entries, entry);
   }
   return NULL;

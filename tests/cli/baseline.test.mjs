@@ -100,7 +100,8 @@ test('a reformatted file works, and a broken one is refused with the cause', () 
   const broken = {
     '{"version":2,"baseline":[]}': /version 2/,
     '{"version":1,"findings":[]}': /not a shapelint baseline/,
-    '{"version":1,"baseline":[\n{"file":1}]}': /2:1: an entry needs/,
+    '{"version":1,"baseline":[\n{"file":1}]}': /2:1: an entry needs `file`, as a string/,
+    '{"version":1,"baseline":[{"file":"","function":"","rule":"","subject":"","code":"","level":"Note"}]}': /`level` must be/,
     '{"version":1,"baseline":[\n<<<<<<< ours': /baseline\.json: 2:1: /,
   };
   for (const [text, cause] of Object.entries(broken)) {
