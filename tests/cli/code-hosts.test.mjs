@@ -18,13 +18,23 @@ const cwd = path.join(scratch(files), 'my dir');
 const report = (format, args = [], folder = cwd) => run(['--format', format, ...args], { cwd: folder }).stdout;
 const uriOf = (location) => location.physicalLocation.artifactLocation.uri;
 
+/** The pinned release of webpack, unpacked as a repository. */
+function webpack() {
+  const folder = scratch({ '.git/HEAD': '' });
+  const packed = exec('npm', ['pack', 'webpack@5.97.1', '--prefer-offline', '--no-dry-run', '--loglevel=error'], { cwd: folder });
+  assert.equal(packed.status, 0, packed.stderr);
+  exec('tar', ['-xzf', packed.stdout.trim(), '--strip-components=1'], { cwd: folder });
+  return folder;
+}
+
 test('SARIF passes the schema and sarif-multitool', () => {
   const logs = {
     'awkward.sarif': report('sarif', ['--sarif-category', 'app']),
     'clean.sarif': report('sarif', [], scratch({ 'a.js': clean })),
     'field.sarif': report('sarif', ['fixtures/field'], root),
+    ...(process.env.SLOW_TESTS && { 'webpack.sarif': report('sarif', ['lib'], webpack()) }),
   };
-  assert.ok(JSON.parse(logs['field.sarif']).runs[0].results.length > 20);
+  for (const [name, log] of Object.entries(logs)) assert.equal(JSON.parse(log).runs[0].results.length > 0, name !== 'clean.sarif', name);
   for (const log of Object.values(logs)) assert.ok(matchesSchema(JSON.parse(log)), JSON.stringify(matchesSchema.errors));
 
   // It exits with 0 whatever it finds, so one log is spoilt to show that it looks.

@@ -40,7 +40,8 @@ test('a git URL works', { skip: !process.env.SLOW_TESTS && 'builds from nothing;
   git('commit', '--no-gpg-sign', '--message', 'All');
 
   const cwd = faultyProject();
-  succeed('npm', ['install', '-D', `git+${pathToFileURL(repository)}`], { cwd });
+  // An unoptimised build takes the same route in a fraction of the time.
+  succeed('npm', ['install', '-D', `git+${pathToFileURL(repository)}`], { cwd, env: { CMAKE_BUILD_TYPE: 'None' } });
   assertDoesTheMainJob(cwd, 'npx', '--no', '--', 'shapelint');
 });
 
