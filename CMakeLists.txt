@@ -3,6 +3,7 @@ project(shapelint VERSION 0.1.0 LANGUAGES C)
 
 option(BUILD_TESTING "Build and register the tests" ON)
 option(SHAPELINT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(SHAPELINT_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
 option(SHAPELINT_WERROR "Treat compiler warnings as errors" ON)
 
 include(cmake/compiler.cmake)

@@ -19,6 +19,10 @@ if(SHAPELINT_SANITIZE)
   # Clang counts `items + count` of an empty vector, NULL + 0, as an overflow. Every compiler gives NULL.
   add_compile_options($<$<C_COMPILER_ID:Clang>:-fno-sanitize=pointer-overflow>)
   add_link_options(-fsanitize=address,undefined)
+elseif(SHAPELINT_SANITIZE_THREADS)
+  set(CMAKE_C_FLAGS_RELEASE "-O1 -g1")
+  add_compile_options(-fsanitize=thread)
+  add_link_options(-fsanitize=thread)
 endif()
 
 # What the project's own code is compiled with, as opposed to its dependencies.

@@ -136,7 +136,7 @@ static int largest_first(const void *left, const void *right) {
 static void lower_job(void *context, uint32_t index, uint32_t worker) {
   (void)worker;
   const Schedule *schedule = context;
-  if (!run_is_cancelled(schedule->run)) lower_module_code(schedule->unlowered.items[index]);
+  if (!run_is_cancelled(schedule->run)) lower_module_code(schedule->run, schedule->unlowered.items[index]);
 }
 
 // The modules of which the cache gave only a summary.

@@ -3,7 +3,7 @@
 #include "engine/run.h"
 #include "project/component.h"
 
-CODEC_KNOWS(SyntaxOptions, 16);
+CODEC_KNOWS(SyntaxOptions, 24);
 CODEC_KNOWS(Summary, 40);
 
 static Digest content_key(const Module *module) {
@@ -22,10 +22,11 @@ static ComponentScripts scripts_of(Arena *arena, const Module *module) {
   return (ComponentScripts){.code = module->text, .language = module->language};
 }
 
-const char *lower_module_code(Module *module) {
+const char *lower_module_code(const Run *run, Module *module) {
   Arena scratch = {0};
   ComponentScripts scripts = scripts_of(&scratch, module);
   SyntaxOptions options = module->options;
+  options.cancelled = run->request->cancelled;
   if (scripts.language == LANGUAGE_JAVASCRIPT) options.compiler = (CompilerOptions){0};
   if (scripts.language == LANGUAGE_TYPESCRIPT) options.dialect = DIALECT_TYPESCRIPT;
   if (scripts.language == LANGUAGE_TSX) options.dialect = DIALECT_TSX;
@@ -33,7 +34,7 @@ const char *lower_module_code(Module *module) {
   if (!file->ir || !digest_equal(file->ir_key, module->key)) {
     arena_free(&file->arena);
     file->ir = syntax_lower(&file->arena, scripts.code, &options);
-    file->ir_key = module->key;
+    file->ir_key = run_is_cancelled(run) ? (Digest){0} : module->key;
   }
   module->ir = file->ir;
   arena_free(&scratch);
@@ -57,9 +58,9 @@ static const char *describe_problems(Arena *arena, const Module *module) {
   return buffer_string(&reason);
 }
 
-static void summarise(Arena *arena, Module *module) {
+static void summarise(const Run *run, Arena *arena, Module *module) {
   Summary *summary = module->summary;
-  summary->component_problem = lower_module_code(module);
+  summary->component_problem = lower_module_code(run, module);
   const IrModule *ir = module->ir;
   vec_reserve(arena, &summary->requests, ir->requests.count);
   for (uint32_t i = 0; i < ir->requests.count; i++) {
@@ -89,7 +90,7 @@ void summarise_module(const Run *run, Arena *arena, Module *module) {
   if (codec_is_reading(&stored)) {
     code_summary(&stored, module->summary);
   } else {
-    summarise(arena, module);
+    summarise(run, arena, module);
   }
 }
 

@@ -115,7 +115,7 @@ void load_queue(Run *run);
 // lower.c
 // These two are for any thread. The second gives what had to be left out of a component, or NULL.
 void summarise_module(const Run *run, Arena *arena, Module *module);
-const char *lower_module_code(Module *module);
+const char *lower_module_code(const Run *run, Module *module);
 void keep_summary(Run *run, const Module *module);
 
 // group.c: splits the modules into groups, and loads the dependencies of each.

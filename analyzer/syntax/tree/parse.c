@@ -54,6 +54,8 @@ static const char *read_chunk(void *payload, uint32_t offset, TSPoint point, uin
 }
 
 static bool is_over_budget(const Parse *parse) {
+  const atomic_bool *cancelled = parse->options->cancelled;
+  if (cancelled && atomic_load_explicit(cancelled, memory_order_relaxed)) return true;
   return parse->steps > MAX_STEPS || parse->recovery_steps > MAX_RECOVERY_STEPS || parse->reads_left == 0;
 }
 

@@ -54,6 +54,49 @@ static void facts_are_kept_on_request(void **state) {
   analysis_free(analysis);
 }
 
+static void unchanged_facts_are_shared_and_outlive_the_cache(void **state) {
+  (void)state;
+  Request request = {.keeps_facts = true, .cache = engine_cache_new()};
+  Analysis *first = analyse(request, "export const all = [{ x: 1 }];");
+  Analysis *same = analyse(request, "export const all = [{ x: 1 }];");
+  Analysis *edited = analyse(request, "export const all = [{ x: 2 }];");
+  assert_ptr_equal(same->facts.items[0], first->facts.items[0]);
+  assert_ptr_not_equal(edited->facts.items[0], first->facts.items[0]);
+  assert_int_equal(same->statistics.instructions, first->statistics.instructions);
+  analysis_free(first);
+  analysis_free(edited);
+  engine_cache_free(request.cache);
+  assert_true(same->facts.items[0]->sites.count >= 1);
+  analysis_free(same);
+}
+
+typedef struct {
+  atomic_bool cancelled;
+  uint32_t reports_left;
+} Countdown;
+
+static void count_down(void *context, Phase phase, uint32_t done, uint32_t total) {
+  (void)phase, (void)done, (void)total;
+  Countdown *countdown = context;
+  if (countdown->reports_left-- == 0) atomic_store(&countdown->cancelled, true);
+}
+
+static void a_cancelled_run_leaves_the_cache_sound(void **state) {
+  (void)state;
+  const char *library = "export const all = [{ x: 1 }, { y: 2 }];";
+  for (uint32_t reports = 0; reports < 3; reports++) {
+    Countdown countdown = {false, reports};
+    Request request = {.cache = engine_cache_new(), .cancelled = &countdown.cancelled};
+    request.progress = count_down;
+    request.progress_context = &countdown;
+    Analysis *cancelled = analyse(request, library);
+    assert_true(cancelled->was_cancelled);
+    analysis_free(cancelled);
+    assert_int_equal(state_with(request.cache, library), CACHE_POLYMORPHIC);
+    engine_cache_free(request.cache);
+  }
+}
+
 static void cancel_on_progress(void *context, Phase phase, uint32_t done, uint32_t total) {
   if (phase == PHASE_READING && done == total) atomic_store((atomic_bool *)context, true);
 }
@@ -69,8 +112,9 @@ static void cancelling_ends_the_run(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(a_cache_follows_edits_to_imported_files),
-                                     cmocka_unit_test(facts_are_kept_on_request),
-                                     cmocka_unit_test(cancelling_ends_the_run)};
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(a_cache_follows_edits_to_imported_files), cmocka_unit_test(facts_are_kept_on_request),
+      cmocka_unit_test(unchanged_facts_are_shared_and_outlive_the_cache),
+      cmocka_unit_test(a_cancelled_run_leaves_the_cache_sound), cmocka_unit_test(cancelling_ends_the_run)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
