@@ -29,21 +29,23 @@ static Explanation explain(Check *check, const Step *step) {
   return (Explanation){"a literal this wide", "split the object into smaller ones, or use a `Map`"};
 }
 
+static bool is_worth_warning(const Check *check, const Cause *cause, Toll toll) {
+  const Histories *histories = &check->causes->histories;
+  bool is_accessor = check->facts->steps.items[cause->step].kind == STEP_ACCESSOR;
+  // An accessor of its own also makes each object slow to create.
+  if (toll.is_exact || (is_accessor && cause_runs_often(cause))) return true;
+  if (!cause_is_costly(check, cause) || history_kind(histories, cause->step)->objects == 1) return false;
+  // Options are made once for each call, and a general copier only follows what it is given.
+  return is_accessor || (cause_runs_often(cause) && !step_serves_many_kinds(histories, cause->step));
+}
+
 static void report(Check *check, const Cause *cause) {
   const Step *step = &check->facts->steps.items[cause->step];
   if (cause->victims.count == 0) return;
   Toll toll = cause_toll(check->facts, cause);
   // An object that is mostly used with computed keys is a table on purpose.
   if (cause->keyed_heat > toll.heat) return;
-  bool is_lone = history_kind(&check->causes->histories, cause->step)->objects == 1;
-  bool is_costly = cause_is_costly(check, cause) && (toll.is_exact || !is_lone);
-  // A general copier only follows what it is given.
-  if (!toll.is_exact && step->kind == STEP_KEYED_STORE &&
-      step_is_generic_copy(&check->causes->histories, cause->step) &&
-      history_kind(&check->causes->histories, cause->step)->computed_keys == 0)
-    is_costly = false;
-  // An accessor of its own also makes each object slow to create.
-  if (step->kind == STEP_ACCESSOR && cause_runs_often(cause)) is_costly = true;
+  bool is_costly = is_worth_warning(check, cause, toll);
   if (toll.count == 0 && check->facts->sites.items[cause->victims.items[0].site].tally.explored > 0) return;
 
   Explanation explanation = explain(check, step);

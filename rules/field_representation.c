@@ -3,6 +3,8 @@
 //   Quiet:    class Particle { speed = 1.5 }
 #include "rules/check.h"
 
+enum { MIN_UPDATES_PER_EPISODE = 4 };
+
 static const FieldEvent *event_at(const Check *check, uint32_t id) {
   return &check->facts->field_events.items[id];
 }
@@ -45,14 +47,27 @@ static bool is_believable(const FieldEvent *event) {
   return event->credible && event->value != STORED_UNDEFINED;
 }
 
+// A box costs nanoseconds, so once for each call of a handler or a constructor is too seldom to matter.
+static bool is_updated_in_loop(const Check *check, const Cause *cause) {
+  for (uint32_t i = 0; i < cause->victims.count && cause->victims.items[i].evidence >= 1; i++) {
+    const Site *site = &check->facts->sites.items[cause->victims.items[i].site];
+    if (site->is_store && facts_is_hot(cause->victims.items[i].heat) &&
+        !check->facts->functions.items[site->function].is_constructor &&
+        site->tally.repeated >= MIN_UPDATES_PER_EPISODE * site->tally.episodes)
+      return true;
+  }
+  return false;
+}
+
 static void report_boxed(Check *check, const Cause *cause) {
   const FieldEvent *event = event_at(check, cause->event);
   Toll toll = cause_toll(check->facts, cause);
   if (toll.hot_count == 0 || !is_believable(event)) return;
   // A `null` that waits for its value is the cure for a late field, and costs reads about what that did.
   bool is_placeholder = event->change == FIELD_INITIALISED && !(event->flags & STEP_UNINITIALISED);
-  bool is_costly = (event->at_startup || event->change == FIELD_INITIALISED) &&
-                   (facts_is_hot(toll.store_heat) || !is_placeholder);
+  bool is_costly =
+      (event->at_startup || event->change == FIELD_INITIALISED) &&
+      (toll.is_exact ? facts_is_hot(toll.store_heat) || !is_placeholder : is_updated_in_loop(check, cause));
 
   Finding *finding = finding_for(check, cause, is_costly ? LEVEL_WARNING : LEVEL_NOTE);
   finding->message =

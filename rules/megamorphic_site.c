@@ -7,8 +7,9 @@ static void report(Check *check, const Cause *cause) {
   Level level = split_level(check, cause);
   if (level == LEVEL_OFF) return;
   // Code that takes any object is megamorphic by design, unless the program's own run shows it to be hot.
-  if (family_sort(check, cause) == FAMILY_UNRELATED && !cause_toll(check->facts, cause).is_exact)
-    level = LEVEL_NOTE;
+  FamilySort sort = family_sort(check, cause);
+  bool takes_anything = sort == FAMILY_UNRELATED || (sort == FAMILY_CLASSES && cause->is_motley);
+  if (takes_anything && !cause_toll(check->facts, cause).is_exact) level = LEVEL_NOTE;
   family_report(check, cause, level);
 }
 

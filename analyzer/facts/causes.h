@@ -63,6 +63,7 @@ typedef struct {
   Vec(Victim) victims; // Each access once: the credible first, then the hottest.
   IdVec keys;          // All properties concerned, those of `merged` too; the first few only.
   IdVec members;       // For a family, a history for each of the maps at its hottest access.
+  bool is_motley;      // For a family: its access takes any object, and asks whether it has the property.
   IdVec merged;        // Other causes that one change would cure with this one, the worst first.
   bool is_merged;      // Another cause stands for it.
 } Cause;

@@ -16,6 +16,7 @@ static int compare_crowds(const void *left_item, const void *right_item) {
   const Crowd *right = right_item;
   if (is_many(left) != is_many(right)) return is_many(left) ? -1 : 1;
   if (is_credible(left) != is_credible(right)) return is_credible(left) ? -1 : 1;
+  if (left->is_motley != right->is_motley) return left->is_motley ? 1 : -1;
   if (is_likely(left) != is_likely(right)) return is_likely(left) ? -1 : 1;
   if (harm(left) != harm(right)) return COMPARE(harm(right), harm(left));
   return COMPARE(left->site, right->site);
@@ -48,6 +49,7 @@ static uint32_t found_family(Causes *causes, const Crowd *crowd) {
   cause->function = site->function;
   cause->key = site->key;
   cause->members = crowd->members;
+  cause->is_motley = crowd->is_motley;
   return (uint32_t)(cause - causes->items.items);
 }
 

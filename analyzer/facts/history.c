@@ -101,8 +101,10 @@ static void count_key(Builder *builder, uint32_t id) {
   }
   if (names_its_key(step)) return;
   uint64_t place = place_hash(step->place);
-  if (is_first_sight(builder, SEEN_COPIED_KIND, place, history->kind))
+  if (is_first_sight(builder, SEEN_COPIED_KIND, place, history->kind)) {
     add_to_count(builder->arena, &out->copiers, place, GENERIC_COPY_KEYS / GENERIC_COPY_KINDS);
+    add_to_count(builder->arena, &out->copied_kinds, place, 1);
+  }
   if (is_first_sight(builder, SEEN_COPIED_KEY, place, step->key))
     add_to_count(builder->arena, &out->copiers, place, 1);
 }
@@ -259,6 +261,11 @@ bool step_is_generic_copy(const Histories *histories, uint32_t id) {
   if (names_its_key(step)) return false;
   uint32_t variety = table_get(&histories->copiers, place_hash(step->place));
   return variety != NONE && variety >= GENERIC_COPY_KEYS;
+}
+
+bool step_serves_many_kinds(const Histories *histories, uint32_t id) {
+  uint32_t kinds = table_get(&histories->copied_kinds, place_hash(histories->facts->steps.items[id].place));
+  return kinds != NONE && kinds >= GENERIC_COPY_KINDS;
 }
 
 bool kind_has_variants(const Kind *kind) {

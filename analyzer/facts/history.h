@@ -33,9 +33,10 @@ typedef struct {
   const Facts *facts;
   History *items; // By step.
   Vec(Kind) kinds;
-  Table originals;  // From History.order to the first step that added the last key other than by copying.
-  Table copiers;    // From a place that adds keys which it does not name, to how varied its work is.
-  Table misguesses; // Pairs of a site and a step.
+  Table originals;    // From History.order to the first step that added the last key other than by copying.
+  Table copiers;      // From a place that adds keys which it does not name, to how varied its work is.
+  Table copied_kinds; // From such a place to the number of kinds that it fills.
+  Table misguesses;   // Pairs of a site and a step.
 } Histories;
 
 Histories histories_build(Arena *arena, const Facts *facts);
@@ -65,6 +66,8 @@ uint32_t history_find_step(const Facts *facts, uint32_t step, StepKind kind);
 bool history_always_gets(const Histories *histories, uint32_t step, uint32_t key, uint32_t flags);
 // Whether the step is in code that copies whatever it is given, to objects of any kind.
 bool step_is_generic_copy(const Histories *histories, uint32_t step);
+// The same, judged by the kinds alone: a wide record has many keys too.
+bool step_serves_many_kinds(const Histories *histories, uint32_t step);
 // Whether one constructor or literal serves as many types, told apart by a tag, as a parser's nodes are.
 bool kind_has_variants(const Kind *kind);
 // A property that holds one constant string in the first history and another in the second, or NONE.

@@ -18,7 +18,8 @@ typedef struct {
   double evidence;
   double own_evidence; // Leaving out the objects that the client chose.
   double best_evidence;
-  uint32_t step; // Its most credible history.
+  uint32_t step;     // Its most credible history.
+  bool has_property; // As its own.
   bool is_joined;
   Link link;       // Its best link to the maps joined so far,
   uint32_t target; // and the one that it leads to.
@@ -53,8 +54,20 @@ static void invite(Meeting *meeting) {
   }
 }
 
+// If no object that comes has the property, they were reached through a wrong guess at what holds them.
+static bool may_find_property(const Facts *facts, const Site *site) {
+  for (uint32_t i = 0; i < site->sightings.count; i++) {
+    const Sighting *sighting = &site->sightings.items[i];
+    if (sighting->step != NONE && (sighting->absent < tally_total(&sighting->tally) ||
+                                   step_creation(facts, sighting->step)->root != NONE))
+      return true;
+  }
+  return site->is_store || site->tally.startup > 0;
+}
+
 static void gather(Meeting *meeting) {
   const Site *site = meeting->site;
+  bool finds_property = may_find_property(meeting->causes->facts, site);
   invite(meeting);
   meeting->party_of.count = 0;
   meeting->heat = 0;
@@ -69,7 +82,8 @@ static void gather(Meeting *meeting) {
     Party *party = &meeting->parties[index];
     double evidence = meeting_evidence(site, sighting);
     party->evidence += evidence;
-    party->own_evidence += evidence * sighting_own_share(sighting);
+    party->own_evidence += finds_property ? evidence * sighting_own_share(sighting) : 0;
+    party->has_property |= sighting->absent < tally_total(&sighting->tally);
     meeting->heat += sighting_heat(site, sighting);
     if (party->step != NONE && evidence <= party->best_evidence) continue;
     party->step = sighting->step;
@@ -142,24 +156,47 @@ static bool is_credible_member(const Meeting *meeting, const Party *party) {
   return false;
 }
 
+static bool is_in_construction(const Histories *histories, const Site *site) {
+  if (site->function != NONE && histories->facts->functions.items[site->function].is_constructor) return true;
+  for (uint32_t i = 0; i < site->sightings.count; i++) {
+    uint32_t step = site->sightings.items[i].step;
+    uint32_t next = step == NONE ? NONE : histories->items[step].first_child;
+    if (next == NONE || !(histories->facts->steps.items[next].flags & STEP_CONSTRUCTING)) return false;
+  }
+  return true;
+}
+
 // How much of a site's heat counts against a family. A read is a better place to start a cure than a store,
 // and a base class's constructor sees every subclass merely because the client makes one of each.
-static double family_share(const Facts *facts, const Site *site) {
+static double family_share(const Histories *histories, const Site *site) {
   if (site_is_marked_hot(site)) return 1;
   double share = site->is_store ? 0.5 : 1;
-  if (site->function == NONE || !facts->functions.items[site->function].is_constructor) return share;
-  return share * site->tally.startup / (site_heat(site) + 1);
+  return is_in_construction(histories, site) ? share * site->tally.startup / (site_heat(site) + 1) : share;
+}
+
+static bool is_most(uint32_t part, uint32_t whole) { return part * 3 >= whole * 2; }
+
+static bool are_mostly_related(const Histories *histories, const IdVec *members) {
+  for (uint32_t i = 0; i * 3 <= members->count && i < members->count; i++) {
+    uint32_t related = 0;
+    for (uint32_t j = i; j < members->count; j++)
+      related += histories_are_related(histories, members->items[i], members->items[j]);
+    if (is_most(related, members->count)) return true;
+  }
+  return false;
 }
 
 static Crowd join_all(Meeting *meeting) {
   Crowd crowd = {.site = meeting->site_id, .heat = meeting->heat};
-  crowd.heat *= family_share(meeting->causes->facts, meeting->site);
+  crowd.heat *= family_share(&meeting->causes->histories, meeting->site);
+  uint32_t holders = 0;
   for (uint32_t index = next_party(meeting); index != NONE; index = next_party(meeting)) {
     Party *party = &meeting->parties[index];
     party->is_joined = true;
     bool is_expected = index < meeting->site->maps.count || meeting->site->state == CACHE_MEGAMORPHIC;
     if (!explain(meeting, party) && is_expected && is_record(meeting->causes->facts, party->step)) {
       vec_push(meeting->causes->arena, &crowd.members, party->step);
+      holders += party->has_property;
       crowd.credible += is_credible_member(meeting, party);
     }
     for (uint32_t i = 0; i < meeting->party_of.count; i++)
@@ -167,6 +204,9 @@ static Crowd join_all(Meeting *meeting) {
   }
   bool is_many = crowd.members.count > MAX_POLYMORPHIC_MAPS;
   crowd.chance = is_many ? meeting->site->megamorphic : meeting->site->unstable;
+  // If none has the property as its own, it is a method.
+  crowd.is_motley = holders > 0 && !is_most(holders, crowd.members.count) &&
+                    !are_mostly_related(&meeting->causes->histories, &crowd.members);
   return crowd;
 }
 
