@@ -82,6 +82,11 @@ test('the action takes paths as text, and passes on arguments', () => {
   assert.deepEqual(filesOf(job.uploads[0]).map(decodeURIComponent), ['my $(dir)/a.mjs']);
 });
 
+test("the action takes a command's name for a folder", () => {
+  const job = playAction(checkout({ 'sites/a.mjs': FAULTY }), { paths: 'sites' });
+  assert.deepEqual(job.uploads.map(filesOf), [['sites/a.mjs']]);
+});
+
 test('the action fails without an upload when shapelint cannot do its job', () => {
   const job = playAction(checkout(), { paths: 'absent', 'fail-on-findings': 'false' });
   assert.deepEqual([job.status, job.uploads], [2, []]);
