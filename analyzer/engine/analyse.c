@@ -43,6 +43,7 @@ static Program program_of(Arena *arena, const Run *run, const Group *group) {
                       .is_test = own && module->is_test,
                       .is_entry = own && module->is_entry,
                       .is_public = own && module->is_public,
+                      .is_component = module->language == LANGUAGE_COMPONENT,
                       .is_installed = !own};
   }
   return (Program){group->target, units, modules->count, run->request->cancelled};
@@ -71,9 +72,12 @@ static void count(const Run *run, Group *group, const Facts *facts, Arena *arena
   Statistics *statistics = &group->statistics;
   statistics->instructions = facts->instructions;
   statistics->episodes = facts->episodes;
+  bool is_idle_test = false; // Tests run only where there is nothing else.
   for (uint32_t i = 0; i < facts->functions.count; i++) {
     const Function *function = &facts->functions.items[i];
-    if (function->parent == NONE || !group_reports_on(run, group, function->place)) continue;
+    if (function->parent == NONE)
+      is_idle_test = run->loaded.items[function->place.file]->is_test && function->calls.startup == 0;
+    if (function->parent == NONE || is_idle_test || !group_reports_on(run, group, function->place)) continue;
     statistics->functions++;
     statistics->reached_functions += function->calls.startup || function->calls.explored;
   }

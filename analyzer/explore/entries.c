@@ -97,6 +97,13 @@ static void visit_parts(Explorer *explorer, Walk *walk, Found whole) {
   }
 }
 
+// A framework that is handed one, as in `{ methods: { save() {} } }`, calls its functions on another object.
+static bool is_literal(Value holder) {
+  if (!is_kind(holder, OBJECT_PLAIN)) return false;
+  Value prototype = as_object(holder)->prototype;
+  return is_object(prototype) && as_object(prototype)->id == OBJECT_PROTOTYPE_ID;
+}
+
 void entries_collect(Explorer *explorer, Value value, bool is_handler) {
   Walk walk = {0};
   visit(&walk, (Found){.value = value});
@@ -104,7 +111,8 @@ void entries_collect(Explorer *explorer, Value value, bool is_handler) {
     Found found = walk.queue.items[i];
     Object *object = as_object(found.value);
     if (object->kind == OBJECT_FUNCTION) {
-      add_function(explorer, object, found.holder, found.name, (Entry){.is_handler = is_handler});
+      Value self = is_handler && is_literal(found.holder) ? HOLE : found.holder;
+      add_function(explorer, object, self, found.name, (Entry){.is_handler = is_handler});
     } else if (found.depth > 0 || !(object->flags & OBJECT_BUILTIN)) {
       uint32_t kind = kind_of(explorer, object);
       if (kind != NONE && is_undefined(explorer->kinds.items[kind].sample))

@@ -69,7 +69,7 @@ void startup_run(Explorer *explorer) {
     const Unit *unit = &program->units[i];
     if (!standings[i].is_wanted || !unit->is_entry || !unit->ir) continue;
     if (unit->is_public || !standings[i].is_imported)
-      entries_collect(explorer, module_exports(vm, &vm->modules[i]), false);
+      entries_collect(explorer, module_exports(vm, &vm->modules[i]), unit->is_component);
     if (vm->modules[i].met_unknowns) entries_add_rerun(explorer, &vm->modules[i]);
   }
   // A script may publish itself as a global.

@@ -18,6 +18,7 @@ typedef struct {
   bool is_entry; // The client may call its exports: a configured entry point, reported or not; where none are
                  // configured, each reported file.
   bool is_public;    // Its package.json offers it to other packages, by `main`, `module` or `exports`.
+  bool is_component; // Of Vue or Svelte: its exports go to the framework.
   bool is_installed; // Part of a dependency under node_modules.
 } Unit;
 

@@ -53,7 +53,7 @@ typedef enum {
   IR_TYPE_OBJECT,
 } IrType;
 
-// What a TypeScript annotation or a JSDoc `@param` declares. It guides inputs, and proves no map.
+// What a TypeScript annotation or a JSDoc tag declares. It guides inputs, and proves no map.
 typedef struct {
   uint8_t type;        // An IrType; of the elements, for an array.
   bool array;          // `T[]`, `Array<T>`, `readonly T[]`.

@@ -95,14 +95,20 @@ static bool is_ignored(const Scope *scope, const Config *config, const File *fil
   return config != scope->overruled && config_covers(config, &config->ignore, file);
 }
 
+// Such as rollup.config.js or .eslintrc.js. Like a test, it is no part of the product.
+static bool configures_tool(Project *project, const File *file) {
+  const char *name = path_base(file->path);
+  return (name[0] == '.' || strstr(name, ".config.")) && has(project, file->parent, "package.json");
+}
+
 static void walk_folder(Walk *walk, const File *folder, Scope scope);
 
 static void visit(Walk *walk, File *file, const Scope *scope) {
   if (file_kind(file) == FILE_FOLDER) {
     walk_folder(walk, file, *scope);
   } else {
-    add(walk,
-        (Discovered){.file = file, .is_test = path_is_test(path_within(scope->named->path, file->path))});
+    bool is_test = path_is_test(path_within(scope->named->path, file->path));
+    add(walk, (Discovered){.file = file, .is_test = is_test || configures_tool(walk->project, file)});
   }
 }
 

@@ -163,6 +163,25 @@ static File *resolve_by_tsconfig(const Lookup *lookup, const File *importer, con
   return base ? locate_path(lookup, base, specifier) : NULL;
 }
 
+// Frameworks define these in files that they generate, or in a bundler's configuration, which is code. No
+// package can have such a name.
+static File *resolve_usual_alias(const Lookup *lookup, const File *importer, const char *specifier) {
+  static const struct {
+    const char *alias, *folder;
+  } aliases[] = {{"$lib", "src/lib"}, {"@", "src"}, {"@", "app"}, {"@", "."}, {"~", "src"},
+                 {"~", "app"},        {"~", "."},   {"@@", "."},  {"~~", "."}};
+  Project *project = lookup->project;
+  Text alias = {specifier, (uint32_t)strcspn(specifier, "/")};
+  const Manifest *own = file_is_installed(importer) ? NULL : manifest_for(project, importer->parent);
+  File *file = NULL;
+  for (size_t i = 0; own && !file && i < COUNT_OF(aliases); i++) {
+    if (!text_is(alias, aliases[i].alias)) continue;
+    const char *path = arena_format(&project->arena, "%s%s", aliases[i].folder, specifier + alias.length);
+    file = locate_path(lookup, own->folder, path);
+  }
+  return file;
+}
+
 static bool is_path(const char *specifier) {
   return path_is_absolute(specifier) || name_is_among(package_name(specifier), ". ..");
 }
@@ -186,6 +205,7 @@ static File *resolve_specifier(const Lookup *lookup, const File *importer, const
     return locate_path(lookup, importer->parent, percent_decoded(&project->arena, specifier));
   }
   File *file = resolve_by_tsconfig(lookup, importer, specifier);
+  if (!file) file = resolve_usual_alias(lookup, importer, specifier);
   if (file) return file;
   if (specifier[0] != '#') return resolve_package(lookup, importer->parent, specifier);
   const Manifest *own = manifest_for(project, importer->parent);

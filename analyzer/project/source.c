@@ -18,9 +18,12 @@ bool path_is_declaration(const char *path) {
 }
 
 bool path_is_test(const char *path) {
-  const char *base = path_base(path);
-  return strstr(base, ".test.") || strstr(base, ".spec.") ||
-         path_passes_through(path, "test tests __tests__ __mocks__ __fixtures__");
+  static const char *const marks[] = {".test.",     ".test-d.", ".spec.",   ".e2e.",
+                                      ".e2e-spec.", ".cy.",     ".stories."};
+  for (size_t i = 0; i < COUNT_OF(marks); i++) {
+    if (strstr(path_base(path), marks[i])) return true;
+  }
+  return path_passes_through(path, "test tests e2e cypress __tests__ __mocks__ __fixtures__");
 }
 
 static bool has_prefix(Text text, const char *prefix) {

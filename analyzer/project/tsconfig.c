@@ -4,6 +4,7 @@
 
 #include "project/glob.h"
 #include "project/limits.h"
+#include "project/manifest.h"
 #include "project/path.h"
 #include "project/resolve.h"
 #include "project/source.h"
@@ -20,6 +21,7 @@ static const struct {
     [TS_EXPERIMENTAL_DECORATORS] = {"experimentalDecorators", JSON_BOOLEAN},
     [TS_EXACT_OPTIONALS] = {"exactOptionalPropertyTypes", JSON_BOOLEAN},
     [TS_VERBATIM_MODULES] = {"verbatimModuleSyntax", JSON_BOOLEAN},
+    [TS_NO_EMIT] = {"noEmit", JSON_BOOLEAN},
     [TS_BASE_URL] = {"baseUrl", JSON_STRING},
     [TS_PATHS] = {"paths", JSON_OBJECT},
     [TS_OUT_DIR] = {"outDir", JSON_STRING},
@@ -85,10 +87,32 @@ static void read_options(Project *project, Tsconfig *tsconfig, const JsonDocumen
   }
 }
 
+// The installed version, or else the range that package.json asks for; NULL if this folder has neither.
+static const char *compiler_version(Project *project, const File *folder) {
+  const Manifest *own = manifest_in(project, folder);
+  if (!own) return NULL;
+  const Manifest *installed = manifest_in(project, project_file(project, folder, "node_modules/typescript"));
+  const Json *version = installed ? json_get(installed->json, "version") : NULL;
+  if (!version) version = json_get(json_get(own->json, "devDependencies"), "typescript");
+  if (!version) version = json_get(json_get(own->json, "dependencies"), "typescript");
+  return json_string(version);
+}
+
+// 0 if it is not known.
+static long compiler_major(Project *project, const File *folder) {
+  for (; folder; folder = folder->parent) {
+    const char *version = compiler_version(project, folder);
+    long major = version ? strtol(version + strspn(version, "^~>= "), NULL, 10) : 0;
+    if (major) return major;
+  }
+  return 0;
+}
+
 static const Tsconfig *load(Project *project, File *file, uint32_t depth) {
   if (file->tsconfig) return file->tsconfig;
   Tsconfig *tsconfig = file->tsconfig = ARENA_NEW(&project->arena, Tsconfig);
   tsconfig->file = file;
+  tsconfig->is_for_typescript_6 = compiler_major(project, file->parent) >= 6;
   JsonDocument document = json_read(&project->arena, file);
   if (document.is_empty) return tsconfig; // TypeScript takes it as `{}`.
   if (!json_is(document.root, JSON_OBJECT)) {
@@ -189,18 +213,24 @@ bool tsconfig_is_on(const Tsconfig *tsconfig, TsOptionName name) {
   return value && value->number != 0;
 }
 
-uint16_t tsconfig_target_year(const Tsconfig *tsconfig) {
+static uint16_t declared_year(const Tsconfig *tsconfig) {
   const char *target = json_string(value_of(tsconfig, TS_TARGET));
   if (target) return year_of(target);
   if (!tsconfig || tsconfig->is_broken || ends_with(tsconfig->file->path, "/jsconfig.json")) return 0;
+  if (tsconfig->is_for_typescript_6 || tsconfig_is_on(tsconfig, TS_NO_EMIT)) return 0;
   const char *module = json_string(value_of(tsconfig, TS_MODULE));
   if (!module || strncasecmp(module, "node", 4) != 0) return ES5_YEAR;
   return strcasecmp(module, "nodenext") == 0 ? 0 : CLASS_FIELDS_YEAR;
 }
 
+// Under `noEmit` a bundler compiles, and takes from `target` only how fields are made.
+uint16_t tsconfig_target_year(const Tsconfig *tsconfig) {
+  return tsconfig_is_on(tsconfig, TS_NO_EMIT) ? 0 : declared_year(tsconfig);
+}
+
 bool tsconfig_assigns_fields(const Tsconfig *tsconfig) {
   if (value_of(tsconfig, TS_DEFINES_FIELDS)) return !tsconfig_is_on(tsconfig, TS_DEFINES_FIELDS);
-  uint16_t year = tsconfig_target_year(tsconfig);
+  uint16_t year = declared_year(tsconfig);
   return year != 0 && year < CLASS_FIELDS_YEAR;
 }
 

@@ -15,6 +15,7 @@ typedef enum {
   TS_EXPERIMENTAL_DECORATORS,
   TS_VERBATIM_MODULES,
   TS_EXACT_OPTIONALS,
+  TS_NO_EMIT,
   TS_BASE_URL,
   TS_PATHS,
   TS_OUT_DIR,
@@ -29,6 +30,7 @@ struct Tsconfig {
   const File *file;
   bool is_loading;
   bool is_broken;
+  bool is_for_typescript_6; // Or later.
   TsOption options[TS_OPTION_COUNT];
   const Json *references;
 };
@@ -41,7 +43,7 @@ const Tsconfig *tsconfig_for(Project *project, const File *source);
 // These take NULL, which stands for the way Node and esbuild run TypeScript.
 
 bool tsconfig_is_on(const Tsconfig *tsconfig, TsOptionName name);
-// 2009 for ES5, 2015 for ES2015, and so on; 0 for the newest.
+// The edition that syntax is lowered to: 2009 for ES5, 2015 for ES2015, and so on; 0 for the newest.
 uint16_t tsconfig_target_year(const Tsconfig *tsconfig);
 bool tsconfig_assigns_fields(const Tsconfig *tsconfig);
 // The folder that an option names, or NULL.

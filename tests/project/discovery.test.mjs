@@ -85,6 +85,24 @@ test('findings in tests are notes, whatever the folders above the named path are
   assert.equal(report(cwd).status, 0);
 });
 
+test("findings in a tool's configuration are notes, unless it is named", () => {
+  const cwd = scratch({ 'package.json': '{}', ...faultsAt('rollup.config.js', 'src/app.config.js', 'src/a.stories.js') });
+  assert.deepEqual(levels(report(cwd)), { 'rollup.config.js': 'note', 'src/a.stories.js': 'note', 'src/app.config.js': 'warning' });
+  assert.deepEqual(levels(report(cwd, ['rollup.config.js'])), { 'rollup.config.js': 'warning' });
+});
+
+test('functions of tests that do not run are not counted as unreached', () => {
+  const files = { 'a.js': 'export function f() {}', 'a.test.js': "import { f } from './a.js';\nit('a', () => f());" };
+  assert.match(report(files, ['--stats', '.']).stderr, /1 reached of 1\n/);
+});
+
+test('methods that a framework is handed are not called on the literal that holds them', () => {
+  const options = '{ name: "a", mounted() { this.n; this.n = 0; }, methods: { add() { this.count++; this.count++; } } }';
+  for (const files of [{ 'a.vue': `<script>export default ${options}</script>` }, { 'a.js': `require('framework')(${options});` }]) {
+    assert.deepEqual([...new Set(sites(files).sites.map(({ state }) => state))], ['unknown']);
+  }
+});
+
 test('standard input stands in for a file, and imports from its folder', () => {
   const cwd = scratch({ 'src/a.ts': '', 'src/shapes.js': SHAPES });
   const input = (name) => ['--stdin-filename', name, '-'];

@@ -17,6 +17,9 @@ const routes = {
   main: ['p', { 'node_modules/p/package.json': json({ main: 'lib/p' }), 'node_modules/p/lib/p.js': SHAPES }],
   exports: ['p/a', { 'node_modules/p/package.json': json({ exports: { './*': { import: './m/*.mjs' } } }), 'node_modules/p/m/a.mjs': SHAPES }],
   imports: ['#shapes', { 'package.json': json({ imports: { '#shapes': './s.js' } }), 's.js': SHAPES }],
+  "SvelteKit's alias": ['$lib/s', { 'package.json': '{}', 'src/lib/s.js': SHAPES }],
+  "a bundler's alias": ['@/s', { 'package.json': '{}', 'src/s.js': SHAPES }],
+  "Nuxt's alias": ['~~/shared/s', { 'package.json': '{}', 'shared/s.ts': SHAPES }],
   baseUrl: ['s', { 'tsconfig.json': json({ compilerOptions: { baseUrl: 'lib' } }), 'lib/s.ts': SHAPES }],
   'paths through extends': [
     '@/s',

@@ -326,14 +326,43 @@ static void apply_doc_comment(Unit *unit, const Node *parameters, Text comment, 
   }
 }
 
+// `@type {(a: number, b?: string) => T}` before a function.
+static void apply_signature(Unit *unit, Text comment, IrParameter *out, size_t count) {
+  Text list;
+  if (!next_tag(&comment, "type", &list) || list.length == 0 || list.bytes[0] != '(') return;
+  list = after(list, 1);
+  list.length = find_outside(list, ")");
+  for (uint32_t end; count > 0 && list.length > 0; list = after(list, end + (end < list.length))) {
+    end = find_outside(list, ",");
+    Text item = trim(slice(list, 0, end));
+    uint32_t colon = find_outside(item, ":");
+    if (colon == 0 || colon == item.length || item.bytes[0] == '.') return;
+    if (text_is(first_word(item), "this")) continue;
+    bool is_optional = out->optional || item.bytes[colon - 1] == '?';
+    *out = read_whole_type(unit, after(item, colon + 1));
+    out->optional |= is_optional;
+    out++;
+    count--;
+  }
+}
+
+// A parameter's annotation, or the `@type` in a comment before it.
+static IrParameter declared_type(Unit *unit, const Node *parameter) {
+  Text text = tree_text(unit->tree, parameter->last->span);
+  if (parameter->last->kind == NODE_TYPE && text.length > 0) return read_whole_type(unit, after(text, 1));
+  Text comment = doc_comment_of(unit, parameter);
+  return next_tag(&comment, "type", &text) ? read_whole_type(unit, text) : any_type;
+}
+
 void describe_parameters(Unit *unit, const Node *function, IrParameter *out) {
   const Node *parameters = node_find(function, NODE_PARAMETERS);
   IrParameter *type = out;
   for (const Node *at = parameters->first; at && at->first->kind != NODE_REST; at = at->next, type++) {
-    Text annotation = tree_text(unit->tree, at->last->span);
-    bool is_annotated = at->last->kind == NODE_TYPE && annotation.length > 0;
-    *type = is_annotated ? read_whole_type(unit, after(annotation, 1)) : any_type;
+    *type = declared_type(unit, at);
     type->optional |= at->flags & IS_OPTIONAL || at->first->kind == NODE_DEFAULT;
   }
-  if (unit->doc_comments.count > 0) apply_doc_comment(unit, parameters, doc_comment_of(unit, function), out);
+  if (unit->doc_comments.count == 0) return;
+  Text comment = doc_comment_of(unit, function);
+  apply_signature(unit, comment, out, (size_t)(type - out));
+  apply_doc_comment(unit, parameters, comment, out);
 }

@@ -227,10 +227,35 @@ static void respell_accessor(const Speller *speller, Span word) {
   if (has_key && follows_word(text, key, "accessor")) blank(speller, word);
 }
 
+static bool is_any_word(Text text, Span word, const char *const *words, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    if (is_word(text, word, words[i])) return true;
+  }
+  return false;
+}
+
+// Words that are keywords only in some places: `(any) => void`, `[string: string]`, `class { readonly; }`.
+static void respell_soft_keyword(const Speller *speller, Span word) {
+  static const char *const types[] = {"any",     "unknown", "never",  "object",
+                                      "boolean", "number",  "string", "symbol"};
+  static const char *const modifiers[] = {"abstract", "accessor", "asserts",  "declare", "function",
+                                          "keyof",    "new",      "override", "readonly"};
+  Text text = speller->source;
+  Span next = next_word(text, word);
+  bool is_type = is_any_word(text, word, types, COUNT_OF(types)) && !follows_word(text, word.start, "unique");
+  bool is_name = is_any_word(text, word, modifiers, COUNT_OF(modifiers)) &&
+                 (is_one_of(byte_at(text, next.start), ":?;=,)}") || is_word(text, next, "is"));
+  bool is_default_import = is_word(text, word, "type") && is_word(text, next, "from") &&
+                           is_one_of(byte_at(text, skip_blanks(text, next.end)), "'\"");
+  if (is_type || is_name || is_default_import) disguise(speller, word);
+  if (is_word(text, word, "abstract") && is_word(text, next, "override")) blank(speller, next);
+}
+
 static void respell_word(const Speller *speller, Span word, Dialect dialect) {
   Text text = speller->source;
   Span next = next_word(text, word);
   if (dialect != DIALECT_TYPESCRIPT) respell_jsx_word(speller, word);
+  if (dialect != DIALECT_JAVASCRIPT) respell_soft_keyword(speller, word);
   if (is_word(text, word, "import")) respell_import(speller, word, dialect);
   if (is_word(text, word, "export")) respell_export(speller, word);
   if (is_word(text, word, "with") || is_word(text, word, "assert")) respell_attributes(speller, word);
