@@ -42,6 +42,9 @@ typedef struct {
 
   bool applies_fixes, shows_diff, allows_unsafe_fixes;
   bool has_fixed; // So this is the second analysis, which repeats no remark of the first.
+
+  bool names_stdio;
+  uint32_t client_process;
 } Arguments;
 
 // `arguments` starts zeroed. False, after saying why, if the words make no sense.

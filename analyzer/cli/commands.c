@@ -18,6 +18,8 @@ const Command commands[] = {
      ANALYSES, run_explain, NULL},
     {"verify", "[PATH...] -- COMMAND", "Run a command under V8's logging, and confirm or refute each finding",
      ANALYSES | 1 << GROUP_FINDINGS, run_verify, NULL},
+    {"lsp", "", "Run the language server on standard input and output",
+     1 << GROUP_ANALYSIS | 1 << GROUP_SERVER, run_lsp, NULL},
     {"rule", "[NAME]", "Print a rule's manual page, or list the rules", 0, run_rule, rule_choices},
     {"completions", "SHELL", "Print the completion script for bash, zsh or fish", 0, run_completions,
      shell_choices},

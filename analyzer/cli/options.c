@@ -71,6 +71,10 @@ static bool set_max_warnings(Arguments *arguments, const char *value) {
   return parse_number("max-warnings", value, 0, INT32_MAX, &arguments->max_warnings);
 }
 
+static bool set_client_process(Arguments *arguments, const char *value) {
+  return parse_number("clientProcessId", value, 1, INT32_MAX, &arguments->client_process);
+}
+
 static bool set_format(Arguments *arguments, const char *value) {
   arguments->output.format = format_at(choose(&arguments->arena, "format", value, format_choices));
   return arguments->output.format != NULL;
@@ -156,6 +160,10 @@ const Option options[] = {
     {GROUP_FIXES, "unsafe-fixes", 0, NULL, "Include the fixes that change keys, their order or first values",
      FIELD(allows_unsafe_fixes)},
 
+    {GROUP_SERVER, "stdio", 0, NULL, "Accepted for editors that pass it; there is no other transport",
+     FIELD(names_stdio)},
+    {GROUP_SERVER, "clientProcessId", 0, "PID", "End when this process does", .apply = set_client_process},
+
     {GROUP_GENERAL, "color", 0, "WHEN", "Use colour", colour_choices, .apply = set_colour},
     {GROUP_GENERAL, "help", 'h', NULL, "Print help", FIELD(wants_help)},
     {GROUP_GENERAL, "version", 'V', NULL, "Print the version", FIELD(wants_version)},
@@ -165,7 +173,8 @@ const Option options[] = {
 const char *option_group_title(OptionGroup group) {
   static const char *const titles[] = {
       [GROUP_ANALYSIS] = "Analysis",    [GROUP_OUTPUT] = "Output", [GROUP_FINDINGS] = "Findings",
-      [GROUP_NEW] = "Only what is new", [GROUP_FIXES] = "Fixes",   [GROUP_GENERAL] = "General"};
+      [GROUP_NEW] = "Only what is new", [GROUP_FIXES] = "Fixes",   [GROUP_SERVER] = "Language server",
+      [GROUP_GENERAL] = "General"};
   return titles[group];
 }
 

@@ -9,6 +9,7 @@ typedef enum {
   GROUP_FINDINGS,
   GROUP_NEW,
   GROUP_FIXES,
+  GROUP_SERVER,
   GROUP_GENERAL,
   GROUP_COUNT
 } OptionGroup;

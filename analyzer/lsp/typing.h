@@ -1,0 +1,15 @@
+// Telling code that is half typed from code that is meant.
+#pragma once
+#include "base/span.h"
+
+// Whether the cursor ends a line that breaks off, as in `this.` or `if (ready)`. Such a line often parses, by
+// swallowing the next one.
+bool typing_breaks_off(const LineIndex *lines, uint32_t cursor);
+
+typedef struct {
+  uint32_t problems;   // Syntax errors, and whatever else would be left out.
+  uint32_t directives; // Comments that speak to shapelint.
+} Parsed;
+
+// Parses the text as the file at `path`. From any thread.
+Parsed typing_parse(const char *path, Text text);
