@@ -120,16 +120,15 @@ static bool adds_later(const Step *step) {
   return step_adds_key(step) && step->kind >= STEP_SPREAD_KEY && step->kind <= STEP_ASSIGN;
 }
 
-// What exploration copies by computed keys is whatever it guessed the source to be.
-static bool is_seen_at_startup(const Check *check, uint32_t id) {
+// Named stores are judged at their sites. What exploration copies is whatever it guessed the source to be,
+// and only a constructor's copying can be prepared for.
+static bool is_believable_copy(const Check *check, uint32_t id) {
   const Step *step = &check->facts->steps.items[id];
-  bool is_instance = step_creation(check->facts, id)->kind == STEP_CONSTRUCT;
-  bool is_defaulted = is_instance && step->flags & STEP_CONSTRUCTING;
-  if (step->flags & STEP_GENERATED || (!is_defaulted && step_is_generic_copy(&check->causes->histories, id)))
+  if (step->flags & STEP_GENERATED || step->kind == STEP_NAMED_STORE || step->kind == STEP_CLASS_FIELD)
     return false;
-  return step->tally.startup > 0 ||
-         (step->kind == STEP_SPREAD_KEY && check->causes->histories.items[id].birth != 0 &&
-          step->tally.credible > 0);
+  if (step->kind != STEP_SPREAD_KEY) return step->tally.startup > 0 && step->flags & STEP_CONSTRUCTING;
+  return !step_is_generic_copy(&check->causes->histories, id) &&
+         (step->tally.startup > 0 || step->tally.credible > 0);
 }
 
 static void read_stores(Check *check, Survey *survey) {
@@ -139,19 +138,22 @@ static void read_stores(Check *check, Survey *survey) {
     if (!adds_later(step)) continue;
     bool is_copy = step->kind == STEP_KEYED_STORE || step->kind == STEP_ASSIGN;
     bool is_instance = step_creation(facts, id)->kind == STEP_CONSTRUCT;
-    bool fills =
-        is_instance ? step->flags & STEP_CONSTRUCTING : step_is_generic_copy(&check->causes->histories, id);
-    if (is_copy && fills && !starts_with(facts_key_text(facts, step->key), "Symbol("))
+    bool fills = is_instance
+                     ? step->flags & STEP_CONSTRUCTING
+                     : step->kind == STEP_ASSIGN || step_is_generic_copy(&check->causes->histories, id);
+    if (is_copy && fills && !check->causes->histories.items[id].is_misguessed &&
+        !starts_with(facts_key_text(facts, step->key), "Symbol("))
       survey->kinds[survey_family(survey, kind_of(check, id))].is_copied_into = true;
     Field *field = field_at(check, survey, kind_of(check, id), step->key, step->place);
     if (place_compare(step->place, field->store) < 0) field->store = step->place;
     field->objects += tally_total(&step->tally);
-    field->is_believed |= is_seen_at_startup(check, id);
+    field->is_believed |= is_believable_copy(check, id);
     if (!map_is_dictionary(facts->maps, step->map))
       field->representation =
           representation_join(field->representation, map_field_representation(facts->maps, step->map));
     if (!(step->flags & (is_instance ? STEP_CONSTRUCTING : STEP_BUILDING))) continue;
     field->built += tally_total(&step->tally);
+    if (is_instance) table_set(check->scratch, &survey->helpers, step->function, 0);
     if (step->kind != STEP_CLASS_FIELD && (!is_by_constructor(facts, step) || step->kind != STEP_NAMED_STORE))
       field->is_early = true;
     if (!is_by_constructor(facts, step)) continue;
@@ -230,6 +232,8 @@ static Arrivals arrivals_at(const Check *check, const Site *site, uint32_t famil
 static bool belongs_at(const Check *check, const Site *site, const Sighting *sighting) {
   const Step *step = &check->facts->steps.items[sighting->step];
   if (sighting->tally.startup > 0) return true;
+  if (sighting_is_misguess(&check->causes->histories, (uint32_t)(site - check->facts->sites.items), sighting))
+    return false;
   bool is_in_constructor =
       site->function != NONE && check->facts->functions.items[site->function].is_constructor;
   if (is_in_constructor && step->parent != NONE && !(step->flags & STEP_BUILDING) &&
@@ -252,14 +256,14 @@ static void read_store(Check *check, Survey *survey, const Site *store, const Si
       continue;
     uint32_t kind = kind_of(check, sighting->step);
     Field *field = survey_field(survey, kind, store->key);
+    if (field && is_reached) field->is_named = true;
     if (field ? field->is_believed
               : is_reached || history_find_key(check->facts, sighting->step, store->key) != NONE)
       continue;
     if (!belongs_at(check, receivers, sighting)) continue;
     field = field_at(check, survey, kind, store->key, store->place);
     field->is_believed = true;
-    if (!is_reached && check->facts->steps.items[sighting->step].flags & STEP_CONSTRUCTING)
-      field->is_early = true;
+    if (!is_reached && table_get(&survey->helpers, store->function) != NONE) field->is_early = true;
   }
 }
 
@@ -304,5 +308,8 @@ Survey *survey_of(Check *check) {
   read_ranks(check, survey);
   read_reliances(check, survey);
   read_sites(check, survey);
+  // What a built-in base class adds is at no site.
+  for (Field *field = survey->fields.items; field < survey->fields.items + survey->fields.count; field++)
+    field->is_early |= field->built > 0 && !field->is_named;
   return survey;
 }

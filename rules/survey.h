@@ -16,6 +16,7 @@ typedef struct {
   bool is_blamed;   // Some cause concerns it.
   bool leads;       // One of those stands alone.
   bool is_early;    // While the object is constructed, something other than a constructor adds it.
+  bool is_named;    // A store in the source was seen to set it.
   bool is_missed;   // A read found it missing.
 } Field;
 
@@ -37,6 +38,7 @@ typedef struct Survey {
   Table field_ids; // By kind and key.
   Table reliances; // By family and key, a set of RelianceKind.
   Table shared;    // The keys that some function or some prototype's property is called.
+  Table helpers;   // The functions that add properties to objects under construction.
 } Survey;
 
 Survey *survey_of(Check *check);

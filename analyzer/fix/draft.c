@@ -84,9 +84,16 @@ static const char *indent_inside(Draft *draft, const Node *block) {
                       draft->indent_unit);
 }
 
+uint32_t statement_end(const Draft *draft, const Node *statement) {
+  uint32_t end = statement->span.end;
+  return ends_at(draft->text, end, ";") && starts_line(draft->text, end - 1)
+             ? skip_spaces_back(draft->text, end - 1)
+             : end;
+}
+
 void insert_statements(Draft *draft, const Node *block, const Node *anchor, const Lines *lines) {
   Text text = draft->text;
-  uint32_t at = anchor ? anchor->span.end : block->span.start + 1;
+  uint32_t at = anchor ? statement_end(draft, anchor) : block->span.start + 1;
   if (anchor && is_at(text, skip_blanks(text, at), ";")) at = skip_blanks(text, at) + 1; // A field's.
   bool is_empty = !anchor && skip_blanks(text, at) + 1 == block->span.end;
   bool has_own_lines = is_empty || ends_line(text, at);

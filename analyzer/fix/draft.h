@@ -41,6 +41,8 @@ const char *member_source(Draft *draft, const char *name);
 bool may_fill(const Draft *draft, const char *name);
 const char *filler_source(Draft *draft, const RepairKey *key);
 
+// Leaves out a semicolon that opens a later line, as in `;[a] = b`.
+uint32_t statement_end(const Draft *draft, const Node *statement);
 // Inserts statements or class fields, given without semicolons, after `anchor`, or first if that is NULL.
 void insert_statements(Draft *draft, const Node *block, const Node *anchor, const Lines *lines);
 

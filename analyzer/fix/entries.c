@@ -73,8 +73,8 @@ bool entries_absorb(Draft *draft, Entries *entries, const Holder *holder, const 
   Lines *beside = !is_first ? &vec_last(&entries->items)->beside : &entries->opening;
   read_gap(draft, from, statement->span.start, beside, &entry.above);
   entries->statement = holder->statement;
-  entries->end = skip_trailing_comments(text, statement->span.end);
-  read_gap(draft, statement->span.end, entries->end, &entry.beside, &entry.beside);
+  entries->end = skip_trailing_comments(text, statement_end(draft, statement));
+  read_gap(draft, statement_end(draft, statement), entries->end, &entry.beside, &entry.beside);
   vec_push(draft->arena, &entries->items, entry);
   return true;
 }

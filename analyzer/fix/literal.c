@@ -154,11 +154,17 @@ static bool plan(Draft *draft, const Node *literal, const Repair *repair, bool a
          entries->items.count <= MAX_ENTRIES;
 }
 
+// `options || {}` stands in for the caller's object, whose shape is beyond our reach.
+static bool is_stand_in(const Node *literal) {
+  NodeKind outer = literal->parent->kind;
+  return !literal->first && (outer == NODE_LOGICAL || outer == NODE_DEFAULT);
+}
+
 bool draft_literal(Draft *draft, const Repair *repair) {
   const Node *literal = node_at(draft, repair->place.span, NODE_OBJECT);
   Entries entries;
   Difference difference;
-  if (!literal || !is_editable(draft, literal)) return false;
+  if (!literal || !is_editable(draft, literal) || is_stand_in(literal)) return false;
   if (!plan(draft, literal, repair, true, &entries, &difference) &&
       !plan(draft, literal, repair, false, &entries, &difference))
     return false;

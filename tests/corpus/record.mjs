@@ -7,16 +7,7 @@ import { parseArgs } from 'node:util';
 import { DEFAULT_CORPUS, TRUTH_COLUMNS, openCorpus, placeOf } from './lib/corpus.mjs';
 import { writeMeetings } from './lib/meetings.mjs';
 import { listSites, matchCaches } from './lib/sites.mjs';
-import { readLog } from './lib/v8log.mjs';
-
-const FLAGS = [
-  '--log-ic', '--log-maps', '--log-code', '--no-logfile-per-isolate',
-  // Every access goes through its own cache, from its first execution to its last.
-  '--no-lazy-feedback-allocation', '--no-ignition-share-named-property-feedback',
-  '--no-sparkplug', '--no-maglev', '--no-turbofan',
-  // Bytecode stays where it is, and no full collection empties a cache.
-  '--no-flush-bytecode', '--no-compact', '--initial-old-space-size=2048', '--min-semi-space-size=64', '--predictable',
-];
+import { CACHE_FLAGS, readLog } from './lib/v8log.mjs';
 
 if (!process.version.startsWith('v24.')) throw new Error('the truth is recorded with Node 24');
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { only: { type: 'string' } } });
@@ -82,7 +73,7 @@ function run(pkg, flags, env) {
 
 async function observe(pkg, flags) {
   const log = path.join(scratch, 'v8.log');
-  run(pkg, [...FLAGS, ...flags, `--logfile=${log}`]);
+  run(pkg, [...CACHE_FLAGS, '--log-maps', ...flags, `--logfile=${log}`]);
   const { caches, additions } = await readLog(log, pkg.root);
   return { caches: Map.groupBy(caches, (cache) => cache.file), additions };
 }

@@ -1,51 +1,49 @@
 // The three measurements of a staged package: its results, its unstable accesses and its run time.
-import { execFileSync, fork } from 'node:child_process';
+import { execFile, fork } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { readCaches } from '../../corpus/lib/v8log.mjs';
+import { promisify } from 'node:util';
+import { CACHE_FLAGS, readLog } from '../../corpus/lib/v8log.mjs';
 import { SIDES, copyOf, workloadOf } from './stage.mjs';
 
 const ROUNDS = fileURLToPath(new URL('rounds.mjs', import.meta.url));
 const RESULTS = fileURLToPath(new URL('results.mjs', import.meta.url));
-const SLICE_MS = 60;
-
-// Every access goes through its own cache, from its first execution to its last.
-const LOG_FLAGS = [
-  '--log-ic', '--log-code', '--no-logfile-per-isolate', '--no-lazy-feedback-allocation',
-  '--no-ignition-share-named-property-feedback', '--no-sparkplug', '--no-maglev', '--no-turbofan',
-  '--no-flush-bytecode', '--no-compact', '--initial-old-space-size=2048', '--min-semi-space-size=64', '--predictable',
-];
+const TURN_MS = 30;
+const LEAST_TURNS = 4;
 
 const optionsFor = (folder) => ({ cwd: path.join(folder, 'run'), env: { TZ: 'UTC' } });
 
-function runNode(folder, args) {
-  execFileSync(process.execPath, ['--no-warnings', ...args], { ...optionsFor(folder), stdio: ['ignore', 'ignore', 'pipe'] });
+const runNode = (folder, args) => promisify(execFile)(process.execPath, ['--no-warnings', ...args], optionsFor(folder));
+
+export function median(numbers) {
+  const sorted = numbers.toSorted((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }
 
-// Gives `{calls, difference}`: how many values were compared, and where they first differ, if they do.
-export function compareResults(folder) {
+// Gives `{compared, difference}`: how many values were compared, and where they first differ, if they do. One that
+// differs between two runs of the original, such as a port, is left out.
+export async function compareResults(folder) {
   const output = path.join(folder, 'results');
-  const resultsOf = (side) => {
-    runNode(folder, [RESULTS, workloadOf(folder, side, 'noted'), output]);
-    return fs.readFileSync(output, 'utf8').split('\n');
-  };
-  const before = resultsOf('before');
-  let after;
-  try {
-    after = resultsOf('after');
-  } catch (error) {
-    return { calls: 0, difference: `fails: ${/^\w*Error.*/m.exec(error.stderr)?.[0] ?? error.message}` };
+  async function resultsOf(side) {
+    await runNode(folder, [RESULTS, workloadOf(folder, side, 'noted'), output]);
+    return [...fs.readFileSync(output, 'utf8').split('\n'), 'end'];
   }
-  const first = [...before, 'end'].find((result, index) => result !== (after[index] ?? 'end'));
-  return { calls: before.length, difference: first && `differs at line ${first.split(' ')[0]}` };
+  const before = await resultsOf('before');
+  const after = await resultsOf('after').catch((error) => error);
+  if (after instanceof Error) return { compared: 0, difference: `fails: ${/^\w*Error.*/m.exec(after.stderr)?.[0]}` };
+  const again = before.every((result, index) => result === after[index]) ? before : await resultsOf('before');
+  const steady = [...before.keys()].filter((index) => before[index] === again[index]);
+  if (steady.length < before.length / 2) throw new Error('the workload does not repeat itself');
+  const first = steady.find((index) => before[index] !== after[index]);
+  return { compared: steady.length - 1, difference: first === undefined ? null : `differs at line ${before[first].split(' ')[0]}` };
 }
 
 // The accesses in the package whose inline cache ends polymorphic or megamorphic.
 export async function countUnstable(folder, side) {
   const log = path.join(folder, 'v8.log');
-  runNode(folder, [...LOG_FLAGS, `--logfile=${log}`, ROUNDS, workloadOf(folder, side, 'plain')]);
-  const caches = await readCaches(log, copyOf(folder, side));
+  await runNode(folder, [...CACHE_FLAGS, `--logfile=${log}`, ROUNDS, workloadOf(folder, side, 'plain')]);
+  const { caches } = await readLog(log, copyOf(folder, side));
   fs.rmSync(log);
   return caches.filter((cache) => cache.state !== 'monomorphic').length;
 }
@@ -61,22 +59,22 @@ function start(folder, side) {
   return { run, stop: () => child.removeAllListeners('exit').kill() };
 }
 
-// Two fresh processes take turns at the same rounds, so that both meet the same machine. Gives each one's
-// milliseconds of CPU time for a round, once warm.
-export async function timePair(folder, { warmMs, measuredMs }, sides = SIDES) {
-  const runners = sides.map((side) => start(folder, side));
-  let slice = 1;
-  let turn = 0;
+// Two fresh processes take turns at the same rounds, so that both meet the same machine. Gives the medians over
+// those turns, once warm, of each one's milliseconds of CPU time for a round, and of the ratio of the two.
+export async function timePair(folder, { warmMs, measuredMs }) {
+  const runners = SIDES.map((side) => start(folder, side));
+  let rounds = 1;
   async function runFor(milliseconds) {
-    const totals = [0, 0];
-    let rounds = 0;
-    while (totals[0] + totals[1] < 2 * milliseconds) {
+    const turns = [];
+    for (let spent = 0; spent < 2 * milliseconds || turns.length < LEAST_TURNS; ) {
       const times = [];
-      for (const index of turn++ % 2 ? [1, 0] : [0, 1]) totals[index] += times[index] = await runners[index].run(slice);
-      rounds += slice;
-      slice = Math.max(1, Math.round((2 * SLICE_MS * slice) / (times[0] + times[1])));
+      for (const index of turns.length % 2 ? [1, 0] : [0, 1]) times[index] = (await runners[index].run(rounds)) / rounds;
+      turns.push(times);
+      spent += rounds * (times[0] + times[1]);
+      rounds = Math.max(1, Math.round((2 * TURN_MS) / (times[0] + times[1])));
     }
-    return totals.map((total) => total / rounds);
+    const medianOf = (pick) => median(turns.map(pick));
+    return { before: medianOf(([a]) => a), after: medianOf(([, b]) => b), ratio: medianOf(([a, b]) => b / a) };
   }
   try {
     await runFor(warmMs);

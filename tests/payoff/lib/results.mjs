@@ -1,10 +1,14 @@
 // Usage: results.mjs WORKLOAD OUTPUT    Runs a noted workload once, and writes a digest of each call's value.
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
+import { Server } from 'node:net';
+import { Stream } from 'node:stream';
 import { pathToFileURL } from 'node:url';
 import { types } from 'node:util';
 
 const MOST_OBJECTS = 400; // For one value. The nearest are taken.
+
+const Timeout = setTimeout(() => {}).constructor;
 
 let ticks = 1;
 Math.random = () => (ticks = (ticks * 48271) % 2147483647) / 2147483647;
@@ -27,6 +31,8 @@ function entriesOf(object) {
     .filter(([, value]) => value !== undefined && !Number.isNaN(value) && typeof value !== 'function');
 }
 
+const isOfNode = (value) => value instanceof Stream || value instanceof Server || value instanceof Timeout;
+
 function parsedIfJson(value) {
   try {
     return typeof value === 'string' && /^[[{]/.test(value) ? JSON.parse(value) : value;
@@ -39,7 +45,8 @@ function digest(root) {
   const hash = createHash('sha1');
   const ids = new Map();
   function describe(value) {
-    if (typeof value === 'function' || types.isProxy(value)) return 'opaque';
+    if (typeof value === 'function' || types.isProxy(value) || isOfNode(value)) return 'opaque';
+    if (typeof value === 'string') return `string ${value.replace(/\b(before|after)(?=\/package|-noted)/g, 'side')}`;
     if (value === null || typeof value !== 'object') return `${typeof value} ${Object.is(value, -0) ? '-0' : String(value)}`;
     if (!ids.has(value) && ids.size < MOST_OBJECTS) ids.set(value, ids.size);
     return `#${ids.get(value)}`;

@@ -1,0 +1,71 @@
+// TypeScript that type-checked before a fix does so after it, by the real compiler.
+import assert from 'node:assert/strict';
+import path from 'node:path';
+import { test } from 'node:test';
+import ts from 'typescript';
+import { scratch } from '../support/shapelint.mjs';
+import { findingsIn, fixAll, forCases, hotLoop, mapCases, meetsLiteral } from './support.mjs';
+
+const job = (field, store = "this.error = 'e'") =>
+  `class Job {\n  ${field}\n  constructor(public id: number) {}\n  fail() { ${store}; return this; }\n}\n${hotLoop('i % 2 ? new Job(i) : new Job(i).fail()', 'o.id', 'Job')}`;
+const user = (types, literal, store = "o.email = 'a'") =>
+  `${types}\nfunction make(id: number) {\n  ${literal};\n  if (id % 2) ${store};\n  return o;\n}\n${hotLoop('make(i)', 'o.id', '{ id: number }')}`;
+const point = (body) => `interface Point { x: number; y: number }\nfunction build(x: number, y: number) {\n${body}\n}\n${meetsLiteral('Point')}`;
+const removal = (type) =>
+  `function make(id: number) {\n  const o: ${type} = { tmp: 1, id };\n  delete o.tmp;\n  return o;\n}\n${hotLoop('make(i)', 'o.id', 'any')}`;
+
+// The code, and what it must hold afterwards; under `exactOptionalPropertyTypes`, the third if there is one.
+const cases = {
+  'an optional field': [job('error?: string;'), 'error?: string = undefined;', 'error?: string = undefined!;'],
+  'a field that takes undefined': [job('private error: string | undefined;'), 'error: string | undefined = undefined;'],
+  'a definite field': [job('error!: string;'), '  error: string = undefined!;'],
+  'a declared field': [job('declare error: (() => void) | string;'), '  error: (() => void) | string = undefined!;'],
+  'a field that the class lacks': [job('', "(this as any).error = 'e'"), 'constructor(public id: number) {}'],
+  'an interface': [user('interface Base { email?: string }\ninterface User extends Base { id: number }', 'const o: User = { id }'), '{ id, email: undefined }', '{ id, email: undefined! }'],
+  'an index signature': [user('', 'const o: Record<string, number> = { id }', 'o.email = 1').replace('{ id: number }[]', 'any[]'), '{ id, email: undefined! }'],
+  'an assertion': [user('type User = { id: number; email: string };', 'const o = { id } as User'), '{ id, email: undefined! } as User'],
+  'a type that lacks the key': [user('interface User { id: number }', 'const o: User = { id }', "(o as any).email = 'a'"), 'const o: User = { id };'],
+  'an object built under an assertion': [point('  const p = {} as Point;\n  p.x = x;\n  p.y = y as number;\n  p.x.toFixed();\n  return p;'), 'const p = { x, y: y as number } as Point;'],
+  'an object built as any': [point('  const p: any = {};\n  p.x = x;\n  p.y = y;\n  return p;'), 'const p: any = { x, y };'],
+  'a store that narrows': [point('  const p: Partial<Point> = {};\n  p.x = x;\n  p.y = y;\n  p.y.toFixed();\n  return p as Point;'), '  p.y = y;\n  p.y.toFixed();'],
+  'a delete of an optional key': [removal('{ tmp?: number; id: number }'), 'o.tmp = undefined;', 'o.tmp = undefined!;'],
+  'a delete from a record': [removal('Record<string, number>'), 'o.tmp = undefined!;'],
+  'an array': [
+    'function make() {\n  const list = new Array<number | string>(50);\n  for (let i = 0; i < 50; i++) list[i] = i;\n  return list;\n}\nexport const list = make();\nlet total = 0;\nfor (let round = 0; round < 400; round++) for (let i = 0; i < 50; i++) total += +list[i];\n',
+    'const list = [] as Array<number | string>;',
+  ],
+};
+
+const library = new Map(); // The compiler's own declarations, parsed once.
+
+function errorsIn(cwd, files, compilerOptions) {
+  const { options } = ts.convertCompilerOptionsFromJson(compilerOptions, cwd);
+  const host = ts.createCompilerHost(options);
+  const { getSourceFile } = host;
+  host.getSourceFile = (name, ...rest) => library.get(name) ?? library.set(name, getSourceFile(name, ...rest)).get(name);
+  const program = ts.createProgram(Object.keys(files).map((name) => path.join(cwd, name)), options, host);
+  return ts.getPreEmitDiagnostics(program).map((error) => ts.formatDiagnostic(error, host));
+}
+
+for (const isExact of [false, true]) {
+  const compilerOptions = {
+    strict: true, exactOptionalPropertyTypes: isExact, target: 'es2020', lib: ['es2015'], types: [], skipLibCheck: true, noEmit: true,
+  };
+  const files = { ...mapCases(cases, ([code]) => code, '.ts'), 'console.d.ts': 'declare const console: { log(value: unknown): void };' };
+  const project = { ...files, 'tsconfig.json': JSON.stringify({ compilerOptions }) };
+  const original = scratch(project);
+  const found = findingsIn(original);
+  const { cwd, texts } = fixAll(project, ['--fix', '--unsafe-fixes']);
+  const mode = isExact ? 'exact optionals' : 'strict';
+
+  test(`${mode}: all type-check, before and after`, () => {
+    assert.deepEqual(errorsIn(original, files, compilerOptions), []);
+    assert.deepEqual(errorsIn(cwd, files, compilerOptions), []);
+  });
+  forCases(cases, (name, [, expected, exactly = expected], file) => {
+    test(`${mode}: ${name}`, () => {
+      assert.ok(found[file], 'it draws no finding');
+      assert.ok(texts[file].includes(isExact ? exactly : expected), texts[file]);
+    });
+  }, '.ts');
+}

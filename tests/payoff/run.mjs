@@ -1,0 +1,97 @@
+// Usage: run.mjs SHAPELINT [--only NAME,...] [--pairs N] [--warm MS] [--measure MS] [--jobs N] [--keep DIR]
+// Fixes a copy of each corpus package, and prints what that gained as a Markdown table. Needs Node 24.
+// The exit status is 1 if a workload's results changed.
+import { execFile } from 'node:child_process';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { parseArgs, promisify } from 'node:util';
+import { DEFAULT_CORPUS, openCorpus } from '../corpus/lib/corpus.mjs';
+import { compareResults, countUnstable, median, timePair } from './lib/measure.mjs';
+import { copyOf, stage } from './lib/stage.mjs';
+
+const CORPORA = ['', '-more', '-aside'].map((suffix) => DEFAULT_CORPUS + suffix);
+const WORTHWHILE = 0.9; // Of the time before.
+
+const text = (value) => ({ type: 'string', default: value && String(value) });
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { only: text(), keep: text(), pairs: text(4), warm: text(1200), measure: text(800), jobs: text(os.availableParallelism()) },
+});
+const [pairs, warmMs, measuredMs, jobs] = [values.pairs, values.warm, values.measure, values.jobs].map(Number);
+if (positionals.length !== 1 || ![pairs, warmMs, measuredMs, jobs].every((number) => Number.isInteger(number) && number > 0)) {
+  throw new Error('give the program, and whole numbers for the options');
+}
+if (!process.version.startsWith('v24.')) throw new Error('the payoff is measured with Node 24');
+const program = path.resolve(positionals[0]);
+const acorn = await import(pathToFileURL(path.join(openCorpus(DEFAULT_CORPUS).cache, 'packages/acorn/dist/acorn.mjs')));
+
+async function fix(folder, pkg) {
+  const args = ['--fix', '--unsafe-fixes', '--exit-zero', '--jobs', '1', '--format', 'github', ...pkg.files];
+  const { stderr } = await promisify(execFile)(program, args, { cwd: copyOf(folder, 'after') });
+  return Number(/fixed (\d+) finding/.exec(stderr)?.[1] ?? 0);
+}
+
+async function measure(scratch, { pkg, corpus, cache }) {
+  const folder = fs.mkdtempSync(path.join(scratch, `${pkg.name}-`));
+  stage(acorn, folder, cache, path.join(corpus, 'workloads'), pkg);
+  const row = { name: pkg.name, fixed: await fix(folder, pkg), ...(await compareResults(folder)), runs: [] };
+  if (row.compared === 0) return row;
+  row.unstable = [await countUnstable(folder, 'before')];
+  row.unstable.push(row.fixed ? await countUnstable(folder, 'after') : row.unstable[0]);
+  while (row.runs.length < pairs) row.runs.push(await timePair(folder, { warmMs, measuredMs }));
+  row.ratios = row.runs.map((run) => run.ratio);
+  return row;
+}
+
+const count = (number) => number.toLocaleString('en-US');
+const percent = (ratio) => `${ratio < 0.995 ? '−' : ratio < 1.005 ? '' : '+'}${Math.abs(100 * (ratio - 1)).toFixed(0)}%`;
+
+function line({ name, fixed, compared, difference, unstable, runs, ratios }) {
+  const cells = [name, fixed, difference ? `**${difference}**` : `${count(compared)} same`];
+  if (ratios) {
+    const times = ['before', 'after'].map((side) => median(runs.map((run) => run[side])).toPrecision(3));
+    const change = percent(median(ratios));
+    cells.push(unstable.map(count).join(' → '), times.join(' → '), median(ratios) <= WORTHWHILE ? `**${change}**` : change);
+    cells.push(`${percent(Math.min(...ratios))} to ${percent(Math.max(...ratios))}`);
+  }
+  return `| ${cells.join(' | ')} |`;
+}
+
+function summary(rows) {
+  const names = (chosen) => (chosen.length ? chosen.map((row) => row.name).join(', ') : 'none');
+  const timed = rows.filter((row) => row.ratios);
+  const noise = Math.max(0, ...timed.filter((row) => !row.fixed).flatMap((row) => row.ratios.map((ratio) => Math.abs(ratio - 1))));
+  return [
+    `At least 10% less time: ${names(timed.filter((row) => row.fixed && median(row.ratios) <= WORTHWHILE))}.`,
+    `Slower in every pair: ${names(timed.filter((row) => row.fixed && Math.min(...row.ratios) > 1))}.`,
+    noise ? `With no edit, the two sides of a pair differed by up to ${(100 * noise).toFixed(0)}%.` : '',
+    `Node ${process.versions.node}, ${os.cpus()[0].model}, ${pairs} pairs.`,
+  ].filter(Boolean).join('\n');
+}
+
+const only = values.only?.split(',');
+const queue = CORPORA.flatMap((corpus) => {
+  const { cache, packages } = openCorpus(corpus);
+  return packages.filter((pkg) => !only || only.includes(pkg.name)).map((pkg) => ({ pkg, corpus, cache }));
+});
+if (only && queue.length !== only.length) throw new Error(`not all of ${only} are packages of the corpus`);
+
+const scratch = fs.realpathSync(fs.mkdtempSync(path.join(values.keep ?? os.tmpdir(), 'shapelint-payoff-')));
+if (!values.keep) process.on('exit', () => fs.rmSync(scratch, { recursive: true, force: true }));
+process.on('SIGINT', () => process.exit(130));
+const rows = [];
+await Promise.all(Array.from({ length: jobs }, async () => {
+  while (queue.length > 0) {
+    const row = await measure(scratch, queue.shift());
+    rows.push(row);
+    console.error(line(row));
+  }
+}));
+
+rows.sort((a, b) => median(a.ratios ?? [0]) - median(b.ratios ?? [0]));
+console.log('| Package | Findings fixed | Results | Unstable accesses | ms a round | Time | Range of pairs |');
+console.log('| --- | --: | --: | --: | --: | --: | --: |');
+console.log(`${rows.map(line).join('\n')}\n\n${summary(rows)}`);
+if (rows.some((row) => row.difference)) process.exitCode = 1;
