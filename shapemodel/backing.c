@@ -21,6 +21,10 @@ static uint64_t hash_table_words(uint32_t used) {
   return entries * WORDS_PER_ENTRY;
 }
 
+bool backing_is_wasteful(uint32_t used, uint64_t capacity) {
+  return SPARSE_WHEN_SMALLER_BY * hash_table_words(used) <= capacity;
+}
+
 static Backing make_sparse(Backing backing) {
   backing.kind = DICTIONARY_ELEMENTS;
   backing.capacity = 0;
@@ -31,7 +35,7 @@ static Backing make_room(Backing backing, uint32_t index) {
   if (index < backing.capacity) return backing;
   if (index - backing.capacity >= MAX_GAP) return make_sparse(backing);
   uint64_t capacity = grown_capacity((uint64_t)index + 1);
-  bool is_wasteful = SPARSE_WHEN_SMALLER_BY * hash_table_words(backing.used) <= capacity;
+  bool is_wasteful = backing_is_wasteful(backing.used, capacity);
   if (capacity > UINT32_MAX || (capacity > MAX_UNCHECKED_CAPACITY && is_wasteful))
     return make_sparse(backing);
   backing.capacity = (uint32_t)capacity;

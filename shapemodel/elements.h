@@ -60,6 +60,8 @@ typedef struct {
 Backing backing_store(Backing backing, uint32_t index, Representation value, bool is_new);
 // After `array.length = length`. The caller corrects `used` when it shrinks.
 Backing backing_set_length(Backing backing, uint32_t length);
+// Whether a hash table of `used` indices is much smaller than a store of this capacity.
+bool backing_is_wasteful(uint32_t used, uint64_t capacity);
 // The capacity once elements have been appended, one at a time, up to `length`.
 uint32_t backing_capacity_after_pushes(uint32_t capacity, uint32_t length);
 // `new Array(length)`.

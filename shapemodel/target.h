@@ -17,6 +17,9 @@ typedef struct {
   bool overwritten_fields_are_limited; // Named stores give up beyond 128 such fields outside the object.
   bool concat_keeps_holey_doubles;     // With an argument that is no array; else holes box the result.
   bool shares_foreign_roots; // `Reflect.construct(A, args, F)`, for an F that is no subclass, keeps its map.
+  bool json_follows_sibling; // In a JSON array, an object can take the root of the one before it.
+  bool global_match_is_holey;
+  bool stack_is_accessor_pair; // Else `Error.captureStackTrace` makes a dictionary of any object.
 } TargetTraits;
 
 const TargetTraits *target_traits(Target target);

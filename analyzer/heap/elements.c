@@ -69,6 +69,13 @@ void object_set_elements_kind(Heap *heap, Object *object, ElementsKind kind) {
   if (object->property_count > 0) object_find_owners(heap, object);
 }
 
+void object_keep_sparse(Heap *heap, Object *object) {
+  if (object->elements_kind > DICTIONARY_ELEMENTS) return;
+  object_set_elements_kind(heap, object, DICTIONARY_ELEMENTS);
+  object_touch(heap, object);
+  object->stays_sparse = true;
+}
+
 static Backing backing_of(const Object *object) {
   return (Backing){.kind = object->elements_kind,
                    .is_array = object->kind == OBJECT_ARRAY,

@@ -2,13 +2,15 @@
 #include <stdio.h>
 
 #include "heap/string.h"
+#include "regexp/regexp.h"
 
 enum { MAX_DIGITS = 17, PLAIN_UP_TO = 21, PLAIN_DOWN_TO = -6 };
 
 // The fewest digits that read back as `magnitude`, and where the decimal point goes among them.
 static int shortest_digits(double magnitude, char *digits) {
   char scientific[32];
-  for (int precision = 14; precision < MAX_DIGITS; precision++) {
+  // A subnormal number has so few bits that even 15 digits can be too many.
+  for (int precision = isnormal(magnitude) ? 14 : 0; precision < MAX_DIGITS; precision++) {
     (void)snprintf(scientific, sizeof scientific, "%.*e", precision, magnitude);
     if (strtod(scientific, NULL) == magnitude) break;
   }
@@ -51,17 +53,22 @@ String *string_from_number(Heap *heap, double number) {
 }
 
 static double parse_radix(const char *digits, size_t length, int radix) {
-  char *end;
-  double number = (double)strtoull(digits, &end, radix);
-  return length > 0 && strspn(digits, "0123456789abcdefABCDEF") >= length && end == digits + length ? number
-                                                                                                    : NAN;
+  double number = length > 0 ? 0 : NAN;
+  for (size_t i = 0; i < length; i++) {
+    char digit[] = {digits[i], '\0'}, *end;
+    long value = strtol(digit, &end, radix);
+    if (end == digit) return NAN;
+    number = number * radix + (double)value;
+  }
+  return number;
 }
 
 double string_to_number(Heap *heap, const String *string) {
-  static const char spaces[] = " \t\n\r\v\f";
-  Text text = string_to_text(heap, string);
-  const char *start = text.bytes + strspn(text.bytes, spaces), *end = text.bytes + text.length;
-  while (end > start && end[-1] && strchr(spaces, end[-1])) end--;
+  uint32_t first = 0, last = string->length;
+  while (first < last && regexp_is_space(string->units[first])) first++;
+  while (last > first && regexp_is_space(string->units[last - 1])) last--;
+  Text text = string_to_text(heap, string_from_units(heap, string->units + first, last - first));
+  const char *start = text.bytes, *end = text.bytes + text.length;
   size_t length = (size_t)(end - start);
   if (length == 0) return 0;
   if (start[0] == '0' && length >= 2) {

@@ -144,6 +144,8 @@ void object_note_enumeration(Heap *heap, const Object *object);
 void object_set_prototype(Heap *heap, Object *object, Value prototype);
 // Gives `prototype` its private map, and returns what the shape model knows it by.
 ObjectId object_use_as_prototype(Heap *heap, Value prototype);
+// Makes it a dictionary, by a step that concerns `key`.
+void object_normalise(Heap *heap, Object *object, StepKind kind, uint32_t key);
 void object_set_integrity(Heap *heap, Object *object, Integrity level);
 // Moves the object to `map`, and records the step unless that is its map already.
 void object_transition(Heap *heap, Object *object, MapId map, StepKind kind, uint32_t key);
@@ -179,6 +181,8 @@ void object_delete_element(Heap *heap, Object *object, uint32_t index);
 void object_set_length(Heap *heap, Object *array, uint32_t length);
 // Sets the kind outright, narrower or not, as a step of its history.
 void object_set_elements_kind(Heap *heap, Object *object, ElementsKind kind);
+// For an element with attributes or an accessor, which only the sparse kind can hold.
+void object_keep_sparse(Heap *heap, Object *object);
 // Stores a value or a HOLE, and extends `length` to hold it, with no change of kind: for builtins that move
 // elements within an array, or fill a new one whose kind they have chosen.
 void object_put_element(Heap *heap, Object *object, uint32_t index, Value value);

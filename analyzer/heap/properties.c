@@ -217,6 +217,10 @@ static void reshape(Heap *heap, Object *object, MapId map, StepKind kind, uint32
   find_owners(heap, object, key);
 }
 
+void object_normalise(Heap *heap, Object *object, StepKind kind, uint32_t key) {
+  reshape(heap, object, map_normalise(heap->maps, object->map), kind, key);
+}
+
 void object_migrate_accessors(Heap *heap, Object *object) {
   MapId map = map_migrate(heap->maps, object->map, object->checked_at - 1);
   object->checked_at = map_table_moment(heap->maps) + 1;

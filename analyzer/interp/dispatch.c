@@ -55,9 +55,7 @@ static void build(Vm *vm, Frame *frame, const Instr *instr) {
     }
     case OP_ARRAY_SPREAD: literal_spread_array(vm, instr, as_object(r[instr->a]), r[instr->b]); break;
     case OP_END_ARRAY:
-      if (instr->flags & IR_FLAG_SYNTHETIC) break;
-      object_finish_array(&vm->heap, as_object(r[instr->a]), as_object(r[instr->a])->elements_kind,
-                          STEP_ARRAY);
+      if (!(instr->flags & IR_FLAG_SYNTHETIC)) literal_end_array(vm, instr, as_object(r[instr->a]));
       break;
     case OP_CLOSURE: r[instr->a] = closure_new(vm, frame, instr->b); break;
     case OP_CLASS:

@@ -10,7 +10,9 @@ typedef enum {
   MAP_STRICT,
   MAP_ASYNC,
   MAP_GENERATOR,
-  MAP_ASYNC_GENERATOR
+  MAP_ASYNC_GENERATOR,
+  MAP_BOUND,
+  MAP_BOUND_CONSTRUCTOR,
 } FunctionMap;
 
 static FunctionMap function_map(uint32_t flags) {
@@ -60,6 +62,12 @@ bool function_is_constructor(const Object *function) {
   if (!code || (code->flags & IR_FUNCTION_CLASS)) return true;
   FunctionMap map = function_map(code->flags);
   return map == MAP_SLOPPY || map == MAP_STRICT;
+}
+
+void function_mark_bound(Vm *vm, Object *function, Value target) {
+  bool constructs = is_kind(target, OBJECT_FUNCTION) && function_is_constructor(as_object(target));
+  function->step = vm->function_steps[constructs ? MAP_BOUND_CONSTRUCTOR : MAP_BOUND];
+  function->map = vm->heap.facts->steps.items[function->step].map;
 }
 
 static Object *link_prototype(Vm *vm, Object *function, Value above) {

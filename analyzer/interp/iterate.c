@@ -1,9 +1,18 @@
 // The iteration protocol, with short cuts for arrays, generators and the builtins' own iterators.
 #include "interp/builtins/builtins.h"
+#include "interp/builtins/operations.h"
 #include "interp/machine.h"
 
 Value vm_new_iterator(Vm *vm, Object *prototype, IteratorState state) {
-  Object *iterator = vm_new_builtin(vm, OBJECT_ITERATOR, prototype, UNDEFINED, HOLEY_ELEMENTS);
+  Heap *heap = &vm->heap;
+  // The keys, values and entries of a collection have a map each.
+  bool is_set = is_kind(state.source, OBJECT_SET);
+  int part = is_kind(state.source, OBJECT_MAP) ? state.variant : is_set && state.variant == ITERATE_ENTRIES;
+  ObjectId id = object_use_as_prototype(heap, object_value(prototype));
+  uint64_t identity = hash_mix(table_pair(OP_ITERATE, id.index), (uint64_t)part);
+  MapId root = shared_root(vm, identity, id, HOLEY_ELEMENTS, facts_root_name(heap->facts, prototype->map));
+  Object *iterator = object_new(heap, OBJECT_ITERATOR, object_value(prototype), root, STEP_BUILTIN);
+  vm->ticks++;
   *(IteratorState *)object_add_data(&vm->heap, iterator, sizeof state) = state;
   return object_value(iterator);
 }
@@ -136,6 +145,25 @@ static bool is_shadowed(const Object *target, const Object *holder, Key key) {
   return false;
 }
 
+static bool still_has(const Object *object, Key key) {
+  for (Value link = object_value(object); is_object(link); link = as_object(link)->prototype) {
+    bool has = key.kind == KEY_NAME ? object_find(as_object(link), key.id) != NULL
+                                    : !is_hole(object_get_element(as_object(link), key.id));
+    if (has) return true;
+  }
+  return false;
+}
+
+// `extra` is the object. A key that was deleted in the meantime is passed over.
+static bool next_key(Vm *vm, IteratorState *state, Value *value) {
+  while (next_element(vm, state, value)) {
+    if (!is_object(state->extra) ||
+        still_has(as_object(state->extra), key_from_string(&vm->heap, as_string(*value))))
+      return true;
+  }
+  return false;
+}
+
 Value iterate_keys(Vm *vm, Value target) {
   target = vm_as_object(vm, target);
   if (is_object(target)) object_note_enumeration(&vm->heap, as_object(target));
@@ -150,5 +178,7 @@ Value iterate_keys(Vm *vm, Value target) {
       object_put_element(&vm->heap, names, names->length, key_to_value(&vm->heap, keys.items[i]));
     }
   }
-  return hidden_iterator(vm, next_element, object_value(names), UNDEFINED);
+  for (uint32_t i = 0; is_string(target) && i < as_string(target)->length && vm_tick(vm, 1); i++)
+    object_put_element(&vm->heap, names, i, key_to_value(&vm->heap, index_key(i)));
+  return hidden_iterator(vm, next_key, object_value(names), target);
 }

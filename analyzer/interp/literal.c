@@ -1,12 +1,17 @@
 // Object and array literals, class members, and copying by spread and rest.
 #include "interp/machine.h"
 
-Value literal_object(Vm *vm, const Instr *instr) {
-  if (!(instr->flags & IR_FLAG_NULL_PROTOTYPE))
-    return object_value(vm_new_object(vm, instr->b, STEP_LITERAL));
+static Object *new_without_prototype(Vm *vm) {
   vm->ticks++;
-  return object_value(object_new(&vm->heap, OBJECT_PLAIN, NULL_VALUE,
-                                 map_root_create(vm->heap.maps, NO_OBJECT), STEP_LITERAL));
+  return object_new(&vm->heap, OBJECT_PLAIN, NULL_VALUE, map_root_create(vm->heap.maps, NO_OBJECT),
+                    STEP_LITERAL);
+}
+
+Value literal_object(Vm *vm, const Instr *instr) {
+  Object *object = instr->flags & IR_FLAG_NULL_PROTOTYPE ? new_without_prototype(vm)
+                                                         : vm_new_object(vm, instr->b, STEP_LITERAL);
+  if (instr->flags & IR_FLAG_SPARSE) object_set_elements_kind(&vm->heap, object, DICTIONARY_ELEMENTS);
+  return object_value(object);
 }
 
 static bool is_among(Key key, const Key *keys, uint32_t count) {
@@ -23,10 +28,16 @@ static void copy_unknown(Vm *vm, Object *target, Value source) {
   if (as_unknown(source)->origin != NONE) opaque_override(vm, target, as_unknown(source));
 }
 
+static void copy_characters(Vm *vm, Object *target, Value string) {
+  for (uint32_t i = 0; i < as_string(string)->length && vm_tick(vm, 1); i++)
+    object_set_element(&vm->heap, target, i, vm_get(vm, string, index_key(i)));
+}
+
 static void copy_except(Vm *vm, Object *target, Value source, StepKind how, const Key *excluded,
                         uint32_t count) {
   source = opaque_use(vm, source, (Key){KEY_UNKNOWN, 0});
   if (is_unknown(source) && (types_of(source) & TYPE_REFERENCE)) copy_unknown(vm, target, source);
+  if (is_string(source)) copy_characters(vm, target, source);
   if (!is_object(source)) return;
   Object *from = as_object(source);
   object_add_flags(&vm->heap, target, from->flags & (OBJECT_OPEN | OBJECT_AMBIENT));
@@ -103,6 +114,7 @@ void literal_define(Vm *vm, const Instr *instr, Value target, Key key, Value val
   Object *object = as_object(target);
   if (instr->flags & (IR_FLAG_GETTER | IR_FLAG_SETTER)) {
     if (key.kind == KEY_NAME) define_accessor(vm, instr, object, key.id, value);
+    if (key.kind == KEY_INDEX) object_keep_sparse(heap, object);
   } else if ((instr->flags & IR_FLAG_MEMBER) && key.kind == KEY_NAME) {
     object_install(heap, object, key.id, value, ATTRIBUTE_DONT_ENUM);
   } else {
@@ -152,10 +164,17 @@ void literal_spread_array(Vm *vm, const Instr *instr, Object *array, Value itera
   if (is_leading) array->backing_capacity = array->length;
 }
 
+void literal_end_array(Vm *vm, const Instr *instr, Object *array) {
+  object_finish_array(&vm->heap, array, array->elements_kind, STEP_ARRAY);
+  if (instr->flags & IR_FLAG_FROZEN) object_set_integrity(&vm->heap, array, INTEGRITY_FROZEN);
+}
+
 Value arguments_object(Vm *vm, const Frame *frame) {
   Heap *heap = &vm->heap;
   const IrFunction *ir = frame->code->ir;
   bool is_strict = ir->flags & IR_FUNCTION_STRICT;
+  // A default value unties the arguments from the parameters, as strict code does.
+  is_strict |= ir->length < ir->parameters.count;
   ElementsKind elements =
       is_strict || ir->parameters.count == 0 ? PACKED_ELEMENTS : FAST_SLOPPY_ARGUMENTS_ELEMENTS;
   MapId root = shared_root(vm, table_pair(OP_ARGUMENTS, elements * 2 + is_strict),

@@ -133,6 +133,8 @@ Value closure_new(Vm *vm, Frame *frame, uint32_t function);
 Value class_define(Vm *vm, Object *constructor, Value parent);
 void function_make_prototype(Vm *vm, Object *function);
 bool function_is_constructor(const Object *function);
+// Gives a new builtin the map of a function that is bound to `target`.
+void function_mark_bound(Vm *vm, Object *function, Value target);
 // The object that `new` starts with when `base` allocates it.
 Object *instance_new(Vm *vm, ObjectKind kind, Object *base, Object *new_target, ElementsKind elements);
 
@@ -153,6 +155,7 @@ void literal_prototype(Vm *vm, Value target, Value prototype);
 // From its first spread on, an array literal grows as if by `push`.
 void literal_push(Vm *vm, Object *array, Value value);
 void literal_spread_array(Vm *vm, const Instr *instr, Object *array, Value iterable);
+void literal_end_array(Vm *vm, const Instr *instr, Object *array);
 Value arguments_object(Vm *vm, const Frame *frame);
 
 // property.c

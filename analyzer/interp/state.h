@@ -77,7 +77,7 @@ typedef struct {
   Vec(Deferred) deferred;
 } Path;
 
-enum { FUNCTION_MAP_KINDS = 6 };
+enum { FUNCTION_MAP_KINDS = 8 };
 
 struct Vm {
   Heap heap;

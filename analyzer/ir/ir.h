@@ -19,6 +19,8 @@ enum {
   IR_FLAG_UNINITIALISED = 1 << 4, // A field declared with no initialiser.
 
   IR_FLAG_NULL_PROTOTYPE = 1 << 0, // NEW_OBJECT, CLONE_OBJECT: the literal has `__proto__: null`.
+  IR_FLAG_SPARSE = 1 << 1,         // NEW_OBJECT: its index keys are too far apart for fast elements.
+  IR_FLAG_FROZEN = 1 << 1,         // END_ARRAY: the strings of a tagged template.
   IR_FLAG_LEADING = 1 << 0,        // ARRAY_SPREAD: the first entry of a literal.
   IR_FLAG_AFTER_SPREAD = 1 << 0,   // ARRAY_ADD.
   IR_FLAG_SYNTHETIC = 1 << 0,      // END_ARRAY: the array only carries spread arguments.

@@ -9,11 +9,18 @@ static bool is_subclass(Vm *vm, Value constructor) {
   return is_object(prototype) && as_object(prototype) != vm->intrinsics[INTRINSIC_ARRAY_PROTOTYPE];
 }
 
+// A subclass has one root, from which the other kinds descend.
+static Object *new_subclass_array(Vm *vm, const Call *call, ElementsKind kind) {
+  Object *array = new_instance(vm, call, OBJECT_ARRAY, PACKED_SMI_ELEMENTS);
+  object_set_elements_kind(&vm->heap, array, kind);
+  return array;
+}
+
 static Value new_presized(Vm *vm, const Call *call, uint32_t length) {
   Backing backing = backing_presized(length);
   Object *array;
   if (is_subclass(vm, call->new_target)) {
-    array = new_instance(vm, call, OBJECT_ARRAY, length ? backing.kind : PACKED_SMI_ELEMENTS);
+    array = new_subclass_array(vm, call, length ? backing.kind : PACKED_SMI_ELEMENTS);
   } else {
     array = vm_start_array(vm);
     object_finish_array(&vm->heap, array, backing.kind, STEP_PRESIZED);
@@ -37,7 +44,7 @@ static Value construct_array(Vm *vm, const Call *call) {
   ElementsKind kind = PACKED_SMI_ELEMENTS;
   for (uint32_t i = 0; i < call->count; i++)
     kind = elements_with_value(kind, representation_of(argument(call, i)));
-  Object *array = new_instance(vm, call, OBJECT_ARRAY, kind);
+  Object *array = new_subclass_array(vm, call, kind);
   for (uint32_t i = 0; i < call->count; i++) object_set_element(&vm->heap, array, i, argument(call, i));
   return object_value(array);
 }
@@ -61,7 +68,10 @@ static ElementsKind unmapped_kind(Vm *vm, Value source) {
     Value collection = ((const IteratorState *)as_object(source)->data)->source;
     if (is_kind(collection, OBJECT_MAP) || is_kind(collection, OBJECT_SET)) return PACKED_ELEMENTS;
   }
-  if (!is_kind(source, OBJECT_ARRAY)) return PACKED_SMI_ELEMENTS;
+  bool holds_floats = is_kind(source, OBJECT_TYPED_ARRAY) && as_object(source)->length > 0 &&
+                      (as_object(source)->elements_kind == FLOAT32_ELEMENTS ||
+                       as_object(source)->elements_kind == FLOAT64_ELEMENTS);
+  if (!is_kind(source, OBJECT_ARRAY)) return holds_floats ? PACKED_DOUBLE_ELEMENTS : PACKED_SMI_ELEMENTS;
   List list = list_open(vm, source);
   bool has_holes = list.array->used < list.length && !(list.array->flags & OBJECT_OPEN);
   return list_is_fast(&list) && !has_holes ? list_copy_kind(&list) : PACKED_ELEMENTS;
@@ -72,7 +82,10 @@ static Value array_from(Vm *vm, const Call *call) {
   if (is_nullish(source)) return type_error(vm);
   uint32_t length;
   Values values = list_drain(vm, source, argument(call, 1), argument(call, 2), &length);
-  if (is_subclass(vm, call->self)) return list_construct(vm, call->self, values, length);
+  if (is_subclass(vm, call->self)) {
+    bool is_iterable = is_object(source) && !is_nullish(vm_get(vm, source, name_key(SYMBOL_ITERATOR)));
+    return list_construct_from(vm, call->self, is_iterable ? 0 : length, values, length);
+  }
   bool is_mapped = !is_undefined(argument(call, 1));
   return list_new_array(vm, values, length, is_mapped ? PACKED_SMI_ELEMENTS : unmapped_kind(vm, source));
 }

@@ -9,7 +9,7 @@ static uint32_t add_lengths(uint32_t left, uint32_t right) {
 }
 
 static Value array_slice(Vm *vm, const Call *call) {
-  List list = list_open(vm, call->self);
+  List list = list_open_to_copy(vm, call);
   uint32_t start = settle_position(vm, argument(call, 0), list.length, 0);
   uint32_t end = settle_position(vm, argument(call, 1), list.length, list.length);
   Values values = {0};
@@ -74,6 +74,7 @@ static Value array_concat(Vm *vm, const Call *call) {
     if (call->count == 1 && i == 1 && self.length == 0) result.of_arrays = PACKED_SMI_ELEMENTS;
     concat_array(vm, &result, &list, call->count == 0 || (call->count == 1 && self.length == 0));
   }
+  self.copy_grows = true;
   return list_new_like(vm, &self, result.values, result.length, concat_kind(&result));
 }
 
@@ -106,6 +107,7 @@ static Value array_flat(Vm *vm, const Call *call) {
     }
     flatten(vm, element, (uint32_t)fmin(fmax(depth, 0), MAX_FLAT_DEPTH), &values);
   }
+  list.copy_grows = true;
   return list_new_like(vm, &list, values, values.count, HOLEY_SMI_ELEMENTS);
 }
 

@@ -23,7 +23,7 @@ static Value array_for_each(Vm *vm, const Call *call) {
 }
 
 static Value array_map(Vm *vm, const Call *call) {
-  List list = list_open(vm, call->self);
+  List list = list_open_to_copy(vm, call);
   Values values = {0};
   for (uint32_t i = 0; list_goes_on(vm, &list, i); i++) {
     Value element = list_find(vm, &list, i);
@@ -36,7 +36,8 @@ static Value array_map(Vm *vm, const Call *call) {
 }
 
 static Value array_filter(Vm *vm, const Call *call) {
-  List list = list_open(vm, call->self);
+  List list = list_open_to_copy(vm, call);
+  list.copy_grows = true;
   ElementsKind kind = list_copy_kind(&list);
   Values values = {0};
   for (uint32_t i = 0; list_goes_on(vm, &list, i); i++) {

@@ -82,11 +82,7 @@ static bool define_unnamed(Vm *vm, Object *object, Key key, const Descriptor *de
   Value value = stand_in_value(vm, key, descriptor);
   if (!is_hole(value) || !exists) vm_define(vm, object, key, is_hole(value) ? UNDEFINED : value, STEP_DEFINE);
   bool has_attributes = descriptor->attributes || (!exists && descriptor->given != ALL_ATTRIBUTES);
-  if (key.kind == KEY_INDEX && has_attributes && object->elements_kind <= DICTIONARY_ELEMENTS) {
-    object_set_elements_kind(&vm->heap, object, DICTIONARY_ELEMENTS);
-    object_touch(&vm->heap, object);
-    object->stays_sparse = true;
-  }
+  if (key.kind == KEY_INDEX && has_attributes) object_keep_sparse(&vm->heap, object);
   return true;
 }
 

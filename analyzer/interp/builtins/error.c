@@ -31,6 +31,10 @@ static Value capture_stack_trace(Vm *vm, const Call *call) {
   Value target = argument(call, 0);
   if (!is_object(target)) return is_unknown(target) ? UNDEFINED : type_error(vm);
   const Property *stack = object_find(as_object(target), vm_key(vm, "stack").id);
+  if (stack || !vm->traits->stack_is_accessor_pair) {
+    object_normalise(&vm->heap, as_object(target), STEP_RECONFIGURE, vm_key(vm, "stack").id);
+    stack = object_find(as_object(target), vm_key(vm, "stack").id);
+  }
   if (stack && !stack->is_accessor) {
     object_overwrite(&vm->heap, as_object(target), stack, unknown_stack(vm, call));
   } else if (!stack && as_object(target)->integrity == INTEGRITY_OPEN) {

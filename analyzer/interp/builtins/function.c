@@ -48,7 +48,9 @@ static Value function_bind(Vm *vm, const Call *call) {
   Value length = is_object(call->self) ? vm_get(vm, call->self, name_key(NAME_LENGTH)) : UNDEFINED;
   double remaining = is_smi(length) ? fmin(fmax(as_number(length) - count, 0), UINT8_MAX) : 0;
   NativeMethod method = {"bound ", call_bound, (uint8_t)remaining, (int)count};
-  return object_value(vm_new_native(vm, &method, slots_new(vm, parts, BOUND_ARGUMENTS + count)));
+  Object *bound = vm_new_native(vm, &method, slots_new(vm, parts, BOUND_ARGUMENTS + count));
+  function_mark_bound(vm, bound, call->self);
+  return object_value(bound);
 }
 
 static Value function_to_string(Vm *vm, const Call *call) { return vm_unknown_result(vm, call, TYPE_STRING); }

@@ -9,40 +9,63 @@ enum {
   JSON_TYPES = TYPE_NULL | TYPE_BOOLEAN | TYPE_NUMBER | TYPE_STRING | TYPE_ARRAY | TYPE_OBJECT,
 };
 
-static Value convert(Vm *vm, const cJSON *json);
+// `sibling` is the item before it in an array, or undefined.
+static Value convert(Vm *vm, const cJSON *json, Value sibling);
 
 static Value convert_array(Vm *vm, const cJSON *json) {
   Object *array = vm_start_array(vm);
   uint32_t index = 0;
-  for (const cJSON *item = json->child; item && !vm->unwinding; item = item->next)
-    object_put_element(&vm->heap, array, index++, convert(vm, item));
+  Value previous = UNDEFINED;
+  for (const cJSON *item = json->child; item && !vm->unwinding; item = item->next) {
+    previous = convert(vm, item, previous);
+    object_put_element(&vm->heap, array, index++, previous);
+  }
   object_finish_array(&vm->heap, array, PACKED_SMI_ELEMENTS, STEP_PARSE);
   return object_value(array);
 }
 
+// An object that starts as its sibling does, and has no more keys, is built along the sibling's map.
+static uint32_t slots_for(Vm *vm, uint32_t named, Key first, ElementsKind elements, Value sibling) {
+  if (!vm->traits->json_follows_sibling || named == 0 || !is_kind(sibling, OBJECT_PLAIN)) return named;
+  const Object *model = as_object(sibling);
+  MapInfo map = map_info(vm->heap.maps, model->map);
+  bool fits = map.property_count >= named && map.elements == elements && model->properties[0].key == first.id;
+  return fits ? map.inobject_slots : named;
+}
+
 // As in V8, the members exist before the object does.
-static Value convert_object(Vm *vm, const cJSON *json) {
+static Value convert_object(Vm *vm, const cJSON *json, Value sibling) {
   struct Member {
     Key key;
     Value value;
   } *members = ARENA_ARRAY(vm->heap.arena, struct Member, cJSON_GetArraySize(json));
-  uint32_t count = 0, named = 0;
+  uint32_t count = 0, named = 0, end = 0;
+  Key first = {KEY_UNKNOWN, 0};
   for (const cJSON *item = json->child; item && !vm->unwinding; item = item->next) {
-    members[count] = (struct Member){vm_key(vm, item->string), convert(vm, item)};
-    named += members[count++].key.kind == KEY_NAME;
+    Key key = vm_key(vm, item->string);
+    members[count++] = (struct Member){key, convert(vm, item, UNDEFINED)};
+    if (key.kind == KEY_NAME && named++ == 0) first = key;
+    if (key.kind == KEY_INDEX && key.id >= end) end = key.id + 1;
   }
-  Object *object = vm_new_object(vm, named, STEP_PARSE);
-  for (uint32_t i = 0; i < count; i++)
-    vm_define(vm, object, members[i].key, members[i].value, STEP_LITERAL_KEY);
+  ElementsKind elements = backing_is_wasteful(count - named, end) ? DICTIONARY_ELEMENTS : HOLEY_ELEMENTS;
+  Object *object = vm_new_object(vm, slots_for(vm, named, first, elements, sibling), STEP_PARSE);
+  object_set_elements_kind(&vm->heap, object, elements);
+  for (uint32_t i = 0; i < count; i++) {
+    if (members[i].key.kind == KEY_INDEX) {
+      object_put_element(&vm->heap, object, members[i].key.id, members[i].value);
+    } else {
+      vm_define(vm, object, members[i].key, members[i].value, STEP_LITERAL_KEY);
+    }
+  }
   return object_value(object);
 }
 
 // cJSON's limit on nesting bounds the recursion.
-static Value convert(Vm *vm, const cJSON *json) {
+static Value convert(Vm *vm, const cJSON *json, Value sibling) {
   if (cJSON_IsNumber(json)) return number_value(json->valuedouble);
   if (cJSON_IsString(json)) return vm_string(vm, text_of(json->valuestring));
   if (cJSON_IsArray(json)) return convert_array(vm, json);
-  if (cJSON_IsObject(json)) return convert_object(vm, json);
+  if (cJSON_IsObject(json)) return convert_object(vm, json, sibling);
   return cJSON_IsBool(json) ? boolean_value(cJSON_IsTrue(json)) : NULL_VALUE;
 }
 
@@ -52,7 +75,8 @@ Value json_module(Vm *vm, Text text) {
   const char *end = NULL, *limit = text.bytes + text.length;
   cJSON *json = cJSON_ParseWithLengthOpts(text.bytes, text.length, &end, false);
   while (json && end < limit && *end && strchr(" \t\r\n", *end)) end++;
-  Value value = json && end == limit ? convert(vm, json) : vm_fail(vm, INTRINSIC_SYNTAX_ERROR_PROTOTYPE);
+  Value value =
+      json && end == limit ? convert(vm, json, UNDEFINED) : vm_fail(vm, INTRINSIC_SYNTAX_ERROR_PROTOTYPE);
   cJSON_Delete(json);
   return value;
 }

@@ -19,8 +19,18 @@ List list_open(Vm *vm, Value value) {
                 .reach = length < MAX_LIST_ELEMENTS ? length : MAX_LIST_ELEMENTS};
 }
 
+List list_open_to_copy(Vm *vm, const Call *call) {
+  List list = list_open(vm, call->self);
+  if (!is_kind(list.value, OBJECT_TYPED_ARRAY)) return list;
+  const Property *method =
+      object_find(vm->intrinsics[INTRINSIC_ARRAY_PROTOTYPE], closure_of(call->callee)->name);
+  list.is_borrowed = method && value_is(method->value, object_value(call->callee));
+  return list;
+}
+
 bool list_goes_on(Vm *vm, List *list, uint32_t round) {
-  if (round == 0) list->loop = (Loop){.entry_tick = vm->ticks, .entry_decisions = vm->path.decisions, .is_bounded = true};
+  if (round == 0)
+    list->loop = (Loop){.entry_tick = vm->ticks, .entry_decisions = vm->path.decisions, .is_bounded = true};
   if (round < list->reach && (budget_ends_loop(vm, &list->loop) || vm->unwinding)) list->reach = round;
   return round < list->reach;
 }
@@ -120,7 +130,11 @@ Value list_new_array(Vm *vm, Values values, uint32_t length, ElementsKind at_lea
 }
 
 Value list_construct(Vm *vm, Value constructor, Values values, uint32_t length) {
-  Value result = vm_construct(vm, constructor, constructor, (Value[]){number_value(length)}, 1);
+  return list_construct_from(vm, constructor, length, values, length);
+}
+
+Value list_construct_from(Vm *vm, Value constructor, uint32_t initial, Values values, uint32_t length) {
+  Value result = vm_construct(vm, constructor, constructor, (Value[]){number_value(initial)}, 1);
   if (!is_object(result)) return result;
   for (uint32_t i = 0; i < values.count && !vm->unwinding; i++) {
     if (!is_hole(values.items[i])) vm_set(vm, result, index_key(i), values.items[i], STEP_KEYED_STORE);
@@ -132,7 +146,8 @@ Value list_construct(Vm *vm, Value constructor, Values values, uint32_t length) 
 // The constructor for a list's copies, or undefined for Array itself.
 static Value species_of(Vm *vm, const List *list) {
   Value plain = object_value(vm->intrinsics[INTRINSIC_ARRAY_PROTOTYPE]);
-  if (list->array ? value_is(list->array->prototype, plain) : !is_kind(list->value, OBJECT_TYPED_ARRAY)) {
+  if (list->array ? value_is(list->array->prototype, plain)
+                  : !is_kind(list->value, OBJECT_TYPED_ARRAY) || list->is_borrowed) {
     return UNDEFINED;
   }
   Value constructor = vm_get(vm, list->value, name_key(NAME_CONSTRUCTOR));
@@ -148,7 +163,7 @@ static Value species_of(Vm *vm, const List *list) {
 Value list_new_like(Vm *vm, const List *source, Values values, uint32_t length, ElementsKind at_least) {
   Value species = species_of(vm, source);
   if (is_undefined(species)) return list_new_array(vm, values, length, at_least);
-  return list_construct(vm, species, values, length);
+  return list_construct_from(vm, species, source->array && source->copy_grows ? 0 : length, values, length);
 }
 
 ElementsKind list_copy_kind(const List *list) {

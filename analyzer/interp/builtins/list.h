@@ -13,13 +13,17 @@ enum {
 
 typedef struct {
   Value value;
-  Object *array;   // NULL unless it is a real array.
-  uint32_t length; // When it was opened.
-  uint32_t reach;  // How much of `length` is looked at.
+  Object *array;    // NULL unless it is a real array.
+  uint32_t length;  // When it was opened.
+  uint32_t reach;   // How much of `length` is looked at.
+  bool is_borrowed; // A method of Array was called on a typed array, so its copies are plain arrays.
+  bool copy_grows;  // The method makes its copy empty, and then appends to it.
   Loop loop;
 } List;
 
 List list_open(Vm *vm, Value value);
+// The receiver of a method that makes a copy of it.
+List list_open_to_copy(Vm *vm, const Call *call);
 static inline bool list_is_cut(const List *list) { return list->reach < list->length; }
 // Whether it is an array in one of the six kinds that V8's fast paths accept.
 static inline bool list_is_fast(const List *list) {
@@ -55,5 +59,7 @@ Value list_new_array(Vm *vm, Values values, uint32_t length, ElementsKind at_lea
 Value list_new_like(Vm *vm, const List *source, Values values, uint32_t length, ElementsKind at_least);
 // Builds an instance of `constructor` from a length, and stores the values.
 Value list_construct(Vm *vm, Value constructor, Values values, uint32_t length);
+// The same from another length, which the stores then extend.
+Value list_construct_from(Vm *vm, Value constructor, uint32_t initial, Values values, uint32_t length);
 // The kind in which `slice`, `splice` and `filter` start their result.
 ElementsKind list_copy_kind(const List *list);

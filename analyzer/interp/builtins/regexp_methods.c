@@ -49,7 +49,8 @@ static Value regexp_match_method(Vm *vm, const Call *call) {
   Values found = {0};
   for (Match match; vm_tick(vm, 1) && advance(vm, &state, &match);)
     vec_push(vm->heap.arena, &found, match_group(vm, &match, 0));
-  return found.count ? object_value(vm_new_array(vm, found.items, found.count, PACKED_ELEMENTS)) : NULL_VALUE;
+  ElementsKind kind = vm->traits->global_match_is_holey ? HOLEY_ELEMENTS : PACKED_ELEMENTS;
+  return found.count ? object_value(vm_new_array(vm, found.items, found.count, kind)) : NULL_VALUE;
 }
 
 static bool next_match_array(Vm *vm, IteratorState *state, Value *value) {

@@ -45,6 +45,21 @@ static uint32_t counted_keys(Frame *f, const Node *first, const Node *end) {
   return count;
 }
 
+static bool has_sparse_keys(Frame *f, const Node *first, const Node *end) {
+  enum { ALWAYS_DENSE = 32 };
+  uint64_t count = 0, highest = 0;
+  for (const Node *entry = first; entry != end && !(is_entry(entry) && is_computed(f, entry));
+       entry = entry->next) {
+    if (!is_entry(entry)) continue;
+    Text key = tree_name_text(f->tree, constant_key(f, entry->first));
+    if (!literal_is_index(key)) continue;
+    uint64_t index = strtoull(key.bytes, NULL, 10);
+    if (index > highest) highest = index;
+    count++;
+  }
+  return highest > ALWAYS_DENSE && 2 * count < highest;
+}
+
 static uint8_t prototype_flags(Frame *f, const Node *first, const Node *end) {
   for (const Node *entry = first; entry != end; entry = entry->next) {
     if (sets_prototype(f, entry) && entry->last->kind == NODE_NULL) return IR_FLAG_NULL_PROTOTYPE;
@@ -81,6 +96,7 @@ static void create_object(Frame *f, Span span, const Node *first, const Node *en
       if (is_entry(counted_end) && is_computed(f, counted_end)) break;
     }
   }
+  if (has_sparse_keys(f, first, end)) flags |= IR_FLAG_SPARSE;
   emit(f, span, OP_NEW_OBJECT, out, counted_keys(f, first, counted_end), 0)->flags = flags;
 }
 
@@ -234,7 +250,7 @@ static void emit_chunks(Frame *f, const Node *node, uint32_t out, uint32_t read(
     emit(f, chunk, OP_ARRAY_ADD, out, text, 0);
     if (!after) break;
   }
-  emit(f, node->span, OP_END_ARRAY, out, 0, 0);
+  emit(f, node->span, OP_END_ARRAY, out, 0, 0)->flags = IR_FLAG_FROZEN;
 }
 
 void lower_template_strings(Frame *f, const Node *node, uint32_t out) {

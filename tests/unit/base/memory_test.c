@@ -1,0 +1,83 @@
+// Arenas, and the containers that live in them.
+#include "base/names.h"
+#include "check.h"
+
+static void memory_is_zeroed_and_aligned_even_after_a_reset(void **state) {
+  (void)state;
+  const size_t sizes[] = {1, 7, 4096, 3, 3 << 20, 24};
+  Arena arena = {0};
+  for (int round = 0; round < 2; round++) {
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+      char *bytes = arena_alloc(&arena, sizes[i]);
+      assert_int_equal((uintptr_t)bytes % 8, 0);
+      assert_int_equal(bytes[0] | bytes[sizes[i] / 2] | bytes[sizes[i] - 1], 0);
+      memset(bytes, 1, sizes[i]);
+    }
+    assert_true(arena.size >= 3 << 20);
+    arena_reset(&arena);
+    assert_int_equal(arena.size, 0);
+  }
+  arena_free(&arena);
+}
+
+static void copies_end_in_a_nul(void **state) {
+  (void)state;
+  Arena arena = {0};
+  assert_string_equal(arena_copy(&arena, "abcdefghij", 8), "abcdefgh");
+  assert_string_equal(arena_copy(&arena, NULL, 0), "");
+  assert_int_equal(strlen(arena_format(&arena, "%9000d", 1)), 9000);
+  arena_free(&arena);
+}
+
+static int descending(const void *left, const void *right) {
+  return COMPARE(*(const uint32_t *)right, *(const uint32_t *)left);
+}
+
+static void a_vector_keeps_its_items_as_it_grows(void **state) {
+  (void)state;
+  Arena arena = {0};
+  IdVec ids = {0};
+  for (uint32_t i = 0; i < 1000; i++) vec_push(&arena, &ids, i);
+  vec_sort(&ids, descending);
+  assert_int_equal(ids.count, 1000);
+  for (uint32_t i = 0; i < 1000; i++) assert_int_equal(ids.items[i], 999 - i);
+  arena_free(&arena);
+}
+
+static void a_table_tells_both_halves_of_a_key_apart(void **state) {
+  (void)state;
+  Arena arena = {0};
+  Table table = {0};
+  assert_int_equal(table_get(&table, 0), NONE);
+  for (uint32_t i = 0; i < 2500; i++) table_set(&arena, &table, table_pair(i / 50, i % 50), i);
+  for (uint32_t i = 0; i < 2500; i++) assert_int_equal(table_get(&table, table_pair(i / 50, i % 50)), i);
+  assert_int_equal(*table_slot(&arena, &table, 0), 0);
+  assert_int_equal(table.count, 2500);
+  assert_int_equal(*table_slot(&arena, &table, UINT64_MAX), NONE);
+  arena_free(&arena);
+}
+
+static void equal_texts_get_one_name(void **state) {
+  (void)state;
+  Arena arena = {0};
+  Names names = {0};
+  uint32_t unique = names_add_unique(&arena, &names, text_of("a"));
+  assert_int_equal(names_find(&names, text_of("a")), NONE);
+  uint32_t id = names_intern(&arena, &names, (Text){"ab", 1});
+  assert_int_not_equal(id, unique);
+  assert_int_equal(names_intern(&arena, &names, text_of("a")), id);
+  assert_int_not_equal(names_intern(&arena, &names, (Text){"a\0", 2}), id);
+  assert_string_equal(names.texts.items[id].bytes, "a");
+  arena_free(&arena);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(memory_is_zeroed_and_aligned_even_after_a_reset),
+      cmocka_unit_test(copies_end_in_a_nul),
+      cmocka_unit_test(a_vector_keeps_its_items_as_it_grows),
+      cmocka_unit_test(a_table_tells_both_halves_of_a_key_apart),
+      cmocka_unit_test(equal_texts_get_one_name),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
