@@ -176,8 +176,7 @@ static bool deliver(const Session *session, Explanations list) {
 static bool explain(const Session *session, const Spot *spot, const char *operand) {
   uint32_t file = find_file(&session->arguments->arena, session, spot->path);
   if (file == NONE) return complain("%s was not analysed", spot->path);
-  const SourceFile *source = &session->analysis->files.items[file];
-  uint32_t lines = source->lines.starts.count - (*vec_last(&source->lines.starts) == source->text.length);
+  uint32_t lines = line_count(&session->analysis->files.items[file]);
   if (spot->line > lines)
     return complain("%s has only %s", spot->path, counted(&session->arguments->arena, lines, "line"));
   Explainer *explainer = explainer_new(session->analysis);

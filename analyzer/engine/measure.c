@@ -10,6 +10,8 @@
 
 // Shares of the profile's time.
 static const double HOT_FROM = 0.01, COLD_BELOW = 0.005;
+// In a short profile a stray sample is a large share, so hot code needs a few, or else a good part of all.
+static const double FEWEST_HOT_SAMPLES = 5, SURELY_HOT_FROM = 0.2;
 // Time that a function only may have had counts for this much in the ranking.
 static const double INHERITED_WORTH = 0.5;
 // Findings with no time keep their predicted order, below all that have some.
@@ -240,7 +242,10 @@ static void add_own_code(const Measures *measures, uint32_t function, Span range
 // A module's body is mostly set-up, so only the lines that took time are hot.
 static void add_hot_code(const Measures *measures, uint32_t function, Places *hot) {
   const Measure *measure = &measures->functions[function];
-  if (measure->own + measure->inherited < HOT_FROM) return;
+  double share = measure->own + measure->inherited;
+  bool is_stray =
+      share * measures->run->request->profile->samples < FEWEST_HOT_SAMPLES && share < SURELY_HOT_FROM;
+  if (share < HOT_FROM || is_stray) return;
   Span whole = place_of(measures, function).span;
   bool is_by_line = measures->facts->functions.items[function].parent == NONE;
   bool has_lines = false;

@@ -15,5 +15,6 @@ typedef Vec(Timing) Timings;
 typedef struct {
   Names paths;          // Absolute, with links resolved.
   Vec(Timings) timings; // By id in `paths`.
+  double samples;       // Of the time that the program was busy.
   Table timing_ids;     // From a hash of the file, the function and the line.
 } Profile;

@@ -74,13 +74,37 @@ static const FactIndex *index_for(Explainer *explainer, uint32_t file) {
 static Draft draft_start(Explainer *explainer, const FactIndex *index, Subject subject, Place place) {
   Explanation *out = ARENA_NEW(&explainer->arena, Explanation);
   *out = (Explanation){.subject = subject, .place = place};
-  return (Draft){
-      .explainer = explainer, .arena = &explainer->arena, .index = index, .facts = index->facts, .out = out};
+  return (Draft){.explainer = explainer,
+                 .arena = &explainer->arena,
+                 .index = index,
+                 .facts = index->facts,
+                 .focus = NOWHERE,
+                 .out = out};
+}
+
+static bool passes_focus(const Draft *draft, const Ending *ending) {
+  for (uint32_t i = 0; i < ending->steps.count; i++) {
+    for (uint32_t step = ending->steps.items[i]; step != NONE;
+         step = draft->facts->steps.items[step].parent) {
+      if (place_equal(draft->facts->steps.items[step].place, draft->focus)) return true;
+    }
+  }
+  return false;
+}
+
+// Keeps the commonest, of which the last gives way if none of them shows the finding.
+static void limit_endings(Draft *draft, uint32_t most) {
+  for (uint32_t i = 0; draft->focus.file != NONE && i < draft->endings.count; i++) {
+    if (!passes_focus(draft, &draft->endings.items[i])) continue;
+    if (i >= most) draft->endings.items[most - 1] = draft->endings.items[i];
+    break;
+  }
+  if (draft->endings.count > most) draft->endings.count = most;
 }
 
 static const Explanation *draft_finish(Draft *draft) {
   draft->out->map_count = draft->endings.count;
-  if (draft->endings.count > draft->explainer->most_maps) draft->endings.count = draft->explainer->most_maps;
+  limit_endings(draft, draft->explainer->most_maps);
   draft_layouts(draft);
   draft_tree(draft);
   draft_headline(draft);
@@ -118,21 +142,17 @@ static Ending ending_at_site(const Draft *draft, MapId map) {
   return ending;
 }
 
-static const Explanation *explain_site(Explainer *explainer, const FactIndex *index, const Site *site) {
+static const Explanation *explain_site(Explainer *explainer, const FactIndex *index, const Site *site,
+                                       Place focus) {
   Draft draft = draft_start(explainer, index, SUBJECT_ACCESS, site->place);
   draft.site = site;
+  draft.focus = focus;
   draft.out->state = site->state;
   for (uint32_t i = 0; i < site->maps.count; i++) {
     Ending ending = ending_at_site(&draft, site->maps.items[i]);
     vec_push(draft.arena, &draft.endings, ending);
   }
   return draft_finish(&draft);
-}
-
-// The head of the constructor that a creation calls, or NOWHERE.
-static Place constructor_of(const Facts *facts, const Step *step) {
-  bool has_one = step->kind == STEP_CONSTRUCT && step->root != NONE;
-  return has_one ? facts->roots.items[step->root].definition : NOWHERE;
 }
 
 // The steps on which objects stay for a while, among those from a step at `place` or its constructor on.
@@ -235,7 +255,7 @@ const Explanation *explain_offset(Explainer *explainer, uint32_t file, uint32_t 
   }
   if (is_creation) return explain_creation(explainer, index, best);
   uint32_t site = table_get(&index->sites, place_hash(best));
-  return site == NONE ? NULL : explain_site(explainer, index, &index->facts->sites.items[site]);
+  return site == NONE ? NULL : explain_site(explainer, index, &index->facts->sites.items[site], NOWHERE);
 }
 
 static bool starts_in(Place place, Place range) {
@@ -257,7 +277,7 @@ Explanations explain_line(Explainer *explainer, uint32_t file, uint32_t line) {
   }
   vec_sort(&sites, worst_first);
   for (uint32_t i = 0; i < sites.count; i++) {
-    const Explanation *explanation = explain_site(explainer, index, sites.items[i]);
+    const Explanation *explanation = explain_site(explainer, index, sites.items[i], NOWHERE);
     vec_push(arena, &list, explanation);
   }
   Places creations = creations_in(arena, index->facts, range);
@@ -282,5 +302,6 @@ const Explanation *explain_finding(Explainer *explainer, const Finding *finding)
     if (finding->related.items[i].kind == RELATED_ACCESS)
       site = site_at(index, finding->related.items[i].place);
   }
-  return site ? explain_site(explainer, index, site) : explain_creation(explainer, index, finding->place);
+  return site ? explain_site(explainer, index, site, finding->place)
+              : explain_creation(explainer, index, finding->place);
 }

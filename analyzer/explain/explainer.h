@@ -32,7 +32,8 @@ typedef struct {
   const Facts *facts;
   const Site *site; // NULL for a creation.
   Vec(Ending) endings;
-  IdVec node_steps; // By node: the commonest step into the first map of its edge.
+  Place focus; // Of a finding: the maps that it makes are shown, however rare. Else NOWHERE.
+  IdVec first_steps, last_steps; // By node: the commonest steps into the first and the last map of its edge.
   Explanation *out;
 } Draft;
 
@@ -47,6 +48,8 @@ static inline bool span_holds(Span outer, Span inner) {
 // origin.c
 // The code at a place, on one line and cut short.
 const char *code_at(const Draft *draft, Place place);
+// The head of the constructor that a creation calls, or NOWHERE.
+Place constructor_of(const Facts *facts, const Step *step);
 // Where a reader looks for a step: for a literal's key, that is the whole literal.
 Place step_origin_place(const Facts *facts, const Step *step);
 Origin origin_of(const Draft *draft, const Step *step, bool parts);

@@ -32,21 +32,21 @@ void html_prose(Html *html, const char *text) {
   html_text(html, text);
 }
 
-void html_link(Html *html, Place place, const char *text) {
-  const char *href = html->links.href ? html->links.href(html->links.context, html->arena, place) : NULL;
-  if (href) {
-    html_markup(html, "<a href=\"");
-    html_text(html, href);
-    html_markup(html, "\">");
-  }
-  html_text(html, text);
-  if (href) html_markup(html, "</a>");
+const char *html_open_link(Html *html, Place place) {
+  bool has_link = html->links.href && place.file != NONE;
+  const char *href = has_link ? html->links.href(html->links.context, html->arena, place) : NULL;
+  if (!href) return "";
+  html_markup(html, "<a href=\"");
+  html_text(html, href);
+  html_markup(html, "\">");
+  return "</a>";
 }
 
 void html_place(Html *html, Place place) {
   html_markup(html, "<span class=\"place\">");
-  html_link(html, place, place_text(html->arena, html->analysis, place));
-  html_markup(html, "</span>");
+  const char *closing = html_open_link(html, place);
+  html_text(html, place_text(html->arena, html->analysis, place));
+  html_markup(html, "%s</span>", closing);
 }
 
 void html_begin(Html *html, const char *title) {

@@ -17,8 +17,8 @@ void html_text(Html *html, const char *text);
 void html_bytes(Html *html, Text text);
 // What stands in backticks becomes code.
 void html_prose(Html *html, const char *text);
-// The text, as a link to the place if it has one.
-void html_link(Html *html, Place place, const char *text);
+// Opens a link to the place if it has one, and gives the markup that closes it.
+const char *html_open_link(Html *html, Place place);
 // "src/a.js:3:14", as such a link.
 void html_place(Html *html, Place place);
 

@@ -103,7 +103,7 @@ static void add_file(Cursor *cursor, uint32_t file, bool is_open) {
     for (; line <= target_line; line++) add_line(cursor, file, line, target.span.start);
     last = target_line + context;
   }
-  for (; line <= last && line <= source->lines.starts.count; line++) add_line(cursor, file, line, 0);
+  for (; line <= last && line <= line_count(source); line++) add_line(cursor, file, line, 0);
   html_markup(cursor->html, "</div></details>\n");
 }
 

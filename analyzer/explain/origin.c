@@ -18,6 +18,11 @@ const char *code_at(const Draft *draft, Place place) {
   return buffer_string(&code);
 }
 
+Place constructor_of(const Facts *facts, const Step *step) {
+  bool has_one = step->kind == STEP_CONSTRUCT && step->root != NONE;
+  return has_one ? facts->roots.items[step->root].definition : NOWHERE;
+}
+
 Place step_origin_place(const Facts *facts, const Step *step) {
   const Step *creation = &facts->steps.items[step->creation];
   bool is_in_literal = step->kind == STEP_LITERAL_KEY || step->flags & STEP_IN_LITERAL;
@@ -85,6 +90,10 @@ static void add_call(const Draft *draft, Origin *origin, const Step *step) {
 
 Origin origin_of(const Draft *draft, const Step *step, bool parts) {
   Origin origin = {.place = step_origin_place(draft->facts, step)};
+  // What the analysis makes in the part of a caller stands at the whole class.
+  Place definition = constructor_of(draft->facts, step);
+  if (definition.file == origin.place.file && span_holds(origin.place.span, definition.span))
+    return (Origin){.place = definition, .code = "(by outside callers)"};
   origin.code = code_at(draft, origin.place);
   if (parts) add_call(draft, &origin, step);
   add_guards(draft, &origin, step);

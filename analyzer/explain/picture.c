@@ -5,6 +5,7 @@
 
 // In pixels. The style sheet sets a monospaced font of 12, whose cells are at most this wide.
 static const double CELL = 7.3;
+static const double SMALLEST_SCALE = 0.75; // A tree that is still too wide scrolls.
 enum { LINE = 16, PADDING = 8, COLUMN_GAP = 14, ROW_GAP = 22, BADGE = 22, MARGIN = 4 };
 enum { WIDEST_BOX = 40, WIDEST_CROWDED_BOX = 28, CROWD = 4, MOST_WRAPPED_LINES = 3 };
 
@@ -50,7 +51,8 @@ static void add_caption(const Picture *picture, Box *box, const char *style, con
     bool is_cut = lines == MOST_WRAPPED_LINES && end < text.length;
     const char *line = arena_format(arena, "%.*s%s", (int)(end - start), raw + start, is_cut ? "…" : "");
     vec_push(arena, &box->captions, (Caption){style, line, link});
-    uint32_t width = (uint32_t)(printable_width(text_of(line)) * CELL) + 2 * PADDING;
+    // It is even, so that the middles of boxes line up.
+    uint32_t width = 2 * ((uint32_t)(printable_width(text_of(line)) * CELL / 2) + 1 + PADDING);
     if (width > box->width) box->width = width;
   }
 }
@@ -121,14 +123,11 @@ static void draw_box(const Picture *picture, const Box *box, const TreeNode *nod
               box->height);
   for (uint32_t i = 0; i < box->captions.count; i++) {
     const Caption *caption = &box->captions.items[i];
+    const char *closing = html_open_link(html, caption->link);
     html_markup(html, "<text class=\"%s\" x=\"%u\" y=\"%u\">", caption->style, box->x + PADDING,
                 box->y + PADDING + (i + 1) * LINE - 4);
-    if (caption->link.file == NONE) {
-      html_text(html, caption->text);
-    } else {
-      html_link(html, caption->link, caption->text);
-    }
-    html_markup(html, "</text>");
+    html_text(html, caption->text);
+    html_markup(html, "</text>%s", closing);
   }
   if (node->layout != NONE) {
     uint32_t x = box->x + box->width - BADGE / 2 - MARGIN, y = box->y + BADGE / 2 + MARGIN;
@@ -151,9 +150,9 @@ void html_picture(Html *html, const Explanation *explanation) {
   measure(&picture);
   arrange(&picture);
   html_markup(html,
-              "<div class=\"picture\" tabindex=\"0\"><svg width=\"%u\" height=\"%u\" role=\"group\" "
-              "aria-label=\"Transition tree\">\n",
-              picture.width, picture.height);
+              "<div class=\"picture\" tabindex=\"0\"><svg viewBox=\"0 0 %u %u\" role=\"group\" "
+              "aria-label=\"Transition tree\" style=\"max-width:%upx;min-width:%.0fpx\">\n",
+              picture.width, picture.height, picture.width, picture.width * SMALLEST_SCALE);
   for (uint32_t i = 0; i < explanation->nodes.count; i++) {
     const TreeNode *node = &explanation->nodes.items[i];
     if (node->parent != NONE) draw_edge(html, &picture.boxes[node->parent], &picture.boxes[i], node->parts);

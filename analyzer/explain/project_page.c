@@ -51,9 +51,8 @@ static void add_tags(Html *html, const Finding *finding) {
   }
 }
 
-// Weights span many powers of ten.
 static double bar_percent(const Finding *finding, double heaviest) {
-  return heaviest > 0 ? fmax(3, 100 * log1p(fmax(finding->weight, 0)) / log1p(heaviest)) : 3;
+  return heaviest > 0 ? fmax(3, 100 * finding->weight / heaviest) : 3;
 }
 
 static void add_index_row(Html *html, const Finding *finding, uint32_t number, double heaviest) {
@@ -72,9 +71,8 @@ static void add_index_row(Html *html, const Finding *finding, uint32_t number, d
 static void add_index(Html *html, const FindingList *findings, uint32_t total) {
   double heaviest = 0;
   for (uint32_t i = 0; i < findings->count; i++) heaviest = fmax(heaviest, findings->items[i]->weight);
-  html_markup(
-      html, "<h2>Findings by cost</h2>\n<table class=\"index\">\n<thead><tr><th>#</th>"
-            "<th title=\"On a logarithmic scale\">Cost</th><th>Finding</th><th>Accesses</th></tr></thead>\n");
+  html_markup(html, "<h2>Findings by cost</h2>\n<table class=\"index\">\n<thead><tr><th>#</th>"
+                    "<th>Cost</th><th>Finding</th><th>Accesses</th></tr></thead>\n");
   for (uint32_t i = 0; i < findings->count; i++) add_index_row(html, findings->items[i], i + 1, heaviest);
   html_markup(html, "</table>\n");
   if (total > findings->count) html_markup(html, "<p>And %u more.</p>\n", total - findings->count);

@@ -1,5 +1,6 @@
 // The tree in words: what is explained, where its histories part, and what else a reader should know.
 #include "explain/explainer.h"
+#include "facts/history.h"
 #include "facts/hot_marks.h"
 #include "report/page.h"
 
@@ -74,7 +75,7 @@ static Phrases maps_below(const Draft *draft, uint32_t top) {
 }
 
 static const Step *step_of(const Draft *draft, uint32_t node) {
-  return &draft->facts->steps.items[draft->node_steps.items[node]];
+  return &draft->facts->steps.items[draft->first_steps.items[node]];
 }
 
 static Place definition_of(const Draft *draft, uint32_t node) {
@@ -117,7 +118,7 @@ static const char *outcome_of(const Draft *draft, uint32_t id) {
   Buffer text = {.arena = draft->arena};
   buffer_add_string(&text, listed(draft->arena, &names, MOST_NAMES));
   const char *ending = names.count == 1 ? "s" : "";
-  if (node->label[0] == '+' && step->key != NONE) {
+  if (step_adds_key(step)) {
     buffer_format(&text, " get%s `%s`", ending, facts_key_text(draft->facts, step->key));
   } else {
     buffer_format(&text, " take%s `%s`", ending, node->label);
@@ -131,7 +132,9 @@ static void describe_fork(Draft *draft, uint32_t id) {
   Arena *arena = draft->arena;
   const TreeNode *node = &draft->out->nodes.items[id];
   Buffer text = {.arena = arena};
-  buffer_format(&text, "after `%s`: ", node->label);
+  const Step *last = &draft->facts->steps.items[draft->last_steps.items[id]];
+  buffer_format(&text,
+                "after `%s`: ", step_adds_key(last) ? facts_key_text(draft->facts, last->key) : node->label);
   if (node->layout != NONE) buffer_format(&text, "%s stays; ", draft->out->layouts.items[node->layout].name);
   for (uint32_t i = 0; i < node->children.count && i < MOST_OUTCOMES; i++)
     buffer_format(&text, "%s%s", i ? "; " : "", outcome_of(draft, node->children.items[i]));
@@ -241,8 +244,8 @@ void draft_notes(Draft *draft) {
   note_lookups(draft);
   if (draft->site && draft->site->state != CACHE_UNKNOWN) note_doubts(draft);
   if (out->map_count > out->layouts.count) {
-    add_remark(draft, &out->notes, NOWHERE,
-               arena_format(draft->arena, "only the commonest %u of the %u maps are shown",
-                            out->layouts.count, out->map_count));
+    add_remark(
+        draft, &out->notes, NOWHERE,
+        arena_format(draft->arena, "only %u of the %u maps are shown", out->layouts.count, out->map_count));
   }
 }

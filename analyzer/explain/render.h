@@ -5,6 +5,11 @@
 #include "explain/explanation.h"
 #include "report/page.h"
 
+// Without the empty one after a final line end.
+static inline uint32_t line_count(const SourceFile *file) {
+  return file->lines.starts.count - (*vec_last(&file->lines.starts) == file->text.length);
+}
+
 void explanation_write(Page *page, const Analysis *analysis, const Explanation *explanation);
 
 // Short enough for a hover: the headline, the tree and layouts in a fenced block, and the remarks.

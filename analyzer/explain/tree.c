@@ -139,7 +139,13 @@ static IdVec run_from(Tree *tree, uint32_t first, bool parts) {
   uint32_t next;
   while ((next = only_addition(tree, *vec_last(&run))) != NONE && share_a_place(tree, first, next))
     vec_push(&tree->scratch, &run, next);
-  if (run.count > 1 || parts || !is_plain(tree, first)) return run;
+  if (parts) return run;
+  // Among many maps, only the forks are of interest.
+  if (tree->draft->endings.count > MAX_POLYMORPHIC_MAPS) {
+    while ((next = only_addition(tree, *vec_last(&run))) != NONE) vec_push(&tree->scratch, &run, next);
+    return run;
+  }
+  if (run.count > 1 || !is_plain(tree, first)) return run;
   while ((next = only_addition(tree, *vec_last(&run))) != NONE &&
          first_step(tree, next)->function == first_step(tree, first)->function && is_plain(tree, next))
     vec_push(&tree->scratch, &run, next);
@@ -196,7 +202,8 @@ static void add_node(Tree *tree, Stack *stack, Pending pending) {
   }
   uint32_t id = draft->out->nodes.count;
   vec_push(draft->arena, &draft->out->nodes, node);
-  vec_push(draft->arena, &draft->node_steps, first->steps.items[0]);
+  vec_push(draft->arena, &draft->first_steps, first->steps.items[0]);
+  vec_push(draft->arena, &draft->last_steps, last->steps.items[0]);
   if (pending.parent != NONE) vec_push(draft->arena, &draft->out->nodes.items[pending.parent].children, id);
   push_branches(tree, stack, &last->children, id, last->children.count + (last->layout != NONE) > 1);
 }

@@ -1,10 +1,15 @@
 #include "profile/cpuprofile.h"
 
+#include <math.h>
+
 #include "base/table.h"
 #include "project/json.h"
 
 // Far more than any real count or number of microseconds, and small enough to add up.
 static const double LARGEST_AMOUNT = 1e15;
+
+// A long gap between samples is a machine that was busy with something else.
+static const double LONGEST_GAP = 3; // Times the mean.
 
 typedef struct {
   Arena *arena, scratch;
@@ -38,8 +43,10 @@ static const char *read_node(Reader *reader, const Json *json) {
   table_set(&reader->scratch, &reader->ids, id, reader->nodes->count);
   vec_push(&reader->scratch, &reader->is_busy, strcmp(name, "(idle)") != 0 && strcmp(name, "(program)") != 0);
 
-  ProfileNode node = {.url = arena_string(reader->arena, url ? url : ""),
-                      .share = amount(json_get(json, "hitCount"))};
+  ProfileNode node = {
+      .url = arena_string(reader->arena, url ? url : ""),
+  };
+  node.share = node.samples = amount(json_get(json, "hitCount"));
   uint32_t line = whole_number(json_get(frame, "lineNumber")),
            column = whole_number(json_get(frame, "columnNumber"));
   if (column == NONE) column = 0;
@@ -52,9 +59,20 @@ static const char *read_node(Reader *reader, const Json *json) {
   return NULL;
 }
 
+static double mean_of(const Json *list) {
+  double sum = 0, count = 0;
+  JSON_EACH(item, list) {
+    sum += amount(item);
+    count++;
+  }
+  return count > 0 ? sum / count : 0;
+}
+
 static const char *read_samples(Reader *reader, const Json *samples, const Json *deltas) {
-  for (uint32_t i = 0; i < reader->nodes->count; i++) reader->nodes->items[i].share = 0;
+  for (uint32_t i = 0; i < reader->nodes->count; i++)
+    reader->nodes->items[i].share = reader->nodes->items[i].samples = 0;
   const Json *delta = json_first(deltas);
+  double longest = LONGEST_GAP * mean_of(deltas);
   uint32_t count = 0;
   JSON_EACH(sample, samples) {
     uint32_t node = table_get(&reader->ids, whole_number(sample));
@@ -62,7 +80,8 @@ static const char *read_samples(Reader *reader, const Json *samples, const Json 
     if (node == NONE)
       return arena_format(reader->arena, "entry %u of `samples` is not the id of a node", count);
     if (json_first(deltas) && !delta) return "`timeDeltas` is shorter than `samples`";
-    reader->nodes->items[node].share += delta ? amount(delta) : 1;
+    reader->nodes->items[node].share += delta ? fmin(amount(delta), longest) : 1;
+    reader->nodes->items[node].samples++;
     if (delta) delta = delta->next;
   }
   return NULL;
@@ -71,7 +90,10 @@ static const char *read_samples(Reader *reader, const Json *samples, const Json 
 static const char *take_shares(Reader *reader) {
   ProfileNode *nodes = reader->nodes->items;
   double total = 0;
-  for (uint32_t i = 0; i < reader->nodes->count; i++) total += reader->is_busy.items[i] ? nodes[i].share : 0;
+  for (uint32_t i = 0; i < reader->nodes->count; i++) {
+    if (!reader->is_busy.items[i]) nodes[i].share = nodes[i].samples = 0;
+    total += nodes[i].share;
+  }
   if (total == 0) return "it holds no sample of running code";
   for (uint32_t i = 0; i < reader->nodes->count; i++) nodes[i].share /= total;
   return NULL;

@@ -12,6 +12,7 @@ typedef struct {
   const char *url;
   Position start; // Line 0 for a module's body.
   double share;   // Of the time that the program was busy.
+  double samples;
   Vec(LineTicks) lines;
 } ProfileNode;
 

@@ -95,6 +95,7 @@ void profile_add(Profile *profile, Locator *locator, const ProfileNodes *nodes, 
   }
   for (const ProfileNode *node = nodes->items; node < nodes->items + nodes->count; node++) {
     const Candidate *candidate = &candidates[names_find(&urls, text_of(node->url))];
+    profile->samples += node->samples;
     if (candidate->script && !is_stale(candidate)) add_node(profile, locator, candidate, node, weight);
   }
   for (uint32_t i = 0; i < urls.texts.count; i++) {

@@ -210,11 +210,21 @@ static Result judge_elements(const Case *at, MapTest *test) {
 static Result judge_holes(const Case *at) { return judge_elements(at, has_holes); }
 static Result judge_widening(const Case *at) { return judge_elements(at, is_widened); }
 
-static bool is_boxed(const Case *at, const Match *match, uint32_t map) {
+static char first_representation(const Case *at, const Match *match, uint32_t map) {
   uint32_t depth, key = key_named(at, match->access.key);
   uint32_t owner = key == NONE ? NONE : owner_of(at, map, key, &depth);
-  return owner != NONE &&
-         (map_of(at, owner)->representation == 'h' || map_of(at, owner)->representation == 't');
+  return owner == NONE ? '\0' : map_of(at, owner)->representation;
+}
+
+static bool is_boxed(const Case *at, const Match *match, uint32_t map) {
+  char representation = first_representation(at, match, map);
+  return representation == 'h' || representation == 't';
+}
+
+// The read of an own double misses on a map that it knows only if the field has changed in place.
+static bool was_unboxed_before(const Case *at, const Match *match, uint32_t map) {
+  return !match->cache->is_store && match->cache->missed_again &&
+         seen_state(match->cache) == CACHE_MONOMORPHIC && first_representation(at, match, map) == 'd';
 }
 
 static Result judge_representation(const Case *at) {
@@ -222,11 +232,17 @@ static Result judge_representation(const Case *at) {
   if (!at->ran) return not_run(at);
   uint32_t map;
   const Match *match = victim_with(at, is_boxed, &map);
-  if (!match)
-    return result(at, OUTCOME_UNSEEN,
-                  "the code ran, but V8 does not log it when a number field changes in place");
-  return result(at, OUTCOME_CONFIRMED, "in V8's map at %s, `%s` is not a number field", where(at, match),
-                match->access.key);
+  if (match) {
+    return result(at, OUTCOME_CONFIRMED, "in V8's map at %s, `%s` is not a number field", where(at, match),
+                  match->access.key);
+  }
+  match = victim_with(at, was_unboxed_before, &map);
+  if (match) {
+    return result(at, OUTCOME_CONFIRMED, "V8's cached read of a double at %s stopped fitting `%s`",
+                  where(at, match), match->access.key);
+  }
+  return result(at, OUTCOME_UNSEEN,
+                "the code ran, but V8 does not log it when a number field changes in place");
 }
 
 static Result judge_prototype(const Case *at) {

@@ -168,7 +168,7 @@ static void read_map_event(Reader *reader) {
 static void note_miss(Reader *reader, SeenCache *cache, uint32_t map) {
   for (uint32_t i = 0; i < cache->maps.count; i++) {
     if (cache->maps.items[i] != map) continue;
-    cache->missed_again = true;
+    cache->missed_again |= reader->fields[5][0] != '0'; // Each closure may start a cache afresh.
     return;
   }
   if (cache->maps.count == MOST_MAPS_AT_CACHE) return;

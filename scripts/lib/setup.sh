@@ -5,6 +5,9 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
 jobs=$(getconf _NPROCESSORS_ONLN)
 unpacked=$root/build/debian # Libraries for a user who cannot install them.
 
+# shellcheck disable=SC2034 # One release of each Node that is modelled.
+node_versions=(20.20.2 22.22.3 24.16.0 26.10.0)
+
 # A service account has no home folder for npm's cache.
 [[ -w ${HOME:-} ]] || export npm_config_cache=${npm_config_cache:-$root/build/npm-cache}
 
