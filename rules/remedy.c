@@ -187,7 +187,7 @@ static Remedy with_merged(Check *check, const Cause *cause, Planner *plan) {
 Remedy remedy_for(Check *check, const Cause *cause, Level level) {
   // An edit that a program could observe must have something to gain.
   bool is_idle = level == LEVEL_NOTE && cause_toll(check->facts, cause).hot_count == 0;
-  if (is_idle && cause->kind != CAUSE_CONSTRUCTION && cause->kind != CAUSE_ORDER) return (Remedy){0};
+  if (is_idle && cause->kind != CAUSE_CONSTRUCTION) return (Remedy){0};
   switch (cause->kind) {
     case CAUSE_CONDITIONAL_FIELD:
     case CAUSE_LATE_FIELD: return initialise(check, cause, level);

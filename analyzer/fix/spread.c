@@ -17,6 +17,17 @@ static bool opens_statement(const Node *node) {
   return false;
 }
 
+// Whether the entries of a source can stand in the copy itself.
+static bool may_inline(const Draft *draft, const Node *source) {
+  if (source->kind != NODE_OBJECT || !source->first || spans_lines(tree_text(draft->tree, source->span)))
+    return false;
+  EACH_CHILD(entry, source) {
+    if (entry->kind != NODE_PAIR || strcmp(name_of(draft, entry->first), "__proto__") == 0) return false;
+  }
+  return skip_blanks(draft->text, source->span.start + 1) == source->first->span.start &&
+         skip_blanks(draft->text, source->last->span.end) + 1 == source->span.end;
+}
+
 bool draft_spread(Draft *draft, const Repair *repair) {
   const Node *literal = node_at(draft, repair->place.span, NODE_OBJECT);
   // TypeScript gives the call an intersection type, and the spread another.
@@ -37,10 +48,16 @@ bool draft_spread(Draft *draft, const Repair *repair) {
     return false;
 
   bool needs_parentheses = opens_statement(call);
-  draft_replace(draft, opening, needs_parentheses ? "({ ..." : "{ ...");
-  for (const Node *source = literal->next->next; source; source = source->next)
-    draft_insert(draft, source->span.start, "...");
-  draft_replace(draft, closing, needs_parentheses ? " })" : " }");
+  for (const Node *source = literal->next; source; source = source->next) {
+    bool is_first = source == literal->next, is_last = !source->next, is_inline = may_inline(draft, source);
+    const char *head = !is_first ? "" : needs_parentheses ? "({ " : "{ ";
+    const char *tail = !is_last ? "" : needs_parentheses ? " })" : " }";
+    Span start = {is_first ? opening.start : source->span.start,
+                  (is_inline ? source->first : source)->span.start};
+    Span end = {(is_inline ? source->last : source)->span.end, is_last ? closing.end : source->span.end};
+    draft_replace(draft, start, draft_format(draft, "%s%s", head, is_inline ? "" : "..."));
+    if (end.start < end.end) draft_replace(draft, end, tail);
+  }
   draft->outcome.title = "copy the object with a spread";
   draft_risk(draft, "an own `__proto__` key is copied, and no longer sets the prototype");
   return true;

@@ -180,10 +180,10 @@ test('`fill` gives way to `Array.from` on a target where it leaves holes', () =>
 });
 
 test('a copy by `Object.assign` becomes a spread on a target where that keeps the map', () => {
-  const code = `const build = (x, y) => Object.assign({}, { x, y });\n${meetsLiteral()}`;
+  const code = `const build = (x, y) => Object.assign({}, ORIGIN, { x, y });\nconst ORIGIN = { x: 0, y: 0 };\n${meetsLiteral()}`;
   assert.equal(fixAll({ 'a.mjs': code }, ['--fix', '--unsafe-fixes', '--target', 'node20']).texts['a.mjs'], code);
   const { cwd, texts } = fixAll({ 'a.mjs': code }, ['--fix', '--unsafe-fixes']);
-  assert.match(texts['a.mjs'], /=> \(\{ \.\.\.\{ x, y \} \}\);/);
+  assert.match(texts['a.mjs'], /=> \(\{ \.\.\.ORIGIN, x, y \}\);/);
   const keepsMap = Number.parseInt(process.versions.node) >= 22;
   const { output, answer } = observe(cwd, { 'a.mjs': SAME_MAP })['a.mjs'];
   assert.deepEqual(output, ['1224000']);
