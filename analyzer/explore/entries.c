@@ -3,7 +3,7 @@
 
 bool is_public_key(const Explorer *explorer, uint32_t key) {
   const Heap *heap = &explorer->vm->heap;
-  return !key_info(heap, key)->is_private && facts_key_text(heap->facts, key)[0] != '_';
+  return !key_info(heap, key)->is_private && !key_info(heap, key)->has_underscore;
 }
 
 static bool is_explored(const Code *code) {

@@ -28,12 +28,13 @@ typedef struct {
   bool is_active;
   uint32_t settled_receivers; // How many of them are from earlier rounds.
   uint32_t calls, episodes;
-  uint32_t reach;   // Operations in the functions that it has reached.
-  uint64_t ticks;   // Spent on those.
+  uint32_t reach;     // Operations in the functions that it has reached.
+  uint64_t ticks;     // Spent on those.
   uint32_t histories; // That its episodes were the first to see.
-  int64_t credit;   // In ticks.
-  double appeal;    // How likely a client is to call it, from 0 to 1.
-  double allowance; // Its part of the code that it reaches; see schedule.c.
+  int64_t credit;     // In ticks.
+  double appeal;      // How likely a client is to call it, from 0 to 1.
+  double allowance;   // Its part of the code that it reaches; see schedule.c.
+  IdVec reached;      // Functions.
 } Entry;
 
 typedef struct {
@@ -69,6 +70,7 @@ typedef struct {
   IdVec keys;  // Every name that has been used on it.
   IdVec sites; // The first few at which that happened.
   bool is_indexed;
+  uint32_t last_key, last_part; // One more than the name of the part that was asked for last, and its origin.
 
   // As of earlier rounds.
   Types builtin; // The builtin types that have every name which it needs.
@@ -92,8 +94,8 @@ typedef struct {
 typedef struct {
   Vm *vm;
   Arena arena;
-  uint32_t round;  // From 1; 0 during initialisation.
-  double effort;   // 1, or less for a large program.
+  uint32_t round; // From 1; 0 during initialisation.
+  double effort;  // 1, or less for a large program.
   uint32_t startup_histories;
   bool is_library; // Something is exported for others to call.
 
@@ -104,12 +106,13 @@ typedef struct {
   Vec(Owners) owners; // By key.
   uint32_t settled_kinds;
   Vec(Origin) origins;
-  Table origin_ids, origin_keys;
+  Table origin_ids;
   Vec(Value) escaped; // During initialisation.
 
   // Which entries reach which functions.
-  Table reach_ids;
+  uint32_t *last_reacher; // By function: one more than an entry that is known to reach it.
   Vec(uint64_t) reach;
+  uint32_t *operations; // By function, for those that are reported: its size.
 
   // The running episode.
   uint32_t calling; // The entry whose call is innermost.

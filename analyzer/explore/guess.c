@@ -9,9 +9,13 @@ static uint32_t part_of(void *context, uint32_t origin, Key key) {
   Explorer *explorer = context;
   const Origin *whole = &explorer->origins.items[origin];
   if (whole->depth >= ORIGIN_DEPTH) return NONE;
+  if (key.kind == KEY_NAME && whole->last_key == key.id + 1) return whole->last_part;
   const KeyInfo *info = key.kind == KEY_NAME ? key_info(&explorer->vm->heap, key.id) : NULL;
-  return origin_with(explorer, hash_mix(whole->seed, info && !info->is_invented ? info->hash : 0),
-                     whole->depth + 1);
+  uint32_t part = origin_with(explorer, hash_mix(whole->seed, info && !info->is_invented ? info->hash : 0),
+                              whole->depth + 1);
+  explorer->origins.items[origin].last_key = info ? key.id + 1 : 0;
+  explorer->origins.items[origin].last_part = part;
+  return part;
 }
 
 Value input_new(Explorer *explorer, uint64_t origin_seed, const IrParameter *declared, uint64_t seed) {

@@ -21,9 +21,9 @@ void origin_note_use(Explorer *explorer, uint32_t id, Key key) {
   if (key.kind != KEY_NAME || origin->keys.count == MOST_ORIGIN_KEYS ||
       key_info(&vm->heap, key.id)->is_invented)
     return;
-  uint32_t *seen = table_slot(&explorer->arena, &explorer->origin_keys, table_pair(id, key.id));
-  if (*seen != NONE) return;
-  *seen = 0;
+  for (uint32_t i = 0; i < origin->keys.count; i++) {
+    if (origin->keys.items[i] == key.id) return;
+  }
   if (object_find(vm->intrinsics[INTRINSIC_OBJECT_PROTOTYPE], key.id)) return;
   const Instr *instr = vm->frame ? &vm->frame->code->ir->code.items[vm->frame->pc] : NULL;
   vec_push(&explorer->arena, &origin->keys, key.id);

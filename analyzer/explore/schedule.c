@@ -19,16 +19,21 @@ static uint32_t operations_in(const IrFunction *ir) {
   return operations;
 }
 
-static void note_reach(Explorer *explorer, uint32_t entry) {
-  IdVec *entered = &explorer->vm->entered;
+static void note_reach(Explorer *explorer, uint32_t id) {
+  IdVec *entered = &explorer->vm->entered, *reached = &explorer->entries.items[id].reached;
+  bool is_marked = false;
   for (uint32_t i = 0; i < entered->count; i++) {
-    Code *code = &explorer->vm->codes[entered->items[i]];
-    if (code->last_entry == entry + 1 || !code->module->unit->is_reported) continue;
-    code->last_entry = entry + 1;
-    uint64_t pair = table_pair(entry, entered->items[i]);
-    uint32_t *seen = table_slot(&explorer->arena, &explorer->reach_ids, pair);
-    if (*seen == NONE) vec_push(&explorer->arena, &explorer->reach, pair);
-    *seen = 0;
+    uint32_t function = entered->items[i];
+    if (explorer->last_reacher[function] == id + 1 ||
+        !explorer->vm->codes[function].module->unit->is_reported)
+      continue;
+    for (uint32_t j = 0; !is_marked && j < reached->count; j++)
+      explorer->last_reacher[reached->items[j]] = id + 1;
+    is_marked = true;
+    if (explorer->last_reacher[function] == id + 1) continue;
+    explorer->last_reacher[function] = id + 1;
+    vec_push(&explorer->arena, reached, function);
+    vec_push(&explorer->arena, &explorer->reach, table_pair(id, function));
   }
   entered->count = 0;
 }
@@ -37,7 +42,7 @@ static void share_budgets(Explorer *explorer) {
   const Vm *vm = explorer->vm;
   Arena scratch = {0};
   double *claims = ARENA_ARRAY(&scratch, double, vm->code_count);
-  uint32_t *sizes = ARENA_ARRAY(&scratch, uint32_t, vm->code_count);
+  const uint32_t *sizes = explorer->operations;
   Entry *entries = explorer->entries.items;
   for (uint32_t i = 0; i < explorer->entries.count; i++) entries[i].allowance = entries[i].reach = 0;
   for (uint32_t i = 0; i < explorer->reach.count; i++) {
@@ -46,7 +51,6 @@ static void share_budgets(Explorer *explorer) {
   for (uint32_t i = 0; i < explorer->reach.count; i++) {
     uint32_t function = (uint32_t)explorer->reach.items[i];
     Entry *entry = &entries[explorer->reach.items[i] >> 32];
-    if (sizes[function] == 0) sizes[function] = operations_in(vm->codes[function].ir);
     entry->reach += sizes[function];
     entry->allowance += sizes[function] * entry->appeal / claims[function];
   }
@@ -106,7 +110,8 @@ static void run_episode(Explorer *explorer, uint32_t id, uint64_t seed) {
   entry->ticks += (uint64_t)cost;
   entry->credit -= cost;
   entry->histories += vm->heap.facts->steps.count - histories;
-  if (entry->histories > MOST_HISTORIES_PER_ENTRY) record_limit(&vm->heap.recorder, "object histories of one entry");
+  if (entry->histories > MOST_HISTORIES_PER_ENTRY)
+    record_limit(&vm->heap.recorder, "object histories of one entry");
 }
 
 // What an entry overdraws, it goes without later. A large program cannot afford that: there, an entry that
@@ -149,16 +154,20 @@ static bool must_end(Explorer *explorer) {
 }
 
 // A large program gets less for each operation. That goes in halvings, so that growth seldom changes it.
-static double effort_for(const Vm *vm) {
+static double effort_for(const Explorer *explorer) {
   double operations = 0;
-  for (const Code *code = vm->codes; code < vm->codes + vm->code_count; code++) {
-    if (code->module->unit->is_reported) operations += operations_in(code->ir);
-  }
+  for (uint32_t i = 0; i < explorer->vm->code_count; i++) operations += explorer->operations[i];
   return 1 / exp2(fmax(0, ceil(EFFORT_DECLINE * log2(operations / FULL_EFFORT_OPERATIONS))));
 }
 
 void schedule_rounds(Explorer *explorer) {
-  explorer->effort = effort_for(explorer->vm);
+  const Vm *vm = explorer->vm;
+  explorer->last_reacher = ARENA_ARRAY(&explorer->arena, uint32_t, vm->code_count);
+  explorer->operations = ARENA_ARRAY(&explorer->arena, uint32_t, vm->code_count);
+  for (uint32_t i = 0; i < vm->code_count; i++) {
+    if (vm->codes[i].module->unit->is_reported) explorer->operations[i] = operations_in(vm->codes[i].ir);
+  }
+  explorer->effort = effort_for(explorer);
   explorer->startup_histories = explorer->vm->heap.facts->steps.count;
   while (explorer->round < ROUNDS) {
     learn(explorer);

@@ -84,7 +84,7 @@ static uint32_t add_sighting(Recorder *recorder, Site *site, SiteCache *cache, u
       steps[i * 2] = sightings[i].step;
       steps[i * 2 + 1] = sightings[i].map.index;
     }
-    site->sightings.items = sightings;
+    site->sightings.items = cache->sightings = sightings;
     cache->steps = steps;
   }
   MapId map = facts->steps.items[step].map;
@@ -92,20 +92,21 @@ static uint32_t add_sighting(Recorder *recorder, Site *site, SiteCache *cache, u
   cache->steps[(size_t)count * 2] = step;
   cache->steps[(size_t)count * 2 + 1] = map.index;
   recorder->discoveries++;
-  return site->sightings.count++;
+  site->sightings.count++;
+  return cache->count++;
 }
 
-static uint32_t position_of(const Site *site, const SiteCache *cache, uint32_t step) {
-  for (size_t i = 0; i < site->sightings.count; i++) {
+static uint32_t position_of(const SiteCache *cache, uint32_t step) {
+  for (size_t i = 0; i < cache->count; i++) {
     if (cache->steps[i * 2] == step) return (uint32_t)i;
   }
   return NONE;
 }
 
 static uint32_t find_sighting(Recorder *recorder, Site *site, SiteCache *cache, uint32_t step) {
-  uint32_t found = position_of(site, cache, step);
+  uint32_t found = position_of(cache, step);
   if (found != NONE) return found;
-  size_t count = site->sightings.count;
+  size_t count = cache->count;
   for (size_t i = 0; count >= DISTINCT_HISTORIES && i < count; i++) {
     if (cache->steps[i * 2 + 1] == recorder->facts->steps.items[step].map.index) return (uint32_t)i;
   }
@@ -119,75 +120,64 @@ static void count_together(const Recorder *recorder, Sighting *sighting) {
   if (recorder->is_another_run) sighting->weight += recorder->credibility;
 }
 
-static void note_first_in_episode(const Recorder *recorder, Site *site, SiteCache *cache, uint32_t index) {
-  Sighting *sighting = &site->sightings.items[index];
+static void note_first_in_episode(const Recorder *recorder, SiteCache *cache) {
+  Sighting *sighting = &cache->sightings[cache->last];
   if (!recorder->is_another_run) sighting->weight += recorder->credibility;
   if (recorder->credibility < CREDIBLE) return;
-  if (cache->episode != recorder->episode) {
-    cache->episode = recorder->episode;
-    cache->first = index;
+  if (cache->credible_episode != recorder->episode) {
+    cache->credible_episode = recorder->episode;
+    cache->first = cache->last;
     cache->is_mixed = false;
   } else if (cache->is_mixed) {
     count_together(recorder, sighting);
-  } else if (!map_equal(site->sightings.items[cache->first].map, sighting->map)) {
+  } else if (!map_equal(cache->sightings[cache->first].map, sighting->map)) {
     cache->is_mixed = true;
     count_together(recorder, sighting);
-    count_together(recorder, &site->sightings.items[cache->first]);
+    count_together(recorder, &cache->sightings[cache->first]);
   }
-}
-
-static bool is_passed_by(const Recorder *recorder, const Site *site) {
-  return recorder->new_sites_only && site->tally.startup > 0;
 }
 
 // Its executions are added up at the end; only whether it ran, and in how many episodes, cannot be.
-static void visit(const Recorder *recorder, Site *site) {
-  if (site->tally.last_episode != recorder->episode || site->tally.startup + site->tally.explored == 0)
-    record_tally(recorder, &site->tally);
+static void visit(const Recorder *recorder, SiteCache *cache) {
+  if (recorder->episode == 0) cache->ran_at_startup = true;
+  if (cache->last_episode == recorder->episode) return;
+  cache->last_episode = recorder->episode;
+  cache->episodes++;
+  cache->credible += recorder->credibility >= CREDIBLE;
 }
 
 // The sighting that was counted, or NULL if the site keeps no more.
-static Sighting *count_sighting(Recorder *recorder, const Access *access) {
-  uint32_t index = access->site, step = access->step;
-  Site *site = &recorder->facts->sites.items[index];
-  SiteCache *cache = &recorder->site_caches[index];
-  bool is_last = cache->sighting && cache->step == step;
-  if (is_last && cache->sighting->tally.last_episode == recorder->episode) {
-    record_tally(recorder, &cache->sighting->tally);
-    return cache->sighting;
+static Sighting *count_sighting(Recorder *recorder, SiteCache *cache, const Access *access) {
+  if (cache->count == 0 || cache->step != access->step) {
+    Site *site = &recorder->facts->sites.items[access->site];
+    uint32_t found =
+        access->position != NONE ? access->position : find_sighting(recorder, site, cache, access->step);
+    if (found == NONE) {
+      record_tally(recorder, &site->unlisted);
+      return NULL;
+    }
+    cache->step = access->step;
+    cache->last = (uint8_t)found;
   }
-  if (is_passed_by(recorder, site)) return NULL;
-  visit(recorder, site);
-  uint32_t found = is_last ? (uint32_t)(cache->sighting - site->sightings.items) : access->position;
-  if (found == NONE) found = find_sighting(recorder, site, cache, step);
-  if (found == NONE) {
-    record_tally(recorder, &site->unlisted);
-    return NULL;
-  }
-  cache->step = step;
-  cache->sighting = &site->sightings.items[found];
-  if (cache->sighting->tally.last_episode != recorder->episode)
-    note_first_in_episode(recorder, site, cache, found);
-  record_tally(recorder, &cache->sighting->tally);
-  return cache->sighting;
-}
-
-static void count_unknown_receiver(Recorder *recorder, uint32_t index) {
-  Site *site = &recorder->facts->sites.items[index];
-  if (is_passed_by(recorder, site)) return;
-  visit(recorder, site);
-  record_tally(recorder, &site->unknown);
+  Sighting *sighting = &cache->sightings[cache->last];
+  if (sighting->tally.last_episode != recorder->episode) note_first_in_episode(recorder, cache);
+  record_tally(recorder, &sighting->tally);
+  return sighting;
 }
 
 static void count_access(Recorder *recorder, const Access *access) {
   recorder->credibility = access->credibility;
   recorder->repeated = access->repeated;
   recorder->is_another_run = access->is_another_run;
+  SiteCache *cache = &recorder->site_caches[access->site];
+  if (recorder->new_sites_only && cache->ran_at_startup) return;
+  visit(recorder, cache);
   if (access->step == NONE) {
-    count_unknown_receiver(recorder, access->site);
+    if (!cache->unknown) cache->unknown = ARENA_NEW(&recorder->facts->arena, Tally);
+    record_tally(recorder, cache->unknown);
     return;
   }
-  Sighting *sighting = count_sighting(recorder, access);
+  Sighting *sighting = count_sighting(recorder, cache, access);
   if (!sighting) return;
   sighting->supplied += (access->marks & ACCESS_SUPPLIED) != 0;
   sighting->is_doubtful |= (access->marks & ACCESS_DOUBTFUL) != 0;
@@ -206,19 +196,18 @@ static void find_pending(Recorder *recorder) {
   Access *others[PENDING_ACCESSES]; // Those with another history than their site saw last.
   uint32_t other_count = 0;
   for (Access *access = recorder->pending; access < recorder->pending + recorder->pending_count; access++) {
-    const Site *site = &recorder->facts->sites.items[access->site];
     const SiteCache *cache = &recorder->site_caches[access->site];
-    __builtin_prefetch(&site->tally.last_episode);
-    __builtin_prefetch(&site->sightings);
     bool is_other = cache->step != access->step && access->step != NONE;
-    __builtin_prefetch(is_other ? (const void *)cache->steps : cache->sighting);
+    const void *wanted = access->step == NONE ? (const void *)cache->unknown : cache->steps;
+    __builtin_prefetch(cache->step == access->step && cache->count ? &cache->sightings[cache->last].tally
+                                                                   : wanted);
     others[other_count] = access;
     other_count += is_other;
   }
   for (uint32_t i = 0; i < other_count; i++) {
-    const Site *site = &recorder->facts->sites.items[others[i]->site];
-    others[i]->position = position_of(site, &recorder->site_caches[others[i]->site], others[i]->step);
-    if (others[i]->position != NONE) prefetch_sighting(&site->sightings.items[others[i]->position]);
+    const SiteCache *cache = &recorder->site_caches[others[i]->site];
+    others[i]->position = position_of(cache, others[i]->step);
+    if (others[i]->position != NONE) prefetch_sighting(&cache->sightings[others[i]->position]);
   }
 }
 
@@ -242,7 +231,9 @@ static void add_executions(Tally *sum, const Tally *part) {
 void record_finish(Recorder *recorder) {
   Facts *facts = recorder->facts;
   for (Site *site = facts->sites.items; site < facts->sites.items + facts->sites.count; site++) {
-    site->tally.startup = site->tally.explored = site->tally.repeated = 0;
+    const SiteCache *cache = &recorder->site_caches[site - facts->sites.items];
+    site->tally = (Tally){.episodes = cache->episodes, .credible = cache->credible};
+    if (cache->unknown) site->unknown = *cache->unknown;
     add_executions(&site->tally, &site->unknown);
     add_executions(&site->tally, &site->unlisted);
     for (uint32_t i = 0; i < site->sightings.count; i++) {

@@ -20,14 +20,18 @@ typedef struct {
   uint8_t representation;
 } RecentStep;
 
-// The last sighting at a site, apart from the site for the same reason.
+// What counting needs of a site, apart from the site for the same reason. record_finish hands it over.
 typedef struct {
-  Sighting *sighting;
-  uint32_t step;
-  uint32_t episode; // The last in which the site had a credible sighting.
-  uint32_t first;   // That episode's first.
-  bool is_mixed;    // Another map has followed it.
-  uint32_t *steps;  // The step and the map of each of its sightings.
+  Sighting *sightings;
+  uint32_t *steps; // The step and the map of each sighting.
+  Tally *unknown;  // Or NULL.
+  uint32_t step;   // Of the last sighting.
+  uint32_t last_episode, episodes, credible;
+  uint32_t credible_episode; // The last in which the site had a credible sighting.
+  uint8_t count, last;
+  uint8_t first;     // That episode's first.
+  bool is_mixed : 1; // Another map has followed it.
+  bool ran_at_startup : 1;
 } SiteCache;
 
 enum {

@@ -19,8 +19,9 @@ typedef struct {
   uint64_t hash;  // Of its text, for seeds.
   String *string; // Of a name, made on first use.
   bool is_symbol, is_private;
-  bool is_invented; // It stands for a name that the analysis cannot know, and so belongs to no map.
-  bool is_guarded;  // Some object has had an accessor or a read-only property of this name.
+  bool has_underscore; // At its start.
+  bool is_invented;    // It stands for a name that the analysis cannot know, and so belongs to no map.
+  bool is_guarded;     // Some object has had an accessor or a read-only property of this name.
 } KeyInfo;
 
 // The calls in progress, outermost first: enough to tell whether an object is still being built.

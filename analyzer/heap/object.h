@@ -119,6 +119,8 @@ static inline const Property *object_find(const Object *object, uint32_t key) {
 }
 
 bool object_has_double_field(const Heap *heap, const Object *object, Key key);
+// Makes room in a new object for the properties that it is expected to get.
+void object_reserve(Heap *heap, Object *object, uint32_t count);
 // Creates or replaces a data property, with no regard for attributes or integrity.
 void object_define(Heap *heap, Object *object, uint32_t key, Value value, Attributes attributes,
                    StepKind how);

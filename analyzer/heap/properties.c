@@ -3,7 +3,7 @@
 #include "heap/object.h"
 
 // A longer list is followed in memory by a hash index of 2 * capacity slots, each a position plus one.
-enum { LINEAR_CAPACITY = 8 };
+enum { LINEAR_CAPACITY = 8, MOST_RESERVED = 128 };
 
 static uint32_t *probe(const Object *object, uint32_t key) {
   uint32_t *index = (uint32_t *)(object->properties + object->property_capacity);
@@ -40,13 +40,22 @@ static void reindex(Object *object) {
 }
 
 static void reallocate(Heap *heap, Object *object, uint32_t capacity) {
-  Property *properties = arena_alloc(heap->arena, capacity * sizeof(Property) + index_size(capacity));
+  Property *properties = arena_reserve(heap->arena, capacity * sizeof(Property) + index_size(capacity));
   if (object->property_count)
     memcpy(properties, object->properties, object->property_count * sizeof(Property));
   object->properties = properties;
   object->property_capacity = capacity;
   object->flags &= (uint16_t)~OBJECT_SHARES_PROPERTIES;
   reindex(object);
+}
+
+void object_reserve(Heap *heap, Object *object, uint32_t count) {
+  uint32_t capacity = count;
+  // The index needs a power of two.
+  if (count > LINEAR_CAPACITY) {
+    for (capacity = LINEAR_CAPACITY; capacity < count && capacity < MOST_RESERVED;) capacity *= 2;
+  }
+  if (capacity > object->property_capacity) reallocate(heap, object, capacity);
 }
 
 static void unshare(Heap *heap, Object *object) {
@@ -64,7 +73,9 @@ static Property *writable(Heap *heap, Object *object, const Property *property) 
 static Property *append(Heap *heap, Object *object, uint32_t key) {
   unshare(heap, object);
   if (object->property_count == object->property_capacity) {
-    reallocate(heap, object, object->property_capacity ? object->property_capacity * 2 : 4);
+    uint32_t capacity = 4;
+    while (capacity <= object->property_count) capacity *= 2;
+    reallocate(heap, object, capacity);
   }
   Property *property = &object->properties[object->property_count++];
   *property = (Property){.key = key};

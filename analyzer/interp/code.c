@@ -166,14 +166,19 @@ static bool is_error_path(const Code *code, uint32_t pc) {
   return is_doomed_part || (code->ir->code.items[pc].marks & IR_MARK_IN_CATCH);
 }
 
-Location program_locate(const void *context, uint32_t instruction) {
-  const Vm *vm = context;
+static const Code *code_at(const Vm *vm, uint32_t instruction) {
+  const Code *running = vm->frame ? vm->frame->code : NULL;
+  if (running && instruction - running->first_instruction < running->ir->code.count) return running;
   uint32_t low = 0, high = vm->code_count;
   while (high - low > 1) {
     uint32_t middle = low + (high - low) / 2;
     *(vm->codes[middle].first_instruction <= instruction ? &low : &high) = middle;
   }
-  const Code *code = &vm->codes[low];
+  return &vm->codes[low];
+}
+
+Location program_locate(const void *context, uint32_t instruction) {
+  const Code *code = code_at(context, instruction);
   uint32_t pc = instruction - code->first_instruction;
   Location location = {{code->module->unit->file, code->ir->spans.items[pc]}, code->function, 0};
   if (code->ir->code.items[pc].marks & IR_MARK_GENERATED) location.flags |= STEP_GENERATED;

@@ -46,8 +46,10 @@ Object *vm_new_object(Vm *vm, uint32_t key_count, StepKind creation) {
   MapId root = creation == STEP_PARSE ? map_root_json(heap->maps, key_count)
                                       : map_root_literal(heap->maps, key_count, heap->recorder.instruction);
   vm->ticks++;
-  return object_new(heap, OBJECT_PLAIN, object_value(vm->intrinsics[INTRINSIC_OBJECT_PROTOTYPE]), root,
-                    creation);
+  Object *object = object_new(heap, OBJECT_PLAIN, object_value(vm->intrinsics[INTRINSIC_OBJECT_PROTOTYPE]),
+                              root, creation);
+  object_reserve(heap, object, key_count);
+  return object;
 }
 
 Object *vm_object_create(Vm *vm, Value prototype) {

@@ -183,6 +183,8 @@ Object *instance_new(Vm *vm, ObjectKind kind, Object *base, Object *new_target, 
   Object *instance = object_new(heap, kind, prototype, map, STEP_CONSTRUCT);
   heap->recorder.instruction = instruction;
   heap->facts->steps.items[instance->step].root = root;
+  const Code *code = closure_of(new_target)->code;
+  if (code) object_reserve(heap, instance, code->instance_size);
   vm->ticks++;
   return instance;
 }
@@ -233,6 +235,7 @@ Value vm_construct(Vm *vm, Value callee, Value new_target, const Value *argument
   } else if (instance->flags & OBJECT_CONSTRUCTING) {
     object_touch(&vm->heap, instance);
     instance->flags &= (uint16_t)~OBJECT_CONSTRUCTING;
+    if (code_of(callee)) code_of(callee)->instance_size = instance->property_count;
   }
   return result;
 }

@@ -24,9 +24,9 @@ struct Code {
   Value last_result;        // Stands in for a call that is cut, if `last_epoch` is this episode.
   uint32_t last_epoch;
   bool called_by_program;
-  uint32_t last_entry;   // One more than the client's entry that was last seen to reach it.
-  bool returns_object;   // It has been seen to, in place of `this`, when called with `new`.
-  Object *first_closure; // From initialisation, or NULL.
+  uint32_t instance_size; // The properties that its last instance had, when constructed.
+  bool returns_object;    // It has been seen to, in place of `this`, when called with `new`.
+  Object *first_closure;  // From initialisation, or NULL.
 };
 
 typedef enum { MODULE_NEW, MODULE_RUNNING, MODULE_DONE } ModuleState;
