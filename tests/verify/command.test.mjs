@@ -47,6 +47,7 @@ test('a command that is absent, or runs no Node, is an error', () => {
   for (const [args, error] of [
     [['.'], /needs a command after `--`/],
     [['--', './absent'], /cannot run `.\/absent`: no such file/],
+    [['--watch', '--', 'true'], /`--watch` would run the command/],
     [['--', 'true'], /started no Node process/],
     [['--', 'sh', '-c', 'kill -KILL $$'], /the command failed: signal 9/],
     [['gone', '--', 'sh', '-c', 'echo ran'], /^shapelint: error: gone: no such file[^\n]*\n$/],
