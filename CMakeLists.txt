@@ -36,7 +36,7 @@ shapelint_library(lsp     FOLDER analyzer/lsp     USES explain)
 shapelint_library(cli     FOLDER analyzer/cli     USES profile verify lsp report)
 
 if(SHAPELINT_SANITIZE)
-  target_compile_definitions(base PRIVATE SHAPELINT_SANITIZE)
+  target_compile_definitions(base PUBLIC SHAPELINT_SANITIZE)
 endif()
 
 include(cmake/manuals.cmake)
