@@ -7,8 +7,9 @@
 #include "cli/console.h"
 
 Status run_lsp(Arguments *arguments) {
-  if (arguments->stdin_filename) {
-    complain("`--stdin-filename` does not apply to `shapelint lsp`");
+  const char *stray = arguments->stdin_filename ? "stdin-filename" : arguments->cache_folder ? "cache" : NULL;
+  if (stray || arguments->watches) {
+    complain("`--%s` does not apply to `shapelint lsp`", stray ? stray : "watch");
     return STATUS_FAILED;
   }
   // Each workspace folder stands for the working directory in its analysis.

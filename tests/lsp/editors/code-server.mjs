@@ -20,6 +20,7 @@ const SETTINGS = {
   'window.commandCenter': false,
   'breadcrumbs.enabled': false,
   'chat.disableAIFeatures': true,
+  'editor.matchBrackets': 'never',
   'editor.minimap.enabled': false,
   'editor.stickyScroll.enabled': false,
   'editor.occurrencesHighlight': 'off',
@@ -59,7 +60,7 @@ export async function openEditor(vsix, folder) {
   server.stdout.resume();
 
   const browser = await chromium.launch({ executablePath: exec('which', ['chromium']).stdout.trim(), args: ['--disable-gpu', '--disable-quic'] });
-  const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
+  const page = await browser.newPage({ viewport: { width: 1280, height: 760 } });
   page.setDefaultTimeout(90_000);
   await page.goto(`${address}/?folder=${folder}`);
   async function close() {

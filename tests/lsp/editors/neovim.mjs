@@ -7,9 +7,11 @@ import { test } from 'node:test';
 import { exec, program, root, scratch } from '../../support/shapelint.mjs';
 import { CLEAN } from '../projects.mjs';
 
-const [, setUp] = /```lua\n([^]*?)```/.exec(fs.readFileSync(path.join(root, 'docs/editors.md'), 'utf8'));
+const [version, major, minor] = /NVIM v(\d+)\.(\d+)\S*/.exec(exec('nvim', ['--version']).stdout);
+const [recent, old] = fs.readFileSync(path.join(root, 'docs/editors.md'), 'utf8').match(/(?<=```lua\n)[^]*?(?=```)/g);
+const setUp = major > 0 || minor >= 11 ? recent : old;
 
-test(exec('nvim', ['--version']).stdout.split('\n')[0], () => {
+test(version, () => {
   const home = scratch({ 'init.lua': setUp });
   const cwd = scratch({ ...CLEAN, 'package.json': '{"type": "module"}' });
   const env = { PATH: `${path.dirname(program)}:${process.env.PATH}`, XDG_CACHE_HOME: home, XDG_STATE_HOME: home, XDG_DATA_HOME: home };

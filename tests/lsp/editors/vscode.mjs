@@ -101,9 +101,11 @@ await test('VS Code', async (t) => {
   await step('draws the tree under the cursor, with links to the code', async () => {
     await command('shapelint: Show Transition Tree');
     await tree.getByRole('heading', { name: /speed.*polymorphic/ }).waitFor();
-    await tree.locator('svg a', { hasText: 'particle.js:6' }).first().click();
+    // Playwright's own click needs scripts, which the panel does not allow.
+    const link = await tree.locator('svg a', { hasText: 'particle.js:6' }).last().boundingBox();
+    await page.mouse.click(link.x + link.width / 2, link.y + link.height / 2);
     await status(/Ln 6, Col/).waitFor();
-    await goTo(5, 22);
+    await goTo(5, 1);
     await command('Go to Next Problem (Error, Warning, Info)');
     await page.locator('.marker-widget', { hasText: 'conditional-field' }).waitFor();
     await shoot('panel');
