@@ -1,8 +1,10 @@
 // Code actions. Each is applied, and judged by what the server says afterwards.
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
 import { describe, test } from 'node:test';
 
-import { exec, run } from '../support/shapelint.mjs';
+import { run } from '../support/shapelint.mjs';
 import { CAPABILITIES, applyEdits, capable, start } from './client.mjs';
 import { CONDITIONAL, FAULTY, PADDING, taskWith, wholeWith } from './projects.mjs';
 
@@ -73,7 +75,7 @@ describe('fixing', { concurrency: 4 }, () => {
     await apply(client, action);
     assert.deepEqual(client.rules('task.js'), []);
     run(['--fix', '--unsafe-fixes'], { cwd: client.folder });
-    assert.equal(client.text('task.js'), exec('cat', ['task.js'], { cwd: client.folder }).stdout);
+    assert.equal(client.text('task.js'), fs.readFileSync(path.join(client.folder, 'task.js'), 'utf8'));
   });
 
   test('in a large project, the edit comes when the action is chosen', async (t) => {
@@ -99,5 +101,24 @@ describe('fixing', { concurrency: 4 }, () => {
     assert.deepEqual(await actionsFor(client, 'task.js', ['refactor', 'quick']), []);
     assert.equal(fixIn(await actionsFor(client, 'task.js', ['quickfix'])).isPreferred, false);
     assert.deepEqual(await actionsFor(client, 'task.js', ['source.fixAll']), []);
+  });
+
+  test('"fix all" makes the edits of `--fix`', async (t) => {
+    const text = `${wholeWith(CONDITIONAL)}const points = [];
+for (let i = 0; i < 100; i++) {
+  const point = {};
+  point.x = i;
+  point.y = i;
+  points.push(point, { x: i, y: 0 });
+}
+for (let round = 0; round < 200; round++) for (const point of points) total += point.x;
+`;
+    const client = await start(t, { 'a.js': text });
+    const [action, ...others] = await actionsFor(client, 'a.js', ['source.fixAll']);
+    assert.deepEqual([action.kind, others], ['source.fixAll.shapelint', []]);
+    await apply(client, action);
+    assert.deepEqual(client.rules('a.js'), ['conditional-field']);
+    run(['--fix'], { cwd: client.folder });
+    assert.equal(client.text('a.js'), fs.readFileSync(path.join(client.folder, 'a.js'), 'utf8'));
   });
 });
