@@ -34,14 +34,16 @@ const char *key_name(Check *check, uint32_t key);
 const char *key_list(Check *check, const IdVec *keys);
 // The class of the objects with this history, or NULL if they have none with a name.
 const char *class_name(Check *check, uint32_t step);
-// "`Task` objects", or "objects"
-const char *objects_phrase(Check *check, uint32_t step);
+// "`Task` objects", "objects of `Rule` and 2 other classes", "objects from `parse`", or "objects"
+const char *objects_phrase(Check *check, const Cause *cause);
 // "the read of `x` in `run`"
 const char *access_phrase(Check *check, uint32_t site);
 // The same for the cause's hottest access, with "and 3 other accesses".
 const char *victims_phrase(Check *check, const Cause *cause);
 // Where a new property belongs: "in the constructor of `Task`", "in the literal that creates them"
-const char *birthplace_phrase(Check *check, uint32_t step);
+const char *birthplace_phrase(Check *check, const Cause *cause);
+// What its keys can hold until they have a value, at no new cost: "`undefined` or `null`", "`NaN`, since ..."
+const char *first_value_phrase(Check *check, const Cause *cause);
 // How many accesses suffer and how hot they are, then `measured`.
 const char *cost_text(Check *check, const Cause *cause, const char *measured);
 // The same for a split, with the slowdown of its worst access.

@@ -49,7 +49,10 @@ static void report(Check *check, const Cause *cause) {
   finding->label = is_class ? "a new class each time" : "a new prototype each time";
   finding->cost = split_cost_text(check, cause);
   finding->help =
-      check_text(check, "define %s once, outside the function, and keep what varies in fields", what);
+      check_text(check,
+                 "define %s once, outside the function, and keep what varies in fields; or make it once for "
+                 "each distinct argument, and reuse it",
+                 what);
   finding_relate(check, finding, RELATED_CREATION, creation->place, "the objects are created here");
   finding_show_split(check, finding, cause);
   finding_trace(check, finding, cause);

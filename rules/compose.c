@@ -54,7 +54,7 @@ Finding *finding_for(Check *check, const Cause *cause, Level level) {
   finding->confidence = (float)cause->confidence;
   uint32_t credible = cause_toll(check->facts, cause).count;
   finding->access_count = credible > 0 ? credible : cause->victims.count;
-  for (uint32_t i = 0; i < finding->access_count && finding->related.count < LEADING_VICTIMS; i++) {
+  for (uint32_t i = 0; i < cause->named; i++) {
     const Site *site = &check->facts->sites.items[cause->victims.items[i].site];
     finding_relate(check, finding, RELATED_ACCESS, site->place, victim_message(check, cause, site));
   }

@@ -5,7 +5,7 @@
 
 static const char *advice(Check *check, const Cause *cause) {
   const char *keys = key_list(check, &cause->keys);
-  const char *birthplace = birthplace_phrase(check, cause->step);
+  const char *birthplace = birthplace_phrase(check, cause);
   switch (check->facts->steps.items[cause->step].kind) {
     case STEP_SPREAD_KEY:
       return check_text(check, "write %s in the literal itself, with `undefined` where there is no value",
@@ -15,8 +15,8 @@ static const char *advice(Check *check, const Cause *cause) {
       return check_text(check, "give %s a default %s, so that copying only overwrites properties", keys,
                         birthplace);
     default:
-      return check_text(check, "always set %s %s, to `undefined` or `null` where there is no value", keys,
-                        birthplace);
+      return check_text(check, "always set %s %s; where there is no value, use %s", keys, birthplace,
+                        first_value_phrase(check, cause));
   }
 }
 
@@ -30,9 +30,9 @@ static void report(Check *check, const Cause *cause) {
     level = LEVEL_NOTE;
 
   Finding *finding = finding_for(check, cause, level);
-  finding->message = check_text(check, "only some %s get %s, so different shapes reach %s",
-                                objects_phrase(check, cause->step), key_list(check, &cause->keys),
-                                victims_phrase(check, cause));
+  finding->message =
+      check_text(check, "only some %s get %s, so different shapes reach %s", objects_phrase(check, cause),
+                 key_list(check, &cause->keys), victims_phrase(check, cause));
   finding->label = check_text(check, "only some objects get `%s` here", finding->subject);
   finding->cost = split_cost_text(check, cause);
   finding->help = advice(check, cause);

@@ -34,7 +34,13 @@ static const char *advice(Check *check, const Cause *cause, const Victim *victim
     return "define the property in the same way, with the same attributes, on all of them";
   const char *name = class_name(check, victim->other);
   if (name) return check_text(check, "create this object with `new %s` too", name);
-  if (step->kind == STEP_CLONE && !target_traits(check->facts->target)->spread_keeps_map)
+  bool spread_keeps_map = target_traits(check->facts->target)->spread_keeps_map;
+  if (spread_keeps_map && history_find_step(check->facts, victim->step, STEP_ASSIGN) != NONE &&
+      step->kind == STEP_LITERAL && step_creation(check->facts, victim->other)->kind == STEP_LITERAL)
+    return "copy with a spread, `{ ...first, ...changes }`, which keeps the shape of `first`; or write all "
+           "the "
+           "properties in one literal";
+  if (step->kind == STEP_CLONE && !spread_keeps_map)
     return "write the properties out in one literal: on this version of V8 a spread does not keep the shape";
   return "create both with one function, or write all the properties in one literal in both places";
 }

@@ -3,6 +3,8 @@
 //   Quiet:    this.connecting = false;  delete cache[key]
 #include "rules/check.h"
 
+static const double MIN_RARE_EVIDENCE = 2; // For a `delete` that is not hot itself.
+
 // A property that came by a computed key is an entry of a table.
 static bool removes_entry(const Facts *facts, const Step *step) {
   uint32_t added = history_find_key(facts, step->parent, step->key);
@@ -42,6 +44,8 @@ static void report(Check *check, const Cause *cause) {
       (cause_runs_often(cause) && (facts_is_hot(cause->own_run_heat) || is_routine(check->facts, step)));
   // Exploration that changes a lasting object has most often passed it where it does not belong.
   if (step->tally.startup == 0 && check->facts->steps.items[step->creation].tally.explored == 0)
+    is_costly = false;
+  if (!toll.is_exact && !cause_runs_often(cause) && cause->own_evidence < MIN_RARE_EVIDENCE)
     is_costly = false;
   if (!is_costly && cause->own_evidence < 1) return;
 

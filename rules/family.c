@@ -1,6 +1,6 @@
 #include "rules/family.h"
 
-enum { MAX_RELATED_CREATIONS = 8, MAX_TAG_TRIALS = 3 };
+enum { MAX_RELATED_CREATIONS = 8, MAX_TAG_TRIALS = 3, MAX_NAMED_CLASSES = 3 };
 
 // A property whose constant string tells most of the members from one of them, or NONE.
 static uint32_t tag_of(const Check *check, const Cause *cause) {
@@ -52,11 +52,32 @@ FamilySort family_sort(const Check *check, const Cause *cause) {
   return shared_key_count(check, cause) * cause->members.count * 2 >= keys ? FAMILY_RAGGED : FAMILY_UNRELATED;
 }
 
+// "objects of 7 classes (`List`, `Map`, ...)", or "12 shapes of 4 classes (...)"
+static const char *classes_phrase(Check *check, const Cause *cause) {
+  Table seen = {0};
+  Buffer names = {.arena = check->scratch};
+  uint32_t classes = 0, named = 0;
+  for (uint32_t i = 0; i < cause->members.count; i++) {
+    uint32_t step = cause->members.items[i];
+    uint32_t *root = table_slot(check->scratch, &seen, step_creation(check->facts, step)->root);
+    if (*root != NONE) continue;
+    *root = classes++;
+    const char *name = class_name(check, step);
+    // The classes of one factory all have its name.
+    if (name && named < MAX_NAMED_CLASSES && history_kind(&check->causes->histories, step)->roots == 1)
+      buffer_format(&names, "%s`%s`", named++ > 0 ? ", " : " (", name);
+  }
+  if (named > 0) buffer_add_string(&names, named < classes ? ", ...)" : ")");
+  if (classes == cause->members.count)
+    return check_text(check, "objects of %u classes%s", classes, buffer_string(&names));
+  return check_text(check, "%u shapes of %u classes%s", cause->members.count, classes, buffer_string(&names));
+}
+
 static const char *members_phrase(Check *check, const Cause *cause, FamilySort sort) {
   uint32_t count = cause->members.count;
   uint32_t tag = tag_of(check, cause);
   switch (sort) {
-    case FAMILY_CLASSES: return check_text(check, "objects of %u classes", count);
+    case FAMILY_CLASSES: return classes_phrase(check, cause);
     case FAMILY_TAGGED:
       if (tag == NONE) return check_text(check, "%u variants of one kind of object", count);
       return check_text(check, "%u variants that differ by `%s`", count, key_name(check, tag));
@@ -66,15 +87,24 @@ static const char *members_phrase(Check *check, const Cause *cause, FamilySort s
   }
 }
 
+static bool reads_own_field(const Check *check, const Cause *cause) {
+  return history_find_key(check->facts, cause->members.items[0], cause->key) != NONE;
+}
+
 static const char *advice(Check *check, const Cause *cause, FamilySort sort) {
   const char *key = key_name(check, cause->key);
+  if (cause->kind == CAUSE_FEW_KINDS && sort != FAMILY_RAGGED)
+    return "V8 handles up to 4 shapes well: leave this as it is, unless a profile points here or a fifth is "
+           "to come";
   switch (sort) {
     case FAMILY_CLASSES:
       return check_text(
           check,
-          "each class has its own shape, even with the same fields: read `%s` once and pass the value on, "
-          "or merge the classes that differ only in data into one with a kind field",
-          key);
+          "each class has its own shape, even with a common base: merge the classes that differ "
+          "only in data into one with a kind field, or %s",
+          reads_own_field(check, cause)
+              ? "move the fields that shared code reads into one object, and pass that to the hot code"
+              : check_text(check, "look `%s` up once, outside the hot code", key));
     case FAMILY_TAGGED:
       return check_text(
           check,

@@ -75,7 +75,7 @@ static void report_boxed(Check *check, const Cause *cause) {
                  "`%s` holds doubles but %s %s, so in all %s of this shape each new value is a heap object, "
                  "which slows %s",
                  finding->subject, event->change == FIELD_INITIALISED ? "starts as" : "is given",
-                 value_phrase(event), objects_phrase(check, cause->step), victims_phrase(check, cause));
+                 value_phrase(event), objects_phrase(check, cause), victims_phrase(check, cause));
   finding->cost = cost_text(check, cause, "a read takes about 1.6 times as long, and an update 5 times");
   finding->help = advice(check, cause, event);
   finish(check, finding, cause, "has the same fault");
@@ -100,7 +100,7 @@ static void report_deprecated(Check *check, const Cause *cause) {
   Finding *finding = finding_for(check, cause, LEVEL_NOTE);
   finding->message = check_text(
       check, "`%s` starts as an integer and later gets a double, so V8 replaces the shape of all such %s",
-      finding->subject, objects_phrase(check, cause->step));
+      finding->subject, objects_phrase(check, cause));
   finding->cost =
       cost_text(check, cause, "it happens once, and discards the code optimised for the old shape");
   finding->help = check_text(check, "start %s as a double, such as `NaN` or `-0`; `0.0` is an integer",

@@ -34,10 +34,8 @@ static bool changes_lasting_objects(const Facts *facts, const Cause *cause) {
 static bool is_worth_warning(const Check *check, const Cause *cause, Toll toll) {
   if (toll.hot_count == 0 || changes_lasting_objects(check->facts, cause)) return false;
   if (toll.is_firm) return true;
-  bool is_widespread = cause_is_family(cause->kind)
-                           ? toll.hot_count > 1
-                           : toll.is_megamorphic || toll.count >= MIN_EXPLORED_ACCESSES;
-  return is_widespread && cause->confidence >= BELIEVED;
+  // Curing a family takes a new design, which one access does not repay.
+  return cause->confidence >= BELIEVED && (toll.hot_count > 1 || !cause_is_family(cause->kind));
 }
 
 Level split_level(const Check *check, const Cause *cause) {

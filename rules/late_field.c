@@ -14,12 +14,12 @@ static void report(Check *check, const Cause *cause) {
   const char *keys = key_list(check, &cause->keys);
   Finding *finding = finding_for(check, cause, level);
   finding->message = check_text(check, "%s %s added to %s after construction, so different shapes reach %s",
-                                keys, cause->keys.count == 1 ? "is" : "are",
-                                objects_phrase(check, cause->step), victims_phrase(check, cause));
+                                keys, cause->keys.count == 1 ? "is" : "are", objects_phrase(check, cause),
+                                victims_phrase(check, cause));
   finding->label = check_text(check, "`%s` is added here", finding->subject);
   finding->cost = split_cost_text(check, cause);
-  finding->help = check_text(check, "initialise %s %s, with `undefined` or `null` until there is a value",
-                             keys, birthplace_phrase(check, cause->step));
+  finding->help = check_text(check, "initialise %s %s, with %s", keys, birthplace_phrase(check, cause),
+                             first_value_phrase(check, cause));
   finding_relate(check, finding, RELATED_CREATION, step_creation(check->facts, cause->step)->place,
                  check_text(check, "created here without `%s`", finding->subject));
   finding_relate_merged(check, finding, cause, "is also added late");

@@ -8,7 +8,7 @@ static const char *advice(Check *check, const Cause *cause) {
   const History *histories = check->causes->histories.items;
   if (histories[cause->step].kind == histories[cause->rival].kind)
     return check_text(check, "give every property a first value %s, so that later stores only overwrite",
-                      birthplace_phrase(check, cause->step));
+                      birthplace_phrase(check, cause));
   // A literal and a built-up object start from different maps, so the order alone would not unite them.
   const Victim *victim = &cause->worst;
   if (!map_equal(map_info(facts->maps, facts->steps.items[victim->step].map).root,
@@ -27,7 +27,8 @@ static void report(Check *check, const Cause *cause) {
   finding->message = check_text(check,
                                 "`%s` comes before `%s` here and after it in other %s with the same "
                                 "properties, so different shapes reach %s",
-                                finding->subject, other_key, objects_phrase(check, cause->step),
+                                finding->subject, other_key,
+                                class_name(check, cause->step) ? objects_phrase(check, cause) : "objects",
                                 victims_phrase(check, cause));
   finding->label = check_text(check, "`%s` comes first here", finding->subject);
   finding->cost = split_cost_text(check, cause);

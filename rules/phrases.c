@@ -34,17 +34,39 @@ const char *class_name(Check *check, uint32_t step) {
   return name && *name ? arena_string(check->out->arena, name) : NULL;
 }
 
-const char *objects_phrase(Check *check, uint32_t step) {
-  const char *name = class_name(check, step);
-  return name ? check_text(check, "`%s` objects", name) : "objects";
-}
-
 static const char *nearest_name(const Facts *facts, uint32_t function) {
   for (; function != NONE; function = facts->functions.items[function].parent) {
     const Function *around = &facts->functions.items[function];
     if (around->parent != NONE && *around->name) return around->name;
   }
   return NULL;
+}
+
+// The classes, other than that of the blamed step, whose objects suffer from a split.
+static uint32_t other_class_count(Check *check, const Cause *cause) {
+  const History *histories = check->causes->histories.items;
+  Table kinds = {0};
+  uint32_t count = 0;
+  table_set(check->scratch, &kinds, histories[cause->step].kind, 0);
+  for (uint32_t i = 0; i < cause->victims.count && cause_is_split(cause->kind); i++) {
+    const Victim *victim = &cause->victims.items[i];
+    if (victim->evidence < 1 || !class_name(check, victim->step)) continue;
+    uint32_t *seen = table_slot(check->scratch, &kinds, histories[victim->step].kind);
+    count += *seen == NONE;
+    *seen = 0;
+  }
+  return count;
+}
+
+const char *objects_phrase(Check *check, const Cause *cause) {
+  const char *name = class_name(check, cause->step);
+  if (!name) {
+    const char *maker = nearest_name(check->facts, step_creation(check->facts, cause->step)->function);
+    return maker ? check_text(check, "objects from `%s`", maker) : "objects";
+  }
+  uint32_t others = other_class_count(check, cause);
+  if (others == 0) return check_text(check, "`%s` objects", name);
+  return check_text(check, "objects of `%s` and %u other class%s", name, others, others == 1 ? "" : "es");
 }
 
 const char *access_phrase(Check *check, uint32_t id) {
@@ -71,14 +93,51 @@ const char *victims_phrase(Check *check, const Cause *cause) {
   return check_text(check, "%s and %u other access%s", hottest, others, others == 1 ? "" : "es");
 }
 
-const char *birthplace_phrase(Check *check, uint32_t step) {
-  const char *name = class_name(check, step);
+const char *birthplace_phrase(Check *check, const Cause *cause) {
+  const char *name = class_name(check, cause->step);
+  if (name && other_class_count(check, cause) > 0)
+    return "in the constructors of these classes, or of their base";
   if (name) return check_text(check, "in the constructor of `%s`", name);
-  switch (step_creation(check->facts, step)->kind) {
+  switch (step_creation(check->facts, cause->step)->kind) {
     case STEP_CONSTRUCT: return "in the constructor";
     case STEP_LITERAL: return "in the literal that creates the object";
     default: return "where the object is created";
   }
+}
+
+static bool starts_as_double(const Facts *facts, const Step *step) {
+  for (uint32_t i = 0; i < facts->field_events.count; i++)
+    if (map_equal(facts->field_events.items[i].owner, step->map))
+      return facts->field_events.items[i].value == STORED_DOUBLE;
+  return false;
+}
+
+static void add_once(Check *check, IdVec *keys, uint32_t key) {
+  for (uint32_t i = 0; i < keys->count; i++)
+    if (keys->items[i] == key) return;
+  vec_push(check->scratch, keys, key);
+}
+
+const char *first_value_phrase(Check *check, const Cause *cause) {
+  IdVec inherited = {0};
+  IdVec doubles = {0};
+  for (uint32_t i = 0; i <= cause->merged.count; i++) {
+    const Cause *part = i == 0 ? cause : &check->causes->items.items[cause->merged.items[i - 1]];
+    const Step *step = &check->facts->steps.items[part->step];
+    if (step->flags & STEP_SHADOWS) {
+      add_once(check, &inherited, step->key);
+    } else if (starts_as_double(check->facts, step)) {
+      add_once(check, &doubles, step->key);
+    }
+  }
+  if (inherited.count == cause->keys.count) return "the inherited value, which `undefined` would hide";
+  if (doubles.count == cause->keys.count) return "`NaN`, since `undefined` or `null` would box the doubles";
+  const char *phrase = "`undefined` or `null`";
+  if (doubles.count > 0)
+    phrase = check_text(check, "%s, but `NaN` for %s", phrase, key_list(check, &doubles));
+  if (inherited.count == 0) return phrase;
+  return check_text(check, "%s, %s the inherited value for %s", phrase, doubles.count > 0 ? "and" : "but",
+                    key_list(check, &inherited));
 }
 
 const char *cost_text(Check *check, const Cause *cause, const char *measured) {

@@ -30,7 +30,7 @@ static void report(Check *check, const Cause *cause) {
   bool is_explored = check->facts->sites.items[cause->victims.items[0].site].tally.explored > 0;
   if (level == LEVEL_OFF || (is_explored && toll.hot_count == 0)) return;
   // A small union is how programs are written, and V8 handles it well.
-  if (!toll.is_exact || !is_one_record(check, cause)) level = LEVEL_NOTE;
+  if (!toll.is_firm || !is_one_record(check, cause)) level = LEVEL_NOTE;
   family_report(check, cause, level);
 }
 

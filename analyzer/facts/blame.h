@@ -4,9 +4,6 @@
 
 enum { MAX_CAUSE_KEYS = 64, MAX_SITE_MAPS = 64 };
 
-// An access with this chance of being slow is named before hotter ones that have less.
-#define LIKELY 0.65
-
 // The cause of this kind at this place, made if it is new. Valid until the next call.
 Cause *cause_at(Causes *causes, CauseKind kind, Place place, uint32_t step);
 void cause_add_key(Causes *causes, Cause *cause, uint32_t key);

@@ -9,7 +9,12 @@ static const double POLYMORPHIC_COST = 1;
 static const double MEGAMORPHIC_COST = 4.6;
 static const double OPERATION_COST = 100; // A `delete` or a prototype swap, which call into the runtime.
 
+enum { MAX_NAMED_VICTIMS = 8 };
+static const double NEARLY = 0.88;
+
 static const float UNGUESSED_WEIGHT = 0.85F; // The mean credibility of a sighting's episodes.
+
+static const float ROUTINE_SHARE = 0.15F; // Of the episodes that reach an access.
 
 static double victim_cost(const Cause *cause, const Site *site) {
   switch (cause->kind) {
@@ -38,7 +43,7 @@ static double harm(const Victim *victim) { return victim->heat * victim->chance;
 
 // The credible first; of those the hot; of those the ones that are likely to be slow.
 static int standing(const Victim *victim) {
-  return victim->evidence < 1 ? 0 : 1 + 2 * facts_is_hot(victim->heat) + (victim->chance >= LIKELY);
+  return victim->evidence < 1 ? 0 : 1 + 2 * facts_is_hot(victim->heat) + victim->is_likely;
 }
 
 static int compare_by_harm(const void *left_item, const void *right_item) {
@@ -54,17 +59,35 @@ static double victim_chance(const Cause *cause, const Site *site) {
   return cause_is_split(cause->kind) || cause_is_family(cause->kind) ? site->unstable : 1;
 }
 
-static void weigh(const Facts *facts, Cause *cause) {
+static void keep_one_for_each_site(Cause *cause) {
   vec_sort(&cause->victims, compare_by_site);
   uint32_t kept = 0;
   for (uint32_t i = 0; i < cause->victims.count; i++)
     if (kept == 0 || cause->victims.items[kept - 1].site != cause->victims.items[i].site)
       cause->victims.items[kept++] = cause->victims.items[i];
   cause->victims.count = kept;
-  for (Victim *victim = cause->victims.items; victim < cause->victims.items + kept; victim++)
-    victim->chance = victim_chance(cause, &facts->sites.items[victim->site]);
-  vec_sort(&cause->victims, compare_by_harm);
+}
 
+static void rank_victims(const Facts *facts, Cause *cause) {
+  Victim *victims = cause->victims.items;
+  double best = 0;
+  for (uint32_t i = 0; i < cause->victims.count; i++) {
+    victims[i].chance = victim_chance(cause, &facts->sites.items[victims[i].site]);
+    if (victims[i].evidence >= 1 && facts_is_hot(victims[i].heat) && victims[i].chance > best)
+      best = victims[i].chance;
+  }
+  for (uint32_t i = 0; i < cause->victims.count; i++)
+    victims[i].is_likely = victims[i].chance >= best * NEARLY;
+  vec_sort(&cause->victims, compare_by_harm);
+  cause->named = 0;
+  while (cause->named < cause->victims.count && cause->named < MAX_NAMED_VICTIMS &&
+         (victims[cause->named].evidence >= 1) == (victims[0].evidence >= 1))
+    cause->named++;
+}
+
+static void weigh(const Facts *facts, Cause *cause) {
+  keep_one_for_each_site(cause);
+  rank_victims(facts, cause);
   // A merged cause is reported as its leader's split, so it is as certain as that is.
   if (cause->merged.count == 0) cause->confidence = cause_confidence(facts, cause);
 
@@ -106,9 +129,19 @@ Causes causes_find(Arena *arena, const Facts *facts) {
   return causes;
 }
 
-static bool is_unguessed(const Site *site, uint32_t step) {
-  const Sighting *sighting = site_sighting(site, step);
-  return !sighting || sighting->weight >= UNGUESSED_WEIGHT * (float)sighting->tally.episodes;
+static bool is_unguessed(const Sighting *sighting) {
+  return sighting->weight >= UNGUESSED_WEIGHT * (float)sighting->tally.episodes;
+}
+
+static bool meets_routinely(const Site *site, const Sighting *sighting) {
+  return is_unguessed(sighting) && sighting->together >= ROUTINE_SHARE * (float)site->tally.episodes;
+}
+
+static bool is_firm(const Site *site, const Victim *victim) {
+  if (site->is_store) return false;
+  if (victim->other == NONE) return is_unguessed(site_sighting(site, victim->step));
+  return meets_routinely(site, site_sighting(site, victim->step)) &&
+         meets_routinely(site, site_sighting(site, victim->other));
 }
 
 Toll cause_toll(const Facts *facts, const Cause *cause) {
@@ -126,8 +159,7 @@ Toll cause_toll(const Facts *facts, const Cause *cause) {
     if (!facts_is_hot(victim->heat) || (is_own_store && !is_exact)) continue;
     toll.hot_count++;
     toll.is_exact |= is_exact;
-    toll.is_firm = toll.is_firm || toll.is_exact ||
-                   (!site->is_store && is_unguessed(site, victim->step) && is_unguessed(site, victim->other));
+    toll.is_firm |= is_exact || is_firm(site, victim);
     if (site->state == CACHE_MEGAMORPHIC) toll.is_megamorphic = true;
   }
   return toll;

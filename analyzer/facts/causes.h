@@ -7,9 +7,7 @@
 #include "facts/history.h"
 
 // The confidence from which a cause may draw a warning, and stand for costlier ones that have less.
-#define BELIEVED 0.75
-
-enum { LEADING_VICTIMS = 8 }; // The accesses that a finding names.
+#define BELIEVED 0.65
 
 typedef enum {
   // Splits.
@@ -41,6 +39,7 @@ typedef struct {
   double heat;     // The executions that pay.
   double evidence; // From 1 on, a real run is expected to show it.
   double chance; // That the access is as slow as the cause says, by the verdict; set when causes are weighed.
+  bool is_likely; // Its chance is near the best of the cause's.
 } Victim;
 
 typedef struct {
@@ -60,7 +59,8 @@ typedef struct {
   double confidence;   // That a real run shows it; see confidence.c.
   double weight;       // What it costs, for ranking.
   Victim worst;        // Of its own victims, the one that pays most.
-  Vec(Victim) victims; // Each access once: the credible first, then the hottest.
+  Vec(Victim) victims; // Each access once: the credible first, then the likely, then the hottest.
+  uint32_t named;      // How many of the first are worth showing.
   IdVec keys;          // All properties concerned, those of `merged` too; the first few only.
   IdVec members;       // For a family, a history for each of the maps at its hottest access.
   bool is_motley;      // For a family: its access takes any object, and asks whether it has the property.
@@ -92,7 +92,7 @@ typedef struct {
   double heat;
   double store_heat; // Of `heat`, that of stores.
   bool is_exact;     // The program's own run showed one of them to be hot.
-  bool is_firm;      // That, or one that is a hot read was reached with no guess.
+  bool is_firm;      // That, or one that is a hot read routinely shows it, with no guess.
   bool is_megamorphic;
 } Toll;
 

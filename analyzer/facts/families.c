@@ -1,6 +1,9 @@
 // Gathers the accesses that see the same kinds of object, so that a family is one cause however many read it.
 #include "facts/blame.h"
 
+// An access with this chance of being slow is named before hotter ones that have less.
+static const double LIKELY = 0.65;
+
 static bool is_many(const Crowd *crowd) { return crowd->members.count > MAX_POLYMORPHIC_MAPS; }
 
 static bool is_credible(const Crowd *crowd) {

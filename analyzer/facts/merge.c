@@ -78,7 +78,12 @@ static void place_cause(Merger *merger, uint32_t id) {
   uint32_t worst = table_get(&merger->leaders, subject);
   uint32_t count = worst == NONE ? 0 : table_get(&merger->counts, subject);
 
+  // One first value cures a property, wherever and whenever it is added.
+  uint64_t by_key =
+      adds_field(cause->kind) ? hash_mix(~(uint64_t)kin_of(merger, cause->step), cause->key) : in_function;
+
   uint32_t leader = table_get(&merger->leaders, in_function);
+  if (leader == NONE) leader = table_get(&merger->leaders, by_key);
   if (leader == NONE && at_access != subject) leader = table_get(&merger->leaders, at_access);
   bool may_stand_alone = (adds_field(cause->kind) || cause->kind == CAUSE_DELETE) && !cause->is_indirect &&
                          cause->confidence >= BELIEVED && count < MAX_CAUSES_PER_SUBJECT;
@@ -90,6 +95,7 @@ static void place_cause(Merger *merger, uint32_t id) {
   if (worst == NONE) table_set(arena, &merger->leaders, subject, id);
   if (at_access != subject) table_set(arena, &merger->leaders, at_access, id);
   table_set(arena, &merger->leaders, in_function, id);
+  table_set(arena, &merger->leaders, by_key, id);
   table_set(arena, &merger->counts, subject, count + 1);
 }
 

@@ -47,8 +47,9 @@ uint32_t split_likeness(const Histories *histories, uint32_t left, uint32_t righ
   const Step *other = step_creation(histories->facts, right);
   if (is_engine_made(creation) || is_engine_made(other)) return 0;
   if (first->kind == second->kind) return LIKE_SAME_KEYS;
-  // Two classes with the same fields differ on purpose, and one key is too little to call two objects alike.
-  return (is_plain(creation) || is_plain(other)) && first->key_count > 1 ? LIKE_SAME_KEYS : 0;
+  // Two classes with the same fields differ on purpose, and one key is too little to liken a literal to one.
+  uint32_t plain = is_plain(creation) + is_plain(other);
+  return plain > 0 && plain + first->key_count > 2 ? LIKE_SAME_KEYS : 0;
 }
 
 static Victim turned_round(Victim victim) {

@@ -12,7 +12,8 @@ for (const name of fs.readdirSync(folder).filter((file) => file.endsWith('.mjs')
   test(rule, () => {
     const { stdout } = runOn({ [name]: fs.readFileSync(path.join(folder, name)) }, ['--show-notes', name]);
     assert.match(stdout, new RegExp(`\\[${rule}\\]`));
-    // The summary belongs to the report, and has its own tests.
-    assertSnapshot(stdout.slice(0, stdout.lastIndexOf('\nFound ')), path.join(folder, `${rule}.txt`));
+    // The summary and the offers of fixes have their own tests.
+    const findings = stdout.slice(0, stdout.lastIndexOf('\nFound ')).replace(/^ += fix: .*\n( +[^ =].*\n)*/gm, '');
+    assertSnapshot(findings, path.join(folder, `${rule}.txt`));
   });
 }

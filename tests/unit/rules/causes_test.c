@@ -13,6 +13,7 @@ static const double HOT = 1e6, COLD = 20;
 static const Tally OWN_RUN = {.startup = 100000};
 static const Tally BRIEF_RUN = {.startup = 10};
 static const Tally EXPLORED = {.explored = 900, .repeated = 900, .episodes = 300, .credible = 300};
+static const Tally GLIMPSED = {.explored = 15, .repeated = 15, .episodes = 5, .credible = 5};
 static const Tally FORCED = {.explored = 900, .repeated = 900, .episodes = 300};
 
 // A job that may get `error` late, and one read of both shapes.
@@ -72,14 +73,30 @@ static void doubted_maps_and_forced_paths_draw_nothing(void **state) {
   scene_free(&scene);
 }
 
-static void exploration_needs_several_accesses_for_a_warning(void **state) {
+static void exploration_needs_likely_accesses_and_evidence_for_a_warning(void **state) {
   (void)state;
   Scene scene = scene_new();
-  late_field(&scene, 0, EXPLORED, HOT);
+  late_field(&scene, 0, GLIMPSED, HOT)->unstable = 0.4F;
   assert_only(&scene, "late-field", LEVEL_NOTE);
+  float glimpsed = scene.findings.items[0].confidence;
   for (int i = 0; i < 2; i++) scene_read(&scene, (uint32_t[]){0, 1}, 2, EXPLORED, HOT);
   assert_only(&scene, "late-field", LEVEL_WARNING);
   assert_int_equal(scene.findings.items[0].access_count, 3);
+  assert_true(glimpsed < scene.findings.items[0].confidence && scene.findings.items[0].confidence < 1);
+  scene_free(&scene);
+}
+
+static void objects_that_only_the_client_brought_split_nothing(void **state) {
+  (void)state;
+  Scene scene = scene_new();
+  Site *site = late_field(&scene, 0, EXPLORED, HOT);
+  site->sightings.items[0].supplied = site->sightings.items[1].supplied = EXPLORED.explored;
+  assert_only(&scene, "late-field", LEVEL_WARNING);
+  // The program itself is now seen to bring something else there.
+  uint32_t native = scene_construct(&scene, "Node");
+  vec_push(&scene.facts->arena, &site->sightings,
+           (Sighting){.step = native, .map = scene.facts->steps.items[native].map, .tally = EXPLORED});
+  assert_int_equal(scene_check(&scene), 0);
   scene_free(&scene);
 }
 
@@ -127,7 +144,8 @@ int main(void) {
       cmocka_unit_test(a_cold_split_is_a_note_until_it_is_marked_hot),
       cmocka_unit_test(error_paths_generated_code_and_exports_draw_nothing),
       cmocka_unit_test(doubted_maps_and_forced_paths_draw_nothing),
-      cmocka_unit_test(exploration_needs_several_accesses_for_a_warning),
+      cmocka_unit_test(exploration_needs_likely_accesses_and_evidence_for_a_warning),
+      cmocka_unit_test(objects_that_only_the_client_brought_split_nothing),
       cmocka_unit_test(many_late_fields_of_one_class_are_few_findings_worst_first),
       cmocka_unit_test(a_family_is_one_finding_at_its_hottest_access),
       cmocka_unit_test(every_rule_has_a_manual),
