@@ -6,7 +6,7 @@
 #include "project/nearest.h"
 #include "report/escape.h"
 
-enum { NARROWEST_PAGE = 60, MOST_LISTED_CHOICES = 6 };
+enum { NARROWEST_PAGE = 60 };
 
 static const double first_draw_seconds = 0.5, redraw_seconds = 0.1;
 
@@ -45,10 +45,9 @@ const char *likely_meant(const char *given, const Strings *valid) {
 bool complain_of_unknown(Arena *arena, const char *noun, const char *given, const Strings *valid) {
   const char *meant = likely_meant(given, valid);
   if (meant) return complain("unknown %s `%s`; did you mean `%s`?", noun, given, meant);
-  if (valid->count > MOST_LISTED_CHOICES) {
-    return complain("unknown %s `%s`; `shapelint %s` lists them", noun, given,
-                    given[0] == '-' ? "--help" : noun);
-  }
+  // These two lists are too long for a message.
+  const char *lister = strcmp(noun, "option") == 0 ? "--help" : strcmp(noun, "rule") == 0 ? "rule" : NULL;
+  if (lister) return complain("unknown %s `%s`; `shapelint %s` lists them", noun, given, lister);
   Buffer list = {.arena = arena};
   for (uint32_t i = 0; i < valid->count; i++) buffer_format(&list, "%s%s", i ? ", " : "", valid->items[i]);
   return complain("unknown %s `%s`; choose from %s", noun, given, buffer_string(&list));

@@ -144,7 +144,7 @@ test('colour is for terminals, unless asked for or refused', { skip: process.pla
 });
 
 test('sites say how sure they are, and why they are unknown', () => {
-  const files = { 'a.js': `${clean}hidden.y;\nif (false) point.z;\n` };
+  const files = { 'a.js': `${clean}hidden.y;\nif (false) hidden.z;\n` };
   const { sites, maps } = jsonOn(files, ['sites', '--format', 'json']);
   assert.deepEqual(sites.map(({ property, access, state, reason }) => [property, access, state, reason]), [
     ['x', 'load', 'monomorphic', undefined],
