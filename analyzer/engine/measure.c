@@ -56,6 +56,7 @@ uint32_t count_profiled_files(const Run *run) {
 }
 
 void digest_timings(Digest *digest, const Run *run, const Group *group) {
+  digest_add_number(digest, (uint64_t)run->request->profile->samples);
   for (uint32_t i = 0; i < group->modules.count; i++) {
     const Timings *timings = timings_of(run, group->modules.items[i]);
     digest_add_number(digest, timings ? timings->count : NONE);
@@ -173,6 +174,27 @@ static bool owns_line(const Measures *measures, uint32_t function, uint32_t line
                                    function_at(measures, module->index, span.end - 1) == function);
 }
 
+// Divides the time among the callees that may have spent it: those called on the line, and those of other
+// files that have a line of that number.
+static void pass_to_callees(const Measures *measures, uint32_t function, const Timing *timing,
+                            bool is_own_line) {
+  const Measure *measure = &measures->functions[function];
+  Arena scratch = {0};
+  Table seen = {0};
+  IdVec heirs = {0};
+  for (uint32_t i = 0; i < measure->callees.count; i++) {
+    const Callee *callee = &measure->callees.items[i];
+    bool may_be_its_line = module_of(measures, callee->function) != module_of(measures, function) &&
+                           owns_line(measures, callee->function, timing->line);
+    if (is_own_line && callee->line != timing->line && !may_be_its_line) continue;
+    if (table_get(&seen, callee->function) == NONE) vec_push(&scratch, &heirs, callee->function);
+    table_set(&scratch, &seen, callee->function, 0);
+  }
+  for (uint32_t i = 0; i < heirs.count; i++)
+    measures->functions[heirs.items[i]].inherited += timing->share / heirs.count;
+  arena_free(&scratch);
+}
+
 static void add_time(const Measures *measures, uint32_t function, const Timing *timing) {
   Measure *measure = &measures->functions[function];
   find_callees(measures, function);
@@ -185,16 +207,7 @@ static void add_time(const Measures *measures, uint32_t function, const Timing *
   }
   measure->own += timing->share;
   vec_push(measures->arena, &measure->busy_lines, is_own_line ? timing->line : 0);
-  Table served = {0};
-  for (uint32_t i = 0; i < measure->callees.count; i++) {
-    const Callee *callee = &measure->callees.items[i];
-    bool may_be_its_line = module_of(measures, callee->function) != module_of(measures, function) &&
-                           owns_line(measures, callee->function, timing->line);
-    if (is_own_line && callee->line != timing->line && !may_be_its_line) continue;
-    if (table_get(&served, callee->function) == NONE)
-      measures->functions[callee->function].inherited += timing->share;
-    table_set(measures->arena, &served, callee->function, 0);
-  }
+  pass_to_callees(measures, function, timing, is_own_line);
 }
 
 static void add_module_time(const Measures *measures, const Module *module) {

@@ -20,8 +20,7 @@ static void add_access_states(Html *html) {
       html_markup(html, "<i class=\"%s\" style=\"flex:%u\"></i>", cache_state_name(order[i]),
                   counts[order[i]]);
   }
-  html_markup(html,
-              "</div>\n<p class=\"legend\">%s:", counted(html->arena, analysis->sites.count, "named access"));
+  html_markup(html, "</div>\n<p class=\"legend\">Named accesses:");
   for (size_t i = 0; i < COUNT_OF(order); i++) {
     const char *name = cache_state_name(order[i]);
     html_markup(html, " <span><i class=\"%s\"></i>%u %s</span>", name, counts[order[i]], name);

@@ -6,7 +6,7 @@
 #include "project/path.h"
 
 // A longer line is minified, and says nothing of where in it the time went.
-enum { LONGEST_PLAIN_LINE = 400 };
+enum { LONGEST_PLAIN_LINE = 400, MOST_JOINED_LINES = 3 };
 
 // One URL of the profile.
 typedef struct {
@@ -45,24 +45,33 @@ static void add_timing(Profile *profile, Arena *arena, const Script *script, Tim
   }
 }
 
+// Where a whole line came from; nowhere if it is made of code from many places, as a minified one is.
+static Located line_origin(Locator *locator, Located line) {
+  if (!line.script) return line;
+  Located first = locator_origin(locator, (Located){line.script, {line.position.line, 1}});
+  Located last = locator_origin(locator, (Located){line.script, {line.position.line, NONE}});
+  bool is_spread = last.script && (last.script != first.script ||
+                                   last.position.line > first.position.line + MOST_JOINED_LINES);
+  return is_spread ? (Located){0} : first;
+}
+
 // Adds the time to the script, and to each source that it was compiled from.
 static void add_along_chain(Profile *profile, Locator *locator, const Candidate *candidate, Timing timing) {
   bool is_body = timing.function.line == 0;
-  Located function = {candidate->script, is_body ? (Position){1, 1} : timing.function};
-  Located line = {candidate->script, {timing.line, 1}};
-  Span span = timing.line && timing.line <= candidate->lines.starts.count
-                  ? line_index_line(&candidate->lines, timing.line)
-                  : (Span){0, NONE};
-  add_timing(profile, locator->arena, function.script, timing);
-  if (span.end - span.start > LONGEST_PLAIN_LINE) line.script = NULL;
-  for (int i = 0; i < LONGEST_MAP_CHAIN; i++) {
-    if (line.script) line = locator_origin(locator, line);
-    // The body of a bundle is made of the bodies of all its sources.
+  // The body of a bundle is made of the bodies of all its sources, with the entry's last.
+  Located function = {candidate->script,
+                      is_body ? (Position){timing.line ? timing.line : 1, NONE} : timing.function};
+  Located line = {timing.line ? candidate->script : NULL, {timing.line, 1}};
+  if (timing.line && timing.line <= candidate->lines.starts.count) {
+    Span span = line_index_line(&candidate->lines, timing.line);
+    if (span.end - span.start > LONGEST_PLAIN_LINE) timing.line = 0;
+  }
+  for (int i = 0; i < LONGEST_MAP_CHAIN && function.script; i++) {
+    add_timing(profile, locator->arena, function.script, timing);
+    line = line_origin(locator, line);
     function = is_body && line.script ? line : locator_origin(locator, function);
-    if (!function.script) return;
     if (!is_body) timing.function = function.position;
     timing.line = line.script == function.script ? line.position.line : 0;
-    add_timing(profile, locator->arena, function.script, timing);
   }
 }
 

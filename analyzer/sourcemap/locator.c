@@ -135,6 +135,8 @@ static Script *find_path(Locator *locator, const char *path) {
   if (strlen(path) > MAX_PATH_LENGTH) return NULL;
   const char *exact = path_is_absolute(path) ? regular_file(locator->arena, path) : NULL;
   const char *moved = exact && is_in_project(locator, exact) ? NULL : find_by_end(locator, path);
+  // A file that is here stands for one of the project's only if it looks like a copy.
+  if (exact && moved && disk_status(exact).size != disk_status(moved).size) moved = NULL;
   return moved || exact ? script_at(locator, moved ? moved : exact) : NULL;
 }
 

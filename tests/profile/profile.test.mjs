@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
+import path from 'node:path';
 import { test } from 'node:test';
+import { pathToFileURL } from 'node:url';
 import { compiled, node } from '../support/node.mjs';
 import { exec, run, runOn, scratch, writeFiles } from '../support/shapelint.mjs';
 
@@ -62,12 +64,27 @@ test("an inlined callee gets its caller's time, by its own line or by that of th
   assert.deepEqual(summary(check(profile([['driver', 100]])).stdout).sort(), ['oftenKey warning', 'seldomKey warning']);
 });
 
+test('in a minified bundle the functions are mapped, and the one line is not believed', () => {
+  // The line starts in `often`, then holds `driver` from column 15, and ends in the loops.
+  const map = { version: 3, sources: ['../src/app.js'], mappings: 'AAIA,cAMe,KAIf' };
+  const callFrame = { functionName: 'd', url: 'file:///built/dist/b.js', lineNumber: 0, columnNumber: 14 };
+  const files = {
+    'src/app.js': APP,
+    'dist/b.js': `o=>o.id;var d=(a)=>s(a)\n//# sourceMappingURL=data:application/json,${encodeURIComponent(JSON.stringify(map))}`,
+    'a.cpuprofile': JSON.stringify({ nodes: [{ id: 1, callFrame, hitCount: 100, positionTicks: [{ line: 1, ticks: 100 }] }] }),
+  };
+  const { stdout } = runOn(files, ['--format', 'json', '--profile', 'a.cpuprofile', 'src']);
+  assert.deepEqual(summary(stdout).sort(), ['oftenKey warning', 'seldomKey warning']);
+});
+
 test('a profile of other code says so, and changes nothing', () => {
   for (const url of ['file:///elsewhere/other.js', 'file:///x/node_modules/dependency/src/app.js', 'node:app.js']) {
     const { status, stdout, stderr } = check(profile([['seldom', 100]], url));
     assert.deepEqual([status, summary(stdout)], [1, PREDICTED], url);
     assert.match(stderr, /the profile a.cpuprofile matches no file/);
   }
+  const namesake = pathToFileURL(path.join(scratch({ 'app.js': `${APP}// Another program.` }), 'app.js')).href;
+  assert.match(check(profile([['seldom', 100]], namesake)).stderr, /matches no file/);
   const files = { 'src/app.js': `// A line that was added since.\n${APP}`, 'a.cpuprofile': profile([['seldom', 100]]) };
   assert.match(runOn(files, ['--profile', 'a.cpuprofile']).stderr, /not where src\/app.js has them: it has changed since/);
 });
