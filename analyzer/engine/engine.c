@@ -81,10 +81,12 @@ static void require_something(Run *run) {
   }
   const char *where = project_display_path(&run->project, run->named.items[0]);
   if (run->named.count > 1) where = "these paths";
-  run->project.error =
-      run->modules.count
-          ? "nothing to analyse: every file was skipped"
-          : arena_format(run->arena, "nothing to analyse: found no JavaScript or TypeScript in %s", where);
+  run->project.error = run->modules.count
+                           ? "nothing to analyse: every file was skipped"
+                           : arena_format(run->arena,
+                                          "nothing to analyse: found no JavaScript or TypeScript in %s "
+                                          "(build output and ignored files count only when named)",
+                                          where);
 }
 
 static bool goes_on(const Run *run) { return !run->project.error && !run_is_cancelled(run); }

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import test from 'node:test';
 import { exec, runOn, scratch } from '../support/shapelint.mjs';
-import { FAULT, fault, faultsAt, faultyFiles, refusal, report } from './support.mjs';
+import { FAULT, fault, faultsAt, faultyFiles, levels, refusal, report } from './support.mjs';
 
 const noise = Buffer.concat(Array.from({ length: 500 }, (_, i) => createHash('sha256').update(`${i}`).digest()));
 
@@ -87,3 +87,19 @@ test('control characters never reach the terminal', () => {
     assert.doesNotMatch((stdout + stderr).replaceAll('\n', ''), /\p{Cc}/u);
   }
 });
+
+for (const [name, broken] of Object.entries({
+  parenthesis: 'function a( {\n  return 1;\n}',
+  brace: 'function a() {\n  if (x) {\n    return 1;\n}',
+  bracket: 'const list = [\n  1,',
+  class: 'class A {\n  m() {\n}',
+  quote: 'const s = "abc;',
+  template: 'const s = `abc;',
+})) {
+  test(`an unclosed ${name} leaves the statements after it alone`, () => {
+    const source = `const before = 1;\n${broken}\n${FAULT}`;
+    const result = report({ 'a.js': source, 'b.ts': source });
+    assert.deepEqual(levels(result), { 'a.js': 'warning', 'b.ts': 'warning' });
+    assert.deepEqual(result.skipped.map(({ reason }) => /^[2-5]:\d+: syntax error/.test(reason)), [true, true]);
+  });
+}

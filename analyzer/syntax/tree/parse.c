@@ -24,6 +24,7 @@ enum {
 typedef struct {
   Tree *tree; // NULL if it ran out of budget.
   Flaws flaws;
+  Span broken; // The first top-level statement that has an error.
 } Attempt;
 
 // One budget serves all attempts at a file.
@@ -72,6 +73,19 @@ static Tree *tree_new(const Parse *parse) {
   return tree;
 }
 
+static Span first_broken_statement(const TSTree *parsed) {
+  TSNode root = ts_tree_root_node(parsed);
+  TSTreeCursor cursor = ts_tree_cursor_new(root);
+  for (bool more = ts_tree_cursor_goto_first_child(&cursor); more;
+       more = ts_tree_cursor_goto_next_sibling(&cursor)) {
+    TSNode child = ts_tree_cursor_current_node(&cursor);
+    if (ts_node_has_error(child)) return (Span){ts_node_start_byte(child), ts_node_end_byte(child)};
+    // A bare token, where the whole file was taken for one error.
+    if (!ts_node_is_named(child)) return (Span){ts_node_start_byte(child), ts_node_end_byte(root)};
+  }
+  return (Span){0};
+}
+
 // The parser and its tree are not deleted, since their memory is freed whole.
 static void parse_and_copy(void *context) {
   Parse *parse = context;
@@ -83,6 +97,7 @@ static void parse_and_copy(void *context) {
   if (!parsed || is_over_budget(parse)) return;
   parse->latest.tree = tree_new(parse);
   parse->latest.flaws = tree_copy(parse->latest.tree, parsed);
+  if (parse->latest.flaws.errors.count > 0) parse->latest.broken = first_broken_statement(parsed);
 }
 
 static Attempt attempt(Parse *parse) {
@@ -119,6 +134,30 @@ static Attempt attempt_with_repairs(Parse *parse) {
   return second.tree && damage(&second.flaws) < damage(&first.flaws) ? second : first;
 }
 
+// The start of the next line that begins with a word or a decorator, and so presumably with a statement.
+static uint32_t next_unindented_line(const char *text, uint32_t offset) {
+  while (text[offset] &&
+         !(text[offset] == '\n' && (is_word_byte(text[offset + 1]) || text[offset + 1] == '@')))
+    offset++;
+  return offset + (text[offset] != '\0');
+}
+
+// An unclosed bracket or quote draws in the statements that follow. Indentation shows where the broken one
+// ends, and without it the rest may be whole.
+static Attempt contain_error(Parse *parse, Attempt flawed) {
+  if (!flawed.tree || flawed.flaws.is_too_deep || flawed.broken.end == 0) return flawed;
+  uint32_t start = flawed.broken.start, end = next_unindented_line(parse->spelling, start);
+  if (flawed.broken.end <= end && vec_last(&flawed.flaws.errors)->span.end <= end) return flawed;
+  memset(parse->spelling + start, ' ', end - start);
+  Attempt contained = attempt(parse);
+  if (!contained.tree || contained.flaws.errors.count > 0) return flawed;
+  IrProblem error = flawed.flaws.errors.items[0];
+  if (error.span.start >= end)
+    error = (IrProblem){{start, end}, "syntax error: this statement is never closed"};
+  vec_push(parse->arena, &contained.flaws.errors, error);
+  return contained;
+}
+
 static bool is_flow(const Parse *parse) {
   Text source = parse->source;
   Text head = {source.bytes, source.length < PRAGMA_REACH ? source.length : PRAGMA_REACH};
@@ -152,7 +191,7 @@ Tree *tree_parse(Arena *arena, Text source, const SyntaxOptions *options) {
   parse.reads_left = source.length / CHUNK_SIZE * READS_PER_CHUNK + SPARE_READS;
   parse.spelling = arena_copy(arena, source.bytes, source.length);
   respell_before_parsing(source, options->dialect, parse.spelling);
-  Attempt result = attempt_with_repairs(&parse);
+  Attempt result = contain_error(&parse, attempt_with_repairs(&parse));
 
   Tree *tree = result.tree ? result.tree : tree_new(&parse);
   if ((!result.tree || result.flaws.errors.count > 0) && is_flow(&parse)) {
