@@ -3,15 +3,21 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { jsonOn } from '../support/shapelint.mjs';
 
+// A getter gathers the shapes, since a site lists only those that the verdict expects in a real run.
+const GATHERER = `
+  const gathered = new Set();
+  Object.defineProperty(Object.prototype, '$seen', { get() { gathered.add(Object.keys(this).join()); } });`;
+
 const CLIENT = `
   const outside = require('outside');
-  if (exports.run) Array.from({ length: 40 }, (_, i) => exports.run(String(outside['text' + i])));`;
+  if (exports.run) Array.from({ length: 40 }, (_, i) => exports.run(String(outside['text' + i])));
+  ({ [[...gathered].sort().join(';')]: 0 }).$all;`;
 
-/** The property lists of the maps that reach the access `.$seen`, when `run` gets many unknown strings. */
+/** The property lists of the objects that reach the access `.$seen`, when `run` gets many unknown strings. */
 function seen(source) {
-  const { sites, maps } = jsonOn({ 'program.cjs': source + CLIENT }, ['sites', '--format', 'json', '.']);
-  const site = sites.find((each) => each.property === '$seen');
-  return site.maps.map((id) => maps.find((map) => map.id === id).properties.join()).sort();
+  const { sites, maps } = jsonOn({ 'program.cjs': GATHERER + source + CLIENT }, ['sites', '--format', 'json', '.']);
+  const site = sites.find((each) => each.property === '$all');
+  return maps.find((map) => map.id === site.maps[0]).properties[0].split(';');
 }
 
 test('a match has groups that fit the pattern, and may fail', () => {
@@ -43,7 +49,7 @@ test('a loop on a global pattern ends by itself', () => {
 test('`replace` calls back with matches that the pattern could give', () => {
   const source = `exports.run = (text) => String(text).replace(/\\{(?<side>left|right)\\}/g,
     (whole, side, index, all, groups) => ({ [side]: 0, [whole.length - groups.side.length]: 0 }).$seen);`;
-  assert.deepEqual(seen(source), ['left', 'right']);
+  assert.deepEqual(seen(source), ['2,left', '2,right']);
 });
 
 test('`split` gives a few strings', () => {
