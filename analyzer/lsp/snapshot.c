@@ -1,6 +1,6 @@
 #include "lsp/snapshot.h"
 
-enum { SMALL_FILES = 64, SMALL_INSTRUCTIONS = 1500000, MOST_EXPLAINER_USES = 200 };
+enum { SMALL_FILES = 64, SMALL_INSTRUCTIONS = 4000000, MOST_EXPLAINER_USES = 200 };
 
 Snapshot *snapshot_new(Analysis *analysis) {
   Arena *arena = &analysis->arena;

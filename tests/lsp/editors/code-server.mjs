@@ -60,7 +60,7 @@ export async function openEditor(vsix, folder) {
   server.stdout.resume();
 
   const browser = await chromium.launch({ executablePath: exec('which', ['chromium']).stdout.trim(), args: ['--disable-gpu', '--disable-quic'] });
-  const page = await browser.newPage({ viewport: { width: 1280, height: 760 } });
+  const page = await browser.newPage({ viewport: { width: 1280, height: 920 } });
   page.setDefaultTimeout(90_000);
   await page.goto(`${address}/?folder=${folder}`);
   async function close() {

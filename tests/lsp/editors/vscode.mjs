@@ -105,11 +105,13 @@ await test('VS Code', async (t) => {
     const link = await tree.locator('svg a', { hasText: 'particle.js:6' }).last().boundingBox();
     await page.mouse.click(link.x + link.width / 2, link.y + link.height / 2);
     await status(/Ln 6, Col/).waitFor();
-    await goTo(5, 1);
-    await command('Go to Next Problem (Error, Warning, Info)');
-    await page.locator('.marker-widget', { hasText: 'conditional-field' }).waitFor();
+    await command('Problems: Focus on Problems View');
+    await page.locator('.markers-panel', { hasText: /conditional-field[^]*4 shapes reach this access/ }).waitFor();
+    await tree.getByRole('heading', { name: /speed.*polymorphic/ }).waitFor();
+    await command('View: Focus First Editor Group');
+    await goTo(12, 29);
+    await page.mouse.move(0, 0);
     await shoot('panel');
-    await page.keyboard.press('Escape');
   });
 
   await step('applies a quick fix, which the panel follows', async () => {
