@@ -28,6 +28,22 @@ export interface Related extends Position {
   message: string;
 }
 
+/** Replaces a range, whose end is exclusive. */
+export interface Edit extends Position {
+  endLine: number;
+  endColumn: number;
+  text: string;
+}
+
+export interface Fix {
+  title: string;
+  /** No program could observe it. Otherwise `risk` says how one could. */
+  safe: boolean;
+  risk?: string;
+  /** They may lie in other files than the finding. */
+  edits: Edit[];
+}
+
 export interface Finding extends Position {
   rule: string;
   level: Level;
@@ -36,6 +52,7 @@ export interface Finding extends Position {
   /** Exclusive. */
   endColumn: number;
   related: Related[];
+  fix?: Fix;
 }
 
 export interface Report {
