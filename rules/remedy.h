@@ -7,7 +7,7 @@ typedef enum {
   FILLER_UNDEFINED,
   FILLER_INTEGER,   // It only holds small integers, and no access was seen to miss it.
   FILLER_DOUBLE,    // The same for other numbers.
-  FILLER_INHERITED, // The method that it will hide.
+  FILLER_INHERITED, // The value or method of the prototype that it will hide.
 } Filler;
 
 typedef struct {

@@ -10,7 +10,7 @@ static bool is_wanted(const Check *check, const Field *field, bool is_instance) 
   const char *name = facts_key_text(check->facts, field->key);
   uint32_t reliances = survey_reliances(check->survey, field->kind, field->key);
   if (!field->is_believed || name[0] == '#' || starts_with(name, "Symbol(")) return false;
-  if (reliances & ~(is_instance ? RELIES_ON_METHOD : 0U)) return false;
+  if (reliances & ~(is_instance ? RELIES_ON_DEFAULT : 0U)) return false;
   return !is_instance || !field_is_certain(check, field) || field->least_rank != field->most_rank;
 }
 
@@ -89,9 +89,9 @@ static void plan_constructors(Check *check, Remedy *remedy, const FieldList *fie
     Place head = root == NONE ? NOWHERE : facts->roots.items[root].definition;
     if (table_get(&in_base, field->key) != NONE) {
       Place base = head_of(facts, survey->kinds[field->kind].base);
-      // In the base it would hide a method or an accessor that another subclass may have.
-      bool may_hide =
-          table_get(&survey->shared, field->key) != NONE && field_filler(check, field) != FILLER_INHERITED;
+      // In the base it could run an accessor that another subclass may have.
+      bool may_hide = table_get(&survey->shared, field->key) != NONE &&
+                      !(survey_reliances(survey, field->kind, field->key) & RELIES_ON_DEFAULT);
       if (may_hide && !place_equal(base, head) && field->constructor != survey->kinds[field->kind].base)
         continue;
       head = base;

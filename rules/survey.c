@@ -40,7 +40,12 @@ bool field_is_certain(const Check *check, const Field *field) {
 
 // `undefined` would make V8 box each double, and check each integer.
 Filler field_filler(const Check *check, const Field *field) {
-  if (survey_reliances(check->survey, field->kind, field->key) & RELIES_ON_METHOD) return FILLER_INHERITED;
+  const Survey *survey = check->survey;
+  if (survey_reliances(survey, field->kind, field->key) & RELIES_ON_DEFAULT) return FILLER_INHERITED;
+  // A subclass may have a method of that name, and never store to it.
+  bool has_relatives = survey->kinds[field->kind].base != NONE &&
+                       survey->kinds[survey_family(survey, field->kind)].next != NONE;
+  if (has_relatives && table_get(&survey->shared, field->key) != NONE) return FILLER_INHERITED;
   if (field->is_missed || !is_nearly_all(check, field->kind, field->objects)) return FILLER_UNDEFINED;
   if (field->representation == REPRESENTATION_DOUBLE) return FILLER_DOUBLE;
   bool is_integer =

@@ -35,6 +35,8 @@ bool draft_spread(Draft *draft, const Repair *repair) {
   const Node *arguments = literal->parent, *call = arguments->parent;
   if (arguments->kind != NODE_ARGUMENTS || arguments->first != literal || !is_assign_call(draft, call))
     return false;
+  // A further call would change the copy's shape again.
+  if (call->parent->kind == NODE_ARGUMENTS && is_assign_call(draft, call->parent->parent)) return false;
   EACH_CHILD(source, arguments) {
     if (source->kind == NODE_SPREAD || source->flags & IS_PARENTHESISED) return false;
     // The call evaluates all its arguments before it copies any.

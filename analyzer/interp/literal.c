@@ -41,7 +41,8 @@ static void copy_except(Vm *vm, Object *target, Value source, StepKind how, cons
   if (!is_object(source)) return;
   Object *from = as_object(source);
   object_add_flags(&vm->heap, target, from->flags & (OBJECT_OPEN | OBJECT_AMBIENT));
-  if (target->property_count > 0) record_reliance(&vm->heap.recorder, from->step, NONE, RELIES_ON_MERGE);
+  if (target->property_count > 0 && !(from->flags & OBJECT_SUPPLIED))
+    record_reliance(&vm->heap.recorder, from->step, NONE, RELIES_ON_MERGE);
   // Spread follows a fast source's map, where rest and `Object.assign` follow the language's order.
   bool follows_map = how != STEP_ASSIGN && !excluded && !map_is_dictionary(vm->heap.maps, from->map);
   KeyVec keys = vm_own_keys(vm, from, follows_map ? KEYS_SYMBOLS | KEYS_AS_ADDED : KEYS_SYMBOLS);

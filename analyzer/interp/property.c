@@ -141,8 +141,7 @@ static void note_hidden(Vm *vm, const Object *object, uint32_t key) {
   for (; is_object(link) && !hidden; link = as_object(link)->prototype)
     hidden = object_find(as_object(link), key);
   if (!hidden && !is_unknown(link)) return;
-  bool is_method = hidden && !hidden->is_accessor && is_kind(hidden->value, OBJECT_FUNCTION);
-  record_reliance(&vm->heap.recorder, object->step, key, is_method ? RELIES_ON_METHOD : RELIES_ON_DEFAULT);
+  record_reliance(&vm->heap.recorder, object->step, key, hidden ? RELIES_ON_DEFAULT : RELIES_ON_UNKNOWN);
 }
 
 static void set_name(Vm *vm, Object *object, Key key, Value value, StepKind how) {

@@ -66,6 +66,12 @@ const cases = {
     expected: 'this.read = this.read;',
     probe: SAME_MAP,
   },
+  'a late field with a default on the prototype': {
+    rule: 'late-field',
+    code: `function Job(id) { this.id = id; }\nJob.prototype.tries = 3;\nconst retry = (job) => { job.tries = 1; return job; };\n${hotLoop('i % 2 ? new Job(i) : retry(new Job(i))', 'o.id + o.tries')}`,
+    expected: 'this.id = id; this.tries = this.tries; }',
+    probe: SAME_MAP,
+  },
   'a late field of a built-in class\'s subclass': {
     rule: 'late-field',
     code: `import { EventEmitter } from 'node:events';\nclass Pipe extends EventEmitter {\n  constructor(id) {\n    super();\n    this.id = id;\n  }\n  close() { this.closed = this.listenerCount('x') === 0; return this; }\n}\n${hotLoop('i % 2 ? new Pipe(i) : new Pipe(i).close()', 'o.id')}`,

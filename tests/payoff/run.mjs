@@ -51,7 +51,8 @@ const percent = (ratio) => `${ratio < 0.995 ? '−' : ratio < 1.005 ? '' : '+'}$
 function line({ name, fixed, compared, difference, unstable, runs, ratios }) {
   const cells = [name, fixed, difference ? `**${difference}**` : `${count(compared)} same`];
   if (ratios) {
-    const times = ['before', 'after'].map((side) => median(runs.map((run) => run[side])).toPrecision(3));
+    const before = median(runs.map((run) => run.before));
+    const times = [before, before * median(ratios)].map((time) => time.toPrecision(3));
     const change = percent(median(ratios));
     cells.push(unstable.map(count).join(' → '), times.join(' → '), median(ratios) <= WORTHWHILE ? `**${change}**` : change);
     cells.push(`${percent(Math.min(...ratios))} to ${percent(Math.max(...ratios))}`);

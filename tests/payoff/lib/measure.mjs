@@ -60,7 +60,7 @@ function start(folder, side) {
 }
 
 // Two fresh processes take turns at the same rounds, so that both meet the same machine. Gives the medians over
-// those turns, once warm, of each one's milliseconds of CPU time for a round, and of the ratio of the two.
+// those turns, once warm, of the original's milliseconds of CPU time for a round, and of the ratio of the two.
 export async function timePair(folder, { warmMs, measuredMs }) {
   const runners = SIDES.map((side) => start(folder, side));
   let rounds = 1;
@@ -74,7 +74,7 @@ export async function timePair(folder, { warmMs, measuredMs }) {
       rounds = Math.max(1, Math.round((2 * TURN_MS) / (times[0] + times[1])));
     }
     const medianOf = (pick) => median(turns.map(pick));
-    return { before: medianOf(([a]) => a), after: medianOf(([, b]) => b), ratio: medianOf(([a, b]) => b / a) };
+    return { before: medianOf(([a]) => a), ratio: medianOf(([a, b]) => b / a) };
   }
   try {
     await runFor(warmMs);

@@ -18,7 +18,12 @@ globalThis.Date = new Proxy(Date, {
 });
 performance.now = () => 0;
 
-// What unsafe fixes are declared to change is left out: the order of keys, and keys that hold no value.
+function inheritedValue(object, key) {
+  const above = Object.getPrototypeOf(object);
+  return above ? (Object.getOwnPropertyDescriptor(above, key) ?? { value: inheritedValue(above, key) }).value : undefined;
+}
+
+// What unsafe fixes are declared to change is left out: the order of keys, and keys that hold no value of their own.
 function entriesOf(object) {
   if (types.isMap(object) || types.isSet(object)) return [...object.entries()].flat().map((item) => ['', item]);
   if (types.isNativeError(object)) return [['name', object.name], ['message', object.message]];
@@ -28,7 +33,7 @@ function entriesOf(object) {
   return Object.keys(object)
     .sort()
     .map((key) => [key, Object.getOwnPropertyDescriptor(object, key).value])
-    .filter(([, value]) => value !== undefined && !Number.isNaN(value) && typeof value !== 'function');
+    .filter(([key, value]) => value !== inheritedValue(object, key) && !Number.isNaN(value) && typeof value !== 'function');
 }
 
 const isOfNode = (value) => value instanceof Stream || value instanceof Server || value instanceof Timeout;
