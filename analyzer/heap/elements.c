@@ -114,6 +114,13 @@ static ElementsKind widened_for_values(const Object *array, ElementsKind kind) {
   return kind;
 }
 
+// Whether a store only replaces a value in a fast store, by one of a kind that it holds already.
+static bool changes_only_the_value(const Object *object, uint32_t index, Representation representation) {
+  return index < object->allocated && index < object->backing_capacity && !is_hole(object->elements[index]) &&
+         !object->dict && object->integrity == INTEGRITY_OPEN && elements_is_fast(object->elements_kind) &&
+         elements_with_value(object->elements_kind, representation) == object->elements_kind;
+}
+
 bool object_set_element(Heap *heap, Object *object, uint32_t index, Value value) {
   value = resolved(value);
   if (object->kind == OBJECT_TYPED_ARRAY) {
@@ -121,16 +128,23 @@ bool object_set_element(Heap *heap, Object *object, uint32_t index, Value value)
       object_put_element(heap, object, index, converted(heap, object->elements_kind, value));
     return true;
   }
-  bool is_new = is_hole(object_get_element(object, index));
-  if (object->integrity >= (is_new ? INTEGRITY_NONEXTENSIBLE : INTEGRITY_FROZEN)) return false;
   Representation representation = representation_of(value);
-  Backing backing = backing_store(backing_of(object), index, representation, is_new);
-  if (object->elements_kind == DICTIONARY_ELEMENTS && elements_is_fast(backing.kind))
-    backing.kind = widened_for_values(object, backing.kind);
-  object_set_elements_kind(heap, object, backing.kind);
-  object_put_element(heap, object, index, value);
-  object->backing_capacity = backing.capacity;
-  if (representation == REPRESENTATION_NONE && backing.kind < PACKED_ELEMENTS) object->flags |= OBJECT_UNSURE;
+  if (changes_only_the_value(object, index, representation)) {
+    unshare(heap, object);
+    object->elements[index] = value;
+    value_publish(heap, value);
+  } else {
+    bool is_new = is_hole(object_get_element(object, index));
+    if (object->integrity >= (is_new ? INTEGRITY_NONEXTENSIBLE : INTEGRITY_FROZEN)) return false;
+    Backing backing = backing_store(backing_of(object), index, representation, is_new);
+    if (object->elements_kind == DICTIONARY_ELEMENTS && elements_is_fast(backing.kind))
+      backing.kind = widened_for_values(object, backing.kind);
+    object_set_elements_kind(heap, object, backing.kind);
+    object_put_element(heap, object, index, value);
+    object->backing_capacity = backing.capacity;
+  }
+  if (representation == REPRESENTATION_NONE && object->elements_kind < PACKED_ELEMENTS)
+    object->flags |= OBJECT_UNSURE;
   return true;
 }
 

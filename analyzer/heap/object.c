@@ -43,22 +43,11 @@ void *object_add_data(Heap *heap, Object *object, size_t size) {
   return object->data;
 }
 
-void object_touch(Heap *heap, Object *object) {
-  if (object->epoch == heap->epoch) return;
+void object_save(Heap *heap, Object *object) {
   heap_save(heap, object, sizeof *object);
   if (object->data_size) heap_save(heap, object->data, object->data_size);
   object->epoch = heap->epoch;
   object->flags |= OBJECT_SHARES_PROPERTIES | OBJECT_SHARES_ELEMENTS;
-}
-
-void object_add_flags(Heap *heap, Object *object, uint16_t flags) {
-  if ((object->flags & flags) == flags) return;
-  object_touch(heap, object);
-  object->flags |= flags;
-}
-
-void value_publish(Heap *heap, Value value) {
-  if (is_object(value)) object_add_flags(heap, as_object(value), OBJECT_PUBLISHED);
 }
 
 // For what dates from initialisation: the same address is the same thing in every episode.

@@ -101,12 +101,25 @@ Object *object_copy(Heap *heap, Object *original);
 // Zeroed memory for `object->data`, at most 255 bytes. It is restored when an episode is undone, if
 // object_touch came before each change; what it points to is not.
 void *object_add_data(Heap *heap, Object *object, size_t size);
+// Puts an object from before the episode on the undo trail.
+void object_save(Heap *heap, Object *object);
+
 // Call before changing any field of an object, or its data, directly.
-void object_touch(Heap *heap, Object *object);
-void object_add_flags(Heap *heap, Object *object, uint16_t flags);
+static inline void object_touch(Heap *heap, Object *object) {
+  if (object->epoch != heap->epoch) object_save(heap, object);
+}
+
+static inline void object_add_flags(Heap *heap, Object *object, uint16_t flags) {
+  if ((object->flags & flags) == flags) return;
+  object_touch(heap, object);
+  object->flags |= flags;
+}
+
 ObjectId object_id(Heap *heap, Object *object);
 // Notes that `value` was stored in an object or a collection, after which new properties count as late.
-void value_publish(Heap *heap, Value value);
+static inline void value_publish(Heap *heap, Value value) {
+  if (is_object(value)) object_add_flags(heap, as_object(value), OBJECT_PUBLISHED);
+}
 
 // Named properties. `how` is the step to record, and decides which of V8's limits applies.
 

@@ -92,6 +92,7 @@ static inline double as_number(Value value) {
 
 // ECMAScript's ToInt32.
 static inline int32_t wrap_to_int32(double number) {
+  if (fabs(number) < 0x1p63) return (int32_t)(uint32_t)(int64_t)number;
   if (!isfinite(number)) return 0;
   return (int32_t)(uint32_t)(int64_t)fmod(number, 4294967296.0);
 }

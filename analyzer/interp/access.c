@@ -22,17 +22,24 @@ static inline uint32_t marks_of_value(Value value) {
   return (is_smi(value) ? ACCESS_SMI : 0) | (is_fraction ? ACCESS_DOUBLE : 0);
 }
 
+// What most loads find, with no code to run and no prototype to look at; else HOLE.
+static inline Value plain_value(const Object *object, Key key, uint32_t *marks) {
+  if (key.kind == KEY_INDEX) return key.id < object->allocated ? object->elements[key.id] : HOLE;
+  if (key.kind != KEY_NAME) return HOLE;
+  const Property *own = object_find(object, key.id);
+  // Accessors and exports are both tagged as cells.
+  if (own) return has_tag(own->value, TAG_CELL) ? HOLE : own->value;
+  *marks |= ACCESS_ABSENT;
+  return key.id == NAME_LENGTH && object->kind == OBJECT_ARRAY ? number_value(object->length) : HOLE;
+}
+
 Value access_get(Vm *vm, uint32_t site, Value target, Key key, Value receiver) {
   if (!is_object(target)) target = opaque_use(vm, target, key);
   if (vm->unwinding) return UNDEFINED;
   uint32_t step = history_of(vm, target), marks = marks_of_receiver(target);
-  const Property *own =
-      is_object(target) && key.kind == KEY_NAME ? object_find(as_object(target), key.id) : NULL;
-  if (!own && key.kind == KEY_NAME) marks |= ACCESS_ABSENT;
-  // Accessors and exports are both tagged as cells.
-  Value value = own && !has_tag(own->value, TAG_CELL)
-                    ? resolved(own->value)
-                    : property_get(vm, target, key, is_hole(receiver) ? target : receiver, site);
+  Value value = is_object(target) ? resolved(plain_value(as_object(target), key, &marks)) : HOLE;
+  if (!is_object(target) && key.kind == KEY_NAME) marks |= ACCESS_ABSENT;
+  if (is_hole(value)) value = property_get(vm, target, key, is_hole(receiver) ? target : receiver, site);
   if (!is_nullish(target)) record_access(&vm->heap.recorder, site, step, marks | marks_of_value(value));
   return value;
 }
@@ -40,11 +47,18 @@ Value access_get(Vm *vm, uint32_t site, Value target, Key key, Value receiver) {
 void access_set(Vm *vm, uint32_t site, Value target, Key key, Value value, StepKind how) {
   if (!is_object(target)) target = opaque_use(vm, target, key);
   if (vm->unwinding) return;
-  uint32_t marks = marks_of_receiver(target) | marks_of_value(resolved(value));
-  if (is_object(target) && key.kind == KEY_NAME && !object_find(as_object(target), key.id))
-    marks |= ACCESS_ABSENT;
-  if (!is_nullish(target)) record_access(&vm->heap.recorder, site, history_of(vm, target), marks);
-  vm_set(vm, target, key, value, how);
+  value = resolved(value);
+  uint32_t marks = marks_of_receiver(target) | marks_of_value(value), step = history_of(vm, target);
+  bool is_named = is_object(target) && key.kind == KEY_NAME;
+  const Property *own = is_named ? object_find(as_object(target), key.id) : NULL;
+  if (is_named && !own) marks |= ACCESS_ABSENT;
+  if (!is_nullish(target)) record_access(&vm->heap.recorder, site, step, marks);
+  // An ordinary field has no attributes, and needs no second search.
+  if (own && !own->attributes && !own->is_accessor && key.id != NAME_PROTOTYPE) {
+    object_overwrite(&vm->heap, as_object(target), own, value);
+  } else {
+    vm_set(vm, target, key, value, how);
+  }
 }
 
 Key access_key(Vm *vm, Value target, Value given, bool is_store) {

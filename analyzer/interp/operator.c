@@ -61,22 +61,32 @@ static Value add_unknown(Vm *vm, Value left, Value right) {
                      hash_mix(seed_of(&vm->heap, left), seed_of(&vm->heap, right)));
 }
 
-Value operator_binary(Vm *vm, Op op, Value left, Value right) {
-  if (is_number(left) && is_number(right)) return arithmetic(op, left, right);
-  if (op == OP_ADD) {
-    left = to_primitive(vm, left, NAME_DEFAULT);
-    right = to_primitive(vm, right, NAME_DEFAULT);
-    if (is_string(left) || is_string(right)) return vm_concat(vm, left, right);
-    Value sum = is_unknown(left) || is_unknown(right) ? add_unknown(vm, left, right) : HOLE;
-    if (!is_hole(sum)) return sum;
-  }
-  left = vm_to_number(vm, left);
-  right = vm_to_number(vm, right);
-  if (is_number(left) && is_number(right)) return arithmetic(op, left, right);
+static inline bool needs_no_conversion(Value value) {
+  return is_number(value) || (is_unknown(value) && is_hole(as_unknown(value)->resolved) &&
+                              !(as_unknown(value)->types & ~TYPE_NUMBER));
+}
+
+static Value unknown_arithmetic(Vm *vm, Op op, Value left, Value right) {
   uint64_t seed = hash_mix(seed_of(&vm->heap, left) + op, seed_of(&vm->heap, right));
   Value result = unknown_new(&vm->heap, result_types(op, types_of(left), types_of(right)), seed);
   bound_result(as_unknown(result), op, left, right);
   return result;
+}
+
+Value operator_binary(Vm *vm, Op op, Value left, Value right) {
+  if (!needs_no_conversion(left) || !needs_no_conversion(right)) {
+    if (op == OP_ADD) {
+      left = to_primitive(vm, left, NAME_DEFAULT);
+      right = to_primitive(vm, right, NAME_DEFAULT);
+      if (is_string(left) || is_string(right)) return vm_concat(vm, left, right);
+      Value sum = is_unknown(left) || is_unknown(right) ? add_unknown(vm, left, right) : HOLE;
+      if (!is_hole(sum)) return sum;
+    }
+    left = vm_to_number(vm, left);
+    right = vm_to_number(vm, right);
+  }
+  return is_number(left) && is_number(right) ? arithmetic(op, left, right)
+                                             : unknown_arithmetic(vm, op, left, right);
 }
 
 Value operator_unary(Vm *vm, const Instr *instr, Value operand) {
