@@ -8,7 +8,7 @@ static void lower_declarator(Frame *f, const Node *variables, const Node *declar
   if (target->next) {
     lower_assignment(f, declarator->span, target, target->next);
   } else if (!(variables->flags & IS_VAR) && own_register(f, target) != NONE) {
-    emit(f, declarator->span, OP_UNDEFINED, binding->slot, 0, 0);
+    emit(f, declarator->span, OP_UNDEFINED, own_register(f, target), 0, 0);
   }
 }
 
