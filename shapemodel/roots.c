@@ -131,9 +131,28 @@ static bool has_given_up(const MapTable *table, uint32_t site) {
   return table_find(table, cache_place(site, MAX_POLYMORPHIC_MAPS)).index != 0;
 }
 
+// Whether a copy can have the very map of this source.
+static bool is_ordinary(const MapTable *table, MapId source) {
+  const Map *map = table_map(table, source);
+  const Family *family = table_family(table, source);
+  return family->is_plain && !family->constructor.index &&
+         map->prototype.index == table->object_prototype.index && map->elements == HOLEY_ELEMENTS &&
+         !any_attributes(table, source);
+}
+
+// A cache refuses a copy whose fields would not widen along with those of its source.
+static bool has_unrelated_fields(const MapTable *table, MapId source) {
+  const Map *map = table_map(table, source);
+  if (!table->traits->spread_keeps_map || map->field_count == 0 || is_ordinary(table, source)) return false;
+  return !table->traits->spread_cache_is_patient || map->prototype.index != table->object_prototype.index;
+}
+
 void map_note_clone(MapTable *table, MapId source, uint32_t site) {
   if (!source.index) return;
-  uint16_t place = is_cacheable(table, source) ? 0 : MAX_POLYMORPHIC_MAPS;
+  bool fits = is_cacheable(table, source);
+  if (fits && table->traits->spread_cache_is_patient && table_family(table, source)->constructions_left > 0)
+    return;
+  uint16_t place = fits && !has_unrelated_fields(table, source) ? 0 : MAX_POLYMORPHIC_MAPS;
   for (; place < MAX_POLYMORPHIC_MAPS; place++) {
     MapId held = table_find(table, cache_place(site, place));
     if (!held.index || map_equal(held, source)) break;
@@ -161,9 +180,7 @@ MapId map_root_clone(MapTable *table, MapId source, uint32_t site) {
 
   const Map *map = table_map(table, source);
   const Family *family = table_family(table, source);
-  bool is_ordinary = family->is_plain && !family->constructor.index &&
-                     map->prototype.index == table->object_prototype.index && map->elements == HOLEY_ELEMENTS;
-  if (is_ordinary && !has_given_up(table, site) && !any_attributes(table, source)) {
+  if (is_ordinary(table, source) && !has_given_up(table, site)) {
     bool can_retrace = family->kind == ROOT_LITERAL && map_equal(map->tree_root, family->root);
     return can_retrace ? family->root : source;
   }

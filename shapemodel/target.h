@@ -7,12 +7,13 @@ typedef enum { TARGET_NODE20, TARGET_NODE22, TARGET_NODE24, TARGET_NODE26, TARGE
 #define DEFAULT_TARGET TARGET_NODE24
 
 typedef struct {
-  const char *name;                    // "node24"
-  const char *v8_version;              // "13.6"
-  bool delete_rolls_back;              // Deleting the newest property returns to the parent map.
-  bool spread_keeps_map;               // `{ ...s }` has the map of a plain `s`.
-  bool fill_repacks;                   // A whole-array `fill` picks a packed kind afresh.
-  bool prototype_comes_first;          // Setting the prototype before or after the stores gives one map.
+  const char *name;             // "node24"
+  const char *v8_version;       // "13.6"
+  bool delete_rolls_back;       // Deleting the newest property returns to the parent map.
+  bool spread_keeps_map;        // `{ ...s }` has the map of a plain `s`.
+  bool spread_cache_is_patient; // It takes locked literals, and passes over instances during slack tracking.
+  bool fill_repacks;            // A whole-array `fill` picks a packed kind afresh.
+  bool prototype_comes_first;   // Setting the prototype before or after the stores gives one map.
   bool wide_literal_is_dictionary;     // A literal of 128 keys or more.
   bool overwritten_fields_are_limited; // Named stores give up beyond 128 such fields outside the object.
   bool concat_keeps_holey_doubles;     // With an argument that is no array; else holes box the result.

@@ -239,7 +239,9 @@ void vm_defer(Vm *vm, Value callee, const Value *arguments, uint32_t count) {
 }
 
 void vm_run_deferred(Vm *vm) {
-  for (uint32_t i = 0; i < vm->path.deferred.count && vm->ticks <= vm->path.wind_down_at; i++) {
+  for (uint32_t i = 0; vm->ticks <= vm->path.wind_down_at; i++) {
+    while (i == vm->path.deferred.count && await_release(vm)) vm_recover(vm);
+    if (i == vm->path.deferred.count) break;
     Deferred call = vm->path.deferred.items[i];
     vm_call(vm, call.callee, UNDEFINED, call.arguments, call.count);
     vm_recover(vm);

@@ -94,7 +94,6 @@ static Value evaluate(Vm *vm, Frame *frame, const Instr *instr) {
       return FALSE_VALUE;
     case OP_ITERATE: return access_iterate(vm, module->first_site + instr->d, r[instr->b]);
     case OP_ITERATE_KEYS: return iterate_keys(vm, r[instr->b]);
-    case OP_AWAIT: return promise_await(vm, r[instr->b]);
     case OP_JSX: return call_component(vm, r[instr->b], r[instr->c]);
     case OP_REQUIRE: return module_import(vm, module, instr->b);
     case OP_IMPORT: {
@@ -232,6 +231,10 @@ static Value run(Vm *vm, Frame *frame) {
       case OP_CONSTRUCT: result = call_instruction(vm, frame, instr); break;
       case OP_RETURN: return r[instr->a];
       case OP_RETURN_DERIVED: return types_of(r[instr->a]) & TYPE_REFERENCE ? r[instr->a] : r[instr->b];
+      case OP_AWAIT:
+        result = await_instruction(vm, frame, r[instr->b]);
+        if (frame->yielded) return result;
+        break;
       case OP_YIELD: frame->yielded = true; return r[instr->b];
       case OP_THROW:
         if (!is_hole(r[instr->a]) && error_pass_over(vm)) return call_substitute(vm, frame->code);

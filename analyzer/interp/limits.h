@@ -29,6 +29,8 @@ enum {
   STARTUP_ROUNDS_WITH_DECISIONS = 2000,
   STARTUP_RECURSION_WITH_DECISIONS = 8,
   MAX_DEFERRED_CALLS = 100000,
+  // A call that waits is off the stack, where no limit on recursion sees it. So later ones go on at once.
+  MAX_WAITS = 200,
 
   // Episodes.
   ROUNDS_WITH_DECISIONS = 12,

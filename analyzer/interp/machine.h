@@ -141,6 +141,13 @@ Object *instance_new(Vm *vm, ObjectKind kind, Object *base, Object *new_target, 
 // generator.c
 Value generator_new(Vm *vm, const Frame *frame);
 
+// await.c
+// If the call has to wait, this sets `frame->yielded` and gives the promise for the call to return.
+Value await_instruction(Vm *vm, Frame *frame, Value value);
+// For when nothing is left that could settle their promises: the call that has waited longest is given an
+// unknown. False if none waits.
+bool await_release(Vm *vm);
+
 // create.c
 void create_shared_histories(Vm *vm);
 MapId shared_root(Vm *vm, uint64_t identity, ObjectId prototype, ElementsKind elements, const char *name);

@@ -8,6 +8,7 @@ typedef struct Vm Vm;
 typedef struct Code Code;
 typedef struct Frame Frame;
 typedef struct Module Module;
+typedef struct Waiter Waiter;
 
 typedef enum {
 #define INTRINSIC(id, name, prototype) INTRINSIC_##id,
@@ -75,6 +76,8 @@ typedef struct {
   Table fresh_seeds;
   Table meanings; // From an invented name to the key that it was taken for.
   Vec(Deferred) deferred;
+  Vec(Waiter *) waiters; // Each time that a call has stopped at an `await`.
+  uint32_t first_waiter; // Those before it have gone on.
 } Path;
 
 enum { FUNCTION_MAP_KINDS = 8 };

@@ -58,6 +58,7 @@ const copy = (random) =>
     [1, `@ = [${value(random)}, ...@];`],
     [1, `@ = [...@, ${value(random)}];`],
     [1, '@ = Array.from(@);'],
+    [0.5, '@ = [...@.values()];'],
     [1, `@ = @.map(${random.pick([SAME_VALUE, `() => ${value(random)}`])});`],
     [1, `@ = @.filter(${random.pick(['() => true', '(x, i) => i > 0'])});`],
   ]);

@@ -12,7 +12,7 @@ function oddLiteral(random, scope) {
   const odd = random.pick([
     `[names.${key(random)}]: ${value(random)}`,
     `[symbol]: ${value(random)}`,
-    `${random.between(0, 3)}: ${value(random)}`,
+    `${random.pick([0, 1, 3, 32, 33, 404])}: ${value(random)}`,
     `'${key(random)}': ${value(random)}`,
     `${key(random)}() {}`,
     `get ${key(random)}() { return 1; }`,
@@ -31,10 +31,16 @@ function wideLiteral(random) {
   return { text: literal(numbered(count).map((name) => `${name}: 1`)), once: count >= 128 };
 }
 
-function json(random) {
+function jsonObject(random) {
   const names = random.chance(0.15) ? numbered(wideCount(random)) : keys(random, 0, 5);
   const text = names.map((name) => `"${name}":${random.pick(['1', '2', '0.5', '"text"', 'null'])}`);
-  return `JSON.parse('{${text.join(',')}}')`;
+  if (random.chance(0.1)) text.push(`"${random.pick([0, 34, 35, 404])}":1`);
+  return `{${text.join(',')}}`;
+}
+
+function json(random) {
+  const siblings = random.several(1, 3, () => jsonObject(random));
+  return siblings.length === 1 ? `JSON.parse('${siblings[0]}')` : `JSON.parse('[${siblings.join(',')}]').pop()`;
 }
 
 const pairs = (random) => keys(random, 0, 5).map((name) => `['${name}', ${value(random)}]`);

@@ -2,6 +2,7 @@
 
 #include "interp/builtins/builtins.h"
 #include "interp/builtins/objects.h"
+#include "interp/machine.h"
 
 typedef enum { PENDING, FULFILLED, REJECTED } PromiseState;
 
@@ -165,7 +166,8 @@ Value promise_await(Vm *vm, Value value) {
   if (!is_object(value)) return value;
   const Object *object = as_object(promise_settled(vm, value, false));
   while (((const Promise *)object->data)->state == PENDING) {
-    if (!run_next_job(vm)) return unknown_new(&vm->heap, TYPE_ANY, vm_fresh_seed(vm, OBJECT_PROMISE));
+    if (!run_next_job(vm) && !await_release(vm))
+      return unknown_new(&vm->heap, TYPE_ANY, vm_fresh_seed(vm, OBJECT_PROMISE));
   }
   const Promise *promise = object->data;
   if (promise->state == FULFILLED) return resolved(promise->result);

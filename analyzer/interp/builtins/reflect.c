@@ -111,6 +111,7 @@ static Value reflect_own_keys(Vm *vm, const Call *call) {
 static Value construct_proxy(Vm *vm, const Call *call) {
   Types types = types_of(argument(call, 0)) & TYPE_REFERENCE;
   if (!types) return type_error(vm);
+  if (is_object(argument(call, 0))) object_add_flags(&vm->heap, as_object(argument(call, 0)), OBJECT_UNSURE);
   vm_escape(vm, argument(call, 0));
   vm_escape(vm, argument(call, 1));
   return unknown_new(&vm->heap, types, vm_fresh_seed(vm, vm_call_seed(vm, call)));
