@@ -3,8 +3,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
 
-enum { SMALLEST_CHUNK = 4 << 10, LARGEST_CHUNK = 1 << 20 };
+enum { SMALLEST_CHUNK = 4 << 10, HUGE_PAGE = 2 << 20, HUGE_FROM = 4 << 20 };
 
 struct ArenaChunk {
   ArenaChunk *previous;
@@ -22,13 +25,26 @@ static ArenaChunk *take_spare(Arena *arena, size_t size) {
   return NULL;
 }
 
+// A huge page costs one fault where small ones cost 512.
+static void *allocate(size_t size) {
+#ifdef __linux__
+  if (size % HUGE_PAGE == 0) {
+    void *pages = aligned_alloc(HUGE_PAGE, size);
+    if (pages) (void)madvise(pages, size, MADV_HUGEPAGE);
+    return pages;
+  }
+#endif
+  return malloc(size);
+}
+
 // Chunks grow with the arena, so the many arenas of small files stay small.
 static ArenaChunk *new_chunk(const Arena *arena, size_t size) {
-  size_t capacity = arena->size / 4;
+  size_t capacity = arena->size < HUGE_FROM ? arena->size / 4 : 0;
   if (capacity < SMALLEST_CHUNK) capacity = SMALLEST_CHUNK;
-  if (capacity > LARGEST_CHUNK) capacity = LARGEST_CHUNK;
   if (capacity < size) capacity = size;
-  ArenaChunk *chunk = malloc(sizeof(ArenaChunk) + capacity);
+  if (arena->size >= HUGE_FROM || capacity >= HUGE_FROM)
+    capacity = (sizeof(ArenaChunk) + capacity + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE - sizeof(ArenaChunk);
+  ArenaChunk *chunk = allocate(sizeof(ArenaChunk) + capacity);
   if (!chunk) {
     (void)fputs("shapelint: out of memory\n", stderr);
     _Exit(2);
