@@ -18,7 +18,9 @@ static bool is_final(const Draft *draft, const Node *class_node) {
   const Node *name = class_node->first;
   if (!(class_node->flags & IS_DECLARATION) || class_node->parent->kind == NODE_EXPORT || draft->has_eval)
     return false;
-  if (has_prying_field(class_node) || draft_mentions(draft, MENTION_OBJECT_PROTOTYPE, "")) return false;
+  if (has_prying_field(class_node) || draft_mentions(draft, MENTION_OBJECT_PROTOTYPE, "") ||
+      draft_mentions(draft, MENTION_REFLECTION, ""))
+    return false;
   EACH_NODE(node, draft->tree->root) {
     if (node->kind == NODE_METHOD && node->flags & IS_SETTER && node->parent->parent == class_node)
       return false;

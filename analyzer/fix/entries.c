@@ -59,6 +59,10 @@ bool entries_absorb(Draft *draft, Entries *entries, const Holder *holder, const 
       !is_at(text, equals, "="))
     return false;
   if (statement->span.end != store->span.end && statement->span.end != tail + 1) return false;
+  bool is_first = !entries->statement;
+  uint32_t from = is_first ? holder->statement->span.end : entries->end, next = skip_trivia(text, from);
+  // The tree leaves out `debugger` and the declarations of types.
+  if ((is_at(text, next, ";") ? skip_trivia(text, next + 1) : next) != statement->span.start) return false;
   if (memchr(text.bytes + equals, '\0', store->span.end - equals)) return false;
 
   const char *value = indented(draft, trimmed(text_between(text, equals + 1, store->span.end)));
@@ -67,8 +71,6 @@ bool entries_absorb(Draft *draft, Entries *entries, const Holder *holder, const 
                   !(holder->statement->flags & IS_VAR) && holder->target->binding->kind == BINDING_LEXICAL;
   Entry entry = {name_of(draft, member), is_short ? key : draft_format(draft, "%s: %s", key, value),
                  statement, store->last, .turn = entries->items.count};
-  bool is_first = !entries->statement;
-  uint32_t from = is_first ? holder->statement->span.end : entries->end;
   // A comment beside the literal's own statement stays with the literal.
   Lines *beside = !is_first ? &vec_last(&entries->items)->beside : &entries->opening;
   read_gap(draft, from, statement->span.start, beside, &entry.above);

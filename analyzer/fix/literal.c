@@ -108,8 +108,7 @@ static bool arrange(Draft *draft, Entries *entries, const Repair *repair) {
   return true;
 }
 
-static bool may_swap(const Draft *draft, const Entry *left, const Entry *right) {
-  Effect first = effect_of(draft, left->value), second = effect_of(draft, right->value);
+static bool may_swap(Effect first, Effect second) {
   return first == EFFECT_NONE || second == EFFECT_NONE || (first < EFFECT_ANY && second < EFFECT_ANY);
 }
 
@@ -120,14 +119,17 @@ typedef struct {
 // False if values with side effects would be evaluated in another order.
 static bool compare(const Draft *draft, const Entries *entries, Difference *difference) {
   const Entry *items = entries->items.items;
+  Effect effects[MAX_ENTRIES] = {0};
   *difference = (Difference){0};
+  if (entries->items.count > MAX_ENTRIES) return false;
   for (uint32_t i = 0; i < entries->items.count; i++) {
     difference->is_filled |= !items[i].node;
     if (!items[i].node) continue;
+    effects[i] = effect_of(draft, items[i].value);
     difference->names_function |= items[i].turn >= entries->written && is_anonymous(items[i].value);
     for (uint32_t j = 0; j < i; j++) {
       if (!items[j].node || items[j].turn < items[i].turn) continue;
-      if (!may_swap(draft, &items[i], &items[j])) return false;
+      if (!may_swap(effects[i], effects[j])) return false;
       difference->is_moved = true;
     }
   }
@@ -150,8 +152,7 @@ static bool plan(Draft *draft, const Node *literal, const Repair *repair, bool a
   *entries = entries_read(draft, literal);
   if (repair->kind == REPAIR_RESHAPE && !is_plain(entries)) return false;
   if (absorbs && is_plain(entries)) absorb_stores(draft, entries, repair);
-  return arrange(draft, entries, repair) && compare(draft, entries, difference) &&
-         entries->items.count <= MAX_ENTRIES;
+  return arrange(draft, entries, repair) && compare(draft, entries, difference);
 }
 
 // `options || {}` stands in for the caller's object, whose shape is beyond our reach.

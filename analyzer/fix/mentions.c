@@ -103,6 +103,9 @@ static void read_word(Reader *reader, uint32_t start, uint32_t end) {
   if (text_is(word, "__defineSetter__") ||
       (text_is(word, "prototype") && hands_out_object_prototype(text, start, next)))
     add(reader, MENTION_OBJECT_PROTOTYPE, end, end);
+  if (text_is(word, "getPrototypeOf") || text_is(word, "__proto__") ||
+      (is_member && text_is(word, "constructor")))
+    add(reader, MENTION_REFLECTION, end, end);
   if (reader->names_process && text_is(word, "env") && !is_one_of(byte_at(text, next), ".[") &&
       !ends_at(text, start, "...process."))
     add(reader, MENTION_ENVIRONMENT, end, end);

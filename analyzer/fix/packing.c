@@ -73,6 +73,12 @@ static bool is_element_store(const Draft *draft, const Node *statement, const No
          index->binding == counter;
 }
 
+// Any other key could be "length".
+static bool is_index(const Node *key, const Binding *counter) {
+  return key->kind == NODE_NUMBER || (key->kind == NODE_IDENTIFIER && key->binding == counter) ||
+         (key->kind == NODE_BINARY && key->op != OP_ADD);
+}
+
 // Whether each round stores its element, and does nothing with the array but read others.
 static bool fills_in_order(const Draft *draft, const Node *body, const Node *array, const Binding *counter) {
   const Node *store = body->kind == NODE_BLOCK ? body->first : body;
@@ -83,7 +89,7 @@ static bool fills_in_order(const Draft *draft, const Node *body, const Node *arr
     if (node->kind == NODE_IDENTIFIER && node->binding == counter && node->role != ROLE_READ) return false;
     if (node->kind != array->kind || !reads_alike(draft, node, array)) continue;
     const Node *element = node->parent, *use = element->parent;
-    if (element->kind != NODE_SUBSCRIPT || element->first != node || element->last->kind == NODE_STRING)
+    if (element->kind != NODE_SUBSCRIPT || element->first != node || !is_index(element->last, counter))
       return false;
     if (array->kind == NODE_IDENTIFIER && node->binding != array->binding) return false;
     bool is_operand = use->kind == NODE_BINARY || use->kind == NODE_ARGUMENTS ||

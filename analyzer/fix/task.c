@@ -60,6 +60,19 @@ static bool open_file(Draft *draft, Arena *scratch, const char *path) {
   return true;
 }
 
+// An edit under such a comment could cure the error, which is itself an error.
+static bool touches_expected_error(const Draft *draft) {
+  for (uint32_t i = 0; draft->is_typescript && i < draft->outcome.edits.count; i++) {
+    Span span = draft->outcome.edits.items[i].place.span;
+    uint32_t line = (uint32_t)(indent_at(draft->text, span.start).bytes - draft->text.bytes);
+    Text above = indent_at(draft->text, skip_spaces_back(draft->text, line));
+    if (text_contains(text_between(draft->text, (uint32_t)(above.bytes - draft->text.bytes), span.end),
+                      "@ts-expect-error"))
+      return true;
+  }
+  return false;
+}
+
 void tasks_draft(Arena *arena, const Mentions *mentions, const FileTasks *work) {
   Arena scratch = {0};
   Draft draft = {.arena = arena,
@@ -71,7 +84,7 @@ void tasks_draft(Arena *arena, const Mentions *mentions, const FileTasks *work) 
   for (uint32_t i = 0; is_open && i < work->tasks.count; i++) {
     Task *task = work->tasks.items[i];
     draft.outcome = (Outcome){0};
-    task->is_made = drafters[task->repair->kind](&draft, task->repair);
+    task->is_made = drafters[task->repair->kind](&draft, task->repair) && !touches_expected_error(&draft);
     Lines *keys = &draft.outcome.keys; // They may lie in the tree.
     for (uint32_t j = 0; j < keys->count; j++) keys->items[j] = arena_string(arena, keys->items[j]);
     task->outcome = draft.outcome;

@@ -25,6 +25,7 @@ const observable = {
   'the keys are in another order': building('  const p = {};\n  p.y = y;\n  p.x = x;'),
   'the constructor looks at the field first': `class Body {\n  speed;\n  constructor(speed) {\n    if (speed < 1) console.log(this.speed);\n    this.speed = speed;\n  }\n}\n${moving}`,
   'a subclass could have a setter': `export class Body {\n  constructor() {\n    this.speed = 0;\n  }\n}\n${moving}`,
+  'the prototype can be reached from an object': `class Body {\n  constructor() {\n    this.speed = 0;\n  }\n}\n${moving}export const shared = Object.getPrototypeOf(all[0]);\n`,
   'the length may be invalid': `function fill(n) {\n  const list = new Array(n);\n  for (let i = 0; i < n; i++) list[i] = i;\n  return list;\n}\nconst make = () => fill(50);\n${summing}`,
 };
 

@@ -20,6 +20,8 @@ const cases = {
   'a field that takes undefined': [job('private error: string | undefined;'), 'error: string | undefined = undefined;'],
   'a definite field': [job('error!: string;'), '  error: string = undefined!;'],
   'a declared field': [job('declare error: (() => void) | string;'), '  error: (() => void) | string = undefined!;'],
+  'a field whose error is expected': [job('// @ts-expect-error\n  error: string;'), '  error: string;'],
+  'a type between the stores': [point('  const p: any = {};\n  p.x = x;\n  type Y = number;\n  p.y = y as Y;\n  return p;'), '  type Y = number;\n  p.y = y as Y;'],
   'a field that the class lacks': [job('', "(this as any).error = 'e'"), 'constructor(public id: number) {}'],
   'an interface': [user('interface Base { email?: string }\ninterface User extends Base { id: number }', 'const o: User = { id }'), '{ id, email: undefined }', '{ id, email: undefined! }'],
   'an index signature': [user('', 'const o: Record<string, number> = { id }', 'o.email = 1').replace('{ id: number }[]', 'any[]'), '{ id, email: undefined! }'],
