@@ -60,6 +60,10 @@ foreach(script IN LISTS scripts)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "SHAPELINT=${PROJECT_BINARY_DIR}/shapelint")
 endforeach()
 
+if(SHAPELINT_SANITIZE OR SHAPELINT_SANITIZE_THREADS)
+  set_property(TEST differential/differential APPEND PROPERTY ENVIRONMENT DIFFERENTIAL_COUNT=200)
+endif()
+
 # Scores against what V8 really did.
 function(add_score name scorer)
   add_test(NAME score/${name} COMMAND "${NODE}" tests/${scorer} "${PROJECT_BINARY_DIR}/shapelint" ${ARGN}

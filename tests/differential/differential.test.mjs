@@ -8,12 +8,15 @@ import { difference, judge, shrink } from './compare.mjs';
 import { generate } from './generate.mjs';
 import { observe, predict, targetOf } from './judges.mjs';
 
+const TARGETS = ['node20', 'node22', 'node24', 'node26'];
+
 const node = process.env.DIFFERENTIAL_NODE ?? process.execPath;
 const seed = Number(process.env.DIFFERENTIAL_SEED ?? 1);
 const count = Number(process.env.DIFFERENTIAL_COUNT ?? 1000);
 const engine = { node, target: targetOf(node) };
+const skip = !TARGETS.includes(engine.target) && `${engine.target} is not modelled`;
 
-test(`${count} programs of seed ${seed} get the predicted maps on ${engine.target}`, () => {
+test(`${count} programs of seed ${seed} get the predicted maps on ${engine.target}`, { skip }, () => {
   assert.ok(Number.isInteger(seed) && count > 0, 'the seed and the count must be whole numbers');
   const programs = Array.from({ length: count }, (_, number) => generate(seed, number));
   const { disagreements, broken } = judge(engine, programs);
@@ -24,7 +27,7 @@ test(`${count} programs of seed ${seed} get the predicted maps on ${engine.targe
   assert.fail(`${headline}\n\n${lines.join('\n')}\n\n${text}`);
 });
 
-test('the comparison notices a wrong partition, mode or elements kind', () => {
+test('the comparison notices a wrong partition, mode or elements kind', { skip }, () => {
   const program = (first, second) => `const x = ${first}, y = ${second}; x.$x; y.$y;`;
   const same = program('{ a: 1 }', '{ a: 2 }');
   const pairs = [
