@@ -2,7 +2,7 @@
 #include "explore/explorer.h"
 #include "interp/builtins/builtins.h"
 
-static const double IS_LENIENT = 0.6, DOUBLES_BUDGET = 0.4, CALLS_AGAIN = 0.3, ONLY_READS = 0.1,
+static const double IS_LENIENT = 0.6, DOUBLES_BUDGET = 0.4, CALLS_AGAIN = 0.3, ONLY_READS = 0.1, FAVOURS_FIRST = 2,
                     CALLBACK_CALLS = 0.3, TICKS_PER_REACH = 2;
 static const float INTERNAL_CREDIBILITY = 0.5F;
 
@@ -24,7 +24,8 @@ static uint32_t make_inputs(Explorer *explorer, const Entry *entry, uint64_t see
 // Of the first few kinds that have the method.
 static Object *obtain_receiver(Explorer *explorer, const Entry *entry, uint64_t seed) {
   uint32_t count = entry->settled_receivers < MOST_RECEIVERS ? entry->settled_receivers : MOST_RECEIVERS;
-  return count ? pool_obtain(explorer, entry->receivers.items[hash_mix(seed, OP_THIS) % count], seed) : NULL;
+  double draw = pow(hash_fraction(hash_mix(seed, OP_THIS)), FAVOURS_FIRST);
+  return count ? pool_obtain(explorer, entry->receivers.items[(uint32_t)(draw * count)], seed) : NULL;
 }
 
 static Value call_method(Vm *vm, const Entry *entry, Object *receiver, const Value *inputs, uint32_t count) {

@@ -169,6 +169,9 @@ Value episode_call(Explorer *explorer, uint32_t entry, Object *subject, uint64_t
 // schedule.c
 void schedule_rounds(Explorer *explorer);
 
+// A count only to the next power of two, so that small changes elsewhere leave a ranking alone.
+static inline uint32_t magnitude(uint32_t count) { return count ? 32 - (uint32_t)__builtin_clz(count) : 0; }
+
 static inline bool chance_of(uint64_t seed, uint64_t purpose, double chance) {
   return hash_fraction(hash_mix(seed, purpose)) < chance;
 }

@@ -36,7 +36,7 @@ enum {
   POOL_SIZE = 256,
   MOST_PRODUCERS = 6,
   MOST_RECIPES = 8,
-  MOST_RECEIVERS = 4, // Kinds for one method; with more, the client itself would make it megamorphic.
+  MOST_RECEIVERS = 3, // Kinds for one method; with more, the client itself would make it megamorphic.
   MOST_GUESSES = 3,   // Kinds for one origin.
   ORIGIN_DEPTH = 4,
   MOST_ORIGIN_KEYS = 48,

@@ -102,9 +102,6 @@ static int best_first(const void *left, const void *right) {
   return a->rank != b->rank ? COMPARE(b->rank, a->rank) : COMPARE(b->draw, a->draw);
 }
 
-// Only to the next power of two, so that small changes elsewhere leave the order alone.
-static uint32_t magnitude(uint32_t count) { return count ? 32 - (uint32_t)__builtin_clz(count) : 0; }
-
 typedef Vec(Match) Choice;
 
 static void take_best(Explorer *explorer, Origin *origin, Choice *choice, uint32_t most) {

@@ -62,10 +62,29 @@ static bool is_reached(const Explorer *explorer, const Code *code) {
   return calls->startup > 0 || calls->explored > 0;
 }
 
+static uint64_t popularity(const Explorer *explorer, const Entry *entry, uint32_t id) {
+  const Kind *kind = &explorer->kinds.items[id];
+  return (uint64_t)magnitude(kind->sightings) << 32 | (uint32_t)hash_mix(entry->seed, kind->seed);
+}
+
+// Brings to the front the kinds that the library hands out most.
+static void rank_receivers(const Explorer *explorer, Entry *entry) {
+  uint32_t *kinds = entry->receivers.items;
+  entry->settled_receivers = entry->receivers.count;
+  for (uint32_t i = 0; i < MOST_RECEIVERS; i++) {
+    for (uint32_t j = i + 1; j < entry->receivers.count; j++) {
+      if (popularity(explorer, entry, kinds[j]) <= popularity(explorer, entry, kinds[i])) continue;
+      uint32_t displaced = kinds[i];
+      kinds[i] = kinds[j];
+      kinds[j] = displaced;
+    }
+  }
+}
+
 static void settle_entry(const Explorer *explorer, Entry *entry) {
   bool is_called = entry->code && entry->code->called_by_program;
   entry->appeal = entry->is_internal || is_called ? CALLED_BY_PROGRAM : 1;
-  entry->settled_receivers = entry->receivers.count;
+  rank_receivers(explorer, entry);
   entry->changes_objects = entry->was_seen_changing;
   if (entry->is_foreign) return;
   if (!entry->is_internal) {
