@@ -110,6 +110,10 @@ void entries_collect(Explorer *explorer, Value value, bool is_handler) {
   for (uint32_t i = 0; i < walk.queue.count; i++) {
     Found found = walk.queue.items[i];
     Object *object = as_object(found.value);
+    // Its methods are meant for the objects that inherit them.
+    if (object->kind != OBJECT_FUNCTION && (object->flags & OBJECT_PROTOTYPE) &&
+        object_find(object, NAME_CONSTRUCTOR))
+      continue;
     if (object->kind == OBJECT_FUNCTION) {
       Value self = is_handler && is_literal(found.holder) ? HOLE : found.holder;
       add_function(explorer, object, self, found.name, (Entry){.is_handler = is_handler});

@@ -2,8 +2,8 @@
 #include "explore/explorer.h"
 #include "interp/builtins/builtins.h"
 
-static const double IS_LENIENT = 0.6, DOUBLES_BUDGET = 0.4, CALLS_AGAIN = 0.3, ONLY_READS = 0.1, FAVOURS_FIRST = 2,
-                    CALLBACK_CALLS = 0.3, TICKS_PER_REACH = 2;
+static const double IS_LENIENT = 0.6, DOUBLES_BUDGET = 0.4, CALLS_AGAIN = 0.3, ONLY_READS = 0.1,
+                    FORCES_ARMS = 0.5, FAVOURS_FIRST = 2, CALLBACK_CALLS = 0.3, TICKS_PER_REACH = 2;
 static const float INTERNAL_CREDIBILITY = 0.5F;
 
 enum { MOST_INPUTS = 12, EXTRA_INPUTS = 2 };
@@ -274,6 +274,8 @@ void episode_run(Explorer *explorer, uint32_t id, uint64_t seed) {
   const Entry *entry = &explorer->entries.items[id];
   heap_begin_episode(&vm->heap);
   vm->path = (Path){.salt = seed};
+  if (explorer->is_library && explorer->round >= FIRST_FORCING_ROUND && chance_of(seed, OP_JUMP, FORCES_ARMS))
+    vm->path.forcings_left = MOST_FORCINGS;
   vm->heap.recorder.instruction = NONE;
   vm->heap.recorder.repeated = false;
   // In a program that exports nothing, what start-up did not call is dead, and must not disturb what lives.

@@ -84,11 +84,10 @@ static void instance(void *context, Unknown *unknown, Object *prototype) {
   if (chosen != NONE) become(explorer, unknown, chosen);
 }
 
-enum { XRESULT = 1 };
 // A callback is the client's own code: it uses the library in turn, and what it returns is another input.
 static void called(void *context, const Unknown *input, Unknown *result) {
   Explorer *explorer = context;
-  if (XRESULT) result->origin = part_of(explorer, input->origin, name_key(NAME_CONSTRUCTOR));
+  result->origin = part_of(explorer, input->origin, name_key(NAME_CONSTRUCTOR));
   result->depth = (uint8_t)(input->depth + 1);
   episode_call_back(explorer, result->seed);
 }

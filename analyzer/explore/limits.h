@@ -3,13 +3,15 @@
 
 enum {
   SEED = 0, // Another one shows how much of a score is luck.
-  ROUNDS = 6,
-  FIRST_INTERNAL_ROUND = 4, // From here on, what nothing has reached is called directly.
+  ROUNDS = 8,
+  FIRST_FORCING_ROUND = 3, // From here on, some episodes force their way into arms that none has taken.
+  MOST_FORCINGS = 4,
+  FIRST_INTERNAL_ROUND = 6, // From here on, what nothing has reached is called directly.
   // In each round, for each call, creation and store in the code that an entry reaches.
   TICKS_PER_OPERATION = 40,
   FULL_EFFORT_OPERATIONS = 10000,
-  FIRST_EPISODES = 2,    // Of a new entry, whose reach is not known yet.
-  MOST_EPISODES = 2000,  // Of one entry in one round.
+  FIRST_EPISODES = 2,   // Of a new entry, whose reach is not known yet.
+  MOST_EPISODES = 2000, // Of one entry in one round.
 
   // Real programs stay well within these, which end those built to explode.
   MOST_TICKS = 30000000,

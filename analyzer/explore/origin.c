@@ -3,7 +3,7 @@
 #include "explore/explorer.h"
 
 static const double LEAST_MATCH = 0.6, NEAR_BEST = 0.85;
-enum { LEAST_FAMILY = 3, XOPT = 1, MOST_FAMILY = 24 };
+enum { LEAST_FAMILY = 3, MOST_FAMILY = 24 };
 
 uint32_t origin_with(Explorer *explorer, uint64_t seed, uint32_t depth) {
   uint32_t *id = table_slot(&explorer->arena, &explorer->origin_ids, seed);
@@ -78,8 +78,8 @@ static void find_matches(const Explorer *explorer, Arena *scratch, const Origin 
   }
 }
 
-static bool count_precedents(const Explorer *explorer, const Origin *origin, Matches *matches) {
-  bool is_record = false;
+static uint32_t count_precedents(const Explorer *explorer, const Origin *origin, Matches *matches) {
+  uint32_t roots = 0;
   const Facts *facts = explorer->vm->heap.facts;
   for (uint32_t i = 0; i < origin->sites.count; i++) {
     const Site *site = &facts->sites.items[origin->sites.items[i]];
@@ -88,13 +88,13 @@ static bool count_precedents(const Explorer *explorer, const Origin *origin, Mat
       uint32_t executions = sighting->tally.startup + sighting->tally.explored;
       uint32_t episodes = sighting->tally.startup + sighting->tally.credible;
       if (sighting->supplied * 2 > executions || episodes == 0) continue;
-      is_record |= map_info(facts->maps, sighting->map).root_kind == ROOT_LITERAL;
+      roots |= 1U << map_info(facts->maps, sighting->map).root_kind;
       uint32_t kind = kind_of_map(explorer, sighting->map);
       uint32_t position = kind == NONE ? 0 : matches->positions.items[kind];
       if (position) matches->list.items[position - 1].precedents += episodes;
     }
   }
-  return is_record;
+  return roots;
 }
 
 static int best_first(const void *left, const void *right) {
@@ -112,7 +112,7 @@ static void take_best(Explorer *explorer, Origin *origin, Choice *choice, uint32
 
 static void choose_kinds(Explorer *explorer, Origin *origin, Matches *matches, Arena *scratch) {
   double least = LEAST_MATCH * origin->keys.count;
-  bool is_record = count_precedents(explorer, origin, matches);
+  uint32_t roots = count_precedents(explorer, origin, matches);
   Choice family = {0}, usual = {0}, classes = {0}, records = {0};
   for (uint32_t i = 0; i < matches->list.count; i++) {
     Match match = matches->list.items[i];
@@ -128,8 +128,9 @@ static void choose_kinds(Explorer *explorer, Origin *origin, Matches *matches, A
     take_best(explorer, origin, &family, MOST_FAMILY);
   } else if (usual.count > 0) {
     take_best(explorer, origin, &usual, MOST_GUESSES);
-  } else if (XOPT > 1 && is_record) {
-  } else if (classes.count > 0 && !(XOPT && is_record)) {
+  } else if (roots & 1U << ROOT_CONSTRUCTOR) {
+    return; // The program passes an instance there that no client can get.
+  } else if (classes.count > 0 && !(roots & 1U << ROOT_LITERAL)) {
     take_best(explorer, origin, &classes, MOST_GUESSES);
   } else {
     // Records that merely have the same names are seldom meant for one parameter.

@@ -99,6 +99,7 @@ static void learn(Explorer *explorer) {
   if (explorer->round + 1 >= FIRST_INTERNAL_ROUND) entries_add_unreached(explorer);
   for (uint32_t i = 0; i < explorer->entries.count; i++) settle_entry(explorer, &explorer->entries.items[i]);
   program_learn(explorer->vm);
+  frontier_learn(explorer->vm);
   pool_learn(explorer);
   origins_learn(explorer);
   share_budgets(explorer);

@@ -70,6 +70,7 @@ static void add_sighting(Arrival *arrival, const Facts *facts, const Lineage *li
   arrival->executions += sighting->tally.startup + sighting->tally.explored;
   arrival->together += sighting->together;
   arrival->absent += sighting->absent;
+  arrival->is_doubtful |= sighting->is_doubtful && arrival->sort != SORT_ARRAY;
   arrival->supplied += sighting->supplied;
   arrival->builders += step->tally.credible + step->tally.startup;
   arrival->weight += sighting->weight + (sighting->tally.startup > 0 ? STARTUP_WEIGHT : 0);

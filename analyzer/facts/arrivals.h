@@ -11,6 +11,7 @@ typedef struct {
   bool is_dictionary;
   bool is_made_up;  // An array that stands for an input, whose elements kind is not known.
   bool is_warm_up;  // An array from a place that goes on to make wider ones, as V8 soon does from the start.
+  bool is_doubtful; // What the caller passed has been copied into it, so it may stand for many.
   bool is_late;     // It has a property that was added after construction.
   bool is_credible; // Some credible path built it.
   uint32_t startup, episodes, executions, together;

@@ -5,6 +5,8 @@
 // Keeps the logarithm of a weight finite.
 static const double TRACE = 0.05;
 
+enum { LEAST_LEAD = 2 };
+
 static float log_share(double part, double whole) { return (float)log((part + TRACE) / (whole + TRACE)); }
 static float share(double part, double whole) { return whole > 0 ? (float)(part / whole) : 0; }
 
@@ -13,13 +15,39 @@ static void keep_busier(Candidates *all, Table *table, uint64_t key, uint32_t si
   if (*best == NONE || all->arrivals[site].weight > all->arrivals[*best].weight) *best = site;
 }
 
+// The accesses of one name.
+typedef struct Namesakes {
+  uint32_t count, lead; // The majority's, over all the others.
+  uint64_t kind;        // What most of them get most.
+  uint32_t latest;      // One of those.
+} Namesakes;
+
+static void count_namesake(Namesakes *namesakes, uint32_t site, uint64_t kind) {
+  namesakes->count++;
+  if (namesakes->lead == 0) namesakes->kind = kind;
+  namesakes->lead += kind == namesakes->kind ? 1 : -1U;
+  if (kind == namesakes->kind) namesakes->latest = site;
+}
+
+static uint32_t lender_by_name(const Candidates *all, uint32_t key) {
+  const Namesakes *namesakes = key == NONE ? NULL : &all->namesakes[key];
+  if (!namesakes || namesakes->lead < LEAST_LEAD || namesakes->lead * 2 < namesakes->count) return NONE;
+  Sort sort = all->arrivals[namesakes->latest].items[0].sort;
+  return sort == SORT_INSTANCE || sort == SORT_PLAIN ? namesakes->latest : NONE;
+}
+
 Candidates candidates_begin(const Facts *facts) {
   Candidates all = {.facts = facts};
   all.arrivals = arrivals_gather(&all.arena, facts);
+  all.namesakes = ARENA_ARRAY(&all.arena, Namesakes, facts->keys.texts.count);
   for (uint32_t i = facts->sites.count; i-- > 0;) {
     const Site *site = &facts->sites.items[i];
     const Arrivals *arrivals = &all.arrivals[i];
     if (arrivals->count == 0) continue;
+    // A store that adds the property sees the object before it has it.
+    if (site->key != NONE && arrivals->items[0].supplied < arrivals->items[0].executions &&
+        !(site->is_store && arrivals->items[0].absent))
+      count_namesake(&all.namesakes[site->key], i, arrivals->items[0].kind);
     if (site->variable != NONE) table_set(&all.arena, &all.nearest_of_variable, site->variable, i);
     if (site->tally.explored == 0 || arrivals->count == 1) continue;
     keep_busier(&all, &all.best_of_map, arrivals->items[0].map.index, i);
@@ -72,6 +100,7 @@ static void add_own(Candidates *all, const Arrivals *own, const Arrival *arrival
   clues[CLUE_SEEN] = 1;
   clues[CLUE_SEEN_AT_STARTUP] = arrival->startup > 0;
   clues[CLUE_WEIGHT] = (float)log1p(arrival->weight);
+  clues[CLUE_FAINT] = (float)exp(-4 * arrival->weight);
   clues[CLUE_SHARE] = log_share(arrival->weight, own->weight);
   clues[CLUE_EPISODES] = log1pf((float)arrival->episodes);
   clues[CLUE_TOGETHER] = log1pf((float)arrival->together);
@@ -103,8 +132,10 @@ static void borrow_maps(Candidates *all, uint32_t index) {
   const Arrivals *own = &all->arrivals[index];
   if (own->count == 0) {
     // In a program that ran exactly, what was not reached does not run.
-    if (all->facts->episodes > 0)
-      borrow(all, own, table_get(&all->nearest_of_variable, site->variable), CLUE_ON_VARIABLE);
+    if (all->facts->episodes == 0) return;
+    uint32_t lender = table_get(&all->nearest_of_variable, site->variable);
+    all->clues[CLUE_BY_NAME] = lender == NONE;
+    borrow(all, own, lender != NONE ? lender : lender_by_name(all, site->key), CLUE_ON_VARIABLE);
     return;
   }
   if (site->variable != NONE) table_set(&all->arena, &all->nearest_of_variable, site->variable, index);
@@ -119,9 +150,13 @@ void candidates_collect(Candidates *all, uint32_t index) {
   const Site *site = &all->facts->sites.items[index];
   const Arrivals *own = &all->arrivals[index];
   all->list.count = 0;
+  all->clues[CLUE_BY_NAME] = 0;
   for (uint32_t i = 0; i < own->count; i++) add_own(all, own, &own->items[i]);
   borrow_maps(all, index);
   all->clues[CLUE_ANY_SITE] = 1;
+  all->clues[CLUE_DOUBTFUL] = all->list.count > 0 && all->list.items[0].arrival->is_doubtful;
+  all->clues[CLUE_UNKNOWN_PLAIN] =
+      all->list.count > 0 && all->list.items[0].arrival->sort == SORT_PLAIN && site->unknown.credible > 0;
   all->clues[CLUE_BUSY] = (float)log1p(own->weight);
   all->clues[CLUE_UNKNOWN_SHARE] = share(site->unknown.episodes, site->tally.episodes);
   all->clues[CLUE_UNREACHED] = own->count == 0;

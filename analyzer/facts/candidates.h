@@ -30,10 +30,11 @@ typedef struct {
 typedef struct {
   Arena arena;
   const Facts *facts;
-  const Arrivals *arrivals;  // By site.
-  Table best_of_variable;    // From a variable and a map to that variable's busiest site with the map.
-  Table best_of_map;         // From a map to the busiest site at which it is the commonest.
-  Table nearest_of_variable; // From a variable to its latest site that was reached.
+  const Arrivals *arrivals;    // By site.
+  Table best_of_variable;      // From a variable and a map to that variable's busiest site with the map.
+  Table best_of_map;           // From a map to the busiest site at which it is the commonest.
+  struct Namesakes *namesakes; // By key.
+  Table nearest_of_variable;   // From a variable to its latest site that was reached.
 
   // Of the site that was last collected.
   Vec(Candidate) list;     // The commonest first.

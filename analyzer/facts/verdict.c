@@ -7,8 +7,8 @@
 #include "facts/candidates.h"
 
 // The chances from which an access is called so.
-static const double UNSTABLE_FROM = 0.350;
-static const double MEGAMORPHIC_FROM = 0.450;
+static const double UNSTABLE_FROM = 0.325;
+static const double MEGAMORPHIC_FROM = 0.475;
 
 // Stands for the maps that nothing pointed to.
 static const double UNSEEN_MAPS = 0.05;
@@ -66,10 +66,20 @@ static Belief weigh(Candidates *candidates, Site *site) {
     next->chance = chance_from(next->clues, MAP_WEIGHTS, MAP_CLUES);
     more += next->chance;
   }
+  uint32_t certain = 0;
+  for (Candidate *next = candidates->list.items; next < candidates->list.items + count; next++) {
+    if (next->is_borrowed || next->arrival->startup == 0) continue;
+    next->chance = 2;
+    certain++;
+  }
   vec_sort(&candidates->list, likeliest_first);
   candidates->clues[CLUE_MORE_MAPS] = (float)log(more + UNSEEN_MAPS);
   double unstable = chance_from(candidates->clues, UNSTABLE_WEIGHTS, SITE_CLUES);
-  double megamorphic = unstable * chance_from(candidates->clues, MEGAMORPHIC_WEIGHTS, SITE_CLUES);
+  if (certain > 1) unstable = 1;
+  double megamorphic = certain > MAX_POLYMORPHIC_MAPS
+                           ? 1
+                           : unstable * chance_from(candidates->clues, MEGAMORPHIC_WEIGHTS, SITE_CLUES);
+  more = fmax(more, certain - 1.0);
   site->unstable = (float)unstable;
   site->megamorphic = (float)megamorphic;
   if (count > MAX_POLYMORPHIC_MAPS && megamorphic >= MEGAMORPHIC_FROM) {

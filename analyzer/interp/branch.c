@@ -60,5 +60,10 @@ bool branch_taken(Vm *vm, Frame *frame, const Instr *jump) {
   // Passing over a failed check here keeps the rest of the function, which passing over its `throw` would
   // lose. The throw that ends a `finally` only hands on an exception, and must stand.
   if (doomed[chosen] && !doomed[other] && !has_finally(frame->code->ir) && error_pass_over(vm)) return !taken;
+  uint8_t *arms = &frame->code->arms[frame->pc];
+  *arms |= taken ? ARM_TARGET_SEEN : ARM_NEXT_SEEN;
+  if (vm->path.forcings_left && (*arms & (taken ? ARM_NEXT_WANTED : ARM_TARGET_WANTED)) &&
+      frontier_forces(vm))
+    return !taken;
   return taken;
 }

@@ -83,7 +83,8 @@ bool budget_ends_loop(Vm *vm, Loop *loop) {
          cut(vm, "loop rounds");
 }
 
-bool budget_ends_recursion(Vm *vm, const Code *code) {
+bool budget_ends_recursion(Vm *vm, const Frame *call) {
+  const Code *code = call->code;
   if (code->active == 0) return false;
   bool has_decided = vm->path.decisions - code->entry_decisions >= code->active;
   if (!vm_in_episode(vm)) {
@@ -91,6 +92,10 @@ bool budget_ends_recursion(Vm *vm, const Code *code) {
     return (is_winding_down(vm) || is_guesswork || (code->active > 1 && is_stale(vm, 0))) &&
            cut(vm, "recursion");
   }
+  // A base class's constructor runs within itself whenever one object makes another, and must do its work.
+  bool is_building = is_object(call->self) && (as_object(call->self)->flags & OBJECT_CONSTRUCTING) &&
+                     as_object(call->self)->property_count == 0;
+  if (is_building && code->active < RECURSION_WITH_DECISIONS) return false;
   uint32_t deepest = has_decided ? RECURSION_WITH_DECISIONS : RECURSION_WITHOUT_DECISIONS;
   return (is_winding_down(vm) || code->active >= deepest) && cut(vm, "recursion");
 }

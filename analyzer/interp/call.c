@@ -61,7 +61,7 @@ Value call_code(Vm *vm, Frame *frame) {
   Code *code = frame->code;
   Recorder *recorder = &vm->heap.recorder;
   if (!vm_tick(vm, 1)) return UNDEFINED;
-  if (budget_ends_recursion(vm, code) || !frame_enter(vm, frame)) return call_substitute(vm, code);
+  if (budget_ends_recursion(vm, frame) || !frame_enter(vm, frame)) return call_substitute(vm, code);
   uint32_t instruction = recorder->instruction;
   bool repeated = recorder->repeated;
   code_note_call(vm, code);

@@ -142,6 +142,7 @@ static void find_doom(Code *code) {
 const uint8_t *code_doom(Vm *vm, Code *code) {
   if (code->doomed) return code->doomed;
   code->doomed = ARENA_ARRAY(&vm->heap.lasting, uint8_t, code->ir->code.count + 1);
+  code->arms = ARENA_ARRAY(&vm->heap.lasting, uint8_t, code->ir->code.count);
   find_doom(code);
   return code->doomed;
 }
@@ -186,7 +187,7 @@ Location program_locate(const void *context, uint32_t instruction) {
   return location;
 }
 
-static bool has_site(Op op) {
+bool op_has_site(Op op) {
   return op == OP_GET_NAMED || op == OP_GET_KEYED || op == OP_GET_SUPER || op == OP_SET_NAMED ||
          op == OP_SET_KEYED || op == OP_ITERATE;
 }
@@ -196,7 +197,7 @@ void program_describe_sites(Vm *vm) {
   for (const Code *code = vm->codes; code < vm->codes + vm->code_count; code++) {
     for (uint32_t pc = 0; code->doomed && pc < code->ir->code.count; pc++) {
       const Instr *instr = &code->ir->code.items[pc];
-      if (!has_site(instr->op)) continue;
+      if (!op_has_site(instr->op)) continue;
       vm->heap.facts->sites.items[code->module->first_site + instr->d].on_error_path =
           is_error_path(code, pc);
     }

@@ -65,8 +65,7 @@ bool vm_resume(Vm *vm, Object *generator, Resume how, Value sent, Value *result)
   const IrFunction *ir = frame.code->ir;
   bool has_cleanup = state->registers && ir->handlers.count + ir->iterations.count > 0;
   if (how == RESUME_RETURN) state->returned = sent;
-  if ((how == RESUME_RETURN && !has_cleanup) || budget_ends_recursion(vm, frame.code) ||
-      !frame_enter(vm, &frame))
+  if ((how == RESUME_RETURN && !has_cleanup) || budget_ends_recursion(vm, &frame) || !frame_enter(vm, &frame))
     return false;
   uint32_t instruction = recorder->instruction;
   bool repeated = recorder->repeated;

@@ -3,6 +3,8 @@
 #include "base/hash.h"
 #include "interp/vm.h"
 
+enum { ARM_NEXT_SEEN = 1, ARM_TARGET_SEEN = 2, ARM_NEXT_WANTED = 4, ARM_TARGET_WANTED = 8 };
+
 // A function of the program, with what this run knows about it.
 struct Code {
   const IrFunction *ir;
@@ -15,6 +17,7 @@ struct Code {
   uint32_t first_instruction; // Its number across the program.
   uint64_t seed;              // From its name and those around it, so that moving it changes nothing.
   uint8_t *doomed;            // For each instruction, whether every way on from it throws. See code_doom.
+  uint8_t *arms;              // For each conditional jump, ARM_ flags. Allocated with `doomed`.
   IdVec throwing_calls;       // Instructions that were seen to call a function that always throws.
   bool always_throws;
   bool has_news; // `doomed` does not know all of those yet.
@@ -98,6 +101,14 @@ static inline Key module_key(Vm *vm, Module *module, uint32_t name) {
   Key key = module->keys[name];
   return key.kind != KEY_UNKNOWN ? key : module_intern(vm, module, name);
 }
+
+bool op_has_site(Op op);
+
+// frontier.c
+// Marks the arms that are wanted. Between rounds only.
+void frontier_learn(Vm *vm);
+// Whether the path takes such an arm against its test, at a cost to its credibility.
+bool frontier_forces(Vm *vm);
 
 // module.c
 void module_run(Vm *vm, Module *module);
@@ -234,7 +245,7 @@ Value operator_unary(Vm *vm, const Instr *instr, Value operand);
 // Starts a stretch of a path that winds down after `ticks`, and stops at a multiple of that.
 void budget_grant(Vm *vm, uint64_t ticks);
 bool budget_ends_loop(Vm *vm, Loop *loop);
-bool budget_ends_recursion(Vm *vm, const Code *code);
+bool budget_ends_recursion(Vm *vm, const Frame *call);
 void budget_stop(Vm *vm, const char *limit);
 
 // exception.c

@@ -69,6 +69,7 @@ typedef struct {
   uint64_t stop_instruction;
   size_t stop_bytes, stop_histories;
   uint32_t passed_errors;
+  uint32_t forcings_left;
   bool lenient;            // Errors are passed over rather than thrown.
   bool varies_environment; // Else what may be missing from the environment is missing.
   bool inexact;            // A loop or call was cut, so values may be wrong.
