@@ -9,6 +9,7 @@ enum {
   FIRST_INTERNAL_ROUND = 6, // From here on, what nothing has reached is called directly.
   // In each round, for each call, creation and store in the code that an entry reaches.
   TICKS_PER_OPERATION = 40,
+  TINY_OPERATIONS = 128, // A tiny program gets more, or its evidence would be too thin for a warning.
   FULL_EFFORT_OPERATIONS = 10000,
   FIRST_EPISODES = 2,   // Of a new entry, whose reach is not known yet.
   MOST_EPISODES = 2000, // Of one entry in one round.

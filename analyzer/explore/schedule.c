@@ -138,7 +138,7 @@ static void run_episode(Explorer *explorer, uint32_t id, uint64_t seed) {
 // can pay for a part of an episode gets one that often.
 static bool can_pay(const Explorer *explorer, const Entry *entry, uint64_t seed) {
   if (entry->histories > MOST_HISTORIES_PER_ENTRY) return false;
-  if (explorer->effort == 1) return entry->credit > 0;
+  if (explorer->effort >= 1) return entry->credit > 0;
   return chance_of(seed, OP_LOOP_ENTER, (double)entry->credit * entry->episodes / (double)entry->ticks);
 }
 
@@ -177,6 +177,7 @@ static bool must_end(Explorer *explorer) {
 static double effort_for(const Explorer *explorer) {
   double operations = 0;
   for (uint32_t i = 0; i < explorer->vm->code_count; i++) operations += explorer->operations[i];
+  if (operations < TINY_OPERATIONS * 4) return operations < TINY_OPERATIONS ? 4 : 2;
   return 1 / exp2(fmax(0, ceil(EFFORT_DECLINE * log2(operations / FULL_EFFORT_OPERATIONS))));
 }
 

@@ -5,6 +5,10 @@
 // What initialisation saw counts as this many episodes.
 static const double STARTUP_WEIGHT = 3;
 
+// The least for a firm map: meetings with another, their share of its episodes, its share of the access's,
+// and their mean credibility.
+static const double FIRM_MEETINGS = 3, FIRM_TOGETHER = 0.15, FIRM_SHARE = 0.03, FIRM_CREDIBILITY = 0.7;
+
 typedef struct {
   bool is_late, is_credible;
   ElementsKind widest; // For a creation, the kind that its arrays end up with.
@@ -76,6 +80,15 @@ static void add_sighting(Arrival *arrival, const Facts *facts, const Lineage *li
   arrival->weight += sighting->weight + (sighting->tally.startup > 0 ? STARTUP_WEIGHT : 0);
 }
 
+static Proof proof_of(const Arrival *arrival, double all) {
+  if (arrival->startup > 0) return PROOF_CERTAIN;
+  bool is_routine = arrival->together >= FIRM_MEETINGS &&
+                    arrival->together >= FIRM_TOGETHER * arrival->episodes &&
+                    arrival->weight >= FIRM_SHARE * all;
+  bool is_unguessed = arrival->supplied == 0 && arrival->weight >= FIRM_CREDIBILITY * arrival->episodes;
+  return is_routine && is_unguessed && arrival->sort != SORT_ARRAY ? PROOF_FIRM : PROOF_WEAK;
+}
+
 static Arrivals gather(Arena *arena, const Facts *facts, const Lineage *lineages, const Site *site) {
   Arrivals arrivals = {.items = ARENA_ARRAY(arena, Arrival, site->sightings.count)};
   for (uint32_t i = 0; i < site->sightings.count; i++) {
@@ -88,6 +101,8 @@ static Arrivals gather(Arena *arena, const Facts *facts, const Lineage *lineages
     add_sighting(arrival, facts, lineages, sighting);
   }
   for (uint32_t i = 0; i < arrivals.count; i++) arrivals.weight += arrivals.items[i].weight;
+  for (uint32_t i = 0; i < arrivals.count; i++)
+    arrivals.items[i].proof = proof_of(&arrivals.items[i], arrivals.weight);
   vec_sort(&arrivals, commonest_first);
   return arrivals;
 }

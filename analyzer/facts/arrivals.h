@@ -4,8 +4,15 @@
 
 typedef enum { SORT_INSTANCE, SORT_PLAIN, SORT_ARRAY, SORT_PRIMITIVE, SORT_BUILTIN } Sort;
 
+typedef enum {
+  PROOF_WEAK,
+  PROOF_FIRM,    // It routinely meets another map there, on paths that needed no guess.
+  PROOF_CERTAIN, // Initialisation brought it.
+} Proof;
+
 typedef struct {
   MapId map;
+  Proof proof;
   uint64_t kind; // Equal for the variants of one class, or of one literal.
   Sort sort;
   bool is_dictionary;

@@ -151,7 +151,9 @@ void candidates_collect(Candidates *all, uint32_t index) {
   const Arrivals *own = &all->arrivals[index];
   all->list.count = 0;
   all->clues[CLUE_BY_NAME] = 0;
-  for (uint32_t i = 0; i < own->count; i++) add_own(all, own, &own->items[i]);
+  // A map without weight came only in other runs of a module, and there met no other.
+  for (uint32_t i = 0; i < own->count && (i == 0 || own->items[i].weight > 0); i++)
+    add_own(all, own, &own->items[i]);
   borrow_maps(all, index);
   all->clues[CLUE_ANY_SITE] = 1;
   all->clues[CLUE_DOUBTFUL] = all->list.count > 0 && all->list.items[0].arrival->is_doubtful;

@@ -7,8 +7,12 @@
 #include "facts/candidates.h"
 
 // The chances from which an access is called so.
-static const double UNSTABLE_FROM = 0.325;
-static const double MEGAMORPHIC_FROM = 0.475;
+static const double UNSTABLE_FROM = 0.350;
+static const double MEGAMORPHIC_FROM = 0.450;
+
+// The least that firm maps give: how often such accesses were so in the corpus.
+static const double FIRMLY_UNSTABLE = 0.85;
+static const double FIRMLY_MEGAMORPHIC = 0.6;
 
 // Stands for the maps that nothing pointed to.
 static const double UNSEEN_MAPS = 0.05;
@@ -58,28 +62,45 @@ static uint32_t clamp(double count, uint32_t least, uint32_t most) {
   return (uint32_t)fmin(fmax(round(count), least), most);
 }
 
-static Belief weigh(Candidates *candidates, Site *site) {
-  uint32_t count = candidates->list.count;
+// The expected number of maps beyond the first.
+static double weigh_maps(Candidates *candidates) {
   double more = 0;
   candidates->list.items[0].chance = 1;
-  for (Candidate *next = candidates->list.items + 1; next < candidates->list.items + count; next++) {
+  for (uint32_t i = 1; i < candidates->list.count; i++) {
+    Candidate *next = &candidates->list.items[i];
     next->chance = chance_from(next->clues, MAP_WEIGHTS, MAP_CLUES);
     more += next->chance;
   }
-  uint32_t certain = 0;
-  for (Candidate *next = candidates->list.items; next < candidates->list.items + count; next++) {
-    if (next->is_borrowed || next->arrival->startup == 0) continue;
-    next->chance = 2;
-    certain++;
+  return more;
+}
+
+// Brings to the front the maps whose proof is at least this good, and counts them.
+static uint32_t favour(Candidates *candidates, Proof least) {
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < candidates->list.count; i++) {
+    Candidate *next = &candidates->list.items[i];
+    if (next->is_borrowed || next->arrival->proof < least) continue;
+    next->chance++;
+    count++;
   }
-  vec_sort(&candidates->list, likeliest_first);
+  return count;
+}
+
+static Belief weigh(Candidates *candidates, Site *site) {
+  uint32_t count = candidates->list.count;
+  double more = weigh_maps(candidates);
   candidates->clues[CLUE_MORE_MAPS] = (float)log(more + UNSEEN_MAPS);
   double unstable = chance_from(candidates->clues, UNSTABLE_WEIGHTS, SITE_CLUES);
-  if (certain > 1) unstable = 1;
-  double megamorphic = certain > MAX_POLYMORPHIC_MAPS
-                           ? 1
-                           : unstable * chance_from(candidates->clues, MEGAMORPHIC_WEIGHTS, SITE_CLUES);
-  more = fmax(more, certain - 1.0);
+  double megamorphic = unstable * chance_from(candidates->clues, MEGAMORPHIC_WEIGHTS, SITE_CLUES);
+  uint32_t firm = favour(candidates, PROOF_FIRM), certain = favour(candidates, PROOF_CERTAIN);
+  uint32_t firm_kinds = 0;
+  for (uint32_t i = 0; i < count; i++)
+    firm_kinds += candidates->list.items[i].chance >= 1 && candidates->list.items[i].clues[CLUE_VARIANT] == 0;
+  if (firm > 1) unstable = fmax(unstable, certain > 1 ? 1 : FIRMLY_UNSTABLE);
+  if (firm > MAX_POLYMORPHIC_MAPS && (certain > MAX_POLYMORPHIC_MAPS || firm_kinds > MAX_POLYMORPHIC_MAPS))
+    megamorphic = fmax(megamorphic, certain > MAX_POLYMORPHIC_MAPS ? 1 : FIRMLY_MEGAMORPHIC);
+  more = fmax(more, firm - 1.0);
+  vec_sort(&candidates->list, likeliest_first);
   site->unstable = (float)unstable;
   site->megamorphic = (float)megamorphic;
   if (count > MAX_POLYMORPHIC_MAPS && megamorphic >= MEGAMORPHIC_FROM) {
@@ -96,7 +117,8 @@ static void decide(Facts *facts, Candidates *candidates, Site *site) {
   bool saw_all =
       !site->unknown.startup && !site->unknown.explored && !site->overflowed && !site->saw_doubtful;
   Belief belief = is_exact ? (Belief){candidates->list.count, saw_all ? 1 : 0.7} : weigh(candidates, site);
-  bool lists_all = site->sightings.count > 0;
+  bool lists_all = site->sightings.count > 0 &&
+                   candidates->list.count >= candidates->arrivals[site - facts->sites.items].count;
   for (uint32_t i = 0; i < candidates->list.count; i++) {
     const Candidate *candidate = &candidates->list.items[i];
     if (i < belief.maps) vec_push(&facts->arena, &site->maps, candidate->arrival->map);

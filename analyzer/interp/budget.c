@@ -73,14 +73,15 @@ bool budget_ends_loop(Vm *vm, Loop *loop) {
     return rounds >= UNCUT_ROUNDS && (is_guesswork || is_stale(vm, loop->entry_tick)) &&
            cut(vm, "loop rounds");
   }
-  if (loop->is_bounded) {
-    if (rounds == 0 || (!is_winding_down(vm) && rounds < ROUNDS_WITHOUT_DECISIONS)) return false;
-    vm->heap.recorder.credibility = fminf(vm->heap.recorder.credibility, AFTER_CUT);
-    return cut(vm, is_winding_down(vm) ? "episode steps" : "loop rounds");
-  }
-  if (rounds > 0 && is_winding_down(vm)) return cut(vm, "episode steps");
-  return rounds >= (decisions * 2 >= rounds ? ROUNDS_WITH_DECISIONS : ROUNDS_WITHOUT_DECISIONS) &&
-         cut(vm, "loop rounds");
+  bool is_guesswork = !loop->is_bounded && decisions * 2 >= rounds;
+  if (rounds == 0 ||
+      (!is_winding_down(vm) && rounds < (is_guesswork ? ROUNDS_WITH_DECISIONS : ROUNDS_WITHOUT_DECISIONS)))
+    return false;
+  // A whole run has no other episodes to outweigh it.
+  Recorder *recorder = &vm->heap.recorder;
+  if (loop->is_bounded || recorder->is_another_run)
+    recorder->credibility = fminf(recorder->credibility, AFTER_CUT);
+  return cut(vm, is_winding_down(vm) ? "episode steps" : "loop rounds");
 }
 
 bool budget_ends_recursion(Vm *vm, const Frame *call) {

@@ -11,8 +11,8 @@ static bool is_wanted(const Vm *vm, const Code *code, uint32_t start, uint32_t e
   for (uint32_t pc = start; pc < end && pc < start + LOOK_AHEAD; pc++) {
     const Instr *instr = &code->instructions[pc];
     if (op_has_site(instr->op)) {
-      const Tally *tally = &vm->heap.facts->sites.items[code->module->first_site + instr->d].tally;
-      return tally->startup == 0 && tally->episodes < FEW_EPISODES;
+      const SiteCache *site = &vm->heap.recorder.site_caches[code->module->first_site + instr->d];
+      return !site->ran_at_startup && site->episodes < FEW_EPISODES;
     }
     if (instr->op == OP_CALL || instr->op == OP_CONSTRUCT) return !was_taken;
     if (instr->op == OP_JUMP || instr->op == OP_RETURN) break;
