@@ -191,7 +191,7 @@ static const Explanation *explain_creation(Explainer *explainer, const FactIndex
   for (uint32_t i = 0; i < counts.count; i++) {
     MapId map = draft.facts->steps.items[counts.items[i].step].map;
     uint32_t *slot = table_slot(&scratch, &by_map, map.index);
-    if (*slot == NONE) {
+    if (*slot >= draft.endings.count) {
       *slot = draft.endings.count;
       vec_push(draft.arena, &draft.endings, (Ending){.map = map});
     }

@@ -56,7 +56,8 @@ static void read_code(Reader *reader) {
 
 static Code *code_at(const Reader *reader, uint64_t address) {
   const PageEntry *entries = reader->page_entries.items;
-  for (uint32_t i = table_get(&reader->pages, address >> PAGE_BITS); i != NONE; i = entries[i].older) {
+  for (uint32_t i = table_get(&reader->pages, address >> PAGE_BITS); i < reader->page_entries.count;
+       i = entries[i].older) {
     Code *code = &reader->code.items[entries[i].code];
     if (code->start <= address && address < code->end) return code;
   }
