@@ -110,7 +110,7 @@ await test('VS Code', async (t) => {
     await tree.getByRole('heading', { name: /speed.*polymorphic/ }).waitFor();
     await command('View: Focus First Editor Group');
     await goTo(12, 29);
-    await page.mouse.move(0, 0);
+    await page.mouse.move(400, 15);
     await shoot('panel');
   });
 
@@ -124,7 +124,7 @@ await test('VS Code', async (t) => {
     await tree.getByRole('heading', { name: /monomorphic/ }).waitFor();
     await squiggles.first().waitFor({ state: 'detached' });
     await shoot('fixed');
-    await command('Undo');
+    await page.keyboard.press('Control+z');
     await code.getByText('4 shapes').first().waitFor();
   });
 
