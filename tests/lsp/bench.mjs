@@ -11,7 +11,7 @@ import { Client, assertEqualsCommandLine } from './client.mjs';
 const FILE = 'math/Vector3.js';
 const TYPED = 'z = Number( z );';
 const CONDITIONAL = 'if ( x > 0 ) this.extra = 1;';
-const [KEYSTROKE_GAP, FIELD_ROUNDS, SETTLE_EVERY] = [120, 9, 25];
+const [KEYSTROKE_GAP, FIELD_ROUNDS, SETTLE_EVERY] = [120, 5, 50];
 
 const edits = Number(process.argv[3] ?? 1000);
 const client = new Client(path.resolve(process.argv[2]));
