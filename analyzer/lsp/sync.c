@@ -167,7 +167,8 @@ const char *on_close(Server *server, const cJSON *params) {
   return NULL;
 }
 
-static bool was_analysed_folder(const Server *server, const char *path) {
+// The file, or any in the folder.
+static bool was_analysed(const Server *server, const char *path) {
   for (const Workspace *workspace = server->workspaces; workspace; workspace = workspace->next) {
     const Analysis *analysis = workspace->snapshot ? workspace->snapshot->analysis : NULL;
     if (!analysis) return true;
@@ -178,11 +179,23 @@ static bool was_analysed_folder(const Server *server, const char *path) {
   return false;
 }
 
+// A dev server rewrites such folders all the time, which would keep a project from ever settling.
+static bool is_unread_output(const Server *server, const char *path) {
+  const Workspace *workspace = workspace_of(server, path);
+  const char *below = workspace ? path_within(workspace->directory, path) : NULL;
+  if (!below || path_passes_through(below, "node_modules") || starts_with(path_base(path), "tsconfig"))
+    return false;
+  const char *hidden = *below == '.' ? below : strstr(below, "/.");
+  bool is_output = (hidden && strchr(hidden + 1, '/')) || path_passes_through(below, "dist");
+  return is_output && !was_analysed(server, path);
+}
+
 static bool matters(const Server *server, const char *path, uint32_t event) {
-  if (document_at(server, path) || path_passes_through(path, ".git")) return false;
+  if (document_at(server, path) || path_passes_through(path, ".git") || is_unread_output(server, path))
+    return false;
   if (language_of(path) != LANGUAGE_OTHER) return true;
   if (name_is_among(text_of(path_base(path)), ".gitignore pnpm-workspace.yaml")) return true;
-  if (event == FILE_EVENT_DELETED) return was_analysed_folder(server, path);
+  if (event == FILE_EVENT_DELETED) return was_analysed(server, path);
   return event != FILE_EVENT_CHANGED && disk_status(path).kind == FILE_FOLDER;
 }
 

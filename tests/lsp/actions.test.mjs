@@ -12,11 +12,16 @@ async function actionsFor(client, name, only) {
   if (!client.buffers.has(client.uri(name))) client.open(name);
   await client.settle();
   const diagnostics = client.diagnostics(name).slice(0, 1);
-  return client.request('textDocument/codeAction', { ...client.document(name), range: diagnostics[0].range, context: { diagnostics, only } });
+  return client.request('textDocument/codeAction', {
+    ...client.document(name),
+    range: diagnostics[0].range,
+    context: { diagnostics, only },
+  });
 }
 
 async function apply(client, { edit }) {
-  const changes = edit.documentChanges?.map(({ textDocument, edits }) => [textDocument.uri, edits]) ?? Object.entries(edit.changes);
+  const changes =
+    edit.documentChanges?.map(({ textDocument, edits }) => [textDocument.uri, edits]) ?? Object.entries(edit.changes);
   for (const [uri, edits] of changes) client.change(uri, applyEdits(client.text(uri), edits));
   await client.settle();
 }
@@ -63,7 +68,13 @@ describe('suppressing', { concurrency: 4 }, () => {
 
 describe('fixing', { concurrency: 4 }, () => {
   const resolving = capable({
-    textDocument: { codeAction: { ...CAPABILITIES.textDocument.codeAction, dataSupport: true, resolveSupport: { properties: ['edit'] } } },
+    textDocument: {
+      codeAction: {
+        ...CAPABILITIES.textDocument.codeAction,
+        dataSupport: true,
+        resolveSupport: { properties: ['edit'] },
+      },
+    },
     workspace: { workspaceEdit: { documentChanges: true } },
   });
 

@@ -41,7 +41,9 @@ async function measureKeystrokes(offset) {
   const times = [];
   for (let round = 0; round < 3; round++) {
     for (const [index, character] of [...TYPED].entries()) {
-      times.push(await timed(() => client.pushOf(FILE, client.splice(FILE, offset + index, offset + index, character))));
+      times.push(
+        await timed(() => client.pushOf(FILE, client.splice(FILE, offset + index, offset + index, character))),
+      );
       await sleep(Math.max(0, KEYSTROKE_GAP - times.at(-1)));
     }
     client.splice(FILE, offset, offset + TYPED.length, '');
@@ -51,15 +53,20 @@ async function measureKeystrokes(offset) {
 }
 
 async function measureConditionalField(offset) {
-  const isReported = (diagnostics) => diagnostics.some(({ code, message }) => code === 'conditional-field' && message.includes('`extra`'));
+  const isReported = (diagnostics) =>
+    diagnostics.some(({ code, message }) => code === 'conditional-field' && message.includes('`extra`'));
   const [first, reported, settled] = [[], [], []];
   for (let round = 0; round < FIELD_ROUNDS; round++) {
     // A text of its own each time, so that no cache has seen it.
     const text = CONDITIONAL.replace('1', round + 1);
     const version = client.splice(FILE, offset, offset, text);
     const waits = [() => client.pushOf(FILE, version), () => client.pushOf(FILE, version, isReported), client.settle];
-    for (const [index, time] of (await Promise.all(waits.map(timed))).entries()) [first, reported, settled][index].push(time);
-    const shown = client.pushes(FILE).filter((push) => push.version === version).map(({ diagnostics }) => Number(isReported(diagnostics)));
+    for (const [index, time] of (await Promise.all(waits.map(timed))).entries())
+      [first, reported, settled][index].push(time);
+    const shown = client
+      .pushes(FILE)
+      .filter((push) => push.version === version)
+      .map(({ diagnostics }) => Number(isReported(diagnostics)));
     assert.match(shown.join(''), /^0*1+$/, 'the finding flickered');
     if (round === 0) assertEqualsCommandLine(client);
     client.splice(FILE, offset, offset + text.length, '');
@@ -83,10 +90,15 @@ async function measureMemory(offset) {
   }
   const marks = [0.1, 0.25, 0.5, 0.75, 1].map((share) => Math.ceil(samples.length * share));
   const counts = marks.map((mark) => (mark * SETTLE_EVERY).toLocaleString('en')).join(', ');
-  row(`Resident memory after ${counts} edits`, `${marks.map((mark) => samples[mark - 1]).join(', ')} MB; peak ${megabytes('VmHWM')} MB`);
+  row(
+    `Resident memory after ${counts} edits`,
+    `${marks.map((mark) => samples[mark - 1]).join(', ')} MB; peak ${megabytes('VmHWM')} MB`,
+  );
 }
 
-console.log(`${os.availableParallelism()} cores of ${os.cpus()[0].model}; load average ${os.loadavg()[0].toFixed(1)}\n`);
+console.log(
+  `${os.availableParallelism()} cores of ${os.cpus()[0].model}; load average ${os.loadavg()[0].toFixed(1)}\n`,
+);
 console.log('| Measured | Result |\n| --- | --- |');
 const startUp = await timed(async () => {
   await client.initialize();

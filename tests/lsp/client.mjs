@@ -10,7 +10,12 @@ import { program, run, scratch } from '../support/shapelint.mjs';
 
 export const CAPABILITIES = {
   textDocument: {
-    publishDiagnostics: { relatedInformation: true, versionSupport: true, codeDescriptionSupport: true, tagSupport: { valueSet: [1] } },
+    publishDiagnostics: {
+      relatedInformation: true,
+      versionSupport: true,
+      codeDescriptionSupport: true,
+      tagSupport: { valueSet: [1] },
+    },
     hover: { contentFormat: ['markdown'] },
     codeAction: { codeActionLiteralSupport: { codeActionKind: { valueSet: ['quickfix'] } } },
   },
@@ -31,14 +36,20 @@ export function positionAt(text, offset) {
 }
 
 export function offsetAt(text, { line, character }) {
-  return text.split(/(?<=\r\n|\r(?!\n)|\n)/).slice(0, line).join('').length + character;
+  return (
+    text
+      .split(/(?<=\r\n|\r(?!\n)|\n)/)
+      .slice(0, line)
+      .join('').length + character
+  );
 }
 
 export const textIn = (text, { start, end }) => text.slice(offsetAt(text, start), offsetAt(text, end));
 
 export function applyEdits(text, edits) {
   return edits.reduceRight(
-    (edited, { range, newText }) => edited.slice(0, offsetAt(text, range.start)) + newText + edited.slice(offsetAt(text, range.end)),
+    (edited, { range, newText }) =>
+      edited.slice(0, offsetAt(text, range.start)) + newText + edited.slice(offsetAt(text, range.end)),
     text,
   );
 }
@@ -62,14 +73,15 @@ export class Client {
     this.child.stderr.on('data', (data) => (this.stderr += data));
     this.child.stdout.on('data', (data) => this.#read(data));
     this.ended = once(this.child, 'close').then(([status, signal]) => {
-      for (const { reject } of this.#waiters) reject(new Error(`the server ended (${status ?? signal})\n${this.stderr}`));
+      for (const { reject } of this.#waiters)
+        reject(new Error(`the server ended (${status ?? signal})\n${this.stderr}`));
       return status ?? signal;
     });
   }
 
   #read(data) {
     this.#unread = Buffer.concat([this.#unread, data]);
-    for (let end; (end = this.#unread.indexOf('\r\n\r\n')) >= 0; ) {
+    for (let end; (end = this.#unread.indexOf('\r\n\r\n')) >= 0;) {
       const header = /^Content-Length: (\d+)$/.exec(this.#unread.toString('latin1', 0, end));
       assert.ok(header, `not a header: ${this.#unread.subarray(0, end)}`);
       const next = end + 4 + Number(header[1]);
@@ -83,7 +95,8 @@ export class Client {
   #take(message) {
     assert.equal(message.jsonrpc, '2.0');
     this.messages.push(message);
-    if (message.method === 'textDocument/publishDiagnostics') this.pushed.set(message.params.uri, message.params.diagnostics);
+    if (message.method === 'textDocument/publishDiagnostics')
+      this.pushed.set(message.params.uri, message.params.diagnostics);
     if (message.method && message.id !== undefined && this.child.stdin.writable) {
       this.send({ id: message.id, result: message.method === 'workspace/configuration' ? [this.settings] : null });
     }
@@ -121,7 +134,12 @@ export class Client {
 
   async initialize(params = {}) {
     const rootUri = this.folder && pathToFileURL(this.folder).href;
-    const result = await this.request('initialize', { processId: null, rootUri, capabilities: CAPABILITIES, ...params });
+    const result = await this.request('initialize', {
+      processId: null,
+      rootUri,
+      capabilities: CAPABILITIES,
+      ...params,
+    });
     this.notify('initialized', {});
     return result;
   }
@@ -157,7 +175,10 @@ export class Client {
   /** Sends changes that lead to `text`, and gives the new version. */
   change(name, text, contentChanges = [{ text }]) {
     const buffer = Object.assign(this.buffers.get(this.uri(name)), { text });
-    this.notify('textDocument/didChange', { textDocument: { uri: this.uri(name), version: ++buffer.version }, contentChanges });
+    this.notify('textDocument/didChange', {
+      textDocument: { uri: this.uri(name), version: ++buffer.version },
+      contentChanges,
+    });
     return buffer.version;
   }
 
@@ -188,7 +209,10 @@ export class Client {
   async pushOf(name, version, test = () => true) {
     const { params } = await this.next(
       ({ method, params }) =>
-        method === 'textDocument/publishDiagnostics' && params.uri === this.uri(name) && params.version === version && test(params.diagnostics),
+        method === 'textDocument/publishDiagnostics' &&
+        params.uri === this.uri(name) &&
+        params.version === version &&
+        test(params.diagnostics),
     );
     return params.diagnostics;
   }
@@ -213,7 +237,8 @@ const place = (uri, { line, character }) => `${uri}:${line + 1}:${character + 1}
 export function assertEqualsCommandLine(client) {
   const copy = scratch();
   fs.cpSync(client.folder, copy, { recursive: true });
-  for (const [uri, { text }] of client.buffers) fs.writeFileSync(new URL(uri.replace(client.uri('.'), pathToFileURL(copy).href)), text);
+  for (const [uri, { text }] of client.buffers)
+    fs.writeFileSync(new URL(uri.replace(client.uri('.'), pathToFileURL(copy).href)), text);
   const expected = JSON.parse(run(['--format', 'json'], { cwd: copy }).stdout).findings.map((finding) => [
     `${client.uri(finding.file)}:${finding.line}:${finding.column}`,
     `:${finding.endLine}:${finding.endColumn}`,

@@ -28,7 +28,11 @@ describe('pushing', { concurrency: 4 }, () => {
     assert.match(textIn(FAULTY['task.js'], range), /this\.trace/);
     assert.equal(source, 'shapelint');
     assert.match(message, /`trace`.*\ncost: .*\nhelp: /);
-    assert.ok(relatedInformation.some(({ location }) => location.uri === client.uri('main.js') && textIn(MAIN, location.range) === 'cost'));
+    assert.ok(
+      relatedInformation.some(
+        ({ location }) => location.uri === client.uri('main.js') && textIn(MAIN, location.range) === 'cost',
+      ),
+    );
     const page = fs.readFileSync(path.join(root, 'docs/rules/conditional-field.md'), 'utf8');
     assert.equal(fs.readFileSync(new URL(codeDescription.href), 'utf8'), page);
   });
@@ -37,11 +41,19 @@ describe('pushing', { concurrency: 4 }, () => {
     const client = await start(t, FAULTY, { capabilities: {} });
     await client.settle();
     assert.deepEqual(Object.keys(client.diagnostics('task.js')[0]), ['range', 'severity', 'code', 'source', 'message']);
-    assert.deepEqual(client.messages.filter(({ id, method }) => id && method), []);
+    assert.deepEqual(
+      client.messages.filter(({ id, method }) => id && method),
+      [],
+    );
   });
 
   test('an unsaved buffer counts for the files that import it, until it is closed', async (t) => {
-    const client = await start(t, { ...FAULTY, 'main.js': MAIN.replace('i % 2 === 0', 'flag(i)').replace('\n', "\nimport { flag } from './flag.js';"), 'flag.js': 'export const flag = (i) => true;\n', 'shapelint.json': '{"entries": ["main.js"]}' });
+    const client = await start(t, {
+      ...FAULTY,
+      'main.js': MAIN.replace('i % 2 === 0', 'flag(i)').replace('\n', "\nimport { flag } from './flag.js';"),
+      'flag.js': 'export const flag = (i) => true;\n',
+      'shapelint.json': '{"entries": ["main.js"]}',
+    });
     client.open('task.js');
     client.open('flag.js');
     await client.settle();
@@ -80,8 +92,15 @@ describe('pushing', { concurrency: 4 }, () => {
   });
 
   test('settings decide about notes and closed files', async (t) => {
-    const files = { 'test/a.js': wholeWith(CONDITIONAL), 'b.js': wholeWith(CONDITIONAL), 'shapelint.json': '{"overrides": [{"files": ["b.js"], "rules": {"conditional-field": "note"}}]}' };
-    const client = await start(t, files, { initializationOptions: { closedFiles: false }, capabilities: capable({ workspace: { configuration: true } }) });
+    const files = {
+      'test/a.js': wholeWith(CONDITIONAL),
+      'b.js': wholeWith(CONDITIONAL),
+      'shapelint.json': '{"overrides": [{"files": ["b.js"], "rules": {"conditional-field": "note"}}]}',
+    };
+    const client = await start(t, files, {
+      initializationOptions: { closedFiles: false },
+      capabilities: capable({ workspace: { configuration: true } }),
+    });
     const severities = async () => (await client.settle(), client.diagnostics('b.js').map(({ severity }) => severity));
     assert.deepEqual(await severities(), []);
     client.open('b.js');
@@ -99,7 +118,8 @@ describe('pushing', { concurrency: 4 }, () => {
 describe('pulling', { concurrency: 4 }, () => {
   const pulling = (workspace) => ({ capabilities: capable({ textDocument: { diagnostic: {} }, workspace }) });
   const refreshing = pulling({ diagnostics: { refreshSupport: true } });
-  const pull = (client, name, previousResultId) => client.request('textDocument/diagnostic', { ...client.document(name), previousResultId });
+  const pull = (client, name, previousResultId) =>
+    client.request('textDocument/diagnostic', { ...client.document(name), previousResultId });
   const refresh = (client) => client.next(({ method }) => method === 'workspace/diagnostic/refresh');
 
   test('a client that cannot be told to pull again gets settled answers, and no pushes', async (t) => {
@@ -119,7 +139,9 @@ describe('pulling', { concurrency: 4 }, () => {
     const client = await start(t, { ...FAULTY, ...PADDING }, refreshing);
     client.open('task.js');
     client.open('main.js');
-    const lineOfAccess = ({ items }) => items[0].relatedInformation.find(({ location }) => location.uri === client.uri('main.js')).location.range.start.line;
+    const lineOfAccess = ({ items }) =>
+      items[0].relatedInformation.find(({ location }) => location.uri === client.uri('main.js')).location.range.start
+        .line;
     const before = lineOfAccess(await pull(client, 'task.js'));
     await client.settle();
     client.splice('main.js', 0, 0, '\n\n');
@@ -130,12 +152,18 @@ describe('pulling', { concurrency: 4 }, () => {
   test('the workspace reports what has changed', async (t) => {
     const client = await start(t, FAULTY, refreshing);
     const { items } = await client.request('workspace/diagnostic', { previousResultIds: [] });
-    assert.deepEqual(items.map(({ uri, version, items }) => [uri, version, items.length]), [[client.uri('task.js'), null, 1]]);
+    assert.deepEqual(
+      items.map(({ uri, version, items }) => [uri, version, items.length]),
+      [[client.uri('task.js'), null, 1]],
+    );
     const previousResultIds = [{ uri: items[0].uri, value: items[0].resultId }];
     assert.deepEqual(await client.request('workspace/diagnostic', { previousResultIds }), { items: [] });
     fs.rmSync(path.join(client.folder, 'task.js'));
     client.touched('task.js', 3);
     const after = await client.request('workspace/diagnostic', { previousResultIds });
-    assert.deepEqual(after.items.map(({ uri, items }) => [uri, items]), [[client.uri('task.js'), []]]);
+    assert.deepEqual(
+      after.items.map(({ uri, items }) => [uri, items]),
+      [[client.uri('task.js'), []]],
+    );
   });
 });

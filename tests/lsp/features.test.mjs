@@ -66,13 +66,19 @@ for (const item of few) kept.push(item);
     const client = await start(t, { 'a.js': SHAPES });
     client.open('a.js');
     assert.deepEqual(await hints(client, 'a.js'), ['item.x 3 shapes', 'item.x megamorphic']);
-    assert.deepEqual(await hints(client, 'a.js', { ...EVERYTHING, start: { line: 4, character: 0 } }), ['item.x megamorphic']);
+    assert.deepEqual(await hints(client, 'a.js', { ...EVERYTHING, start: { line: 4, character: 0 } }), [
+      'item.x megamorphic',
+    ]);
     client.replace('a.js', ', { c: 1, x: 1 }', '');
     assert.deepEqual(await hints(client, 'a.js'), ['item.x 2 shapes', 'item.x 4 shapes']);
   });
 
   test('can be switched off', async (t) => {
-    const client = await start(t, { 'a.js': SHAPES }, { capabilities: capable({ workspace: { inlayHint: { refreshSupport: true } } }) });
+    const client = await start(
+      t,
+      { 'a.js': SHAPES },
+      { capabilities: capable({ workspace: { inlayHint: { refreshSupport: true } } }) },
+    );
     client.open('a.js');
     await client.settle();
     client.notify('workspace/didChangeConfiguration', { settings: { shapelint: { inlayHints: false } } });
@@ -82,7 +88,8 @@ for (const item of few) kept.push(item);
 });
 
 describe('the transition tree', { concurrency: 4 }, () => {
-  const tree = (client, name, needle) => client.request('shapelint/transitionTree', { ...client.at(name, needle), linkCommand: 'go' });
+  const tree = (client, name, needle) =>
+    client.request('shapelint/transitionTree', { ...client.at(name, needle), linkCommand: 'go' });
 
   test('is a page whose links lead to the code, from an access or from its cause', async (t) => {
     const client = await start(t, FAULTY);
@@ -90,7 +97,9 @@ describe('the transition tree', { concurrency: 4 }, () => {
     client.open('task.js');
     const { html, locations } = await tree(client, 'main.js', 'task.cost|');
     assert.match(html, /<svg[^]*trace/);
-    const linked = [...html.matchAll(/href="command:go\?([^"]*)"/g)].map(([, query]) => locations[JSON.parse(decodeURIComponent(query))[0]]);
+    const linked = [...html.matchAll(/href="command:go\?([^"]*)"/g)].map(
+      ([, query]) => locations[JSON.parse(decodeURIComponent(query))[0]],
+    );
     assert.ok(linked.some(({ uri, range }) => uri === client.uri('task.js') && range.start.line === 3));
     assert.match((await tree(client, 'task.js', 'this.tr|ace')).html, /polymorphic/);
     assert.equal(await tree(client, 'main.js', 'import |{'), null);

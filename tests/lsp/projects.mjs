@@ -28,4 +28,6 @@ export const CLEAN = { 'task.js': taskWith(ALWAYS), 'main.js': MAIN };
 export const wholeWith = (store) => `${taskWith(store)}\n${WORK}`;
 
 /** Enough further files that the server takes a project for a large one. */
-export const PADDING = Object.fromEntries(Array.from({ length: 70 }, (_, i) => [`padding/${i}.js`, `export const n = ${i};\n`]));
+export const PADDING = Object.fromEntries(
+  Array.from({ length: 70 }, (_, i) => [`padding/${i}.js`, `export const n = ${i};\n`]),
+);

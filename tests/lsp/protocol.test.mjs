@@ -27,7 +27,10 @@ test('requests are refused before `initialize` and after `shutdown`', async () =
 });
 
 test('without `shutdown`, the status is 1', async () => {
-  for (const leave of [(client) => client.notify('exit'), (client) => client.child.stdin.end('Content-Length: 9\r\n\r\n{')]) {
+  for (const leave of [
+    (client) => client.notify('exit'),
+    (client) => client.child.stdin.end('Content-Length: 9\r\n\r\n{'),
+  ]) {
     const client = new Client(scratch(FAULTY));
     await client.request('initialize', { capabilities: {} });
     leave(client);
@@ -49,8 +52,11 @@ test('messages may be split, joined, and have other headers; ids may be strings'
   const client = await start(t, {});
   const body = (id) => JSON.stringify({ jsonrpc: '2.0', id, method: 'shapelint/settle' });
   const answers = ['é😀', 0, 'third'].map((id) => client.next((message) => message.id === id));
-  for (const byte of Buffer.from(frame(body('é😀')))) await new Promise((done) => client.child.stdin.write(Buffer.of(byte), done));
-  client.write(`Content-Type: application/vscode-jsonrpc; charset=utf-8\r\n${frame(body(0)).toLowerCase()}${frame(body('third'))}`);
+  for (const byte of Buffer.from(frame(body('é😀'))))
+    await new Promise((done) => client.child.stdin.write(Buffer.of(byte), done));
+  client.write(
+    `Content-Type: application/vscode-jsonrpc; charset=utf-8\r\n${frame(body(0)).toLowerCase()}${frame(body('third'))}`,
+  );
   for (const { result } of await Promise.all(answers)) assert.equal(result.settled, true);
 });
 
@@ -85,9 +91,24 @@ test('bad parameters of a request are invalid; a column past the end is clamped'
     ...client.document(name),
     position: { line, character },
   });
-  const bad = [undefined, [], { textDocument: 3 }, client.document('main.js'), place(-1, 0), place('1', 0), place(999, 0), place(1e99, 0)];
-  for (const method of ['textDocument/hover', 'textDocument/inlayHint', 'textDocument/codeAction', 'shapelint/transitionTree']) {
-    for (const params of [...bad, place(0, 0, 'task.js')]) assert.equal(await errorOf(client.call(method, params)), -32602, method);
+  const bad = [
+    undefined,
+    [],
+    { textDocument: 3 },
+    client.document('main.js'),
+    place(-1, 0),
+    place('1', 0),
+    place(999, 0),
+    place(1e99, 0),
+  ];
+  for (const method of [
+    'textDocument/hover',
+    'textDocument/inlayHint',
+    'textDocument/codeAction',
+    'shapelint/transitionTree',
+  ]) {
+    for (const params of [...bad, place(0, 0, 'task.js')])
+      assert.equal(await errorOf(client.call(method, params)), -32602, method);
   }
   assert.equal(await errorOf(client.call('codeAction/resolve', {})), -32602);
   assert.equal(await errorOf(client.call('textDocument/diagnostic', {})), -32602);
@@ -101,7 +122,13 @@ test('a bad notification is logged, and changes nothing', async (t) => {
   client.notify('textDocument/didChange', change('main.js', [{ text: '' }]));
   client.notify('textDocument/didChange', change('task.js', [{ text: '' }, { range: {}, text: '' }]));
   client.notify('textDocument/didClose', client.document('main.js'));
-  for (const method of ['textDocument/didOpen', 'textDocument/didSave', 'workspace/didChangeWatchedFiles', '$/cancelRequest']) client.notify(method);
+  for (const method of [
+    'textDocument/didOpen',
+    'textDocument/didSave',
+    'workspace/didChangeWatchedFiles',
+    '$/cancelRequest',
+  ])
+    client.notify(method);
   client.notify('$/unknown', {});
   client.notify('workspace/didChangeWorkspaceFolders', { event: { added: [3, { uri: 'other:x' }] } });
   await client.settle();
@@ -146,7 +173,9 @@ test('the first analysis shows progress, and later ones do not', async (t) => {
   await client.settle();
   const [{ token }, ...more] = client.paramsOf('window/workDoneProgress/create');
   assert.deepEqual(more, []);
-  const kinds = client.paramsOf('$/progress').map((progress) => (progress.token === token ? progress.value.kind : 'stray'));
+  const kinds = client
+    .paramsOf('$/progress')
+    .map((progress) => (progress.token === token ? progress.value.kind : 'stray'));
   assert.match(kinds.join(), /^begin,(report,)*end$/);
 });
 

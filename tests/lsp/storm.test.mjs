@@ -12,7 +12,12 @@ const TEXTS = {
   'main.js': [MAIN, `\n${MAIN}tasks[0].late = 1;\n`],
   'whole.js': [wholeWith(CONDITIONAL), wholeWith(ALWAYS), ''],
 };
-const REQUESTS = ['textDocument/hover', 'textDocument/inlayHint', 'textDocument/codeAction', 'shapelint/transitionTree'];
+const REQUESTS = [
+  'textDocument/hover',
+  'textDocument/inlayHint',
+  'textDocument/codeAction',
+  'shapelint/transitionTree',
+];
 
 async function storm(t, padding, seed) {
   const below = (limit) => (seed = (seed * 48271) % 2147483647) % limit;
@@ -28,7 +33,12 @@ async function storm(t, padding, seed) {
   };
   const scribble = (name) => {
     const offset = somewhere(name);
-    client.splice(name, offset, Math.min(offset + below(9), client.text(name).length), any(['', '{', '.\n', 'x', '\r\n', '`']));
+    client.splice(
+      name,
+      offset,
+      Math.min(offset + below(9), client.text(name).length),
+      any(['', '{', '.\n', 'x', '\r\n', '`']),
+    );
   };
   const rewrite = (name) => client.change(name, any(TEXTS[name]));
   const overwrite = (name) => {
@@ -37,12 +47,14 @@ async function storm(t, padding, seed) {
   };
   for (let step = 0; step < 200; step++) {
     const name = any(Object.keys(TEXTS));
-    if (client.buffers.has(client.uri(name))) any([ask, ask, scribble, rewrite, rewrite, overwrite, (open) => client.close(open)])(name);
+    if (client.buffers.has(client.uri(name)))
+      any([ask, ask, scribble, rewrite, rewrite, overwrite, (open) => client.close(open)])(name);
     else any([overwrite, (closed) => client.open(closed)])(name);
     if (below(3) === 0) await sleep(below(30) ? below(20) : 400);
   }
   for (const name of Object.keys(TEXTS)) if (client.buffers.has(client.uri(name))) rewrite(name);
-  for (const { error } of await Promise.all(answers)) assert.ok([undefined, -32800, -32801].includes(error?.code), error?.message);
+  for (const { error } of await Promise.all(answers))
+    assert.ok([undefined, -32800, -32801].includes(error?.code), error?.message);
   await client.settle();
   assertEqualsCommandLine(client);
 }

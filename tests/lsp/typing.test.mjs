@@ -32,7 +32,10 @@ for (const [size, padding] of Object.entries({ small: {}, large: PADDING })) {
       const flagged = await type(client, 'task.js', offset, "if (cost < 0) { throw Error('no'); } this.id = [cost];");
       assert.deepEqual([...new Set(flagged)], [code]);
       await client.settle();
-      assert.deepEqual(client.pushes('task.js').filter(({ diagnostics }) => diagnostics.length !== 1), []);
+      assert.deepEqual(
+        client.pushes('task.js').filter(({ diagnostics }) => diagnostics.length !== 1),
+        [],
+      );
       assertEqualsCommandLine(client);
     });
 
@@ -40,7 +43,10 @@ for (const [size, padding] of Object.entries({ small: {}, large: PADDING })) {
       const client = await startOn(t, { 'a.js': wholeWith(''), ...padding }, 'a.js');
       await type(client, 'a.js', client.find('a.js', '\n    this.done'), 'if (traced) { cost++; }');
       await client.settle();
-      assert.deepEqual(client.pushes('a.js').flatMap(({ diagnostics }) => diagnostics), []);
+      assert.deepEqual(
+        client.pushes('a.js').flatMap(({ diagnostics }) => diagnostics),
+        [],
+      );
     });
 
     test('a finding goes with its code, and comes back with an undo', async (t) => {
@@ -103,21 +109,34 @@ describe('a preview', { concurrency: 2 }, () => {
   test('shows a new finding, which then stays', async (t) => {
     const client = await startOn(t, { 'a.js': wholeWith(ALWAYS), ...PADDING }, 'a.js');
     const version = client.replace('a.js', ALWAYS, CONDITIONAL);
-    await withoutSettling(client, client.pushOf('a.js', version, (diagnostics) => diagnostics.length > 0));
+    await withoutSettling(
+      client,
+      client.pushOf('a.js', version, (diagnostics) => diagnostics.length > 0),
+    );
     await client.settle();
-    assert.match(client.pushes('a.js').map(({ diagnostics }) => diagnostics.length).join(''), /^0+1+$/);
+    assert.match(
+      client
+        .pushes('a.js')
+        .map(({ diagnostics }) => diagnostics.length)
+        .join(''),
+      /^0+1+$/,
+    );
     assert.equal(assertEqualsCommandLine(client), 1);
   });
 
   test('leaves out what only the file alone would have', async (t) => {
     // Alone, nothing makes the fault that the comment excuses.
     const make = 'export const drop = (o) => {\n  // shapelint-disable-next-line delete-property\n  delete o.a;\n};\n';
-    const main = "import { drop } from './a.js';\nlet n = 0;\nfor (let i = 0; i < 9999; i++) {\n  const o = { a: 1, b: 2 };\n  drop(o);\n  n += o.b;\n}\n";
+    const main =
+      "import { drop } from './a.js';\nlet n = 0;\nfor (let i = 0; i < 9999; i++) {\n  const o = { a: 1, b: 2 };\n  drop(o);\n  n += o.b;\n}\n";
     const alone = await startOn(t, { 'a.js': make }, 'a.js');
     assert.deepEqual(alone.rules('a.js'), ['unused-suppression']);
     const client = await startOn(t, { 'a.js': make, 'main.js': main, ...PADDING }, 'a.js');
     const version = client.splice('a.js', make.length, make.length, wholeWith(CONDITIONAL));
-    await withoutSettling(client, client.pushOf('a.js', version, (diagnostics) => diagnostics.length > 0));
+    await withoutSettling(
+      client,
+      client.pushOf('a.js', version, (diagnostics) => diagnostics.length > 0),
+    );
     assert.deepEqual(client.rules('a.js'), ['conditional-field']);
   });
 });

@@ -27,7 +27,10 @@ describe('the workspace', { concurrency: 4 }, () => {
     const client = await start(t, FAULTY);
     client.open('task.js');
     assert.deepEqual(await severities(client, 'task.js'), [2]);
-    assert.match(JSON.stringify(client.paramsOf('client/registerCapability')), /didChangeWatchedFiles.*shapelint\.json/);
+    assert.match(
+      JSON.stringify(client.paramsOf('client/registerCapability')),
+      /didChangeWatchedFiles.*shapelint\.json/,
+    );
     save(client, 'shapelint.json', levelled('error'), 1);
     assert.deepEqual(await severities(client, 'task.js'), [1]);
     save(client, 'shapelint.json', levelled('loud'));
@@ -52,6 +55,18 @@ describe('the workspace', { concurrency: 4 }, () => {
     fs.rmSync(path.join(client.folder, 'lib'), { recursive: true });
     client.touched('lib', 3);
     assert.deepEqual(await severities(client, 'lib/b.js'), []);
+  });
+
+  test('is not analysed again for build output, unless that is imported', async (t) => {
+    const main = FAULTY['main.js'].replace('./task.js', './.made/task.js');
+    const client = await start(t, { 'a.js': wholeWith(ALWAYS), 'main.js': main, '.made/task.js': CLEAN['task.js'] });
+    await client.settle();
+    // Only a new analysis would notice this.
+    writeFiles(client.folder, { 'a.js': wholeWith(CONDITIONAL) });
+    for (const name of ['dist/bundle.js', '.next/trace.json', 'app/.cache/a.js']) save(client, name, '1', 1);
+    assert.deepEqual(await severities(client, 'a.js'), []);
+    client.touched('.made/task.js');
+    assert.deepEqual(await severities(client, 'a.js'), [2]);
   });
 
   test('is read again on a save, if the client watches nothing', async (t) => {
@@ -101,7 +116,10 @@ describe('the workspace', { concurrency: 4 }, () => {
     client.open('untitled:Untitled-1', wholeWith(CONDITIONAL).replace('let total', 'let total: number'), 'typescript');
     await client.settle();
     assert.deepEqual([...client.pushed.keys()].sort(), [client.uri(path.join(folder, 'a.js')), 'untitled:Untitled-1']);
-    assert.deepEqual([...client.pushed.values()].flat().map(({ code }) => code), ['conditional-field', 'conditional-field']);
+    assert.deepEqual(
+      [...client.pushed.values()].flat().map(({ code }) => code),
+      ['conditional-field', 'conditional-field'],
+    );
     client.close('untitled:Untitled-1');
     assert.deepEqual(await severities(client, 'untitled:Untitled-1'), []);
   });

@@ -41,7 +41,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     vscode.commands.registerCommand('shapelint.showLog', () => server.log.show(true)),
     vscode.workspace.onDidGrantWorkspaceTrust(() => server.restart()),
     vscode.workspace.onDidChangeConfiguration((change) => {
-      if (['shapelint.path', 'shapelint.enable'].some((name) => change.affectsConfiguration(name))) void server.restart();
+      if (['shapelint.path', 'shapelint.enable'].some((name) => change.affectsConfiguration(name)))
+        void server.restart();
     }),
   );
   await server.restart();

@@ -80,7 +80,8 @@ export class TreePanel implements vscode.Disposable {
     const tree = await client
       .sendRequest(transitionTreeRequest, { ...place, linkCommand: LINK_COMMAND }, token)
       .catch(() => undefined);
-    if (tree === undefined || (tree === null && !this.isOutdated) || token.isCancellationRequested || !this.panel) return;
+    if (tree === undefined || (tree === null && !this.isOutdated) || token.isCancellationRequested || !this.panel)
+      return;
     this.isOutdated = false;
     this.locations = tree?.locations.map((location) => client.protocol2CodeConverter.asLocation(location)) ?? [];
     this.panel.webview.html = tree?.html ?? INVITATION;

@@ -62,7 +62,9 @@ export class Server {
       this.current = this.createClient(program);
       await this.current.start();
     } catch (error) {
-      this.fail(`cannot run the program from ${program.origin}: ${error instanceof Error ? error.message : String(error)}`);
+      this.fail(
+        `cannot run the program from ${program.origin}: ${error instanceof Error ? error.message : String(error)}`,
+      );
     }
   }
 
@@ -92,8 +94,10 @@ export class Server {
     this.log.appendLine(reason);
     this.health.fire({ state: 'failed', reason });
     // A notification would make links of the brackets in a path.
-    void vscode.window.showErrorMessage(`shapelint: ${reason.replaceAll('](', '] (')}`, 'Open Settings').then((choice) => {
-      if (choice) void vscode.commands.executeCommand('workbench.action.openSettings', 'shapelint.path');
-    });
+    void vscode.window
+      .showErrorMessage(`shapelint: ${reason.replaceAll('](', '] (')}`, 'Open Settings')
+      .then((choice) => {
+        if (choice) void vscode.commands.executeCommand('workbench.action.openSettings', 'shapelint.path');
+      });
   }
 }

@@ -22,7 +22,10 @@ function lookOf(health: Health, document: vscode.TextDocument | undefined, isSlo
   const about = `Version ${version}, from ${program.origin}`;
   if (status.errors.length > 0) return { icon: 'error', lines: [...status.errors, about], isError: true };
   if (document && status.unparsed.includes(document.uri.toString())) {
-    return { icon: 'debug-pause', lines: ['This file does not parse. Its findings are those from when it last did.', about] };
+    return {
+      icon: 'debug-pause',
+      lines: ['This file does not parse. Its findings are those from when it last did.', about],
+    };
   }
   if (!status.settled && isSlow) return { icon: 'loading~spin', lines: ['Analysing', about] };
   return { icon: 'check', lines: [`${status.files} ${status.files === 1 ? 'file' : 'files'} analysed`, about] };

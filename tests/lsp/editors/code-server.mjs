@@ -52,14 +52,21 @@ export async function openEditor(vsix, folder) {
   assert.equal(installed.status, 0, installed.stderr);
 
   const options = ['--bind-addr', '127.0.0.1:0', '--auth', 'none', '--disable-telemetry', '--disable-update-check'];
-  const server = spawn('code-server', [...folders, ...options], { env: { ...process.env, ...env }, detached: true, stdio: ['ignore', 'pipe', 'ignore'] });
+  const server = spawn('code-server', [...folders, ...options], {
+    env: { ...process.env, ...env },
+    detached: true,
+    stdio: ['ignore', 'pipe', 'ignore'],
+  });
   const endServer = () => server.exitCode === null && server.signalCode === null && process.kill(-server.pid);
   process.on('exit', endServer);
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(1));
   const address = await addressOf(server);
   server.stdout.resume();
 
-  const browser = await chromium.launch({ executablePath: exec('which', ['chromium']).stdout.trim(), args: ['--disable-gpu', '--disable-quic'] });
+  const browser = await chromium.launch({
+    executablePath: exec('which', ['chromium']).stdout.trim(),
+    args: ['--disable-gpu', '--disable-quic'],
+  });
   const page = await browser.newPage({ viewport: { width: 1280, height: 920 } });
   page.setDefaultTimeout(90_000);
   await page.goto(`${address}/?folder=${folder}`);

@@ -14,9 +14,18 @@ const setUp = major > 0 || minor >= 11 ? recent : old;
 test(version, () => {
   const home = scratch({ 'init.lua': setUp });
   const cwd = scratch({ ...CLEAN, 'package.json': '{"type": "module"}' });
-  const env = { PATH: `${path.dirname(program)}:${process.env.PATH}`, XDG_CACHE_HOME: home, XDG_STATE_HOME: home, XDG_DATA_HOME: home };
+  const env = {
+    PATH: `${path.dirname(program)}:${process.env.PATH}`,
+    XDG_CACHE_HOME: home,
+    XDG_STATE_HOME: home,
+    XDG_DATA_HOME: home,
+  };
   const script = path.join(root, 'tests/lsp/editors/neovim.lua');
-  const { status, stdout, stderr } = exec('nvim', ['--headless', '-n', '-u', path.join(home, 'init.lua'), '-c', `luafile ${script}`], { cwd, env });
+  const { status, stdout, stderr } = exec(
+    'nvim',
+    ['--headless', '-n', '-u', path.join(home, 'init.lua'), '-c', `luafile ${script}`],
+    { cwd, env },
+  );
   assert.equal(status, 0, stderr);
   const seen = JSON.parse(stdout);
   assert.equal(seen.clients, 1);

@@ -143,7 +143,11 @@ await test('VS Code', async (t) => {
 
   await step("runs the workspace's program once it is trusted, and restarts", async () => {
     await command('Workspaces: Manage Workspace Trust');
-    await page.locator('.workspace-trust-editor').getByRole('button', { name: /^Trust\b/ }).first().click();
+    await page
+      .locator('.workspace-trust-editor')
+      .getByRole('button', { name: /^Trust\b/ })
+      .first()
+      .click();
     await status(/shapelint: .*from the setting/).waitFor();
     writeFiles(folder, { '.vscode/settings.json': '{}' });
     await status(/shapelint: 1 file analysed.*from the workspace/).waitFor();
