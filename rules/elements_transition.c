@@ -11,10 +11,10 @@ static ElementsKind width_of(const Facts *facts, uint32_t step) {
 }
 
 static void describe_boxing(Check *check, Finding *finding, const Cause *cause, bool holds_doubles) {
-  finding->message =
-      check_text(check, "a value that is not a number makes this array of numbers generic, so %s at %s",
-                 holds_doubles ? "each double is a separate heap object" : "each element's type is checked",
-                 victims_phrase(check, cause));
+  finding->message = check_text(
+      check, "a value that is not a number makes this array of numbers generic, so %s, which slows %s",
+      holds_doubles ? "each double is a separate heap object" : "each element's type is checked",
+      victims_phrase(check, cause));
   finding->cost = cost_text(check, cause,
                             holds_doubles ? "a read takes about 1.4 times as long, and an update 15 times"
                                           : "small integers stay unboxed, so the cost is slight");

@@ -16,9 +16,33 @@ static bool is_by_computed_key(const Facts *facts, const Cause *cause) {
   return false;
 }
 
+// Exploration is not believed here: a guessed object is soon given to a helper that makes subclasses.
+static void report_split(Check *check, const Cause *cause) {
+  if (!cause_toll(check->facts, cause).is_exact) return;
+  bool is_replacement = check->facts->steps.items[cause->step].kind == STEP_CONSTRUCT;
+  Finding *finding = finding_for(check, cause, LEVEL_WARNING);
+  finding->subject = "";
+  finding->message = check_text(
+      check,
+      is_replacement ? "this prototype replaces one that earlier %s keep, so different shapes reach %s"
+                     : "only some %s get another prototype, so different shapes reach %s",
+      objects_phrase(check, cause), victims_phrase(check, cause));
+  finding->label = is_replacement ? "later objects get this prototype" : "the shape changes here";
+  finding->cost = split_cost_text(check, cause);
+  finding->help = is_replacement ? "set `prototype` once, before the first object is created"
+                                 : "keep one prototype for all of them, and put what differs in a field";
+  finding_relate(check, finding, RELATED_CREATION, step_creation(check->facts, cause->worst.other)->place,
+                 "objects with the first prototype are created here");
+  finding_trace(check, finding, cause);
+}
+
 static void report_swap(Check *check, const Cause *cause) {
-  // Setting up inheritance is what the operation is for.
-  if (!cause_runs_often(cause) || is_by_computed_key(check->facts, cause)) return;
+  if (is_by_computed_key(check->facts, cause)) return;
+  // Setting up inheritance is what the operation is for, so a rare one matters only if it splits shapes.
+  if (!cause_runs_often(cause)) {
+    report_split(check, cause);
+    return;
+  }
   const Step *step = &check->facts->steps.items[cause->step];
   bool is_exact = facts_is_hot(cause->own_run_heat);
   // On a function, it is how a helper makes a subclass.

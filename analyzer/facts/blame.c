@@ -97,3 +97,28 @@ const Sighting *site_sighting(const Site *site, uint32_t step) {
     if (site->sightings.items[i].step == step) return &site->sightings.items[i];
   return NULL;
 }
+
+Victim turned_round(Victim victim) {
+  uint32_t step = victim.step;
+  victim.step = victim.other;
+  victim.other = step;
+  return victim;
+}
+
+void blame_step(Causes *causes, CauseKind kind, uint32_t step, uint32_t rival, Victim victim,
+                bool is_indirect) {
+  const Step *blamed = &causes->facts->steps.items[step];
+  if (blamed->place.file == NONE || blamed->flags & (STEP_ERROR_PATH | STEP_GENERATED | STEP_EXPORTS)) return;
+  Cause *cause = cause_at(causes, kind, blamed->place, step);
+  cause_add_key(causes, cause, blamed->key);
+  if (cause->victims.count == 0) cause->is_indirect = is_indirect;
+  if (is_indirect && !cause->is_indirect) return;
+  if (cause->is_indirect && !is_indirect) {
+    cause->is_indirect = false;
+    cause->victims.count = 0;
+  }
+  if (!cause_add_victim(causes, cause, victim)) return;
+  cause->step = step;
+  cause->key = blamed->key;
+  cause->rival = rival;
+}

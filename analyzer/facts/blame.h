@@ -25,6 +25,15 @@ uint32_t site_map_index(const Site *site, MapId map);
 // Blames the steps at which two histories that meet at a site part. Returns whether that explains the
 // difference.
 bool blame_split(Causes *causes, Victim victim);
+// The same where one was given another prototype,
+bool differ_by_swap(const Facts *facts, Victim victim);
+bool blame_swap(Causes *causes, Victim victim);
+// and where one class or prototype in the source was made more than once.
+bool blame_roots(Causes *causes, Victim victim);
+// Adds the victim to the cause of this kind at the step.
+void blame_step(Causes *causes, CauseKind kind, uint32_t step, uint32_t rival, Victim victim,
+                bool is_indirect);
+Victim turned_round(Victim victim);
 // How alike two histories are, to choose which to compare; 0 if no split can lie between them.
 uint32_t split_likeness(const Histories *histories, uint32_t left, uint32_t right);
 

@@ -1,5 +1,5 @@
 // The chance that a real run shows a cause. For splits and families the weights, in log-odds, are rounded
-// from a fit to the corpus; docs/rules/README.md has how often each band holds.
+// from a fit to the corpus; docs/accuracy.md has how often each band holds.
 #include <math.h>
 
 #include "facts/blame.h"

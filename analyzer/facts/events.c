@@ -76,7 +76,10 @@ static void visit_sighting(const Visit *visit) {
   bool reads_elements = site->key == NONE;
   if (history->dictionary != NONE) visit_dictionary(visit, site, history->dictionary);
   if (history->sparse != NONE && reads_elements) charge(visit, CAUSE_SPARSE, history->sparse, 1);
-  if (history->widening != NONE && reads_elements) visit_widened(visit, history->widening);
+  // The elements that a method such as `forEach` passes on are counted at its name.
+  bool visits_doubles = visit->sighting->doubles > 0;
+  if (history->widening != NONE && (reads_elements || visits_doubles))
+    visit_widened(visit, history->widening);
   // Array methods read the elements too, but an array that changes again was only being filled.
   if (history->holes != NONE && !site->is_store &&
       (reads_elements || (history->first_child == NONE && site->tally.explored == 0)))

@@ -86,8 +86,9 @@ typedef struct {
 // A constructor's or a prototype's own root map.
 typedef struct {
   MapId map;
-  const char *name; // The class or function; "" if it has none.
-  Place definition; // The head of the class or function; for `Object.create(p)`, where `p` was made.
+  const char *name;  // The class or function; "" if it has none.
+  Place definition;  // The head of the class or function; for `Object.create(p)`, where `p` was made.
+  Place replacement; // If the function had made objects with another `prototype`, where this one was made.
 } Root;
 
 // Objects of one history at one access.

@@ -47,34 +47,13 @@ uint32_t split_likeness(const Histories *histories, uint32_t left, uint32_t righ
   const Step *other = step_creation(histories->facts, right);
   if (is_engine_made(creation) || is_engine_made(other)) return 0;
   if (first->kind == second->kind) return LIKE_SAME_KEYS;
+  const MapTable *maps = histories->facts->maps;
+  if (!is_plain(creation) &&
+      map_info(maps, creation->map).prototype.index == map_info(maps, other->map).prototype.index)
+    return LIKE_SAME_KEYS;
   // Two classes with the same fields differ on purpose, and one key is too little to liken a literal to one.
   uint32_t plain = is_plain(creation) + is_plain(other);
   return plain > 0 && plain + first->key_count > 2 ? LIKE_SAME_KEYS : 0;
-}
-
-static Victim turned_round(Victim victim) {
-  uint32_t step = victim.step;
-  victim.step = victim.other;
-  victim.other = step;
-  return victim;
-}
-
-static void blame(Causes *causes, CauseKind kind, uint32_t step, uint32_t rival, Victim victim,
-                  bool is_indirect) {
-  const Step *blamed = &causes->facts->steps.items[step];
-  if (blamed->place.file == NONE || blamed->flags & (STEP_ERROR_PATH | STEP_GENERATED | STEP_EXPORTS)) return;
-  Cause *cause = cause_at(causes, kind, blamed->place, step);
-  cause_add_key(causes, cause, blamed->key);
-  if (cause->victims.count == 0) cause->is_indirect = is_indirect;
-  if (is_indirect && !cause->is_indirect) return;
-  if (cause->is_indirect && !is_indirect) {
-    cause->is_indirect = false;
-    cause->victims.count = 0;
-  }
-  if (!cause_add_victim(causes, cause, victim)) return;
-  cause->step = step;
-  cause->key = blamed->key;
-  cause->rival = rival;
 }
 
 // Replaces `extra` with those of `keys` whose property is not among `others`.
@@ -141,7 +120,7 @@ static bool blame_extra_keys(const Comparison *comparison, const IdVec *extra, V
     bool is_generic = step_is_generic_copy(histories, id) || is_on_callers_copy(histories->facts, victim);
     bool follows = step->parent == previous && history_always_gets(histories, previous, step->key, 0);
     CauseKind kind = is_part_of_making(histories->facts, step) ? CAUSE_CONDITIONAL_FIELD : CAUSE_LATE_FIELD;
-    blame(comparison->causes, kind, id, NONE, victim, is_generic || follows);
+    blame_step(comparison->causes, kind, id, NONE, victim, is_generic || follows);
     is_explained &= !is_generic;
     previous = id;
   }
@@ -181,6 +160,7 @@ static bool is_exception(const Histories *histories, uint32_t left, uint32_t rig
   const Step *creation = step_creation(facts, left);
   const Step *other = step_creation(facts, right);
   if (is_plain(creation) != is_plain(other)) return is_plain(creation);
+  if (!is_plain(creation) && creation->kind != other->kind) return creation->kind == STEP_OBJECT_CREATE;
   bool is_literal =
       creation->kind == STEP_LITERAL && histories->items[left].birth == histories->items[left].order;
   bool other_is =
@@ -202,7 +182,7 @@ static bool compare_orders(const Comparison *comparison) {
     uint32_t rival = others->items[i];
     if (comparison->steps[step].key == comparison->steps[rival].key) continue;
     bool is_generic = step_is_generic_copy(histories, step);
-    blame(comparison->causes, CAUSE_ORDER, step, rival, comparison->victim, is_generic);
+    blame_step(comparison->causes, CAUSE_ORDER, step, rival, comparison->victim, is_generic);
     return !is_generic;
   }
   return false;
@@ -238,18 +218,7 @@ static bool compare_constructions(const Comparison *comparison) {
   uint32_t last = comparison->keys.count > 0 ? *vec_last(&comparison->keys) : NONE;
   bool is_generic = last != NONE && comparison->steps[last].kind == STEP_KEYED_STORE &&
                     step_is_generic_copy(&causes->histories, last);
-  blame(causes, CAUSE_CONSTRUCTION, step, rival, victim, is_generic);
-  return true;
-}
-
-static bool blame_class(Causes *causes, Victim victim) {
-  const Step *creation = step_creation(causes->facts, victim.step);
-  Place definition = causes->facts->roots.items[creation->root].definition;
-  // A factory whose classes have different fields is how a family is declared.
-  const Kind *kind = history_kind(&causes->histories, victim.step);
-  if (definition.file == NONE || (kind->keys >= 2 * kind->most_keys && kind->keys > 0)) return false;
-  uint32_t step = causes->facts->steps.items[victim.step].creation;
-  cause_add_victim(causes, cause_at(causes, CAUSE_CLASS_PER_CALL, definition, step), victim);
+  blame_step(causes, CAUSE_CONSTRUCTION, step, rival, victim, is_generic);
   return true;
 }
 
@@ -265,26 +234,17 @@ static bool compare(Comparison *comparison) {
   return compare_constructions(comparison);
 }
 
-static bool differ_by_swap(const Facts *facts, Victim victim) {
-  const Step *steps = facts->steps.items;
-  if (map_info(facts->maps, steps[victim.step].map).prototype.index ==
-      map_info(facts->maps, steps[victim.other].map).prototype.index)
-    return false;
-  return history_find_step(facts, victim.step, STEP_SET_PROTOTYPE) != NONE ||
-         history_find_step(facts, victim.other, STEP_SET_PROTOTYPE) != NONE;
-}
-
 bool blame_split(Causes *causes, Victim victim) {
   const Facts *facts = causes->facts;
   const Histories *histories = &causes->histories;
   const History *first = &histories->items[victim.step];
   const History *second = &histories->items[victim.other];
-  if (differ_by_swap(facts, victim)) return false;
+  if (differ_by_swap(facts, victim)) return blame_swap(causes, victim);
   // The event that made the dictionary is blamed on its own.
   if (first->dictionary != NONE || second->dictionary != NONE) return true;
   if (first->kind == second->kind &&
       step_creation(facts, victim.step)->root != step_creation(facts, victim.other)->root)
-    return blame_class(causes, victim);
+    return blame_roots(causes, victim);
 
   if (is_exception(histories, victim.other, victim.step)) victim = turned_round(victim);
   Comparison comparison = {causes, facts->steps.items, victim, causes->scratch[0], causes->scratch[1]};

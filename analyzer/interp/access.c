@@ -80,6 +80,29 @@ Key access_key(Vm *vm, Value target, Value given, bool is_store) {
   return key;
 }
 
+// The site that loaded the method, or opened the iterator, which the running instruction uses; or NONE.
+static uint32_t visiting_site(const Frame *frame) {
+  const Instr *code = frame->code->ir->code.items, *running = code + frame->pc;
+  if (running->op != OP_CALL && running->op != OP_NEXT) return NONE;
+  Op source = running->op == OP_CALL ? OP_GET_NAMED : OP_ITERATE;
+  for (uint32_t pc = frame->pc; pc-- > 0;) {
+    if (code[pc].op == source && code[pc].a == running->b)
+      return frame->code->module->first_site + code[pc].d;
+  }
+  return NONE;
+}
+
+void access_visit(Vm *vm, const Object *array, Value element) {
+  if (!array || !vm->frame || array->elements_kind < PACKED_ELEMENTS) return;
+  const Step *steps = vm->heap.facts->steps.items, *step = &steps[array->step];
+  if (step->kind != STEP_ELEMENTS ||
+      elements_with_holes(steps[step->parent].elements) != HOLEY_DOUBLE_ELEMENTS)
+    return;
+  uint32_t site = visiting_site(vm->frame);
+  if (site != NONE)
+    record_access(&vm->heap.recorder, site, array->step, ACCESS_ABSENT | marks_of_value(element));
+}
+
 Value access_iterate(Vm *vm, uint32_t site, Value iterable) {
   iterable = resolved(iterable);
   if (is_object(iterable))

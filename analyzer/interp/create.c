@@ -12,7 +12,8 @@ MapId shared_root(Vm *vm, uint64_t identity, ObjectId prototype, ElementsKind el
 
 uint32_t root_add(Vm *vm, MapId map, const char *name, Place definition) {
   Facts *facts = vm->heap.facts;
-  vec_push(&facts->arena, &facts->roots, (Root){.map = map, .name = name, .definition = definition});
+  vec_push(&facts->arena, &facts->roots,
+           (Root){.map = map, .name = name, .definition = definition, .replacement = NOWHERE});
   record_root_name(&vm->heap.recorder, map, *name ? name : "anonymous");
   return facts->roots.count - 1;
 }

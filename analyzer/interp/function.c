@@ -141,6 +141,13 @@ static uint32_t constructor_root(Vm *vm, Object *owner, Object *named, Value pro
   root = root_add(vm, map_root_constructor(heap->maps, prototype_id, expected_fields(owner), elements), name,
                   definition);
   table_set(&heap->lasting, &vm->roots, identity, root);
+  uint32_t *first =
+      table_slot(&heap->lasting, &vm->roots, hash_mix(OP_CONSTRUCT, object_id(heap, owner).index));
+  if (*first == NONE) *first = prototype_id.index;
+  if (*first != prototype_id.index && is_object(prototype)) {
+    const Step *steps = heap->facts->steps.items;
+    heap->facts->roots.items[root].replacement = steps[steps[as_object(prototype)->step].creation].place;
+  }
   return root;
 }
 

@@ -31,6 +31,7 @@ static bool next_element(Vm *vm, IteratorState *state, Value *value) {
   *value = object_get_element(as_object(state->source), state->position);
   if (is_hole(*value)) *value = vm_get(vm, state->source, index_key(state->position));
   state->position++;
+  access_visit(vm, as_object(state->source), *value);
   return true;
 }
 

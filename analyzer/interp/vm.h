@@ -30,6 +30,9 @@ Object *vm_new_native(Vm *vm, const NativeMethod *method, Value bound);
 Value vm_call(Vm *vm, Value callee, Value self, const Value *arguments, uint32_t count);
 // The same for a callback that runs once for each element, which makes its code count as repeated.
 Value vm_call_each(Vm *vm, Value callee, Value self, const Value *arguments, uint32_t count);
+// A method or a `for...of` passes on an element. If the array once held only doubles, that counts as a read
+// at the method's name, or at the loop. `array` may be NULL.
+void access_visit(Vm *vm, const Object *array, Value element);
 Value vm_construct(Vm *vm, Value callee, Value new_target, const Value *arguments, uint32_t count);
 // Hands a value to code that the analysis cannot see, which may call it, or its methods, at any time and
 // often.

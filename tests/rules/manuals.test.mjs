@@ -13,10 +13,7 @@ function findingsOf(page, heading) {
   return jsonOn({ 'example.mjs': example[1] }).findings;
 }
 
-// The rules about comments are tested with the comments.
-const SKIPPED = ['README.md', 'expectation.md'];
-
-for (const name of fs.readdirSync(folder).filter((file) => !SKIPPED.includes(file))) {
+for (const name of fs.readdirSync(folder)) {
   const rule = path.basename(name, '.md');
   const page = fs.readFileSync(path.join(folder, name), 'utf8');
 

@@ -6,6 +6,7 @@ enum { BACKWARDS = 1, GIVES_INDEX = 2 };
 
 static Value visit(Vm *vm, const Call *call, const List *list, Value element, uint32_t index) {
   Value arguments[] = {element, number_value(index), list->value};
+  access_visit(vm, list->array, element);
   return vm_call_each(vm, argument(call, 0), argument(call, 1), arguments, 3);
 }
 
@@ -84,6 +85,7 @@ static Value array_reduce(Vm *vm, const Call *call) {
     Value element = list_find(vm, &list, index);
     if (is_hole(element)) continue;
     Value arguments[] = {total, element, number_value(index), list.value};
+    access_visit(vm, list.array, element);
     total = is_hole(total) ? element : vm_call_each(vm, argument(call, 0), UNDEFINED, arguments, 4);
   }
   if (is_hole(total)) return type_error(vm);

@@ -31,7 +31,7 @@ static uint32_t key_of(Facts *facts, const char *key) {
 uint32_t scene_construct(Scene *scene, const char *name) {
   Facts *facts = scene->facts;
   MapId map = map_root_constructor(facts->maps, (ObjectId){facts->roots.count + 3}, 0, HOLEY_ELEMENTS);
-  vec_push(&facts->arena, &facts->roots, (Root){map, name, next_place(scene)});
+  vec_push(&facts->arena, &facts->roots, (Root){map, name, next_place(scene), NOWHERE});
   Step step = {.parent = NONE,
                .creation = facts->steps.count,
                .kind = STEP_CONSTRUCT,
