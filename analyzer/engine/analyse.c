@@ -118,6 +118,7 @@ static void analyse_job(void *context, uint32_t index, uint32_t worker) {
   Run *run = schedule->run;
   if (run_is_cancelled(run)) return;
   Group *group = schedule->order.items[index];
+  gate_enter(run->gate, group->size);
   Arena scratch = {0};
   Program program = program_of(&scratch, run, group);
   Facts *facts = explore_program(&program);
@@ -129,6 +130,7 @@ static void analyse_job(void *context, uint32_t index, uint32_t worker) {
     facts_free(facts);
   }
   arena_free(&scratch);
+  gate_leave(run->gate, group->size);
   run_advance(run, PHASE_ANALYSING);
 }
 

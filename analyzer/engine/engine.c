@@ -7,7 +7,11 @@
 #include "project/path.h"
 #include "rules/rule.h"
 
-enum { MAX_JOBS = 256 };
+enum {
+  MAX_JOBS = 256,
+  // Parsing and analysing each take some 40 bytes of memory for a byte of source.
+  MAX_SOURCE_AT_ONCE = 20 << 20,
+};
 
 // An analysis, with the arenas that threads filled for it and the facts that it holds.
 typedef struct {
@@ -123,7 +127,10 @@ static void hand_over_facts(const Run *run, Result *result) {
 Analysis *engine_analyse(const Request *request) {
   Result *result = result_new();
   Analysis *analysis = &result->analysis;
+  Gate gate;
+  gate_open(&gate, MAX_SOURCE_AT_ONCE);
   Run run = {.request = request,
+             .gate = &gate,
              .analysis = analysis,
              .cache = request->cache ? request->cache : engine_cache_new(),
              .jobs = request->jobs ? request->jobs : parallel_processor_count(),
@@ -139,6 +146,7 @@ Analysis *engine_analyse(const Request *request) {
   if (request->lists_inputs) list_inputs(&run);
   if (request->cache && goes_on(&run)) cache_end_run(run.cache);
 
+  gate_close(&gate);
   pthread_mutex_destroy(&run.progress_lock);
   if (!request->cache) engine_cache_free(run.cache);
   project_close(&run.project);

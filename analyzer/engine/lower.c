@@ -33,7 +33,9 @@ const char *lower_module_code(const Run *run, Module *module) {
   CachedFile *file = module->cached;
   if (!file->ir || !digest_equal(file->ir_key, module->key)) {
     arena_free(&file->arena);
+    gate_enter(run->gate, scripts.code.length);
     file->ir = syntax_lower(&file->arena, scripts.code, &options);
+    gate_leave(run->gate, scripts.code.length);
     file->ir_key = run_is_cancelled(run) ? (Digest){0} : module->key;
   }
   module->ir = file->ir;

@@ -2,6 +2,7 @@
 #pragma once
 #include <pthread.h>
 
+#include "base/gate.h"
 #include "engine/cache.h"
 #include "project/config.h"
 #include "project/discover.h"
@@ -79,6 +80,7 @@ typedef struct {
   Arena *arena; // The project's: what dies with the run.
   EngineCache *cache;
   uint32_t jobs;
+  Gate *gate;           // For parsing and analysing, by bytes of source.
   Arena *worker_arenas; // One for each thread; they live as long as the analysis.
 
   Files named;
