@@ -210,9 +210,11 @@ static void read_reliances(Check *check, Survey *survey) {
     StepKind kind = facts->steps.items[id].kind;
     if (kind == STEP_BECOME_PROTOTYPE || kind == STEP_BUILTIN) is_prototype[kind_of(check, id)] = true;
   }
-  for (uint32_t id = 0; id < facts->steps.count; id++)
-    if (is_prototype[kind_of(check, id)])
-      table_set(check->scratch, &survey->shared, facts->steps.items[id].key, 0);
+  for (uint32_t id = 0; id < facts->steps.count; id++) {
+    const Step *step = &facts->steps.items[id];
+    if (is_prototype[kind_of(check, id)] && step->tally.startup > 0)
+      table_set(check->scratch, &survey->shared, step->key, 0);
+  }
 }
 
 // How many of the objects that reach an access are of the family, and how many of all were not guessed.

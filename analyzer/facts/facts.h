@@ -187,7 +187,7 @@ typedef enum {
   RELIES_ON_DEFAULT = 1 << 0, // The object inherits a value or a method of that name, which a store then hid.
   RELIES_ON_UNKNOWN = 1 << 1, // It may: a prototype is unknown.
   RELIES_ON_TEST = 1 << 2,    // `in` or `hasOwn` found it missing.
-  RELIES_ON_MERGE = 1 << 3,   // For all keys: the object was copied over another's properties.
+  RELIES_ON_MERGE = 1 << 3,   // The object was copied over another that has it.
 } RelianceKind;
 
 typedef struct {

@@ -33,6 +33,20 @@ static void copy_characters(Vm *vm, Object *target, Value string) {
     object_set_element(&vm->heap, target, i, vm_get(vm, string, index_key(i)));
 }
 
+// Notes the properties of the target that survive only because the source lacks them.
+static void note_spared(Vm *vm, const Object *target, const Object *source) {
+  enum { MOST_NOTED = 32 };
+  if (source->flags & OBJECT_SUPPLIED) return;
+  if (target->flags & OBJECT_OPEN || target->property_count > MOST_NOTED) {
+    record_reliance(&vm->heap.recorder, source->step, NONE, RELIES_ON_MERGE);
+    return;
+  }
+  for (uint32_t i = 0; i < target->property_count; i++) {
+    uint32_t key = target->properties[i].key;
+    if (!object_find(source, key)) record_reliance(&vm->heap.recorder, source->step, key, RELIES_ON_MERGE);
+  }
+}
+
 static void copy_except(Vm *vm, Object *target, Value source, StepKind how, const Key *excluded,
                         uint32_t count) {
   source = opaque_use(vm, source, (Key){KEY_UNKNOWN, 0});
@@ -41,8 +55,7 @@ static void copy_except(Vm *vm, Object *target, Value source, StepKind how, cons
   if (!is_object(source)) return;
   Object *from = as_object(source);
   object_add_flags(&vm->heap, target, from->flags & (OBJECT_OPEN | OBJECT_AMBIENT));
-  if (target->property_count > 0 && !(from->flags & OBJECT_SUPPLIED))
-    record_reliance(&vm->heap.recorder, from->step, NONE, RELIES_ON_MERGE);
+  note_spared(vm, target, from);
   // Spread follows a fast source's map, where rest and `Object.assign` follow the language's order.
   bool follows_map = how != STEP_ASSIGN && !excluded && !map_is_dictionary(vm->heap.maps, from->map);
   KeyVec keys = vm_own_keys(vm, from, follows_map ? KEYS_SYMBOLS | KEYS_AS_ADDED : KEYS_SYMBOLS);
