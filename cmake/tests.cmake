@@ -37,6 +37,11 @@ if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
   # New paths through the grammars' tables would draw the effort away from the project's own code.
   target_compile_options(tree_sitter PRIVATE -fno-sanitize=fuzzer-no-link)
   target_compile_definitions(interp PUBLIC FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
+  # Tracing comparisons takes half the time, and helps only where bytes of the input are compared.
+  get_target_property(untraced explore SHAPELINT_ALLOWED)
+  foreach(library IN LISTS untraced)
+    target_compile_options(${library} PRIVATE -fno-sanitize-coverage=trace-cmp)
+  endforeach()
 endif()
 foreach(source IN LISTS harnesses)
   get_filename_component(program "${source}" NAME_WE)
