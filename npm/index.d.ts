@@ -22,16 +22,30 @@ export interface Position {
   column: number;
 }
 
-export interface Related extends Position {
+export interface Range extends Position {
+  endLine: number;
+  /** Exclusive. */
+  endColumn: number;
+}
+
+export interface Related extends Range {
   /** `access` marks an access that suffers; those come hottest first. */
   kind: string;
   message: string;
 }
 
-/** Replaces a range, whose end is exclusive. */
-export interface Edit extends Position {
-  endLine: number;
-  endColumn: number;
+/** One of the maps that meet. */
+export interface Shape {
+  root: string;
+  properties: string[];
+  /** The properties that set it apart from the other shapes. */
+  differing: string[];
+  detail?: string;
+  creation?: Position;
+}
+
+/** Replaces a range. */
+export interface Edit extends Range {
   text: string;
 }
 
@@ -44,22 +58,48 @@ export interface Fix {
   edits: Edit[];
 }
 
-export interface Finding extends Position {
+export interface Finding extends Range {
   rule: string;
   level: Level;
   message: string;
-  endLine: number;
-  /** Exclusive. */
-  endColumn: number;
+  /** The names of the enclosing functions, joined by `.`. May be empty. */
+  function: string;
+  /** The property or class concerned. May be empty. */
+  subject: string;
+  cost?: string;
+  help?: string;
+  /** From 0 to 1. */
+  confidence: number;
+  /** With `--profile`: what the profile shows, and the share of its time, from 0 to 1. */
+  measured?: string;
+  timeShare?: number;
   related: Related[];
+  shapes: Shape[];
   fix?: Fix;
+}
+
+/** A file that was left out in whole or in part. */
+export interface Skipped {
+  file: string;
+  reason: string;
+}
+
+export interface Summary {
+  target: Target;
+  files: number;
+  functions: number;
+  reachedFunctions: number;
+  /** Findings that comments hide. */
+  suppressed: number;
+  /** Warnings and errors that a baseline or revision hides. */
+  known: number;
 }
 
 export interface Report {
   version: 1;
   findings: Finding[];
-  /** Files that were left out in whole or in part. */
-  skipped: { file: string; reason: string }[];
+  skipped: Skipped[];
+  summary: Summary;
 }
 
 export interface Site extends Position {
@@ -70,6 +110,10 @@ export interface Site extends Position {
   maps: number[];
   /** False where maps that are not listed may also arrive. */
   complete: boolean;
+  /** In the state, from 0 to 1. */
+  confidence: number;
+  /** Why the state is `unknown`. */
+  reason?: 'not-reached' | 'unknown-value';
 }
 
 export interface HiddenClass {
@@ -86,6 +130,7 @@ export interface SitesReport {
   version: 1;
   sites: Site[];
   maps: HiddenClass[];
+  skipped: Skipped[];
 }
 
 /** Findings at every level. Rejects only when the job could not be done, with the program's message. */

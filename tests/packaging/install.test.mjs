@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import test from 'node:test';
 import { pathToFileURL } from 'node:url';
-import { program, root, scratch } from '../support/shapelint.mjs';
+import { program, root, run, scratch, writeFiles } from '../support/shapelint.mjs';
 import { assertDoesTheMainJob, faultyProject, manifest, succeed } from './support.mjs';
 
 const TYPED_CLIENT = `import { lint, type Finding } from 'shapelint';
@@ -13,6 +13,12 @@ const findings: Finding[] = (await lint('src', { target: 'node22' })).findings;
 // @ts-expect-error: there is no such target.
 await lint('src', { target: 'node21' });
 console.log(findings, plugin.configs.recommended);
+`;
+
+/** Real reports as typed literals, so that a field which the types lack or invent fails to compile. */
+const typedReports = (cwd) => `import type { Report, SitesReport } from 'shapelint';
+export const report: Report = ${run(['--format', 'json', 'src'], { cwd }).stdout};
+export const sites: SitesReport = ${run(['sites', '--format', 'json', 'src'], { cwd }).stdout};
 `;
 
 const assertNeedsNoSystemCjson = (binary, prefix) =>
@@ -29,7 +35,9 @@ test('the tarball from `npm pack` works with no install script', () => {
   assert.equal(evaluate('"late-field" in require("shapelint/eslint-plugin").rules'), 'true');
   const strict = ['--noEmit', '--strict', '--skipLibCheck', '--module', 'node16', '--target', 'es2022'];
   fs.symlinkSync(path.join(root, 'node_modules/eslint'), path.join(cwd, 'node_modules/eslint'));
-  succeed(path.join(root, 'node_modules/.bin/tsc'), [...strict, 'client.mts'], { cwd });
+  writeFiles(cwd, { 'src/outside.js': 'outside.name;', 'src/bad.js': 'let = = ;' });
+  writeFiles(cwd, { 'reports.mts': typedReports(cwd) });
+  succeed(path.join(root, 'node_modules/.bin/tsc'), [...strict, 'client.mts', 'reports.mts'], { cwd });
 });
 
 test('a git URL works', { skip: !process.env.SLOW_TESTS && 'builds from nothing; set SLOW_TESTS=1' }, () => {
