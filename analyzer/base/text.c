@@ -1,6 +1,8 @@
 #include "base/text.h"
 
-bool starts_with(const char *string, const char *prefix) { return strncmp(string, prefix, strlen(prefix)) == 0; }
+bool starts_with(const char *string, const char *prefix) {
+  return strncmp(string, prefix, strlen(prefix)) == 0;
+}
 
 bool ends_with(const char *string, const char *suffix) {
   size_t length = strlen(string), suffix_length = strlen(suffix);

@@ -15,7 +15,8 @@ typedef struct {
 static inline Text text_of(const char *string) { return (Text){string, (uint32_t)strlen(string)}; }
 
 static inline bool text_equal(Text left, Text right) {
-  return left.length == right.length && (left.length == 0 || memcmp(left.bytes, right.bytes, left.length) == 0);
+  return left.length == right.length &&
+         (left.length == 0 || memcmp(left.bytes, right.bytes, left.length) == 0);
 }
 
 static inline bool text_is(Text text, const char *string) { return text_equal(text, text_of(string)); }

@@ -16,8 +16,8 @@
 
 typedef Vec(uint32_t) IdVec;
 
-#define vec_reserve(arena, vec, wanted)                                                         \
-  ((void)((wanted) > (vec)->capacity &&                                                         \
+#define vec_reserve(arena, vec, wanted)                                                             \
+  ((void)((wanted) > (vec)->capacity &&                                                             \
           ((vec)->items = vec_grow((arena), (vec)->items, (vec)->count, (wanted), &(vec)->capacity, \
                                    sizeof(*(vec)->items)))))
 
