@@ -44,7 +44,7 @@ static Program program_of(Arena *arena, const Run *run, const Group *group) {
                       .is_entry = own && module->is_entry,
                       .is_public = own && module->is_public,
                       .is_component = module->language == LANGUAGE_COMPONENT,
-                      .is_installed = !own};
+                      .is_example = module->language == LANGUAGE_README};
   }
   return (Program){group->target, units, modules->count, run->request->cancelled};
 }

@@ -125,5 +125,6 @@ void form_groups(Run *run) {
     for (uint32_t i = 0; i < run->groups.count; i++) grew |= take_in(run, i, &intakes[i]);
     load_queue(run);
   }
+  add_examples(run);
   for (uint32_t i = 0; i < run->groups.count; i++) finish_group(&run->groups.items[i]);
 }

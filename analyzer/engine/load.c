@@ -102,6 +102,15 @@ void queue_module(Run *run, Module *module) {
   module->cached = cache_file(run->cache, module->file->path);
 }
 
+Module *queue_readme(Run *run, File *file) {
+  Module *module = new_module(run, file);
+  module->language = LANGUAGE_README;
+  module->is_queued = true;
+  module->cached = cache_file(run->cache, file->path);
+  vec_push(run->arena, &run->queue, module);
+  return module;
+}
+
 static const char minified[] = "looks minified; name it on the command line to analyse it";
 
 static void load_job(void *context, uint32_t index, uint32_t worker) {
@@ -124,7 +133,7 @@ static void load_job(void *context, uint32_t index, uint32_t worker) {
 }
 
 static void report_problems(Run *run, Module *module) {
-  if (module->is_installed) return;
+  if (module->is_installed || module->language == LANGUAGE_README) return;
   if (module->is_named && module->problem && strcmp(module->problem, disk_error_text(EACCES)) == 0) {
     project_fail(&run->project, module->shown, "%s", module->problem);
   }
@@ -160,7 +169,7 @@ void load_queue(Run *run) {
     Module *module = run->queue.items[i];
     report_problems(run, module);
     keep_summary(run, module);
-    if (module->summary) resolve_imports(run, module);
+    if (module->summary && module->language != LANGUAGE_README) resolve_imports(run, module);
   }
   run->queue = (Modules){0};
 }

@@ -1,7 +1,7 @@
 // A module's code, and its summary, which the store can supply without a parse.
 #include "engine/codec.h"
 #include "engine/run.h"
-#include "project/component.h"
+#include "project/readme.h"
 
 CODEC_KNOWS(SyntaxOptions, 24);
 CODEC_KNOWS(Summary, 40);
@@ -19,6 +19,7 @@ static Digest content_key(const Module *module) {
 
 static ComponentScripts scripts_of(Arena *arena, const Module *module) {
   if (module->language == LANGUAGE_COMPONENT) return component_scripts(arena, module->text);
+  if (module->language == LANGUAGE_README) return readme_scripts(arena, module->text);
   return (ComponentScripts){.code = module->text, .language = module->language};
 }
 

@@ -111,6 +111,7 @@ void add_discovered(Run *run, Discoveries found);
 // Reads the discovered files, and all that they import except what is installed.
 void load_own_modules(Run *run);
 void queue_module(Run *run, Module *module);
+Module *queue_readme(Run *run, File *file);
 // Reads and summarises the queue, and resolves its imports.
 void load_queue(Run *run);
 
@@ -122,6 +123,9 @@ void keep_summary(Run *run, const Module *module);
 
 // group.c: splits the modules into groups, and loads the dependencies of each.
 void form_groups(Run *run);
+
+// examples.c: adds the packages' READMEs to their groups.
+void add_examples(Run *run);
 
 // analyse.c
 void analyse_groups(Run *run);

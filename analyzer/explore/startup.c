@@ -64,6 +64,9 @@ void startup_run(Explorer *explorer) {
       run_module(explorer, &vm->modules[i], &standings[i]);
     }
   }
+  for (uint32_t i = 0; i < program->unit_count; i++) {
+    if (program->units[i].is_example) run_module(explorer, &vm->modules[i], &standings[i]);
+  }
   budget_grant(vm, STARTUP_TICKS);
   for (uint32_t i = 0; i < program->unit_count; i++) {
     const Unit *unit = &program->units[i];

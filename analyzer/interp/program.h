@@ -19,7 +19,7 @@ typedef struct {
                  // configured, each reported file.
   bool is_public;    // Its package.json offers it to other packages, by `main`, `module` or `exports`.
   bool is_component; // Of Vue or Svelte: its exports go to the framework.
-  bool is_installed; // Part of a dependency under node_modules.
+  bool is_example;   // The code in a README: a client, whose own objects and functions are of no interest.
 } Unit;
 
 typedef struct {

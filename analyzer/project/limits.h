@@ -11,4 +11,5 @@ enum {
   // Bytes of installed code that one group of files may draw in.
   INSTALLED_PACKAGE_BUDGET = 1 << 20,
   INSTALLED_TOTAL_BUDGET = 4 << 20,
+  MAX_README_BYTES = 256 << 10, // A longer one is not read for examples.
 };

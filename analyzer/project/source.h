@@ -9,6 +9,7 @@ typedef enum {
   LANGUAGE_TYPESCRIPT,
   LANGUAGE_TSX,
   LANGUAGE_COMPONENT, // Vue or Svelte.
+  LANGUAGE_README,    // Never by its name: only a package's own README is read.
 } Language;
 
 Language language_of(const char *path);

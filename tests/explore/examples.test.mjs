@@ -1,0 +1,39 @@
+// A README's examples are one more client of its package.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { jsonOn } from '../support/shapelint.mjs';
+
+const PACKAGE = {
+  'package.json': '{ "name": "shapes", "main": "index.js" }',
+  'index.js': 'exports.area = (shape) => shape.width;',
+};
+const fenced = (label, code) => `\`\`\`${label}\n${code}\n\`\`\`\n`;
+const USAGE = `# Shapes\n\n${fenced('js', "const { area } = require('shapes')\narea({ width: 1 })")}\nOr:\n\n${fenced('ts', '(area as any)({ id: 0, width: 2 })')}`;
+
+const sitesWith = (files) => jsonOn({ ...PACKAGE, ...files }, ['sites', '--format', 'json', 'index.js']);
+const stateWith = (files) => sitesWith(files).sites.find((site) => site.property === 'width').state;
+
+test('examples show what the callers pass', () => {
+  assert.equal(stateWith({}), 'unknown');
+  assert.equal(stateWith({ 'README.md': USAGE }), 'polymorphic');
+});
+
+test('a README as Windows saves it gives the same', () => {
+  assert.deepEqual(sitesWith({ 'Readme.md': `\uFEFF${USAGE.replaceAll('\n', '\r\n')}` }), sitesWith({ 'README.md': USAGE }));
+});
+
+test('other languages and other packages are passed over', () => {
+  assert.equal(stateWith({ 'README.md': USAGE.replace('```js', '```sh') }), 'unknown');
+  assert.equal(stateWith({ 'README.md': USAGE.replace("'shapes'", "'shapes-extra'") }), 'unknown');
+});
+
+test('configured entry points are the only callers', () => {
+  assert.equal(stateWith({ 'README.md': USAGE, 'shapelint.json': '{ "entries": ["index.js"] }' }), 'unknown');
+});
+
+test('nothing is reported in a README, not even a syntax error', () => {
+  const faulty = 'for (let i = 0; i < 9000; i++) { const box = { id: i, width: i }; delete box.id; area(box); }';
+  const { findings, skipped } = jsonOn({ ...PACKAGE, 'README.md': USAGE + fenced('js', faulty) + fenced('js', 'area({ ... })') });
+  assert.deepEqual(findings.filter((finding) => finding.file !== 'index.js'), []);
+  assert.deepEqual(skipped, []);
+});
