@@ -1,15 +1,5 @@
 #include "shapemodel/field.h"
 
-#include <math.h>
-#include <stdint.h>
-
-Representation representation_of_number(double number) {
-  // Node is built without pointer compression, so a Smi has 32 bits. NaN fails the comparison.
-  bool in_range = number >= INT32_MIN && number <= INT32_MAX;
-  if (!in_range || (double)(int32_t)number != number) return REPRESENTATION_DOUBLE;
-  return number == 0 && signbit(number) ? REPRESENTATION_DOUBLE : REPRESENTATION_SMI;
-}
-
 static bool is_numeric(Representation representation) {
   return representation == REPRESENTATION_SMI || representation == REPRESENTATION_DOUBLE;
 }

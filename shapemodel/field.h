@@ -18,7 +18,5 @@ typedef enum {
   FIELD_DEPRECATED,  // Smi to double: the map and its subtree are replaced, and old objects migrate.
 } FieldChange;
 
-// SMI for a whole number within the Smi range, which -0 is not; else DOUBLE.
-Representation representation_of_number(double number);
 Representation representation_join(Representation field, Representation value);
 const char *representation_name(Representation representation);

@@ -123,8 +123,8 @@ static bool is_cacheable(const MapTable *table, MapId source) {
 }
 
 // A site's cache has a place for each polymorphic map, and one more that is filled when it gives up.
-static EdgeKey cache_place(uint32_t site, uint16_t place) {
-  return (EdgeKey){NO_MAP, site, STEP_CLONE_SOURCE, place};
+static EdgeKey cache_place(uint32_t site, uint32_t place) {
+  return (EdgeKey){NO_MAP, site, STEP_CLONE_SOURCE, (uint16_t)place};
 }
 
 static bool has_given_up(const MapTable *table, uint32_t site) {
@@ -149,10 +149,9 @@ static bool has_unrelated_fields(const MapTable *table, MapId source) {
 
 void map_note_clone(MapTable *table, MapId source, uint32_t site) {
   if (!source.index) return;
-  bool fits = is_cacheable(table, source);
-  if (fits && table->traits->spread_cache_is_patient && table_family(table, source)->constructions_left > 0)
-    return;
-  uint16_t place = fits && !has_unrelated_fields(table, source) ? 0 : MAX_POLYMORPHIC_MAPS;
+  if (table->traits->spread_cache_is_patient && table_family(table, source)->constructions_left > 0) return;
+  uint32_t place =
+      is_cacheable(table, source) && !has_unrelated_fields(table, source) ? 0 : MAX_POLYMORPHIC_MAPS;
   for (; place < MAX_POLYMORPHIC_MAPS; place++) {
     MapId held = table_find(table, cache_place(site, place));
     if (!held.index || map_equal(held, source)) break;

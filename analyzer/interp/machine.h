@@ -139,7 +139,7 @@ Value call_component(Vm *vm, Value type, Value props);
 void vm_run_deferred(Vm *vm);
 
 // function.c
-Value closure_new(Vm *vm, Frame *frame, uint32_t function);
+Value closure_new(Vm *vm, Frame *frame, uint32_t index);
 // Returns the class's prototype. `parent` is HOLE if it extends nothing.
 Value class_define(Vm *vm, Object *constructor, Value parent);
 void function_make_prototype(Vm *vm, Object *function);
@@ -187,7 +187,7 @@ Object *primitive_prototype(const Vm *vm, Types types);
 // access.c: an access in the source, recorded at its site.
 Value access_get(Vm *vm, uint32_t site, Value target, Key key, Value receiver);
 void access_set(Vm *vm, uint32_t site, Value target, Key key, Value value, StepKind how);
-Key access_key(Vm *vm, Value target, Value key, bool is_store);
+Key access_key(Vm *vm, Value target, Value given, bool is_store);
 Value access_iterate(Vm *vm, uint32_t site, Value iterable);
 Value global_get(Vm *vm, Key key);
 
@@ -208,7 +208,7 @@ Value opaque_get(Vm *vm, Unknown *unknown, Key key);
 void opaque_set(Vm *vm, Unknown *unknown, Key key, Value value);
 Value opaque_missing(Vm *vm, Object *object, Key key);
 // A known key to use in place of an unknown one.
-Key opaque_key(Vm *vm, Object *object, Key key, bool is_store);
+Key opaque_key(Vm *vm, Object *object, Key unknown, bool is_store);
 
 // iterate.c
 // An array that is no instance of a subclass.

@@ -1,16 +1,4 @@
-#include <math.h>
-
 #include "realm.h"
-
-static void smis_have_32_bits(void **state) {
-  (void)state;
-  const double smis[] = {0, -1, 2147483647, -2147483648.0};
-  const double doubles[] = {0.5, -0.0, 2147483648.0, -2147483649.0, NAN, INFINITY};
-  for (size_t i = 0; i < sizeof smis / sizeof *smis; i++)
-    assert_int_equal(representation_of_number(smis[i]), REPRESENTATION_SMI);
-  for (size_t i = 0; i < sizeof doubles / sizeof *doubles; i++)
-    assert_int_equal(representation_of_number(doubles[i]), REPRESENTATION_DOUBLE);
-}
 
 static void a_field_widens_for_its_whole_subtree(void **state) {
   (void)state;
@@ -56,7 +44,6 @@ static void deprecation_outside_the_tree_makes_a_dictionary(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(smis_have_32_bits),
       cmocka_unit_test(a_field_widens_for_its_whole_subtree),
       cmocka_unit_test(deprecation_drops_the_path_that_rescued_keyed_stores),
       cmocka_unit_test(deprecation_outside_the_tree_makes_a_dictionary),
