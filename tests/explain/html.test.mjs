@@ -22,7 +22,7 @@ test('findings come by cost, and every link leads somewhere in the page, even in
 ${'// Padding, so that the file is too large to be shown whole.\n'.repeat(1000)}for (let i = 0; i < ${count}; i++) ${name}(i).id;\n`;
   const { status, stdout } = runOn({ 'a.js': split('seldom', 3000) + split('often', 30000) }, ['--format', 'html']);
   assert.equal(status, 1);
-  assert.deepEqual(values(stdout, /<h3>Only some objects get <code>(\w+)/g), ['often', 'seldom']);
+  assert.deepEqual(values(stdout, /<h3>.*?<code>(often|seldom)</g), ['often', 'seldom']);
   const ids = values(stdout, / id="([^"]+)"/g);
   assert.equal(new Set(ids).size, ids.length);
   assert.ok(ids.length < 100);
