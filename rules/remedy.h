@@ -5,9 +5,10 @@
 // What a property holds until the program gives it a value.
 typedef enum {
   FILLER_UNDEFINED,
-  FILLER_INTEGER,   // It only holds small integers, and no access was seen to miss it.
-  FILLER_DOUBLE,    // The same for other numbers.
-  FILLER_INHERITED, // The value or method of the prototype that it will hide.
+  FILLER_INTEGER,     // It only holds small integers, and no access was seen to miss it.
+  FILLER_DOUBLE,      // The same for other numbers.
+  FILLER_RARE_DOUBLE, // The same, but many objects never get it, so the filler may be serialised.
+  FILLER_INHERITED,   // The value or method of the prototype that it will hide.
 } Filler;
 
 typedef struct {

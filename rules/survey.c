@@ -46,7 +46,10 @@ Filler field_filler(const Check *check, const Field *field) {
   bool has_relatives = survey->kinds[field->kind].base != NONE &&
                        survey->kinds[survey_family(survey, field->kind)].next != NONE;
   if (has_relatives && table_get(&survey->shared, field->key) != NONE) return FILLER_INHERITED;
-  if (field->is_missed || !is_nearly_all(check, field->kind, field->objects)) return FILLER_UNDEFINED;
+  if (field->is_missed) return FILLER_UNDEFINED;
+  if (!is_nearly_all(check, field->kind, field->objects))
+    return field->representation == REPRESENTATION_DOUBLE && facts_is_hot(field->heat) ? FILLER_RARE_DOUBLE
+                                                                                       : FILLER_UNDEFINED;
   if (field->representation == REPRESENTATION_DOUBLE) return FILLER_DOUBLE;
   bool is_integer =
       field->representation == REPRESENTATION_SMI && is_nearly_all(check, field->kind, field->built);
@@ -152,6 +155,7 @@ static void read_stores(Check *check, Survey *survey) {
     Field *field = field_at(check, survey, kind_of(check, id), step->key, step->place);
     if (place_compare(step->place, field->store) < 0) field->store = step->place;
     field->objects += tally_total(&step->tally);
+    field->heat += facts_heat(&step->tally);
     field->is_believed |= is_believable_copy(check, id);
     if (!map_is_dictionary(facts->maps, step->map))
       field->representation =

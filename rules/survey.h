@@ -11,6 +11,7 @@ typedef struct {
   uint64_t objects;               // Those that get it,
   uint64_t built;                 // and those that get it while being built.
   uint32_t least_rank, most_rank; // Its place among the properties that every object is built with.
+  double heat;                    // Of the stores that add it.
   Representation representation;
   bool is_believed; // It is not only the work of a wrong guess, or of code that copies anything.
   bool is_blamed;   // Some cause concerns it.

@@ -118,7 +118,6 @@ int platform_capture(const char *const *words, Buffer *output, bool *succeeded) 
 #else
 #include <spawn.h>
 #include <sys/ioctl.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <time.h>
 

@@ -64,7 +64,8 @@ const char *filler_source(Draft *draft, const RepairKey *key) {
   if (key->filler == FILLER_INHERITED) return draft_format(draft, "this%s", member_source(draft, key->name));
   if (key->filler == FILLER_UNDEFINED || draft_mentions(draft, MENTION_NULLISH, key->name))
     return "undefined";
-  return key->filler == FILLER_DOUBLE ? "NaN" : "0";
+  if (key->filler == FILLER_RARE_DOUBLE && draft_mentions(draft, MENTION_JSON, "")) return "undefined";
+  return key->filler == FILLER_INTEGER ? "0" : "NaN";
 }
 
 static bool omits_semicolons(const Draft *draft) {

@@ -106,6 +106,7 @@ static void read_word(Reader *reader, uint32_t start, uint32_t end) {
   if (text_is(word, "getPrototypeOf") || text_is(word, "__proto__") ||
       (is_member && text_is(word, "constructor")))
     add(reader, MENTION_REFLECTION, end, end);
+  if (text_is(word, "stringify")) add(reader, MENTION_JSON, end, end);
   if (reader->names_process && text_is(word, "env") && !is_one_of(byte_at(text, next), ".[") &&
       !ends_at(text, start, "...process."))
     add(reader, MENTION_ENVIRONMENT, end, end);

@@ -12,6 +12,7 @@ typedef enum {
   // These have no name.
   MENTION_OBJECT_PROTOTYPE, // It is handed to something, which may give it a setter or freeze it.
   MENTION_REFLECTION,       // Code gets from an object to its prototype or its class.
+  MENTION_JSON,             // `stringify`, which leaves out `undefined` but not `NaN`.
   MENTION_ENVIRONMENT,      // `process.env` is used as a value, so any variable may hold it.
 } Mention;
 

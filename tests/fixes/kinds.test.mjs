@@ -36,6 +36,12 @@ const cases = {
     expected: 'const user = { id, email: undefined };',
     probe: SAME_MAP,
   },
+  'a conditional field of doubles': {
+    rule: 'conditional-field',
+    code: `function make(id) {\n  const dot = { id };\n  if (id % 2) dot.spin = id + 0.5;\n  return dot;\n}\nfor (let i = 0; i < 9000; i++) make(i);\n${hotLoop('make(i)', 'o.id')}`,
+    expected: 'const dot = { id, spin: NaN };',
+    probe: SAME_MAP,
+  },
   'a conditional spread': {
     rule: 'conditional-field',
     code: `const make = (id) => ({ id, ...(id % 2 && { note: 'n' }) });\n${hotLoop('make(i)', "o.id + (o.note ?? '').length")}`,
