@@ -1,6 +1,7 @@
 // dictionary-mode: a record is stored as a hash table, for a reason other than `delete`.
 //   Flagged:  return { index, get label() { ... } }
 //   Quiet:    const table = Object.create(null), used with computed keys
+#include "facts/blame.h"
 #include "rules/check.h"
 
 typedef struct {
@@ -36,7 +37,10 @@ static bool is_worth_warning(const Check *check, const Cause *cause, Toll toll) 
   if (toll.is_exact || (is_accessor && cause_runs_often(cause))) return true;
   if (!cause_is_costly(check, cause) || history_kind(histories, cause->step)->objects == 1) return false;
   // Options are made once for each call, and a general copier only follows what it is given.
-  return is_accessor || (cause_runs_often(cause) && !step_serves_many_kinds(histories, cause->step));
+  bool holds_options =
+      site_sighting(&check->facts->sites.items[cause->worst.site], cause->worst.step)->is_doubtful;
+  return is_accessor ||
+         (cause_runs_often(cause) && !holds_options && !step_serves_many_kinds(histories, cause->step));
 }
 
 static void report(Check *check, const Cause *cause) {

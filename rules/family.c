@@ -101,10 +101,10 @@ static const char *advice(Check *check, const Cause *cause, FamilySort sort) {
       return check_text(
           check,
           "each class has its own shape, even with a common base: merge the classes that differ "
-          "only in data into one with a kind field, or %s",
+          "only in data into one with a kind field%s",
           reads_own_field(check, cause)
-              ? "move the fields that shared code reads into one object, and pass that to the hot code"
-              : check_text(check, "look `%s` up once, outside the hot code", key));
+              ? ", or move the fields that shared code reads into one object, and pass that to the hot code"
+              : "");
     case FAMILY_TAGGED:
       return check_text(
           check,

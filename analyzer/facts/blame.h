@@ -44,6 +44,7 @@ typedef struct {
   double chance;     // That it sees as many maps.
   IdVec members;     // A history for each.
   uint32_t credible; // How many of them a real run is expected to show.
+  bool has_field;    // Most have the property as their own.
   bool is_motley;    // They are unrelated, and the access only asks which of them have its property.
 } Crowd;
 

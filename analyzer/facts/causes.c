@@ -144,6 +144,21 @@ static bool is_firm(const Site *site, const Victim *victim) {
          meets_routinely(site, site_sighting(site, victim->other));
 }
 
+static bool adds_property(const Site *site) {
+  for (uint32_t i = 0; i < site->sightings.count && site->is_store; i++)
+    if (site->sightings.items[i].absent > 0) return true;
+  return false;
+}
+
+// The stores that build an object are bound to see it half made, and a constructor reads its options once.
+static bool is_set_up(const Facts *facts, const Cause *cause, const Victim *victim) {
+  const Site *site = &facts->sites.items[victim->site];
+  bool reads_options = site->function != NONE && facts->functions.items[site->function].is_constructor &&
+                       cause->kind == CAUSE_CONDITIONAL_FIELD &&
+                       step_creation(facts, victim->step)->root == NONE;
+  return reads_options || (cause_is_split(cause->kind) && adds_property(site));
+}
+
 Toll cause_toll(const Facts *facts, const Cause *cause) {
   Toll toll = {0};
   for (; toll.count < cause->victims.count; toll.count++) {
@@ -154,9 +169,7 @@ Toll cause_toll(const Facts *facts, const Cause *cause) {
     if (site->is_store) toll.store_heat += victim->heat;
     Tally own_run = {.startup = site->tally.startup};
     bool is_exact = site_is_marked_hot(site) || facts_is_hot(facts_heat(&own_run));
-    // A store that adds a property is bound to see objects with and without it.
-    bool is_own_store = cause_is_split(cause->kind) && site->is_store && site->key == cause->key;
-    if (!facts_is_hot(victim->heat) || (is_own_store && !is_exact)) continue;
+    if (!facts_is_hot(victim->heat) || (!is_exact && is_set_up(facts, cause, victim))) continue;
     toll.hot_count++;
     toll.is_exact |= is_exact;
     toll.is_firm |= is_exact || is_firm(site, victim);

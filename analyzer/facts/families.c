@@ -3,6 +3,7 @@
 
 // An access with this chance of being slow is named before hotter ones that have less.
 static const double LIKELY = 0.65;
+static const double FIELD_PREFERENCE = 4;
 
 static bool is_many(const Crowd *crowd) { return crowd->members.count > MAX_POLYMORPHIC_MAPS; }
 
@@ -12,7 +13,10 @@ static bool is_credible(const Crowd *crowd) {
 
 static bool is_likely(const Crowd *crowd) { return crowd->chance >= LIKELY && facts_is_hot(crowd->heat); }
 
-static double harm(const Crowd *crowd) { return crowd->heat * crowd->chance; }
+// The read of a field that they share shows the cure better than a call or a test does.
+static double harm(const Crowd *crowd) {
+  return crowd->heat * crowd->chance * (crowd->has_field ? FIELD_PREFERENCE : 1);
+}
 
 static int compare_crowds(const void *left_item, const void *right_item) {
   const Crowd *left = left_item;

@@ -158,12 +158,16 @@ static bool is_credible_member(const Meeting *meeting, const Party *party) {
 
 static bool is_in_construction(const Histories *histories, const Site *site) {
   if (site->function != NONE && histories->facts->functions.items[site->function].is_constructor) return true;
-  for (uint32_t i = 0; i < site->sightings.count; i++) {
+  for (uint32_t i = 0; i < site->sightings.count && site->is_store; i++) {
     uint32_t step = site->sightings.items[i].step;
     uint32_t next = step == NONE ? NONE : histories->items[step].first_child;
-    if (next == NONE || !(histories->facts->steps.items[next].flags & STEP_CONSTRUCTING)) return false;
+    for (; next != NONE; next = histories->items[next].next_sibling) {
+      const Step *added = &histories->facts->steps.items[next];
+      if (added->key == site->key && added->function == site->function && added->flags & STEP_CONSTRUCTING)
+        return true;
+    }
   }
-  return true;
+  return false;
 }
 
 // How much of a site's heat counts against a family. A read is a better place to start a cure than a store,
@@ -204,9 +208,10 @@ static Crowd join_all(Meeting *meeting) {
   }
   bool is_many = crowd.members.count > MAX_POLYMORPHIC_MAPS;
   crowd.chance = is_many ? meeting->site->megamorphic : meeting->site->unstable;
+  crowd.has_field = is_most(holders, crowd.members.count);
   // If none has the property as its own, it is a method.
-  crowd.is_motley = holders > 0 && !is_most(holders, crowd.members.count) &&
-                    !are_mostly_related(&meeting->causes->histories, &crowd.members);
+  crowd.is_motley =
+      holders > 0 && !crowd.has_field && !are_mostly_related(&meeting->causes->histories, &crowd.members);
   return crowd;
 }
 
