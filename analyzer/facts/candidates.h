@@ -43,4 +43,4 @@ typedef struct {
 
 Candidates candidates_begin(const Facts *facts);
 // Call it for the sites in order.
-void candidates_collect(Candidates *candidates, uint32_t site);
+void candidates_collect(Candidates *all, uint32_t index);
