@@ -2,7 +2,7 @@
 // the program's own that has the properties which that parameter is known to need.
 #include "explore/explorer.h"
 
-static const double GUESSES = 0.9;
+static const double GUESSES = 0.7;
 static const float GUESS_CREDIBILITY = 0.95F;
 
 static uint32_t part_of(void *context, uint32_t origin, Key key) {
