@@ -5,6 +5,7 @@ option(BUILD_TESTING "Build and register the tests" ON)
 option(SHAPELINT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(SHAPELINT_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
 option(SHAPELINT_WERROR "Treat compiler warnings as errors" ON)
+set(SHAPELINT_PROFILE "" CACHE FILEPATH "Counts from llvm-profdata, for Clang to optimise by")
 
 include(cmake/compiler.cmake)
 include(cmake/libraries.cmake)

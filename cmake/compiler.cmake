@@ -25,6 +25,16 @@ elseif(SHAPELINT_SANITIZE_THREADS)
   add_link_options(-fsanitize=thread)
 endif()
 
+if(SHAPELINT_PROFILE)
+  add_compile_options("-fprofile-instr-use=${SHAPELINT_PROFILE}" -Wno-profile-instr-out-of-date
+                      -Wno-profile-instr-unprofiled)
+  # The profile is worth most where it can inline across files. zig does that only for some platforms.
+  if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    add_compile_options(-flto)
+    add_link_options(-flto -O2)
+  endif()
+endif()
+
 # What the project's own code is compiled with, as opposed to its dependencies.
 add_library(own_code INTERFACE)
 target_include_directories(own_code INTERFACE "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/analyzer")
