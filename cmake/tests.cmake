@@ -87,3 +87,7 @@ add_score(corpus corpus/score.mjs --only diff,earcut,immutable,joi,js-yaml,postc
 # For scripts/bench.
 add_executable(parse_only EXCLUDE_FROM_ALL tests/speed/parse_only.c)
 target_link_libraries(parse_only PRIVATE project plain_tree_sitter)
+
+# For scripts/fit-verdict.
+add_executable(print_clues EXCLUDE_FROM_ALL tests/corpus/print_clues.c)
+target_link_libraries(print_clues PRIVATE engine)

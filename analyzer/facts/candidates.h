@@ -41,6 +41,11 @@ typedef struct {
   float clues[SITE_CLUES]; // All but CLUE_MORE_MAPS, which follows from the chances.
 } Candidates;
 
+// Only initialisation reached it, so its maps are counted, not weighed.
+static inline bool site_is_exact(const Site *site) {
+  return site->tally.explored == 0 && site->sightings.count > 0;
+}
+
 Candidates candidates_begin(const Facts *facts);
 // Call it for the sites in order.
 void candidates_collect(Candidates *all, uint32_t index);

@@ -113,7 +113,7 @@ static Belief weigh(Candidates *candidates, Site *site) {
 }
 
 static void decide(Facts *facts, Candidates *candidates, Site *site) {
-  bool is_exact = site->tally.explored == 0 && site->sightings.count > 0;
+  bool is_exact = site_is_exact(site);
   bool saw_all =
       !site->unknown.startup && !site->unknown.explored && !site->overflowed && !site->saw_doubtful;
   Belief belief = is_exact ? (Belief){candidates->list.count, saw_all ? 1 : 0.7} : weigh(candidates, site);
