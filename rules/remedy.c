@@ -7,10 +7,6 @@ static const double READS_PER_ARRAY = 64;
 
 enum { FEW_OBJECTS = 4 }; // So few soon have all their properties.
 
-static uint32_t kind_of(const Check *check, uint32_t step) {
-  return check->causes->histories.items[step].kind;
-}
-
 static void add_repair(Check *check, Remedy *remedy, Repair repair) {
   for (uint32_t i = 0; i < remedy->repairs.count; i++)
     if (place_equal(remedy->repairs.items[i].place, repair.place)) return;

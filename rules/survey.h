@@ -42,6 +42,10 @@ typedef struct Survey {
   Table helpers;   // The functions that add properties to objects under construction.
 } Survey;
 
+static inline uint32_t kind_of(const Check *check, uint32_t step) {
+  return check->causes->histories.items[step].kind;
+}
+
 Survey *survey_of(Check *check);
 uint32_t survey_family(const Survey *survey, uint32_t kind);
 // NULL if the kind's objects never get it, or are born with it.
@@ -51,6 +55,10 @@ uint32_t survey_reliances(const Survey *survey, uint32_t kind, uint32_t key);
 // Whether every object of the kind gets the field while it is built.
 bool field_is_certain(const Check *check, const Field *field);
 Filler field_filler(const Check *check, const Field *field);
+
+// While the survey is made. The field is valid until the next is added.
+Field *survey_add_field(Check *check, Survey *survey, uint32_t kind, uint32_t key, Place store);
+void survey_read_sites(Check *check, Survey *survey);
 
 // Initialises the optional fields of the kind's whole family: curing one of several would gain nothing.
 Remedy remedy_for_fields(Check *check, uint32_t kind);

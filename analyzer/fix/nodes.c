@@ -25,11 +25,11 @@ static bool is_definition(const Node *node) {
 
 // A head is the definition's own name, the name that it is assigned to, or its keyword.
 const Node *definition_at(const Draft *draft, Span head) {
-  const Node *root = draft->tree->root, *innermost = root;
+  const Node *root = draft->tree->root, *innermost = NULL;
   for (const Node *node = root; node; node = node_after(node, root, covers(node, head))) {
     if (covers(node, head)) innermost = node;
   }
-  if (is_definition(innermost)) return innermost;
+  if (!innermost || is_definition(innermost)) return innermost;
   const Node *holder = innermost->parent;
   if (holder && holder->kind == NODE_MEMBER) holder = holder->parent;
   if (!holder || is_definition(holder)) return holder;

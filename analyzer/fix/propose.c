@@ -96,8 +96,10 @@ static const Fix *assemble(const Proposer *proposer, const Remedy *remedy) {
   Arena *arena = &proposer->fixes->arena;
   Fix fix = {0};
   Lines keys = {0};
+  RepairKind kind = REPAIR_CONSTRUCTOR;
   for (const Repair *repair = remedy->repairs.items; repair < remedy->repairs.items + remedy->repairs.count;
        repair++) {
+    kind = repair->kind;
     uint32_t id = table_get(&proposer->task_ids, (uintptr_t)repair);
     const Task *task = id == NONE ? NULL : proposer->tasks.items[id];
     if (task && task->is_made && add_outcome(arena, &fix, &keys, &task->outcome)) continue;
@@ -105,8 +107,10 @@ static const Fix *assemble(const Proposer *proposer, const Remedy *remedy) {
     if (repair->kind == REPAIR_EXTEND || repair->kind == REPAIR_RESHAPE) return NULL;
     if (repair->kind != REPAIR_CONSTRUCTOR && repair == remedy->repairs.items) return NULL;
   }
-  if (fix.edits.count == 0 || (remedy->key && index_in(&keys, remedy->key) == NONE)) return NULL;
-  if (!fix.title) fix.title = initialising_title(arena, &keys, remedy->key, remedy->repairs.items[0].kind);
+  if (fix.edits.count == 0 || (!fix.title && keys.count == 0) ||
+      (remedy->key && index_in(&keys, remedy->key) == NONE))
+    return NULL;
+  if (!fix.title) fix.title = initialising_title(arena, &keys, remedy->key, kind);
   return arena_copy(arena, &fix, sizeof fix);
 }
 

@@ -1,0 +1,84 @@
+// What the accesses add to a survey: which stores to believe, and which properties are read while missing.
+#include "rules/survey.h"
+
+// A store whose objects nearly all belong to other families was given this one by a wrong guess.
+static const double LEAST_SHARE = 0.15;
+
+// How many of the objects that reach an access are of the family, and how many of all were not guessed.
+typedef struct {
+  uint64_t all, kin, unguessed;
+} Arrivals;
+
+static Arrivals arrivals_at(const Check *check, const Site *site, uint32_t family) {
+  Arrivals arrivals = {0};
+  for (const Sighting *sighting = site->sightings.items;
+       sighting < site->sightings.items + site->sightings.count; sighting++) {
+    uint64_t count = tally_total(&sighting->tally);
+    arrivals.all += count;
+    arrivals.unguessed += count - sighting->supplied;
+    if (sighting->step != NONE && survey_family(check->survey, kind_of(check, sighting->step)) == family)
+      arrivals.kin += count;
+  }
+  return arrivals;
+}
+
+// A guessed argument counts only where the program itself sends nothing, and a finding rests on it.
+static bool belongs_at(const Check *check, const Site *site, const Sighting *sighting) {
+  const Step *step = &check->facts->steps.items[sighting->step];
+  if (sighting->tally.startup > 0) return true;
+  if (sighting_is_misguess(&check->causes->histories, (uint32_t)(site - check->facts->sites.items), sighting))
+    return false;
+  bool is_in_constructor =
+      site->function != NONE && check->facts->functions.items[site->function].is_constructor;
+  if (is_in_constructor && step->parent != NONE && !(step->flags & STEP_BUILDING) &&
+      step_creation(check->facts, sighting->step)->root != NONE)
+    return false;
+  Arrivals arrivals = arrivals_at(check, site, survey_family(check->survey, kind_of(check, sighting->step)));
+  if (tally_total(&sighting->tally) > sighting->supplied)
+    return (double)arrivals.kin >= LEAST_SHARE * (double)arrivals.all;
+  const Field *field = survey_field(check->survey, kind_of(check, sighting->step), site->key);
+  return field && field->leads && arrivals.unguessed == 0;
+}
+
+// `receivers` is the store itself, or if no path reached it, another access to the same variable.
+static void read_store(Check *check, Survey *survey, const Site *store, const Site *receivers) {
+  bool is_reached = store == receivers;
+  if (!is_reached && table_get(&survey->shared, store->key) != NONE) return;
+  for (uint32_t i = 0; i < receivers->sightings.count; i++) {
+    const Sighting *sighting = &receivers->sightings.items[i];
+    if (sighting->step == NONE || (!is_reached && sighting->supplied == tally_total(&sighting->tally)))
+      continue;
+    uint32_t kind = kind_of(check, sighting->step);
+    Field *field = survey_field(survey, kind, store->key);
+    if (field && is_reached) field->is_named = true;
+    if (field ? field->is_believed
+              : is_reached || history_find_key(check->facts, sighting->step, store->key) != NONE)
+      continue;
+    if (!belongs_at(check, receivers, sighting)) continue;
+    field = survey_add_field(check, survey, kind, store->key, store->place);
+    field->is_believed = true;
+    if (!is_reached && table_get(&survey->helpers, store->function) != NONE) field->is_early = true;
+  }
+}
+
+void survey_read_sites(Check *check, Survey *survey) {
+  const Site *sites = check->facts->sites.items;
+  Table busiest = {0}; // By variable.
+  for (uint32_t id = 0; id < check->facts->sites.count; id++) {
+    const Site *site = &sites[id];
+    uint32_t rival = site->variable == NONE ? id : table_get(&busiest, site->variable);
+    if (rival == NONE || tally_total(&site->tally) > tally_total(&sites[rival].tally))
+      table_set(check->scratch, &busiest, site->variable, id);
+    for (uint32_t i = 0; i < site->sightings.count && !site->is_store; i++) {
+      const Sighting *sighting = &site->sightings.items[i];
+      if (sighting->step == NONE || sighting->absent == 0) continue;
+      Field *field = survey_field(survey, kind_of(check, sighting->step), site->key);
+      if (field) field->is_missed = true;
+    }
+  }
+  for (const Site *site = sites; site < sites + check->facts->sites.count; site++) {
+    if (!site->is_store || site->key == NONE || site->on_error_path) continue;
+    bool borrows = tally_total(&site->tally) == 0 && site->variable != NONE;
+    read_store(check, survey, site, borrows ? &sites[table_get(&busiest, site->variable)] : site);
+  }
+}
