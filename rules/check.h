@@ -23,6 +23,8 @@ void check_each(Check *check, CauseKind kind, CauseReporter *report);
 bool cause_is_costly(const Check *check, const Cause *cause);
 // Whether the operation itself credibly runs often.
 bool cause_runs_often(const Cause *cause);
+// Whether exploration took the step mostly under a loop, and not once for each call.
+bool is_made_in_bulk(const Step *step);
 // For a split or a family: a warning, a note, or LEVEL_OFF for too little evidence to mention.
 Level split_level(const Check *check, const Cause *cause);
 

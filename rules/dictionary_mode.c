@@ -40,7 +40,8 @@ static bool is_worth_warning(const Check *check, const Cause *cause, Toll toll) 
   bool holds_options =
       site_sighting(&check->facts->sites.items[cause->worst.site], cause->worst.step)->is_doubtful;
   return is_accessor ||
-         (cause_runs_often(cause) && !holds_options && !step_serves_many_kinds(histories, cause->step));
+         (cause_runs_often(cause) && is_made_in_bulk(&check->facts->steps.items[cause->step]) &&
+          !holds_options && !step_serves_many_kinds(histories, cause->step));
 }
 
 static void report(Check *check, const Cause *cause) {

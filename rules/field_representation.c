@@ -95,7 +95,9 @@ static void report_mixed(Check *check, const Cause *cause) {
 }
 
 static void report_deprecated(Check *check, const Cause *cause) {
-  if (!cause_is_costly(check, cause)) return;
+  // In exploration the double is most often a `NaN` from a guessed input, and a counter is slower as a
+  // double.
+  if (!cause_is_costly(check, cause) || !event_at(check, cause->event)->at_startup) return;
 
   Finding *finding = finding_for(check, cause, LEVEL_NOTE);
   finding->message = check_text(

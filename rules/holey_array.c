@@ -32,8 +32,8 @@ static void report_sparse(Check *check, const Cause *cause) {
 static const char *advice(const Check *check, const Step *step) {
   if (step->kind != STEP_PRESIZED) return "fill the array in order, and store a value where one is missing";
   if (target_traits(check->facts->target)->fill_repacks)
-    return "`fill` the whole array in one call, which packs it, or start from `[]` and `push`";
-  return "use `Array.from({ length }, ...)`, or start from `[]` and `push`";
+    return "if each element is read several times, `fill` the whole array in one call, which packs it";
+  return "if each element is read several times, use `Array.from({ length }, ...)`, or `[]` and `push`";
 }
 
 // Holes are too cheap for a warning.

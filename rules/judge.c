@@ -3,6 +3,7 @@
 #include "rules/check.h"
 
 enum { MIN_EXPLORED_ACCESSES = 3 }; // One guessed call can bring a wrong object to an access or two.
+enum { MIN_INSTANCE_ACCESSES = 5 };
 
 void check_each(Check *check, CauseKind kind, CauseReporter *report) {
   for (uint32_t i = 0; i < check->causes->items.count; i++) {
@@ -22,17 +23,32 @@ bool cause_runs_often(const Cause *cause) {
   return cause->own_evidence >= 1 && facts_is_hot(cause->own_heat);
 }
 
+bool is_made_in_bulk(const Step *step) { return step->tally.repeated * 2 >= step->tally.explored; }
+
+static bool adds_field(const Cause *cause) {
+  return cause->kind == CAUSE_LATE_FIELD || cause->kind == CAUSE_CONDITIONAL_FIELD;
+}
+
 // An access sees a change to the objects of start-up once, however often episodes, which are undone, repeat
 // it.
 static bool changes_lasting_objects(const Facts *facts, const Cause *cause) {
-  bool adds_field = cause->kind == CAUSE_LATE_FIELD || cause->kind == CAUSE_CONDITIONAL_FIELD;
-  const Tally *made = &step_creation(facts, cause->step)->tally;
-  return adds_field && made->explored == 0 && made->startup <= MAX_POLYMORPHIC_MAPS;
+  return adds_field(cause) && step_creation(facts, cause->step)->tally.explored == 0 &&
+         facts->steps.items[cause->step].tally.startup == 0;
+}
+
+// Such as a parser's state. With few accesses, all only polymorphic, curing it saved no measurable time.
+static bool splits_few_instances(const Facts *facts, const Cause *cause, Toll toll) {
+  const Step *creation = step_creation(facts, cause->step);
+  return adds_field(cause) && creation->kind == STEP_CONSTRUCT && !is_made_in_bulk(creation) &&
+         !toll.is_megamorphic && toll.hot_count < MIN_INSTANCE_ACCESSES;
 }
 
 // For a cause that only exploration shows to be hot.
 static bool is_worth_warning(const Check *check, const Cause *cause, Toll toll) {
-  if (toll.hot_count == 0 || changes_lasting_objects(check->facts, cause)) return false;
+  if (toll.hot_count == 0) return false;
+  if (splits_few_instances(check->facts, cause, toll)) return false;
+  bool is_lone = history_kind(&check->causes->histories, cause->step)->objects == 1;
+  if (changes_lasting_objects(check->facts, cause) && (is_lone || !toll.is_firm)) return false;
   if (toll.is_firm) return true;
   // Curing a family takes a new design, which one access does not repay.
   return cause->confidence >= BELIEVED && (toll.hot_count > 1 || !cause_is_family(cause->kind));

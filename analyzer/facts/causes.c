@@ -159,6 +159,14 @@ static bool is_set_up(const Facts *facts, const Cause *cause, const Victim *vict
   return reads_options || (cause_is_split(cause->kind) && adds_property(site));
 }
 
+static bool is_hot_at_startup(const Site *site, const Victim *victim) {
+  if (!facts_is_hot(facts_heat(&(Tally){.startup = site->tally.startup}))) return false;
+  if (site->tally.explored == 0 || victim->other == NONE) return true;
+  // If only episodes brought one of the two more than once, the split is theirs.
+  return site_sighting(site, victim->step)->tally.startup > 1 &&
+         site_sighting(site, victim->other)->tally.startup > 1;
+}
+
 Toll cause_toll(const Facts *facts, const Cause *cause) {
   Toll toll = {0};
   for (; toll.count < cause->victims.count; toll.count++) {
@@ -167,8 +175,7 @@ Toll cause_toll(const Facts *facts, const Cause *cause) {
     if (victim->evidence < 1) break;
     toll.heat += victim->heat;
     if (site->is_store) toll.store_heat += victim->heat;
-    Tally own_run = {.startup = site->tally.startup};
-    bool is_exact = site_is_marked_hot(site) || facts_is_hot(facts_heat(&own_run));
+    bool is_exact = site_is_marked_hot(site) || is_hot_at_startup(site, victim);
     if (!facts_is_hot(victim->heat) || (!is_exact && is_set_up(facts, cause, victim))) continue;
     toll.hot_count++;
     toll.is_exact |= is_exact;

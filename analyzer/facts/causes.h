@@ -7,7 +7,7 @@
 #include "facts/history.h"
 
 // The confidence from which a cause may draw a warning, and stand for costlier ones that have less.
-#define BELIEVED 0.65
+#define BELIEVED 0.6
 
 typedef enum {
   // Splits.

@@ -6,7 +6,7 @@
 
 static const double ANY_SPLIT = -1.6, ANY_FAMILY = 0.9;
 static const double SLOW_ACCESSES = 0.45; // Times the log-odds that the named accesses are unstable.
-static const double EVIDENCE = 0.5;       // Times the logarithm of the best evidence at any of them.
+static const double EVIDENCE = 0.5;       // Times the logarithm of the best evidence at any of the hot ones.
 static const double EPISODES = 0.25;      // The same, for the episodes that took the blamed step.
 static const double DOUBTFUL_FAMILY = -1;
 
@@ -20,7 +20,12 @@ static double log_odds(double chance) {
 
 static double best_evidence(const Cause *cause) {
   double best = cause->own_evidence;
-  for (uint32_t i = 0; i < cause->victims.count; i++) best = fmax(best, cause->victims.items[i].evidence);
+  for (uint32_t i = 0; i < cause->named; i++) {
+    // A cold access says little about the hot ones that a finding is for.
+    const Victim *victim = &cause->victims.items[i];
+    if (facts_is_hot(victim->heat) == facts_is_hot(cause->victims.items[0].heat))
+      best = fmax(best, victim->evidence);
+  }
   return best;
 }
 
