@@ -40,12 +40,12 @@ static Packages find_packages(Run *run) {
     Module *module = run->modules.items[i];
     const Manifest *manifest = is_offered(module) ? manifest_for(&run->project, module->file->parent) : NULL;
     if (!manifest || !manifest->name || module->group == NONE) continue;
-    uint32_t *id = table_slot(run->arena, &ids, manifest->folder->id);
-    if (*id == NONE) {
-      *id = packages.count;
+    uint32_t id = table_get(&ids, manifest->folder->id);
+    if (id >= packages.count) {
+      table_set(run->arena, &ids, manifest->folder->id, packages.count);
       vec_push(run->arena, &packages, (Package){manifest, module, NULL});
-    } else if (is_better_main(run, &packages.items[*id], module)) {
-      packages.items[*id].main = module;
+    } else if (is_better_main(run, &packages.items[id], module)) {
+      packages.items[id].main = module;
     }
   }
   return packages;

@@ -7,8 +7,8 @@
 #include "facts/candidates.h"
 
 // The chances from which an access is called so.
-static const double UNSTABLE_FROM = 0.350;
-static const double MEGAMORPHIC_FROM = 0.450;
+static const double UNSTABLE_FROM = 0.40;
+static const double MEGAMORPHIC_FROM = 0.475;
 
 // The least that firm maps give: how often such accesses were so in the corpus.
 static const double FIRMLY_UNSTABLE = 0.85;

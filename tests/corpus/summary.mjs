@@ -1,4 +1,5 @@
 // Scores every set of packages: the tables of docs/accuracy.md.
+import fs from 'node:fs';
 import { parseArgs } from 'node:util';
 import { DEFAULT_CORPUS, openCorpus } from './lib/corpus.mjs';
 import { drift, totalDrift } from './lib/drift.mjs';
@@ -29,11 +30,17 @@ function sections(sets) {
   ];
 }
 
+function writePage(tables) {
+  const page = new URL('../../docs/accuracy.md', import.meta.url);
+  const between = /(?<=<!-- measured -->\n)[^]*(?=<!-- end -->)/;
+  fs.writeFileSync(page, fs.readFileSync(page, 'utf8').replace(between, () => `\n${tables}\n\n`));
+}
+
 runMain(() => {
-  const { values, positionals: [binary, ...extra] } = parseArgs({ allowPositionals: true, options: { markdown: { type: 'boolean' } } });
-  if (!binary || extra.length > 0) throw new Error('usage: summary.mjs SHAPELINT [--markdown]');
+  const { values, positionals: [binary, ...extra] } = parseArgs({ allowPositionals: true, options: { write: { type: 'boolean' } } });
+  if (!binary || extra.length > 0) throw new Error('usage: summary.mjs SHAPELINT [--write]');
   const sets = SETS.map((set) => measureSet(binary, set));
-  const layout = ([title, table]) => (values.markdown ? `### ${title}\n\n${markdown(table)}` : `${title}\n${plain(table)}`);
-  console.log(sections(sets).map(layout).join('\n\n'));
+  console.log(sections(sets).map(([title, table]) => `${title}\n${plain(table)}`).join('\n\n'));
+  if (values.write) writePage(sections(sets).map(([title, table]) => `### ${title}\n\n${markdown(table)}`).join('\n\n'));
   return sets.some((set) => set.results.some((result) => result.failed)) ? 1 : 0;
 });
