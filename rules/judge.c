@@ -40,7 +40,7 @@ static bool changes_lasting_objects(const Facts *facts, const Cause *cause) {
 static bool splits_few_instances(const Facts *facts, const Cause *cause, Toll toll) {
   const Step *creation = step_creation(facts, cause->step);
   return adds_field(cause) && creation->kind == STEP_CONSTRUCT && !is_made_in_bulk(creation) &&
-         !toll.is_megamorphic && toll.hot_count < MIN_INSTANCE_ACCESSES;
+         !toll.is_firm && !toll.is_megamorphic && toll.hot_count < MIN_INSTANCE_ACCESSES;
 }
 
 // For a cause that only exploration shows to be hot.

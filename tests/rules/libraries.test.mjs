@@ -18,6 +18,18 @@ const CASES = {
       for (const user of rows.map(toUser)) total += user.visits;
       return total;
     }`],
+  'a split class whose instances the caller collects': [['conditional-field'], `
+    export class Task {
+      constructor(cost, traced) {
+        this.cost = cost;
+        if (traced) this.trace = [];
+      }
+    }
+    export function totalCost(tasks) {
+      let total = 0;
+      for (const task of tasks) total += task.cost;
+      return total;
+    }`],
   'a split in a route handler': [['conditional-field'], `
     import express from 'express';
     function context(request) {
