@@ -39,7 +39,7 @@ const char *class_name(Check *check, uint32_t step);
 // "`Task` objects", "objects of `Rule` and 2 other classes", "objects from `parse`", or "objects"
 const char *objects_phrase(Check *check, const Cause *cause);
 // "the read of `x` in `run`"
-const char *access_phrase(Check *check, uint32_t site);
+const char *access_phrase(Check *check, uint32_t id);
 // The same for the cause's hottest access, with "and 3 other accesses".
 const char *victims_phrase(Check *check, const Cause *cause);
 // Where a new property belongs: "in the constructor of `Task`", "in the literal that creates them"

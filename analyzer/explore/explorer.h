@@ -149,8 +149,8 @@ void pool_learn(Explorer *explorer);
 
 // origin.c: what the code needs of each input, and which kinds have that.
 uint32_t origin_with(Explorer *explorer, uint64_t seed, uint32_t depth);
-// Notes that the running instruction uses `key` on an input from there.
-void origin_note_use(Explorer *explorer, uint32_t origin, Key key);
+// Notes that the running instruction uses `key` on an input from the origin `id`.
+void origin_note_use(Explorer *explorer, uint32_t id, Key key);
 void origins_learn(Explorer *explorer);
 
 // guess.c: inputs, and what they are taken for.
@@ -158,13 +158,13 @@ Value input_new(Explorer *explorer, uint64_t origin_seed, const IrParameter *dec
 void guess_connect(Explorer *explorer);
 
 // episode.c
-void episode_run(Explorer *explorer, uint32_t entry, uint64_t seed);
+void episode_run(Explorer *explorer, uint32_t id, uint64_t seed);
 // Calls a few of the things that change `object`, as a client would before passing it on.
 void episode_prepare(Explorer *explorer, Object *object, uint64_t seed);
 // May use something that the client has just been given, as a callback would.
 void episode_call_back(Explorer *explorer, uint64_t seed);
-// One call of the client. `subject` is a method's receiver or a function's first argument, and may be NULL.
-Value episode_call(Explorer *explorer, uint32_t entry, Object *subject, uint64_t seed);
+// One call of the entry `id`. `receiver` may be NULL; a plain function takes it as its first argument.
+Value episode_call(Explorer *explorer, uint32_t id, Object *receiver, uint64_t seed);
 
 // schedule.c
 void schedule_rounds(Explorer *explorer);

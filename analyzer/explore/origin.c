@@ -53,20 +53,20 @@ typedef struct {
 
 typedef struct {
   Vec(Match) list;
-  IdVec positions; // By kind: one more than its index in the list, or 0.
+  uint32_t *positions; // By kind: one more than its index in the list, or 0.
   uint32_t best;
 } Matches;
 
 static void find_matches(const Explorer *explorer, Arena *scratch, const Origin *origin, Matches *matches) {
   for (uint32_t i = 0; i < matches->list.count; i++)
-    matches->positions.items[matches->list.items[i].kind] = 0;
+    matches->positions[matches->list.items[i].kind] = 0;
   matches->list.count = matches->best = 0;
   for (uint32_t i = 0; i < origin->keys.count; i++) {
     uint32_t key = origin->keys.items[i];
     Owners owners = key < explorer->owners.count ? explorer->owners.items[key] : (Owners){0};
     if (owners.count > MOST_CANDIDATES) owners.count = MOST_CANDIDATES;
     for (const Owner *owner = owners.items; owner && owner < owners.items + owners.count; owner++) {
-      uint32_t *position = &matches->positions.items[owner->kind];
+      uint32_t *position = &matches->positions[owner->kind];
       if (*position == 0) {
         vec_push(scratch, &matches->list, (Match){.kind = owner->kind});
         *position = matches->list.count;
@@ -90,7 +90,7 @@ static uint32_t count_precedents(const Explorer *explorer, const Origin *origin,
       if (sighting->supplied * 2 > executions || episodes == 0) continue;
       roots |= 1U << map_info(facts->maps, sighting->map).root_kind;
       uint32_t kind = kind_of_map(explorer, sighting->map);
-      uint32_t position = kind == NONE ? 0 : matches->positions.items[kind];
+      uint32_t position = kind == NONE ? 0 : matches->positions[kind];
       if (position) matches->list.items[position - 1].precedents += episodes;
     }
   }
@@ -140,8 +140,7 @@ static void choose_kinds(Explorer *explorer, Origin *origin, Matches *matches, A
 
 void origins_learn(Explorer *explorer) {
   Arena scratch = {0};
-  Matches matches = {0};
-  vec_reserve(&scratch, &matches.positions, explorer->kinds.count);
+  Matches matches = {.positions = ARENA_ARRAY(&scratch, uint32_t, explorer->kinds.count)};
   for (uint32_t i = 0; i < explorer->origins.count; i++) {
     Origin *origin = &explorer->origins.items[i];
     origin->builtin = builtin_match(explorer, origin);

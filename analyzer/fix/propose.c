@@ -101,7 +101,7 @@ static const Fix *assemble(const Proposer *proposer, const Remedy *remedy) {
        repair++) {
     kind = repair->kind;
     uint32_t id = table_get(&proposer->task_ids, (uintptr_t)repair);
-    const Task *task = id == NONE ? NULL : proposer->tasks.items[id];
+    const Task *task = id < proposer->tasks.count ? proposer->tasks.items[id] : NULL;
     if (task && task->is_made && add_outcome(arena, &fix, &keys, &task->outcome)) continue;
     // Literals change together or not at all, and the first repair of other kinds is the finding's own.
     if (repair->kind == REPAIR_EXTEND || repair->kind == REPAIR_RESHAPE) return NULL;

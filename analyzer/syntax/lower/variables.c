@@ -36,7 +36,7 @@ void load_binding(Frame *f, Span span, Binding *binding, uint32_t out) {
     load_binding(f, span, binding->owner, out);
     emit_get(f, span, out, out, module_name(f->unit, binding->name));
     f->code.marks = marks;
-  } else if (!is_placed(f, binding)) {
+  } else if (!binding || !is_placed(f, binding)) {
     emit(f, span, OP_OPAQUE, out, IR_TYPE_ANY, 0);
   } else if (binding->kind == BINDING_IMPORT) {
     emit(f, span, OP_IMPORT_GET, out, binding->slot, 0);
