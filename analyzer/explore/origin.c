@@ -52,15 +52,15 @@ typedef struct {
 } Match;
 
 typedef struct {
-  Vec(Match) list;
+  Match *list; // Has room for every kind.
+  uint32_t count;
   uint32_t *positions; // By kind: one more than its index in the list, or 0.
   uint32_t best;
 } Matches;
 
-static void find_matches(const Explorer *explorer, Arena *scratch, const Origin *origin, Matches *matches) {
-  for (uint32_t i = 0; i < matches->list.count; i++)
-    matches->positions[matches->list.items[i].kind] = 0;
-  matches->list.count = matches->best = 0;
+static void find_matches(const Explorer *explorer, const Origin *origin, Matches *matches) {
+  for (uint32_t i = 0; i < matches->count; i++) matches->positions[matches->list[i].kind] = 0;
+  matches->count = matches->best = 0;
   for (uint32_t i = 0; i < origin->keys.count; i++) {
     uint32_t key = origin->keys.items[i];
     Owners owners = key < explorer->owners.count ? explorer->owners.items[key] : (Owners){0};
@@ -68,10 +68,10 @@ static void find_matches(const Explorer *explorer, Arena *scratch, const Origin 
     for (const Owner *owner = owners.items; owner && owner < owners.items + owners.count; owner++) {
       uint32_t *position = &matches->positions[owner->kind];
       if (*position == 0) {
-        vec_push(scratch, &matches->list, (Match){.kind = owner->kind});
-        *position = matches->list.count;
+        matches->list[matches->count++] = (Match){.kind = owner->kind};
+        *position = matches->count;
       }
-      Match *match = &matches->list.items[*position - 1];
+      Match *match = &matches->list[*position - 1];
       match->is_tagged |= i == 0 && owner->is_tag;
       if (++match->shared_keys > matches->best) matches->best = match->shared_keys;
     }
@@ -91,7 +91,7 @@ static uint32_t count_precedents(const Explorer *explorer, const Origin *origin,
       roots |= 1U << map_info(facts->maps, sighting->map).root_kind;
       uint32_t kind = kind_of_map(explorer, sighting->map);
       uint32_t position = kind == NONE ? 0 : matches->positions[kind];
-      if (position) matches->list.items[position - 1].precedents += episodes;
+      if (position) matches->list[position - 1].precedents += episodes;
     }
   }
   return roots;
@@ -114,8 +114,8 @@ static void choose_kinds(Explorer *explorer, Origin *origin, Matches *matches, A
   double least = LEAST_MATCH * origin->keys.count;
   uint32_t roots = count_precedents(explorer, origin, matches);
   Choice family = {0}, usual = {0}, classes = {0}, records = {0};
-  for (uint32_t i = 0; i < matches->list.count; i++) {
-    Match match = matches->list.items[i];
+  for (uint32_t i = 0; i < matches->count; i++) {
+    Match match = matches->list[i];
     const Kind *kind = &explorer->kinds.items[match.kind];
     bool fits = match.shared_keys >= least && match.shared_keys >= matches->best * NEAR_BEST;
     match.draw = hash_mix(origin->seed, kind->seed);
@@ -140,13 +140,16 @@ static void choose_kinds(Explorer *explorer, Origin *origin, Matches *matches, A
 
 void origins_learn(Explorer *explorer) {
   Arena scratch = {0};
-  Matches matches = {.positions = ARENA_ARRAY(&scratch, uint32_t, explorer->kinds.count)};
+  Matches matches = {
+      .list = ARENA_ARRAY(&scratch, Match, explorer->kinds.count),
+      .positions = ARENA_ARRAY(&scratch, uint32_t, explorer->kinds.count),
+  };
   for (uint32_t i = 0; i < explorer->origins.count; i++) {
     Origin *origin = &explorer->origins.items[i];
     origin->builtin = builtin_match(explorer, origin);
     origin->kinds.count = 0;
     if (origin->keys.count == 0) continue;
-    find_matches(explorer, &scratch, origin, &matches);
+    find_matches(explorer, origin, &matches);
     choose_kinds(explorer, origin, &matches, &scratch);
   }
   arena_free(&scratch);
