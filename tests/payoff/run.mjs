@@ -79,6 +79,7 @@ const queue = CORPORA.flatMap((corpus) => {
 });
 if (only && queue.length !== only.length) throw new Error(`not all of ${only} are packages of the corpus`);
 
+if (values.keep) fs.mkdirSync(values.keep, { recursive: true });
 const scratch = fs.realpathSync(fs.mkdtempSync(path.join(values.keep ?? os.tmpdir(), 'shapelint-payoff-')));
 if (!values.keep) process.on('exit', () => fs.rmSync(scratch, { recursive: true, force: true }));
 process.on('SIGINT', () => process.exit(130));
