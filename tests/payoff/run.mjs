@@ -1,6 +1,6 @@
 // Usage: run.mjs SHAPELINT [--only NAME,...] [--pairs N] [--warm MS] [--measure MS] [--jobs N] [--keep DIR]
 // Fixes a copy of each corpus package, and prints what that gained as a Markdown table. Needs Node 24.
-// The exit status is 1 if a workload's results changed.
+// The exit status is 1 if a workload failed or its results changed.
 import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
@@ -45,6 +45,16 @@ async function measure(scratch, { pkg, corpus, cache }) {
   return row;
 }
 
+// One broken workload must not cost the rows of the others.
+async function measureOrFail(scratch, entry) {
+  try {
+    return await measure(scratch, entry);
+  } catch (error) {
+    console.error(`${entry.pkg.name}: ${error.message}`);
+    return { name: entry.pkg.name, fixed: '', difference: 'failed' };
+  }
+}
+
 const count = (number) => number.toLocaleString('en-US');
 const percent = (ratio) => `${ratio < 0.995 ? '−' : ratio < 1.005 ? '' : '+'}${Math.abs(100 * (ratio - 1)).toFixed(0)}%`;
 
@@ -86,7 +96,7 @@ process.on('SIGINT', () => process.exit(130));
 const rows = [];
 await Promise.all(Array.from({ length: jobs }, async () => {
   while (queue.length > 0) {
-    const row = await measure(scratch, queue.shift());
+    const row = await measureOrFail(scratch, queue.shift());
     rows.push(row);
     console.error(line(row));
   }

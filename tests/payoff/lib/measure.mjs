@@ -11,6 +11,7 @@ const ROUNDS = fileURLToPath(new URL('rounds.mjs', import.meta.url));
 const RESULTS = fileURLToPath(new URL('results.mjs', import.meta.url));
 const TURN_MS = 30;
 const LEAST_TURNS = 4;
+const MOST_ERROR_TEXT = 2000;
 
 const optionsFor = (folder) => ({ cwd: path.join(folder, 'run'), env: { TZ: 'UTC' } });
 
@@ -50,13 +51,15 @@ export async function countUnstable(folder, side) {
 
 // With one thread, compiling and collecting fall in the slice that caused them.
 function start(folder, side) {
-  const options = { ...optionsFor(folder), execArgv: ['--no-warnings', '--single-threaded'], stdio: ['ignore', 'ignore', 'inherit', 'ipc'] };
+  const options = { ...optionsFor(folder), execArgv: ['--no-warnings', '--single-threaded'], stdio: ['ignore', 'ignore', 'pipe', 'ipc'] };
   const child = fork(ROUNDS, [workloadOf(folder, side, 'plain')], options);
+  let lastWords = '';
+  child.stderr.on('data', (chunk) => (lastWords = (lastWords + chunk).slice(-MOST_ERROR_TEXT)));
   const run = (rounds) => new Promise((resolve, reject) => {
-    child.removeAllListeners('exit').once('exit', () => reject(new Error(`the workload failed ${side} the fixes`)));
+    child.removeAllListeners('close').once('close', () => reject(new Error(`the workload failed ${side} the fixes:\n${lastWords}`)));
     child.once('message', resolve).send(rounds);
   });
-  return { run, stop: () => child.removeAllListeners('exit').kill() };
+  return { run, stop: () => child.removeAllListeners('close').kill() };
 }
 
 // Two fresh processes take turns at the same rounds, so that both meet the same machine. Gives the medians over

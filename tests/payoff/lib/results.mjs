@@ -23,6 +23,8 @@ function inheritedValue(object, key) {
   return above ? (Object.getOwnPropertyDescriptor(above, key) ?? { value: inheritedValue(above, key) }).value : undefined;
 }
 
+const isPlaceholder = (value) => value === null || Number.isNaN(value) || typeof value === 'function';
+
 // What unsafe fixes are declared to change is left out: the order of keys, and keys that hold no value of their own.
 function entriesOf(object) {
   if (types.isMap(object) || types.isSet(object)) return [...object.entries()].flat().map((item) => ['', item]);
@@ -33,10 +35,13 @@ function entriesOf(object) {
   return Object.keys(object)
     .sort()
     .map((key) => [key, Object.getOwnPropertyDescriptor(object, key).value])
-    .filter(([key, value]) => value !== inheritedValue(object, key) && !Number.isNaN(value) && typeof value !== 'function');
+    .filter(([key, value]) => value !== inheritedValue(object, key) && !isPlaceholder(value));
 }
 
 const isOfNode = (value) => value instanceof Stream || value instanceof Server || value instanceof Timeout;
+
+// A stack trace names the copy, and lines that an edit moves.
+const withoutPlaces = (text) => text.replace(/\b(before|after)(\/package|-noted)([^\s:]*)(:\d+:\d+)?/g, 'side$2$3');
 
 function parsedIfJson(value) {
   try {
@@ -51,7 +56,7 @@ function digest(root) {
   const ids = new Map();
   function describe(value) {
     if (typeof value === 'function' || types.isProxy(value) || isOfNode(value)) return 'opaque';
-    if (typeof value === 'string') return `string ${value.replace(/\b(before|after)(?=\/package|-noted)/g, 'side')}`;
+    if (typeof value === 'string') return `string ${withoutPlaces(value)}`;
     if (value === null || typeof value !== 'object') return `${typeof value} ${Object.is(value, -0) ? '-0' : String(value)}`;
     if (!ids.has(value) && ids.size < MOST_OBJECTS) ids.set(value, ids.size);
     return `#${ids.get(value)}`;
