@@ -96,6 +96,11 @@ static uint32_t commonest_order(const Check *check, const IdVec *rivals, uint32_
   return best;
 }
 
+// Code that stores under computed keys may, on another call, store other keys or none.
+static bool has_computed_keys(const Check *check, uint32_t step) {
+  return history_find_step(check->facts, step, STEP_KEYED_STORE) != NONE;
+}
+
 // Gives one form to all those literals, or to them and to what `JSON.parse` makes.
 static Remedy reshape(Check *check, const Cause *cause) {
   const Victim *worst = &cause->worst;
@@ -103,6 +108,8 @@ static Remedy reshape(Check *check, const Cause *cause) {
   bool is_parsed = step_creation(check->facts, worst->other)->kind == STEP_PARSE;
   if (!is_literal(check, worst->step) || !(is_literal(check, worst->other) || is_parsed)) return remedy;
   IdVec rivals = rivals_of(check, cause, worst->step);
+  for (uint32_t i = 0; i < rivals.count; i++)
+    if (has_computed_keys(check, rivals.items[i])) return remedy;
   uint32_t model = is_parsed ? worst->other : commonest_order(check, &rivals, worst->other);
   RepairKeys keys = common_keys(
       check, kind_of(check, model) == kind_of(check, worst->step) ? worst->other : worst->step, model);

@@ -67,6 +67,7 @@ void startup_run(Explorer *explorer) {
   for (uint32_t i = 0; i < program->unit_count; i++) {
     if (program->units[i].is_example) run_module(explorer, &vm->modules[i], &standings[i]);
   }
+  vm_note_late_defaults(vm);
   budget_grant(vm, STARTUP_TICKS);
   for (uint32_t i = 0; i < program->unit_count; i++) {
     const Unit *unit = &program->units[i];

@@ -185,7 +185,7 @@ typedef struct {
 // How a program depends on an object's lacking a property. A fix that adds the property must respect it.
 typedef enum {
   RELIES_ON_DEFAULT = 1 << 0, // The object inherits a value or a method of that name, which a store then hid.
-  RELIES_ON_UNKNOWN = 1 << 1, // It may: a prototype is unknown.
+  RELIES_ON_UNKNOWN = 1 << 1, // It may: a prototype is unknown, or was not yet complete.
   RELIES_ON_TEST = 1 << 2,    // `in` or `hasOwn` found it missing.
   RELIES_ON_MERGE = 1 << 3,   // The object was copied over another that has it.
 } RelianceKind;

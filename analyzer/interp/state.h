@@ -81,6 +81,12 @@ typedef struct {
   uint32_t first_waiter; // Those before it have gone on.
 } Path;
 
+// A property that an object gained at start-up, when its prototypes had none of that name.
+typedef struct {
+  Value prototype;
+  uint32_t step, key;
+} EarlyProperty;
+
 enum { FUNCTION_MAP_KINDS = 8 };
 
 struct Vm {
@@ -107,6 +113,7 @@ struct Vm {
   uint64_t known_discoveries, last_discovery; // The recorder's count, and the tick at which it last grew.
   uint64_t unknown_tests;                     // Decisions, and tests of the environment.
   IdVec entered; // The functions that the episode has entered. The client empties it.
+  Vec(EarlyProperty) early_properties;
 
   // Histories and roots that many objects share.
   uint32_t function_steps[FUNCTION_MAP_KINDS];

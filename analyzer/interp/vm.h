@@ -95,6 +95,8 @@ static inline Key vm_key(Vm *vm, const char *name) { return key_from_text(&vm->h
 Value vm_get(Vm *vm, Value target, Key key);
 // `how` is STEP_NAMED_STORE, STEP_KEYED_STORE or STEP_ASSIGN. A refused store is ignored.
 void vm_set(Vm *vm, Value target, Key key, Value value, StepKind how);
+// For the end of start-up: notes the properties that hide what a prototype only gained after them.
+void vm_note_late_defaults(Vm *vm);
 // Creates an own, ordinary data property; `how` is any step that adds one.
 void vm_define(Vm *vm, Object *object, Key key, Value value, StepKind how);
 bool vm_has(Vm *vm, Value target, Key key);

@@ -2,6 +2,11 @@
 // With no parent to ask, it runs once.
 import { pathToFileURL } from 'node:url';
 
+// Waiting takes no CPU time, so a workload that mostly waits would take hours to fill its turns.
+const HASTE = 50;
+const wait = setTimeout;
+if (process.send) globalThis.setTimeout = (callback, delay = 0, ...rest) => wait(callback, delay / HASTE, ...rest);
+
 const { default: run } = await import(pathToFileURL(process.argv[2]));
 if (process.send) {
   process.on('message', async (rounds) => {
