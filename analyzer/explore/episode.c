@@ -30,11 +30,9 @@ static Object *obtain_receiver(Explorer *explorer, const Entry *entry, uint64_t 
 
 static Value call_method(Vm *vm, const Entry *entry, Object *receiver, const Value *inputs, uint32_t count) {
   Value self = object_value(receiver);
-  const Property *property = NULL;
-  for (Value link = self; is_object(link) && !property; link = as_object(link)->prototype) {
-    property = object_find(as_object(link), entry->key);
-  }
-  if (!property) return UNDEFINED;
+  Value holder = chain_holder(self, entry->key);
+  if (!is_object(holder)) return UNDEFINED;
+  const Property *property = object_find(as_object(holder), entry->key);
   if (!property->is_accessor) return vm_call(vm, property->value, self, inputs, count);
   const Accessor *accessor = property_accessor(property);
   return vm_call(vm, code_of(accessor->setter) == entry->code ? accessor->setter : accessor->getter, self,

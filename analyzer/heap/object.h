@@ -131,6 +131,12 @@ static inline const Property *object_find(const Object *object, uint32_t key) {
   return object->key_bits & key_bit(key) ? object_search(object, key) : NULL;
 }
 
+// The first object from `link` up its prototypes that has the key; else what ends the chain, null or unknown.
+static inline Value chain_holder(Value link, uint32_t key) {
+  while (is_object(link) && !object_find(as_object(link), key)) link = as_object(link)->prototype;
+  return link;
+}
+
 bool object_has_double_field(const Heap *heap, const Object *object, Key key);
 // Makes room in a new object for the properties that it is expected to get.
 void object_reserve(Heap *heap, Object *object, uint32_t count);

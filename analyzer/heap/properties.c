@@ -144,12 +144,6 @@ static StoreKind store_kind(StepKind how) {
   return how == STEP_KEYED_STORE || how == STEP_ASSIGN ? STORE_KEYED : STORE_DEFINE;
 }
 
-static bool inherits(const Object *object, uint32_t key) {
-  for (Value link = object->prototype; is_object(link); link = as_object(link)->prototype)
-    if (object_find(as_object(link), key)) return true;
-  return false;
-}
-
 static void follow_transition(Heap *heap, Object *object, Property *property, StepKind how,
                               uint64_t identity) {
   uint32_t before = object->step;
@@ -158,7 +152,7 @@ static void follow_transition(Heap *heap, Object *object, Property *property, St
   if (map_equal(map, object->map)) return;
   uint32_t known_steps = heap->facts->steps.count;
   object_transition(heap, object, map, how, key.index);
-  if (object->step >= known_steps && inherits(object, key.index))
+  if (object->step >= known_steps && is_object(chain_holder(object->prototype, key.index)))
     heap->facts->steps.items[object->step].flags |= STEP_SHADOWS;
   property->owner = map_field_owner(heap->maps, map, key).index;
   if (property->owner != map.index) return;

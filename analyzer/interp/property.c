@@ -134,26 +134,20 @@ static bool is_intercepted(Vm *vm, const Property *property, Value receiver, Val
   return true;
 }
 
-// The first prototype from `link` up that has the key; else what ends the chain, null or unknown.
-static Value holder_of(Value link, uint32_t key) {
-  while (is_object(link) && !object_find(as_object(link), key)) link = as_object(link)->prototype;
-  return link;
-}
-
 // Notes what a new property hides.
 static void note_hidden(Vm *vm, const Object *object, uint32_t key) {
-  Value holder = holder_of(object->prototype, key);
+  Value holder = chain_holder(object->prototype, key);
   if (is_object(holder) || is_unknown(holder))
     record_reliance(&vm->heap.recorder, object->step, key,
                     is_object(holder) ? RELIES_ON_DEFAULT : RELIES_ON_UNKNOWN);
-  else if (vm->heap.epoch == 0 && is_object(object->prototype))
+  else if (!vm_in_episode(vm) && is_object(object->prototype))
     vec_push(&vm->heap.lasting, &vm->early_properties, (EarlyProperty){object->prototype, object->step, key});
 }
 
 void vm_note_late_defaults(Vm *vm) {
   for (uint32_t i = 0; i < vm->early_properties.count; i++) {
     const EarlyProperty *early = &vm->early_properties.items[i];
-    if (!is_object(holder_of(early->prototype, early->key))) continue;
+    if (!is_object(chain_holder(early->prototype, early->key))) continue;
     // A constructor cannot copy a default that is not there yet.
     record_reliance(&vm->heap.recorder, early->step, early->key, RELIES_ON_DEFAULT);
     record_reliance(&vm->heap.recorder, early->step, early->key, RELIES_ON_UNKNOWN);
