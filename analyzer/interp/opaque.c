@@ -208,6 +208,19 @@ static uint32_t choose_length(Vm *vm, Unknown *unknown) {
   return length;
 }
 
+// What the unknown was found to have, or was given, stays: else a later store would be blamed for adding it.
+static void keep_named_fields(Vm *vm, const Unknown *unknown, Object *array) {
+  for (uint32_t i = 0; unknown->fields && i < unknown->fields->count; i++) {
+    const DictEntry *field = &unknown->fields->entries[i];
+    Key key = name_key((uint32_t)field->key.bits);
+    bool may_be_absent = is_unknown(field->value) && (types_of(field->value) & TYPE_UNDEFINED);
+    if (may_be_absent || field->key.bits != field_key(key).bits || key.id == NAME_LENGTH ||
+        key.id == SYMBOL_UNKNOWN_PART || is_object(chain_holder(array->prototype, key.id)))
+      continue;
+    object_install(&vm->heap, array, key.id, field->value, 0);
+  }
+}
+
 Value vm_as_array(Vm *vm, Value value) {
   value = resolved(value);
   if (!is_unknown(value) || !(types_of(value) & TYPE_REFERENCE)) return value;
@@ -225,6 +238,7 @@ Value vm_as_array(Vm *vm, Value value) {
   object_finish_array(&vm->heap, array, PACKED_ELEMENTS, STEP_BUILTIN);
   vm->heap.recorder.instruction = instruction;
   array->flags |= OBJECT_INPUT | OBJECT_PUBLISHED;
+  keep_named_fields(vm, unknown, array);
   unknown_resolve(&vm->heap, unknown, object_value(array));
   return object_value(array);
 }

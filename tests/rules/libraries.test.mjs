@@ -88,6 +88,23 @@ const CASES = {
     export class D extends Base {}
     export class E extends Base {}
     export class F extends Base {}`],
+  'a property that an input had before it was known to be an array': [[], `
+    function withoutMark(value) {
+      if (!Object.hasOwn(value, 'mark')) return '';
+      const mark = value.mark;
+      value.mark = undefined;
+      const text = Array.isArray(value) ? value.join() : '';
+      value.mark = mark;
+      return text;
+    }
+    export function total(lists) {
+      let sum = 0;
+      for (const list of lists) {
+        withoutMark(list);
+        for (let i = 0; i < list.length; i++) sum += list.at(i);
+      }
+      return sum;
+    }`],
   'a setter for any key': [[], `
     export function fill(keys, value) {
       const result = {};
