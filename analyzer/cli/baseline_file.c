@@ -68,7 +68,7 @@ bool baseline_file_apply(BaselineFile *file, Session *session) {
   }
   uint32_t removed = file->baseline.entries.count - use.remaining.count;
   file->baseline.entries = use.remaining;
-  if (removed && !save(file, &arguments->arena)) return false;
+  if ((removed || use.has_moves) && !save(file, &arguments->arena)) return false;
   if (!arguments->is_quiet)
     remark("removed %s from %s", counted(&arguments->arena, removed, "stale finding"), file->name);
   return true;

@@ -22,7 +22,7 @@ static bool analyse(Session *session, Arguments *arguments) {
     return false;
   if (arguments->new_baseline && !baseline_file_start(&arguments->arena, arguments->new_baseline, &baseline))
     return false;
-  if (arguments->since && !revision_load(&arguments->arena, arguments->since, &revision)) return false;
+  if (arguments->since && !revision_load(arguments, &revision)) return false;
 
   arguments->request.wants_sites = arguments->since != NULL;
   if (!session_start(session, arguments)) return false;

@@ -12,6 +12,8 @@ typedef struct {
   const char *draft; // NULL if it is written directly.
 } Output;
 
+// Whether the path names a device or an open descriptor, which is added to and never emptied.
+bool output_is_stream(const char *path);
 bool output_open(Arena *arena, const char *path, Output *output);
 bool output_finish(Output *output);
 bool output_finish_standard(void);

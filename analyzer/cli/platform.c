@@ -83,6 +83,11 @@ void platform_sleep(uint32_t milliseconds) { Sleep(milliseconds); }
 
 int platform_make_folder(const char *path) { return mkdir(path) == 0 ? 0 : errno; }
 
+void platform_copy_mode(const char *from, const char *to) {
+  (void)from;
+  (void)to;
+}
+
 int platform_replace(const char *from, const char *to) {
   return MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING) ? 0 : EACCES;
 }
@@ -145,6 +150,11 @@ void platform_sleep(uint32_t milliseconds) {
 }
 
 int platform_make_folder(const char *path) { return mkdir(path, 0777) == 0 ? 0 : errno; }
+
+void platform_copy_mode(const char *from, const char *to) {
+  struct stat model;
+  if (stat(from, &model) == 0) chmod(to, model.st_mode & 0777);
+}
 
 int platform_replace(const char *from, const char *to) { return rename(from, to) == 0 ? 0 : errno; }
 

@@ -16,6 +16,8 @@ void platform_sleep(uint32_t milliseconds);
 int platform_make_folder(const char *path);
 // Renames in one step, over any file that is there.
 int platform_replace(const char *from, const char *to);
+// Where files have no mode, or it cannot be set, nothing happens.
+void platform_copy_mode(const char *from, const char *to);
 
 // Creates a file that holds `text` and is on the disk, with the permissions and, if that is allowed, the
 // owner of `model`. EACCES if `model` is read-only, and EMLINK if it has other names, which replacing it

@@ -10,27 +10,10 @@
 #include "cli/watch.h"
 #include "project/limits.h"
 #include "project/path.h"
-#include "project/source.h"
 #include "report/text.h"
 #include "rules/expectation.h"
 
 static const char default_stdin_filename[] = "stdin.js";
-
-const Destination *destination_at(const Arguments *arguments, uint32_t index) {
-  if (index == 0) return &arguments->output;
-  return index <= arguments->further_reports.count ? &arguments->further_reports.items[index - 1] : NULL;
-}
-
-// `shapelint -o src/a.js src/b.js` is a slip, and would destroy a source file.
-static bool check_destinations(const Arguments *arguments) {
-  for (uint32_t i = 0; destination_at(arguments, i); i++) {
-    const char *path = destination_at(arguments, i)->path;
-    if (path && language_is_code(language_of(path)) && disk_status(path).kind != FILE_MISSING) {
-      return complain("will not write a report over the source file %s", path);
-    }
-  }
-  return true;
-}
 
 static bool overlay_standard_input(Session *session, const char *path) {
   Arena *arena = &session->arguments->arena;
@@ -114,7 +97,7 @@ bool session_start(Session *session, Arguments *arguments) {
   *session = (Session){.arguments = arguments, .request = arguments->request};
   const char *directory = disk_real_path(&arguments->arena, ".");
   if (!directory) return complain("cannot find the working directory: %s", disk_error_text(errno));
-  if (!check_destinations(arguments) || !gather_paths(session) || !profiles_read(session)) return false;
+  if (!destinations_check(arguments) || !gather_paths(session) || !profiles_read(session)) return false;
   session->request.levels = arguments->levels.items;
   session->request.level_count = arguments->levels.count;
   for (uint32_t i = 0; destination_at(arguments, i); i++) {

@@ -1,6 +1,7 @@
 // What the commands that analyse share: running the engine, and delivering its reports.
 #pragma once
 #include "cli/console.h"
+#include "cli/destinations.h"
 
 typedef struct {
   Arguments *arguments;
@@ -16,6 +17,3 @@ bool session_start(Session *session, Arguments *arguments);
 // Writes each report that was asked for.
 bool session_deliver(Session *session, bool of_sites);
 void session_end(Session *session);
-
-// The main output, then the further reports; NULL past the last.
-const Destination *destination_at(const Arguments *arguments, uint32_t index);

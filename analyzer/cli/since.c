@@ -1,106 +1,22 @@
 #include "cli/since.h"
 
-#include "cli/platform.h"
 #include "project/path.h"
 #include "project/source.h"
 
-// Git's own messages go to standard error. `problem` is what to say after them.
-static bool git(Buffer *output, const char *problem, const char *const *words) {
-  bool succeeded = false;
-  int error = platform_capture(words, output, &succeeded);
-  buffer_string(output);
-  if (error) return complain("`--since` cannot run git: %s", disk_error_text(error));
-  return succeeded || complain("%s", problem);
-}
-
-#define GIT(output, problem, ...) git((output), (problem), (const char *const[]){"git", __VA_ARGS__, NULL})
-
-static const char *without_line_end(Buffer *output) {
-  if (output->count) output->count--;
-  return buffer_string(output);
-}
-
-// The next of the NUL-separated fields; NULL after the last.
-static const char *next_field(const Buffer *output, uint32_t *offset) {
-  if (*offset >= output->count) return NULL;
-  const char *field = output->items + *offset;
-  *offset += (uint32_t)strlen(field) + 1;
-  return field;
-}
-
-// What decides the program's shapes. Today's configuration and ignore rules judge both revisions.
-static bool bears_on_analysis(const char *path) {
-  const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
-  return language_is_code(language_of(path)) || strcmp(name, "pnpm-workspace.yaml") == 0 ||
-         (ends_with(name, ".json") && strcmp(name, "shapelint.json") != 0);
-}
-
-static void add_overlay(Arena *arena, Revision *revision, const char *path, Text text) {
-  vec_push(arena, &revision->overlays, (Overlay){path_join(arena, revision->root, path), text});
-}
-
-static void add_absence(Arena *arena, Revision *revision, const char *path) {
-  if (bears_on_analysis(path)) add_overlay(arena, revision, path, (Text){0});
-}
-
-static bool add_blob(Arena *arena, Revision *revision, const char *path, const char *blob) {
-  if (!bears_on_analysis(path)) return true;
-  Buffer text = {.arena = arena};
-  if (!GIT(&text, arena_format(arena, "git cannot read %s at `%s`", path, revision->name), "cat-file", "blob",
-           blob))
-    return false;
-  add_overlay(arena, revision, path, (Text){text.items, text.count});
-  return true;
-}
-
-// Each change reads ":OLD_MODE NEW_MODE OLD_BLOB NEW_BLOB STATUS", then a path, or two for a rename.
-static bool add_changes(Arena *arena, Revision *revision, const char *commit) {
-  Buffer changes = {.arena = arena};
-  if (!GIT(&changes, "git cannot list the changed files", "diff", "--raw", "-z", "--no-abbrev",
-           "--find-renames", "--no-relative", "--ignore-submodules", commit, "--"))
-    return false;
-  uint32_t offset = 0;
-  for (const char *change; (change = next_field(&changes, &offset));) {
-    char old_mode[8], blob[80], status;
-    const char *path = next_field(&changes, &offset);
-    if (!path || sscanf(change, ":%7s %*s %79s %*s %c", old_mode, blob, &status) != 3)
-      return complain("cannot understand git's list of changes");
-    if (status == 'A') add_absence(arena, revision, path);
-    if (starts_with(old_mode, "100") && !add_blob(arena, revision, path, blob)) return false;
-    const char *new_path = status == 'R' ? next_field(&changes, &offset) : NULL;
-    if (!new_path) continue;
-    add_absence(arena, revision, new_path);
-    vec_push(arena, &revision->renames, (Rename){path, new_path});
+static bool is_unknown_to_git(const Revision *revision, const char *path) {
+  for (uint32_t i = 0; i < revision->ignored.count; i++) {
+    if (path_within(revision->ignored.items[i], path)) return true;
   }
-  return true;
+  return !path_within(revision->root, path);
 }
 
-static bool add_untracked(Arena *arena, Revision *revision) {
-  Buffer paths = {.arena = arena};
-  if (!GIT(&paths, "git cannot list the untracked files", "ls-files", "-z", "--others", "--exclude-standard",
-           "--full-name", ":/"))
-    return false;
-  uint32_t offset = 0;
-  for (const char *path; (path = next_field(&paths, &offset));) {
-    if (!path_passes_through(path, "node_modules")) add_absence(arena, revision, path);
+// Left in place, such a file would be compared with itself. One that is only imported serves both revisions.
+static void hide_unversioned(Arena *arena, Revision *revision, const Analysis *analysis) {
+  for (uint32_t i = 0; i < analysis->files.count; i++) {
+    const SourceFile *file = &analysis->files.items[i];
+    if (file->is_reported && is_unknown_to_git(revision, file->real_path))
+      vec_push(arena, &revision->overlays, (Overlay){file->real_path, {0}});
   }
-  return true;
-}
-
-bool revision_load(Arena *arena, const char *name, Revision *revision) {
-  *revision = (Revision){.name = name};
-  if (name[0] == '-') return complain("`--since` needs a git revision, not `%s`", name);
-  Buffer root = {.arena = arena}, commit = {.arena = arena};
-  if (!GIT(&root, "`--since` works only inside a git repository", "rev-parse", "--show-toplevel"))
-    return false;
-  revision->root = disk_real_path(arena, without_line_end(&root));
-  if (!revision->root) return complain("cannot find the repository %s", root.items);
-  const char *problem = arena_format(arena,
-                                     "git finds no commit that `%s` and HEAD share; check the name, and in a "
-                                     "shallow clone fetch more history",
-                                     name);
-  return GIT(&commit, problem, "merge-base", name, "HEAD") && add_untracked(arena, revision) &&
-         add_changes(arena, revision, without_line_end(&commit));
 }
 
 // A named file as the revision had it: under its old name, or NULL if it is new.
@@ -114,9 +30,21 @@ static const char *old_path(Arena *arena, const Revision *revision, const char *
   }
   bool is_new = false;
   for (uint32_t i = 0; i < revision->overlays.count; i++) {
-    if (strcmp(revision->overlays.items[i].path, path) == 0) is_new = !revision->overlays.items[i].text.bytes;
+    if (path_within(revision->overlays.items[i].path, path)) is_new = !revision->overlays.items[i].text.bytes;
   }
   return is_new ? NULL : named;
+}
+
+// Adds the old paths of the files that have moved into a named folder.
+static void add_arrivals(Arena *arena, const Revision *revision, const char *named, Strings *paths) {
+  const char *folder = disk_real_path(arena, named);
+  for (uint32_t i = 0; folder && i < revision->renames.count; i++) {
+    const char *from = path_join(arena, revision->root, revision->renames.items[i].from);
+    const char *to = path_join(arena, revision->root, revision->renames.items[i].to);
+    if (language_is_code(language_of(from)) && path_within(folder, to) && !path_within(folder, from) &&
+        disk_status(to).kind == FILE_REGULAR)
+      vec_push(arena, paths, from);
+  }
 }
 
 // NULL if none of the paths was there.
@@ -127,20 +55,23 @@ static Analysis *analyse_revision(const Revision *revision, Session *session) {
   for (uint32_t i = 0; i < request.path_count; i++) {
     const char *path = old_path(arena, revision, request.paths[i]);
     if (path) vec_push(arena, &paths, path);
+    add_arrivals(arena, revision, request.paths[i], &paths);
   }
   if (!paths.count) return NULL;
   request.paths = paths.items;
   request.path_count = paths.count;
   request.overlays = revision->overlays.items;
   request.overlay_count = revision->overlays.count;
+  request.is_of_the_past = true;
   Analysis *analysis = engine_analyse(&request);
   meter_clear(&session->meter);
   return analysis;
 }
 
-void revision_compare(const Revision *revision, Session *session) {
+void revision_compare(Revision *revision, Session *session) {
   Arena *arena = &session->arguments->arena;
   session->report.known_from = revision->name;
+  hide_unversioned(arena, revision, session->analysis);
   bool is_unchanged = !revision->overlays.count && !session->request.overlay_count;
   Analysis *old = is_unchanged ? session->analysis : analyse_revision(revision, session);
   if (!old) return;

@@ -2,6 +2,7 @@
 // every system and on mounted folders, and covers the paths where an import found nothing.
 #include "cli/watch.h"
 
+#include "base/hash.h"
 #include "cli/console.h"
 #include "cli/platform.h"
 
@@ -12,15 +13,24 @@ enum {
 };
 
 struct Watch {
+  Arena arena;
   const Arguments *arguments;
   Analysis *latest;
-  FileStatus baseline;
+  // What says which findings are old: the baseline, git's folder, or NULL.
+  const char *reference;
+  uint64_t reference_version, reference_meaning;
   Digest reported;             // Of all that the last report came from.
   bool has_analysed, has_news; // In this round.
 };
 
-static FileStatus baseline_status(const Arguments *arguments) {
-  return arguments->baseline ? disk_status(arguments->baseline) : (FileStatus){0};
+static uint64_t reference_version(const Watch *watch) {
+  return watch->reference ? disk_status(watch->reference).version : 0;
+}
+
+void watch_revision(Watch *watch, const char *git_folder, uint64_t version, const char *commit) {
+  if (!watch->reference) watch->reference = arena_string(&watch->arena, git_folder);
+  watch->reference_version = version;
+  watch->reference_meaning = hash_string(commit);
 }
 
 bool watch_accept(Watch *watch, Analysis *analysis) {
@@ -28,7 +38,7 @@ bool watch_accept(Watch *watch, Analysis *analysis) {
   watch->latest = analysis;
   watch->has_analysed = true;
   Digest digest = analysis->digest;
-  digest_add_number(&digest, watch->baseline.version);
+  digest_add_number(&digest, watch->reference_meaning);
   watch->has_news = !digest_equal(digest, watch->reported);
   watch->reported = digest;
   if (watch->has_news && !watch->arguments->output.path && platform_is_terminal(stdout)) {
@@ -41,8 +51,7 @@ bool watch_accept(Watch *watch, Analysis *analysis) {
 static void wait_for_change(const Watch *watch) {
   do {
     platform_sleep(LEAST_PAUSE_MS + watch->latest->input_count / PATHS_PER_MS);
-  } while (!analysis_is_outdated(watch->latest) &&
-           baseline_status(watch->arguments).version == watch->baseline.version);
+  } while (!analysis_is_outdated(watch->latest) && reference_version(watch) == watch->reference_version);
   platform_sleep(SETTLING_MS);
 }
 
@@ -62,7 +71,7 @@ static bool can_watch(const Arguments *arguments) {
 
 Status watch_run(const Command *command, const Arguments *arguments) {
   if (!can_watch(arguments)) return STATUS_FAILED;
-  Watch watch = {.arguments = arguments};
+  Watch watch = {.arguments = arguments, .reference = arguments->baseline};
   for (;;) {
     // A command changes its arguments, and fills their arena.
     Arguments round = *arguments;
@@ -73,7 +82,7 @@ Status watch_run(const Command *command, const Arguments *arguments) {
     round.watch = &watch;
     round.request.lists_inputs = true;
     watch.has_analysed = false;
-    watch.baseline = baseline_status(arguments);
+    watch.reference_version = watch.reference_meaning = reference_version(&watch);
     command->run(&round);
     arena_free(&round.arena);
     if (!watch.has_analysed || fflush(stdout) != 0) break;
@@ -81,5 +90,6 @@ Status watch_run(const Command *command, const Arguments *arguments) {
     wait_for_change(&watch);
   }
   analysis_free(watch.latest);
+  arena_free(&watch.arena);
   return STATUS_FAILED;
 }

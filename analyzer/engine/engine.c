@@ -49,6 +49,7 @@ static void open_project(Run *run) {
   Project *project = &run->project;
   project_open(project, request->directory);
   run->arena = &project->arena;
+  project->may_lack_entries = request->is_of_the_past;
   for (uint32_t i = 0; i < rule_count(); i++) vec_push(run->arena, &project->rules, rule_at(i)->id);
   for (uint32_t i = 0; i < request->overlay_count; i++) {
     project_overlay(project, request->overlays[i].path, request->overlays[i].text);

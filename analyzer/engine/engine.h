@@ -49,6 +49,7 @@ typedef struct {
 
   const Overlay *overlays;
   uint32_t overlay_count;
+  bool is_of_the_past; // The overlays make an earlier revision, which may lack a configured entry.
 
   const Profile *profile; // It says what is hot, unless it has no time in any of the files.
 

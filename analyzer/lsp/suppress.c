@@ -16,7 +16,7 @@ static Span code_of_line(const LineIndex *lines, uint32_t line) {
   return span;
 }
 
-// Inside a template literal or JSX, it would be text that the program prints.
+// Inside a template literal or JSX, it would be text that the program prints; inside a comment, prose.
 static bool makes_a_comment(Arena *arena, const char *path, Text text, Insertion insertion) {
   Buffer edited = {.arena = arena};
   buffer_add(&edited, text.bytes, insertion.offset);

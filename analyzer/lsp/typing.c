@@ -4,6 +4,7 @@
 
 #include "base/parallel.h"
 #include "project/component.h"
+#include "project/directive.h"
 #include "project/limits.h"
 #include "project/path.h"
 #include "syntax/syntax.h"
@@ -73,7 +74,10 @@ static void parse(void *context, uint32_t index, uint32_t worker) {
   if (scripts.language == LANGUAGE_TYPESCRIPT) options.dialect = DIALECT_TYPESCRIPT;
   if (scripts.language == LANGUAGE_TSX) options.dialect = DIALECT_TSX;
   const IrModule *ir = syntax_lower(&arena, scripts.code, &options);
-  job->parsed = (Parsed){ir->problems.count + (scripts.problem != NULL), ir->directives.count};
+  job->parsed.problems = ir->problems.count + (scripts.problem != NULL);
+  for (uint32_t i = 0; i < ir->directives.count; i++)
+    job->parsed.directives +=
+        directive_parse(&arena, job->text, ir->directives.items[i]).kind != DIRECTIVE_NONE;
   arena_free(&arena);
 }
 

@@ -115,7 +115,7 @@ static void read_entry(Reader *reader, const Json *item) {
     bool is_source = language_is_code(language_of(file->path)) && !path_is_declaration(file->path);
     if (is_source && file_kind(file) == FILE_REGULAR) vec_push(reader->arena, entries, file);
   }
-  if (entries->count == before)
+  if (entries->count == before && !reader->project->may_lack_entries)
     fail(reader, item->offset, "the entry `%s` matches no source file", item->string);
 }
 

@@ -47,6 +47,7 @@ typedef struct {
   File *directory;   // The working directory.
   Strings rules;     // The names that a configuration may use.
   File *config_file; // If set, it governs every file.
+  bool may_lack_entries;
   Vec(Problem) problems;
   const char *error; // The first reason why the job cannot be done.
 

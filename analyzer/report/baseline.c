@@ -1,6 +1,7 @@
 #include "report/baseline.h"
 
 #include "base/names.h"
+#include "base/table.h"
 #include "project/disk.h"
 #include "project/json.h"
 #include "project/path.h"
@@ -74,14 +75,26 @@ void baseline_print(Baseline *baseline, FILE *stream) {
   fputs("]}\n", stream);
 }
 
-// The files whose findings the analysis knows in full, written as entries write them.
-static Names covered_files(Arena *arena, const Baseline *baseline, const Analysis *analysis) {
-  Names skipped = {0}, covered = {0};
+// The groups that have a file which was skipped in part. What was lost may be what heats a finding elsewhere.
+static Table damaged_groups(Arena *arena, const Analysis *analysis) {
+  Names skipped = {0};
+  Table groups = {0};
   for (uint32_t i = 0; i < analysis->skipped.count; i++)
     names_intern(arena, &skipped, text_of(analysis->skipped.items[i].path));
   for (uint32_t i = 0; i < analysis->files.count; i++) {
     const SourceFile *file = &analysis->files.items[i];
-    if (!file->is_reported || names_find(&skipped, text_of(file->path)) != NONE) continue;
+    if (names_find(&skipped, text_of(file->path)) != NONE) table_set(arena, &groups, file->group, 1);
+  }
+  return groups;
+}
+
+// The files whose findings the analysis knows in full, written as entries write them.
+static Names covered_files(Arena *arena, const Baseline *baseline, const Analysis *analysis) {
+  Table damaged = damaged_groups(arena, analysis);
+  Names covered = {0};
+  for (uint32_t i = 0; i < analysis->files.count; i++) {
+    const SourceFile *file = &analysis->files.items[i];
+    if (!file->is_reported || table_get(&damaged, file->group) != NONE) continue;
     names_intern(arena, &covered,
                  text_of(valid_utf8(arena, path_relative(arena, baseline->folder, file->real_path))));
   }
@@ -114,11 +127,24 @@ static Comparison compare(Arena *arena, Baseline *baseline, const Analysis *anal
   return comparison;
 }
 
+// Under its old path, an entry would look deleted to a run on another package.
+static bool follow_moves(Baseline *baseline, const Comparison *comparison) {
+  bool has_moves = false;
+  for (uint32_t i = 0; i < comparison->current.count; i++) {
+    if (comparison->matches[i] == NONE) continue;
+    Identity *entry = &baseline->entries.items[comparison->matches[i]];
+    has_moves |= entry->file_is_gone;
+    entry->file = comparison->current.items[i].file;
+  }
+  return has_moves;
+}
+
 BaselineUse baseline_apply(Arena *arena, Baseline *baseline, Analysis *analysis) {
   Comparison comparison = compare(arena, baseline, analysis);
   const uint32_t *origins = findings_trace(arena, analysis, &comparison.current, comparison.matches);
   BaselineUse use = {.is_known = ARENA_ARRAY(arena, bool, analysis->findings.count)};
   for (uint32_t i = 0; i < analysis->findings.count; i++) use.is_known[i] = origins[i] != NONE;
+  use.has_moves = follow_moves(baseline, &comparison);
   for (uint32_t i = 0; i < baseline->entries.count; i++) {
     const Identity *entry = &baseline->entries.items[i];
     if (comparison.states[i] != ENTRY_STALE) {

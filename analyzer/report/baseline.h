@@ -16,6 +16,7 @@ typedef struct {
   bool *is_known;       // By finding.
   Identities remaining; // The entries that still match, and those of files that this run cannot speak for.
   uint32_t stale_count; // The warnings and errors among the others.
+  bool has_moves;       // A remaining entry has followed its file to a new path.
 } BaselineUse;
 
 BaselineUse baseline_apply(Arena *arena, Baseline *baseline, Analysis *analysis);

@@ -114,3 +114,28 @@ test('a reformatted file works, and a broken one is refused with the cause', () 
   }
   assert.match(run(['--baseline', 'absent.json'], { cwd }).stderr, /absent\.json: no such file/);
 });
+
+const prune = (cwd, ...paths) => run(['--baseline', 'baseline.json', '--prune-baseline', ...paths], { cwd });
+
+test('pruning keeps an entry whose caller has a syntax error', () => {
+  const caller = "import { make } from './a.js';\nfor (let i = 0; i < 9000; i++) make(i).id;\n";
+  const cwd = recorded({ 'a.js': 'export function make(id) { const o = { id }; if (id % 2) o.odd = 1; return o; }', 'b.js': caller });
+  writeFiles(cwd, { 'b.js': caller.replace('for (', 'for ((') });
+  prune(cwd);
+  assert.deepEqual(entries(cwd), ['a.js warning']);
+});
+
+test('pruning follows a moved file, so a run on another package keeps its entry', () => {
+  const cwd = recorded({ 'a/old.js': conditional(), 'b/b.js': conditional('makeGuest', 'phone') });
+  fs.renameSync(path.join(cwd, 'a/old.js'), path.join(cwd, 'a/new.js'));
+  prune(cwd);
+  prune(cwd, 'b');
+  assert.deepEqual(entries(cwd), ['a/new.js warning', 'b/b.js warning']);
+});
+
+test('a rewritten baseline keeps its mode', () => {
+  const cwd = recorded({ 'a.js': conditional() });
+  fs.chmodSync(path.join(cwd, 'baseline.json'), 0o600);
+  run(['--write-baseline', 'baseline.json'], { cwd });
+  assert.equal(fs.statSync(path.join(cwd, 'baseline.json')).mode & 0o777, 0o600);
+});

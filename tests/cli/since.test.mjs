@@ -116,3 +116,44 @@ test('what git cannot answer is status 2', () => {
   assert.match(runOn({ 'a.js': clean }, ['--since', 'main'], { env }).stderr, /only inside a git repository/);
   assert.match(run(['--since', 'main'], { cwd, env: { PATH: cwd } }).stderr, /cannot run git/);
 });
+
+test('a submodule is compared with the commit that it was at', () => {
+  const library = branchFrom({ 'old.js': conditional() });
+  const cwd = branchFrom({ 'a.js': clean });
+  git(cwd, '-c', 'protocol.file.allow=always', 'submodule', 'add', library, 'library');
+  commit(cwd, {});
+  assert.deepEqual(since(cwd).places, ['library/old.js:3']);
+  git(cwd, 'branch', '--force', 'main');
+  assert.deepEqual(since(cwd).places, []);
+
+  writeFiles(cwd, { 'library/new.js': conditional('makeGuest', 'phone') });
+  assert.deepEqual(since(cwd).places, ['library/new.js:3']);
+  commit(path.join(cwd, 'library'), {});
+  commit(cwd, {});
+  assert.deepEqual(since(cwd).places, ['library/new.js:3']);
+  assert.deepEqual(since(cwd, 'library/new.js', 'library/old.js').places, ['library/new.js:3']);
+});
+
+test('code of which git knows nothing is new', () => {
+  const cwd = branchFrom({ 'old.js': conditional(), '.gitignore': 'generated/\n' });
+  writeFiles(cwd, { 'generated/a.js': conditional('f', 'g'), 'tool/b.js': conditional('h', 'k') });
+  git(path.join(cwd, 'tool'), 'init');
+  assert.deepEqual(since(cwd).places, ['tool/b.js:3']);
+  assert.deepEqual(since(cwd, 'old.js', 'tool/b.js').places, ['tool/b.js:3']);
+  assert.deepEqual(since(cwd, 'old.js', 'generated').places, ['generated/a.js:3']);
+  assert.equal(since(cwd, 'old.js', scratch({ 'c.js': conditional('m', 'n') })).places.length, 1);
+});
+
+test('a file that moves into a named folder keeps its findings old', () => {
+  const cwd = branchFrom({ 'src/a.js': conditional(), 'lib/b.js': conditional('makeGuest', 'phone') });
+  git(cwd, 'mv', 'lib/b.js', 'src/b.js');
+  assert.deepEqual(since(cwd, 'src').places, []);
+  git(cwd, 'mv', 'src', 'app');
+  assert.deepEqual(since(cwd, 'app').places, []);
+});
+
+test('a new entry point leaves old findings old', () => {
+  const cwd = branchFrom({ 'a.js': conditional() });
+  commit(cwd, { 'b.js': clean, 'shapelint.json': '{"entries": ["a.js", "b.js"]}' });
+  assert.deepEqual(since(cwd).places, []);
+});

@@ -112,6 +112,29 @@ test('a report never replaces a source file', () => {
   assert.equal(fs.readFileSync(path.join(cwd, 'a.js'), 'utf8'), project['a.js']);
 });
 
+test('a report never replaces what the run reads or writes, by any path', () => {
+  const files = { 'a.js': conditional(), 'package.json': '{}', 'tsconfig.base.json': '{}', 'rules.json': '{}', 'known.json': '{"version":1,"baseline":[]}' };
+  const folder = scratch(files);
+  fs.symlinkSync('a.js', path.join(folder, 'link.txt'));
+  const slips = ['-o link.txt', '-o package.json', '-o tsconfig.base.json', '--config rules.json -o rules.json',
+    '--baseline known.json -o ./known.json', '--write-baseline new.json -o ./new.json', '-o out --report json=out'];
+  for (const slip of slips) {
+    const { status, stderr } = run(slip.split(' '), { cwd: folder });
+    assert.equal(status, 2, slip);
+    assert.match(stderr, /will not write a report over/, slip);
+  }
+  for (const [name, text] of Object.entries(files)) assert.equal(fs.readFileSync(path.join(folder, name), 'utf8'), text);
+});
+
+test('a report to an open descriptor adds to what the shell has written there', () => {
+  const folder = scratch({ 'a.js': conditional() });
+  const report = run([], { cwd: folder }).stdout;
+  for (const command of ['{ echo old; "$0" -o /dev/stdout; } >log', '{ echo old >&2; "$0" -o /dev/stderr; } 2>log', 'echo old >log; "$0" -o /dev/fd/3 3>>log']) {
+    exec('sh', ['-c', command, program], { cwd: folder });
+    assert.equal(fs.readFileSync(path.join(folder, 'log'), 'utf8'), `old\n${report}`, command);
+  }
+});
+
 test('a failed write is status 2', { skip: !fs.existsSync('/dev/full') }, () => {
   for (const command of ['"$0" clean.js >/dev/full', '"$0" --help >/dev/full', '"$0" -o /dev/full', '"$0" -o no/out']) {
     const { status, stderr } = exec('sh', ['-c', command, program], { cwd });

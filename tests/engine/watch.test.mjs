@@ -1,6 +1,6 @@
 // `--watch` reports what a fresh run would, after each change that matters.
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -90,4 +90,17 @@ test('what cannot be repeated is refused', () => {
     assert.equal(status, 2);
     assert.match(stderr, /`--watch`|missing\.json/);
   }
+});
+
+test('a commit gives a fresh report under --since', async (t) => {
+  const cwd = scratch({ 'make.js': maker });
+  const git = (...args) => execFileSync('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.com', ...args], { cwd, stdio: 'pipe' });
+  const commit = () => git('add', '--all') && git('commit', '--no-gpg-sign', '--message', 'Change');
+  git('init');
+  commit();
+  writeFiles(cwd, { 'main.js': `${maker}for (let i = 0; i < 2000; i++) make(i).id;` });
+  const next = watch(t, cwd, ['--since', 'HEAD']);
+  assert.match(await next(), /^warning/);
+  commit();
+  assert.match(await next(), /^No new warnings/);
 });

@@ -48,6 +48,10 @@ describe('suppressing', { concurrency: 4 }, () => {
       wholeWith('cost = `first\nsecond ${traced && (this.trace = [])}`;'),
       '`first\nsecond ${traced && (/* shapelint-disable-line conditional-field */ this.trace',
     ],
+    'within the line, where a comment ends on it': [
+      wholeWith('/* first\nsecond */ if (traced) this.trace = [];'),
+      '/* first\nsecond */ if (traced) /* shapelint-disable-line conditional-field */ this.trace',
+    ],
   };
   for (const [name, [text, expected]] of Object.entries(cases)) {
     test(name, async (t) => {
