@@ -94,7 +94,8 @@ static bool always_stores(const Draft *draft, const Node *function, const char *
 }
 
 static bool suits(const Draft *draft, const Node *definition, const RepairKey *key) {
-  if (!may_fill(draft, key->name)) return false;
+  // A subclass's accessor would run, or without a setter make the store throw.
+  if (!may_fill(draft, key->name) || draft_mentions(draft, MENTION_ACCESSOR, key->name)) return false;
   const Node *function = definition->kind == NODE_CLASS
                              ? node_find(definition, NODE_CLASS_BODY)->first->first->next
                              : definition;

@@ -62,11 +62,11 @@ static void add_hunk(Buffer *diff, const DiffLines *lines, uint32_t start, uint3
   }
 }
 
-Text revised_diff(Arena *arena, const RevisedFile *file) {
+Text revised_diff(Arena *arena, const RevisedFile *file, const char *path) {
   DiffLines lines = lines_of(arena, file);
   Buffer diff = {.arena = arena};
-  add_path(&diff, "---", 'a', file->path);
-  add_path(&diff, "+++", 'b', file->path);
+  add_path(&diff, "---", 'a', path);
+  add_path(&diff, "+++", 'b', path);
   for (uint32_t first = 0; first < lines.count; first++) {
     if (lines.items[first].sign == ' ') continue;
     uint32_t last = first;

@@ -18,6 +18,8 @@ static bool is_final(const Draft *draft, const Node *class_node) {
   const Node *name = class_node->first;
   if (!(class_node->flags & IS_DECLARATION) || class_node->parent->kind == NODE_EXPORT || draft->has_eval)
     return false;
+  // Both can hand out the class without naming it.
+  if (has_kind(class_node, NODE_STATIC_BLOCK) || has_kind(class_node, NODE_NEW_TARGET)) return false;
   if (has_prying_field(class_node) || draft_mentions(draft, MENTION_OBJECT_PROTOTYPE, "") ||
       draft_mentions(draft, MENTION_REFLECTION, ""))
     return false;

@@ -48,8 +48,9 @@ static Effect own_effect(const Draft *draft, const Node *node) {
       if (node->op == OP_DELETE) return EFFECT_ANY;
       return node->op == OP_NOT || node->first->kind == NODE_NUMBER ? EFFECT_NONE : EFFECT_READS;
     case NODE_CALL: return is_arithmetic(draft, node) ? EFFECT_READS : EFFECT_ANY;
-    case NODE_THIS:
     case NODE_MEMBER:
+      return draft_mentions(draft, MENTION_ACCESSOR, name_of(draft, node)) ? EFFECT_ANY : EFFECT_READS;
+    case NODE_THIS:
     case NODE_PRIVATE_NAME:
     case NODE_SUBSCRIPT:
     case NODE_COMPUTED:

@@ -177,7 +177,8 @@ bool draft_literal(Draft *draft, const Repair *repair) {
   if (difference.is_filled) draft_risk(draft, "the objects gain keys");
   if (difference.is_moved) draft_risk(draft, "the order of keys changes");
   if (difference.names_function) draft_risk(draft, "a function gains a name");
-  if (draft_mentions(draft, MENTION_OBJECT_PROTOTYPE, ""))
+  if (draft_mentions(draft, MENTION_OBJECT_PROTOTYPE, "") ||
+      (draft_mentions(draft, MENTION_REFLECTION, "") && draft_mentions(draft, MENTION_DEFINITION, "")))
     draft_risk(draft, "a setter on `Object.prototype` would no longer run");
   if (repair->kind == REPAIR_RESHAPE)
     draft->outcome.title = entries.items.count > entries.written ? "write the object as one literal"

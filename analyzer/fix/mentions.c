@@ -84,6 +84,19 @@ static bool hands_out_object_prototype(Text text, uint32_t start, uint32_t next)
   return !ends_at(text, before, "==") && !ends_at(text, before, "create(");
 }
 
+static void add_accessor(Reader *reader, uint32_t start) {
+  uint32_t end = skip_word(reader->text, start);
+  if (end > start && is_at(reader->text, skip_spaces(reader->text, end), "("))
+    add(reader, MENTION_ACCESSOR, start, end);
+}
+
+// `prototype` counts as in `Object['prototype']` or `const { prototype } = Object`.
+static bool is_reflection(Text word, bool is_member, char next) {
+  return text_is(word, "getPrototypeOf") || text_is(word, "__proto__") ||
+         (is_member ? text_is(word, "constructor")
+                    : text_is(word, "prototype") && is_one_of(next, "'\"`},:"));
+}
+
 static void read_word(Reader *reader, uint32_t start, uint32_t end) {
   Text text = reader->text, word = text_between(text, start, end);
   uint32_t next = skip_spaces(text, end);
@@ -103,9 +116,9 @@ static void read_word(Reader *reader, uint32_t start, uint32_t end) {
   if (text_is(word, "__defineSetter__") ||
       (text_is(word, "prototype") && hands_out_object_prototype(text, start, next)))
     add(reader, MENTION_OBJECT_PROTOTYPE, end, end);
-  if (text_is(word, "getPrototypeOf") || text_is(word, "__proto__") ||
-      (is_member && text_is(word, "constructor")))
-    add(reader, MENTION_REFLECTION, end, end);
+  if (is_reflection(word, is_member, byte_at(text, next))) add(reader, MENTION_REFLECTION, end, end);
+  if (is_at(word, 0, "definePropert") || text_is(word, "freeze")) add(reader, MENTION_DEFINITION, end, end);
+  if (text_is(word, "get") || text_is(word, "set")) add_accessor(reader, next);
   if (text_is(word, "stringify")) add(reader, MENTION_JSON, end, end);
   if (reader->names_process && text_is(word, "env") && !is_one_of(byte_at(text, next), ".[") &&
       !ends_at(text, start, "...process."))

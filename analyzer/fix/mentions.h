@@ -9,9 +9,12 @@ typedef enum {
   MENTION_NULLISH,  // `o.k === undefined`, `o.k == null`, `o.k ?? v`, `typeof o.k`
   MENTION_UPDATE,   // `o.k += v`
   MENTION_TYPE,     // `interface K`, `type K`
+  MENTION_ACCESSOR, // `get k(`, `set k(`
   // These have no name.
   MENTION_OBJECT_PROTOTYPE, // It is handed to something, which may give it a setter or freeze it.
   MENTION_REFLECTION,       // Code gets from an object to its prototype or its class.
+  MENTION_DEFINITION,       // `defineProperty`, `freeze`: what could make a store on a prototype's heirs act
+                            // otherwise.
   MENTION_JSON,             // `stringify`, which leaves out `undefined` but not `NaN`.
   MENTION_ENVIRONMENT,      // `process.env` is used as a value, so any variable may hold it.
 } Mention;

@@ -99,6 +99,14 @@ static bool fills_in_order(const Draft *draft, const Node *body, const Node *arr
   return true;
 }
 
+// In the loop's header, that name would mean the counter.
+static bool names_counter(const Node *length, const Node *counter) {
+  EACH_NODE(node, length) {
+    if (node->kind == NODE_IDENTIFIER && node->name == counter->name) return true;
+  }
+  return false;
+}
+
 static bool grow_in_loop(Draft *draft, const Node *creation, const Node *length) {
   Holder holder = holder_of(creation);
   const Binding *counter = holder.next ? counter_of(holder.next) : NULL;
@@ -106,13 +114,15 @@ static bool grow_in_loop(Draft *draft, const Node *creation, const Node *length)
       !fills_in_order(draft, holder.next->last, holder.target, counter))
     return false;
   const Node *test = holder.next->first->next, *array = holder.target;
-  const Node *bound = (test->kind == NODE_EXPRESSION_STATEMENT ? test->first : test)->last;
+  if (test->kind == NODE_EXPRESSION_STATEMENT) test = test->first;
+  const Node *bound = test->last;
   bool is_own_length = bound->kind == NODE_MEMBER && reads_alike(draft, bound->first, array) &&
                        strcmp(name_of(draft, bound), "length") == 0;
   bool is_steady = length->kind == NODE_NUMBER ||
                    (length->kind == NODE_IDENTIFIER && length->binding && !length->binding->is_reassigned);
   if (is_own_length ? !is_steady : !reads_alike(draft, bound, length)) return false;
-  if (text_contains(tree_text(draft->tree, creation->span), "/")) return false;
+  if (text_contains(tree_text(draft->tree, creation->span), "/") || names_counter(length, test->first))
+    return false;
 
   bool is_annotated =
       array->parent->kind == NODE_ASSIGN || annotation_after(draft, array, creation->span.start).length;

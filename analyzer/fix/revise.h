@@ -23,5 +23,5 @@ typedef struct {
 // `analysis` is what `request` gave. The result lies wholly in `arena`.
 Revisions revise(Arena *arena, const Request *request, const Analysis *analysis, RevisionScope scope);
 
-// A unified diff that `patch -p1` and `git apply` take.
-Text revised_diff(Arena *arena, const RevisedFile *file);
+// A unified diff that `patch -p1` and `git apply` take, for the file at `path`.
+Text revised_diff(Arena *arena, const RevisedFile *file, const char *path);

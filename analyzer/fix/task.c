@@ -60,15 +60,14 @@ static bool open_file(Draft *draft, Arena *scratch, const char *path) {
   return true;
 }
 
-// An edit under such a comment could cure the error, which is itself an error.
+// An edit under such a comment could move the error out from under it, or cure one that is expected.
 static bool touches_expected_error(const Draft *draft) {
   for (uint32_t i = 0; draft->is_typescript && i < draft->outcome.edits.count; i++) {
     Span span = draft->outcome.edits.items[i].place.span;
     uint32_t line = (uint32_t)(indent_at(draft->text, span.start).bytes - draft->text.bytes);
     Text above = indent_at(draft->text, skip_spaces_back(draft->text, line));
-    if (text_contains(text_between(draft->text, (uint32_t)(above.bytes - draft->text.bytes), span.end),
-                      "@ts-expect-error"))
-      return true;
+    Text touched = text_between(draft->text, (uint32_t)(above.bytes - draft->text.bytes), span.end);
+    if (text_contains(touched, "@ts-expect-error") || text_contains(touched, "@ts-ignore")) return true;
   }
   return false;
 }

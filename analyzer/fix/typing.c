@@ -176,8 +176,8 @@ Typing typing_of_literal(const Draft *draft, const Node *literal, const char *na
   bool is_cast = is_at(draft->text, after, "as ");
   Text type = is_cast ? type_from(draft->text, after + 3) : expected_type(draft, literal);
   Typing typing = typing_in(draft, type, name, 0);
-  // Neither an assertion nor inference objects to a further property.
-  return !typing.fit && (type.length == 0 || (is_cast && !text_is(type, "const"))) ? OPEN : typing;
+  // An assertion does not object to a further property. An inferred type would come to require it.
+  return !typing.fit && is_cast && !text_is(type, "const") ? OPEN : typing;
 }
 
 Typing typing_of_field(const Draft *draft, const Node *field) {

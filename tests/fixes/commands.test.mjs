@@ -133,3 +133,9 @@ test('options that do not go together are refused before anything is written', (
     assert.match(stderr, message);
   }
 });
+
+test('`--diff` names the target of a link', () => {
+  const cwd = scratch(project);
+  fs.symlinkSync('lib', path.join(cwd, 'link'));
+  assert.match(run(['--diff', '--unsafe-fixes', 'link', ...Object.keys(project).filter((name) => !name.includes('/'))], { cwd }).stdout, /^--- a\/lib\/my job/m);
+});

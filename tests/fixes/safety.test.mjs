@@ -22,6 +22,9 @@ const observable = {
   '`eval` can see the variable': building('  const p = {};\n  p.x = x;\n  p.y = x === 7 ? eval("p.x") : y;'),
   'a function would gain a name': `function build(x) {\n  const p = {};\n  p.x = x;\n  p.f = function () {};\n  return p;\n}\n${hotLoop('i % 2 ? build(i) : { x: i, f: Math.abs }', 'o.x + o.f.name.length')}`,
   'a setter may be put on the prototype': building('  const p = {};\n  p.x = x;\n  p.y = y;', "export const spy = (set) => Object.defineProperty(Object.prototype, 'y', { set });"),
+  'the prototype may get a setter through an object': building('  const p = {};\n  p.x = x;\n  p.y = y;', "export const spy = (set) => Object.defineProperty({}.__proto__, 'y', { set });"),
+  'a static block hands out the class': `class Body {\n  static { globalThis.Base = this; }\n  constructor() {\n    this.speed = 0;\n  }\n}\n${moving}`,
+  'the constructor hands out the class': `class Body {\n  constructor() {\n    this.speed = 0;\n    globalThis.Base = new.target;\n  }\n}\n${moving}`,
   'the keys are in another order': building('  const p = {};\n  p.y = y;\n  p.x = x;'),
   'the constructor looks at the field first': `class Body {\n  speed;\n  constructor(speed) {\n    if (speed < 1) console.log(this.speed);\n    this.speed = speed;\n  }\n}\n${moving}`,
   'a subclass could have a setter': `export class Body {\n  constructor() {\n    this.speed = 0;\n  }\n}\n${moving}`,
@@ -32,6 +35,9 @@ const observable = {
 // Even `--unsafe-fixes` must leave the text that follows each of these.
 const breaking = {
   'values with side effects would swap': [`let n = 0;\nconst build = () => ({ y: n++, x: n++ });\nconst a = () => ({ x: n++, y: n++ });\n${hotLoop('i % 2 ? build() : a()', 'o.x - 2 * o.y')}`, '({ y: n++, x: n++ });\nconst a = () => ({ x: n++, y: n++ })'],
+  'getters would swap': [`let n = 0;\nconst input = { get next() { return n++; } };\nconst build = () => ({ y: input.next, x: input.next });\nconst a = () => ({ x: n++, y: n++ });\n${hotLoop('i % 2 ? build() : a()', 'o.x - 2 * o.y')}`, '({ y: input.next, x: input.next })'],
+  'a subclass has only a getter for the field': [`class Job {\n  constructor(id) { this.id = id; }\n  fail() { this.error = 1; return this; }\n}\nclass Sound extends Job { get error() { return 0; } }\nnew Sound(0);\n${hotLoop('i % 2 ? new Job(i) : new Job(i).fail()', 'o.id')}`, '{ this.id = id; }'],
+  'the counter has the name of the length': [`const n = 50;\nfunction make() {\n  const list = new Array(n);\n  for (let n = 0; n < list.length; n++) list[n] = n;\n  return list;\n}\n${summing}`, 'new Array(n)'],
   '`in` tests for the late field': [`class Job {\n  constructor(id) { this.id = id; }\n  fail() { this.error = 1; return this; }\n}\nexport const failed = (job) => 'error' in job;\n${hotLoop('i % 2 ? new Job(i) : new Job(i).fail()', 'o.id')}`, '{ this.id = id; }'],
   'a computed key tests for it': [`const KEY = 'err' + 'or';\nclass Job {\n  constructor(id) { this.id = id; }\n  fail() { this.error = 1; return this; }\n}\n${hotLoop('i % 2 ? new Job(i) : new Job(i).fail()', 'o.id + Object.hasOwn(o, KEY)')}`, '{ this.id = id; }'],
   'the literal inherits the field': [`const defaults = { size: 3 };\nfunction make(id) {\n  const o = { __proto__: defaults, id };\n  if (id % 2) o.size = 1;\n  return o;\n}\n${hotLoop('make(i)', 'o.id + o.size')}`, 'defaults, id };'],

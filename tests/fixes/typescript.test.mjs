@@ -21,6 +21,8 @@ const cases = {
   'a definite field': [job('error!: string;'), '  error: string = undefined!;'],
   'a declared field': [job('declare error: (() => void) | string;'), '  error: (() => void) | string = undefined!;'],
   'a field whose error is expected': [job('// @ts-expect-error\n  error: string;'), '  error: string;'],
+  'a store whose error is ignored': [point('  const p = {} as Point;\n  p.x = x;\n  // @ts-ignore\n  p.y = String(y);\n  return p;'), '  p.y = String(y);'],
+  'an inferred type': [`const make = (id: number) => { return { id, ...(id % 2 > 0 && { tags: [1] }) }; };\nexport const plain: ReturnType<typeof make> = { id: 0 };\n${hotLoop('make(i)', 'o.id', '{ id: number }')}`, '{ id, ...('],
   'a type between the stores': [point('  const p: any = {};\n  p.x = x;\n  type Y = number;\n  p.y = y as Y;\n  return p;'), '  type Y = number;\n  p.y = y as Y;'],
   'a field that the class lacks': [job('', "(this as any).error = 'e'"), 'constructor(public id: number) {}'],
   'an interface': [user('interface Base { email?: string }\ninterface User extends Base { id: number }', 'const o: User = { id }'), '{ id, email: undefined }', '{ id, email: undefined! }'],
