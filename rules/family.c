@@ -52,6 +52,17 @@ FamilySort family_sort(const Check *check, const Cause *cause) {
   return shared_key_count(check, cause) * cause->members.count * 2 >= keys ? FAMILY_RAGGED : FAMILY_UNRELATED;
 }
 
+// Whether all but one are spread copies with the same keys: some targets give a copy's copy a new map.
+static bool are_copies(const Check *check, const Cause *cause) {
+  uint32_t copies = 0, shared = shared_key_count(check, cause);
+  for (uint32_t i = 0; i < cause->members.count; i++) {
+    uint32_t step = cause->members.items[i];
+    if (check->causes->histories.items[step].key_count != shared) return false;
+    copies += step_creation(check->facts, step)->kind == STEP_CLONE;
+  }
+  return copies + 1 >= cause->members.count;
+}
+
 // "objects of 7 classes (`List`, `Map`, ...)", or "12 shapes of 4 classes (...)"
 static const char *classes_phrase(Check *check, const Cause *cause) {
   Table seen = {0};
@@ -82,6 +93,8 @@ static const char *members_phrase(Check *check, const Cause *cause, FamilySort s
       if (tag == NONE) return check_text(check, "%u variants of one kind of object", count);
       return check_text(check, "%u variants that differ by `%s`", count, key_name(check, tag));
     case FAMILY_RAGGED:
+      if (are_copies(check, cause))
+        return check_text(check, "copies by spread, with the same properties in %u shapes,", count);
       return check_text(check, "similar objects with %u different sets of properties", count);
     default: return check_text(check, "%u unrelated kinds of object", count);
   }
@@ -112,6 +125,8 @@ static const char *advice(Check *check, const Cause *cause, FamilySort sort) {
           "or read `%s` once and pass the value on",
           key);
     case FAMILY_RAGGED:
+      if (are_copies(check, cause))
+        return "make the copy with a literal that names each property, and no spread";
       return "give every object all the properties, in the same order, with `undefined` or a default for "
              "those it lacks";
     default:

@@ -19,6 +19,16 @@ static Level level_in(const Run *run, const Module *module, const char *rule, Le
   return module->is_test && level > LEVEL_NOTE ? LEVEL_NOTE : level;
 }
 
+// A comment on a store that was merged into a suppressed finding is not idle.
+static void use_merged_comments(const Run *run, const Group *group, const Finding *finding) {
+  for (uint32_t i = 0; i < finding->related.count; i++) {
+    const Related *related = &finding->related.items[i];
+    if (related->kind != RELATED_CAUSE || !group_reports_on(run, group, related->place)) continue;
+    Module *module = run->loaded.items[related->place.file];
+    suppressions_apply(&module->suppressions, finding->rule, related->place.span.start, false);
+  }
+}
+
 // Reviews the findings from index `first` on.
 static void sift(const Run *run, Group *group, uint32_t first) {
   Findings *findings = &group->findings;
@@ -32,6 +42,7 @@ static void sift(const Run *run, Group *group, uint32_t first) {
     bool must_be_named = strcmp(finding->rule, comment_rule) == 0;
     bool is_suppressed =
         suppressions_apply(&module->suppressions, finding->rule, finding->place.span.start, must_be_named);
+    if (is_suppressed) use_merged_comments(run, group, finding);
     if (finding->level == LEVEL_OFF) continue;
     group->statistics.suppressed_findings += is_suppressed;
     if (!is_suppressed) findings->items[kept++] = *finding;

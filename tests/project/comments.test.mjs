@@ -71,3 +71,15 @@ test('shapelint-hot makes a function or loop hot, and nothing else', () => {
   assert.deepEqual(levels(result), { 'arrow.js': 'warning', 'function.js': 'warning', 'loop.js': 'warning', 'method.ts': 'warning', 'other.js': 'note' });
   assert.deepEqual(rulesOf('// shapelint-hot\nconst a = 1;\nfunction f() {}'), ['unused-suppression:1']);
 });
+
+test('a comment on each store of a merged finding is not unused', () => {
+  const off = '// shapelint-disable-line conditional-field';
+  const code = `function make(id) {
+    const user = { id };
+    if (id % 2) user.email = 'e'; ${off}
+    if (id % 4 === 1) user.phone = 'p'; ${off}
+    return user;
+  }
+  for (let i = 0; i < 9000; i++) make(i).id;`;
+  assert.deepEqual(findingsOf(code), []);
+});

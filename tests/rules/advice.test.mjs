@@ -14,6 +14,7 @@ const ADVICE = {
   'write the key in the literal': [same('(help) => ({ name: 1, help })', 'undefined', '"text"')],
   'a default before copying': [same('(given) => Object.assign({ a: 0, b: 0 }, given)', '{ a: 1 }', '{ b: 1 }')],
   'copy with a spread': ['const first = { id: 1, done: false }, changes = { done: true }; %HaveSameMap(first, { ...first, ...changes })', 22],
+  'copy with a literal': ['const next = (o) => ({ a: o.a, b: 1 }), one = next({ a: 1, b: 0 }); %HaveSameMap(one, next(next(one)))'],
   'freeze all of them': [same('(id) => Object.freeze({ id })', 1, 2)],
   'store undefined': ['const o = { a: 1, b: 2 }; o.a = undefined; %HasFastProperties(o)'],
   'leave a key out with a rest pattern': ['const { a, ...rest } = { a: 1, b: 2 }; %HasFastProperties(rest)'],

@@ -113,6 +113,26 @@ const CASES = {
     }`],
 };
 
+for (const condition of ["process.platform === 'win32'", "os.platform() !== 'linux'", "os.EOL === '\\n'", "sep === '/'"]) {
+  CASES[`a field that depends on the machine: ${condition}`] = [[], `
+    import os from 'node:os';
+    import { sep } from 'node:path';
+    function entry(name) {
+      const result = { name };
+      if (${condition}) result.drive = 'C';
+      return result;
+    }
+    export const list = (names) => names.map(entry).map((item) => item.name);`];
+}
+
 for (const [name, [rules, source]] of Object.entries(CASES)) {
   test(name, () => assert.deepEqual(warningsOn(source), rules));
 }
+
+test('copies that differ only by their maps are not said to differ in properties', () => {
+  const code = 'let state = { count: 0, step: 1 };\nfor (let i = 0; i < 9000; i++) state = { ...state, count: i + state.step };';
+  const { findings } = jsonOn({ 'a.js': code }, ['--format', 'json', '--target', 'node20']);
+  const { message, help } = findings.find(({ rule }) => rule === 'megamorphic-site');
+  assert.match(message, /^copies by spread, with the same properties/);
+  assert.match(help, /no spread/);
+});

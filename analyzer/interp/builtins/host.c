@@ -55,6 +55,34 @@ static void install_console(Vm *vm, Object *global) {
   install_inert(vm, install_open_object(vm, global, "console"), names, COUNT_OF(names));
 }
 
+// A string that describes the machine. It is one for a whole run, so a test of it splits no objects.
+static Value machine_trait(Vm *vm, uint64_t seed) {
+  Value value = unknown_new(&vm->heap, TYPE_STRING, seed);
+  as_unknown(value)->source = SOURCE_ENVIRONMENT;
+  as_unknown(value)->truth = 1;
+  return value;
+}
+
+static Value host_machine_trait(Vm *vm, const Call *call) {
+  return machine_trait(vm, vm_call_seed(vm, call));
+}
+
+static void install_machine_trait(Vm *vm, Object *holder, const char *name) {
+  install_value(vm, holder, name, machine_trait(vm, hash_string(name)));
+}
+
+static void install_machine_modules(Vm *vm, Object *modules) {
+  static const NativeMethod methods[] = {{"platform", host_machine_trait, 0, 0},
+                                         {"arch", host_machine_trait, 0, 0},
+                                         {"type", host_machine_trait, 0, 0},
+                                         {"endianness", host_machine_trait, 0, 0}};
+  Object *os = install_open_object(vm, modules, "os"), *path = install_open_object(vm, modules, "path");
+  install_methods(vm, os, methods, COUNT_OF(methods));
+  install_machine_trait(vm, os, "EOL");
+  install_machine_trait(vm, path, "sep");
+  install_machine_trait(vm, path, "delimiter");
+}
+
 static void install_process(Vm *vm, Object *global) {
   static const NativeMethod methods[] = {
       {"nextTick", host_defer, 1, 1},
@@ -67,7 +95,9 @@ static void install_process(Vm *vm, Object *global) {
   install_value(vm, process, "env", object_value(environment));
   install_methods(vm, process, methods, COUNT_OF(methods));
   install_unknowns(vm, process, "argv execArgv", TYPE_ARRAY);
-  install_unknowns(vm, process, "platform arch version execPath", TYPE_STRING);
+  install_machine_trait(vm, process, "platform");
+  install_machine_trait(vm, process, "arch");
+  install_unknowns(vm, process, "version execPath", TYPE_STRING);
   install_unknowns(vm, process, "stdin stdout stderr release", TYPE_OBJECT);
   install_unknowns(vm, process, "on once exit hrtime memoryUsage", TYPE_FUNCTION);
   install_tag(vm, process, "process");
@@ -124,6 +154,7 @@ void builtins_install_host(Vm *vm) {
   export_global(vm, modules, "process");
   export_global(vm, install_open_object(vm, modules, "perf_hooks"), "performance");
   install_methods(vm, install_open_object(vm, modules, "module"), &create_require, 1);
+  install_machine_modules(vm, modules);
   install_assert_module(vm, modules);
   install_events_module(vm);
   install_util_module(vm);
