@@ -151,6 +151,8 @@ void object_define_accessor(Heap *heap, Object *object, uint32_t key, Accessor a
 // Adds a property that is part of the object's root map, such as a builtin's method or a function's
 // `prototype`.
 void object_install(Heap *heap, Object *object, uint32_t key, Value value, Attributes attributes);
+// The same for one that the program takes to have been there all along, so that a read counts as no change.
+void object_reveal(Heap *heap, Object *object, uint32_t key, Value value, Attributes attributes);
 void object_install_accessor(Heap *heap, Object *object, uint32_t key, Accessor accessor);
 // Gives an empty object that has the map of `original` its named properties too.
 void object_take_properties(Heap *heap, Object *object, const Object *original);

@@ -289,6 +289,12 @@ void object_install(Heap *heap, Object *object, uint32_t key, Value value, Attri
   set_attributes(heap, property, attributes);
 }
 
+void object_reveal(Heap *heap, Object *object, uint32_t key, Value value, Attributes attributes) {
+  uint32_t changes = heap->older_changes;
+  object_install(heap, object, key, value, attributes);
+  heap->older_changes = changes;
+}
+
 void object_install_accessor(Heap *heap, Object *object, uint32_t key, Accessor accessor) {
   put_accessor(heap, object, key, &accessor, ATTRIBUTE_DONT_ENUM);
 }

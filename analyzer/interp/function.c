@@ -86,8 +86,8 @@ static Object *link_prototype(Vm *vm, Object *function, Value above) {
   object_use_as_prototype(heap, object_value(prototype));
   heap->recorder.instruction = instruction;
   object_install(heap, prototype, NAME_CONSTRUCTOR, object_value(function), ATTRIBUTE_DONT_ENUM);
-  object_install(heap, function, NAME_PROTOTYPE, object_value(prototype),
-                 ATTRIBUTE_DONT_ENUM | ATTRIBUTE_DONT_DELETE);
+  object_reveal(heap, function, NAME_PROTOTYPE, object_value(prototype),
+                ATTRIBUTE_DONT_ENUM | ATTRIBUTE_DONT_DELETE);
   function->flags &= (uint16_t)~OBJECT_LAZY;
   return prototype;
 }

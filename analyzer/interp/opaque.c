@@ -109,7 +109,7 @@ Value opaque_missing(Vm *vm, Object *object, Key key) {
     as_unknown(rest)->source = is_ambient                       ? SOURCE_ENVIRONMENT
                                : object->flags & OBJECT_BUILTIN ? SOURCE_COMPUTED
                                                                 : SOURCE_INPUT;
-    object_install(heap, object, SYMBOL_UNKNOWN_PART, rest, ATTRIBUTE_DONT_ENUM);
+    object_reveal(heap, object, SYMBOL_UNKNOWN_PART, rest, ATTRIBUTE_DONT_ENUM);
   }
   return opaque_get(vm, as_unknown(rest), key);
 }
