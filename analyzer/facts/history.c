@@ -127,7 +127,8 @@ static void follow_keys(Builder *builder, uint32_t id) {
                      (step->kind == STEP_COPIED_KEY || (step->kind == STEP_LITERAL_KEY && !is_copy));
   history->order = hash_mix(history->order, key);
   history->set += key;
-  history->bits |= UINT64_C(1) << (key & 63);
+  // By the text, since an unrelated new name shifts the ids, and with them which keys share a bit.
+  history->bits |= UINT64_C(1) << (hash_string(facts_key_text(facts, step->key)) & 63);
   if (history->key_count++ == 0) history->base = place_hash(step->place);
   if (is_at_birth) history->birth = history->order;
   count_key(builder, id);
