@@ -102,9 +102,11 @@ Fixing fixing_run(Session *session) {
   if (fixing.has_printed && !arguments->shows_diff) print_fixed_input(session, &revisions);
   for (const RevisedFile *file = revisions.files.items; file < revisions.files.items + revisions.files.count;
        file++) {
-    // No patch applies through a link.
-    const char *real_path = path_relative(arena, session->report.directory, file->real_path);
-    if (arguments->shows_diff) print_diff(arguments, revised_diff(arena, file, real_path));
+    if (arguments->shows_diff) {
+      // No patch applies through a link.
+      const char *real_path = path_relative(arena, session->report.directory, file->real_path);
+      print_diff(arguments, revised_diff(arena, file, real_path));
+    }
     if (fixing.has_printed) continue;
     const char *reason = fixing_write(arena, file);
     if (reason) complain("did not fix %s: %s", file->path, reason);

@@ -102,10 +102,10 @@ bool logging_start(Logging *logging, Arena *arena, bool keeps_map_details) {
 
 const char *const *logging_command(const Logging *logging, const Strings *command) {
   Arena *arena = logging->arena;
-  const char *program = path_with_slashes(arena, command->items[0]), *slash = strrchr(program, '/');
+  const char *program = path_base(path_with_slashes(arena, command->items[0]));
   Strings words = {0};
   vec_push(arena, &words, command->items[0]);
-  bool is_node = name_is_among(text_of(slash ? slash + 1 : program), "node node.exe");
+  bool is_node = name_is_among(text_of(program), "node node.exe");
   for (uint32_t i = 0; is_node && i < logging->flags.count; i++)
     vec_push(arena, &words, logging->flags.items[i]);
   for (uint32_t i = 1; i < command->count; i++) vec_push(arena, &words, command->items[i]);

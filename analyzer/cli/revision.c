@@ -32,7 +32,7 @@ static const char *next_field(const Buffer *output, uint32_t *offset) {
 
 // What decides the program's shapes. Today's configuration and ignore rules judge both revisions.
 static bool bears_on_analysis(const char *path) {
-  const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+  const char *name = path_base(path);
   return language_is_code(language_of(path)) || strcmp(name, "pnpm-workspace.yaml") == 0 ||
          (ends_with(name, ".json") && strcmp(name, "shapelint.json") != 0);
 }

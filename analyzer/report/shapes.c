@@ -1,5 +1,6 @@
 #include "report/shapes.h"
 
+#include "project/path.h"
 #include "report/escape.h"
 #include "report/frame.h"
 #include "report/report.h"
@@ -43,9 +44,8 @@ static void add_cell(const Band *band, uint32_t index, const char *text, Style s
 
 static const char *creation_text(const Band *band, Place place) {
   if (place.file == NONE) return NULL;
-  const char *path = band->analysis->files.items[place.file].path, *slash = strrchr(path, '/');
-  return arena_format(&band->page->arena, "%s:%u", slash ? slash + 1 : path,
-                      place_start(band->analysis, place).line);
+  const char *name = path_base(band->analysis->files.items[place.file].path);
+  return arena_format(&band->page->arena, "%s:%u", name, place_start(band->analysis, place).line);
 }
 
 static void add_headings(const Band *band) {
