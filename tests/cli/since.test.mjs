@@ -3,31 +3,9 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { exec, run, runOn, scratch, writeFiles } from '../support/shapelint.mjs';
+import { branchFrom, commit, env, git } from '../support/git.mjs';
+import { run, runOn, scratch, writeFiles } from '../support/shapelint.mjs';
 import { clean, cold, conditional, twiceConditional } from './programs.mjs';
-
-const env = { GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' };
-
-function git(cwd, ...args) {
-  const { status, stdout, stderr } = exec('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.com', ...args], { cwd, env });
-  assert.equal(status, 0, stderr);
-  return stdout;
-}
-
-function commit(cwd, files) {
-  writeFiles(cwd, files);
-  git(cwd, 'add', '--all');
-  git(cwd, 'commit', '--message', 'Change');
-}
-
-/** A repository with `files` on main, and a new branch checked out. */
-function branchFrom(files) {
-  const cwd = scratch();
-  git(cwd, 'init', '--initial-branch', 'main');
-  commit(cwd, files);
-  git(cwd, 'switch', '--create', 'feature');
-  return cwd;
-}
 
 function since(cwd, ...paths) {
   const { status, stdout, stderr } = run(['--since', 'main', '--format', 'json', ...paths], { cwd, env });

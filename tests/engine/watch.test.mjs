@@ -1,11 +1,12 @@
 // `--watch` reports what a fresh run would, after each change that matters.
 import assert from 'node:assert/strict';
-import { execFileSync, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import test from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { branchFrom, commit } from '../support/git.mjs';
 import { program, run, runOn, scratch, writeFiles } from '../support/shapelint.mjs';
 import { curedMaker, maker, reader } from './programs.mjs';
 
@@ -93,14 +94,10 @@ test('what cannot be repeated is refused', () => {
 });
 
 test('a commit gives a fresh report under --since', async (t) => {
-  const cwd = scratch({ 'make.js': maker });
-  const git = (...args) => execFileSync('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.com', ...args], { cwd, stdio: 'pipe' });
-  const commit = () => git('add', '--all') && git('commit', '--no-gpg-sign', '--message', 'Change');
-  git('init');
-  commit();
+  const cwd = branchFrom({ 'make.js': maker });
   writeFiles(cwd, { 'main.js': `${maker}for (let i = 0; i < 2000; i++) make(i).id;` });
   const next = watch(t, cwd, ['--since', 'HEAD']);
   assert.match(await next(), /^warning/);
-  commit();
+  commit(cwd, {});
   assert.match(await next(), /^No new warnings/);
 });
