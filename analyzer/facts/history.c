@@ -175,11 +175,21 @@ static void find_tables(Arena *arena, Histories *histories) {
   }
 }
 
+static uint64_t next_step_identity(uint32_t parent, uint32_t key, uint32_t function) {
+  return hash_mix(table_pair(parent, key), function);
+}
+
+bool history_is_constructed_further(const Histories *histories, uint32_t step, uint32_t key,
+                                    uint32_t function) {
+  return table_get(&histories->constructing, next_step_identity(step, key, function)) != NONE;
+}
+
 Histories histories_build(Arena *arena, const Facts *facts) {
   Histories out = {.facts = facts, .items = ARENA_ARRAY(arena, History, facts->steps.count)};
   Builder builder = {.arena = arena, .out = &out};
   for (uint32_t id = 0; id < facts->steps.count; id++) {
-    uint32_t parent = facts->steps.items[id].parent;
+    const Step *step = &facts->steps.items[id];
+    uint32_t parent = step->parent;
     History *history = &out.items[id];
     if (parent == NONE) {
       *history = (History){.kind = kind_of_creation(&builder, id), .next_sibling = NONE};
@@ -189,6 +199,8 @@ Histories histories_build(Arena *arena, const Facts *facts) {
       history->next_sibling = out.items[parent].first_child;
       out.items[parent].first_child = id;
       follow_keys(&builder, id);
+      if (step->flags & STEP_CONSTRUCTING)
+        table_set(arena, &out.constructing, next_step_identity(parent, step->key, step->function), id);
     }
     history->first_child = NONE;
     follow_states(facts, history, id);

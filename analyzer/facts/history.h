@@ -37,6 +37,7 @@ typedef struct {
   Table copiers;      // From a place that adds keys which it does not name, to how varied its work is.
   Table copied_kinds; // From such a place to the number of kinds that it fills.
   Table misguesses;   // Pairs of a site and a step.
+  Table constructing; // The steps taken during construction, by parent, key and function.
 } Histories;
 
 Histories histories_build(Arena *arena, const Facts *facts);
@@ -64,6 +65,9 @@ uint32_t history_find_step(const Facts *facts, uint32_t step, StepKind kind);
 
 // Whether nearly all objects with this history went on to get `key`, by steps that all have these flags.
 bool history_always_gets(const Histories *histories, uint32_t step, uint32_t key, uint32_t flags);
+// Whether `function` went on to give `key` to an object with this history that was still being constructed.
+bool history_is_constructed_further(const Histories *histories, uint32_t step, uint32_t key,
+                                    uint32_t function);
 // Whether the step is in code that copies whatever it is given, to objects of any kind.
 bool step_is_generic_copy(const Histories *histories, uint32_t step);
 // The same, judged by the kinds alone: a wide record has many keys too.

@@ -160,12 +160,7 @@ static bool is_in_construction(const Histories *histories, const Site *site) {
   if (site->function != NONE && histories->facts->functions.items[site->function].is_constructor) return true;
   for (uint32_t i = 0; i < site->sightings.count && site->is_store; i++) {
     uint32_t step = site->sightings.items[i].step;
-    uint32_t next = step == NONE ? NONE : histories->items[step].first_child;
-    for (; next != NONE; next = histories->items[next].next_sibling) {
-      const Step *added = &histories->facts->steps.items[next];
-      if (added->key == site->key && added->function == site->function && added->flags & STEP_CONSTRUCTING)
-        return true;
-    }
+    if (history_is_constructed_further(histories, step, site->key, site->function)) return true;
   }
   return false;
 }
