@@ -50,8 +50,9 @@ static RepairKeys common_keys(Check *check, uint32_t step, uint32_t model) {
     if (field &&
         survey_reliances(survey, field->kind, key) & ~(field_is_certain(check, field) ? RELIES_ON_MERGE : 0U))
       return (RepairKeys){0};
-    vec_push(check->out->arena, &keys,
-             (RepairKey){key_name(check, key), field ? field_filler(check, field) : FILLER_UNDEFINED, false});
+    vec_push(
+        check->out->arena, &keys,
+        (RepairKey){key_name(check, key), .filler = field ? field_filler(check, field) : FILLER_UNDEFINED});
   }
   return keys;
 }
@@ -115,7 +116,7 @@ static Remedy reshape(Check *check, const Cause *cause) {
       check, kind_of(check, model) == kind_of(check, worst->step) ? worst->other : worst->step, model);
   for (uint32_t i = 0; keys.count > 0 && i < rivals.count; i++)
     add_repair(check, &remedy,
-               (Repair){REPAIR_RESHAPE, step_creation(check->facts, rivals.items[i])->place, keys});
+               (Repair){REPAIR_RESHAPE, step_creation(check->facts, rivals.items[i])->place, .keys = keys});
   return remedy;
 }
 
@@ -144,7 +145,7 @@ static bool may_stay_undefined(Check *check, const Cause *cause) {
 
 static void plan_delete(Check *check, Remedy *remedy, const Cause *cause) {
   if (cause->key != NONE && may_stay_undefined(check, cause))
-    add_repair(check, remedy, (Repair){REPAIR_DELETE, cause->place, one_key(check, cause->key)});
+    add_repair(check, remedy, (Repair){REPAIR_DELETE, cause->place, .keys = one_key(check, cause->key)});
 }
 
 static void plan_double(Check *check, Remedy *remedy, const Cause *cause) {
@@ -155,7 +156,7 @@ static void plan_double(Check *check, Remedy *remedy, const Cause *cause) {
   if (first == NONE || is_guess) return;
   const FieldEvent *event = &check->facts->field_events.items[first];
   if (event->change == FIELD_INITIALISED)
-    add_repair(check, remedy, (Repair){REPAIR_DOUBLE, event->place, one_key(check, event->key)});
+    add_repair(check, remedy, (Repair){REPAIR_DOUBLE, event->place, .keys = one_key(check, event->key)});
 }
 
 static bool is_mostly_read(const Check *check, const Cause *cause) {

@@ -11,10 +11,21 @@ typedef enum {
   FILLER_INHERITED,   // The value or method of the prototype that it will hide.
 } Filler;
 
+// Code that a repair stands for, and the rule under which a comment there would suppress it.
+typedef struct {
+  Place place;
+  const char *rule;
+} Culprit;
+
+typedef Vec(Culprit) Culprits;
+
 typedef struct {
   const char *name;
   Filler filler;
-  bool is_early; // A base class's constructor may have set it.
+  bool is_early;      // A base class's constructor may have set it.
+  bool is_hook;       // Whoever extends the class may mean to supply it on a prototype.
+  bool is_suppressed; // One of the culprits is.
+  Culprits culprits;  // The stores that add it.
 } RepairKey;
 
 typedef enum {
@@ -33,6 +44,9 @@ typedef struct {
   RepairKind kind;
   Place place;
   RepairKeys keys;
+  bool is_listed;     // The objects' keys may be listed, so none may be added or moved.
+  bool is_suppressed; // One of the culprits is.
+  Culprits culprits;
 } Repair;
 
 typedef struct {

@@ -38,7 +38,7 @@ static FieldList wanted_fields(Check *check, uint32_t family, bool is_instance) 
 }
 
 static void add_key(Check *check, RepairKeys *keys, const Field *field, bool is_early) {
-  RepairKey key = {key_name(check, field->key), field_filler(check, field), is_early};
+  RepairKey key = {key_name(check, field->key), field_filler(check, field), .is_early = is_early};
   for (RepairKey *other = keys->items; other < keys->items + keys->count; other++) {
     if (strcmp(other->name, key.name) != 0) continue;
     if (other->filler != key.filler) other->filler = FILLER_UNDEFINED;
@@ -113,7 +113,7 @@ static void plan_literals(Check *check, Remedy *remedy, uint32_t family, const F
   if (survey->kinds[family].is_copied_into || keys.count == 0 || keys.count > MAX_ADDED_TO_LITERAL) return;
   for (uint32_t kind = family; kind != NONE; kind = survey->kinds[kind].next) {
     Place literal = step_creation(check->facts, survey->kinds[kind].born)->place;
-    vec_push(check->out->arena, &remedy->repairs, (Repair){REPAIR_EXTEND, literal, keys});
+    vec_push(check->out->arena, &remedy->repairs, (Repair){REPAIR_EXTEND, literal, .keys = keys});
   }
 }
 

@@ -2,12 +2,11 @@
 // made of what came of that, so a new file or setting changes the key exactly where it matters.
 #include "engine/codec.h"
 #include "engine/measure.h"
+#include "engine/remedies.h"
 #include "project/path.h"
 #include "rules/rule.h"
 
 CODEC_KNOWS(Finding, 200);
-CODEC_KNOWS(Repair, 32);
-CODEC_KNOWS(RepairKey, 16);
 CODEC_KNOWS(Related, 40);
 CODEC_KNOWS(Shape, 48);
 CODEC_KNOWS(ShapeProperty, 16);
@@ -96,13 +95,6 @@ static void code_flow_step(Codec *codec, FlowStep *step) {
   codec_string(codec, &step->message);
 }
 
-static void code_repair_key(Codec *codec, RepairKey *key) { codec_string(codec, &key->name); }
-
-static void code_repair(Codec *codec, Repair *repair) {
-  code_place(codec, &repair->place);
-  CODEC_EACH(codec, &repair->keys, code_repair_key);
-}
-
 static void code_finding(Codec *codec, Finding *finding) {
   const char **texts[] = {&finding->rule,    &finding->message,  &finding->label,
                           &finding->cost,    &finding->help,     &finding->function,
@@ -112,8 +104,7 @@ static void code_finding(Codec *codec, Finding *finding) {
   CODEC_EACH(codec, &finding->related, code_related);
   CODEC_EACH(codec, &finding->shapes, code_shape);
   CODEC_EACH(codec, &finding->flow, code_flow_step);
-  CODEC_EACH(codec, &finding->remedy.repairs, code_repair);
-  codec_string(codec, &finding->remedy.key);
+  code_remedy(codec, &finding->remedy, code_place);
 }
 
 static void code_site(Codec *codec, SiteReport *site) {
