@@ -136,6 +136,8 @@ Value call_function(Vm *vm, Object *function, const Call *call);
 Value call_unknown(Vm *vm, Unknown *callee, const Call *call);
 Value call_instruction(Vm *vm, Frame *frame, const Instr *instr);
 Value call_component(Vm *vm, Value type, Value props);
+
+// jobs.c: runs the event loop until it is empty, or out of budget.
 void vm_run_deferred(Vm *vm);
 
 // function.c
@@ -155,9 +157,11 @@ Value generator_new(Vm *vm, const Frame *frame);
 // await.c
 // If the call has to wait, this sets `frame->yielded` and gives the promise for the call to return.
 Value await_instruction(Vm *vm, Frame *frame, Value value);
-// For when nothing is left that could settle their promises: the call that has waited longest is given an
-// unknown. False if none waits.
-bool await_release(Vm *vm);
+// For when nothing is left that could settle their promises: a job that gives an unknown to the call that has
+// waited longest. False if none waits.
+bool await_release(Vm *vm, Job *job);
+// Forgets the calls that wait, and says whether there were any.
+bool await_abandon(Vm *vm);
 
 // create.c
 void create_shared_histories(Vm *vm);

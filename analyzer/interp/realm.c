@@ -36,7 +36,7 @@ static void create_intrinsics(Vm *vm) {
 }
 
 void vm_init(Vm *vm, const Program *program) {
-  *vm = (Vm){.program = program, .traits = target_traits(program->target)};
+  *vm = (Vm){.program = program, .traits = target_traits(program->target), .clock.value = smi_value(0)};
   Heap *heap = &vm->heap;
   heap_init(heap, program->target);
   heap->recorder.locate = program_locate;

@@ -1,14 +1,13 @@
 // The interpreter's state. Builtins use only `heap`, `intrinsics`, `traits` and `unwinding`.
 #pragma once
 #include "heap/object.h"
+#include "interp/event_loop.h"
 #include "interp/limits.h"
 #include "interp/program.h"
 
-typedef struct Vm Vm;
 typedef struct Code Code;
 typedef struct Frame Frame;
 typedef struct Module Module;
-typedef struct Waiter Waiter;
 
 typedef enum {
 #define INTRINSIC(id, name, prototype) INTRINSIC_##id,
@@ -54,12 +53,6 @@ typedef struct {
   void (*escape)(void *context, Value value);
 } Client;
 
-typedef struct {
-  Value callee;
-  const Value *arguments;
-  uint32_t count;
-} Deferred;
-
 // What belongs to one path: initialisation, or one episode.
 typedef struct {
   uint64_t salt;      // Makes the same unknown fall differently in another episode.
@@ -76,9 +69,7 @@ typedef struct {
   bool stopped;            // The unwinding is no exception, and nothing catches it.
   Table fresh_seeds;
   Table meanings; // From an invented name to the key that it was taken for.
-  Vec(Deferred) deferred;
-  Vec(Waiter *) waiters; // Each time that a call has stopped at an `await`.
-  uint32_t first_waiter; // Those before it have gone on.
+  EventLoop loop;
 } Path;
 
 // A property that an object gained at start-up, when its prototypes had none of that name.
@@ -102,6 +93,7 @@ struct Vm {
   Client client;
 
   Path path;
+  Cell clock; // See clock_now.
   Frame *frame;
   Value *registers;
   uint32_t registers_used;

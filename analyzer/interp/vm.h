@@ -37,8 +37,6 @@ Value vm_construct(Vm *vm, Value callee, Value new_target, const Value *argument
 // Hands a value to code that the analysis cannot see, which may call it, or its methods, at any time and
 // often.
 void vm_escape(Vm *vm, Value value);
-// Calls `callee` once, with no `this`, when the module bodies or the client's call have finished.
-void vm_defer(Vm *vm, Value callee, const Value *arguments, uint32_t count);
 
 typedef enum { RESUME_NEXT, RESUME_THROW, RESUME_RETURN } Resume;
 // Runs a generator up to its next `yield`. False once it has finished; `*result` is then what it returned.

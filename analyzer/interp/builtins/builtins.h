@@ -10,7 +10,8 @@ void builtins_install_host(Vm *vm);       // What Node adds: process, timers, it
 // A promise that is fulfilled with `value`, or is `value` if that is a promise; or one that is rejected with
 // it.
 Value promise_settled(Vm *vm, Value value, bool rejected);
-// `await value`, at once: a rejection is thrown, and a promise that is still pending gives an unknown.
+// `await value`, without leaving the stack: it runs the event loop until the promise settles. A rejection is
+// thrown, and a promise that nothing settles gives an unknown.
 Value promise_await(Vm *vm, Value value);
 
 // A regular expression literal. It is compiled on first use.

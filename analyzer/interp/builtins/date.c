@@ -1,6 +1,7 @@
-// `Date`, and a clock that is made up: it starts at a fixed time and moves on at each reading. Local time is
-// UTC.
+// `Date`, and a clock that is made up: it starts at a fixed time, and moves on at each reading and while the
+// event loop waits. Local time is UTC.
 #include "interp/builtins/primitives.h"
+#include "interp/jobs.h"
 
 #define CLOCK_START 1700000000000.0
 #define CLOCK_TICK 7.125
@@ -42,7 +43,7 @@ static void split_time(double time, double *fields) {
 static double read_clock(Vm *vm, const Call *call) {
   Object *holder = as_object(call->bound);
   object_touch(&vm->heap, holder);
-  return *(double *)holder->data += CLOCK_TICK;
+  return (*(double *)holder->data += CLOCK_TICK) + clock_now(vm);
 }
 
 static Value date_now(Vm *vm, const Call *call) {

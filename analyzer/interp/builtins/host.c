@@ -2,23 +2,6 @@
 #include "interp/builtins/builtins.h"
 #include "interp/builtins/primitives.h"
 
-// The variant is the index of the first argument that is passed on.
-static Value host_defer(Vm *vm, const Call *call) {
-  uint32_t first = (uint32_t)call->variant;
-  vm_defer(vm, argument(call, 0), rest_arguments(call, first), rest_count(call, first));
-  return UNDEFINED;
-}
-
-static Value host_timer(Vm *vm, const Call *call) {
-  host_defer(vm, call);
-  return vm_unknown_result(vm, call, TYPE_OBJECT);
-}
-
-static Value host_interval(Vm *vm, const Call *call) {
-  vm_escape(vm, argument(call, 0));
-  return vm_unknown_result(vm, call, TYPE_OBJECT);
-}
-
 // `require` of a constant is resolved when the source is lowered; this one gets any other call.
 static Value host_require(Vm *vm, const Call *call) {
   Value name = argument(call, 0);
@@ -85,7 +68,6 @@ static void install_machine_modules(Vm *vm, Object *modules) {
 
 static void install_process(Vm *vm, Object *global) {
   static const NativeMethod methods[] = {
-      {"nextTick", host_defer, 1, 1},
       {"cwd", native_unknown, 0, TYPE_STRING},
       {"emitWarning", native_unknown, 1, 0},
   };
@@ -94,6 +76,7 @@ static void install_process(Vm *vm, Object *global) {
   object_add_flags(&vm->heap, environment, OBJECT_AMBIENT | OBJECT_EXPORTS);
   install_value(vm, process, "env", object_value(environment));
   install_methods(vm, process, methods, COUNT_OF(methods));
+  install_timers(vm, process);
   install_unknowns(vm, process, "argv execArgv", TYPE_ARRAY);
   install_machine_trait(vm, process, "platform");
   install_machine_trait(vm, process, "arch");
@@ -106,19 +89,6 @@ static void install_process(Vm *vm, Object *global) {
   const char *version = arena_format(vm->heap.arena, "%s.0.0", vm->traits->name + strlen("node"));
   install_value(vm, install_open_object(vm, process, "versions"), "node",
                 string_value(string_from_text(&vm->heap, text_of(version))));
-}
-
-static void install_timers(Vm *vm, Object *global, Object *modules) {
-  static const NativeMethod timers[] = {
-      {"setTimeout", host_timer, 2, 2},        {"setImmediate", host_timer, 1, 1},
-      {"setInterval", host_interval, 2, 0},    {"clearTimeout", native_unknown, 1, 0},
-      {"clearInterval", native_unknown, 1, 0}, {"clearImmediate", native_unknown, 1, 0},
-  };
-  static const NativeMethod microtask = {"queueMicrotask", host_defer, 1, 1};
-  install_methods(vm, global, timers, COUNT_OF(timers));
-  install_methods(vm, global, &microtask, 1);
-  Object *module = install_open_object(vm, modules, "timers");
-  for (size_t i = 0; i < COUNT_OF(timers); i++) export_global(vm, module, timers[i].name);
 }
 
 static void install_assert_module(Vm *vm, Object *modules) {
@@ -141,7 +111,6 @@ void builtins_install_host(Vm *vm) {
   install_value(vm, global, "global", object_value(global));
   install_console(vm, global);
   install_process(vm, global);
-  install_timers(vm, global, modules);
   install_unknowns(
       vm, global,
       "Buffer URL URLSearchParams TextEncoder TextDecoder AbortController AbortSignal Event EventTarget "

@@ -2,6 +2,8 @@
 #include "interp/builtins/builtins.h"
 #include "interp/builtins/descriptor.h"
 #include "interp/builtins/primitives.h"
+#include "interp/builtins/promise.h"
+#include "interp/jobs.h"
 
 static Value util_inherits(Vm *vm, const Call *call) {
   Value derived = argument(call, 0), base = argument(call, 1);
@@ -19,22 +21,24 @@ static Value util_deprecate(Vm *vm, const Call *call) {
   return argument(call, 0);
 }
 
-// Keeps the error and the result in its slots.
-static Value note_outcome(Vm *vm, const Call *call) {
-  for (uint32_t i = 0; i < 2; i++) slot_set(vm, call->bound, i, argument(call, i));
+static Value settle_from_callback(Vm *vm, const Call *call) {
+  bool failed = vm_truthy(vm, argument(call, 0));
+  (failed ? promise_reject : promise_resolve)(vm, as_object(call->bound), argument(call, !failed));
   return UNDEFINED;
 }
 
-// A callback that comes later cannot be waited for, so the promise then holds an unknown.
+// If the callback goes to code that the analysis cannot see, the promise gets an unknown in the end.
 static Value call_promisified(Vm *vm, const Call *call) {
-  Value pending[] = {UNDEFINED, vm_unknown_result(vm, call, TYPE_ANY)};
-  Value outcome = slots_new(vm, pending, 2);
+  Object *promise = promise_new(vm);
+  Value callback = new_bound_native(vm, settle_from_callback, 0, object_value(promise)), exception;
   Value *arguments = ARENA_ARRAY(vm->heap.arena, Value, call->count + 1);
   for (uint32_t i = 0; i < call->count; i++) arguments[i] = call->arguments[i];
-  arguments[call->count] = new_bound_native(vm, note_outcome, 0, outcome);
-  vm_call(vm, call->bound, call->self, arguments, call->count + 1);
-  bool failed = vm_truthy(vm, slot_get(outcome, 0));
-  return promise_settled(vm, slot_get(outcome, !failed), failed);
+  arguments[call->count] = callback;
+  if (!call_catching(vm, call->bound, call->self, arguments, call->count + 1, &exception))
+    promise_reject(vm, promise, exception);
+  Value outcome[] = {UNDEFINED, vm_unknown_result(vm, call, TYPE_ANY)};
+  job_enqueue(vm, QUEUE_IDLE, job_of_call(vm, callback, outcome, 2));
+  return object_value(promise);
 }
 
 static Value util_promisify(Vm *vm, const Call *call) {
@@ -49,10 +53,19 @@ static Value util_debuglog(Vm *vm, const Call *call) {
   return new_bound_native(vm, native_unknown, 0, UNDEFINED);
 }
 
+static Value custom_symbol(Vm *vm, const char *name) {
+  const char *key = arena_format(vm->heap.arena, "nodejs.util.%s.custom", name);
+  return registered_symbol(vm, string_value(string_from_text(&vm->heap, text_of(key))));
+}
+
+void install_promisified(Vm *vm, Object *function, Value promisified) {
+  object_install(&vm->heap, function, as_symbol(custom_symbol(vm, "promisify")), promisified,
+                 ATTRIBUTE_DONT_ENUM);
+}
+
 // A function with a `custom` symbol, which it is also bound to.
 static void install_customisable(Vm *vm, Object *util, const NativeMethod *method) {
-  const char *key = arena_format(vm->heap.arena, "nodejs.util.%s.custom", method->name);
-  Value symbol = registered_symbol(vm, string_value(string_from_text(&vm->heap, text_of(key))));
+  Value symbol = custom_symbol(vm, method->name);
   Object *function = vm_new_native(vm, method, symbol);
   object_add_flags(&vm->heap, function, OBJECT_OPEN);
   install_value(vm, function, "custom", symbol);

@@ -154,3 +154,18 @@ Dict *group_items(Vm *vm, const Call *call, bool by_property_key) {
   }
   return groups;
 }
+
+static Value return_this(Vm *vm, const Call *call) {
+  (void)vm;
+  return call->self;
+}
+
+Value new_async_iterator(Vm *vm, Native *next, Native *close, Value bound) {
+  Object *iterator = vm_new_object(vm, 0, STEP_BUILTIN);
+  object_add_flags(&vm->heap, iterator, OBJECT_UNSURE);
+  install_value(vm, iterator, "next", new_bound_native(vm, next, 0, bound));
+  if (close) install_value(vm, iterator, "return", new_bound_native(vm, close, 0, bound));
+  object_install(&vm->heap, iterator, SYMBOL_ASYNC_ITERATOR, new_bound_native(vm, return_this, 0, UNDEFINED),
+                 ATTRIBUTE_DONT_ENUM);
+  return object_value(iterator);
+}

@@ -42,6 +42,8 @@ Object *new_instance(Vm *vm, const Call *call, ObjectKind kind, ElementsKind ele
 Value new_pair(Vm *vm, Value first, Value second);
 // `{ value, done }`
 Value new_iterator_result(Vm *vm, Value value, bool done);
+// Its `next` and `return` methods get `bound`. `close` may be NULL.
+Value new_async_iterator(Vm *vm, Native *next, Native *close, Value bound);
 void define_named(Vm *vm, Object *object, const char *name, Value value);
 
 // ToIntegerOrInfinity. An unknown is settled on a number from `low` to `high`, as far as its bounds allow.

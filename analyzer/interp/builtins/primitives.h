@@ -20,6 +20,9 @@ void install_json(Vm *vm);
 void install_uri(Vm *vm);
 void install_events_module(Vm *vm);
 void install_util_module(Vm *vm);
+void install_timers(Vm *vm, Object *process);
+// Makes `util.promisify(function)` give `promisified`.
+void install_promisified(Vm *vm, Object *function, Value promisified);
 
 // That a test holds of an unknown string or number: that it starts with something, matches, or is finite.
 #define TEST_CHANCE 0.4

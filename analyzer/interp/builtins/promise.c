@@ -2,7 +2,7 @@
 
 #include "interp/builtins/builtins.h"
 #include "interp/builtins/objects.h"
-#include "interp/machine.h"
+#include "interp/jobs.h"
 
 typedef enum { PENDING, FULFILLED, REJECTED } PromiseState;
 
@@ -10,86 +10,67 @@ typedef enum { PENDING, FULFILLED, REJECTED } PromiseState;
 typedef struct Reaction Reaction;
 struct Reaction {
   const Reaction *next;
-  Object *source, *derived;
-  Value on_fulfilled, on_rejected;
+  Job job;
 };
 
 typedef struct {
   PromiseState state;
   Value result;
   const Reaction *waiting; // The newest first.
+  Waiter *producer;
 } Promise;
 
-// The data of Promise.prototype.
-typedef struct {
-  const Reaction *front, *back; // The oldest first; the newest first.
-  Value runner;
-  uint32_t scheduled; // One more than the epoch in which a call of `runner` is waiting, or 0.
-} JobQueue;
+static Promise *promise_of_object(const Object *object) { return object->data; }
 
-static const Reaction *prepend(Vm *vm, Reaction reaction, const Reaction *list) {
-  Reaction *copy = ARENA_NEW(vm->heap.arena, Reaction);
-  *copy = reaction;
-  copy->next = list;
-  return copy;
+Waiter *promise_producer(Value value) {
+  return is_kind(value, OBJECT_PROMISE) ? promise_of_object(as_object(value))->producer : NULL;
 }
 
-static const Reaction *reversed(Vm *vm, const Reaction *list) {
-  const Reaction *result = NULL;
-  for (; list; list = list->next) result = prepend(vm, *list, result);
-  return result;
+void promise_set_producer(Object *promise, Waiter *producer) {
+  promise_of_object(promise)->producer = producer;
 }
 
-static void *changed_data(Vm *vm, Object *object) {
-  object_touch(&vm->heap, object);
-  return object->data;
-}
-
-static void enqueue(Vm *vm, Reaction reaction) {
-  JobQueue *queue = changed_data(vm, vm->intrinsics[INTRINSIC_PROMISE_PROTOTYPE]);
-  queue->back = prepend(vm, reaction, queue->back);
-  if (queue->scheduled != vm->heap.epoch + 1) vm_defer(vm, queue->runner, NULL, 0);
-  queue->scheduled = vm->heap.epoch + 1;
+static const Reaction *prepend(Vm *vm, Job job, const Reaction *list) {
+  Reaction *reaction = ARENA_NEW(vm->heap.arena, Reaction);
+  *reaction = (Reaction){list, job};
+  return reaction;
 }
 
 static void settle(Vm *vm, Object *object, PromiseState state, Value result) {
-  if (vm->unwinding || ((const Promise *)object->data)->state != PENDING) return;
-  Promise *promise = changed_data(vm, object);
-  const Reaction *waiting = reversed(vm, promise->waiting);
-  *promise = (Promise){state, result, NULL};
-  for (; waiting; waiting = waiting->next) enqueue(vm, *waiting);
+  Promise *promise = promise_of_object(object);
+  if (vm->unwinding || promise->state != PENDING) return;
+  const Reaction *oldest = promise->waiting;
+  if (oldest && oldest->next) {
+    oldest = NULL;
+    for (const Reaction *link = promise->waiting; link; link = link->next)
+      oldest = prepend(vm, link->job, oldest);
+  }
+  object_touch(&vm->heap, object);
+  *promise = (Promise){.state = state, .result = result};
+  for (; oldest; oldest = oldest->next) job_enqueue(vm, QUEUE_MICROTASK, oldest->job);
 }
 
-static void run_reaction(Vm *vm, const Reaction *reaction) {
-  const Promise *source = reaction->source->data;
-  Value result = resolved(source->result);
+void promise_enqueue_after(Vm *vm, Value value, Job job) {
+  Promise *promise = is_kind(value, OBJECT_PROMISE) ? promise_of_object(as_object(value)) : NULL;
+  if (!promise || promise->state != PENDING) {
+    job_enqueue(vm, QUEUE_MICROTASK, job);
+    return;
+  }
+  object_touch(&vm->heap, as_object(value));
+  promise->waiting = prepend(vm, job, promise->waiting);
+}
+
+// The operands of this file's jobs.
+enum { SOURCE, DERIVED, ON_FULFILLED, ON_REJECTED, THEN = ON_FULFILLED };
+
+static void run_reaction(Vm *vm, const Job *job) {
+  const Promise *source = promise_of_object(as_object(job->operands[SOURCE]));
+  Value result = resolved(source->result), derived = job->operands[DERIVED];
   bool fulfilled = source->state == FULFILLED;
-  Value handler = resolved(fulfilled ? reaction->on_fulfilled : reaction->on_rejected);
+  Value handler = resolved(job->operands[fulfilled ? ON_FULFILLED : ON_REJECTED]);
   if (may_be_callable(handler))
     fulfilled = call_catching(vm, handler, UNDEFINED, (Value[]){result}, 1, &result);
-  if (reaction->derived) (fulfilled ? promise_resolve : promise_reject)(vm, reaction->derived, result);
-}
-
-// False if there was none to run.
-static bool run_next_job(Vm *vm) {
-  JobQueue *queue = changed_data(vm, vm->intrinsics[INTRINSIC_PROMISE_PROTOTYPE]);
-  if (!queue->front) {
-    queue->front = reversed(vm, queue->back);
-    queue->back = NULL;
-  }
-  const Reaction *job = queue->front;
-  if (!job || !vm_tick(vm, 1)) return false;
-  queue->front = job->next;
-  run_reaction(vm, job);
-  return true;
-}
-
-static Value run_all_jobs(Vm *vm, const Call *call) {
-  (void)call;
-  while (run_next_job(vm)) continue;
-  JobQueue *queue = changed_data(vm, vm->intrinsics[INTRINSIC_PROMISE_PROTOTYPE]);
-  *queue = (JobQueue){.runner = queue->runner};
-  return UNDEFINED;
+  if (is_object(derived)) (fulfilled ? promise_resolve : promise_reject)(vm, as_object(derived), result);
 }
 
 static Object *as_pending(Vm *vm, Object *promise) {
@@ -127,17 +108,28 @@ static void run_executor(Vm *vm, Object *promise, Value executor, Value self) {
   }
 }
 
+static void follow_thenable(Vm *vm, const Job *job) {
+  Value thenable = job->operands[SOURCE];
+  Object *promise = as_object(job->operands[DERIVED]);
+  if (is_kind(thenable, OBJECT_PROMISE)) {
+    promise_react(vm, thenable, UNDEFINED, UNDEFINED, promise);
+  } else {
+    run_executor(vm, promise, job->operands[THEN], thenable);
+  }
+}
+
 void promise_resolve(Vm *vm, Object *promise, Value value) {
-  if (is_kind(value, OBJECT_PROMISE)) {
-    promise_react(vm, value, UNDEFINED, UNDEFINED, promise);
+  bool is_promise = is_kind(value, OBJECT_PROMISE);
+  Value then = is_object(value) && !is_promise ? vm_get(vm, value, name_key(NAME_THEN)) : UNDEFINED;
+  if (!is_promise && !is_kind(then, OBJECT_FUNCTION)) {
+    settle(vm, promise, FULFILLED, value);
     return;
   }
-  Value then = is_object(value) ? vm_get(vm, value, name_key(NAME_THEN)) : UNDEFINED;
-  if (is_kind(then, OBJECT_FUNCTION)) {
-    run_executor(vm, promise, then, value);
-  } else {
-    settle(vm, promise, FULFILLED, value);
-  }
+  Job job = job_follow_up(vm, follow_thenable);
+  job.operands[SOURCE] = value;
+  job.operands[DERIVED] = object_value(promise);
+  job.operands[THEN] = then;
+  job_enqueue(vm, QUEUE_MICROTASK, job);
 }
 
 void promise_reject(Vm *vm, Object *promise, Value reason) { settle(vm, promise, REJECTED, reason); }
@@ -151,24 +143,22 @@ Value promise_settled(Vm *vm, Value value, bool rejected) {
 }
 
 void promise_react(Vm *vm, Value value, Value on_fulfilled, Value on_rejected, Object *derived) {
-  Object *source = as_object(promise_settled(vm, value, false));
-  Reaction reaction = {NULL, source, derived, on_fulfilled, on_rejected};
-  if (((const Promise *)source->data)->state != PENDING) {
-    enqueue(vm, reaction);
-    return;
-  }
-  Promise *promise = changed_data(vm, source);
-  promise->waiting = prepend(vm, reaction, promise->waiting);
+  Job job = job_follow_up(vm, run_reaction);
+  job.operands[SOURCE] = promise_settled(vm, value, false);
+  job.operands[DERIVED] = derived ? object_value(derived) : UNDEFINED;
+  job.operands[ON_FULFILLED] = on_fulfilled;
+  job.operands[ON_REJECTED] = on_rejected;
+  promise_enqueue_after(vm, job.operands[SOURCE], job);
 }
+
+static bool is_settled(const void *promise) { return promise_of_object(promise)->state != PENDING; }
 
 Value promise_await(Vm *vm, Value value) {
   value = resolved(value);
   if (!is_object(value)) return value;
   const Object *object = as_object(promise_settled(vm, value, false));
-  while (((const Promise *)object->data)->state == PENDING) {
-    if (!run_next_job(vm) && !await_release(vm))
-      return unknown_new(&vm->heap, TYPE_ANY, vm_fresh_seed(vm, OBJECT_PROMISE));
-  }
+  if (!is_settled(object) && !jobs_run_until(vm, is_settled, object))
+    return unknown_new(&vm->heap, TYPE_ANY, vm_fresh_seed(vm, OBJECT_PROMISE));
   const Promise *promise = object->data;
   if (promise->state == FULFILLED) return resolved(promise->result);
   vm_throw(vm, promise->result);
@@ -254,8 +244,6 @@ void install_promise(Vm *vm) {
       {"withResolvers", promise_with_resolvers, 0, 0},
   };
   Object *prototype = vm->intrinsics[INTRINSIC_PROMISE_PROTOTYPE];
-  JobQueue *queue = object_add_data(&vm->heap, prototype, sizeof *queue);
-  queue->runner = new_bound_native(vm, run_all_jobs, 0, UNDEFINED);
   install_methods(vm, prototype, methods, COUNT_OF(methods));
   install_tag(vm, prototype, "Promise");
   Object *promise = install_class(vm, &constructor, prototype);

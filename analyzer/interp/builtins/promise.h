@@ -1,5 +1,4 @@
-// Promises. Reactions wait in a queue, in the language's order, until the running code has finished or an
-// `await` needs their result.
+// Promises. Their reactions are jobs of the event loop.
 #pragma once
 #include "interp/vm.h"
 
@@ -10,5 +9,10 @@ void promise_reject(Vm *vm, Object *promise, Value reason);
 // Calls one of the handlers once `value` has settled, and resolves `derived` with the result, unless it is
 // NULL.
 void promise_react(Vm *vm, Value value, Value on_fulfilled, Value on_rejected, Object *derived);
+// Makes `job` a microtask once `value` has settled: at once, if it is no promise.
+void promise_enqueue_after(Vm *vm, Value value, Job job);
+// The async call that will settle a promise; NULL for any other value.
+Waiter *promise_producer(Value value);
+void promise_set_producer(Object *promise, Waiter *producer);
 
 void install_promise_combinators(Vm *vm, Object *constructor);
