@@ -3,6 +3,8 @@
 
 static bool blame_class(Causes *causes, Victim victim) {
   const Step *creation = step_creation(causes->facts, victim.step);
+  // An object whose prototype is unknown has no root, and no class to blame.
+  if (creation->root == NONE) return false;
   Place definition = causes->facts->roots.items[creation->root].definition;
   // A factory whose classes have different fields is how a family is declared.
   const Kind *kind = history_kind(&causes->histories, victim.step);
