@@ -38,6 +38,8 @@ shapelint_library(cli     FOLDER analyzer/cli     USES profile verify lsp report
 
 if(SHAPELINT_SANITIZE)
   target_compile_definitions(base PUBLIC SHAPELINT_SANITIZE)
+elseif(SHAPELINT_SANITIZE_THREADS)
+  target_compile_definitions(base PUBLIC SHAPELINT_SANITIZE_THREADS)
 endif()
 
 include(cmake/manuals.cmake)

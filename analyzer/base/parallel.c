@@ -7,10 +7,12 @@
 #include <unistd.h>
 
 #include "base/arena.h"
+#include "base/fault.h"
 
 typedef struct {
   ParallelJob *job;
   void *context;
+  const char *activity; // The caller's, for a job that names none of its own.
   uint32_t count;
   atomic_uint next;
 } Queue;
@@ -21,12 +23,17 @@ typedef struct {
   pthread_t thread;
 } Worker;
 
-static void *work(void *argument) {
+static void work(void *argument) {
   const Worker *worker = argument;
   Queue *queue = worker->queue;
   for (uint32_t index; (index = atomic_fetch_add(&queue->next, 1)) < queue->count;) {
+    fault_set_activity("%s", queue->activity);
     queue->job(queue->context, index, worker->number);
   }
+}
+
+static void *start_worker(void *worker) {
+  fault_guard_thread(work, worker);
   return NULL;
 }
 
@@ -35,7 +42,7 @@ void parallel_for(uint32_t threads, uint32_t count, ParallelJob *job, void *cont
   if (threads > count) threads = count;
   if (threads == 0) threads = 1;
   Arena arena = {0};
-  Queue queue = {.job = job, .context = context, .count = count};
+  Queue queue = {.job = job, .context = context, .activity = fault_activity(), .count = count};
   Worker *workers = ARENA_ARRAY(&arena, Worker, threads);
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
@@ -44,7 +51,7 @@ void parallel_for(uint32_t threads, uint32_t count, ParallelJob *job, void *cont
   for (; started < threads; started++) {
     workers[started] = (Worker){.queue = &queue, .number = started};
     // Under a memory limit fewer threads start, and those take all the jobs.
-    if (pthread_create(&workers[started].thread, &attributes, work, &workers[started]) != 0) break;
+    if (pthread_create(&workers[started].thread, &attributes, start_worker, &workers[started]) != 0) break;
   }
   if (started == 0) {
     (void)fputs("shapelint: cannot start a thread\n", stderr);

@@ -1,14 +1,35 @@
+#include "base/fault.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/platform.h"
 
+typedef struct {
+  const char *const *words;
+  uint32_t count;
+  Status status;
+} Invocation;
+
+// What an internal error names, unless it happens in work on particular files.
+static void note_command(Arena *arena, const Invocation *invocation) {
+  Buffer command = {.arena = arena};
+  for (uint32_t i = 0; i < invocation->count; i++) buffer_format(&command, " %s", invocation->words[i]);
+  fault_set_activity("running `shapelint%s`", buffer_string(&command));
+}
+
+static void run(void *context) {
+  Invocation *invocation = context;
+  Arguments arguments = {0};
+  note_command(&arguments.arena, invocation);
+  if (arguments_parse(&arguments, invocation->words, invocation->count))
+    invocation->status = command_run(&arguments);
+  if (!output_finish_standard()) invocation->status = STATUS_FAILED;
+  arena_free(&arguments.arena);
+}
+
 int main(int count, char **words) {
   platform_start();
-  Arguments arguments = {0};
-  Status status = STATUS_FAILED;
-  if (arguments_parse(&arguments, (const char *const *)words + 1, (uint32_t)count - 1))
-    status = command_run(&arguments);
-  if (!output_finish_standard()) status = STATUS_FAILED;
-  arena_free(&arguments.arena);
-  return (int)status;
+  fault_install_handlers();
+  Invocation invocation = {(const char *const *)words + 1, (uint32_t)count - 1, STATUS_FAILED};
+  fault_guard_thread(run, &invocation);
+  return (int)invocation.status;
 }

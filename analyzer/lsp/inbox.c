@@ -7,6 +7,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/fault.h"
+
 enum { MAX_MESSAGE_SIZE = 256 << 20, MAX_HEADER_LENGTH = 1024, ESCAPE_LENGTH = 6 };
 
 struct Inbox {
@@ -125,8 +127,9 @@ bool letter_is_exit(const Letter *letter) {
   return method && strcmp(method, "exit") == 0;
 }
 
-static void *read_letters(void *context) {
+static void read_letters(void *context) {
   Inbox *inbox = context;
+  fault_set_activity("reading a message from the editor");
   for (bool is_last = false; !is_last;) {
     Arena arena = {0};
     Letter letter = read_letter(inbox, &arena);
@@ -137,6 +140,10 @@ static void *read_letters(void *context) {
     pthread_cond_signal(&inbox->changed);
     pthread_mutex_unlock(&inbox->lock);
   }
+}
+
+static void *start_thread(void *inbox) {
+  fault_guard_thread(read_letters, inbox);
   return NULL;
 }
 
@@ -146,7 +153,7 @@ Inbox *inbox_open(void) {
   inbox->arena = arena;
   pthread_mutex_init(&inbox->lock, NULL);
   pthread_cond_init(&inbox->changed, NULL);
-  if (pthread_create(&inbox->thread, NULL, read_letters, inbox) != 0) {
+  if (pthread_create(&inbox->thread, NULL, start_thread, inbox) != 0) {
     fputs("shapelint: cannot start a thread\n", stderr);
     _Exit(2);
   }

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "base/fault.h"
 #include "lsp/typing.h"
 
 void work_check(Job *job) {
@@ -41,11 +42,16 @@ Text job_copy(Job *job, Text text) {
   return (Text){arena_copy(&job->arena, text.bytes, text.length), text.length};
 }
 
-static void *run(void *context) {
+static void run(void *context) {
   Job *job = context;
+  fault_set_activity("working on %s for the editor", job->path ? job->path : "the workspace");
   job->work(job);
   job->is_done = true;
   inbox_wake(job->inbox);
+}
+
+static void *start_thread(void *job) {
+  fault_guard_thread(run, job);
   return NULL;
 }
 
@@ -57,7 +63,7 @@ void job_start(Job *job, Work *work, Inbox *inbox) {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, STACK_SIZE);
-  if (pthread_create(&job->thread, &attributes, run, job) != 0) {
+  if (pthread_create(&job->thread, &attributes, start_thread, job) != 0) {
     fputs("shapelint: cannot start a thread\n", stderr);
     _Exit(2);
   }

@@ -45,10 +45,10 @@ export function exec(command, args, { cwd = root, env = {}, input } = {}) {
   return { status, stdout, stderr };
 }
 
-/** Runs the program, with the options of `exec`. A sanitizer's report fails the test. */
+/** Runs the program, with the options of `exec`. An internal error or a sanitizer's report fails the test. */
 export function run(args, options) {
   const result = exec(program, args, options);
-  assert.doesNotMatch(result.stderr, /ERROR: \w+Sanitizer|: runtime error: /);
+  assert.doesNotMatch(result.stderr, /^shapelint: internal error|ERROR: \w+Sanitizer|: runtime error: /m);
   return result;
 }
 
