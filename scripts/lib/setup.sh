@@ -113,6 +113,14 @@ rebuild_program() {
 
 need_program() { program_is_fresh || exclusively rebuild_program; }
 
+rebuild_sanitized_program() {
+  need_build_tools
+  configure "$root/build-sanitize" -DSHAPELINT_SANITIZE=ON
+  compile "$root/build-sanitize" shapelint
+}
+
+need_sanitized_program() { exclusively rebuild_sanitized_program; }
+
 # need_node_modules FOLDER
 need_node_modules() {
   local installed=$1/node_modules/.installed-lock.json
