@@ -11,10 +11,13 @@ typedef struct {
                       // with no extension.
   const IrModule *ir; // NULL for a JSON file.
   Text json;
+  Text source; // What the spans of `ir` lie in, for `Function.prototype.toString`.
   const uint32_t
       *imports;     // For each of ir->requests, an index in Program.units; NONE if it is not among them.
   bool is_reported; // The user asked about it. The others run only when imported, and are not explored.
   bool is_test;
+  bool is_linked_by_node; // An ES module by its extension or its package's `type`, so `__esModule` means
+                          // nothing.
   bool is_entry; // The client may call its exports: a configured entry point, reported or not; where none are
                  // configured, each reported file.
   bool is_public;    // Its package.json offers it to other packages, by `main`, `module` or `exports`.
