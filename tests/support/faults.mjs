@@ -15,7 +15,7 @@ export function runWatched(program, args, { cwd, seconds }) {
   const limited = ['-c', `ulimit -c 0; ulimit -S -t ${seconds}; exec "$@"`, 'sh', program, ...args];
   const { status, signal, stdout, stderr, error } = spawnSync('sh', limited, {
     cwd,
-    env: { ...process.env, UBSAN_OPTIONS: 'print_stacktrace=1' },
+    env: { ...process.env, ASAN_OPTIONS: 'handle_abort=1', UBSAN_OPTIONS: 'print_stacktrace=1' },
     encoding: 'utf8',
     maxBuffer: 1 << 30,
     timeout: seconds * WAIT_FACTOR * 1000,
