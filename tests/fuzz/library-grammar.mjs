@@ -3,6 +3,7 @@
 //   $F function       $C constructor     $R something to call                  $M method of a builtin
 //   $S statements     $L loop body       $V variable that can be assigned      $G static builtin function
 //   $P parameters     $B function body, after $P                               $X class members
+//   $I a builtin's instance with one of its methods      $H a builtin prototype's method
 //   $v $f $c declare a new value, function or class, which is in scope after the template.
 // Only valid code can come of them: a template that needs a context is listed under it.
 
@@ -30,9 +31,26 @@ export const builtinHolders = words(`Object Reflect Array String Number Math JSO
 
 export const otherFunctions = words(`setTimeout setInterval setImmediate clearTimeout clearInterval clearImmediate
   queueMicrotask process.nextTick process.on structuredClone parseInt parseFloat String Number Boolean Array Object
-  console.log Buffer.from util.inherits util.promisify util.callbackify util.deprecate util.format`);
+  console.log Buffer.from util.inherits util.promisify util.callbackify util.deprecate util.format
+  Object.groupBy Map.groupBy Array.fromAsync Promise.withResolvers Iterator.from Emitter.once Emitter.call
+  Error.captureStackTrace`);
 
-export const otherMethods = words('on once off emit addListener removeAllListeners addEventListener next return throw');
+// An instance, and the methods that it has on some version of Node.
+export const instances = lines(`
+  [$A].values() next map filter take drop flatMap reduce toArray forEach some find
+  (function*(){yield*$O})() next return throw map toArray
+  'aba'.matchAll(/a/g) next
+  Reflect.construct(Set,[[$A]]) add delete clear forEach values union intersection difference isSubsetOf
+  Reflect.construct(Map,[[[$E,$E]]]) get set delete clear forEach entries
+  Reflect.construct(Emitter,[]) on once off emit prependListener removeAllListeners listeners eventNames
+  Reflect.construct(EventTarget,[]) addEventListener removeEventListener dispatchEvent
+  Reflect.construct(Date,[$E]) getTime setHours toISOString toJSON
+  Reflect.construct(ArrayBuffer,[$E]) slice resize transfer
+  Float64Array.of($A) set subarray slice fill map sort copyWithin
+  setTimeout($R,1) ref unref refresh hasRef close
+  Promise.resolve($E) then catch finally
+  /(?<x>a)|b/g exec test toString
+`).map(words);
 
 export const expressions = lines(`
   $O.$K
@@ -55,6 +73,11 @@ export const expressions = lines(`
   [$A].$M($A)
   [$A].$M($F, $E)
   'a,b'.$M($A)
+  $I($A)
+  $I($A)
+  $I.call($E, $A)
+  $H.call($E, $A)
+  $H.call($O, $F)
   $G($A)
   $G($O, $E, $E)
   $F
@@ -183,6 +206,8 @@ export const statements = lines(`
   Object.defineProperty($O, '$K', { get: $R, configurable: true });
   $O.on('a', $R); $O.emit('a', $A);
   clearTimeout(setTimeout($R, 1));
+  { const list = [$A]; list.$M(() => { list.$M($A); list.length = $E; return $E; }, $E); }
+  { const record = { get a() { delete record.b; record[$E] = 1; }, b: $E, c: $E }; $G(record, record, $E); }
 `);
 
 export const inContext = {

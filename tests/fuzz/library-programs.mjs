@@ -25,10 +25,10 @@ const staticFunctions = grammar.builtinHolders
   .map((holder) => functionsOf(Reflect.get(globalThis, holder)).map((name) => `${holder}.${name}`))
   .concat([grammar.otherFunctions])
   .filter((names) => names.length > 0);
-const methods = grammar.builtinHolders
-  .map((holder) => functionsOf(Reflect.get(globalThis, holder).prototype))
-  .concat([grammar.otherMethods, functionsOf(Array.prototype)])
-  .filter((names) => names.length > 0);
+// Arrays have the most to go wrong, so they count thrice.
+const prototypes = [...grammar.builtinHolders, 'Array', 'Array']
+  .map((holder) => ({ holder, methods: functionsOf(Reflect.get(globalThis, holder).prototype) }))
+  .filter(({ methods }) => methods.length > 0);
 
 /**
  * @param {Scope} scope
@@ -139,7 +139,15 @@ class Writer {
       case 'F': return this.expand(this.pick(grammar.functions), scope);
       case 'R': return scope.depth < MAX_DEPTH && !this.below(4) ? this.fill('F', scope) : this.recent(scope.functions);
       case 'C': return this.below(4) ? this.recent(scope.classes) : this.pick(grammar.builtinClasses);
-      case 'M': return this.pick(this.pick(methods));
+      case 'M': return this.pick(this.pick(prototypes).methods);
+      case 'H': {
+        const { holder, methods } = this.pick(prototypes);
+        return `${holder}.prototype.${this.pick(methods)}`;
+      }
+      case 'I': {
+        const [instance = '', ...methods] = this.pick(grammar.instances);
+        return `${this.expand(instance, scope)}.${this.pick(methods)}`;
+      }
       case 'G': return this.pick(this.pick(staticFunctions));
       case 'S': return this.block(nested(scope));
       case 'L': return this.block({ ...nested(scope), contexts: [...scope.contexts, 'loop'] });
