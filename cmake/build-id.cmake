@@ -11,7 +11,7 @@ if(CMAKE_SCRIPT_MODE_FILE)
   return()
 endif()
 
-set(patterns cmake/*.cmake cmake/*.c)
+set(patterns cmake/*.cmake cmake/*.c cmake/*.patch)
 foreach(folder analyzer rules shapemodel)
   list(APPEND patterns ${folder}/*.c ${folder}/*.h ${folder}/*.def)
 endforeach()

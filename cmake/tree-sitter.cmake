@@ -9,62 +9,35 @@ npm_source(tree-sitter-typescript 0.23.2
   0fdf63c35930a75885145d75ee63cb879da2d49db9bfe454bd8e60b08ba778a1 typescript)
 set(runtime "${runtime_package}/vendor/tree-sitter/lib")
 
-# The grammars' hand-written scanners are compiled from copies with a few faults put right.
+# The scanners and the parser are compiled from copies, to which tree-sitter/*.patch are applied in order. The
+# hashes above fix the text, so the patches carry no context.
+find_program(PATCH patch REQUIRED)
 set(patched "${PROJECT_BINARY_DIR}/generated/scanners")
+set(staging "${patched}/staging")
+file(REMOVE_RECURSE "${staging}")
+file(MAKE_DIRECTORY "${staging}/common" "${patched}/common")
+file(COPY_FILE "${javascript}/src/scanner.c" "${staging}/javascript.c")
+file(COPY_FILE "${typescript}/common/scanner.h" "${staging}/common/scanner.h")
+file(COPY_FILE "${runtime}/src/parser.c" "${staging}/patched_parser.c")
 
-function(replace_in_source variable old new)
-  string(FIND "${${variable}}" "${old}" found)
-  if(found EQUAL -1)
-    message(FATAL_ERROR "Tree-sitter's source no longer holds: ${old}")
+file(GLOB patches CONFIGURE_DEPENDS "${CMAKE_CURRENT_LIST_DIR}/tree-sitter/*.patch")
+list(SORT patches COMPARE NATURAL)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${patches})
+foreach(patch IN LISTS patches)
+  execute_process(COMMAND "${PATCH}" -p0 --force --input "${patch}" WORKING_DIRECTORY "${staging}"
+                  RESULT_VARIABLE failed OUTPUT_VARIABLE log ERROR_VARIABLE log)
+  if(failed)
+    message(FATAL_ERROR "${patch} does not apply:\n${log}")
   endif()
-  string(REPLACE "${old}" "${new}" result "${${variable}}")
-  set(${variable} "${result}" PARENT_SCOPE)
-endfunction()
+endforeach()
 
-function(write_patched variable path)
-  file(WRITE "${patched}/${path}.new" "${${variable}}")
-  file(COPY_FILE "${patched}/${path}.new" "${patched}/${path}" ONLY_IF_DIFFERENT)
-endfunction()
-
-# `no_operator` is the scanner's own test for a place where no binary operator can come next.
-function(write_scanner variable path no_operator)
-  # A line may start with a name such as `in_range`, or with a member named `in`.
-  set(next "lexer->lookahead")
-  replace_in_source(${variable} "!iswalpha(${next})"
-    "!(iswalnum(${next}) || ${next} == '_' || ${next} == '$' || (${no_operator} && !iswspace(${next})))")
-  # JSX text may hold a bare `&`.
-  replace_in_source(${variable} "lexer->lookahead != '&'" "true")
-  write_patched(${variable} ${path})
-endfunction()
-
-# Where no operator can follow, a line that starts with one of these starts a member: `*generate() {}`,
-# `[key] = 1`, or the call signature `<T>(x: T): T`.
-file(READ "${javascript}/src/scanner.c" scanner)
-replace_in_source(scanner "case '*':" "")
-replace_in_source(scanner "case '[':" "")
-replace_in_source(scanner "case ',':" "case '*': case '[': return comment_condition; case ',':")
-write_scanner(scanner javascript.c comment_condition)
-
-file(READ "${typescript}/common/scanner.h" scanner)
-replace_in_source(scanner "case '*':" "")
-replace_in_source(scanner "case '<':" "")
-replace_in_source(scanner "case '(':" "case '(': case '*': case '<':")
-# `a?.5:1` is a conditional.
-replace_in_source(scanner "lexer->lookahead == '?' || lexer->lookahead == '.'" "lexer->lookahead == '?'")
-write_scanner(scanner common/scanner.h "!valid_symbols[LOGICAL_OR]")
+# A file that comes out the same keeps its date, and is not compiled again.
+foreach(path javascript.c common/scanner.h patched_parser.c)
+  file(COPY_FILE "${staging}/${path}" "${patched}/${path}" ONLY_IF_DIFFERENT)
+endforeach()
 foreach(dialect typescript tsx)
   configure_file("${typescript}/${dialect}/src/scanner.c" "${patched}/${dialect}/src/scanner.c" COPYONLY)
 endforeach()
-
-# The parser calls short cuts in tree-sitter/runtime.c, and does not balance a tree that will never be edited.
-file(READ "${runtime}/src/parser.c" parser)
-set(reduction "bool end_of_non_terminal_extra = lookahead.ptr == NULL;")
-replace_in_source(parser "${reduction}" "${reduction}
-  if (!is_fragile && lookahead.ptr && reduce_in_place(self, action)) { last_reduction_version = version; break; }")
-replace_in_source(parser "ts_stack_push(self->stack, version, subtree_to_push, !is_leaf, state)"
-  "push(self->stack, version, subtree_to_push, state)")
-replace_in_source(parser "!ts_parser__balance_subtree(self)" "false")
-write_patched(parser patched_parser.c)
 
 add_library(tree_sitter STATIC
   "${CMAKE_CURRENT_LIST_DIR}/tree-sitter/runtime.c"
