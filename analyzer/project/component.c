@@ -4,6 +4,9 @@
 
 #include "project/path.h"
 
+// The search for the end of a tag such as `<br>` costs a pass over the file.
+enum { MAX_UNCLOSED_TAGS = 32 };
+
 typedef struct {
   Text text;
   uint32_t at;
@@ -93,23 +96,59 @@ static void read_script(Cursor *cursor, char *code, ComponentScripts *scripts) {
   code[end + 1] = ';';
 }
 
+static bool at_tag(const Cursor *cursor) {
+  return peek(cursor) == '<' && cursor->at + 1 < cursor->text.length &&
+         isalpha((uint8_t)cursor->text.bytes[cursor->at + 1]);
+}
+
+// The content of a block such as `<docs>` is text, to its closing tag. False if there is none.
+static bool skip_block_content(Cursor *cursor, Text name) {
+  for (Cursor end = *cursor; !at_end(&end);) {
+    skip_past(&end, "</");
+    if (!text_equal(take_until(&end, " \t\r\n<>"), name)) continue;
+    *cursor = end;
+    return true;
+  }
+  return false;
+}
+
+// An interpolation may hold what looks like markup.
+static void skip_interpolation(Cursor *cursor) {
+  Cursor end = *cursor;
+  take_until(&end, "{}");
+  if (accept(&end, "}}")) *cursor = end;
+}
+
 ComponentScripts component_scripts(Arena *arena, Text component) {
   char *code = arena_alloc(arena, (size_t)component.length + 1);
   memset(code, ' ', component.length);
   ComponentScripts scripts = {.code = {code, component.length}, .language = LANGUAGE_JAVASCRIPT};
   Cursor cursor = {.text = component};
   uint32_t templates = 0; // Scripts inside markup are the page's, not the component's.
+  uint32_t unclosed = 0;
   while (!at_end(&cursor)) {
     if (accept(&cursor, "<!--")) {
       skip_past(&cursor, "-->");
     } else if (accept_tag(&cursor, "<template") || accept_tag(&cursor, "<svelte:head")) {
-      templates += !read_attributes(&cursor).closes_itself;
+      Tag tag = read_attributes(&cursor);
+      bool is_html = tag.lang.length == 0 || text_is(tag.lang, "html");
+      if (!tag.closes_itself && !is_html && templates == 0) {
+        skip_past(&cursor, "</template");
+      } else {
+        templates += !tag.closes_itself;
+      }
     } else if (accept_tag(&cursor, "</template") || accept_tag(&cursor, "</svelte:head")) {
       templates -= templates > 0;
     } else if (templates == 0 && accept_tag(&cursor, "<style")) {
       if (!read_attributes(&cursor).closes_itself) skip_past(&cursor, "</style");
     } else if (templates == 0 && accept_tag(&cursor, "<script")) {
       read_script(&cursor, code, &scripts);
+    } else if (templates > 0 && accept(&cursor, "{{")) {
+      skip_interpolation(&cursor);
+    } else if (at_tag(&cursor) && accept(&cursor, "<")) {
+      Text name = take_until(&cursor, " \t\r\n/>");
+      bool opens_block = !read_attributes(&cursor).closes_itself && templates == 0;
+      if (opens_block && unclosed < MAX_UNCLOSED_TAGS) unclosed += !skip_block_content(&cursor, name);
     } else {
       cursor.at++;
     }

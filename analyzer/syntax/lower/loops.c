@@ -1,5 +1,6 @@
 // Every loop is LOOP_ENTER, LOOP_HEAD, its test and body, and one backward JUMP.
 #include "syntax/lower/lower.h"
+#include "syntax/tree/scan.h"
 
 typedef struct {
   Span span;
@@ -70,6 +71,13 @@ static void add_iteration(Frame *f, uint32_t start, uint32_t iterator) {
   vec_push(f->tree->arena, &f->code.iterations, (IrIteration){start, ir_position(&f->code), iterator});
 }
 
+// The flag may also come from `await using`.
+static bool is_for_await(const Frame *f, const Node *node) {
+  Text source = f->tree->source;
+  return node->flags & IS_ASYNC &&
+         byte_at(source, skip_trivia(source, word_at(source, node->span.start).end)) != '(';
+}
+
 static void lower_for_each(Frame *f, const Node *node) {
   const Node *target = node->first;
   const Node *subject = target->next;
@@ -87,7 +95,7 @@ static void lower_for_each(Frame *f, const Node *node) {
   if (value == NONE) value = temporary(f);
   emit(f, subject->span, OP_NEXT, value, iterator, loop.exit);
   uint32_t start = ir_position(&f->code);
-  if (node->flags & IS_ASYNC && !(node->flags & IS_USING)) emit(f, subject->span, OP_AWAIT, value, value, 0);
+  if (is_for_await(f, node)) emit(f, subject->span, OP_AWAIT, value, value, 0);
   assign_target(f, target->span, target, value);
   lower_statement(f, node->last);
   end_scope(f, target->span, node->scope);

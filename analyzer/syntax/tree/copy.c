@@ -1,6 +1,7 @@
 #include "syntax/tree/copy.h"
 
 #include "syntax/tree/literal.h"
+#include "syntax/tree/misreadings.h"
 #include "syntax/tree/normalise.h"
 #include "syntax/tree/parser_runtime.h"
 #include "syntax/tree/respell.h"
@@ -10,6 +11,7 @@ typedef struct {
   Node *node;
   const SymbolInfo *info;
   bool expects_element; // In an array, after `[` or a comma.
+  const Node *function; // The innermost function or method around it, or NULL.
 } Open;
 
 typedef struct {
@@ -54,7 +56,8 @@ static void add_token(Copier *copier, const SymbolInfo *info, TSNode parsed) {
   Tree *tree = copier->tree;
   Open *open = vec_last(&copier->open);
   Node *parent = open->node;
-  parent->flags |= info->flags;
+  bool is_respelt_let = info->flags == IS_VAR && tree->source.bytes[ts_node_start_byte(parsed)] == 'l';
+  parent->flags |= is_respelt_let ? IS_LEXICAL : info->flags;
   if (info->op != OP_UNDEFINED) parent->op = info->op;
   if (info->flags == IS_LEXICAL) parent->flags |= respelt_using(tree->source, span_of(parsed));
   switch (parent->kind) {
@@ -66,6 +69,9 @@ static void add_token(Copier *copier, const SymbolInfo *info, TSNode parsed) {
       if (!text_is(tree_text(tree, span_of(parsed)), ",")) break;
       if (open->expects_element) node_append(parent, node_new(tree, NODE_HOLE, span_of(parsed)));
       open->expects_element = true;
+      break;
+    case NODE_MEMBER: // In a decorator, `?.` is respelt as `.`.
+      if (parent->first && tree->source.bytes[parent->first->span.end] == '?') parent->flags |= IS_OPTIONAL;
       break;
     case NODE_BLOCK: parent->span.end = ts_node_end_byte(parsed); break; // Not past an implied semicolon.
     case NODE_SPECIFIER:
@@ -114,7 +120,43 @@ static void close_node(Copier *copier) {
     *node = (Node){.kind = NODE_ERROR, .span = node->span, .name = NONE};
   }
   outer->expects_element = false;
+  check_node(copier->tree, &copier->flaws, node);
   normalise_into(copier->tree, &copier->flaws, outer->node, node);
+}
+
+static bool starts_loop_head(const Copier *copier, uint32_t start) {
+  const Open *open = vec_last(&copier->open);
+  return open->node->kind == NODE_SUBSCRIPT && open->node->span.start == start &&
+         open[-1].node->kind == NODE_FOR_EACH && !open[-1].node->first;
+}
+
+// Inside an error, the function around a word is not known.
+static void check_word(Copier *copier, const Node *node, const Node *function) {
+  if (node->kind == NODE_IDENTIFIER) {
+    check_await_name(copier->tree, &copier->flaws, node->span, function);
+    if (starts_loop_head(copier, node->span.start)) check_let_name(copier->tree, &copier->flaws, node->span);
+  } else if ((node->kind == NODE_AWAIT || node->kind == NODE_YIELD) && !copier->has_errors) {
+    check_operator_word(copier->tree, &copier->flaws, node, function);
+  }
+}
+
+// For a token, or for a type that is erased.
+static void check_erased(Copier *copier, TSNode parsed) {
+  NodeKind parent = vec_last(&copier->open)->node->kind;
+  if (parent != NODE_BINARY && !copier->has_errors) return;
+  Span span = span_of(parsed);
+  const char *bytes = copier->tree->source.bytes;
+  if (span.start == 0 || span.start == span.end || bytes[span.start] != '<') return;
+  bool follows_operand = is_word_byte(bytes[span.start - 1]) || bytes[span.start - 1] == ')';
+  if (parent == NODE_BINARY || (follows_operand && (parent == NODE_BROKEN || parent == NODE_WRAPPER)))
+    check_angle_bracket(copier->tree, &copier->flaws, span.start, !ts_node_is_named(parsed));
+}
+
+// A method's key and decorators run outside it.
+static const Node *function_around(const Open *outer, NodeKind kind) {
+  bool is_code = kind == NODE_BLOCK || kind == NODE_PARAMETERS;
+  bool enters = outer->node->kind == NODE_FUNCTION || (outer->node->kind == NODE_METHOD && is_code);
+  return enters ? outer->node : outer->function;
 }
 
 // Whether it opened a node, which close_node must end.
@@ -124,8 +166,10 @@ static bool open_node(Copier *copier, TSNode parsed, bool *enters) {
   *enters = is_worth_entering(copier, info, parsed);
   if (info->kind == NODE_COMMENT) {
     add_comment(copier, span_of(parsed));
+    if (copier->has_errors) check_comment(copier->tree, &copier->flaws, span_of(parsed));
     return false;
   }
+  if (info->kind == NODE_ERASED && tree_is_typescript(copier->tree)) check_erased(copier, parsed);
   if (info->kind == NODE_ERASED && !ts_node_is_named(parsed)) {
     add_token(copier, info, parsed);
     return false;
@@ -134,7 +178,9 @@ static bool open_node(Copier *copier, TSNode parsed, bool *enters) {
   Node *node = node_new(copier->tree, info->kind, span_of(parsed));
   node->flags = info->flags;
   if (copier->has_errors && ts_node_is_missing(parsed)) node->flags |= IS_DAMAGED;
-  vec_push(copier->tree->arena, &copier->open, (Open){node, info, true});
+  const Node *function = function_around(vec_last(&copier->open), node->kind);
+  check_word(copier, node, function);
+  vec_push(copier->tree->arena, &copier->open, (Open){node, info, true, function});
   return true;
 }
 
@@ -157,7 +203,7 @@ Flaws tree_copy(Tree *tree, const TSTree *parsed) {
   copier.infos = ARENA_ARRAY(tree->arena, const SymbolInfo *, copier.symbol_count);
   copier.has_directives = text_contains(tree->source, "shapelint-");
   tree->root = node_new(tree, NODE_PROGRAM, (Span){0, tree->source.length});
-  vec_push(tree->arena, &copier.open, (Open){tree->root, symbol_info("program", true), false});
+  vec_push(tree->arena, &copier.open, (Open){tree->root, symbol_info("program", true), false, NULL});
 
   parsed_walk(parsed, &(ParsedVisitor){&copier, meet, leave});
   // The token that is missing may be one that the walk does not show.

@@ -4,9 +4,15 @@
 
 #include "syntax/tree/node.h"
 
+// `text`, then spaces to the end of the span.
 typedef struct {
-  Vec(IrProblem) errors; // The innermost and the outermost alike, in source order.
-  IdVec arrow_ends;      // Where the grammar ran an arrow function's block into the next statement.
+  Span span;
+  const char *text;
+} Respelling;
+
+typedef struct {
+  Vec(IrProblem) errors;       // The innermost and the outermost alike, in source order.
+  Vec(Respelling) respellings; // What would put the grammar's misreadings right.
   bool is_too_deep;
 } Flaws;
 

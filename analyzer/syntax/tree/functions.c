@@ -37,7 +37,20 @@ Node *normalise_function(Tree *tree, Node *node) {
   const Node *parameters = is_named ? node->first->next : node->first;
   if (parameters->kind != NODE_PARAMETERS || parameters->next != node->last) return node_break(node);
   if (node->flags & IS_DECLARATION && !is_named) return node_break(node);
-  if (node->last->kind == NODE_BLOCK) node->span.end = node->last->span.end;
+  normalise_braces(tree, node->last);
+  bool ends_in_arrow = (node->last->flags & (IS_ARROW | IS_PARENTHESISED)) == IS_ARROW;
+  if (node->last->kind == NODE_BLOCK || ends_in_arrow) node->span.end = node->last->span.end;
+  return node;
+}
+
+// ` @(a)` was respelt as the call `@_(a)`.
+Node *normalise_decorator(Tree *tree, Node *node) {
+  if (tree->source.bytes[node->span.start] == '@') return node;
+  node->span.start++;
+  Node *arguments = node_shift(node)->last;
+  if (!arguments || arguments->kind != NODE_ARGUMENTS || !arguments->first) return NULL;
+  arguments->kind = NODE_SEQUENCE;
+  node_append(node, arguments->first->next ? arguments : arguments->first);
   return node;
 }
 

@@ -13,11 +13,7 @@ static Node *element_type(Tree *tree, Node *tag) {
   if (base->name == NONE) return type;
   Text text = tree_name_text(tree, base->name);
   bool is_intrinsic = (text.bytes[0] >= 'a' && text.bytes[0] <= 'z') || memchr(text.bytes, '-', text.length);
-  if (text_is(text, "this")) {
-    base->kind = NODE_THIS;
-  } else if (base == type && (is_intrinsic || kind == NODE_NAME)) {
-    base->kind = NODE_STRING;
-  }
+  if (base == type && (is_intrinsic || kind == NODE_NAME)) base->kind = NODE_STRING;
   return type;
 }
 

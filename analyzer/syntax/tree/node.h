@@ -103,6 +103,7 @@ typedef enum {
   NODE_BROKEN,      // Tree-sitter's ERROR.
   NODE_PARENTHESES, // Replaced by its first child.
   NODE_WRAPPER,     // The same, but leaving no trace.
+  NODE_CAST,        // The same, for `as` and `satisfies`.
   NODE_GROUP,       // Replaced by all its children.
   NODE_MODIFIER,    // Gives its parent flags.
   NODE_SHORTHAND,

@@ -1,9 +1,25 @@
 #include "syntax/tree/normalise.h"
 
-#include "syntax/tree/literal.h"
+#include "syntax/tree/scan.h"
 
 Node *node_break(Node *node) {
   *node = (Node){.kind = NODE_ERROR, .span = node->span, .name = NONE};
+  return node;
+}
+
+// In the name of a JSX tag, `this` comes as an identifier.
+static Node *read_identifier(Tree *tree, Node *node) {
+  if (text_is(tree_text(tree, node->span), "this")) {
+    node->kind = NODE_THIS;
+  } else {
+    node->name = literal_cooked(tree, node->span);
+  }
+  return node;
+}
+
+// An `await` may have been respelt as `void`.
+static Node *read_unary(const Tree *tree, Node *node) {
+  if (tree->source.bytes[node->span.start] == 'a') node->kind = NODE_AWAIT;
   return node;
 }
 
@@ -54,9 +70,35 @@ static Node *expand_shorthand_default(Tree *tree, Node *node) {
   return node_of(tree, NODE_PAIR, node->span, key, node);
 }
 
+static bool is_misread_block(const Node *node) {
+  if (node->kind != NODE_OBJECT || node->flags & IS_PARENTHESISED) return false;
+  const Node *pair = node->first;
+  return pair && !pair->next && pair->kind == NODE_PAIR && pair->first->kind == NODE_NAME &&
+         !(pair->flags & IS_SHORTHAND);
+}
+
+// `{ a: b }` holds a label.
+Node *normalise_braces(Tree *tree, Node *node) {
+  // A cast such as `<T>{ a: b }` left no trace, but for the text.
+  if (byte_before(tree->source, node->span.start) == '>' &&
+      byte_at(tree->source, spaces_start(tree->source, node->span.start) - 2) != '=')
+    return node;
+  for (Node *block = node; is_misread_block(block); block = block->first->last) {
+    Node *labelled = block->first;
+    block->kind = NODE_BLOCK;
+    labelled->kind = NODE_LABELLED;
+    if (is_misread_block(labelled->last)) continue;
+    Node *label = node_shift(labelled), *value = node_shift(labelled);
+    node_append(labelled, label);
+    node_append(labelled, node_of(tree, NODE_EXPRESSION_STATEMENT, value->span, value, NULL));
+  }
+  return node;
+}
+
 // The TypeScript grammars take a namespace for an expression.
-static Node *normalise_statement(Node *node) {
-  return node->first->kind == NODE_NAMESPACE || node->first->kind == NODE_EMPTY ? node->first : node;
+static Node *normalise_statement(Tree *tree, Node *node) {
+  NodeKind kind = normalise_braces(tree, node->first)->kind;
+  return kind == NODE_NAMESPACE || kind == NODE_EMPTY || kind == NODE_BLOCK ? node->first : node;
 }
 
 static bool holds_statements(const Node *node) {
@@ -88,7 +130,7 @@ static void salvage(Node *parent, Node *error) {
 
 static Node *rewrite(Tree *tree, Flaws *flaws, Node *parent, Node *node) {
   switch (node->kind) {
-    case NODE_IDENTIFIER:
+    case NODE_IDENTIFIER: return read_identifier(tree, node);
     case NODE_NAME:
     case NODE_PRIVATE_NAME: node->name = literal_cooked(tree, node->span); return node;
     case NODE_NUMBER: return read_number(tree, node);
@@ -99,12 +141,16 @@ static Node *rewrite(Tree *tree, Flaws *flaws, Node *parent, Node *node) {
     case NODE_SHORTHAND_DEFAULT: return expand_shorthand_default(tree, node);
     case NODE_PARENTHESES: node->first->flags |= IS_PARENTHESISED; return node->first;
     case NODE_WRAPPER: return node->first;
+    case NODE_NEW: return normalise_new(node);
+    case NODE_CAST: return normalise_cast(node);
+    case NODE_UNARY: return read_unary(tree, node);
+    case NODE_DECORATOR: return normalise_decorator(tree, node);
     case NODE_BINARY:
     case NODE_MEMBER:
     case NODE_SUBSCRIPT:
     case NODE_CALL:
-    case NODE_UPDATE: return normalise_precedence(tree, flaws, node);
-    case NODE_EXPRESSION_STATEMENT: return normalise_statement(node);
+    case NODE_UPDATE: return normalise_precedence(flaws, node);
+    case NODE_EXPRESSION_STATEMENT: return normalise_statement(tree, node);
     case NODE_FUNCTION: return normalise_function(tree, node);
     case NODE_PARAMETER: return normalise_parameter(tree, node);
     case NODE_PARAMETERS: return normalise_parameters(tree, node);

@@ -6,10 +6,13 @@
 void normalise_into(Tree *tree, Flaws *flaws, Node *parent, Node *node);
 
 // Each gives what the node becomes, or NULL for nothing.
-Node *normalise_precedence(Tree *tree, Flaws *flaws, Node *node);
+Node *normalise_precedence(Flaws *flaws, Node *node);
+Node *normalise_new(Node *node);
+Node *normalise_cast(Node *node);
 Node *normalise_function(Tree *tree, Node *node);
 Node *normalise_parameter(Tree *tree, Node *node);
 Node *normalise_parameters(Tree *tree, Node *node);
+Node *normalise_decorator(Tree *tree, Node *node);
 Node *normalise_method(Tree *tree, Node *node);
 Node *normalise_field(Tree *tree, Node *node);
 Node *normalise_class_body(Tree *tree, Node *node);
@@ -19,6 +22,9 @@ Node *normalise_import_alias(Tree *tree, Node *node);
 Node *normalise_export(Tree *tree, Node *node);
 Node *normalise_namespace(Tree *tree, Node *node);
 Node *normalise_jsx(Tree *tree, Node *tag, Node *element);
+
+// For what starts a statement or an arrow function's body: the block that an object literal there really is.
+Node *normalise_braces(Tree *tree, Node *node);
 
 // Makes it an ERROR with no children.
 Node *node_break(Node *node);

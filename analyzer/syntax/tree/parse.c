@@ -17,6 +17,7 @@ enum {
   CHUNK_SIZE = 4096,
   READS_PER_CHUNK = 16, // How often the lexer may go over the text, on average.
   SPARE_READS = 16384,
+  MAX_REPAIR_ROUNDS = 12,
   MAX_REPORTED_ERRORS = 10,
   PRAGMA_REACH = 4096,
 };
@@ -27,10 +28,11 @@ typedef struct {
   Span broken; // The first top-level statement that has an error.
 } Attempt;
 
-// One budget serves all attempts at a file.
+// One budget serves all attempts at a file, but for the steps: a repair repeats those.
 typedef struct {
   Arena *arena;
   Text source;
+  Text words; // The source as repairs read it.
   const SyntaxOptions *options;
   char *spelling;
   uint32_t steps, recovery_steps, reads_left;
@@ -102,36 +104,53 @@ static void parse_and_copy(void *context) {
 
 static Attempt attempt(Parse *parse) {
   parse->latest = (Attempt){0};
+  parse->steps = 0;
   return with_parser_memory(parse_and_copy, parse) ? parse->latest : (Attempt){0};
 }
 
-// `() => {}` and a next line that starts with `(` or `[` are two statements.
-static void end_arrow_functions(Parse *parse, const Flaws *flaws) {
-  for (uint32_t i = 0; i < flaws->arrow_ends.count; i++) {
-    char *next = parse->spelling + flaws->arrow_ends.items[i];
-    char following = next[strspn(next, " \t\r")];
-    if (is_space(*next) && (following == '\n' || following == '/')) *next = ';';
+static void apply_respellings(Parse *parse, const Flaws *flaws) {
+  for (uint32_t i = 0; i < flaws->respellings.count; i++) {
+    Respelling respelling = flaws->respellings.items[i];
+    memset(parse->spelling + respelling.span.start, ' ', respelling.span.end - respelling.span.start);
+    memcpy(parse->spelling + respelling.span.start, respelling.text, strlen(respelling.text));
   }
 }
 
 static uint64_t damage(const Flaws *flaws) {
-  uint64_t bytes = flaws->arrow_ends.count;
+  uint64_t bytes = 0;
   for (uint32_t i = 0; i < flaws->errors.count; i++) {
     bytes += 2 + flaws->errors.items[i].span.end - flaws->errors.items[i].span.start;
   }
   return bytes;
 }
 
+// A repair may have blanked some.
+static void keep_comments(Tree *repaired, const Tree *original) {
+  if (repaired->directives.count < original->directives.count) repaired->directives = original->directives;
+  if (repaired->doc_comments.count < original->doc_comments.count)
+    repaired->doc_comments = original->doc_comments;
+}
+
+// One repair may uncover the need for another. Those that the tree points to come first, as they are exact.
 static Attempt attempt_with_repairs(Parse *parse) {
-  Attempt first = attempt(parse);
-  if (!first.tree || first.flaws.is_too_deep || damage(&first.flaws) == 0) return first;
-  const char *before = arena_copy(parse->arena, parse->spelling, parse->source.length);
-  if (first.flaws.errors.count > 0)
-    respell_after_errors(parse->source, parse->options->dialect, parse->spelling);
-  end_arrow_functions(parse, &first.flaws);
-  if (memcmp(before, parse->spelling, parse->source.length) == 0) return first;
-  Attempt second = attempt(parse);
-  return second.tree && damage(&second.flaws) < damage(&first.flaws) ? second : first;
+  Attempt first = attempt(parse), latest = first, best = first;
+  bool has_guessed = false;
+  for (uint32_t round = 0; round < MAX_REPAIR_ROUNDS && latest.tree && !latest.flaws.is_too_deep; round++) {
+    if (latest.flaws.respellings.count == 0 && latest.flaws.errors.count == 0) break;
+    const char *before = arena_copy(parse->arena, parse->spelling, parse->source.length);
+    apply_respellings(parse, &latest.flaws);
+    bool is_exact = memcmp(before, parse->spelling, parse->source.length) != 0;
+    if (!is_exact) {
+      if (has_guessed || latest.flaws.errors.count == 0) break;
+      respell_after_errors(parse->words, parse->options->dialect, parse->spelling);
+      has_guessed = true;
+      if (memcmp(before, parse->spelling, parse->source.length) == 0) break;
+    }
+    latest = attempt(parse);
+    if (latest.tree && damage(&latest.flaws) < damage(&best.flaws) + is_exact) best = latest;
+  }
+  if (best.tree) keep_comments(best.tree, first.tree);
+  return best;
 }
 
 // The start of the next line that begins with a word or a decorator, and so presumably with a statement.
@@ -186,11 +205,20 @@ static const char *budget_reason(const Parse *parse) {
              : "too large or too ambiguous to parse";
 }
 
+// Repairs look for words, and would take a byte order mark for the start of one.
+static Text without_mark(Arena *arena, Text source) {
+  if (source.length < 3 || memcmp(source.bytes, "\xEF\xBB\xBF", 3) != 0) return source;
+  char *bytes = arena_copy(arena, source.bytes, source.length);
+  memset(bytes, ' ', 3);
+  return (Text){bytes, source.length};
+}
+
 Tree *tree_parse(Arena *arena, Text source, const SyntaxOptions *options) {
   Parse parse = {.arena = arena, .source = source, .options = options};
   parse.reads_left = source.length / CHUNK_SIZE * READS_PER_CHUNK + SPARE_READS;
   parse.spelling = arena_copy(arena, source.bytes, source.length);
-  respell_before_parsing(source, options->dialect, parse.spelling);
+  parse.words = without_mark(arena, source);
+  respell_before_parsing(parse.words, options->dialect, parse.spelling);
   Attempt result = contain_error(&parse, attempt_with_repairs(&parse));
 
   Tree *tree = result.tree ? result.tree : tree_new(&parse);

@@ -56,6 +56,30 @@ static Node *take_last(Node *node) {
   return second;
 }
 
+static bool is_open_new(const Node *node) {
+  return node->kind == NODE_NEW && !node->first->next && !(node->flags & IS_PARENTHESISED);
+}
+
+// `new a!.b()` is read as `(new a)!.b()`. A `new` with no arguments yet takes
+// the accesses that follow it, and the first arguments.
+static Node *join_new(Node *node) {
+  Node *top = node->first, *taker = top;
+  if (!is_open_new(top) || !(node_is_access(node) || node->kind == NODE_CALL)) return node;
+  node_shift(node);
+  for (uint32_t depth = 0;; depth++, taker = taker->first) {
+    taker->span.end = node->span.end;
+    if (!is_open_new(taker->first) || depth > MAX_NESTING) break;
+  }
+  if (node->last->kind == NODE_ARGUMENTS) {
+    node_append(taker, node->last);
+    return top;
+  }
+  node->span.start = taker->first->span.start;
+  node_prepend(node, node_shift(taker));
+  node_append(taker, node);
+  return top;
+}
+
 // Moves `node` down the right edge of its left operand, to the operand that it really applies to.
 static Node *sink(Flaws *flaws, Node *node, uint32_t own) {
   Node *top = node_shift(node);
@@ -68,21 +92,61 @@ static Node *sink(Flaws *flaws, Node *node, uint32_t own) {
   Node *operand = take_last(holder);
   node->span.start = operand->span.start;
   node_prepend(node, operand);
-  node_append(holder, node);
+  node_append(holder, join_new(node));
   return top;
 }
 
-Node *normalise_precedence(Tree *tree, Flaws *flaws, Node *node) {
+// `a in b < c` is read as `a in (b < c)`.
+static bool holds_looser_operator(const Node *node, uint32_t own) {
+  bool is_binary = node->kind == NODE_BINARY && node->last->kind == NODE_BINARY;
+  return is_binary && node->op != OP_POWER && precedence(node->last) <= own;
+}
+
+static Node *rotate_left(Node *node) {
+  Node *top = take_last(node);
+  node_append(node, node_shift(top));
+  node->span.end = node->last->span.end;
+  top->span.start = node->span.start;
+  node_prepend(top, node);
+  return top;
+}
+
+Node *normalise_precedence(Flaws *flaws, Node *node) {
   uint32_t own = PRECEDENCE_POSTFIX;
   if (node->kind == NODE_BINARY) {
     own = operator_precedence(node->op);
     if (own == 0) return node_break(node);
     if (own <= operator_precedence(OP_JUMP_IF_FALSE)) node->kind = NODE_LOGICAL;
   }
-  const Node *left = node->first;
-  if (node->flags & IS_PREFIX || left->flags & IS_PARENTHESISED) return node;
-  if (left->flags & IS_ARROW && left->last->kind == NODE_BLOCK) {
-    vec_push(tree->arena, &flaws->arrow_ends, left->span.end);
+  if (node->flags & IS_PREFIX) return node;
+  if (precedence(node->first) < own) return sink(flaws, node, own);
+  return holds_looser_operator(node, own) ? rotate_left(node) : join_new(node);
+}
+
+// `new new a()()` is read as `new (new a()())`. The first arguments after a `new` are its own.
+Node *normalise_new(Node *node) {
+  if (is_open_new(node->first) && node->first->next) {
+    node->first->span.end = node->span.end;
+    Node *arguments = take_last(node);
+    node_append(node->first, arguments);
+    return node;
   }
-  return precedence(left) < own ? sink(flaws, node, own) : node;
+  Node *call = NULL;
+  for (Node *link = node->first; !(link->flags & IS_PARENTHESISED); link = link->first) {
+    if (link->kind != NODE_CALL && !node_is_access(link)) break;
+    if (link->kind == NODE_CALL && link->last->kind == NODE_ARGUMENTS) call = link;
+  }
+  if (!call) return node;
+  for (Node *link = call; link != node; link = link->parent) link->span.start = node->span.start;
+  call->kind = NODE_NEW;
+  node->kind = NODE_CALL;
+  return node->first->next ? node : node->first;
+}
+
+// A cast binds as `<` does, so `a + b as T * c` multiplies the sum.
+Node *normalise_cast(Node *node) {
+  Node *value = node->first;
+  if (value->kind == NODE_BINARY && precedence(value) > operator_precedence(OP_LESS))
+    value->flags |= IS_PARENTHESISED;
+  return value;
 }

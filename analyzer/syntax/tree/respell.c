@@ -1,6 +1,6 @@
 #include "syntax/tree/respell.h"
 
-#include "syntax/tree/literal.h"
+#include "syntax/tree/scan.h"
 
 enum { MAX_LOOKAHEAD = 400 };
 
@@ -8,40 +8,6 @@ typedef struct {
   Text source;
   char *spelling;
 } Speller;
-
-// NUL outside the text, on either side.
-static char byte_at(Text text, uint32_t offset) { return offset < text.length ? text.bytes[offset] : '\0'; }
-
-static bool is_one_of(char byte, const char *bytes) { return byte != '\0' && strchr(bytes, byte); }
-
-static uint32_t skip_blanks(Text text, uint32_t offset) {
-  while (is_blank(byte_at(text, offset))) offset++;
-  return offset;
-}
-
-static uint32_t skip_spaces(Text text, uint32_t offset) {
-  while (is_space(byte_at(text, offset))) offset++;
-  return offset;
-}
-
-static char byte_before(Text text, uint32_t offset) {
-  while (is_space(byte_at(text, offset - 1))) offset--;
-  return byte_at(text, offset - 1);
-}
-
-static Span word_at(Text text, uint32_t offset) {
-  Span word = {offset, offset};
-  while (is_word_byte(byte_at(text, word.end))) word.end++;
-  return word;
-}
-
-// Empty unless one follows on the same line.
-static Span next_word(Text text, Span word) { return word_at(text, skip_blanks(text, word.end)); }
-
-static bool is_word(Text text, Span word, const char *wanted) {
-  return byte_at(text, word.start) == wanted[0] &&
-         text_is((Text){text.bytes + word.start, word.end - word.start}, wanted);
-}
 
 // Whether it can be a name that the word before it declares.
 static bool is_declared_name(Text text, Span word) {
@@ -71,8 +37,16 @@ static void overwrite(const Speller *speller, uint32_t offset, const char *text)
   for (; *text; text++) speller->spelling[offset++] = *text;
 }
 
+static void blank_word_before(const Speller *speller, Span word) {
+  uint32_t end = spaces_start(speller->source, word.start), start = end;
+  while (is_word_byte(byte_at(speller->source, start - 1))) start--;
+  blank(speller, (Span){start, end});
+}
+
 // Makes a keyword a plain name.
-static void disguise(const Speller *speller, Span word) { speller->spelling[word.start] = '_'; }
+static void disguise(const Speller *speller, Span word) {
+  if (speller->spelling[word.start] != ' ') speller->spelling[word.start] = '_';
+}
 
 // The offset after the first `closer`; 0 if one of `stops` comes first, or neither comes soon.
 static uint32_t past(Text text, uint32_t offset, char closer, const char *stops) {
@@ -109,12 +83,12 @@ static void respell_variance(const Speller *speller, Span word) {
 // The TypeScript grammars know no `using` declaration. The copy finds the word in the original.
 static void respell_using(const Speller *speller, Span word) {
   Text text = speller->source;
-  if (!is_declared_name(text, next_word(text, word))) return;
+  if (!is_declared_name(text, next_word(text, word))) {
+    disguise(speller, word);
+    return;
+  }
   overwrite(speller, word.start, "const");
-  if (!follows_word(text, word.start, "await")) return;
-  uint32_t end = word.start;
-  while (is_blank(text.bytes[end - 1])) end--;
-  blank(speller, (Span){end - (uint32_t)strlen("await"), end});
+  if (follows_word(text, word.start, "await")) blank_word_before(speller, word);
 }
 
 void respell_before_parsing(Text source, Dialect dialect, char *spelling) {
@@ -131,16 +105,24 @@ void respell_before_parsing(Text source, Dialect dialect, char *spelling) {
   }
 }
 
-// `{ if as a, b as class }`
+// `{ if as a, b as class, type as, type }`. The number of words in a specifier tells which are names.
 static void respell_specifiers(const Speller *speller, uint32_t offset) {
   Text text = speller->source;
   if (byte_at(text, offset) != '{') return;
-  for (Span word = {offset, offset}; word.end == offset || is_one_of(byte_at(text, word.end), ", \t\r\n");) {
-    word = word_at(text, skip_spaces(text, word.end + 1));
-    if (word.end == word.start && byte_at(text, word.end) != ',') break;
-    if (word.end > word.start && !is_word(text, word, "as") && !is_word(text, word, "type"))
-      disguise(speller, word);
-  }
+  do {
+    Span words[4];
+    uint32_t count = 0;
+    for (offset = skip_trivia(text, offset + 1); count < COUNT_OF(words); count++) {
+      uint32_t string_end = past_string(text, offset);
+      words[count] = string_end ? (Span){offset, string_end} : word_at(text, offset);
+      if (words[count].end == offset) break;
+      offset = skip_trivia(text, words[count].end);
+    }
+    if (!is_one_of(byte_at(text, offset), ",}")) return;
+    for (uint32_t i = 1 - count % 2; i < count; i += 2) {
+      if (is_word_byte(text.bytes[words[i].start])) disguise(speller, words[i]);
+    }
+  } while (text.bytes[offset] == ',');
 }
 
 // In a type, `import("m")` becomes one name.
@@ -168,6 +150,8 @@ static void respell_import(const Speller *speller, Span word, Dialect dialect) {
   respell_specifiers(speller, byte_at(text, after) == ',' ? skip_spaces(text, after + 1) : after);
   if (dialect == DIALECT_JAVASCRIPT) return;
   respell_import_type(speller, word);
+  if (is_word(text, next, "type") && follows_word(text, word.start, "export"))
+    blank_word_before(speller, word);
   bool requires =
       byte_at(text, after) == '=' && is_word(text, word_at(text, skip_blanks(text, after + 1)), "require");
   if (requires && follows_word(text, word.start, "export")) overwrite(speller, word.start, "const ");
@@ -198,19 +182,70 @@ static void respell_attributes(const Speller *speller, Span word) {
   while (is_blank(byte_at(text, before - 1))) before--;
   uint32_t brace = skip_spaces(text, word.end);
   if (!is_one_of(byte_at(text, before - 1), "'\"") || byte_at(text, brace) != '{') return;
-  blank(speller, (Span){word.start, past(text, brace + 1, '}', "{`/")});
+  blank(speller, (Span){word.start, past(text, brace + 1, '}', "{`")});
 }
 
-// `<a class="" href="?a=1&b=2">`, `<track default>`, `<var>`
+static const char *const operand_starts[] = {"await", "import", "new", "typeof", "void"};
+
+// `<var>`, `<this.A>`, `<a.default>`. This may be a comparison, so a word that starts an operand must stay
+// one.
+static void respell_tag_name(const Speller *speller, Span word) {
+  static const char *const harmless[] = {"this", "var", "switch"};
+  Text text = speller->source;
+  uint32_t next = skip_spaces(text, word.end);
+  bool ends_tag = byte_at(text, next + (byte_at(text, next) == '/')) == '>';
+  if (is_digit(text.bytes[word.start]) || is_any_word(text, word, operand_starts, COUNT_OF(operand_starts)))
+    return;
+  if (ends_tag || is_any_word(text, word, harmless, COUNT_OF(harmless))) disguise(speller, word);
+  while (byte_at(text, word.end) == '.' && is_word_byte(byte_at(text, word.end + 1))) {
+    word = word_at(text, word.end + 1);
+    disguise(speller, word);
+  }
+}
+
+// The offset after the next attribute of a tag, whose name is empty if it is a spread; 0 if there is none.
+static uint32_t past_attribute(Text text, uint32_t offset, Span *name) {
+  uint32_t at = skip_trivia(text, offset);
+  *name = word_at(text, at);
+  while (is_word_byte(byte_at(text, at)) || is_one_of(byte_at(text, at), "-:")) at++;
+  bool has_value = byte_at(text, at) == '=';
+  char opener = byte_at(text, at + has_value);
+  if (has_value && is_one_of(opener, "'\"")) return past(text, at + 2, opener, "");
+  if (opener != '{') return has_value || name->end == name->start ? 0 : at;
+  at += has_value;
+  for (uint32_t depth = 0; at < text.length && at - offset < MAX_LOOKAHEAD; at++) {
+    depth += text.bytes[at] == '{';
+    if (text.bytes[at] == '}' && --depth == 0) return at + 1;
+  }
+  return 0;
+}
+
+// `<Fade in>`, `<track default />`: the JavaScript grammar takes no reserved word for an attribute's name.
+static void respell_flags(const Speller *speller, Span tag) {
+  Text text = speller->source;
+  uint32_t start = tag.end;
+  while (is_word_byte(byte_at(text, start)) || is_one_of(byte_at(text, start), ".-:")) start++;
+  Span name;
+  uint32_t end = start;
+  for (uint32_t next; (next = past_attribute(text, end, &name)) != 0;) end = next;
+  uint32_t closer = skip_trivia(text, end);
+  closer += byte_at(text, closer) == '/';
+  if (byte_at(text, closer) != '>' || is_any_word(text, tag, operand_starts, COUNT_OF(operand_starts)))
+    return;
+  while (start < end) {
+    start = past_attribute(text, start, &name);
+    if (name.end > name.start) disguise(speller, name);
+  }
+}
+
+// `<a class="" href="?a=1&b=2">`
 static void respell_jsx_word(const Speller *speller, Span word) {
   Text text = speller->source;
   char before = byte_at(text, word.start - 1);
   bool has_value = byte_at(text, word.end) == '=' && is_one_of(byte_at(text, word.end + 1), "'\"{");
-  bool is_flag =
-      is_word(text, word, "default") && is_one_of(byte_at(text, skip_spaces(text, word.end)), "/>");
-  bool is_tag = is_one_of(before, "</") && (is_word(text, word, "var") || is_word(text, word, "switch")) &&
-                (before == '<' || byte_at(text, word.start - 2) == '<');
-  if (is_tag || (is_space(before) && (has_value || is_flag))) disguise(speller, word);
+  if (before == '<' || (before == '/' && byte_at(text, word.start - 2) == '<'))
+    respell_tag_name(speller, word);
+  if (is_space(before) && has_value) disguise(speller, word);
   if (!has_value || byte_at(text, word.end + 1) == '{') return;
   uint32_t end = past(text, word.end + 2, text.bytes[word.end + 1], "\n");
   // Should this be code after all, `@` cannot pass for an operator.
@@ -227,13 +262,6 @@ static void respell_accessor(const Speller *speller, Span word) {
   if (has_key && follows_word(text, key, "accessor")) blank(speller, word);
 }
 
-static bool is_any_word(Text text, Span word, const char *const *words, size_t count) {
-  for (size_t i = 0; i < count; i++) {
-    if (is_word(text, word, words[i])) return true;
-  }
-  return false;
-}
-
 // Words that are keywords only in some places: `(any) => void`, `[string: string]`, `class { readonly; }`.
 static void respell_soft_keyword(const Speller *speller, Span word) {
   static const char *const types[] = {"any",     "unknown", "never",  "object",
@@ -248,14 +276,48 @@ static void respell_soft_keyword(const Speller *speller, Span word) {
   bool is_default_import = is_word(text, word, "type") && is_word(text, next, "from") &&
                            is_one_of(byte_at(text, skip_blanks(text, next.end)), "'\"");
   if (is_type || is_name || is_default_import) disguise(speller, word);
-  if (is_word(text, word, "abstract") && is_word(text, next, "override")) blank(speller, next);
+  if (is_word(text, word, "from") && is_word(text, next, "from")) disguise(speller, word);
+}
+
+// `abstract override`, `static declare`, `static [key: string]: T`, `abstract class {}`
+static void respell_modifiers(const Speller *speller, Span word) {
+  Text text = speller->source;
+  Span next = next_word(text, word), third = next_word(text, next);
+  if (is_word(text, word, "abstract")) {
+    if (is_one_of(byte_at(text, word.end), "(<")) disguise(speller, word);
+    if (is_word(text, next, "override")) blank(speller, next);
+    if (is_word(text, next, "class") && !is_declared_name(text, third)) blank(speller, word);
+  }
+  if (!is_word(text, word, "static")) return;
+  if (is_word(text, next, "declare") && third.end > third.start) {
+    blank(speller, next);
+    overwrite(speller, word.start, "declare static");
+  }
+  uint32_t bracket = is_word(text, next, "readonly") ? third.start : next.start;
+  if (byte_at(text, bracket) == '[' && byte_at(text, word_at(text, bracket + 1).end) == ':')
+    blank(speller, word);
+}
+
+// `[a as T] = b`
+static void respell_cast_target(const Speller *speller, Span word) {
+  Text text = speller->source;
+  Span type = next_word(text, word);
+  uint32_t end = is_one_of(byte_at(text, type.end), ",]") ? past(text, type.end, ']', "\n;{}()") : 0;
+  uint32_t next = skip_blanks(text, end);
+  if (end > 0 && byte_at(text, next) == '=' && !is_one_of(byte_at(text, next + 1), "=>"))
+    blank(speller, (Span){word.start, type.end});
 }
 
 static void respell_word(const Speller *speller, Span word, Dialect dialect) {
   Text text = speller->source;
   Span next = next_word(text, word);
   if (dialect != DIALECT_TYPESCRIPT) respell_jsx_word(speller, word);
-  if (dialect != DIALECT_JAVASCRIPT) respell_soft_keyword(speller, word);
+  if (dialect == DIALECT_JAVASCRIPT && byte_at(text, word.start - 1) == '<') respell_flags(speller, word);
+  if (dialect != DIALECT_JAVASCRIPT) {
+    respell_soft_keyword(speller, word);
+    respell_modifiers(speller, word);
+    if (is_word(text, word, "as")) respell_cast_target(speller, word);
+  }
   if (is_word(text, word, "import")) respell_import(speller, word, dialect);
   if (is_word(text, word, "export")) respell_export(speller, word);
   if (is_word(text, word, "with") || is_word(text, word, "assert")) respell_attributes(speller, word);
@@ -292,6 +354,17 @@ static void respell_parenthesised_target(const Speller *speller, uint32_t open) 
   speller->spelling[open] = speller->spelling[close] = ' ';
 }
 
+// The grammars' decorators are names, members and calls. ` @(a)` becomes a call, and `@a!.b?.c` plain
+// members.
+static void respell_decorator(const Speller *speller, uint32_t sign) {
+  Text text = speller->source;
+  if (!is_space(byte_at(text, sign - 1))) return;
+  if (byte_at(text, sign + 1) == '(') overwrite(speller, sign - 1, "@_");
+  for (uint32_t at = sign + 1; is_word_byte(byte_at(text, at)) || is_one_of(byte_at(text, at), ".!?"); at++) {
+    if (is_one_of(text.bytes[at], "!?")) speller->spelling[at] = ' ';
+  }
+}
+
 void respell_after_errors(Text source, Dialect dialect, char *spelling) {
   Speller speller = {source, spelling};
   for (uint32_t at = 0; at < source.length;) {
@@ -304,6 +377,7 @@ void respell_after_errors(Text source, Dialect dialect, char *spelling) {
       at += 2;
     } else {
       if (source.bytes[at] == '(') respell_parenthesised_target(&speller, at);
+      if (source.bytes[at] == '@') respell_decorator(&speller, at);
       at++;
     }
   }
