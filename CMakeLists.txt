@@ -56,4 +56,7 @@ endif()
 if(BUILD_TESTING)
   enable_testing()
   include(cmake/tests.cmake)
+  # For tests/syntax and scripts/compare-syntax.
+  add_executable(print_reading tests/syntax/print_reading.c)
+  target_link_libraries(print_reading PRIVATE project syntax)
 endif()
