@@ -80,6 +80,7 @@ void finding_relate_merged(Check *check, Finding *finding, const Cause *cause, c
     if (finding->related.count == count) continue;
     vec_last(&finding->related)->function = function_path(check, other->function);
     vec_last(&finding->related)->subject = key_name(check, other->key);
+    vec_last(&finding->related)->is_believed = !other->is_indirect && other->confidence >= BELIEVED;
   }
 }
 

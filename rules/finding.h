@@ -15,6 +15,7 @@ typedef struct {
   Place place;
   const char *message;
   const char *function, *subject; // As in a finding, for a cause that was merged into this one; else NULL.
+  bool is_believed;               // Such a cause has the evidence to draw a warning of its own.
 } Related;
 
 typedef struct {

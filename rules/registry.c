@@ -35,9 +35,31 @@ const Rule *rule_find(const char *id) {
   return NULL;
 }
 
-void rules_check(const Facts *facts, Findings *out) {
+const char *rule_for_cause(CauseKind kind) {
+  switch (kind) {
+    case CAUSE_CONDITIONAL_FIELD: return "conditional-field";
+    case CAUSE_LATE_FIELD: return "late-field";
+    case CAUSE_ORDER: return "order-divergence";
+    case CAUSE_CONSTRUCTION: return "construction-divergence";
+    case CAUSE_CLASS_PER_CALL: return "class-per-call";
+    case CAUSE_FEW_KINDS: return "polymorphic-site";
+    case CAUSE_MANY_KINDS: return "megamorphic-site";
+    case CAUSE_DELETE: return "delete-property";
+    case CAUSE_DICTIONARY: return "dictionary-mode";
+    case CAUSE_HOLES:
+    case CAUSE_SPARSE: return "holey-array";
+    case CAUSE_WIDENING: return "elements-transition";
+    case CAUSE_PROTOTYPE_SWAP: return "prototype-mutation";
+    case CAUSE_BOXED_FIELD:
+    case CAUSE_MIXED_FIELD:
+    case CAUSE_DEPRECATED_FIELD: break;
+  }
+  return "field-representation";
+}
+
+void rules_check(const Facts *facts, const CauseFilter *filter, Findings *out) {
   Arena scratch = {0};
-  Causes causes = causes_find(&scratch, facts);
+  Causes causes = causes_find(&scratch, facts, filter);
   Check check = {.facts = facts, .causes = &causes, .out = out, .scratch = &scratch};
   for (uint32_t i = 0; i < rule_count(); i++) {
     check.rule = &RULES[i];

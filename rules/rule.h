@@ -1,6 +1,6 @@
 // The registry of rules, and the one call that runs them all.
 #pragma once
-#include "facts/facts.h"
+#include "facts/causes.h"
 #include "rules/finding.h"
 
 typedef struct Check Check; // What a rule works with; see rules/check.h.
@@ -19,5 +19,8 @@ const Rule *rule_find(const char *id);
 // The rule's page, as Markdown; NULL when there is no such rule.
 const char *rule_manual(const char *id);
 
-// Appends the findings of every rule to `out`, with all their texts in `out->arena`.
-void rules_check(const Facts *facts, Findings *out);
+// The name of the rule that reports such causes.
+const char *rule_for_cause(CauseKind kind);
+
+// Appends the findings of every rule to `out`, with all their texts in `out->arena`. `filter` may be NULL.
+void rules_check(const Facts *facts, const CauseFilter *filter, Findings *out);

@@ -1,6 +1,6 @@
 #include "base/span.h"
 
-enum { MARK_DISTANCE = 256, BOM_SIZE = 3, WORD_SIZE = sizeof(uint64_t) };
+enum { MARK_DISTANCE = 256, BOM_SIZE = 3, SEPARATOR_SIZE = 3, WORD_SIZE = sizeof(uint64_t) };
 
 // Whether the next few bytes are all ASCII, and above the characters that end a line.
 static bool is_plain_word(const char *bytes) {
@@ -10,7 +10,7 @@ static bool is_plain_word(const char *bytes) {
   return ((word | (word - each_byte * ('\r' + 1))) & each_byte * 0x80) == 0;
 }
 
-LineIndex line_index_build(Arena *arena, Text text) {
+static LineIndex build(Arena *arena, Text text, bool ends_at_separators) {
   LineIndex index = {.text = text};
   bool has_bom = text.length >= BOM_SIZE && memcmp(text.bytes, "\xEF\xBB\xBF", BOM_SIZE) == 0;
   vec_push(arena, &index.starts, has_bom ? BOM_SIZE : 0);
@@ -29,10 +29,15 @@ LineIndex line_index_build(Arena *arena, Text text) {
     uint32_t code_point = utf8_next(text, &offset);
     units += code_point >= 0x10000 ? 2 : 1;
     bool lone_return = code_point == '\r' && (offset == text.length || text.bytes[offset] != '\n');
-    if (code_point == '\n' || lone_return) vec_push(arena, &index.starts, offset);
+    bool is_separator = ends_at_separators && (code_point == 0x2028 || code_point == 0x2029);
+    if (code_point == '\n' || lone_return || is_separator) vec_push(arena, &index.starts, offset);
   }
   return index;
 }
+
+LineIndex line_index_build(Arena *arena, Text text) { return build(arena, text, false); }
+
+LineIndex line_index_build_ecmascript(Arena *arena, Text text) { return build(arena, text, true); }
 
 static uint32_t units_between(const LineIndex *index, uint32_t start, uint32_t end) {
   return utf16_length((Text){index->text.bytes + start, end - start});
@@ -61,6 +66,7 @@ Span line_index_line(const LineIndex *index, uint32_t line) {
   Span span = {index->starts.items[line - 1], index->text.length};
   if (line == index->starts.count) return span;
   span.end = index->starts.items[line];
+  if ((uint8_t)index->text.bytes[span.end - 1] >= 0x80) return (Span){span.start, span.end - SEPARATOR_SIZE};
   if (span.end > span.start && index->text.bytes[span.end - 1] == '\n') span.end--;
   if (span.end > span.start && index->text.bytes[span.end - 1] == '\r') span.end--;
   return span;

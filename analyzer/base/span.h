@@ -33,6 +33,8 @@ typedef struct {
 } LineIndex;
 
 LineIndex line_index_build(Arena *arena, Text text);
+// As V8 and source maps count: lines also end at U+2028 and U+2029.
+LineIndex line_index_build_ecmascript(Arena *arena, Text text);
 Position line_index_position(const LineIndex *index, uint32_t offset);
 // A position past the end of its line, or of the text, is clamped.
 uint32_t line_index_offset(const LineIndex *index, Position position);

@@ -49,8 +49,47 @@ static bool save(BaselineFile *file, Arena *arena) {
   return output_finish(&output);
 }
 
-static BaselineUse mark_known(BaselineFile *file, Session *session) {
-  BaselineUse use = baseline_apply(&session->arguments->arena, &file->baseline, session->analysis);
+// The folder in which callers may lie: the repository, or without one the baseline's folder or the working
+// one.
+static const char *project_folder(const BaselineFile *file, Session *session) {
+  const char *root = session->report.root;
+  bool is_repository = disk_status(path_join(&session->arguments->arena, root, ".git")).kind != FILE_MISSING;
+  return !is_repository && path_within(file->baseline.folder, root) ? file->baseline.folder : root;
+}
+
+// A finding may come from callers outside the named paths, so the whole project is asked before an entry
+// goes. NULL if there is no need.
+static Analysis *analyse_with_callers(BaselineFile *file, Session *session) {
+  Arena *arena = &session->arguments->arena;
+  if (!baseline_seems_stale(arena, &file->baseline, session->analysis)) return NULL;
+  const char *folder = project_folder(file, session);
+  Request request = session->request;
+  Strings paths = {0};
+  vec_push(arena, &paths, folder);
+  for (uint32_t i = 0; i < request.path_count; i++) {
+    const char *real = disk_real_path(arena, request.paths[i]);
+    if (real && path_within(real, folder)) return NULL;
+    vec_push(arena, &paths, request.paths[i]);
+  }
+  request.paths = paths.items;
+  request.path_count = paths.count;
+  Analysis *wider = engine_analyse(&request);
+  meter_clear(&session->meter);
+  if (wider->error)
+    remark("kept the entries that seem stale, since their callers cannot be analysed: %s", wider->error);
+  return wider;
+}
+
+static bool names_only_folders(Session *session) {
+  for (uint32_t i = 0; i < session->request.path_count; i++) {
+    const char *real = disk_real_path(&session->arguments->arena, session->request.paths[i]);
+    if (!real || disk_status(real).kind != FILE_FOLDER) return false;
+  }
+  return true;
+}
+
+static BaselineUse mark_known(BaselineFile *file, Session *session, const Analysis *wider) {
+  BaselineUse use = baseline_apply(&session->arguments->arena, &file->baseline, session->analysis, wider);
   session->report.is_known = use.is_known;
   session->report.known_from = "the baseline";
   return use;
@@ -58,9 +97,11 @@ static BaselineUse mark_known(BaselineFile *file, Session *session) {
 
 bool baseline_file_apply(BaselineFile *file, Session *session) {
   Arguments *arguments = session->arguments;
-  BaselineUse use = mark_known(file, session);
+  Analysis *wider = arguments->prunes_baseline ? analyse_with_callers(file, session) : NULL;
+  BaselineUse use = mark_known(file, session, wider);
+  analysis_free(wider);
   if (!arguments->prunes_baseline) {
-    if (use.stale_count && !arguments->is_quiet) {
+    if (use.stale_count && !arguments->is_quiet && names_only_folders(session)) {
       remark("%s has %s; `--prune-baseline` tidies it", file->name,
              counted(&arguments->arena, use.stale_count, "stale finding"));
     }
@@ -76,9 +117,11 @@ bool baseline_file_apply(BaselineFile *file, Session *session) {
 
 bool baseline_file_record(BaselineFile *file, Session *session) {
   Arguments *arguments = session->arguments;
-  baseline_update(&arguments->arena, &file->baseline, session->analysis);
+  Analysis *wider = analyse_with_callers(file, session);
+  baseline_update(&arguments->arena, &file->baseline, session->analysis, wider);
+  analysis_free(wider);
   if (!save(file, &arguments->arena)) return false;
-  mark_known(file, session);
+  mark_known(file, session, NULL);
   if (!arguments->is_quiet) {
     remark("recorded %s in %s, notes included",
            counted(&arguments->arena, session->analysis->findings.count, "finding"), file->name);

@@ -113,8 +113,8 @@ static bool add_profile(Arguments *arguments, const char *value) {
 #define FIELD(name) .field = offsetof(Arguments, name)
 
 const Option options[] = {
-    {GROUP_ANALYSIS, "target", 0, "NODE", "Model this Node's V8 (by default node24)", target_choices,
-     .apply = set_target},
+    {GROUP_ANALYSIS, "target", 0, "NODE", "Model this Node's V8 (by default the project's, or node24)",
+     target_choices, .apply = set_target},
     {GROUP_ANALYSIS, "config", 'c', "FILE", "Use this configuration, not the nearest shapelint.json",
      FIELD(request.config_path)},
     {GROUP_ANALYSIS, "stdin-filename", 0, "FILE", "Analyse standard input as if it were this file",

@@ -1,5 +1,8 @@
 #include "cli/revision.h"
 
+#include <ctype.h>
+
+#include "base/names.h"
 #include "cli/console.h"
 #include "cli/platform.h"
 #include "cli/watch.h"
@@ -33,7 +36,8 @@ static const char *next_field(const Buffer *output, uint32_t *offset) {
 // What decides the program's shapes. Today's configuration and ignore rules judge both revisions.
 static bool bears_on_analysis(const char *path) {
   const char *name = path_base(path);
-  return language_is_code(language_of(path)) || strcmp(name, "pnpm-workspace.yaml") == 0 ||
+  return language_is_code(language_of(path)) ||
+         name_is_among(text_of(name), "pnpm-workspace.yaml .nvmrc .node-version") ||
          (ends_with(name, ".json") && strcmp(name, "shapelint.json") != 0);
 }
 
@@ -82,12 +86,14 @@ static bool add_submodule(const Checkout *parent, const char *path, const char *
 }
 
 // Each change reads ":OLD_MODE NEW_MODE OLD_BLOB NEW_BLOB STATUS", then a path, or two for a rename.
-static bool add_changes(const Checkout *checkout, const char *commit) {
+static bool add_changes(const Checkout *checkout, const char *commit, Names *changed) {
   Buffer changes = {.arena = checkout->arena};
   const char *problem = arena_format(
       checkout->arena, "git cannot list the changed files of %s; in a shallow clone, fetch more history",
       checkout->folder);
-  if (!GIT(&changes, problem, "-C", checkout->folder, "diff", "--raw", "-z", "--no-abbrev", "--find-renames",
+  // Under other settings, git takes a monitor's word or a file's date for it that nothing has changed.
+  if (!GIT(&changes, problem, "-C", checkout->folder, "-c", "core.fsmonitor=", "-c", "core.trustctime=true",
+           "-c", "core.checkStat=default", "diff", "--raw", "-z", "--no-abbrev", "--find-renames",
            "--ignore-submodules=none", commit, "--"))
     return false;
   uint32_t offset = 0;
@@ -97,6 +103,7 @@ static bool add_changes(const Checkout *checkout, const char *commit) {
     if (!path || sscanf(change, ":%7s %*s %79s %*s %c", old_mode, blob, &status) != 3)
       return complain("cannot understand git's list of changes");
     const char *new_path = status == 'R' ? next_field(&changes, &offset) : NULL;
+    names_intern(checkout->arena, changed, text_of(new_path ? new_path : path));
     if (strcmp(old_mode, submodule_mode) == 0) {
       if (!add_submodule(checkout, new_path ? new_path : path, blob)) return false;
       continue;
@@ -107,6 +114,30 @@ static bool add_changes(const Checkout *checkout, const char *commit) {
     add_absence(checkout, new_path);
     vec_push(checkout->arena, &checkout->revision->renames,
              (Rename){from_root(checkout, path), from_root(checkout, new_path)});
+  }
+  return true;
+}
+
+// Git does not look at a file that is marked assume-unchanged or skip-worktree. Unless it is among the
+// changes, the index has it as the revision does. Each entry reads "TAG MODE BLOB STAGE", then a tab and the
+// path.
+static bool add_overlooked(const Checkout *checkout, const Names *changed) {
+  Buffer entries = {.arena = checkout->arena};
+  if (!GIT(&entries, "git cannot list the tracked files", "-C", checkout->folder, "ls-files", "-z", "-v",
+           "--stage"))
+    return false;
+  uint32_t offset = 0;
+  for (const char *entry; (entry = next_field(&entries, &offset));) {
+    char tag = *entry, mode[8], blob[80];
+    if (tag != 'S' && !islower((uint8_t)tag)) continue;
+    const char *path = strchr(entry, '\t');
+    if (!path++ || sscanf(entry + 1, "%7s %79s", mode, blob) != 2)
+      return complain("cannot understand git's list of files");
+    // What a sparse checkout leaves out is absent from both revisions.
+    bool is_left_out = toupper(tag) == 'S' && disk_status(absolute(checkout, path)).kind == FILE_MISSING;
+    if (is_left_out || names_find(changed, text_of(path)) != NONE) continue;
+    if (strcmp(mode, submodule_mode) == 0 && !add_submodule(checkout, path, blob)) return false;
+    if (starts_with(mode, "100") && !add_blob(checkout, path, blob)) return false;
   }
   return true;
 }
@@ -129,7 +160,9 @@ static bool add_untracked(const Checkout *checkout) {
 }
 
 static bool add_checkout(const Checkout *checkout, const char *commit) {
-  return add_untracked(checkout) && add_changes(checkout, commit);
+  Names changed = {0};
+  return add_untracked(checkout) && add_changes(checkout, commit, &changed) &&
+         add_overlooked(checkout, &changed);
 }
 
 // NULL, after saying why, if there is none.

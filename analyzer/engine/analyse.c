@@ -96,7 +96,7 @@ static void judge(const Run *run, Group *group, Facts *facts, Arena *scratch, Ar
       run->analysis->profiled_files ? measures_take(scratch, run, group, facts, &hot) : NULL;
   if (hot.count) facts_mark_hot(facts, hot.items, hot.count);
   group->findings.arena = arena;
-  rules_check(facts, &group->findings);
+  check_rules(run, group, facts);
   if (measures) measures_apply(measures, &group->findings, &marked);
   for (uint32_t i = 0; i < group->modules.count; i++) {
     if (group_owns(run, group, group->modules.items[i]))
@@ -105,6 +105,7 @@ static void judge(const Run *run, Group *group, Facts *facts, Arena *scratch, Ar
   review_findings(run, group);
   if (run->request->wants_sites) collect_sites(run, group, facts, arena);
   count(run, group, facts, arena);
+  count_accesses(run, group, facts);
 }
 
 typedef struct {

@@ -12,6 +12,8 @@ typedef struct {
   bool is_reported; // Else it was only imported.
   uint32_t group;   // For a reported file, the index in Analysis.facts of the run that covers it; else NONE.
   bool has_exact_optionals; // In its TypeScript, an optional property may not hold `undefined`.
+  bool has_lax_nulls;       // There, every type takes `undefined`.
+  bool checks_javascript;   // Its tsconfig has `checkJs`.
 } SourceFile;
 
 // A file that was left out, in whole or in part.
@@ -40,9 +42,26 @@ typedef struct {
   IdVec maps; // Indices in Analysis.maps, which are numbered in order of first use.
 } SiteReport;
 
+// A target that some files were analysed for, and why.
+typedef struct {
+  Target target;
+  const char *source; // "--target", a path as in SourceFile, or NULL for the default.
+  uint32_t
+      unmodelled_major; // The Node that the source names, if the target is only the nearest to it; else 0.
+  uint32_t files;       // The reported ones.
+} TargetUse;
+
+// An import of the user's own code that leads to no file.
+typedef struct {
+  const char *specifier;
+  const char *path; // Of the importer.
+  bool needs_install;
+} UnresolvedImport;
+
 typedef struct {
   uint32_t reported_files;
   uint32_t functions, reached_functions; // In the reported files.
+  uint32_t accesses, unknown_accesses;   // The named ones there.
   uint32_t suppressed_findings;
   uint32_t groups, cached_groups;
   uint64_t instructions, episodes;
@@ -54,7 +73,8 @@ typedef struct Input Input;
 
 typedef struct {
   Arena arena;
-  Target target;
+  Target target;           // That of most files.
+  Vec(TargetUse) targets;  // The same first. There are several where the parts of a project differ.
   const char *error;       // Why the job could not be done, naming the path and the cause; or NULL.
   bool was_cancelled;      // Then the rest is incomplete.
   const char *config_path; // The configuration that was used, written as SourceFile.path is; or NULL.
@@ -63,7 +83,9 @@ typedef struct {
   Vec(SiteReport)
       sites; // The named accesses of reported files, by place, loads first; if they were asked for.
   Vec(MapReport) maps;
-  Vec(Skipped) skipped;    // In path order.
+  Vec(Skipped) skipped;             // In path order.
+  Vec(UnresolvedImport) unresolved; // In path order.
+  Vec(const char *) spent_budgets;  // The limits that left a part of the program out, by name.
   Vec(Facts *) facts;      // One for each group of files that imports connect; if they were asked for.
   uint32_t profiled_files; // Those in which Request.profile has time.
   Statistics statistics;

@@ -73,8 +73,6 @@ static void read_settings(Run *run) {
   }
   const Config *config = config_for(&run->project, folder);
   Analysis *analysis = run->analysis;
-  analysis->target = config->has_target ? config->target : DEFAULT_TARGET;
-  if (run->request->has_target) analysis->target = run->request->target;
   if (config->file)
     analysis->config_path = arena_string(&analysis->arena, project_display_path(&run->project, config->file));
 }
@@ -107,10 +105,12 @@ static void run_stages(Run *run) {
   if (goes_on(run)) load_own_modules(run);
   if (goes_on(run)) require_something(run);
   if (goes_on(run)) form_groups(run);
+  if (goes_on(run)) choose_targets(run);
   if (goes_on(run)) list_files(run);
   statistics->lower_seconds = lap(&clock);
   if (goes_on(run)) analyse_groups(run);
   if (goes_on(run)) merge_results(run);
+  if (goes_on(run)) list_gaps(run);
   statistics->analyse_seconds = lap(&clock);
   list_skipped(run);
 }

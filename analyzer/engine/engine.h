@@ -42,7 +42,7 @@ typedef struct {
   const char *directory; // What stands for the working directory.
 
   const char *config_path; // Else each file is governed by the nearest shapelint.json above it.
-  bool has_target;         // Else the configuration's, or DEFAULT_TARGET.
+  bool has_target;         // Else the configuration's, the project's own Node, or DEFAULT_TARGET.
   Target target;
   const RuleLevel *levels; // These override the configuration; a later one wins.
   uint32_t level_count;

@@ -35,11 +35,6 @@ static uint32_t *connect_modules(Run *run) {
   return parents;
 }
 
-static Target target_for(const Run *run, const Module *module) {
-  if (run->request->has_target) return run->request->target;
-  return module->config->has_target ? module->config->target : DEFAULT_TARGET;
-}
-
 static void group_own_modules(Run *run) {
   const uint32_t *roots = connect_modules(run);
   Modules sorted = {0};
@@ -52,7 +47,7 @@ static void group_own_modules(Run *run) {
     uint32_t root = roots[id_of(run, sorted.items[i])];
     if (!sorted.items[i]->is_reported || table_get(&groups, root) != NONE) continue;
     table_set(run->arena, &groups, root, run->groups.count);
-    vec_push(run->arena, &run->groups, (Group){.target = target_for(run, sorted.items[i])});
+    vec_push(run->arena, &run->groups, (Group){0});
   }
   for (uint32_t i = 0; i < sorted.count; i++) {
     Module *module = sorted.items[i];
@@ -76,7 +71,8 @@ static bool spend(Run *run, Intake *intake, const Module *module) {
   uint64_t size = module->file->status.size;
   if (*spent + size > INSTALLED_PACKAGE_BUDGET || intake->total_bytes + size > INSTALLED_TOTAL_BUDGET) {
     Analysis *analysis = run->analysis;
-    statistics_add_limit(&analysis->arena, &analysis->statistics, (LimitCount){"installed code", 1});
+    statistics_add_limit(&analysis->arena, &analysis->statistics,
+                         (LimitCount){.name = "installed code", .hits = 1});
     return false;
   }
   *spent += (uint32_t)size;

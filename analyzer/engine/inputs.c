@@ -17,6 +17,14 @@ static void digest_results(Run *run) {
     digest_add_string(digest, analysis->skipped.items[i].path);
     digest_add_string(digest, analysis->skipped.items[i].reason);
   }
+  for (uint32_t i = 0; i < analysis->targets.count; i++) {
+    digest_add_string(digest, analysis->targets.items[i].source);
+    digest_add_number(digest, analysis->targets.items[i].unmodelled_major);
+  }
+  for (uint32_t i = 0; i < analysis->unresolved.count; i++) {
+    digest_add_string(digest, analysis->unresolved.items[i].specifier);
+    digest_add_number(digest, analysis->unresolved.items[i].needs_install);
+  }
 }
 
 void list_inputs(Run *run) {

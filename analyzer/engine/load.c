@@ -1,6 +1,8 @@
 // Reading, in waves: each wave is what the one before imports.
 #include <errno.h>
+#include <strings.h>
 
+#include "base/fault.h"
 #include "base/parallel.h"
 #include "engine/run.h"
 #include "project/manifest.h"
@@ -71,7 +73,12 @@ static ModuleKind module_kind_of(Project *project, const Module *module) {
   Text extension = text_of(path_extension(module->file->path));
   if (name_is_among(extension, ".mjs .mts .vue .svelte")) return MODULE_KIND_ES;
   if (text_is(extension, ".cjs")) return MODULE_KIND_COMMONJS;
-  if (text_is(extension, ".cts")) return MODULE_KIND_DETECT;
+  if (name_is_among(extension, ".cts .jsx")) return MODULE_KIND_DETECT;
+  // tsc heeds `type` only when its `module` is one of Node's.
+  const Tsconfig *tsconfig =
+      name_is_among(extension, ".ts .tsx") ? tsconfig_for(project, module->file) : NULL;
+  const char *format = tsconfig ? json_string(tsconfig->options[TS_MODULE].value) : NULL;
+  if (format && strncasecmp(format, "node", 4) != 0) return MODULE_KIND_DETECT;
   // Under "commonjs", bundlers still take `import`, so only "module" decides.
   const Manifest *manifest = manifest_for(project, module->file->parent);
   const char *type = manifest ? json_string(json_get(manifest->json, "type")) : NULL;
@@ -93,9 +100,13 @@ void queue_module(Run *run, Module *module) {
   if (module->language == LANGUAGE_JSON) return;
   Project *project = &run->project;
   module->options.module_kind = module_kind_of(project, module);
-  if (module->language != LANGUAGE_JAVASCRIPT) {
+  if (module->language != LANGUAGE_JAVASCRIPT)
     module->options.compiler = compiler_options_of(project, module);
-    module->has_exact_optionals = tsconfig_is_on(tsconfig_for(project, module->file), TS_EXACT_OPTIONALS);
+  if (!module->is_installed) {
+    const Tsconfig *tsconfig = tsconfig_for(project, module->file);
+    module->has_exact_optionals = tsconfig_is_on(tsconfig, TS_EXACT_OPTIONALS);
+    module->has_lax_nulls = tsconfig_has_lax_nulls(tsconfig);
+    module->checks_javascript = tsconfig_is_on(tsconfig, TS_CHECK_JS);
   }
   module->is_public = module->config && (config_has_entry(module->config, module->file) ||
                                          resolve_is_public(project, module->file));
@@ -117,6 +128,7 @@ static void load_job(void *context, uint32_t index, uint32_t worker) {
   Run *run = context;
   if (run_is_cancelled(run)) return;
   Module *module = run->queue.items[index];
+  fault_set_activity("reading %s", module->file->path);
   Arena *arena = &run->worker_arenas[worker];
   module->problem = file_read(arena, module->file, &module->text);
   if (!module->problem) module->problem = text_refusal(module->text);

@@ -1,4 +1,5 @@
 // A module's code, and its summary, which the store can supply without a parse.
+#include "base/fault.h"
 #include "engine/codec.h"
 #include "engine/run.h"
 #include "project/readme.h"
@@ -24,6 +25,7 @@ static ComponentScripts scripts_of(Arena *arena, const Module *module) {
 }
 
 const char *lower_module_code(const Run *run, Module *module) {
+  fault_set_activity("parsing %s", module->file->path);
   Arena scratch = {0};
   ComponentScripts scripts = scripts_of(&scratch, module);
   SyntaxOptions options = module->options;

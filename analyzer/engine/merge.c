@@ -27,6 +27,8 @@ void list_files(Run *run) {
                           .lines = module->lines,
                           .is_reported = module->is_reported,
                           .has_exact_optionals = module->has_exact_optionals,
+                          .has_lax_nulls = module->has_lax_nulls,
+                          .checks_javascript = module->checks_javascript,
                           .group = module->is_reported ? module->group : NONE});
   }
 }
@@ -97,6 +99,8 @@ static void merge_statistics(Run *run) {
     const Statistics *part = &run->groups.items[i].statistics;
     total->functions += part->functions;
     total->reached_functions += part->reached_functions;
+    total->accesses += part->accesses;
+    total->unknown_accesses += part->unknown_accesses;
     total->suppressed_findings += part->suppressed_findings;
     total->instructions += part->instructions;
     total->episodes += part->episodes;

@@ -7,13 +7,13 @@
 #include "rules/rule.h"
 
 CODEC_KNOWS(Finding, 200);
-CODEC_KNOWS(Related, 40);
+CODEC_KNOWS(Related, 48);
 CODEC_KNOWS(Shape, 48);
 CODEC_KNOWS(ShapeProperty, 16);
 CODEC_KNOWS(FlowStep, 24);
 CODEC_KNOWS(SiteReport, 80);
 CODEC_KNOWS(MapReport, 32);
-CODEC_KNOWS(Statistics, 80);
+CODEC_KNOWS(Statistics, 88);
 
 // A stored place names its file by its position in the group, since other groups' files come and go.
 typedef struct {

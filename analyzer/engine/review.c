@@ -1,5 +1,6 @@
 #include "engine/review.h"
 
+#include "engine/remedies.h"
 #include "engine/sites.h"
 #include "project/nearest.h"
 #include "rules/rule.h"
@@ -19,14 +20,22 @@ static Level level_in(const Run *run, const Module *module, const char *rule, Le
   return module->is_test && level > LEVEL_NOTE ? LEVEL_NOTE : level;
 }
 
-// A comment on a store that was merged into a suppressed finding is not idle.
-static void use_merged_comments(const Run *run, const Group *group, const Finding *finding) {
-  for (uint32_t i = 0; i < finding->related.count; i++) {
-    const Related *related = &finding->related.items[i];
-    if (related->kind != RELATED_CAUSE || !group_reports_on(run, group, related->place)) continue;
-    Module *module = run->loaded.items[related->place.file];
-    suppressions_apply(&module->suppressions, finding->rule, related->place.span.start, false);
-  }
+typedef struct {
+  const Run *run;
+  const Group *group;
+} Reviewer;
+
+static Visibility visibility(const void *context, CauseKind kind, Place place) {
+  const Reviewer *reviewer = context;
+  if (!group_reports_on(reviewer->run, reviewer->group, place)) return HIDDEN_WITH_FILE;
+  Module *module = reviewer->run->loaded.items[place.file];
+  const char *rule = rule_for_cause(kind);
+  if (suppressions_apply(&module->suppressions, rule, place.span.start, false)) return HIDDEN_BY_COMMENT;
+  return level_in(reviewer->run, module, rule, LEVEL_NOTE) == LEVEL_OFF ? HIDDEN_BY_LEVEL : VISIBLE;
+}
+
+void check_rules(const Run *run, Group *group, const Facts *facts) {
+  rules_check(facts, &(CauseFilter){visibility, &(Reviewer){run, group}}, &group->findings);
 }
 
 // Reviews the findings from index `first` on.
@@ -42,7 +51,6 @@ static void sift(const Run *run, Group *group, uint32_t first) {
     bool must_be_named = strcmp(finding->rule, comment_rule) == 0;
     bool is_suppressed =
         suppressions_apply(&module->suppressions, finding->rule, finding->place.span.start, must_be_named);
-    if (is_suppressed) use_merged_comments(run, group, finding);
     if (finding->level == LEVEL_OFF) continue;
     group->statistics.suppressed_findings += is_suppressed;
     if (!is_suppressed) findings->items[kept++] = *finding;
@@ -115,6 +123,8 @@ static void check_comments(const Run *run, Findings *findings, const Module *mod
 
 void review_findings(const Run *run, Group *group) {
   sift(run, group, 0);
+  for (uint32_t i = 0; i < group->findings.count; i++)
+    remedy_apply_suppressions(run, group, &group->findings.items[i].remedy);
   uint32_t first = group->findings.count;
   for (uint32_t i = 0; i < group->modules.count; i++) {
     const Module *module = group->modules.items[i];

@@ -12,7 +12,9 @@ void statistics_add_limit(Arena *arena, Statistics *statistics, LimitCount limit
   for (uint32_t i = 0; i < statistics->limits.count; i++) {
     if (strcmp(statistics->limits.items[i].name, limit.name) != 0) continue;
     statistics->limits.items[i].hits += limit.hits;
+    statistics->limits.items[i].was_hit_at_startup |= limit.was_hit_at_startup;
     return;
   }
-  vec_push(arena, &statistics->limits, (LimitCount){arena_string(arena, limit.name), limit.hits});
+  limit.name = arena_string(arena, limit.name);
+  vec_push(arena, &statistics->limits, limit);
 }

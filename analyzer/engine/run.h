@@ -37,7 +37,7 @@ struct Module {
 
   bool is_queued;
   SyntaxOptions options;
-  bool has_exact_optionals;
+  bool has_exact_optionals, has_lax_nulls, checks_javascript;
   CachedFile *cached;
 
   // Once read.
@@ -123,6 +123,13 @@ void keep_summary(Run *run, const Module *module);
 
 // group.c: splits the modules into groups, and loads the dependencies of each.
 void form_groups(Run *run);
+
+// targets.c: gives each group its target.
+void choose_targets(Run *run);
+
+// gaps.c: what the analysis could not see.
+void count_accesses(const Run *run, Group *group, const Facts *facts);
+void list_gaps(Run *run);
 
 // examples.c: adds the packages' READMEs to their groups.
 void add_examples(Run *run);

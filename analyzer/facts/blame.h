@@ -57,4 +57,4 @@ void find_field_changes(Causes *causes);
 // Its victims must be in order.
 double cause_confidence(const Facts *facts, const Cause *cause);
 // The causes must be ranked, the worst first.
-void merge_causes(Causes *causes);
+void merge_causes(Causes *causes, const CauseFilter *filter);

@@ -112,7 +112,7 @@ static int compare_causes(const void *left_item, const void *right_item) {
   return order != 0 ? order : COMPARE(left->kind, right->kind);
 }
 
-Causes causes_find(Arena *arena, const Facts *facts) {
+Causes causes_find(Arena *arena, const Facts *facts, const CauseFilter *filter) {
   Causes causes = {.arena = arena, .facts = facts, .histories = histories_build(arena, facts)};
   Crowds crowds = {0};
   find_splits(&causes, &crowds);
@@ -123,7 +123,7 @@ Causes causes_find(Arena *arena, const Facts *facts) {
   for (uint32_t i = 0; i < causes.items.count; i++) weigh(facts, &causes.items.items[i]);
   vec_sort(&causes.items, compare_causes);
   causes.by_place = (Table){0};
-  merge_causes(&causes);
+  merge_causes(&causes, filter);
   for (uint32_t i = 0; i < causes.items.count; i++)
     if (causes.items.items[i].merged.count > 0) weigh(facts, &causes.items.items[i]);
   return causes;

@@ -66,6 +66,7 @@ typedef struct {
   bool is_motley;      // For a family: its access takes any object, and asks whether it has the property.
   IdVec merged;        // Other causes that one change would cure with this one, the worst first.
   bool is_merged;      // Another cause stands for it.
+  bool is_hidden;      // The user will not see it, so it is not merged with any other.
 } Cause;
 
 typedef struct {
@@ -83,7 +84,17 @@ static inline bool cause_is_family(CauseKind kind) {
   return kind == CAUSE_FEW_KINDS || kind == CAUSE_MANY_KINDS;
 }
 
-Causes causes_find(Arena *arena, const Facts *facts);
+// Whether the user would see a finding at a place, or why not.
+typedef enum { VISIBLE, HIDDEN_BY_COMMENT, HIDDEN_BY_LEVEL, HIDDEN_WITH_FILE } Visibility;
+
+// Asked only about causes that would be merged. A comment that hides one of those is in use.
+typedef struct {
+  Visibility (*visibility)(const void *context, CauseKind kind, Place place);
+  const void *context;
+} CauseFilter;
+
+// With a NULL filter, every cause is visible.
+Causes causes_find(Arena *arena, const Facts *facts, const CauseFilter *filter);
 
 // What the credible victims of a cause add up to.
 typedef struct {

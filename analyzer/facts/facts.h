@@ -199,6 +199,7 @@ typedef struct {
 typedef struct {
   const char *name;
   uint64_t hits;
+  bool was_hit_at_startup;
 } LimitCount;
 
 typedef struct {

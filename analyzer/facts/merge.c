@@ -11,6 +11,8 @@ typedef struct {
   uint32_t *kin; // By kind: another kind that the same store splits, as a base class's store does; or itself.
   Table leaders; // By subject, alone and together with a function or an access.
   Table counts;  // By subject.
+  uint32_t *leader_of; // By cause; NONE for one that no other stands for.
+  Table hidden_fields; // The worst hidden cause that adds a property, by field_of.
 } Merger;
 
 static bool adds_field(CauseKind kind) { return kind == CAUSE_CONDITIONAL_FIELD || kind == CAUSE_LATE_FIELD; }
@@ -69,7 +71,12 @@ static uint64_t shared_access(const Merger *merger, const Cause *cause, uint64_t
   return hash_mix(~subject, site);
 }
 
-static void place_cause(Merger *merger, uint32_t id) {
+static uint64_t field_of(const Merger *merger, const Cause *cause) {
+  return hash_mix(~(uint64_t)kin_of(merger, cause->step), cause->key);
+}
+
+// Gives NONE if the cause becomes a leader itself.
+static uint32_t choose_leader(Merger *merger, uint32_t id) {
   Arena *arena = merger->causes->arena;
   const Cause *cause = &merger->causes->items.items[id];
   uint64_t subject = subject_of(merger, cause, cause->kind);
@@ -79,8 +86,7 @@ static void place_cause(Merger *merger, uint32_t id) {
   uint32_t count = worst == NONE ? 0 : table_get(&merger->counts, subject);
 
   // One first value cures a property, wherever and whenever it is added.
-  uint64_t by_key =
-      adds_field(cause->kind) ? hash_mix(~(uint64_t)kin_of(merger, cause->step), cause->key) : in_function;
+  uint64_t by_key = adds_field(cause->kind) ? field_of(merger, cause) : in_function;
 
   uint32_t leader = table_get(&merger->leaders, in_function);
   if (leader == NONE) leader = table_get(&merger->leaders, by_key);
@@ -88,20 +94,54 @@ static void place_cause(Merger *merger, uint32_t id) {
   bool may_stand_alone = (adds_field(cause->kind) || cause->kind == CAUSE_DELETE) && !cause->is_indirect &&
                          cause->confidence >= BELIEVED && count < MAX_CAUSES_PER_SUBJECT;
   if (leader == NONE && !may_stand_alone) leader = worst;
-  if (leader != NONE) {
-    absorb(merger->causes, leader, id);
-    return;
-  }
+  if (leader != NONE) return leader;
   if (worst == NONE) table_set(arena, &merger->leaders, subject, id);
   if (at_access != subject) table_set(arena, &merger->leaders, at_access, id);
   table_set(arena, &merger->leaders, in_function, id);
   table_set(arena, &merger->leaders, by_key, id);
   table_set(arena, &merger->counts, subject, count + 1);
+  return NONE;
+}
+
+static void choose_leaders(Merger *merger) {
+  merger->leaders = merger->counts = (Table){0};
+  for (uint32_t id = 0; id < merger->causes->items.count; id++) {
+    const Cause *cause = &merger->causes->items.items[id];
+    merger->leader_of[id] =
+        cause_is_family(cause->kind) || cause->is_hidden ? NONE : choose_leader(merger, id);
+  }
+}
+
+// Hides a leader or its follower, if the user would not see it. True if either is hidden.
+static bool hide_either(const CauseFilter *filter, Cause *leader, Cause *follower) {
+  Visibility of_leader = filter->visibility(filter->context, leader->kind, leader->place);
+  Visibility of_follower = filter->visibility(filter->context, follower->kind, follower->place);
+  leader->is_hidden = of_leader != VISIBLE;
+  // A store in a file that is only imported is still worth listing under a finding that is shown.
+  follower->is_hidden = of_follower == HIDDEN_WITH_FILE ? leader->is_hidden : of_follower != VISIBLE;
+  // A comment may name the rule of the finding that listed the store, which is not always the store's own.
+  if (follower->kind != leader->kind &&
+      filter->visibility(filter->context, leader->kind, follower->place) == HIDDEN_BY_COMMENT)
+    follower->is_hidden = follower->is_merged = true;
+  return leader->is_hidden || follower->is_hidden;
+}
+
+// True if some cause was hidden, so that the others must choose their leaders again.
+static bool hide_causes(const Merger *merger, const CauseFilter *filter) {
+  Cause *causes = merger->causes->items.items;
+  bool has_hidden = false;
+  for (uint32_t id = 0; id < merger->causes->items.count; id++)
+    if (merger->leader_of[id] != NONE)
+      has_hidden |= hide_either(filter, &causes[merger->leader_of[id]], &causes[id]);
+  return has_hidden;
 }
 
 // Optional fields also come in any order, and giving each a first value cures both faults.
 static void defer_order(const Merger *merger, Cause *cause) {
   static const CauseKind SORTS[] = {CAUSE_CONDITIONAL_FIELD, CAUSE_LATE_FIELD};
+  uint32_t hidden = table_get(&merger->hidden_fields, field_of(merger, cause));
+  if (hidden != NONE && merger->causes->items.items[hidden].weight * 2 >= cause->weight)
+    cause->is_indirect = true;
   for (uint32_t i = 0; i < COUNT_OF(SORTS); i++) {
     uint32_t id = table_get(&merger->leaders, subject_of(merger, cause, SORTS[i]));
     if (id == NONE) continue;
@@ -112,13 +152,19 @@ static void defer_order(const Merger *merger, Cause *cause) {
   }
 }
 
-void merge_causes(Causes *causes) {
+void merge_causes(Causes *causes, const CauseFilter *filter) {
   Merger merger = {.causes = causes,
-                   .kin = ARENA_ARRAY(causes->arena, uint32_t, causes->histories.kinds.count)};
+                   .kin = ARENA_ARRAY(causes->arena, uint32_t, causes->histories.kinds.count),
+                   .leader_of = ARENA_ARRAY(causes->arena, uint32_t, causes->items.count)};
   relate_kinds(&merger);
+  choose_leaders(&merger);
+  while (filter && hide_causes(&merger, filter)) choose_leaders(&merger);
   for (uint32_t id = 0; id < causes->items.count; id++) {
-    CauseKind kind = causes->items.items[id].kind;
-    if (kind != CAUSE_FEW_KINDS && kind != CAUSE_MANY_KINDS) place_cause(&merger, id);
+    const Cause *cause = &causes->items.items[id];
+    if (merger.leader_of[id] != NONE) absorb(causes, merger.leader_of[id], id);
+    if (!cause->is_hidden || !adds_field(cause->kind)) continue;
+    uint32_t *worst = table_slot(causes->arena, &merger.hidden_fields, field_of(&merger, cause));
+    if (*worst == NONE) *worst = id;
   }
   for (uint32_t id = 0; id < causes->items.count; id++)
     if (causes->items.items[id].kind == CAUSE_ORDER) defer_order(&merger, &causes->items.items[id]);

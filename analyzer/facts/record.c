@@ -277,4 +277,5 @@ void record_limit(Recorder *recorder, const char *name) {
   while (i < facts->limits.count && strcmp(facts->limits.items[i].name, name) != 0) i++;
   if (i == facts->limits.count) vec_push(&facts->arena, &facts->limits, (LimitCount){.name = name});
   facts->limits.items[i].hits++;
+  facts->limits.items[i].was_hit_at_startup |= recorder->episode == 0;
 }

@@ -19,7 +19,8 @@ static const char watching[] =
     "{\"registrations\":[{\"id\":\"files\",\"method\":\"workspace/didChangeWatchedFiles\","
     "\"registerOptions\":{\"watchers\":["
     "{\"globPattern\":\"**/*.{js,mjs,cjs,jsx,ts,mts,cts,tsx,vue,svelte,json}\"},"
-    "{\"globPattern\":\"**/{shapelint.json,.gitignore,pnpm-workspace.yaml}\"},"
+    "{\"globPattern\":\"**/{shapelint.json,.gitignore,.nvmrc,.node-version,pnpm-workspace.yaml}\"},"
+    "{\"globPattern\":\"**/.git/index\"},"
     "{\"globPattern\":\"**/*\",\"kind\":5}]}}]}";
 
 static const char configuring[] =

@@ -191,10 +191,12 @@ static bool is_unread_output(const Server *server, const char *path) {
 }
 
 static bool matters(const Server *server, const char *path, uint32_t event) {
+  if (ends_with(path, "/.git/index")) return true; // It says which ignored files are tracked.
   if (document_at(server, path) || path_passes_through(path, ".git") || is_unread_output(server, path))
     return false;
   if (language_of(path) != LANGUAGE_OTHER) return true;
-  if (name_is_among(text_of(path_base(path)), ".gitignore pnpm-workspace.yaml")) return true;
+  if (name_is_among(text_of(path_base(path)), ".gitignore .nvmrc .node-version pnpm-workspace.yaml"))
+    return true;
   if (event == FILE_EVENT_DELETED) return was_analysed(server, path);
   return event != FILE_EVENT_CHANGED && disk_status(path).kind == FILE_FOLDER;
 }

@@ -30,7 +30,10 @@ static bool may_start_function(const LineIndex *lines, Position position) {
          (is_word_byte(source[at]) && (at == line.start || !is_word_byte(source[at - 1])));
 }
 
-static void add_timing(Profile *profile, Arena *arena, const Script *script, Timing timing) {
+static void add_timing(Profile *profile, Locator *locator, Script *script, Timing timing) {
+  Arena *arena = locator->arena;
+  timing.function = locator_editor_position(locator, (Located){script, timing.function});
+  timing.line = locator_editor_position(locator, (Located){script, {timing.line, 1}}).line;
   uint32_t id = names_intern(arena, &profile->paths, text_of(script->path));
   if (id == profile->timings.count) vec_push(arena, &profile->timings, (Timings){0});
   Timings *timings = &profile->timings.items[id];
@@ -67,7 +70,7 @@ static void add_along_chain(Profile *profile, Locator *locator, const Candidate 
     if (span.end - span.start > LONGEST_PLAIN_LINE) timing.line = 0;
   }
   for (int i = 0; i < LONGEST_MAP_CHAIN && function.script; i++) {
-    add_timing(profile, locator->arena, function.script, timing);
+    add_timing(profile, locator, function.script, timing);
     line = line_origin(locator, line);
     function = is_body && line.script ? line : locator_origin(locator, function);
     if (!is_body) timing.function = function.position;
@@ -97,8 +100,7 @@ void profile_add(Profile *profile, Locator *locator, const ProfileNodes *nodes, 
     uint32_t known = urls.texts.count, id = names_intern(&scratch, &urls, text_of(node->url));
     Candidate *candidate = &candidates[id];
     if (id == known) candidate->script = locator_find(locator, node->url);
-    if (id == known && candidate->script)
-      candidate->lines = line_index_build(&scratch, candidate->script->text);
+    if (id == known && candidate->script) candidate->lines = *locator_lines(locator, candidate->script);
     if (!candidate->script || node->start.line == 0) continue;
     ++*(may_start_function(&candidate->lines, node->start) ? &candidate->fits : &candidate->misfits);
   }

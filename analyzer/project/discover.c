@@ -5,6 +5,7 @@
 #include "project/config.h"
 #include "project/gitignore.h"
 #include "project/path.h"
+#include "project/repository.h"
 #include "project/source.h"
 #include "project/tsconfig.h"
 
@@ -90,9 +91,9 @@ static bool is_skipped_file(Project *project, const File *file) {
          (has_sibling(project, file, ".js.map") || has_sibling(project, file, ".d.ts"));
 }
 
-static bool is_ignored(const Scope *scope, const Config *config, const File *file) {
-  if (gitignore_ignores(scope->gitignore, file)) return true;
-  return config != scope->overruled && config_covers(config, &config->ignore, file);
+static bool is_ignored(Project *project, const Scope *scope, const Config *config, const File *file) {
+  if (config != scope->overruled && config_covers(config, &config->ignore, file)) return true;
+  return gitignore_ignores(scope->gitignore, file) && !repository_tracks(project, file);
 }
 
 // Such as rollup.config.js or .eslintrc.js. Like a test, it is no part of the product.
@@ -118,7 +119,7 @@ static void consider(Walk *walk, File *file, const Scope *scope, const Config *c
   bool is_folder = real->status.kind == FILE_FOLDER, is_loop = real->status.error == ELOOP;
   if (real->is_hidden) return;
   if (!is_folder && !is_loop && is_skipped_file(project, file)) return;
-  if (is_ignored(scope, config, file) || (is_folder && is_skipped_folder(project, file))) return;
+  if ((is_folder && is_skipped_folder(project, file)) || is_ignored(project, scope, config, file)) return;
   if (is_loop || (is_folder && path_within(real->path, file->parent->real->path))) {
     project_add_problem(project, file, "%s", disk_error_text(ELOOP));
   } else if (real->parent != file->parent->real ||

@@ -1,21 +1,18 @@
 #include "project/gitignore.h"
 
 #include "project/path.h"
+#include "project/repository.h"
 #include "project/source.h"
 
 struct Gitignore {
   const Gitignore *outer;
   const File *folder;
   Patterns patterns;
+  bool ignores_all; // The folder is itself ignored, and no pattern can take that back.
 };
 
-static bool is_repository(Project *project, const File *folder) {
-  return file_kind(project_file(project, folder, ".git")) != FILE_MISSING;
-}
-
 static const Gitignore *add_file(Project *project, const Gitignore *outer, const File *folder,
-                                 const char *name) {
-  const File *file = project_regular_file(project, folder, name);
+                                 const File *file) {
   if (!file) return outer;
   Text text;
   const char *error = file_read(&project->arena, file, &text);
@@ -31,8 +28,13 @@ static const Gitignore *add_file(Project *project, const Gitignore *outer, const
 }
 
 const Gitignore *gitignore_enter(Project *project, const Gitignore *outer, const File *folder) {
-  if (is_repository(project, folder)) outer = add_file(project, NULL, folder, ".git/info/exclude");
-  return add_file(project, outer, folder, ".gitignore");
+  if (repository_starts_at(project, folder)) {
+    outer = add_file(project, NULL, folder, repository_exclude_file(project, folder));
+  } else if (gitignore_ignores(outer, folder)) {
+    static const Gitignore everything = {.ignores_all = true};
+    return &everything;
+  }
+  return add_file(project, outer, folder, project_regular_file(project, folder, ".gitignore"));
 }
 
 // The root of the repository. A tree without one, such as an unpacked archive, starts at the working
@@ -40,7 +42,7 @@ const Gitignore *gitignore_enter(Project *project, const Gitignore *outer, const
 static const File *top_folder(Project *project, const File *folder) {
   const File *top = folder;
   for (const File *above = folder; above; above = above->parent) {
-    if (is_repository(project, above)) return above;
+    if (repository_starts_at(project, above)) return above;
     if (above == project->directory) top = above;
   }
   return top;
@@ -61,6 +63,7 @@ const Gitignore *gitignore_above(Project *project, const File *folder) {
 
 bool gitignore_ignores(const Gitignore *rules, const File *file) {
   for (; rules; rules = rules->outer) {
+    if (rules->ignores_all) return true;
     const char *path = path_within(rules->folder->path, file->path);
     Match match = patterns_match(&rules->patterns, path, file_kind(file) == FILE_FOLDER);
     if (match != MATCH_NONE) return match == MATCH_POSITIVE;

@@ -3,6 +3,7 @@
 
 enum {
   MAX_FILE_SIZE = 32 << 20,
+  MAX_GIT_INDEX_SIZE = 1 << 30,
   MAX_PATH_LENGTH = 4096,
   MAX_GLOB_LENGTH = 1024,
   MAX_GLOB_ALTERNATIVES = 256, // That the braces of one pattern stand for.

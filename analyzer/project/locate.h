@@ -7,7 +7,8 @@ typedef struct {
   Project *project;
   bool prefers_typescript; // Where both a.ts and a.js exist.
   bool is_require;
-  bool wants_tsconfig; // The file is JSON, and named by `extends`.
+  bool wants_tsconfig;      // The file is JSON, and named by `extends`.
+  const Tsconfig *tsconfig; // The importer's, or NULL.
 } Lookup;
 
 // Each gives a real file, or NULL.

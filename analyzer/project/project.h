@@ -6,6 +6,7 @@
 
 typedef struct Config Config;
 typedef struct Manifest Manifest;
+typedef struct NodeVersion NodeVersion;
 typedef struct Tsconfig Tsconfig;
 
 // A file or folder, present or not. There is one for each path, so equal pointers mean equal paths.
@@ -28,6 +29,9 @@ struct File {
   Tsconfig *tsconfig;
 
   const Tsconfig *governing; // For a source file whose nearest tsconfig.json has references.
+
+  Names *tracked;                  // For the top of a work tree: the paths that git tracks, once asked for.
+  const NodeVersion *node_version; // For a folder, once asked for.
 
   bool has_members; // For a folder: `members` has been filled with the packages of its workspace, if it has
                     // one.

@@ -15,6 +15,10 @@
   "readline repl stream string_decoder sys timers tls trace_events tty url util v8 vm wasi worker_threads " \
   "zlib"
 
+#define ASSETS                                                                                           \
+  ".css .scss .sass .less .styl .svg .png .jpg .jpeg .gif .webp .avif .ico .woff .woff2 .html .md .txt " \
+  ".wasm .node"
+
 // The entry of `exports`, `imports` or `paths` that a specifier selects, and the text that its `*` stands
 // for.
 typedef struct {
@@ -64,6 +68,9 @@ typedef struct {
 } TargetSearch;
 
 static bool condition_holds(const Lookup *lookup, const char *condition) {
+  JSON_EACH(custom, lookup->tsconfig ? lookup->tsconfig->options[TS_CUSTOM_CONDITIONS].value : NULL) {
+    if (custom->string && strcmp(custom->string, condition) == 0) return true;
+  }
   return name_is_among(text_of(condition), "default node module-sync") ||
          strcmp(condition, lookup->is_require ? "require" : "import") == 0;
 }
@@ -147,9 +154,9 @@ static File *resolve_package(const Lookup *lookup, const File *folder, const cha
   return member ? resolve_subpath(lookup, member, subpath) : NULL;
 }
 
-static File *resolve_by_tsconfig(const Lookup *lookup, const File *importer, const char *specifier) {
+static File *resolve_by_tsconfig(const Lookup *lookup, const char *specifier) {
   Project *project = lookup->project;
-  const Tsconfig *tsconfig = tsconfig_for(project, importer);
+  const Tsconfig *tsconfig = lookup->tsconfig;
   if (!tsconfig) return NULL;
   const TsOption *paths = &tsconfig->options[TS_PATHS];
   const File *base = tsconfig_folder(project, tsconfig, TS_BASE_URL), *from = base ? base : paths->folder;
@@ -161,6 +168,29 @@ static File *resolve_by_tsconfig(const Lookup *lookup, const File *importer, con
     if (file) return file;
   }
   return base ? locate_path(lookup, base, specifier) : NULL;
+}
+
+static const File *root_dir(const Lookup *lookup, const Json *item) {
+  const File *folder = lookup->tsconfig->options[TS_ROOT_DIRS].folder;
+  return project_file(lookup->project, folder,
+                      tsconfig_path(lookup->project, lookup->tsconfig, folder, item->string))
+      ->real;
+}
+
+// The folders of `rootDirs` count as one. A path is taken from the innermost of them that holds it.
+static File *resolve_by_root_dirs(const Lookup *lookup, const File *importer, const char *specifier) {
+  const Json *roots = lookup->tsconfig ? lookup->tsconfig->options[TS_ROOT_DIRS].value : NULL;
+  if (!roots) return NULL;
+  const char *path = path_join(&lookup->project->arena, importer->parent->path, specifier), *tail = NULL;
+  JSON_EACH(item, roots) {
+    const char *within = item->string ? path_within(root_dir(lookup, item)->path, path) : NULL;
+    if (within && (!tail || strlen(within) < strlen(tail))) tail = within;
+  }
+  JSON_EACH(item, tail ? roots : NULL) {
+    File *file = item->string ? locate_path(lookup, root_dir(lookup, item), tail) : NULL;
+    if (file) return file;
+  }
+  return NULL;
 }
 
 // Frameworks define these in files that they generate, or in a bundler's configuration, which is code. No
@@ -201,10 +231,11 @@ static File *resolve_specifier(const Lookup *lookup, const File *importer, const
   Project *project = lookup->project;
   if (is_path(specifier)) {
     File *file = locate_path(lookup, importer->parent, specifier);
+    if (!file) file = resolve_by_root_dirs(lookup, importer, specifier);
     if (file || lookup->is_require || !strchr(specifier, '%')) return file;
     return locate_path(lookup, importer->parent, percent_decoded(&project->arena, specifier));
   }
-  File *file = resolve_by_tsconfig(lookup, importer, specifier);
+  File *file = resolve_by_tsconfig(lookup, specifier);
   if (!file) file = resolve_usual_alias(lookup, importer, specifier);
   if (file) return file;
   if (specifier[0] != '#') return resolve_package(lookup, importer->parent, specifier);
@@ -214,12 +245,62 @@ static File *resolve_specifier(const Lookup *lookup, const File *importer, const
                            true);
 }
 
-File *resolve_import(Project *project, const File *importer, const char *specifier, bool is_require) {
+// Of any language.
+static File *resolve_file(Project *project, const File *importer, const char *specifier, bool is_require) {
   if (!*specifier || strlen(specifier) > MAX_PATH_LENGTH) return NULL;
   Language language = language_of(importer->path);
-  Lookup lookup = {project, language == LANGUAGE_TYPESCRIPT || language == LANGUAGE_TSX, is_require, false};
-  File *file = resolve_specifier(&lookup, importer->real, specifier);
+  Lookup lookup = {.project = project,
+                   .prefers_typescript = language == LANGUAGE_TYPESCRIPT || language == LANGUAGE_TSX,
+                   .is_require = is_require,
+                   .tsconfig = tsconfig_for(project, importer->real)};
+  return resolve_specifier(&lookup, importer->real, specifier);
+}
+
+File *resolve_import(Project *project, const File *importer, const char *specifier, bool is_require) {
+  File *file = resolve_file(project, importer, specifier, is_require);
   return file && language_of(file->path) != LANGUAGE_OTHER ? file : NULL;
+}
+
+// A builtin, a module that a runtime or a bundler makes up (`bun:test`, `./a.svg?url`), or an asset.
+static bool names_no_source(const char *specifier) {
+  Text name = package_name(specifier);
+  if (name_is_among(name, BUILTINS) || memchr(name.bytes, ':', name.length) || strpbrk(specifier, "?!"))
+    return true;
+  return strchr(specifier, '/') && name_is_among(text_of(path_extension(specifier)), ASSETS);
+}
+
+static bool has_declaration(Project *project, const File *importer, const char *specifier) {
+  int stem = (int)(strlen(specifier) - (ends_with(specifier, ".js") ? strlen(".js") : 0));
+  return project_regular_file(project, importer->parent,
+                              arena_format(&project->arena, "%.*s.d.ts", stem, specifier));
+}
+
+// Whether a package.json above the folder lists the package, and no node_modules has it.
+static bool awaits_install(Project *project, const File *folder, Text package) {
+  const char *name = arena_copy(&project->arena, package.bytes, package.length);
+  const char *installed = arena_format(&project->arena, "node_modules/%s", name);
+  bool is_listed = false;
+  for (; folder; folder = folder->parent) {
+    // Yarn's Plug'n'Play installs into archives, which are not read.
+    if (file_kind(project_file(project, folder, installed)) == FILE_FOLDER ||
+        project_regular_file(project, folder, ".pnp.cjs"))
+      return false;
+    const Manifest *manifest = manifest_in(project, folder);
+    const Json *json = manifest ? manifest->json : NULL;
+    is_listed |=
+        json_get(json_get(json, "dependencies"), name) || json_get(json_get(json, "devDependencies"), name);
+  }
+  return is_listed;
+}
+
+ImportFailure resolve_failure(Project *project, const File *importer, const char *specifier,
+                              bool is_require) {
+  if (names_no_source(specifier) || resolve_file(project, importer, specifier, is_require))
+    return IMPORT_NOT_SOURCE;
+  if (is_path(specifier))
+    return has_declaration(project, importer, specifier) ? IMPORT_NOT_SOURCE : IMPORT_NOT_FOUND;
+  return awaits_install(project, importer->parent, package_name(specifier)) ? IMPORT_NOT_INSTALLED
+                                                                            : IMPORT_NOT_FOUND;
 }
 
 File *resolve_tsconfig(Project *project, const File *folder, const char *specifier) {

@@ -5,6 +5,16 @@
 
 // The real source or JSON file; NULL for a builtin, a stylesheet, a declaration, or what is not there.
 File *resolve_import(Project *project, const File *importer, const char *specifier, bool is_require);
+
+typedef enum {
+  IMPORT_NOT_SOURCE, // There is no code to read: a builtin, an asset, types.
+  IMPORT_NOT_FOUND,
+  IMPORT_NOT_INSTALLED, // A dependency that installing would bring.
+} ImportFailure;
+
+// Why resolve_import gave NULL.
+ImportFailure resolve_failure(Project *project, const File *importer, const char *specifier, bool is_require);
+
 // The file that a tsconfig.json in `folder` extends, or NULL.
 File *resolve_tsconfig(Project *project, const File *folder, const char *specifier);
 // Whether the file's package.json offers it to other packages.

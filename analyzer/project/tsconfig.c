@@ -21,11 +21,16 @@ static const struct {
     [TS_EXPERIMENTAL_DECORATORS] = {"experimentalDecorators", JSON_BOOLEAN},
     [TS_EXACT_OPTIONALS] = {"exactOptionalPropertyTypes", JSON_BOOLEAN},
     [TS_VERBATIM_MODULES] = {"verbatimModuleSyntax", JSON_BOOLEAN},
+    [TS_STRICT] = {"strict", JSON_BOOLEAN},
+    [TS_STRICT_NULLS] = {"strictNullChecks", JSON_BOOLEAN},
+    [TS_CHECK_JS] = {"checkJs", JSON_BOOLEAN},
     [TS_NO_EMIT] = {"noEmit", JSON_BOOLEAN},
     [TS_BASE_URL] = {"baseUrl", JSON_STRING},
     [TS_PATHS] = {"paths", JSON_OBJECT},
     [TS_OUT_DIR] = {"outDir", JSON_STRING},
     [TS_ROOT_DIR] = {"rootDir", JSON_STRING},
+    [TS_ROOT_DIRS] = {"rootDirs", JSON_ARRAY},
+    [TS_CUSTOM_CONDITIONS] = {"customConditions", JSON_ARRAY},
     [TS_FILES] = {"files", JSON_ARRAY},
     [TS_INCLUDE] = {"include", JSON_ARRAY},
     [TS_EXCLUDE] = {"exclude", JSON_ARRAY},
@@ -232,6 +237,12 @@ bool tsconfig_assigns_fields(const Tsconfig *tsconfig) {
   if (value_of(tsconfig, TS_DEFINES_FIELDS)) return !tsconfig_is_on(tsconfig, TS_DEFINES_FIELDS);
   uint16_t year = declared_year(tsconfig);
   return year != 0 && year < CLASS_FIELDS_YEAR;
+}
+
+bool tsconfig_has_lax_nulls(const Tsconfig *tsconfig) {
+  if (value_of(tsconfig, TS_STRICT_NULLS)) return !tsconfig_is_on(tsconfig, TS_STRICT_NULLS);
+  if (value_of(tsconfig, TS_STRICT)) return !tsconfig_is_on(tsconfig, TS_STRICT);
+  return tsconfig && !tsconfig->is_broken && !tsconfig->is_for_typescript_6;
 }
 
 File *tsconfig_folder(Project *project, const Tsconfig *tsconfig, TsOptionName name) {

@@ -15,11 +15,16 @@ typedef enum {
   TS_EXPERIMENTAL_DECORATORS,
   TS_VERBATIM_MODULES,
   TS_EXACT_OPTIONALS,
+  TS_STRICT,
+  TS_STRICT_NULLS,
+  TS_CHECK_JS,
   TS_NO_EMIT,
   TS_BASE_URL,
   TS_PATHS,
   TS_OUT_DIR,
   TS_ROOT_DIR,
+  TS_ROOT_DIRS,
+  TS_CUSTOM_CONDITIONS,
   TS_FILES, // From here on, they stand outside `compilerOptions`.
   TS_INCLUDE,
   TS_EXCLUDE,
@@ -46,6 +51,8 @@ bool tsconfig_is_on(const Tsconfig *tsconfig, TsOptionName name);
 // The edition that syntax is lowered to: 2009 for ES5, 2015 for ES2015, and so on; 0 for the newest.
 uint16_t tsconfig_target_year(const Tsconfig *tsconfig);
 bool tsconfig_assigns_fields(const Tsconfig *tsconfig);
+// Whether every type takes `undefined`.
+bool tsconfig_has_lax_nulls(const Tsconfig *tsconfig);
 // The folder that an option names, or NULL.
 File *tsconfig_folder(Project *project, const Tsconfig *tsconfig, TsOptionName name);
 

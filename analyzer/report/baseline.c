@@ -127,6 +127,26 @@ static Comparison compare(Arena *arena, Baseline *baseline, const Analysis *anal
   return comparison;
 }
 
+// The same, but an entry is stale only if it is so in the wider run too.
+static Comparison compare_both(Arena *arena, Baseline *baseline, const Analysis *analysis,
+                               const Analysis *wider) {
+  const EntryState *wider_states = wider ? compare(arena, baseline, wider).states : NULL;
+  Comparison comparison = compare(arena, baseline, analysis);
+  for (uint32_t i = 0; wider && i < baseline->entries.count; i++) {
+    if (comparison.states[i] == ENTRY_STALE && (wider->error || wider_states[i] != ENTRY_STALE))
+      comparison.states[i] = ENTRY_OUT_OF_SIGHT;
+  }
+  return comparison;
+}
+
+bool baseline_seems_stale(Arena *arena, Baseline *baseline, const Analysis *analysis) {
+  Comparison comparison = compare(arena, baseline, analysis);
+  for (uint32_t i = 0; i < baseline->entries.count; i++) {
+    if (comparison.states[i] == ENTRY_STALE) return true;
+  }
+  return false;
+}
+
 // Under its old path, an entry would look deleted to a run on another package.
 static bool follow_moves(Baseline *baseline, const Comparison *comparison) {
   bool has_moves = false;
@@ -139,8 +159,8 @@ static bool follow_moves(Baseline *baseline, const Comparison *comparison) {
   return has_moves;
 }
 
-BaselineUse baseline_apply(Arena *arena, Baseline *baseline, Analysis *analysis) {
-  Comparison comparison = compare(arena, baseline, analysis);
+BaselineUse baseline_apply(Arena *arena, Baseline *baseline, Analysis *analysis, const Analysis *wider) {
+  Comparison comparison = compare_both(arena, baseline, analysis, wider);
   const uint32_t *origins = findings_trace(arena, analysis, &comparison.current, comparison.matches);
   BaselineUse use = {.is_known = ARENA_ARRAY(arena, bool, analysis->findings.count)};
   for (uint32_t i = 0; i < analysis->findings.count; i++) use.is_known[i] = origins[i] != NONE;
@@ -156,8 +176,8 @@ BaselineUse baseline_apply(Arena *arena, Baseline *baseline, Analysis *analysis)
   return use;
 }
 
-void baseline_update(Arena *arena, Baseline *baseline, const Analysis *analysis) {
-  Comparison comparison = compare(arena, baseline, analysis);
+void baseline_update(Arena *arena, Baseline *baseline, const Analysis *analysis, const Analysis *wider) {
+  Comparison comparison = compare_both(arena, baseline, analysis, wider);
   for (uint32_t i = 0; i < baseline->entries.count; i++) {
     if (comparison.states[i] == ENTRY_OUT_OF_SIGHT)
       vec_push(arena, &comparison.current, baseline->entries.items[i]);

@@ -19,6 +19,11 @@ typedef struct {
   bool has_moves;       // A remaining entry has followed its file to a new path.
 } BaselineUse;
 
-BaselineUse baseline_apply(Arena *arena, Baseline *baseline, Analysis *analysis);
+// Whether this run alone would drop an entry.
+bool baseline_seems_stale(Arena *arena, Baseline *baseline, const Analysis *analysis);
+
+// For these two, `wider` is NULL or a run that includes the files' callers. An entry that occurs there stays.
+
+BaselineUse baseline_apply(Arena *arena, Baseline *baseline, Analysis *analysis, const Analysis *wider);
 // Replaces the entries of the files that were analysed. Others stay, so that packages can share a baseline.
-void baseline_update(Arena *arena, Baseline *baseline, const Analysis *analysis);
+void baseline_update(Arena *arena, Baseline *baseline, const Analysis *analysis, const Analysis *wider);

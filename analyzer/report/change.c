@@ -115,18 +115,19 @@ static bool was_promoted(const Finding *old, const Finding *current) {
          current->weight > PROMOTION_FACTOR * old->weight;
 }
 
-static bool text_contains(Text text, Text part) {
-  for (uint32_t i = 0; i + part.length <= text.length; i++) {
-    if (memcmp(text.bytes + i, part.bytes, part.length) == 0) return true;
-  }
-  return false;
+static uint32_t occurrences(Text text, Text part) {
+  uint32_t count = 0;
+  for (uint32_t i = 0; i + part.length <= text.length; i++)
+    count += memcmp(text.bytes + i, part.bytes, part.length) == 0;
+  return count;
 }
 
 static bool is_new_code(const Change *change, Place place) {
   uint32_t old_file = table_get(&change->old_files, file_key(change, change->current, place.file));
   Text code = {change->current->files.items[place.file].text.bytes + place.span.start,
                place.span.end - place.span.start};
-  return old_file == NONE || !text_contains(change->old->files.items[old_file].text, code);
+  return old_file == NONE || occurrences(change->current->files.items[place.file].text, code) >
+                                 occurrences(change->old->files.items[old_file].text, code);
 }
 
 // For each finding, the old identity that it continues, or NONE.
@@ -142,7 +143,7 @@ static const uint32_t *trace_findings(Change *change, Identities *before) {
   Identities after = identities_of(arena, change->current, change->root);
   const uint32_t *matches = identities_match(arena, before, &after);
   for (uint32_t i = 0; i < after.count; i++)
-    after.items[i].is_new_code = matches[i] == NONE && is_new_code(change, after.items[i].place);
+    after.items[i].counts_as_new = matches[i] == NONE && is_new_code(change, after.items[i].place);
   return findings_trace(arena, change->current, &after, matches);
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "base/table.h"
+#include "facts/causes.h"
 #include "project/path.h"
 #include "report/escape.h"
 
@@ -23,7 +24,10 @@ static const char *code_hash(Arena *arena, const Analysis *analysis, Place place
 static Identity identity_of(Arena *arena, const Analysis *analysis, const char *folder, uint32_t index,
                             uint32_t related) {
   const Finding *finding = &analysis->findings.items[index];
-  Related cause = {.place = finding->place, .function = finding->function, .subject = finding->subject};
+  Related cause = {.place = finding->place,
+                   .function = finding->function,
+                   .subject = finding->subject,
+                   .is_believed = finding->confidence >= BELIEVED};
   if (related != NONE) cause = finding->related.items[related];
   // As valid UTF-8, since they must come back unchanged from JSON.
   return (Identity){
@@ -36,7 +40,8 @@ static Identity identity_of(Arena *arena, const Analysis *analysis, const char *
       .level = finding->level,
       .finding = index,
       .related = related,
-      .place = cause.place};
+      .place = cause.place,
+      .counts_as_new = cause.is_believed};
 }
 
 Identities identities_of(Arena *arena, const Analysis *analysis, const char *folder) {
@@ -110,7 +115,7 @@ uint32_t *identities_match(Arena *arena, const Identities *old, const Identities
   return matching.matches;
 }
 
-// A cause that turns up elsewhere may only have been missed before, as exploration is a sample. One beside an
+// A doubtful cause that turns up may only have been missed before, as exploration is a sample. One beside an
 // old cause was in plain sight.
 static bool is_addition(const Identity *causes, const uint32_t *matches, uint32_t count, uint32_t index) {
   if (matches[index] != NONE) return false;
@@ -118,15 +123,15 @@ static bool is_addition(const Identity *causes, const uint32_t *matches, uint32_
   for (uint32_t i = 0; i < count; i++) {
     if (matches[i] != NONE && key_of(&causes[i], BY_FILE | BY_FUNCTION) == function) return true;
   }
-  return causes[index].is_new_code;
+  return causes[index].counts_as_new;
 }
 
 // A review shows a finding only on a line that the change touched.
 static void lead_with(Finding *finding, uint32_t related) {
   if (related == NONE) return;
   Related *slot = &finding->related.items[related], cause = *slot;
-  *slot = (Related){RELATED_CAUSE, finding->place, finding->label ? finding->label : finding->message,
-                    finding->function, finding->subject};
+  *slot = (Related){RELATED_CAUSE,     finding->place,   finding->label ? finding->label : finding->message,
+                    finding->function, finding->subject, finding->confidence >= BELIEVED};
   finding->place = cause.place;
   finding->label = cause.message;
   finding->function = cause.function;

@@ -15,7 +15,7 @@ typedef struct {
   uint32_t finding;
   uint32_t related; // The merged cause that it stands for; NONE for the finding's own place.
   Place place;
-  bool is_new_code; // The code is known to have been absent before.
+  bool counts_as_new; // If nothing matches it, though its finding is old. At first, whether it is believed.
 } Identity;
 
 typedef Vec(Identity) Identities;

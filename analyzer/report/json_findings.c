@@ -76,15 +76,46 @@ static cJSON *finding_json(const Report *report, const Finding *finding) {
   return object;
 }
 
+static void add_targets(cJSON *summary, const Analysis *analysis) {
+  cJSON_AddStringToObject(summary, "target", target_traits(analysis->target)->name);
+  if (analysis->targets.count) json_add_optional(summary, "targetSource", analysis->targets.items[0].source);
+  cJSON *list = cJSON_AddArrayToObject(summary, "targets");
+  for (uint32_t i = 0; i < analysis->targets.count; i++) {
+    const TargetUse *use = &analysis->targets.items[i];
+    cJSON *object = json_append_object(list);
+    cJSON_AddStringToObject(object, "target", target_traits(use->target)->name);
+    json_add_optional(object, "source", use->source);
+    if (use->unmodelled_major) cJSON_AddNumberToObject(object, "nearestTo", use->unmodelled_major);
+    cJSON_AddNumberToObject(object, "files", use->files);
+  }
+}
+
+static void add_gaps(cJSON *summary, const Analysis *analysis) {
+  cJSON_AddNumberToObject(summary, "accesses", analysis->statistics.accesses);
+  cJSON_AddNumberToObject(summary, "unknownAccesses", analysis->statistics.unknown_accesses);
+  cJSON *imports = cJSON_AddArrayToObject(summary, "unresolvedImports");
+  for (uint32_t i = 0; i < analysis->unresolved.count; i++) {
+    const UnresolvedImport *unresolved = &analysis->unresolved.items[i];
+    cJSON *object = json_append_object(imports);
+    cJSON_AddStringToObject(object, "file", unresolved->path);
+    cJSON_AddStringToObject(object, "specifier", unresolved->specifier);
+    cJSON_AddBoolToObject(object, "needsInstall", unresolved->needs_install);
+  }
+  cJSON *budgets = cJSON_AddArrayToObject(summary, "spentBudgets");
+  for (uint32_t i = 0; i < analysis->spent_budgets.count; i++)
+    cJSON_AddItemToArray(budgets, cJSON_CreateString(analysis->spent_budgets.items[i]));
+}
+
 static cJSON *summary_json(const Report *report) {
   const Statistics *statistics = &report->analysis->statistics;
   cJSON *object = cJSON_CreateObject();
-  cJSON_AddStringToObject(object, "target", target_traits(report->analysis->target)->name);
+  add_targets(object, report->analysis);
   cJSON_AddNumberToObject(object, "files", statistics->reported_files);
   cJSON_AddNumberToObject(object, "functions", statistics->functions);
   cJSON_AddNumberToObject(object, "reachedFunctions", statistics->reached_functions);
   cJSON_AddNumberToObject(object, "suppressed", statistics->suppressed_findings);
   cJSON_AddNumberToObject(object, "known", report_counts(report).known);
+  add_gaps(object, report->analysis);
   return object;
 }
 

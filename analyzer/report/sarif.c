@@ -5,6 +5,7 @@
 #include "report/json.h"
 #include "report/line_hash.h"
 #include "report/manual.h"
+#include "report/text.h"
 
 // GitHub keeps no more results than this, and chooses them by level alone.
 enum { MOST_RESULTS = 5000, MOST_RELATED = 20, MOST_FLOW_STEPS = 100, LONGEST_DESCRIPTION = 1024 };
@@ -229,6 +230,8 @@ static void write_invocation(Sarif *sarif, uint32_t dropped_count, FILE *stream)
                           path_join(arena, sarif->report->directory, skipped->path));
     json_list_add(&list, notification);
   }
+  const char *gaps = summary_gaps(arena, analysis);
+  if (gaps) json_list_add(&list, notification_json(sarif, gaps));
   if (dropped_count) {
     const char *text = arena_format(arena, "Kept the worst %s and left out %u.",
                                     counted(arena, MOST_RESULTS, "finding"), dropped_count);

@@ -1,7 +1,10 @@
 // What is said about a run as a whole.
 #include <inttypes.h>
 
+#include "base/names.h"
 #include "report/text.h"
+
+enum { MOST_NAMED_IMPORTS = 3 };
 
 typedef Vec(const char *) Phrases;
 
@@ -55,6 +58,61 @@ static uint32_t skipped_file_count(const Analysis *analysis) {
   return count;
 }
 
+static const char *target_phrase(Arena *arena, const TargetUse *use) {
+  const char *name = target_traits(use->target)->name;
+  if (use->unmodelled_major)
+    return arena_format(arena, "%s (for Node %u in %s)", name, use->unmodelled_major, use->source);
+  return use->source ? arena_format(arena, "%s (from %s)", name, use->source) : name;
+}
+
+const char *summary_targets(Arena *arena, const Analysis *analysis) {
+  Phrases targets = {0};
+  for (uint32_t i = 0; i < analysis->targets.count; i++)
+    vec_push(arena, &targets, target_phrase(arena, &analysis->targets.items[i]));
+  return targets.count ? listed(arena, &targets) : target_traits(analysis->target)->name;
+}
+
+// Those that installing would mend come first.
+static const char *unresolved_phrase(Arena *arena, const Analysis *analysis) {
+  Names specifiers = {0};
+  for (uint32_t i = 0; i < analysis->unresolved.count; i++) {
+    if (analysis->unresolved.items[i].needs_install)
+      names_intern(arena, &specifiers, text_of(analysis->unresolved.items[i].specifier));
+  }
+  uint32_t installable = specifiers.texts.count;
+  for (uint32_t i = 0; i < analysis->unresolved.count; i++)
+    names_intern(arena, &specifiers, text_of(analysis->unresolved.items[i].specifier));
+  uint32_t count = specifiers.texts.count;
+  Phrases names = {0};
+  for (uint32_t i = 0; i < count && i < MOST_NAMED_IMPORTS; i++)
+    vec_push(arena, &names, arena_format(arena, "`%s`", specifiers.texts.items[i].bytes));
+  if (count > MOST_NAMED_IMPORTS)
+    vec_push(arena, &names, arena_format(arena, "%u more", count - MOST_NAMED_IMPORTS));
+  return arena_format(arena, "%s did not resolve (%s)%s", counted(arena, count, "import"),
+                      listed(arena, &names), installable ? "; installing dependencies will help" : "");
+}
+
+const char *summary_gaps(Arena *arena, const Analysis *analysis) {
+  if (!analysis->unresolved.count && !analysis->spent_budgets.count) return NULL;
+  Buffer gaps = {.arena = arena};
+  buffer_add_string(&gaps, "The answer is partial: ");
+  if (analysis->spent_budgets.count) {
+    Phrases budgets = {analysis->spent_budgets.items, analysis->spent_budgets.count, 0};
+    buffer_format(&gaps, "a budget cut the analysis short (%s)%s", listed(arena, &budgets),
+                  analysis->unresolved.count ? ", and " : "");
+  }
+  if (analysis->unresolved.count) buffer_add_string(&gaps, unresolved_phrase(arena, analysis));
+  buffer_add_char(&gaps, '.');
+  return buffer_string(&gaps);
+}
+
+static void add_unknown_share(Buffer *remarks, const Statistics *statistics) {
+  if (!statistics->unknown_accesses) return;
+  uint64_t percent = (uint64_t)statistics->unknown_accesses * 100 / statistics->accesses;
+  buffer_format(remarks, "; %s%" PRIu64 "%% of %s unknown", percent ? "" : "under ", percent ? percent : 1,
+                counted(remarks->arena, statistics->accesses, "access"));
+}
+
 const char *summary_remarks(Arena *arena, const Report *report) {
   const Analysis *analysis = report->analysis;
   const Statistics *statistics = &analysis->statistics;
@@ -65,14 +123,17 @@ const char *summary_remarks(Arena *arena, const Report *report) {
     buffer_format(&remarks, "Skipped %s in whole or in part. ",
                   counted(arena, skipped_file_count(analysis), "file"));
   }
-  buffer_format(&remarks, "Modelled %s", target_traits(analysis->target)->name);
+  buffer_format(&remarks, "Modelled %s", summary_targets(arena, analysis));
   if (statistics->functions) {
     // Rounded down, so that 100% means all.
     uint64_t percent = (uint64_t)statistics->reached_functions * 100 / statistics->functions;
     buffer_format(&remarks, "; reached %" PRIu64 "%% of %s", percent,
                   counted(arena, statistics->functions, "function"));
   }
+  add_unknown_share(&remarks, statistics);
   buffer_add_char(&remarks, '.');
+  const char *gaps = summary_gaps(arena, analysis);
+  if (gaps) buffer_format(&remarks, " %s", gaps);
   return buffer_string(&remarks);
 }
 

@@ -4,6 +4,27 @@
 
 enum { MOST_LISTED_MISSES = 20 };
 
+// NULL if that V8 is not modelled.
+static const char *target_with(const char *v8_version) {
+  for (Target target = 0; target < TARGET_COUNT; target++) {
+    if (strcmp(target_traits(target)->v8_version, v8_version) == 0) return target_traits(target)->name;
+  }
+  return NULL;
+}
+
+static void add_other_node(Buffer *summary, const char *v8_version) {
+  const char *target = target_with(v8_version);
+  if (target) {
+    buffer_format(summary,
+                  "The command ran on %s, which is not the Node that was modelled: pass `--target %s` to "
+                  "compare like with like. ",
+                  target, target);
+  } else {
+    buffer_format(summary, "The command ran on another Node, with V8 %s, which shapelint does not model. ",
+                  v8_version);
+  }
+}
+
 const char *verification_summary(Arena *arena, const Report *report) {
   FindingList findings = report_findings(arena, report, FOR_PEOPLE);
   uint32_t counts[VERDICT_CONFIRMED + 1] = {0};
@@ -21,6 +42,7 @@ const char *verification_summary(Arena *arena, const Report *report) {
   if (verification->missed.count)
     buffer_format(&summary, "; %s missed", counted(arena, verification->missed.count, "megamorphic access"));
   buffer_add_string(&summary, ". ");
+  if (verification->other_v8) add_other_node(&summary, verification->other_v8);
   return buffer_string(&summary);
 }
 
@@ -67,5 +89,10 @@ void json_write_verification(FILE *stream, const Analysis *analysis, const Verif
   cJSON_AddNumberToObject(command, "exitStatus", verification->exit_status);
   cJSON_AddNumberToObject(command, "processes", verification->isolates);
   cJSON_AddNumberToObject(command, "accessesRun", verification->accesses_run);
+  if (verification->other_v8) {
+    cJSON *other = cJSON_AddObjectToObject(command, "otherNode");
+    cJSON_AddStringToObject(other, "v8", verification->other_v8);
+    json_add_optional(other, "target", target_with(verification->other_v8));
+  }
   json_print(stream, command);
 }

@@ -16,5 +16,6 @@ typedef struct {
   Vec(Miss) missed;      // By place.
   uint32_t isolates;     // The processes and workers that were logged.
   uint32_t accesses_run; // Of the named ones in the reported files.
+  const char *other_v8;  // The version of a V8 that ran code which was analysed for another; or NULL.
   int exit_status;       // The command's.
 } Verification;

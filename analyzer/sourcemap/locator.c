@@ -5,6 +5,7 @@
 
 #include "project/limits.h"
 #include "project/path.h"
+#include "sourcemap/comment.h"
 #include "sourcemap/url.h"
 
 enum { LARGEST_FILE = 256 << 20 };
@@ -170,6 +171,20 @@ static Script *find_source(Locator *locator, const Script *script, const char *u
   const char *real = regular_file(arena, path);
   if (!real) real = regular_file(arena, decoded);
   return real ? script_at(locator, real) : find_path(locator, decoded);
+}
+
+const LineIndex *locator_lines(Locator *locator, Script *script) {
+  if (!script->lines.starts.count) {
+    script->lines = line_index_build_ecmascript(locator->arena, script->text);
+    script->editor_lines = line_index_build(locator->arena, script->text);
+  }
+  return &script->lines;
+}
+
+Position locator_editor_position(Locator *locator, Located at) {
+  const LineIndex *lines = locator_lines(locator, at.script), *editor_lines = &at.script->editor_lines;
+  if (at.position.line == 0 || lines->starts.count == editor_lines->starts.count) return at.position;
+  return line_index_position(editor_lines, line_index_offset(lines, at.position));
 }
 
 Located locator_origin(Locator *locator, Located generated) {

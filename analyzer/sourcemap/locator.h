@@ -14,6 +14,7 @@ struct Script {
   Script **sources;
   bool *was_sought;
   const char *map_folder;
+  LineIndex lines, editor_lines; // Once asked for.
 };
 
 // Start one with an arena and the roots.
@@ -37,6 +38,11 @@ typedef struct {
   Script *script; // NULL for nowhere.
   Position position;
 } Located;
+
+// Positions here count lines as V8 and source maps do. These are the script's lines by that count.
+const LineIndex *locator_lines(Locator *locator, Script *script);
+// The same position as an editor counts, and as the analysis does.
+Position locator_editor_position(Locator *locator, Located at);
 
 // One step back through a source map. Compiled code may have been compiled again, so ask until it ends.
 Located locator_origin(Locator *locator, Located generated);

@@ -59,20 +59,3 @@ bool url_data(Arena *arena, const char *url, Text *data) {
   *data = (Text){buffer_string(&bytes), bytes.count};
   return true;
 }
-
-// A tool that writes such comments has their text in its strings, which is no URL.
-const char *url_of_source_map(Arena *arena, Text script) {
-  static const char key[] = " sourceMappingURL=";
-  enum { OPENING = 3, LENGTH = OPENING + sizeof key - 1 };
-  for (uint32_t start = script.length; start >= LENGTH; start--) {
-    const char *comment = script.bytes + start - LENGTH;
-    if (comment[0] != '/' || memcmp(comment + OPENING, key, sizeof key - 1) != 0) continue;
-    if ((comment[1] != '/' && comment[1] != '*') || (comment[2] != '#' && comment[2] != '@')) continue;
-    uint32_t end = start;
-    while (end < script.length && (uint8_t)script.bytes[end] >= ' ' && script.bytes[end] != '*') end++;
-    while (end > start && script.bytes[end - 1] == ' ') end--;
-    const char *url = arena_copy(arena, script.bytes + start, end - start);
-    return *url && !strpbrk(url, "'\"`") ? url : NULL;
-  }
-  return NULL;
-}

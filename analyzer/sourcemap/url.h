@@ -10,8 +10,5 @@ const char *url_decode(Arena *arena, const char *text);
 // False if a `data:` URL is malformed.
 bool url_data(Arena *arena, const char *url, Text *data);
 
-// What the last `//# sourceMappingURL=` comment of a script says, or NULL.
-const char *url_of_source_map(Arena *arena, Text script);
-
 // The value of a Base64 digit, or -1.
 int base64_digit(char character);

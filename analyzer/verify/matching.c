@@ -40,7 +40,8 @@ uint32_t places_of(const AccessIndex *index, Locator *locator, Located at, Place
     uint32_t file =
         at.script->is_compiled_in_memory ? NONE : names_find(&index->paths, text_of(at.script->path));
     if (file == NONE) continue;
-    uint32_t offset = line_index_offset(&index->analysis->files.items[file].lines, at.position);
+    uint32_t offset =
+        line_index_offset(&index->analysis->files.items[file].lines, locator_editor_position(locator, at));
     places[count++] = (Place){file, {offset, offset}};
   }
   return count;

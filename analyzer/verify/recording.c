@@ -232,7 +232,8 @@ static void read_line(Reader *reader) {
   } else if (strcmp(event, "script-source") == 0) {
     read_script(reader);
   } else if (strcmp(event, "v8-version") == 0) {
-    reader->out->is_log = true;
+    reader->out->v8_version =
+        arena_format(reader->arena, "%u.%u", (unsigned)number_at(reader, 1), (unsigned)number_at(reader, 2));
   }
 }
 

@@ -36,7 +36,7 @@ typedef struct {
 
 typedef struct {
   Arena arena;
-  bool is_log; // It started as V8's logs do.
+  const char *v8_version; // Such as "13.6"; NULL unless it started as V8's logs do.
   Names keys;
   Table added_keys; // The ids of those that some map added.
   Vec(SeenMap) maps;

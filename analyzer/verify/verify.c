@@ -51,6 +51,19 @@ static void keep_stronger(Verifier *verifier, Result *kept, Result result) {
   if (order > 0) *kept = (Result){result.outcome, arena_string(verifier->arena, result.observed)};
 }
 
+// Only a process that ran reported code counts: a package manager may well run on another Node.
+static void note_version(Verifier *verifier, const Matches *matches, const char *v8_version) {
+  bool is_other = false;
+  for (uint32_t i = 0; i < matches->count && !is_other; i++) {
+    const Access *access = &matches->items[i].access;
+    is_other = verifier->analysis->files.items[access->site->place.file].is_reported &&
+               strcmp(target_traits(access->facts->target)->v8_version, v8_version) != 0;
+  }
+  const char **kept = &verifier->verification.other_v8;
+  if (is_other && (!*kept || strcmp(v8_version, *kept) < 0))
+    *kept = arena_string(verifier->arena, v8_version);
+}
+
 static void judge(Verifier *verifier, Recording *recording) {
   Arena *arena = &recording->arena;
   Trial trial = {arena, verifier->analysis, recording,
@@ -61,6 +74,7 @@ static void judge(Verifier *verifier, Recording *recording) {
     for (uint32_t j = places_of(&verifier->accesses, verifier->locator, change->at, places); j-- > 0;)
       vec_push(arena, &trial.changes, (Change){change->kind, places[j]});
   }
+  note_version(verifier, &trial.matches, recording->v8_version);
   for (uint32_t i = 0; i < trial.matches.count; i++) note_access(verifier, &trial.matches.items[i]);
   for (uint32_t i = 0; i < verifier->analysis->findings.count; i++)
     keep_stronger(verifier, &verifier->results[i],
@@ -69,8 +83,8 @@ static void judge(Verifier *verifier, Recording *recording) {
 
 void verifier_read(Verifier *verifier, FILE *log) {
   Recording recording = recording_read(log, verifier->locator);
-  verifier->verification.isolates += recording.is_log;
-  if (recording.is_log) judge(verifier, &recording);
+  verifier->verification.isolates += recording.v8_version != NULL;
+  if (recording.v8_version) judge(verifier, &recording);
   arena_free(&recording.arena);
 }
 

@@ -41,7 +41,7 @@ static void analyse(void *context, uint32_t index, uint32_t worker) {
   for (uint32_t i = 0; i < ir->requests.count; i++) imports[i] = i % 2 ? 0 : NONE;
   Unit unit = {.name = "input", .ir = ir, .imports = imports, .is_reported = true, .is_entry = true};
   Facts *facts = explore_program(&(Program){source.length % TARGET_COUNT, &unit, 1, NULL});
-  rules_check(facts, &(Findings){.arena = &arena});
+  rules_check(facts, NULL, &(Findings){.arena = &arena});
   facts_free(facts);
   arena_free(&arena);
 }

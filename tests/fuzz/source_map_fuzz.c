@@ -1,5 +1,6 @@
 // A source map, and a script that may name one.
 #include "fuzz.h"
+#include "sourcemap/comment.h"
 #include "sourcemap/source_map.h"
 #include "sourcemap/url.h"
 

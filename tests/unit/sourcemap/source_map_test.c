@@ -6,6 +6,7 @@
 // cmocka needs the two above.
 #include <cmocka.h>
 
+#include "sourcemap/comment.h"
 #include "sourcemap/url.h"
 
 static const char *origin(Arena *arena, const char *json, uint32_t line, uint32_t column) {
@@ -78,6 +79,19 @@ static void the_last_comment_names_the_map(void **state) {
   assert_string_equal(url_of_source_map(&arena, text_of("/*# sourceMappingURL=a.map */")), "a.map");
   assert_null(url_of_source_map(&arena, text_of("write('//# sourceMappingURL=' + name);")));
   assert_null(url_of_source_map(&arena, text_of("")));
+  static const char *const decoys[] = {
+      "const t = `\n//# sourceMappingURL=b.map\n`;",
+      "const t = `${{ a: `}` }.a}\n//# sourceMappingURL=b.map\n${1}`;",
+      "const s = '/*# sourceMappingURL=b.map */';",
+      "const s = 'a\\\r\n//# sourceMappingURL=b.map\\\r\n';",
+      "if (a) /`/.test(b); c = d++ / 2 + `\n//# sourceMappingURL=b.map\n`;",
+      "/* like this:\n//# sourceMappingURL=b.map\n*/",
+  };
+  for (size_t i = 0; i < COUNT_OF(decoys); i++) {
+    assert_null(url_of_source_map(&arena, text_of(decoys[i])));
+    const char *both = arena_format(&arena, "f(/[/`]/);\n//# sourceMappingURL=a.map\n%s", decoys[i]);
+    assert_string_equal(url_of_source_map(&arena, text_of(both)), "a.map");
+  }
   Text data;
   assert_true(url_data(&arena, "data:application/json;charset=utf-8;base64,eyLDqSI6MX0=", &data) &&
               text_is(data, "{\"é\":1}"));
