@@ -11,6 +11,7 @@ include(cmake/compiler.cmake)
 include(cmake/libraries.cmake)
 include(cmake/cjson.cmake)
 include(cmake/tree-sitter.cmake)
+include(cmake/xxhash.cmake)
 find_package(Threads REQUIRED)
 
 # One library per folder. A folder may include the headers of what it USES, directly or not, and nothing
@@ -36,6 +37,7 @@ shapelint_library(verify  FOLDER analyzer/verify  USES report sourcemap)
 shapelint_library(lsp     FOLDER analyzer/lsp     USES explain)
 shapelint_library(cli     FOLDER analyzer/cli     USES profile verify lsp report)
 
+target_link_libraries(base PRIVATE xxhash)
 if(SHAPELINT_SANITIZE)
   target_compile_definitions(base PUBLIC SHAPELINT_SANITIZE)
 elseif(SHAPELINT_SANITIZE_THREADS)

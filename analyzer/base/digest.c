@@ -1,28 +1,23 @@
 #include "base/digest.h"
 
-// Each half is scrambled without loss and then added to the other, so that a difference in one word can never
-// vanish, and has spread over both halves before the next word could undo it.
-void digest_add_number(Digest *digest, uint64_t number) {
-  uint64_t low = (digest->low ^ number) * 0x9e3779b97f4a7c15U + 1;
-  low ^= low >> 32;
-  uint64_t high = (digest->high + low) * 0xd6e8feb86659fd93U;
-  high ^= high >> 29;
-  *digest = (Digest){low + high, high};
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+_Static_assert(XXH_VERSION_NUMBER >= 800, "XXH3 is stable from xxHash 0.8.0");
+
+static Digest hash_of(const void *bytes, size_t size) {
+  XXH128_hash_t hash = XXH3_128bits(bytes, size);
+  return (Digest){hash.low64, hash.high64};
 }
 
+// Hashing each addition by itself keeps its bounds, and needs none of XXH3's 576 bytes of streaming state.
 void digest_add_bytes(Digest *digest, const void *bytes, size_t size) {
-  Digest sum = *digest;
-  digest_add_number(&sum, size);
-  const char *next = bytes;
-  uint64_t word;
-  for (; size >= sizeof word; size -= sizeof word, next += sizeof word) {
-    memcpy(&word, next, sizeof word);
-    digest_add_number(&sum, word);
-  }
-  word = 0;
-  if (size) memcpy(&word, next, size);
-  digest_add_number(&sum, word);
-  *digest = sum;
+  Digest pair[] = {*digest, hash_of(bytes, size)};
+  *digest = hash_of(pair, sizeof pair);
+}
+
+void digest_add_number(Digest *digest, uint64_t number) {
+  digest_add_bytes(digest, &number, sizeof number);
 }
 
 void digest_add_string(Digest *digest, const char *string) {

@@ -1,4 +1,4 @@
-// A 128-bit summary of some data, wide enough to stand for it in a cache. It is not cryptographic.
+// A 128-bit summary of some data (XXH3), wide enough to stand for it in a cache. It is not cryptographic.
 #pragma once
 #include "base/text.h"
 

@@ -71,6 +71,7 @@ need_build_tools() {
   need_programs cc:build-essential make:make cmake:cmake node:nodejs npm:npm
   local missing=()
   has_header cjson/cJSON.h || missing+=(libcjson-dev libcjson1)
+  has_header xxhash.h || missing+=(libxxhash-dev)
   has_header cmocka.h || missing+=(libcmocka-dev libcmocka0)
   ((${#missing[@]} == 0)) || apt_install "${missing[@]}" || apt_unpack "${missing[@]}" ||
     fail "cannot install what is missing. As root, run: apt-get install ${missing[*]}"
