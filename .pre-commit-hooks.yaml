@@ -2,9 +2,10 @@
 - id: shapelint
   name: shapelint
   description: Finds where differing object shapes will slow a JavaScript or TypeScript program.
-  language: node
-  entry: shapelint
+  # Not `node`: pre-commit installs such a hook with flags that npm 12 refuses.
+  language: script
+  entry: scripts/run
   args: [.]
-  files: \.([cm]?[jt]s|[jt]sx)$
+  files: \.([cm]?[jt]s|[jt]sx|vue|svelte)$
   pass_filenames: false
   require_serial: true

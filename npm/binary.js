@@ -5,6 +5,7 @@ const path = require('node:path');
 const manifest = require('../package.json');
 
 const platform = `${process.platform}-${process.arch}`;
+const native = path.join(__dirname, 'native');
 const executable = process.platform === 'win32' ? 'bin/shapelint.exe' : 'bin/shapelint';
 
 /**
@@ -15,7 +16,7 @@ const executable = process.platform === 'win32' ? 'bin/shapelint.exe' : 'bin/sha
 function binaryPath() {
   if (process.env.SHAPELINT_BINARY) return path.resolve(process.env.SHAPELINT_BINARY);
 
-  const bundled = path.join(__dirname, 'native', platform, executable);
+  const bundled = path.join(native, platform, executable);
   if (fs.existsSync(bundled)) return bundled;
 
   const name = `@shapelint/${platform}`;
@@ -34,8 +35,18 @@ function whyMissing(name) {
       'It is an optional dependency: a lock file made on another platform, or --omit=optional, leaves it out. ' +
       `Run: npm install --save-optional --save-exact ${name}@${manifest.version}`;
   }
-  return `this copy holds no program for ${platform}, and the package ${name} is not installed. ` +
-    'Install shapelint from git with scripts allowed, which builds it, or set SHAPELINT_BINARY to a program of your own.';
+  const orElse = 'Or set SHAPELINT_BINARY to a program of your own.';
+  const others = fs.existsSync(native) ? fs.readdirSync(native) : [];
+  if (others.length > 0) {
+    return `this copy was built for ${others.join(', ')}, and holds no program for ${platform}. ` +
+      `Install it from git on this machine, or from a tarball that \`npm pack\` made on ${platform}. ${orElse}`;
+  }
+  // `npm rebuild` cannot help: the installed package has no sources.
+  return 'the program was not built, because scripts were turned off when this copy was installed from git or packed.\n' +
+    '  From git, with npm:  npm ci --ignore-scripts=false --allow-git=root\n' +
+    '  From git, with pnpm: remove node_modules, then: pnpm install --ignore-scripts=false\n' +
+    '  From a tarball:      make it again with npm pack --ignore-scripts=false, and install that\n' +
+    `The first two also run the scripts that you allow other packages. ${orElse}`;
 }
 
 module.exports = { binaryPath };

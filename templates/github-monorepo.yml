@@ -1,5 +1,5 @@
-# One job for each folder under packages/. Copy to .github/workflows/shapelint.yml, and replace OWNER with the
-# account that hosts shapelint.
+# One job for each folder under packages/. Copy to .github/workflows/shapelint.yml. Replace OWNER with the
+# account that hosts shapelint, and COMMIT with the full hash of one of its commits.
 name: shapelint
 on:
   pull_request:
@@ -33,7 +33,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: npm ci
-      - uses: OWNER/shapelint@v0.1.0
+      - uses: OWNER/shapelint@COMMIT
         with:
           paths: packages/${{ matrix.package }}
           # Uploads with the same category replace each other.

@@ -1,4 +1,5 @@
-# Copy to .github/workflows/shapelint.yml, and replace OWNER with the account that hosts shapelint.
+# Copy to .github/workflows/shapelint.yml. Replace OWNER with the account that hosts shapelint, and COMMIT with
+# the full hash of one of its commits.
 name: shapelint
 on:
   pull_request:
@@ -16,6 +17,6 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: npm ci
-      - uses: OWNER/shapelint@v0.1.0
+      - uses: OWNER/shapelint@COMMIT
         with:
           paths: src

@@ -47,7 +47,7 @@ test('a git URL works', { skip: !process.env.SLOW_TESTS && 'builds from nothing;
   git('--work-tree', root, 'add', '--all', root);
   git('commit', '--no-gpg-sign', '--message', 'All');
 
-  const cwd = faultyProject();
+  const cwd = faultyProject({ '.npmrc': 'allow-git=root\n' });
   // An unoptimised build takes the same route in a fraction of the time.
   succeed('npm', ['install', '-D', `git+${pathToFileURL(repository)}`], { cwd, env: { CMAKE_BUILD_TYPE: 'None' } });
   assertDoesTheMainJob(cwd, 'npx', '--no', '--', 'shapelint');

@@ -41,6 +41,18 @@ test('names a program that cannot run', () => {
   assert.match(stderr, /^shapelint: cannot run \/no\/such\/program/);
 });
 
+test('says how to get a program that was not built, or was built for another platform', () => {
+  const copy = scratch({ 'package.json': JSON.stringify(manifest) });
+  for (const name of ['npm/launcher.js', 'npm/binary.js']) fs.cpSync(path.join(root, name), path.join(copy, name));
+  const launch = () => exec(path.join(copy, 'npm/launcher.js'), [], { env: { SHAPELINT_BINARY: '' } });
+  const unbuilt = launch();
+  assert.equal(unbuilt.status, 2);
+  assert.match(unbuilt.stderr, /was not built.*npm ci --ignore-scripts=false.*pnpm install --ignore-scripts=false/s);
+
+  fs.mkdirSync(path.join(copy, 'npm/native/aix-ppc64'), { recursive: true });
+  assert.ok(launch().stderr.includes(`built for aix-ppc64, and holds no program for ${platform}`));
+});
+
 test("a release's launcher names its missing platform package, and uses it once installed", () => {
   const cwd = scratch({ 'package.json': '{}' });
   const pack = (kind, folder) => succeed(process.execPath, ['scripts/lib/pack.mjs', kind, folder, cwd, platform]);
