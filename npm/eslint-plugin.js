@@ -1,5 +1,6 @@
 // Shows shapelint's findings in ESLint, with an ESLint rule for each of its rules.
 'use strict';
+const { randomUUID } = require('node:crypto');
 const fs = require('node:fs');
 const path = require('node:path');
 const { name, version } = require('../package.json');
@@ -53,7 +54,14 @@ const recommended = {
 
 /** @type {typeof import('./eslint-plugin.d.ts')} */
 const plugin = {
-  meta: { name, version },
+  meta: {
+    name,
+    // `eslint --cache` keeps a file's results while that file and the plugins' versions stay the same, but another
+    // file's change can move its findings. A version that never repeats keeps it from showing stale ones.
+    get version() {
+      return `${version}+${randomUUID()}`;
+    },
+  },
   rules: Object.fromEntries(ruleIds.map((id) => [id, makeRule(id)])),
   configs: { recommended },
 };

@@ -75,6 +75,18 @@ test('a later run in the same process sees a change in another file', async () =
   assert.equal(runs(), 2);
 });
 
+test("ESLint's cache does not hide a finding that another file's change causes", async () => {
+  const [library, client] = FAULTY.split(/(?=const users = )/);
+  const main = `import { makeUser, total } from './users.mjs';\n`;
+  const cwd = faultyProject({ 'src/users.mjs': library, 'src/main.mjs': `${main}total([makeUser(0)]);\n` });
+  const options = { cwd, overrideConfigFile: true, overrideConfig: [plugin.configs.recommended], cache: true };
+  const lint = async () => shown(cwd, await new ESLint(options).lintFiles('src'));
+  const before = await lint();
+  writeFiles(cwd, { 'src/main.mjs': main + client });
+  assert.notDeepEqual(before, expected(cwd));
+  assert.deepEqual(await lint(), expected(cwd));
+});
+
 test('in unsaved text, findings move with their lines and leave edited ones', async () => {
   const cwd = faultyProject();
   const lintText = async (text) => shown(cwd, await eslint(cwd).lintText(text, { filePath: 'src/users.mjs' }));
