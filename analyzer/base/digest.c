@@ -16,9 +16,7 @@ void digest_add_bytes(Digest *digest, const void *bytes, size_t size) {
   *digest = hash_of(pair, sizeof pair);
 }
 
-void digest_add_number(Digest *digest, uint64_t number) {
-  digest_add_bytes(digest, &number, sizeof number);
-}
+void digest_add_number(Digest *digest, uint64_t number) { digest_add_bytes(digest, &number, sizeof number); }
 
 void digest_add_string(Digest *digest, const char *string) {
   digest_add_bytes(digest, string, string ? strlen(string) + 1 : 0);
