@@ -68,7 +68,7 @@ need_programs() {
 has_header() { echo "#include <$1>" | cc -E -I "$unpacked/usr/include" - >/dev/null 2>&1; }
 
 need_build_tools() {
-  need_programs cc:build-essential make:make cmake:cmake node:nodejs npm:npm
+  need_programs cc:build-essential make:make cmake:cmake patch:patch node:nodejs npm:npm
   local missing=()
   has_header cjson/cJSON.h || missing+=(libcjson-dev libcjson1)
   has_header xxhash.h || missing+=(libxxhash-dev)
