@@ -59,6 +59,7 @@ static void add_token(Copier *copier, const SymbolInfo *info, TSNode parsed) {
   bool is_respelt_let = info->flags == IS_VAR && tree->source.bytes[ts_node_start_byte(parsed)] == 'l';
   parent->flags |= is_respelt_let ? IS_LEXICAL : info->flags;
   if (info->op != OP_UNDEFINED) parent->op = info->op;
+  if (info->op == OP_GREATER && tree->source.bytes[ts_node_start_byte(parsed)] == '<') parent->op = OP_LESS;
   if (info->flags == IS_LEXICAL) parent->flags |= respelt_using(tree->source, span_of(parsed));
   switch (parent->kind) {
     case NODE_UPDATE:

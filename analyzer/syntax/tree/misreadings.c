@@ -79,10 +79,10 @@ static void check_left_operand(Tree *tree, Flaws *flaws, const Node *node) {
   if (is_arrow || is_postfix) end_statement_at_line_end(tree, flaws, left->span.end);
 }
 
-// `export default function () {}` is a declaration, which nothing continues.
-static void check_default_export(Tree *tree, Flaws *flaws, const Node *value) {
+// Nothing continues a block, nor the declaration in `export default function () {}`.
+static void check_start(Tree *tree, Flaws *flaws, const Node *value, NodeKind kind) {
   const Node *start = value;
-  while (start->kind != NODE_FUNCTION && start->kind != NODE_CLASS) {
+  while (start->kind != kind) {
     if (!start->first || start->first->span.start != value->span.start) return;
     start = start->first;
   }
@@ -109,11 +109,32 @@ static void check_class(Tree *tree, Flaws *flaws, const Node *node) {
     disguise(tree, flaws, word.start);
 }
 
-// `a as b.c.D` is read as a property of `a as b.c`. The rest of the type's name becomes one word.
+// Where a type that ends in `]` really ends, if its last brackets start a line and so are an array; else 0.
+static uint32_t end_before_array(Text text, Span type) {
+  static const char *const prefixes[] = {"as", "satisfies", "readonly", "keyof", "extends"};
+  uint32_t open = type.end - 1;
+  if (byte_at(text, open) != ']') return 0;
+  for (uint32_t depth = 1; depth > 0 && open > type.start;) {
+    open--;
+    depth += (uint32_t)((text.bytes[open] == ']') - (text.bytes[open] == '['));
+  }
+  Span word = {spaces_start(text, open), spaces_start(text, open)};
+  while (is_word_byte(byte_at(text, word.start - 1))) word.start--;
+  if (word.end <= type.start || is_any_word(text, word, prefixes, COUNT_OF(prefixes))) return 0;
+  bool ends_type = word.end > word.start || is_one_of(byte_at(text, word.end - 1), "]}>'\"");
+  if (byte_at(text, word.end - 2) == '=' && word.end == word.start) return 0; // `=>`
+  return ends_type && has_line_end(text, (Span){word.end, open}) ? word.end : 0;
+}
+
+// No call or index follows a cast. `a as b.c.D` is read as a property of `a as b.c`. The rest of the type's
+// name becomes one word.
 static void check_cast(Tree *tree, Flaws *flaws, const Node *cast) {
   Text text = tree->source;
   for (uint32_t dot = cast->span.end; byte_at(text, dot) == '.'; dot = word_at(text, dot + 1).end)
     disguise(tree, flaws, dot);
+  uint32_t end = end_before_array(text, (Span){cast->first->span.end, cast->span.end});
+  if (end == 0 && is_one_of(next_byte(tree, cast->span.end), "([`")) end = cast->span.end;
+  if (end > 0) end_statement_at_line_end(tree, flaws, end);
 }
 
 // A statement ends too early if a line ends after `let` or `export`, or before the body of a namespace.
@@ -151,6 +172,7 @@ void check_node(Tree *tree, Flaws *flaws, const Node *node) {
   switch (node->kind) {
     case NODE_EXPRESSION_STATEMENT:
       if (node->first->kind == NODE_IDENTIFIER) check_lone_word(tree, flaws, node->first->span);
+      if (byte_at(tree->source, node->span.start) == '{') check_start(tree, flaws, node->first, NODE_OBJECT);
       break;
     case NODE_NAMESPACE:
       if (!node->first->next) join_next_line(tree, flaws, node->first->span.end, false, "{");
@@ -166,7 +188,9 @@ void check_node(Tree *tree, Flaws *flaws, const Node *node) {
     case NODE_SUBSCRIPT:
     case NODE_CALL: check_left_operand(tree, flaws, node); break;
     case NODE_EXPORT:
-      if (node->flags & IS_DEFAULT) check_default_export(tree, flaws, node->last);
+      if (!(node->flags & IS_DEFAULT)) break;
+      check_start(tree, flaws, node->last, NODE_FUNCTION);
+      check_start(tree, flaws, node->last, NODE_CLASS);
       break;
     case NODE_CAST: check_cast(tree, flaws, node); break;
     case NODE_FIELD: check_field(tree, flaws, node); break;

@@ -1,8 +1,9 @@
 #include "syntax/tree/respell.h"
 
 #include "syntax/tree/scan.h"
+#include "syntax/tree/type_arguments.h"
 
-enum { MAX_LOOKAHEAD = 400 };
+enum { MAX_LOOKAHEAD = 400, MAX_TAG_LENGTH = 4000 };
 
 typedef struct {
   Text source;
@@ -227,7 +228,8 @@ static void respell_flags(const Speller *speller, Span tag) {
   while (is_word_byte(byte_at(text, start)) || is_one_of(byte_at(text, start), ".-:")) start++;
   Span name;
   uint32_t end = start;
-  for (uint32_t next; (next = past_attribute(text, end, &name)) != 0;) end = next;
+  for (uint32_t next; (next = past_attribute(text, end, &name)) != 0 && next - start < MAX_TAG_LENGTH;)
+    end = next;
   uint32_t closer = skip_trivia(text, end);
   closer += byte_at(text, closer) == '/';
   if (byte_at(text, closer) != '>' || is_any_word(text, tag, operand_starts, COUNT_OF(operand_starts)))
@@ -365,6 +367,19 @@ static void respell_decorator(const Speller *speller, uint32_t sign) {
   }
 }
 
+// The TypeScript grammars cannot turn back from taking `a < (typeof b)` for type arguments. `>` binds alike,
+// and the copy finds the operator in the original.
+static void respell_less_than(const Speller *speller, uint32_t sign) {
+  Text text = speller->source;
+  if (byte_at(text, sign - 1) == '<') return;
+  uint32_t operand = skip_trivia(text, sign + 1);
+  while (is_one_of(byte_at(text, operand), "([")) operand = skip_trivia(text, operand + 1);
+  if (!is_word(text, word_at(text, operand), "typeof")) return;
+  uint32_t end = past_type_arguments(text, sign);
+  if (end == 0 || is_declared_name(text, word_at(text, skip_blanks(text, end))))
+    speller->spelling[sign] = '>';
+}
+
 void respell_after_errors(Text source, Dialect dialect, char *spelling) {
   Speller speller = {source, spelling};
   for (uint32_t at = 0; at < source.length;) {
@@ -377,6 +392,7 @@ void respell_after_errors(Text source, Dialect dialect, char *spelling) {
       at += 2;
     } else {
       if (source.bytes[at] == '(') respell_parenthesised_target(&speller, at);
+      if (source.bytes[at] == '<' && dialect != DIALECT_JAVASCRIPT) respell_less_than(&speller, at);
       if (source.bytes[at] == '@') respell_decorator(&speller, at);
       at++;
     }

@@ -28,10 +28,13 @@ static inline char byte_before(Text text, uint32_t offset) {
   return byte_at(text, spaces_start(text, offset) - 1);
 }
 
-// Past spaces and comments.
+// Past spaces and comments, unless they run very far: repairs also look inside strings, from many starts.
 static inline uint32_t skip_trivia(Text text, uint32_t offset) {
-  for (;;) {
+  enum { MAX_TRIVIA = 4096 };
+  if (offset < text.length && text.length - offset > MAX_TRIVIA) text.length = offset + MAX_TRIVIA;
+  for (uint32_t start = offset;;) {
     offset = skip_spaces(text, offset);
+    if (offset - start >= MAX_TRIVIA) return start;
     if (byte_at(text, offset) != '/' || !is_one_of(byte_at(text, offset + 1), "/*")) return offset;
     bool is_block = text.bytes[offset + 1] == '*';
     for (offset += 2; offset < text.length; offset++) {
