@@ -21,6 +21,10 @@ static inline int place_compare(Place left, Place right) {
 
 static inline bool place_equal(Place left, Place right) { return place_compare(left, right) == 0; }
 
+static inline bool place_contains(Place outer, Place inner) {
+  return outer.file == inner.file && outer.span.start <= inner.span.start && inner.span.end <= outer.span.end;
+}
+
 typedef struct {
   uint32_t line, column; // From 1; columns count UTF-16 code units.
 } Position;

@@ -1,5 +1,16 @@
 #include "base/text.h"
 
+uint32_t text_find(Text text, Text part) {
+  if (part.length == 0) return 0;
+  for (uint32_t at = 0; part.length <= text.length - at; at++) {
+    const char *first = memchr(text.bytes + at, part.bytes[0], text.length - at - part.length + 1);
+    if (!first) break;
+    at = (uint32_t)(first - text.bytes);
+    if (memcmp(first, part.bytes, part.length) == 0) return at;
+  }
+  return NONE;
+}
+
 bool starts_with(const char *string, const char *prefix) {
   return strncmp(string, prefix, strlen(prefix)) == 0;
 }

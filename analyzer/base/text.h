@@ -21,6 +21,8 @@ static inline bool text_equal(Text left, Text right) {
 
 static inline bool text_is(Text text, const char *string) { return text_equal(text, text_of(string)); }
 
+// The offset at which `part` first stands, or NONE.
+uint32_t text_find(Text text, Text part);
 bool starts_with(const char *string, const char *prefix);
 bool ends_with(const char *string, const char *suffix);
 

@@ -11,7 +11,6 @@
 #include "project/limits.h"
 #include "project/path.h"
 #include "report/text.h"
-#include "rules/expectation.h"
 
 static const char default_stdin_filename[] = "stdin.js";
 
@@ -84,15 +83,6 @@ static void name_skipped(const Analysis *analysis) {
   }
 }
 
-// Such a note is hidden like any other, but a pin that guards nothing must not pass in silence.
-static void name_undecided_pins(Arena *arena, const Analysis *analysis) {
-  for (uint32_t i = 0; i < analysis->findings.count; i++) {
-    const Finding *finding = &analysis->findings.items[i];
-    if (finding_is_undecided_pin(finding))
-      remark("%s: %s", place_text(arena, analysis, finding->place), finding->message);
-  }
-}
-
 bool session_start(Session *session, Arguments *arguments) {
   *session = (Session){.arguments = arguments, .request = arguments->request};
   const char *directory = disk_real_path(&arguments->arena, ".");
@@ -116,7 +106,6 @@ bool session_start(Session *session, Arguments *arguments) {
     return false;
   }
   profiles_check_match(session);
-  name_undecided_pins(&arguments->arena, analysis);
   session->report = (Report){.analysis = analysis,
                              .directory = directory,
                              .root = find_root(&arguments->arena, analysis, directory),

@@ -46,7 +46,10 @@ static Program program_of(Arena *arena, const Run *run, const Group *group) {
                       .is_component = module->language == LANGUAGE_COMPONENT,
                       .is_example = module->language == LANGUAGE_README};
   }
-  return (Program){group->target, units, modules->count, run->request->cancelled};
+  return (Program){.target = group->target,
+                   .units = units,
+                   .unit_count = modules->count,
+                   .cancelled = run->request->cancelled};
 }
 
 static void read_comments(Arena *arena, Module *module, Places *hot) {
@@ -85,7 +88,8 @@ static void count(const Run *run, Group *group, const Facts *facts, Arena *arena
     statistics_add_limit(arena, statistics, facts->limits.items[i]);
 }
 
-static void judge(const Run *run, Group *group, Facts *facts, Arena *scratch, Arena *arena) {
+static void judge(const Run *run, Group *group, const Program *program, Facts *facts, Arena *scratch,
+                  Arena *arena) {
   Places hot = {0};
   for (uint32_t i = 0; i < group->modules.count; i++) {
     if (group_owns(run, group, group->modules.items[i]))
@@ -98,10 +102,7 @@ static void judge(const Run *run, Group *group, Facts *facts, Arena *scratch, Ar
   group->findings.arena = arena;
   check_rules(run, group, facts);
   if (measures) measures_apply(measures, &group->findings, &marked);
-  for (uint32_t i = 0; i < group->modules.count; i++) {
-    if (group_owns(run, group, group->modules.items[i]))
-      check_pins(scratch, group->modules.items[i], facts, &group->findings);
-  }
+  check_pins(scratch, run, group, program, facts);
   review_findings(run, group);
   if (run->request->wants_sites) collect_sites(run, group, facts, arena);
   count(run, group, facts, arena);
@@ -124,7 +125,7 @@ static void analyse_job(void *context, uint32_t index, uint32_t worker) {
   Program program = program_of(&scratch, run, group);
   Facts *facts = explore_program(&program);
   group->is_done = !run_is_cancelled(run);
-  if (group->is_done) judge(run, group, facts, &scratch, &run->worker_arenas[worker]);
+  if (group->is_done) judge(run, group, &program, facts, &scratch, &run->worker_arenas[worker]);
   if (run->request->keeps_facts) {
     group->facts = shared_facts_new(facts);
   } else {
@@ -168,6 +169,8 @@ void analyse_groups(Run *run) {
   run->analysis->statistics.groups = run->groups.count;
   for (uint32_t i = 0; i < run->groups.count; i++) {
     Group *group = &run->groups.items[i];
+    const Module *skipped = pins_skipped_file(run, group);
+    if (skipped) group->skipped_caller = project_display_path(&run->project, skipped->shown);
     if (run->request->cache) restore_results(run, group);
     if (!group->is_done) vec_push(run->arena, &schedule.order, group);
   }

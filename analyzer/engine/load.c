@@ -4,7 +4,7 @@
 
 #include "base/fault.h"
 #include "base/parallel.h"
-#include "engine/run.h"
+#include "engine/pins.h"
 #include "project/manifest.h"
 #include "project/path.h"
 #include "project/resolve.h"
@@ -132,7 +132,8 @@ static void load_job(void *context, uint32_t index, uint32_t worker) {
   Arena *arena = &run->worker_arenas[worker];
   module->problem = file_read(arena, module->file, &module->text);
   if (!module->problem) module->problem = text_refusal(module->text);
-  if (!module->problem && module->is_reported && !module->is_named && text_is_minified(module->text)) {
+  if (!module->problem && module->is_reported && !module->is_named && text_is_minified(module->text) &&
+      !text_has_pin(module->text)) {
     module->problem = minified;
   }
   if (!module->problem) {

@@ -55,6 +55,7 @@ static Digest key_of(const Run *run, const Group *group, const Table *positions)
   }
   for (uint32_t i = 0; i < group->modules.count; i++)
     add_module(&key, group->modules.items[i], group_owns(run, group, group->modules.items[i]), positions);
+  digest_add_string(&key, group->skipped_caller ? group->skipped_caller : "");
   if (run->analysis->profiled_files) digest_timings(&key, run, group);
   return key;
 }

@@ -63,7 +63,8 @@ typedef struct {
   Modules modules;
   uint64_t size;
   Target target;
-  Digest key; // Of all that its results depend on, if the request has a cache.
+  const char *skipped_caller; // The path of a skipped file that may call its pinned code, or NULL.
+  Digest key;                 // Of all that its results depend on, if the request has a cache.
 
   bool is_done;
   SharedFacts *facts; // If they are to be kept.

@@ -242,7 +242,8 @@ static void play(Explorer *explorer, uint32_t id, uint64_t seed) {
     if (!receiver) return;
   }
   episode_call(explorer, id, receiver, seed);
-  uint64_t following = explorer->is_brief ? 0 : 1 + hash_mix(seed, OP_NEXT) % MOST_FOLLOWING_CALLS;
+  uint64_t following =
+      explorer->is_brief || explorer->runs_long ? 0 : 1 + hash_mix(seed, OP_NEXT) % MOST_FOLLOWING_CALLS;
   for (uint64_t i = 0; i < following; i++) {
     uint64_t next = hash_mix(seed + 1, i);
     Object *held = chance_of(next, 0, CALLS_AGAIN) ? NULL : pick_held(explorer, next);
@@ -271,7 +272,7 @@ void episode_run(Explorer *explorer, uint32_t id, uint64_t seed) {
   Vm *vm = explorer->vm;
   const Entry *entry = &explorer->entries.items[id];
   heap_begin_episode(&vm->heap);
-  vm->path = (Path){.salt = seed};
+  vm->path = (Path){.salt = seed, .runs_long = explorer->runs_long};
   if (explorer->is_library && explorer->round >= FIRST_FORCING_ROUND && chance_of(seed, OP_JUMP, FORCES_ARMS))
     vm->path.forcings_left = MOST_FORCINGS;
   vm->heap.recorder.instruction = NONE;
@@ -286,6 +287,7 @@ void episode_run(Explorer *explorer, uint32_t id, uint64_t seed) {
   while (explorer->call_ticks < entry->reach * TICKS_PER_REACH) explorer->call_ticks *= 2;
   for (uint32_t i = 0; i < MOST_DOUBLINGS && !explorer->is_brief && chance_of(seed, i, DOUBLES_BUDGET); i++)
     explorer->call_ticks *= 2;
+  if (explorer->runs_long) explorer->call_ticks = LONG_CALL_TICKS;
   if (entry->kind == ENTRY_RERUN) {
     rerun(explorer, entry->code->module, seed);
   } else {

@@ -28,13 +28,16 @@ typedef struct {
   bool is_active;
   uint32_t settled_receivers; // How many of them are from earlier rounds.
   uint32_t calls, episodes;
-  uint32_t reach;     // Operations in the functions that it has reached.
-  uint64_t ticks;     // Spent on those.
-  uint32_t histories; // That its episodes were the first to see.
-  int64_t credit;     // In ticks.
-  double appeal;      // How likely a client is to call it, from 0 to 1.
-  double allowance;   // Its part of the code that it reaches; see schedule.c.
-  IdVec reached;      // Functions.
+  uint32_t reach;      // Operations in the functions that it has reached.
+  uint64_t ticks;      // Spent on those.
+  uint32_t histories;  // That its episodes were the first to see.
+  int64_t credit;      // In ticks.
+  double appeal;       // How likely a client is to call it, from 0 to 1.
+  double allowance;    // Its part of the code that it reaches; see schedule.c.
+  double pinned_share; // The same for the pinned code, from 0 to 1.
+  IdVec reached;       // Functions.
+  bool was_cut;        // An episode left a loop with known bounds unfinished,
+  uint64_t cut_seed;   // and this was the first.
 } Entry;
 
 typedef struct {
@@ -113,13 +116,16 @@ typedef struct {
   uint32_t *last_reacher; // By function: one more than an entry that is known to reach it.
   Vec(uint64_t) reach;
   uint32_t *operations; // By function, for those that are reported: its size.
+  bool *is_pinned;      // By function: it holds pinned code.
+  uint32_t pinned_functions;
 
   // The running episode.
   uint32_t calling; // The entry whose call is innermost.
   uint32_t nesting; // Calls made to produce an argument for another.
 
   uint64_t call_seed, call_ticks;
-  bool is_brief; // It makes as few calls as it can.
+  bool runs_long; // It has the budget to finish its loops.
+  bool is_brief;  // It makes as few calls as it can.
   Vec(Pooled) pool;
   Table pooled;
 } Explorer;

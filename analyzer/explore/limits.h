@@ -14,6 +14,11 @@ enum {
   FIRST_EPISODES = 2,   // Of a new entry, whose reach is not known yet.
   MOST_EPISODES = 2000, // Of one entry in one round.
 
+  // Pinned code, whatever the size of the program.
+  PINNED_TICKS = 1 << 17, // In each round, for all the entries that reach it.
+  LONG_CALL_TICKS = 4000000,
+  MOST_LONG_TICKS = 30000000,
+
   // Real programs stay well within these, which end those built to explode.
   MOST_TICKS = 30000000,
   MOST_NEW_HISTORIES = 150000,

@@ -44,7 +44,8 @@ static void share_budgets(Explorer *explorer) {
   double *claims = ARENA_ARRAY(&scratch, double, vm->code_count);
   const uint32_t *sizes = explorer->operations;
   Entry *entries = explorer->entries.items;
-  for (uint32_t i = 0; i < explorer->entries.count; i++) entries[i].allowance = entries[i].reach = 0;
+  for (uint32_t i = 0; i < explorer->entries.count; i++)
+    entries[i].allowance = entries[i].pinned_share = entries[i].reach = 0;
   for (uint32_t i = 0; i < explorer->reach.count; i++) {
     claims[(uint32_t)explorer->reach.items[i]] += entries[explorer->reach.items[i] >> 32].appeal;
   }
@@ -53,6 +54,8 @@ static void share_budgets(Explorer *explorer) {
     Entry *entry = &entries[explorer->reach.items[i] >> 32];
     entry->reach += sizes[function];
     entry->allowance += sizes[function] * entry->appeal / claims[function];
+    if (explorer->is_pinned[function])
+      entry->pinned_share += entry->appeal / claims[function] / explorer->pinned_functions;
   }
   arena_free(&scratch);
 }
@@ -126,6 +129,8 @@ static void run_episode(Explorer *explorer, uint32_t id, uint64_t seed) {
   note_reach(explorer, id);
   Entry *entry = &explorer->entries.items[id];
   entry->episodes++;
+  if (vm->path.cut_bounded_loop && !entry->was_cut) entry->cut_seed = seed;
+  entry->was_cut |= vm->path.cut_bounded_loop;
   int64_t cost = cost_of(vm->ticks - ticks, vm->instructions - instructions);
   entry->ticks += (uint64_t)cost;
   entry->credit -= cost;
@@ -155,7 +160,8 @@ static void run_entry(Explorer *explorer, uint32_t id) {
     return;
   }
   // Rounded to a power of two, so that small changes elsewhere leave it alone.
-  double allowance = entry->allowance * explorer->effort * TICKS_PER_OPERATION;
+  double allowance =
+      entry->allowance * explorer->effort * TICKS_PER_OPERATION + entry->pinned_share * PINNED_TICKS;
   if (allowance > 0) entry->credit += (int64_t)exp2(round(log2(allowance)));
   for (uint32_t i = 0;
        i < MOST_EPISODES && can_pay(explorer, &explorer->entries.items[id], hash_mix(seed, i)); i++) {
@@ -170,6 +176,7 @@ static bool must_end(Explorer *explorer) {
       vm->heap.facts->steps.count - explorer->startup_histories <= MOST_NEW_HISTORIES)
     return false;
   record_limit(&vm->heap.recorder, "steps of all episodes");
+  if (!vm->cutoff.limit) vm->cutoff = (Cutoff){"steps of all episodes", NOWHERE};
   return true;
 }
 
@@ -181,6 +188,37 @@ static double effort_for(const Explorer *explorer) {
   return 1 / exp2(fmax(0, ceil(EFFORT_DECLINE * log2(operations / FULL_EFFORT_OPERATIONS))));
 }
 
+static void find_pinned_functions(Explorer *explorer) {
+  const Program *program = explorer->vm->program;
+  const Facts *facts = explorer->vm->heap.facts;
+  explorer->is_pinned = ARENA_ARRAY(&explorer->arena, bool, explorer->vm->code_count);
+  for (const Site *site = facts->sites.items; site < facts->sites.items + facts->sites.count; site++) {
+    for (uint32_t i = 0; i < program->pinned_count && !explorer->is_pinned[site->function]; i++) {
+      explorer->is_pinned[site->function] = place_contains(program->pinned[i], site->place);
+      explorer->pinned_functions += explorer->is_pinned[site->function];
+    }
+  }
+}
+
+// A second shape may come late in a loop, so the episodes that cut one are played again to its end. A loop
+// may also stand before the call of pinned code, so the entries that have not reached it follow.
+static void finish_loops(Explorer *explorer) {
+  Vm *vm = explorer->vm;
+  uint64_t end = vm->ticks + MOST_LONG_TICKS;
+  share_budgets(explorer);
+  explorer->runs_long = true;
+  for (int pass = 0; pass < 2; pass++) {
+    for (uint32_t id = 0, count = explorer->entries.count; id < count; id++) {
+      Entry entry = explorer->entries.items[id];
+      if (!entry.was_cut || (entry.pinned_share > 0) != (pass == 0)) continue;
+      Cutoff before = vm->cutoff;
+      if (vm->ticks < end) run_episode(explorer, id, entry.cut_seed);
+      if (vm->ticks >= end && !vm->cutoff.limit) vm->cutoff = (Cutoff){"steps of all episodes", NOWHERE};
+      if (pass > 0) vm->cutoff = before;
+    }
+  }
+}
+
 void schedule_rounds(Explorer *explorer) {
   const Vm *vm = explorer->vm;
   explorer->last_reacher = ARENA_ARRAY(&explorer->arena, uint32_t, vm->code_count);
@@ -188,6 +226,7 @@ void schedule_rounds(Explorer *explorer) {
   for (uint32_t i = 0; i < vm->code_count; i++) {
     if (vm->codes[i].module->unit->is_reported) explorer->operations[i] = operations_in(vm->codes[i].ir);
   }
+  find_pinned_functions(explorer);
   explorer->effort = effort_for(explorer);
   explorer->startup_histories = explorer->vm->heap.facts->steps.count;
   while (explorer->round < ROUNDS) {
@@ -198,4 +237,5 @@ void schedule_rounds(Explorer *explorer) {
       if (explorer->entries.items[id].is_active) run_entry(explorer, id);
     }
   }
+  if (program_is_thorough(vm->program)) finish_loops(explorer);
 }

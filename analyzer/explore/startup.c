@@ -68,13 +68,15 @@ void startup_run(Explorer *explorer) {
     if (program->units[i].is_example) run_module(explorer, &vm->modules[i], &standings[i]);
   }
   vm_note_late_defaults(vm);
-  budget_grant(vm, STARTUP_TICKS);
+  budget_grant(vm, budget_of_startup(vm));
   for (uint32_t i = 0; i < program->unit_count; i++) {
     const Unit *unit = &program->units[i];
     if (!standings[i].is_wanted || !unit->is_entry || !unit->ir) continue;
     if (unit->is_public || !standings[i].is_imported)
       entries_collect(explorer, module_exports(vm, &vm->modules[i]), unit->is_component);
-    if (vm->modules[i].met_unknowns) entries_add_rerun(explorer, &vm->modules[i]);
+    // A thorough run is itself repeated under other settings.
+    if (vm->modules[i].met_unknowns && !program_is_thorough(program))
+      entries_add_rerun(explorer, &vm->modules[i]);
   }
   // A script may publish itself as a global.
   entries_collect(explorer, object_value(vm->intrinsics[INTRINSIC_GLOBAL]), false);

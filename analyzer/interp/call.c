@@ -16,8 +16,7 @@ bool frame_enter(Vm *vm, Frame *frame) {
   Code *code = frame->code;
   uint32_t size = code->register_count;
   if (calls->depth >= MAX_CALL_DEPTH || size > MAX_REGISTERS - vm->registers_used || !vm->registers) {
-    record_limit(&vm->heap.recorder, "call depth");
-    vm->path.inexact = true;
+    budget_cut_off(vm, "call depth");
     return false;
   }
   frame->registers = memset(vm->registers + vm->registers_used, 0, size * sizeof(Value));

@@ -42,7 +42,9 @@ Value vm_unknown_result(Vm *vm, const Call *call, Types types) {
 // missing is missing, unless the program would throw without it.
 static bool environment_has(Vm *vm, const Unknown *unknown, double leaning) {
   vm->unknown_tests++;
-  if (leaning > EVEN) return true;
+  uint32_t variation = vm->program->variation;
+  if (leaning > EVEN || variation == EVERY_SETTING) return true;
+  if (variation) return hash_fraction(hash_mix(unknown->seed, variation)) < 1 - EVEN * EVEN;
   return vm->path.varies_environment && hash_fraction(hash_mix(unknown->seed, vm->path.salt)) < EVEN;
 }
 
@@ -136,6 +138,8 @@ static bool unknown_is(Vm *vm, Unknown *unknown, Value other, double chance) {
   if (is_nullish(other)) return vm_has_type(vm, unknown_value(unknown), types_of(other));
   if (!could_be(vm, unknown, other)) return false;
   if (unknown->source == SOURCE_ENVIRONMENT && !environment_has(vm, unknown, vm->leaning)) return false;
+  if (chance == 0 && vm->program->variation && (unknown->source == SOURCE_ENVIRONMENT || !vm_in_episode(vm)))
+    chance = vm->program->variation == EVERY_SETTING ? 1 : EVEN;
   if (chance == 0) chance = is_object(other) ? IS_SAME_OBJECT : IS_CONSTANT;
   // The sum is the same whichever side each is on.
   if (!decide_test(vm, hash_mix(unknown->seed + seed_of(&vm->heap, other), OP_SAME), chance)) return false;

@@ -23,6 +23,8 @@ enum {
   // left.
   STARTUP_TICKS = 10000 * STARTUP_SCALE,
   STARTUP_TICKS_PER_MODULE = 5000, // What a module gets even after the rest is spent.
+  THOROUGH_TICKS_FACTOR = 10,      // For a run that decides pins.
+  THOROUGH_BYTES_FACTOR = 4,
   PATIENCE_SHARE = 5,
   LEAST_PATIENCE = 1000,
   UNCUT_ROUNDS = 8,

@@ -248,6 +248,10 @@ Value operator_unary(Vm *vm, const Instr *instr, Value operand);
 // budget.c
 // Starts a stretch of a path that winds down after `ticks`, and stops at a multiple of that.
 void budget_grant(Vm *vm, uint64_t ticks);
+// The ticks that all the module bodies share.
+uint64_t budget_of_startup(const Vm *vm);
+// Notes that a budget has left work undone which a real run would do.
+void budget_cut_off(Vm *vm, const char *limit);
 bool budget_ends_loop(Vm *vm, Loop *loop);
 bool budget_ends_recursion(Vm *vm, const Frame *call);
 void budget_stop(Vm *vm, const char *limit);

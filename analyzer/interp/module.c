@@ -167,8 +167,8 @@ static uint64_t ticks_until(const Vm *vm, uint64_t end) { return vm->ticks < end
 // Once a module has spent the budget, those that follow share a reserve, so that their loops still show as
 // hot.
 static uint64_t startup_ticks_left(const Vm *vm) {
-  uint64_t left = ticks_until(vm, STARTUP_TICKS),
-           share = ticks_until(vm, 2 * (uint64_t)STARTUP_TICKS) / RESERVE_SHARE;
+  uint64_t left = ticks_until(vm, budget_of_startup(vm)),
+           share = ticks_until(vm, 2 * budget_of_startup(vm)) / RESERVE_SHARE;
   return left > share ? left : share;
 }
 

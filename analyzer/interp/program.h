@@ -30,4 +30,21 @@ typedef struct {
   const Unit *units; // In path order.
   uint32_t unit_count;
   const atomic_bool *cancelled; // Or NULL. Once set, the run ends early, and its facts are of no use.
+
+  // A run for pinned code is thorough: it has larger budgets, and ends no loop for showing nothing new.
+  const Place *pinned;
+  uint32_t pinned_count;
+  // 0 for a run in which the environment lacks what it may lack, EVERY_SETTING for one in which it has all
+  // that the code asks for, and any other number for a mix.
+  uint32_t variation;
 } Program;
+
+enum { EVERY_SETTING = 1 };
+
+static inline bool program_is_thorough(const Program *program) { return program->pinned_count > 0; }
+
+// A budget that left the user's code unfinished.
+typedef struct {
+  const char *limit; // NULL if there was none.
+  Place place;
+} Cutoff;

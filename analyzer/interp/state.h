@@ -66,6 +66,8 @@ typedef struct {
   bool lenient;            // Errors are passed over rather than thrown.
   bool varies_environment; // Else what may be missing from the environment is missing.
   bool inexact;            // A loop or call was cut, so values may be wrong.
+  bool runs_long;          // In an episode: a loop with known bounds runs to its end.
+  bool cut_bounded_loop;   // Such a loop was cut.
   bool stopped;            // The unwinding is no exception, and nothing catches it.
   Table fresh_seeds;
   Table meanings; // From an invented name to the key that it was taken for.
@@ -106,6 +108,7 @@ struct Vm {
   uint64_t unknown_tests;                     // Decisions, and tests of the environment.
   IdVec entered; // The functions that the episode has entered. The client empties it.
   Vec(EarlyProperty) early_properties;
+  Cutoff cutoff; // The first, of initialisation or of an episode that runs long.
 
   // Histories and roots that many objects share.
   uint32_t function_steps[FUNCTION_MAP_KINDS];

@@ -4,6 +4,8 @@
 
 enum { MAX_SLIPS = 2 };
 
+static const char PREFIX[] = "shapelint-";
+
 static const char *const names[] = {
     [DIRECTIVE_DISABLE_NEXT_LINE] = "shapelint-disable-next-line",
     [DIRECTIVE_DISABLE_LINE] = "shapelint-disable-line",
@@ -39,7 +41,7 @@ static Span next_word(Text text, uint32_t at) {
 }
 
 static void identify(Directive *directive, Text word) {
-  if (!has_at(word, 0, "shapelint-")) return;
+  if (!has_at(word, 0, PREFIX)) return;
   uint32_t shortest = NONE;
   for (uint32_t i = 0; i < COUNT_OF(names); i++) {
     uint32_t distance = edit_distance(word, text_of(names[i]));
@@ -55,22 +57,65 @@ static void identify(Directive *directive, Text word) {
   }
 }
 
-Directive directive_parse(Arena *arena, Text source, Span comment) {
-  // A line comment takes in trailing spaces, and perhaps the CR of its CRLF.
-  while (comment.end > comment.start && (uint8_t)source.bytes[comment.end - 1] <= ' ') comment.end--;
-  Directive directive = {.kind = DIRECTIVE_NONE, .comment = comment};
-  Text text = {source.bytes, comment.end};
-  if (has_at(text, comment.start, "/*") && comment.end - comment.start >= 4) text.length -= 2;
-  uint32_t at = comment.start;
-  while (has_at(text, at, "/")) at++;
-  directive.name = next_word(text, at);
+// The directive whose name is the next word, with the arguments up to the end of `text`.
+static Directive parse_from(Arena *arena, Text text, uint32_t at, Span comment) {
+  Directive directive = {.kind = DIRECTIVE_NONE, .comment = comment, .name = next_word(text, at)};
+  if (has_at(text, directive.name.start, "@")) directive.name.start++; // Written as a JSDoc tag.
   identify(&directive, span_text(text, directive.name));
   if (directive.kind == DIRECTIVE_NONE) return directive;
   for (Span word = next_word(text, directive.name.end); word.end > word.start;
        word = next_word(text, word.end)) {
+    if (has_at(text, word.start, "@") || has_at(text, word.start, PREFIX)) break;
     vec_push(arena, &directive.arguments, word);
   }
   return directive;
+}
+
+// The source up to the end of the comment's words.
+static Text comment_text(Text source, Span *comment) {
+  // A line comment takes in trailing spaces, and perhaps the CR of its CRLF.
+  while (comment->end > comment->start && (uint8_t)source.bytes[comment->end - 1] <= ' ') comment->end--;
+  Text text = {source.bytes, comment->end};
+  if (has_at(text, comment->start, "/*") && comment->end - comment->start >= 4) text.length -= 2;
+  return text;
+}
+
+Directive directive_parse(Arena *arena, Text source, Span comment) {
+  Text text = comment_text(source, &comment);
+  uint32_t at = comment.start;
+  while (has_at(text, at, "/")) at++;
+  return parse_from(arena, text, at, comment);
+}
+
+static bool is_line_end(char byte) { return byte == '\n' || byte == '\r'; }
+
+static bool starts_line(Text text, uint32_t at) {
+  while (at > 0 && strchr(" \t*@", text.bytes[at - 1])) at--;
+  return at > 0 && is_line_end(text.bytes[at - 1]);
+}
+
+static bool is_pin_in_prose(Text text, const Directive *directive) {
+  if (directive->kind != DIRECTIVE_EXPECT || directive->arguments.count == 0) return false;
+  Span claim = directive->arguments.items[0];
+  return has_at(text, claim.start, "monomorphic") || has_at(text, claim.start, "polymorphic");
+}
+
+Directives directives_in(Arena *arena, Text source, Span comment) {
+  Directives directives = {0};
+  Directive first = directive_parse(arena, source, comment);
+  if (first.kind != DIRECTIVE_NONE) vec_push(arena, &directives, first);
+  Text text = comment_text(source, &comment), line = {text.bytes, 0};
+  bool is_quoted = false;
+  for (uint32_t at = first.kind == DIRECTIVE_NONE ? comment.start : first.name.end; at < text.length; at++) {
+    is_quoted ^= text.bytes[at] == '`';
+    if (is_quoted || !has_at(text, at, PREFIX)) continue;
+    while (line.length < text.length && (line.length < at || !is_line_end(text.bytes[line.length])))
+      line.length++;
+    Directive directive = parse_from(arena, line, at, comment);
+    if (is_pin_in_prose(text, &directive) || (directive.kind != DIRECTIVE_NONE && starts_line(text, at)))
+      vec_push(arena, &directives, directive);
+  }
+  return directives;
 }
 
 static uint32_t skip_blanks_and_comments(Text text, uint32_t at) {

@@ -24,6 +24,12 @@ typedef struct {
 // `comment` includes the comment's own marks.
 Directive directive_parse(Arena *arena, Text source, Span comment);
 
+typedef Vec(Directive) Directives;
+
+// The one that the comment opens with, and those further on, as in a documentation comment: any that starts a
+// line, and a pin anywhere but in backticks.
+Directives directives_in(Arena *arena, Text source, Span comment);
+
 // The line that a directive speaks of: its own if code stands before it, else the next line with code.
 // `*next_code` starts at 0; over comments in source order, it saves passing a run of them more than once.
 uint32_t directive_subject_line(const LineIndex *lines, Span comment, uint32_t *next_code);

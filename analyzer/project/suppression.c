@@ -55,11 +55,11 @@ Suppressions suppressions_read(Arena *arena, const LineIndex *lines, const Span 
   Suppressions suppressions = {0};
   if (count) names_intern(arena, &suppressions.rules, text_of(""));
   for (uint32_t i = 0; i < count; i++) {
-    Directive directive = directive_parse(arena, lines->text, comments[i]);
-    if (directive.kind <= DIRECTIVE_ENABLE) {
-      add_directive(arena, &suppressions, lines, &directive);
-    } else if (directive.kind != DIRECTIVE_NONE) {
-      vec_push(arena, &suppressions.others, directive);
+    Directives directives = directives_in(arena, lines->text, comments[i]);
+    for (uint32_t j = 0; j < directives.count; j++) {
+      const Directive *directive = &directives.items[j];
+      if (directive->kind <= DIRECTIVE_ENABLE) add_directive(arena, &suppressions, lines, directive);
+      if (directive->kind > DIRECTIVE_ENABLE) vec_push(arena, &suppressions.others, *directive);
     }
   }
   vec_sort(&suppressions.switches, compare_switches);

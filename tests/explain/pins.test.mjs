@@ -41,11 +41,78 @@ test('`polymorphic` allows four shapes and not five', () => {
   assert.equal(pins(program(5)).found[0].level, 'error');
 });
 
-test('a pin that cannot be decided says so, and passes', () => {
-  const { status, stderr, found } = pins('// shapelint-expect monomorphic\nconsole.log(outside().x);\n');
-  assert.equal(status, 0);
-  assert.deepEqual(found.map((f) => [f.level, f.line]), [['note', 1]]);
-  assert.match(stderr, /a.js:1:1: this pin cannot be decided: values that the analysis cannot see reach the read of `x`/);
+const PINNED = '// shapelint-expect monomorphic\nfunction len(p) { return p.x; }\n';
+const levels = (source, name) => pins(source, name).found.map((finding) => finding.level);
+
+test('a pin is broken by a shape that comes late, and holds in the same program without it', () => {
+  for (const program of [
+    (store) => `const all = [];\nfor (let i = 0; i < 300000; i++) { const p = { x: i }; if (i >= 150000) ${store}; all.push(p); }\nfor (const p of all) len(p);`,
+    (store) => `export function run() {\n  for (let i = 0; i < 20000; i++) { const p = { x: i }; if (i > 19000) ${store}; len(p); }\n}`,
+    (store) => `function down(n) { const p = { x: n }; if (n === 0) ${store}; return len(p) + (n ? down(n - 1) : 0); }\nexport const run = () => down(40);`,
+    (store) => `let n = 0;\nconst id = setInterval(() => { const p = { x: ++n }; if (n > 50) ${store}; len(p); if (n > 100) clearInterval(id); }, 1);`,
+  ]) {
+    assert.deepEqual(levels(PINNED + program('p.far = true')), ['error'], program(''));
+    assert.deepEqual(levels(PINNED + program('p.x = 0')), [], program(''));
+  }
+});
+
+test('a pin is broken by one setting of the environment, or one input', () => {
+  const program = (condition) => `${PINNED}for (let i = 0; i < 50; i++) { const p = { x: i }; if (${condition}) p.trace = 1; len(p); }`;
+  for (const condition of [
+    'process.env.TRACE === "on"',
+    'process.env.A && process.env.B && process.env.C',
+    'process.env.A && !process.env.B',
+    'process.env.MODE !== "a" && process.env.MODE === "b"',
+    'globalThis.DEBUG',
+    'process.platform === "win32"',
+    'process.argv.includes("--trace")',
+    'Math.random() < 1e-6',
+  ]) {
+    assert.deepEqual(levels(program(`${condition} && i % 2`)), ['error'], condition);
+  }
+  // Each run has one shape, whichever it is.
+  assert.deepEqual(levels(program('process.env.TRACE')), []);
+});
+
+test('a pin counts anywhere in a documentation comment, unless it is quoted', () => {
+  const under = (comment) => levels(`${TWO_SHAPES}${comment}\nfunction len(p) { return p.x; }\npoints.map(len);`);
+  for (const comment of [
+    '/**\n * Length.\n * shapelint-expect monomorphic\n * @param p a point\n */',
+    '/**\r\n * Length.\r\n * @shapelint-expect monomorphic -- tuned\r\n */',
+    '/** Length. shapelint-expect monomorphic */',
+    '/*\n  shapelint-hot\n  shapelint-expect monomorphic\n*/',
+  ]) {
+    assert.deepEqual(under(comment), ['error'], comment);
+  }
+  assert.deepEqual(under('/** Too varied for `shapelint-expect monomorphic`. */'), []);
+});
+
+test('a pin that cannot be decided says why, and fails the run', () => {
+  const call = 'len({ x: 1 });\n';
+  for (const [files, reason] of [
+    [{ 'a.js': `${PINNED}len(outside());` }, /values that the analysis cannot see reach the read of `x`/],
+    [{ 'a.js': `${PINNED}len({ ...outside(), x: 1 });` }, /values that the analysis cannot see/],
+    [{ 'a.js': `${PINNED}${call}(function down(n) { if (n) down(n - 1); })(1000);` }, /ran out of a budget \(call depth\)/],
+    [{ 'a.js': `${PINNED}${call}len({ y: 1, x: 2 ) });` }, /`a.js` was skipped/],
+    [{ 'len.js': `export const one = 1;\n${PINNED}${call}`, 'b.js': '// @flow\nimport { one } from "./len.js";\ntype T = {| x: ?number |};' }, /`b.js` was skipped/],
+    [{ 'a.js': `// @flow\ntype T = {| x: ?number |};\n${PINNED}`, 'b.js': 'b();' }, /`a.js` was skipped/],
+  ]) {
+    const { status, stdout } = runOn(files, ['--format', 'json']);
+    const found = JSON.parse(stdout).findings.filter((finding) => finding.rule === 'expectation');
+    assert.deepEqual([status, found.map((finding) => finding.level)], [1, ['warning']], String(reason));
+    assert.match(found[0].message, reason);
+  }
+});
+
+test('a skipped file that cannot call the pinned code leaves the pin alone', () => {
+  const { stdout } = runOn({ 'points.js': `${PINNED}len({ x: 1 });`, 'b.js': 'oops(;' }, ['--format', 'json']);
+  assert.deepEqual(JSON.parse(stdout).findings, []);
+});
+
+test('a pin on a method holds where every call that a client can make keeps one shape', () => {
+  const library = (body) => `export class P {\n  constructor(x) { this.x = x; }\n  // shapelint-expect monomorphic\n  get() { return this.x; }\n  tag(t) { ${body} }\n}`;
+  assert.deepEqual(levels(library('this.x = t;')), []);
+  assert.deepEqual(levels(library('this.label = t;')), ['error']);
 });
 
 test('a pin that is misspelt or pins nothing is a warning', () => {
