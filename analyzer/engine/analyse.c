@@ -1,4 +1,5 @@
 // Running each group: the interpreter, then the rules.
+#include "base/fault.h"
 #include "base/parallel.h"
 #include "engine/hot.h"
 #include "engine/measure.h"
@@ -39,6 +40,9 @@ static Program program_of(Arena *arena, const Run *run, const Group *group) {
                       .ir = module->ir,
                       .json = module->ir ? (Text){0} : text_without_bom(module->text),
                       .imports = imports_of(arena, module, &indices),
+                      .source = module->text,
+                      .is_linked_by_node = module->options.module_kind == MODULE_KIND_ES &&
+                                           module->language != LANGUAGE_COMPONENT,
                       .is_reported = own && module->is_reported,
                       .is_test = own && module->is_test,
                       .is_entry = own && module->is_entry,
@@ -115,11 +119,21 @@ typedef struct {
   Modules unlowered;
 } Schedule;
 
+// For the message of an internal error.
+static void note_activity(const Run *run, const Group *group) {
+  const Modules *modules = &group->modules;
+  uint32_t first = 0;
+  while (first + 1 < modules->count && !group_owns(run, group, modules->items[first])) first++;
+  fault_set_activity("analysing %s%s", modules->items[first]->file->path,
+                     modules->count > 1 ? " and the files that imports connect with it" : "");
+}
+
 static void analyse_job(void *context, uint32_t index, uint32_t worker) {
   const Schedule *schedule = context;
   Run *run = schedule->run;
   if (run_is_cancelled(run)) return;
   Group *group = schedule->order.items[index];
+  note_activity(run, group);
   gate_enter(run->gate, group->size);
   Arena scratch = {0};
   Program program = program_of(&scratch, run, group);

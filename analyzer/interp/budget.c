@@ -82,8 +82,7 @@ static bool cut(Vm *vm, const char *limit) {
 
 static bool is_winding_down(const Vm *vm) { return vm->ticks > vm->path.wind_down_at; }
 
-// Whether initialisation has gone on for long, since `since`, without showing anything new.
-static bool is_stale(const Vm *vm, uint64_t since) {
+bool budget_is_stale(const Vm *vm, uint64_t since) {
   if (program_is_thorough(vm->program)) return false;
   if (vm->last_discovery > since) since = vm->last_discovery;
   uint64_t left = since < vm->path.wind_down_at ? vm->path.wind_down_at - since : 0;
@@ -99,7 +98,7 @@ bool budget_ends_loop(Vm *vm, Loop *loop) {
     if (rounds > 0 && is_winding_down(vm)) return cut_off(vm, "start-up steps");
     if (loop->is_bounded && program_is_thorough(vm->program)) return false;
     bool is_guesswork = rounds >= STARTUP_ROUNDS_WITH_DECISIONS && decisions >= rounds;
-    return rounds >= UNCUT_ROUNDS && (is_guesswork || is_stale(vm, loop->entry_tick)) &&
+    return rounds >= UNCUT_ROUNDS && (is_guesswork || budget_is_stale(vm, loop->entry_tick)) &&
            cut(vm, "loop rounds");
   }
   bool is_guesswork = !loop->is_bounded && decisions * 2 >= rounds;
@@ -122,7 +121,7 @@ bool budget_ends_recursion(Vm *vm, const Frame *call) {
   if (!vm_in_episode(vm)) {
     bool is_guesswork = has_decided && code->active >= STARTUP_RECURSION_WITH_DECISIONS;
     if (is_winding_down(vm)) return cut_off(vm, "recursion");
-    return (is_guesswork || (code->active > 1 && is_stale(vm, 0))) && cut(vm, "recursion");
+    return (is_guesswork || (code->active > 1 && budget_is_stale(vm, 0))) && cut(vm, "recursion");
   }
   // A base class's constructor runs within itself whenever one object makes another, and must do its work.
   bool is_building = is_object(call->self) && (as_object(call->self)->flags & OBJECT_CONSTRUCTING) &&

@@ -26,6 +26,14 @@ uint64_t vm_fresh_seed(Vm *vm, uint64_t purpose) {
   return hash_mix(hash_mix(purpose, ++*uses), vm->path.salt);
 }
 
+double vm_random(Vm *vm) {
+  uint64_t seed = vm_fresh_seed(vm, hash_string("random"));
+  vm->unknown_tests += program_is_thorough(vm->program);
+  // A pin must hold for rare draws too.
+  bool is_extreme = vm->program->variation && seed % 4 == 0;
+  return is_extreme ? (seed % 8 ? 0x1p-53 : 1 - 0x1p-53) : hash_fraction(seed);
+}
+
 uint64_t vm_call_seed(Vm *vm, const Call *call) {
   uint64_t seed = seed_of(&vm->heap, call->self);
   if (call->callee) seed = hash_mix(seed, key_info(&vm->heap, closure_of(call->callee)->name)->hash);

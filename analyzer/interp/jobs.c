@@ -48,34 +48,30 @@ static bool take_job(Vm *vm, Job *job) {
   return loop->drains_microtasks || timers_take(vm, job) || queue_take(&loop->queues[QUEUE_IDLE], job);
 }
 
-// Whether the loop has gone on for long without showing anything new.
-static bool is_stale(const Vm *vm) {
-  uint64_t since = vm->path.loop.entry_tick, end = vm->path.wind_down_at;
-  if (vm->last_discovery > since) since = vm->last_discovery;
-  return vm->ticks - since > (since < end ? end - since : 0) / PATIENCE_SHARE + LEAST_PATIENCE;
-}
+static bool is_stale(const Vm *vm) { return budget_is_stale(vm, vm->path.loop.entry_tick); }
 
 bool jobs_are_spent(const Vm *vm, uint32_t depth) {
+  if (vm->path.runs_long) return false;
   return vm_in_episode(vm) ? depth > EPISODE_JOB_ROUNDS : depth > UNCUT_ROUNDS && is_stale(vm);
 }
 
 static bool is_over_budget(const Vm *vm, const Job *job) {
   const Timer *timer = job_timer(job);
   if (!timer || timer->delay == 0) return !job->is_resumption && jobs_are_spent(vm, job->depth);
+  if (vm->path.runs_long || (!vm_in_episode(vm) && program_is_thorough(vm->program)))
+    return job->depth > THOROUGH_TIMER_ROUNDS;
   if (vm_in_episode(vm)) return job->depth > EPISODE_TIMER_ROUNDS;
   if (job->depth <= UNCUT_ROUNDS) return timer->repeats && job->depth > 2 && is_stale(vm);
   return job->depth > STARTUP_TIMER_ROUNDS || is_stale(vm) ||
          clock_now(vm) - vm->path.loop.entry_time > STARTUP_TIMER_MILLISECONDS;
 }
 
-static void note_cut(Vm *vm) {
-  record_limit(&vm->heap.recorder, "event loop steps");
-  vm->path.inexact = true;
-}
+static void note_cut(Vm *vm) { budget_cut_off(vm, "event loop steps"); }
 
 // Its callback would still run, so the synthetic client takes it over.
 static void drop(Vm *vm, const Job *job) {
   note_cut(vm);
+  vm->path.cut_bounded_loop = true;
   if (job_timer(job)) vm_escape(vm, job_timer(job)->callback);
   if (job->run == run_call) vm_escape(vm, job->operands[CALLEE]);
 }

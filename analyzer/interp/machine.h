@@ -252,6 +252,8 @@ void budget_grant(Vm *vm, uint64_t ticks);
 uint64_t budget_of_startup(const Vm *vm);
 // Notes that a budget has left work undone which a real run would do.
 void budget_cut_off(Vm *vm, const char *limit);
+// Whether initialisation has gone on for long, since that tick, without showing anything new.
+bool budget_is_stale(const Vm *vm, uint64_t since);
 bool budget_ends_loop(Vm *vm, Loop *loop);
 bool budget_ends_recursion(Vm *vm, const Frame *call);
 void budget_stop(Vm *vm, const char *limit);

@@ -63,6 +63,8 @@ Value vm_unknown_result(Vm *vm, const Call *call, Types types);
 uint64_t vm_call_seed(Vm *vm, const Call *call);
 // A seed that differs at each use, for results such as Math.random's.
 uint64_t vm_fresh_seed(Vm *vm, uint64_t purpose);
+// What `Math.random` gives.
+double vm_random(Vm *vm);
 // Settles something that depends on an unknown: true with this chance.
 bool vm_decide(Vm *vm, uint64_t seed, double chance);
 // The same for a choice below `count`.
