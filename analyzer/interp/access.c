@@ -33,12 +33,20 @@ static inline Value plain_value(const Object *object, Key key, uint32_t *marks) 
   return key.id == NAME_LENGTH && object->kind == OBJECT_ARRAY ? number_value(object->length) : HOLE;
 }
 
+// A private name is never inherited, and only its class can add it.
+static bool lacks_private(const Vm *vm, Value target, Key key) {
+  if (key.kind != KEY_NAME || !key_info(&vm->heap, key.id)->is_private || is_unknown(target)) return false;
+  return !is_object(target) ||
+         (!object_find(as_object(target), key.id) && !(as_object(target)->flags & OBJECT_INPUT));
+}
+
 Value access_get(Vm *vm, uint32_t site, Value target, Key key, Value receiver) {
   if (!is_object(target)) target = opaque_use(vm, target, key);
   if (vm->unwinding) return UNDEFINED;
   uint32_t step = history_of(vm, target), marks = marks_of_receiver(target);
   Value value = is_object(target) ? resolved(plain_value(as_object(target), key, &marks)) : HOLE;
   if (!is_object(target) && key.kind == KEY_NAME) marks |= ACCESS_ABSENT;
+  if (is_hole(value) && lacks_private(vm, target, key)) return vm_fail_brand(vm);
   if (is_hole(value)) value = property_get(vm, target, key, is_hole(receiver) ? target : receiver, site);
   if (!is_nullish(target)) record_access(&vm->heap.recorder, site, step, marks | marks_of_value(value));
   return value;
@@ -51,6 +59,10 @@ void access_set(Vm *vm, uint32_t site, Value target, Key key, Value value, StepK
   uint32_t marks = marks_of_receiver(target) | marks_of_value(value), step = history_of(vm, target);
   bool is_named = is_object(target) && key.kind == KEY_NAME;
   const Property *own = is_named ? object_find(as_object(target), key.id) : NULL;
+  if (!own && lacks_private(vm, target, key)) {
+    vm_fail_brand(vm);
+    return;
+  }
   if (is_named && !own) marks |= ACCESS_ABSENT;
   if (!is_nullish(target)) record_access(&vm->heap.recorder, site, step, marks);
   // An ordinary field has no attributes, and needs no second search.

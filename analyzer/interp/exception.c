@@ -17,13 +17,18 @@ const IrHandler *handler_at(const Frame *frame, Value exception) {
   return NULL;
 }
 
+static bool catches(const Frame *frame) {
+  const IrFunction *ir = frame->code->ir;
+  for (uint32_t i = 0; i < ir->handlers.count; i++) {
+    if (!ir->handlers.items[i].is_finally && covers(&ir->handlers.items[i], frame->pc)) return true;
+  }
+  return false;
+}
+
 static bool would_be_caught(const Vm *vm, bool by_promise) {
   if (by_promise && vm->native_catchers > 0) return true;
   for (const Frame *frame = vm->frame; frame; frame = frame->caller) {
-    const IrFunction *ir = frame->code->ir;
-    for (uint32_t i = 0; i < ir->handlers.count; i++) {
-      if (!ir->handlers.items[i].is_finally && covers(&ir->handlers.items[i], frame->pc)) return true;
-    }
+    if (catches(frame)) return true;
   }
   return false;
 }
@@ -61,18 +66,29 @@ bool error_is_meant(const Vm *vm) {
   return !vm_in_episode(vm) && !vm->path.inexact && would_be_caught(vm, false);
 }
 
-Value vm_fail(Vm *vm, Intrinsic error_prototype) {
-  if (vm->unwinding) return UNDEFINED;
-  if (!error_is_meant(vm) && pass_over(vm, AFTER_TYPE_ERROR)) {
-    record_limit(&vm->heap.recorder, "errors passed over");
-    return unknown_new(&vm->heap, TYPE_ANY, vm_fresh_seed(vm, error_prototype));
-  }
+static Value throw_error(Vm *vm, Intrinsic error_prototype) {
   Object *error =
       vm_new_builtin(vm, OBJECT_ERROR, vm->intrinsics[error_prototype], UNDEFINED, HOLEY_ELEMENTS);
   Value message = unknown_new(&vm->heap, TYPE_STRING, error_prototype);
   object_install(&vm->heap, error, NAME_MESSAGE, message, ATTRIBUTE_DONT_ENUM);
   vm_throw(vm, object_value(error));
   return UNDEFINED;
+}
+
+Value vm_fail(Vm *vm, Intrinsic error_prototype) {
+  if (vm->unwinding) return UNDEFINED;
+  if (!error_is_meant(vm) && pass_over(vm, AFTER_TYPE_ERROR)) {
+    record_limit(&vm->heap.recorder, "errors passed over");
+    return unknown_new(&vm->heap, TYPE_ANY, vm_fresh_seed(vm, error_prototype));
+  }
+  return throw_error(vm, error_prototype);
+}
+
+bool vm_is_testing_brand(const Vm *vm) { return vm->frame && catches(vm->frame); }
+
+Value vm_fail_brand(Vm *vm) {
+  bool is_test = !vm->unwinding && vm_is_testing_brand(vm);
+  return (is_test ? throw_error : vm_fail)(vm, INTRINSIC_TYPE_ERROR_PROTOTYPE);
 }
 
 bool vm_recover(Vm *vm) {

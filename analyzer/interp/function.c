@@ -22,8 +22,17 @@ static FunctionMap function_map(uint32_t flags) {
   return flags & IR_FUNCTION_STRICT ? MAP_STRICT : MAP_SLOPPY;
 }
 
+static Intrinsic function_prototype(FunctionMap map) {
+  switch (map) {
+    case MAP_ASYNC: return INTRINSIC_ASYNC_FUNCTION_PROTOTYPE;
+    case MAP_GENERATOR: return INTRINSIC_GENERATOR_FUNCTION_PROTOTYPE;
+    case MAP_ASYNC_GENERATOR: return INTRINSIC_ASYNC_GENERATOR_FUNCTION_PROTOTYPE;
+    default: return INTRINSIC_FUNCTION_PROTOTYPE;
+  }
+}
+
 static Object *new_function(Vm *vm, FunctionMap map, uint32_t captures) {
-  Value prototype = object_value(vm->intrinsics[INTRINSIC_FUNCTION_PROTOTYPE]);
+  Value prototype = object_value(vm->intrinsics[function_prototype(map)]);
   Object *function = object_new_at(&vm->heap, OBJECT_FUNCTION, prototype, vm->function_steps[map]);
   function->data = arena_alloc(vm->heap.arena, sizeof(Closure) + captures * sizeof(Cell *));
   return function;

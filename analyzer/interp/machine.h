@@ -47,6 +47,7 @@ struct Module {
   Cell **imports;
   Value *externals;  // By request: what stands for a module that is not in the program.
   Object *namespace; // Of an ES module.
+  Object *wrapper;   // The namespace of any other, once it has been imported whole.
   Object *record;    // CommonJS's `module`.
 };
 
@@ -74,7 +75,10 @@ struct Frame {
 };
 
 static inline Loop *loop_at(Frame *frame, uint32_t depth) { return &frame->loops[depth % TRACKED_LOOPS]; }
-static inline Closure *closure_of(const Object *function) { return function->data; }
+static inline Closure *closure_of(const Object *function) {
+  SANITIZER_ASSERT(function->kind == OBJECT_FUNCTION);
+  return function->data;
+}
 static inline Code *code_of(Value value) {
   return is_kind(value, OBJECT_FUNCTION) ? closure_of(as_object(value))->code : NULL;
 }

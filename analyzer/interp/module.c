@@ -62,12 +62,12 @@ static void run_body(Vm *vm, Module *module, Object *record) {
 
 static Value find_export(Vm *vm, Module *module, Key key, uint32_t depth);
 
-// What `key` is in a module that is no ES module. Compilers mark their output, whose default is then a
-// property.
-static Value foreign_export(Vm *vm, Value exports, Key key) {
+// What `key` is in a module that is no ES module. To Node its default is `module.exports`. Compilers and
+// bundlers make an exception for their own output, which they mark.
+static Value foreign_export(Vm *vm, const Module *importer, Value exports, Key key) {
   if (key.kind != KEY_NAME || key.id != NAME_DEFAULT) return vm_get(vm, exports, key);
-  bool is_compiled =
-      is_object(exports) && object_find(as_object(exports), NAME_ES_MODULE) && vm_has(vm, exports, key);
+  bool is_compiled = !importer->unit->is_linked_by_node && is_object(exports) &&
+                     object_find(as_object(exports), NAME_ES_MODULE) && vm_has(vm, exports, key);
   return is_compiled ? vm_get(vm, exports, key) : exports;
 }
 
@@ -76,13 +76,49 @@ static Value exports_of_request(Vm *vm, Module *importer, uint32_t request) {
   return target ? module_exports(vm, target) : external(vm, importer, request);
 }
 
+static void add_export(Vm *vm, Object *namespace, Key key, Value cell) {
+  if (is_hole(cell) || key.kind != KEY_NAME || object_find(namespace, key.id)) return;
+  object_install(&vm->heap, namespace, key.id, cell, ATTRIBUTE_READ_ONLY | ATTRIBUTE_DONT_DELETE);
+}
+
+static void add_named_exports(Vm *vm, Object *namespace, Value exports) {
+  if (!is_object(exports) || (as_object(exports)->flags & OBJECT_OPEN)) namespace->flags |= OBJECT_OPEN;
+  const Object *source = is_object(exports) ? as_object(exports) : NULL;
+  for (uint32_t i = 0; source && i < source->property_count; i++) {
+    Key key = name_key(source->properties[i].key);
+    Value value = source->properties[i].value;
+    if (source->kind != OBJECT_NAMESPACE) value = cell_value(cell_new(&vm->heap, vm_get(vm, exports, key)));
+    if (key.id != NAME_DEFAULT) add_export(vm, namespace, key, value);
+  }
+}
+
+// The namespace in which Node wraps a CommonJS or JSON module.
+static Value wrapped_exports(Vm *vm, Module *module) {
+  if (module->wrapper) return object_value(module->wrapper);
+  Value exports = module_exports(vm, module);
+  Object *namespace = new_namespace(vm, module);
+  add_export(vm, namespace, name_key(NAME_DEFAULT), cell_value(cell_new(&vm->heap, exports)));
+  if (module->ir) add_named_exports(vm, namespace, exports);
+  if (module->state == MODULE_DONE && !vm_in_episode(vm)) module->wrapper = namespace;
+  return object_value(namespace);
+}
+
+// For `import * as` and `import()`. The latter is Node's own in a CommonJS file too.
+static Value namespace_of_request(Vm *vm, Module *importer, uint32_t request) {
+  Module *target = requested(vm, importer, request);
+  bool is_native = importer->unit->is_linked_by_node || !is_es_module(importer);
+  return is_native && target && target->record ? wrapped_exports(vm, target)
+                                               : exports_of_request(vm, importer, request);
+}
+
 // A cell, or HOLE. A `name` of NONE asks for the whole namespace.
 static Value find_import(Vm *vm, Module *importer, uint32_t request, uint32_t name, uint32_t depth) {
   Module *target = requested(vm, importer, request);
   if (name != NONE && is_es_module(target))
     return find_export(vm, target, module_key(vm, importer, name), depth + 1);
-  Value value = exports_of_request(vm, importer, request);
-  if (name != NONE) value = foreign_export(vm, value, module_key(vm, importer, name));
+  Value value = name == NONE ? namespace_of_request(vm, importer, request)
+                             : foreign_export(vm, importer, exports_of_request(vm, importer, request),
+                                              module_key(vm, importer, name));
   return cell_value(cell_new(&vm->heap, value));
 }
 
@@ -114,26 +150,6 @@ static Value find_export(Vm *vm, Module *module, Key key, uint32_t depth) {
   return cell;
 }
 
-static void add_export(Vm *vm, Object *namespace, Key key, Value cell) {
-  if (is_hole(cell) || key.kind != KEY_NAME || object_find(namespace, key.id)) return;
-  object_install(&vm->heap, namespace, key.id, cell, ATTRIBUTE_READ_ONLY | ATTRIBUTE_DONT_DELETE);
-}
-
-static void add_all_exports(Vm *vm, Module *module, uint32_t request) {
-  Value exports = exports_of_request(vm, module, request);
-  if (!is_object(exports)) {
-    module->namespace->flags |= OBJECT_OPEN;
-    return;
-  }
-  const Object *source = as_object(exports);
-  for (uint32_t i = 0; i < source->property_count; i++) {
-    Key key = name_key(source->properties[i].key);
-    Value value = source->properties[i].value;
-    if (source->kind != OBJECT_NAMESPACE) value = cell_value(cell_new(&vm->heap, vm_get(vm, exports, key)));
-    if (key.id != NAME_DEFAULT) add_export(vm, module->namespace, key, value);
-  }
-}
-
 static void add_reexports(Vm *vm, Module *module) {
   const IrReexport *entries = module->ir->reexports.items;
   for (uint32_t i = 0; i < module->ir->reexports.count; i++) {
@@ -142,7 +158,8 @@ static void add_reexports(Vm *vm, Module *module) {
     add_export(vm, module->namespace, module_key(vm, module, entries[i].exported), cell);
   }
   for (uint32_t i = 0; i < module->ir->reexports.count; i++) {
-    if (entries[i].exported == NONE) add_all_exports(vm, module, entries[i].request);
+    if (entries[i].exported == NONE)
+      add_named_exports(vm, module->namespace, exports_of_request(vm, module, entries[i].request));
   }
 }
 
@@ -152,6 +169,8 @@ static void evaluate(Vm *vm, Module *module) {
     run_body(vm, module, NULL);
     vm_recover(vm);
     add_reexports(vm, module);
+    // Node evaluates an ES module within a promise job.
+    if (!vm->frame && module->unit->is_linked_by_node) vm->path.loop.drains_microtasks = true;
     return;
   }
   module->record = new_record(vm);
@@ -199,9 +218,20 @@ Value module_exports(Vm *vm, Module *module) {
   return unknown_new(&vm->heap, TYPE_OBJECT | TYPE_FUNCTION, hash_string(module->unit->name));
 }
 
+// Node marks an ES module that is required, so that compiled code finds its default export.
+static void mark_required(Vm *vm, Object *namespace) {
+  if (!object_find(namespace, NAME_DEFAULT) || object_find(namespace, NAME_ES_MODULE)) return;
+  object_reveal(&vm->heap, namespace, NAME_ES_MODULE, cell_value(cell_new(&vm->heap, TRUE_VALUE)),
+                ATTRIBUTE_READ_ONLY | ATTRIBUTE_DONT_ENUM | ATTRIBUTE_DONT_DELETE);
+}
+
 Value module_import(Vm *vm, Module *importer, uint32_t request) {
   Module *target = requested(vm, importer, request);
   if (target) module_run(vm, target);
+  const Instr *instr = &vm->frame->code->instructions[vm->frame->pc];
+  if (instr->op == OP_IMPORT && (instr->flags & IR_FLAG_DYNAMIC))
+    return namespace_of_request(vm, importer, request);
+  if (instr->op == OP_REQUIRE && target && target->namespace) mark_required(vm, target->namespace);
   return exports_of_request(vm, importer, request);
 }
 

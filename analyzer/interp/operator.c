@@ -141,7 +141,11 @@ static bool compare(Vm *vm, const Instr *instr, Value left, Value right) {
     case OP_GREATER: return is_less(vm, right, left, false);
     case OP_GREATER_EQUAL: return is_less(vm, right, left, true);
     case OP_INSTANCEOF: return vm_instance_of(vm, left, right);
-    default: return vm_has(vm, right, vm_to_key(vm, left));
+    default: {
+      Key key = vm_to_key(vm, left);
+      bool is_private = key.kind == KEY_NAME && key_info(&vm->heap, key.id)->is_private;
+      return (is_private ? vm_has_own : vm_has)(vm, right, key);
+    }
   }
 }
 

@@ -52,6 +52,10 @@ bool vm_catch(Vm *vm, Value *exception);
 // The program did something that throws a TypeError, SyntaxError or RangeError. Where the analysis itself may
 // be at fault, that is passed over, and the result is an unknown to go on with.
 Value vm_fail(Vm *vm, Intrinsic error_prototype);
+// Whether the running function would itself catch an error, as one does that tests a type by trying it.
+bool vm_is_testing_brand(const Vm *vm);
+// The TypeError for a receiver of the wrong class. In such a test it is never passed over.
+Value vm_fail_brand(Vm *vm);
 // Charges for `steps` rounds of a loop. False when the loop must end, because the path is unwinding or out of
 // budget.
 bool vm_tick(Vm *vm, uint32_t steps);

@@ -12,12 +12,19 @@ typedef struct {
 } Bytes;
 
 static const char BUFFER_BRAND[] = "ArrayBuffer";
+static const char SHARED_BRAND[] = "SharedArrayBuffer";
 static const char VIEW_BRAND[] = "DataView";
 
 static const Bytes *bytes_of(Value value, const char *brand) {
   if (!is_kind(value, OBJECT_HOST) || as_object(value)->data_size < sizeof(Bytes)) return NULL;
   const Bytes *bytes = as_object(value)->data;
   return bytes->brand == brand ? bytes : NULL;
+}
+
+const char *array_buffer_brand(Value value) {
+  if (bytes_of(value, BUFFER_BRAND)) return BUFFER_BRAND;
+  if (bytes_of(value, SHARED_BRAND)) return SHARED_BRAND;
+  return bytes_of(value, VIEW_BRAND) ? VIEW_BRAND : NULL;
 }
 
 static Value with_bytes(Vm *vm, Object *object, Bytes bytes) {
@@ -27,6 +34,7 @@ static Value with_bytes(Vm *vm, Object *object, Bytes bytes) {
 
 Value array_buffer_length(Value value) {
   const Bytes *bytes = bytes_of(value, BUFFER_BRAND);
+  if (!bytes) bytes = bytes_of(value, SHARED_BRAND);
   return bytes ? resolved(bytes->parts[BYTE_LENGTH]) : HOLE;
 }
 
@@ -40,11 +48,13 @@ static Value size_argument(Vm *vm, const Call *call, uint32_t index) {
   return is_unknown(size) ? vm_to_number(vm, size) : number_value(settle_integer(vm, size, 0, 0));
 }
 
+// The variant says whether it is shared.
 static Value construct_buffer(Vm *vm, const Call *call) {
   if (is_undefined(call->new_target)) return type_error(vm);
   Value length = size_argument(vm, call, 0);
   if (is_number(length) && as_number(length) < 0) return range_error(vm);
-  return with_bytes(vm, new_instance(vm, call, OBJECT_HOST, HOLEY_ELEMENTS), (Bytes){BUFFER_BRAND, {length}});
+  return with_bytes(vm, new_instance(vm, call, OBJECT_HOST, HOLEY_ELEMENTS),
+                    (Bytes){call->variant ? SHARED_BRAND : BUFFER_BRAND, {length}});
 }
 
 static Value buffer_slice(Vm *vm, const Call *call) {
@@ -78,14 +88,19 @@ static Value construct_view(Vm *vm, const Call *call) {
   return with_bytes(vm, view, (Bytes){VIEW_BRAND, {length, offset, buffer}});
 }
 
+static Value buffer_length(Vm *vm, const Call *call) {
+  const Bytes *bytes = bytes_of(call->self, call->variant ? SHARED_BRAND : BUFFER_BRAND);
+  return bytes ? resolved(bytes->parts[BYTE_LENGTH]) : wrong_receiver(vm, call, TYPE_SMI);
+}
+
 static Value get_part(Vm *vm, const Call *call) {
-  const Bytes *bytes = bytes_of(call->self, BUFFER_BRAND);
-  if (!bytes) bytes = bytes_of(call->self, VIEW_BRAND);
+  const Bytes *bytes = bytes_of(call->self, VIEW_BRAND);
   return bytes ? resolved(bytes->parts[call->variant]) : wrong_receiver(vm, call, TYPE_ANY);
 }
 
 // The variant is the type of what is read.
 static Value view_read(Vm *vm, const Call *call) {
+  if (!bytes_of(call->self, VIEW_BRAND)) return wrong_receiver(vm, call, (Types)call->variant);
   return unknown_new(&vm->heap, (Types)call->variant, vm_fresh_seed(vm, vm_call_seed(vm, call)));
 }
 
@@ -93,15 +108,15 @@ static Value view_write(Vm *vm, const Call *call) {
   return bytes_of(call->self, VIEW_BRAND) ? UNDEFINED : wrong_receiver(vm, call, TYPE_UNDEFINED);
 }
 
-static void install_buffer(Vm *vm, const char *name) {
+static void install_buffer(Vm *vm, const char *name, bool is_shared) {
   static const NativeMethod slice = {"slice", buffer_slice, 2, 0};
-  static const NativeMethod byte_length = {"byteLength", get_part, 0, BYTE_LENGTH};
+  const NativeMethod byte_length = {"byteLength", buffer_length, 0, is_shared};
   static const NativeMethod is_view = {"isView", buffer_is_view, 1, 0};
   Object *prototype = install_tagged(vm, name, NULL);
   install_methods(vm, prototype, &slice, 1);
   install_getters(vm, prototype, &byte_length, 1);
-  install_methods(vm, install_class(vm, &(NativeMethod){name, construct_buffer, 1, 0}, prototype), &is_view,
-                  1);
+  install_methods(vm, install_class(vm, &(NativeMethod){name, construct_buffer, 1, is_shared}, prototype),
+                  &is_view, 1);
 }
 
 static void install_view(Vm *vm) {
@@ -131,7 +146,7 @@ static void install_view(Vm *vm) {
 }
 
 void install_array_buffers(Vm *vm) {
-  install_buffer(vm, "ArrayBuffer");
-  install_buffer(vm, "SharedArrayBuffer");
+  install_buffer(vm, BUFFER_BRAND, false);
+  install_buffer(vm, SHARED_BRAND, true);
   install_view(vm);
 }

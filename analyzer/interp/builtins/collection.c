@@ -8,8 +8,13 @@
 enum { MAX_SCANNED_ENTRIES = 256 };
 
 typedef struct {
-  bool has_unknown_keys;
+  bool has_unknown_keys, is_weak;
 } Collection;
+
+// The variant of a constructor or a method says which class it belongs to. An IterationPart lies below that.
+enum { PART_MASK = 3, OF_SETS = 4, OF_WEAK = 8 };
+
+bool collection_is_weak(const Object *collection) { return ((const Collection *)collection->data)->is_weak; }
 
 static Object *with_entries(Vm *vm, Object *collection) {
   object_add_data(&vm->heap, collection, sizeof(Collection));
@@ -66,20 +71,23 @@ void collection_put(Vm *vm, Object *collection, Value key, Value value) {
   dict_set(&vm->heap, collection->dict, stored, collection->kind == OBJECT_SET ? stored : value);
 }
 
+static ObjectKind kind_of_class(int variant) { return variant & OF_SETS ? OBJECT_SET : OBJECT_MAP; }
+
 static Object *receiver(const Call *call) {
-  bool fits = is_kind(call->self, OBJECT_MAP) || is_kind(call->self, OBJECT_SET);
+  bool fits = is_kind(call->self, kind_of_class(call->variant)) &&
+              collection_is_weak(as_object(call->self)) == ((call->variant & OF_WEAK) != 0);
   return fits ? as_object(call->self) : NULL;
 }
 
-// The variant is the kind of object.
 static Value construct_collection(Vm *vm, const Call *call) {
   if (is_undefined(call->new_target)) return type_error(vm);
-  Object *collection = with_entries(vm, new_instance(vm, call, (ObjectKind)call->variant, HOLEY_ELEMENTS));
+  Object *collection = with_entries(vm, new_instance(vm, call, kind_of_class(call->variant), HOLEY_ELEMENTS));
+  ((Collection *)collection->data)->is_weak = call->variant & OF_WEAK;
   Value self = object_value(collection);
   if (is_nullish(argument(call, 0))) return self;
   if (is_unknown(argument(call, 0))) object_add_flags(&vm->heap, collection, OBJECT_OPEN);
 
-  bool is_map = call->variant == OBJECT_MAP;
+  bool is_map = collection->kind == OBJECT_MAP;
   Value add = vm_get(vm, self, vm_key(vm, is_map ? "set" : "add"));
   Value iterator = vm_iterate(vm, argument(call, 0));
   for (Value item; vm_next(vm, iterator, &item);) {
@@ -103,6 +111,8 @@ static Value collection_has(Vm *vm, const Call *call) {
 
 static Value collection_set(Vm *vm, const Call *call) {
   if (!receiver(call)) return wrong_receiver(vm, call, TYPE_OBJECT);
+  if ((call->variant & OF_WEAK) && !(types_of(argument(call, 0)) & (TYPE_REFERENCE | TYPE_SYMBOL)))
+    return vm_fail_brand(vm);
   collection_put(vm, receiver(call), argument(call, 0), argument(call, 1));
   return call->self;
 }
@@ -162,7 +172,7 @@ static bool step_collection(Vm *vm, IteratorState *state, Value *value) {
 
 static Value collection_iterate(Vm *vm, const Call *call) {
   if (!receiver(call)) return wrong_receiver(vm, call, TYPE_OBJECT);
-  IteratorState state = {.step = step_collection, .source = call->self, .variant = call->variant};
+  IteratorState state = {.step = step_collection, .source = call->self, .variant = call->variant & PART_MASK};
   return vm_new_iterator(vm, as_object(call->bound), state);
 }
 
@@ -175,26 +185,26 @@ static Value map_group_by(Vm *vm, const Call *call) {
   return object_value(map);
 }
 
-static Object *install_collection(Vm *vm, const char *name, ObjectKind kind, Object *prototype) {
-  static const NativeMethod shared[] = {{"delete", collection_delete, 1, 0}, {"has", collection_has, 1, 0}};
-  static const NativeMethod of_maps[] = {{"get", collection_get, 1, 0}, {"set", collection_set, 2, 0}};
-  static const NativeMethod add = {"add", collection_set, 1, 0};
+static Object *install_collection(Vm *vm, const char *name, int brand, Object *prototype) {
+  const NativeMethod shared[] = {{"delete", collection_delete, 1, brand}, {"has", collection_has, 1, brand}};
+  const NativeMethod of_maps[] = {{"get", collection_get, 1, brand}, {"set", collection_set, 2, brand}};
+  const NativeMethod add = {"add", collection_set, 1, brand};
   install_methods(vm, prototype, shared, COUNT_OF(shared));
-  install_methods(vm, prototype, kind == OBJECT_MAP ? of_maps : &add,
-                  kind == OBJECT_MAP ? COUNT_OF(of_maps) : 1);
+  install_methods(vm, prototype, brand & OF_SETS ? &add : of_maps, brand & OF_SETS ? 1 : COUNT_OF(of_maps));
   install_tag(vm, prototype, name);
-  return install_class(vm, &(NativeMethod){name, construct_collection, 0, (int)kind}, prototype);
+  return install_class(vm, &(NativeMethod){name, construct_collection, 0, brand}, prototype);
 }
 
-static void install_iteration(Vm *vm, Object *prototype, const char *iterator_name, const char *by_default) {
-  static const NativeMethod methods[] = {
-      {"clear", collection_clear, 0, 0},
-      {"entries", collection_iterate, 0, ITERATE_ENTRIES},
-      {"forEach", collection_for_each, 1, 0},
-      {"keys", collection_iterate, 0, ITERATE_KEYS},
-      {"values", collection_iterate, 0, ITERATE_VALUES},
+static void install_iteration(Vm *vm, Object *prototype, int brand, const char *iterator_name,
+                              const char *by_default) {
+  const NativeMethod methods[] = {
+      {"clear", collection_clear, 0, brand},
+      {"entries", collection_iterate, 0, brand | ITERATE_ENTRIES},
+      {"forEach", collection_for_each, 1, brand},
+      {"keys", collection_iterate, 0, brand | ITERATE_KEYS},
+      {"values", collection_iterate, 0, brand | ITERATE_VALUES},
   };
-  static const NativeMethod size = {"size", collection_size, 0, 0};
+  const NativeMethod size = {"size", collection_size, 0, brand};
   Object *iterators = install_tagged(vm, iterator_name, vm->intrinsics[INTRINSIC_ITERATOR_PROTOTYPE]);
   install_bound_methods(vm, prototype, methods, COUNT_OF(methods), object_value(iterators));
   install_getters(vm, prototype, &size, 1);
@@ -206,10 +216,10 @@ void install_collections(Vm *vm) {
   static const NativeMethod group_by = {"groupBy", map_group_by, 2, 0};
   Object *maps = vm->intrinsics[INTRINSIC_MAP_PROTOTYPE];
   Object *sets = vm->intrinsics[INTRINSIC_SET_PROTOTYPE];
-  install_methods(vm, install_collection(vm, "Map", OBJECT_MAP, maps), &group_by, 1);
-  install_iteration(vm, maps, "Map Iterator", "entries");
-  install_collection(vm, "Set", OBJECT_SET, sets);
-  install_iteration(vm, sets, "Set Iterator", "values");
-  install_collection(vm, "WeakMap", OBJECT_MAP, install_object(vm, "WeakMap", NULL));
-  install_collection(vm, "WeakSet", OBJECT_SET, install_object(vm, "WeakSet", NULL));
+  install_methods(vm, install_collection(vm, "Map", 0, maps), &group_by, 1);
+  install_iteration(vm, maps, 0, "Map Iterator", "entries");
+  install_collection(vm, "Set", OF_SETS, sets);
+  install_iteration(vm, sets, OF_SETS, "Set Iterator", "values");
+  install_collection(vm, "WeakMap", OF_WEAK, install_object(vm, "WeakMap", NULL));
+  install_collection(vm, "WeakSet", OF_SETS | OF_WEAK, install_object(vm, "WeakSet", NULL));
 }

@@ -7,3 +7,4 @@ Object *collection_new(Vm *vm, ObjectKind kind);
 // The value for `key`, or HOLE. Where unknowns take part, a match may be decided on.
 Value collection_find(Vm *vm, Object *collection, Value key);
 void collection_put(Vm *vm, Object *collection, Value key, Value value);
+bool collection_is_weak(const Object *collection);

@@ -1,6 +1,7 @@
 // Function, and its prototype.
 #include "interp/builtins/list.h"
 #include "interp/builtins/objects.h"
+#include "interp/machine.h"
 
 enum { BOUND_TARGET, BOUND_SELF, BOUND_ARGUMENTS };
 
@@ -53,7 +54,44 @@ static Value function_bind(Vm *vm, const Call *call) {
   return object_value(bound);
 }
 
-static Value function_to_string(Vm *vm, const Call *call) { return vm_unknown_result(vm, call, TYPE_STRING); }
+// What stands before a member or class in the source, and is no part of its text.
+static Text without_modifiers(Text text) {
+  static const char *const modifiers[] = {"public ", "protected ", "private ",
+                                          "static ", "override ",  "abstract "};
+  for (size_t i = 0; i < COUNT_OF(modifiers); i++) {
+    uint32_t length = (uint32_t)strlen(modifiers[i]);
+    if (text.length > length && memcmp(text.bytes, modifiers[i], length) == 0 && text.bytes[length] != '(')
+      text = (Text){text.bytes + length, text.length - length};
+  }
+  return text;
+}
+
+static Value function_to_string(Vm *vm, const Call *call) {
+  if (!vm_has_type(vm, call->self, TYPE_FUNCTION)) return vm_fail_brand(vm);
+  if (!is_object(call->self)) return vm_unknown_result(vm, call, TYPE_STRING);
+  const Closure *closure = closure_of(as_object(call->self));
+  if (!closure->code) {
+    const char *name = closure->native == call_bound ? "" : facts_key_text(vm->heap.facts, closure->name);
+    return vm_string(vm, text_of(arena_format(vm->heap.arena, "function %s() { [native code] }", name)));
+  }
+  Text source = closure->code->module->unit->source;
+  Span span = closure->code->ir->span;
+  if (span.end > source.length) return vm_unknown_result(vm, call, TYPE_STRING);
+  return vm_string(vm, without_modifiers((Text){source.bytes + span.start, span.end - span.start}));
+}
+
+// Its constructor is no global. `instances` is what its generators inherit from, or NULL.
+static void install_function_kind(Vm *vm, const char *name, Intrinsic kind, Object *instances) {
+  Object *prototype = vm->intrinsics[kind];
+  Object *constructor = vm_new_native(vm, &(NativeMethod){name, construct_function, 1, 0}, UNDEFINED);
+  object_add_flags(&vm->heap, constructor, OBJECT_BUILTIN);
+  install_value(vm, constructor, "prototype", object_value(prototype));
+  install_value(vm, prototype, "constructor", object_value(constructor));
+  install_tag(vm, prototype, name);
+  if (!instances) return;
+  install_value(vm, prototype, "prototype", object_value(instances));
+  install_value(vm, instances, "constructor", object_value(prototype));
+}
 
 void install_function(Vm *vm) {
   static const NativeMethod constructor = {"Function", construct_function, 1, 0};
@@ -66,4 +104,9 @@ void install_function(Vm *vm) {
   Object *prototype = vm->intrinsics[INTRINSIC_FUNCTION_PROTOTYPE];
   install_class(vm, &constructor, prototype);
   install_methods(vm, prototype, methods, COUNT_OF(methods));
+  install_function_kind(vm, "AsyncFunction", INTRINSIC_ASYNC_FUNCTION_PROTOTYPE, NULL);
+  install_function_kind(vm, "GeneratorFunction", INTRINSIC_GENERATOR_FUNCTION_PROTOTYPE,
+                        vm->intrinsics[INTRINSIC_GENERATOR_PROTOTYPE]);
+  install_function_kind(vm, "AsyncGeneratorFunction", INTRINSIC_ASYNC_GENERATOR_FUNCTION_PROTOTYPE,
+                        vm->intrinsics[INTRINSIC_ASYNC_GENERATOR_PROTOTYPE]);
 }

@@ -108,6 +108,7 @@ void builtins_install_host(Vm *vm) {
   static const NativeMethod create_require = {"createRequire", host_create_require, 1, 0};
   Object *global = vm->intrinsics[INTRINSIC_GLOBAL], *modules = vm->intrinsics[INTRINSIC_HOST_MODULES];
   install_value(vm, global, "globalThis", object_value(global));
+  install_tag(vm, global, "global");
   install_value(vm, global, "global", object_value(global));
   install_console(vm, global);
   install_process(vm, global);

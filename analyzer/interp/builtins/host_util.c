@@ -82,6 +82,7 @@ void install_util_module(Vm *vm) {
   };
   Object *util = install_open_object(vm, vm->intrinsics[INTRINSIC_HOST_MODULES], "util");
   install_methods(vm, util, methods, COUNT_OF(methods));
+  install_util_types(vm, util);
   install_customisable(vm, util, &inspect);
   install_customisable(vm, util, &promisify);
 }

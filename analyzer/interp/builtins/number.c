@@ -22,7 +22,7 @@ static Value boolean_constructor(Vm *vm, const Call *call) {
 // The variant is the type.
 static Value primitive_value_of(Vm *vm, const Call *call) {
   Value value = unwrapped(call->self);
-  return vm_has_type(vm, value, (Types)call->variant) ? value : type_error(vm);
+  return vm_has_type(vm, value, (Types)call->variant) ? value : vm_fail_brand(vm);
 }
 
 static Value boolean_to_string(Vm *vm, const Call *call) {
@@ -138,8 +138,8 @@ static void install_bigint(Vm *vm) {
   static const NativeMethod statics[] = {{"asIntN", native_unknown, 2, TYPE_BIGINT},
                                          {"asUintN", native_unknown, 2, TYPE_BIGINT}};
   static const NativeMethod methods[] = {{"toString", native_unknown, 0, TYPE_STRING},
-                                         {"valueOf", native_unknown, 0, TYPE_BIGINT}};
-  Object *prototype = install_object(vm, "BigInt", NULL);
+                                         {"valueOf", primitive_value_of, 0, TYPE_BIGINT}};
+  Object *prototype = install_tagged(vm, "BigInt", NULL);
   install_methods(vm, install_class(vm, &constructor, prototype), statics, COUNT_OF(statics));
   install_methods(vm, prototype, methods, COUNT_OF(methods));
 }

@@ -83,6 +83,7 @@ static void append_formatted(StringBuilder *builder, double magnitude, int forma
 
 static Value number_format(Vm *vm, const Call *call) {
   Value self = unwrapped(call->self);
+  if (!(types_of(self) & TYPE_NUMBER)) return vm_fail_brand(vm);
   double digits;
   if (!integer_argument(vm, call, 0, 0, &digits) || !is_number(self) || !vm_tick(vm, FORMAT_STEPS))
     return unknown_string_result(vm, call);
@@ -102,6 +103,7 @@ static Value number_format(Vm *vm, const Call *call) {
 // In another radix than ten only whole numbers are spelled: the digits of a fraction are up to the engine.
 static Value number_to_string(Vm *vm, const Call *call) {
   Value self = unwrapped(call->self);
+  if (!(types_of(self) & TYPE_NUMBER)) return vm_fail_brand(vm);
   double radix;
   if (!integer_argument(vm, call, 0, 10, &radix) || !is_number(self)) return unknown_string_result(vm, call);
   if (radix < 2 || radix > 36) return range_error(vm);

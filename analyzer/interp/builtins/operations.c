@@ -3,8 +3,17 @@
 #include "base/hash.h"
 #include "interp/builtins/install.h"
 
+// That an unknown passes, where a program tries a method on it to learn its class.
+static const double BRAND_CHANCE = 0.2;
+
+static bool fails_brand_test(Vm *vm, const Call *call) {
+  if (!vm_is_testing_brand(vm)) return false;
+  uint64_t seed = hash_mix(as_unknown(call->self)->seed, seed_of(&vm->heap, object_value(call->callee)));
+  return !(types_of(call->self) & TYPE_OBJECT) || !vm_decide(vm, seed, BRAND_CHANCE);
+}
+
 Value wrong_receiver(Vm *vm, const Call *call, Types result) {
-  if (!is_unknown(call->self)) return type_error(vm);
+  if (!is_unknown(call->self) || fails_brand_test(vm, call)) return vm_fail_brand(vm);
   for (uint32_t i = 0; i < call->count; i++) vm_escape(vm, argument(call, i));
   return vm_unknown_result(vm, call, result);
 }

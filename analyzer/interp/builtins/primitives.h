@@ -20,6 +20,7 @@ void install_json(Vm *vm);
 void install_uri(Vm *vm);
 void install_events_module(Vm *vm);
 void install_util_module(Vm *vm);
+void install_util_types(Vm *vm, Object *util);
 void install_timers(Vm *vm, Object *process);
 // Makes `util.promisify(function)` give `promisified`.
 void install_promisified(Vm *vm, Object *function, Value promisified);

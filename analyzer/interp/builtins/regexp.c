@@ -105,8 +105,16 @@ static void append_source(StringBuilder *builder, Value regexp) {
 
 enum { SPELL_SOURCE = 1, SPELL_FLAGS = 2, SPELL_LITERAL = 3 };
 
+static bool is_regexp_prototype(const Vm *vm, Value value) {
+  return value_is(value, object_value(vm->intrinsics[INTRINSIC_REGEXP_PROTOTYPE]));
+}
+
 static Value regexp_spell(Vm *vm, const Call *call) {
-  if (!is_kind(call->self, OBJECT_REGEXP)) return unknown_string_result(vm, call);
+  if (!is_kind(call->self, OBJECT_REGEXP)) {
+    // Only `source` needs a real one; the others read properties.
+    bool needs_brand = call->variant == SPELL_SOURCE && !is_regexp_prototype(vm, call->self);
+    return needs_brand ? wrong_receiver(vm, call, TYPE_STRING) : unknown_string_result(vm, call);
+  }
   const char *slash = call->variant == SPELL_LITERAL ? "/" : "";
   StringBuilder builder = {.vm = vm};
   append_ascii(&builder, slash);
@@ -120,7 +128,8 @@ static Value regexp_spell(Vm *vm, const Call *call) {
 
 static Value regexp_flag(Vm *vm, const Call *call) {
   if (is_unknown(call->self)) return decided_result(vm, call);
-  if (!is_kind(call->self, OBJECT_REGEXP)) return UNDEFINED;
+  if (!is_kind(call->self, OBJECT_REGEXP))
+    return is_regexp_prototype(vm, call->self) ? UNDEFINED : vm_fail_brand(vm);
   return boolean_value(regexp_data(call->self)->flags & (uint32_t)call->variant);
 }
 

@@ -45,7 +45,7 @@ static Value string_raw(Vm *vm, const Call *call) {
 static Value string_value_of(Vm *vm, const Call *call) {
   Value string = unwrapped(call->self);
   if (value_is(string, object_value(vm->intrinsics[INTRINSIC_STRING_PROTOTYPE]))) return empty_string(vm);
-  return vm_has_type(vm, string, TYPE_STRING) ? string : type_error(vm);
+  return vm_has_type(vm, string, TYPE_STRING) ? string : vm_fail_brand(vm);
 }
 
 enum { AT, CHAR_AT, CHAR_CODE_AT, CODE_POINT_AT };

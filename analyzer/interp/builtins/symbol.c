@@ -45,6 +45,7 @@ static Value symbol_key_for(Vm *vm, const Call *call) {
 
 static Value symbol_description(Vm *vm, const Call *call) {
   Value symbol = unwrapped(call->self);
+  if (!vm_has_type(vm, symbol, TYPE_SYMBOL)) return vm_fail_brand(vm);
   if (!is_symbol(symbol)) return unknown_string_result(vm, call);
   Text text = symbol_text(vm, symbol);
   if (text.length <= sizeof prefix) return UNDEFINED;
@@ -53,12 +54,13 @@ static Value symbol_description(Vm *vm, const Call *call) {
 
 static Value symbol_spell(Vm *vm, const Call *call) {
   Value symbol = unwrapped(call->self);
+  if (!vm_has_type(vm, symbol, TYPE_SYMBOL)) return vm_fail_brand(vm);
   return is_symbol(symbol) ? symbol_to_string(vm, symbol) : unknown_string_result(vm, call);
 }
 
 static Value symbol_value_of(Vm *vm, const Call *call) {
   Value symbol = unwrapped(call->self);
-  return vm_has_type(vm, symbol, TYPE_SYMBOL) ? symbol : type_error(vm);
+  return vm_has_type(vm, symbol, TYPE_SYMBOL) ? symbol : vm_fail_brand(vm);
 }
 
 // Those with fixed ids are named after their text; the others are made here.

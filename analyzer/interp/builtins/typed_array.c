@@ -90,6 +90,10 @@ static Value shared_buffer(Vm *vm, Object *array) {
   return resolved(view_of(vm, array)->buffer);
 }
 
+const char *typed_array_name(const Object *array) {
+  return FORMATS[array->elements_kind - INT8_ELEMENTS].name;
+}
+
 enum { LENGTH, BYTE_LENGTH, BYTE_OFFSET, BUFFER, TAG };
 
 static Value typed_array_part(Vm *vm, const Call *call) {
@@ -102,7 +106,7 @@ static Value typed_array_part(Vm *vm, const Call *call) {
     case BYTE_LENGTH: return number_value((double)array->length * element_size(array));
     case BYTE_OFFSET: return number_value(view_of(vm, array)->byte_offset);
     case BUFFER: return shared_buffer(vm, array);
-    default: return vm_string(vm, text_of(FORMATS[array->elements_kind - INT8_ELEMENTS].name));
+    default: return vm_string(vm, text_of(typed_array_name(array)));
   }
 }
 
