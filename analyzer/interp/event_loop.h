@@ -32,6 +32,7 @@ typedef enum {
 
 // The data of a `Timeout` or an `Immediate`.
 typedef struct {
+  const void *brand;
   Value callback;
   const Value *arguments;
   uint32_t count;

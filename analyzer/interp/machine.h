@@ -1,6 +1,7 @@
 // The interpreter's own parts, and what the synthetic client needs beyond vm.h.
 #pragma once
 #include "base/hash.h"
+#include "base/sanitizer.h"
 #include "interp/vm.h"
 
 enum { ARM_NEXT_SEEN = 1, ARM_TARGET_SEEN = 2, ARM_NEXT_WANTED = 4, ARM_TARGET_WANTED = 8 };

@@ -16,9 +16,7 @@ static const char SHARED_BRAND[] = "SharedArrayBuffer";
 static const char VIEW_BRAND[] = "DataView";
 
 static const Bytes *bytes_of(Value value, const char *brand) {
-  if (!is_kind(value, OBJECT_HOST) || as_object(value)->data_size < sizeof(Bytes)) return NULL;
-  const Bytes *bytes = as_object(value)->data;
-  return bytes->brand == brand ? bytes : NULL;
+  return is_object(value) ? branded_data(as_object(value), brand) : NULL;
 }
 
 const char *array_buffer_brand(Value value) {

@@ -168,6 +168,11 @@ static Value date_set(Vm *vm, const Call *call) {
 
 enum { TO_ISO, TO_JSON };
 
+// The variant is the type of the result.
+static Value date_unknown(Vm *vm, const Call *call) {
+  return (is_kind(call->self, OBJECT_DATE) ? vm_unknown_result : wrong_receiver)(vm, call, (Types)call->variant);
+}
+
 static Value date_to_iso(Vm *vm, const Call *call) {
   Value time = date_time(vm, call);
   if (!is_number(time)) return unknown_string_result(vm, call);
@@ -217,15 +222,15 @@ void install_date(Vm *vm) {
       {"getTimezoneOffset", date_zone_offset, 0, 0},
       {"toISOString", date_to_iso, 0, TO_ISO},
       {"toJSON", date_to_iso, 1, TO_JSON},
-      {"getYear", native_unknown, 0, TYPE_SMI},
-      {"toString", native_unknown, 0, TYPE_STRING},
-      {"toDateString", native_unknown, 0, TYPE_STRING},
-      {"toTimeString", native_unknown, 0, TYPE_STRING},
-      {"toUTCString", native_unknown, 0, TYPE_STRING},
-      {"toGMTString", native_unknown, 0, TYPE_STRING},
-      {"toLocaleString", native_unknown, 0, TYPE_STRING},
-      {"toLocaleDateString", native_unknown, 0, TYPE_STRING},
-      {"toLocaleTimeString", native_unknown, 0, TYPE_STRING},
+      {"getYear", date_unknown, 0, TYPE_SMI},
+      {"toString", date_unknown, 0, TYPE_STRING},
+      {"toDateString", date_unknown, 0, TYPE_STRING},
+      {"toTimeString", date_unknown, 0, TYPE_STRING},
+      {"toUTCString", date_unknown, 0, TYPE_STRING},
+      {"toGMTString", date_unknown, 0, TYPE_STRING},
+      {"toLocaleString", date_unknown, 0, TYPE_STRING},
+      {"toLocaleDateString", date_unknown, 0, TYPE_STRING},
+      {"toLocaleTimeString", date_unknown, 0, TYPE_STRING},
   };
   Object *prototype = install_object(vm, "Date", NULL), *global = vm->intrinsics[INTRINSIC_GLOBAL];
   object_add_data(&vm->heap, prototype, sizeof(double));

@@ -114,8 +114,8 @@ void builtins_install_host(Vm *vm) {
   install_process(vm, global);
   install_unknowns(
       vm, global,
-      "Buffer URL URLSearchParams TextEncoder TextDecoder AbortController AbortSignal Event EventTarget "
-      "CustomEvent MessageChannel MessagePort MessageEvent BroadcastChannel Blob File FormData Headers "
+      "Buffer URL URLSearchParams TextEncoder TextDecoder "
+      "MessageChannel MessagePort MessageEvent BroadcastChannel Blob File FormData Headers "
       "Request Response ReadableStream WritableStream TransformStream DOMException fetch atob btoa",
       TYPE_FUNCTION);
   install_unknowns(vm, global, "crypto WebAssembly", TYPE_OBJECT);
@@ -127,5 +127,7 @@ void builtins_install_host(Vm *vm) {
   install_machine_modules(vm, modules);
   install_assert_module(vm, modules);
   install_events_module(vm);
+  install_event_target(vm);
+  install_stream_module(vm);
   install_util_module(vm);
 }

@@ -2,6 +2,7 @@
 // order. `_events` holds, for each event, an array of pairs: a listener, and whether it runs only once. The
 // arrays are replaced, never changed, so that `emit` walks a snapshot.
 #include "interp/builtins/primitives.h"
+#include "interp/builtins/promise.h"
 
 enum { ONCE = 1, PREPEND = 2 };
 
@@ -141,6 +142,30 @@ static Value emitter_set_max(Vm *vm, const Call *call) {
   return call->self;
 }
 
+// The variant says whether the event is a failure.
+static Value settle_once(Vm *vm, const Call *call) {
+  if (call->variant) {
+    promise_reject(vm, as_object(call->bound), argument(call, 0));
+  } else {
+    promise_resolve(vm, as_object(call->bound),
+                    object_value(vm_new_array(vm, call->arguments, call->count, PACKED_ELEMENTS)));
+  }
+  return UNDEFINED;
+}
+
+// `events.once`, of an emitter or an EventTarget.
+static Value events_once(Vm *vm, const Call *call) {
+  Value emitter = argument(call, 0);
+  if (is_foreign(emitter)) return vm_unknown_result(vm, call, TYPE_OBJECT);
+  Value promise = object_value(promise_new(vm));
+  bool is_emitter = vm_has(vm, emitter, vm_key(vm, "once"));
+  Value on_event[] = {argument(call, 1), new_bound_native(vm, settle_once, false, promise)};
+  Value on_error[] = {vm_string(vm, text_of("error")), new_bound_native(vm, settle_once, true, promise)};
+  invoke_method(vm, emitter, is_emitter ? "once" : "addEventListener", on_event, 2);
+  if (is_emitter) invoke_method(vm, emitter, "once", on_error, 2);
+  return promise;
+}
+
 void install_events_module(Vm *vm) {
   static const NativeMethod constructor = {"EventEmitter", emitter_constructor, 1, 0};
   static const NativeMethod methods[] = {
@@ -172,9 +197,10 @@ void install_events_module(Vm *vm) {
   Object *function = vm_new_native(vm, &constructor, object_value(prototype));
   install_value(vm, function, "prototype", object_value(prototype));
   install_value(vm, prototype, "constructor", object_value(function));
+  install_methods(vm, function, &(NativeMethod){"once", events_once, 2, 0}, 1);
   install_value(vm, function, "EventEmitter", object_value(function));
   install_unknowns(vm, function,
-                   "once on getEventListeners setMaxListeners addAbortListener EventEmitterAsyncResource",
+                   "on getEventListeners setMaxListeners addAbortListener EventEmitterAsyncResource",
                    TYPE_FUNCTION);
   install_unknowns(vm, function, "errorMonitor captureRejectionSymbol", TYPE_SYMBOL);
   install_value(vm, vm->intrinsics[INTRINSIC_HOST_MODULES], "events", object_value(function));

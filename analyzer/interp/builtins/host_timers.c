@@ -7,6 +7,8 @@
 // In milliseconds. A delay that comes from outside is more often a timeout than a way to yield.
 enum { UNKNOWN_DELAY = 1000 };
 
+static const char TIMER_BRAND[] = "Timer";
+
 typedef enum { TIMEOUT, INTERVAL, IMMEDIATE } TimerKind;
 
 // The variant is the queue.
@@ -28,12 +30,7 @@ static Object *timer_prototype(const Vm *vm, bool is_immediate) {
   return vm->intrinsics[is_immediate ? INTRINSIC_IMMEDIATE_PROTOTYPE : INTRINSIC_TIMEOUT_PROTOTYPE];
 }
 
-static bool is_timer(const Vm *vm, Value value) {
-  if (!is_kind(value, OBJECT_HOST) || as_object(value)->data_size != sizeof(Timer)) return false;
-  Value prototype = as_object(value)->prototype;
-  return value_is(prototype, object_value(timer_prototype(vm, false))) ||
-         value_is(prototype, object_value(timer_prototype(vm, true)));
-}
+static bool is_timer(Value value) { return is_object(value) && branded_data(as_object(value), TIMER_BRAND); }
 
 static Value timer_new(Vm *vm, Value callback, double delay, bool repeats, const Value *arguments,
                        uint32_t count) {
@@ -41,13 +38,18 @@ static Value timer_new(Vm *vm, Value callback, double delay, bool repeats, const
   // Node's own fields are left out.
   object_add_flags(&vm->heap, timer, OBJECT_OPEN | OBJECT_UNSURE);
   *(Timer *)object_add_data(&vm->heap, timer, sizeof(Timer)) =
-      (Timer){.callback = callback,
+      (Timer){.brand = TIMER_BRAND,
+              .callback = callback,
               .arguments = arena_copy(vm->heap.arena, arguments, count * sizeof(Value)),
               .count = count,
               .delay = delay,
               .repeats = repeats};
   timer_start(vm, timer);
   return object_value(timer);
+}
+
+void timer_in_background(Vm *vm, Value callback, Value delay) {
+  timer_of(as_object(timer_new(vm, callback, delay_of(vm, delay), false, NULL, 0)))->is_unreferenced = true;
 }
 
 static Value set_timer(Vm *vm, const Call *call) {
@@ -60,7 +62,7 @@ static Value set_timer(Vm *vm, const Call *call) {
 static Value clear_timer(Vm *vm, const Call *call) {
   Value given = argument(call, 0);
   if (is_string(given)) given = vm_to_number(vm, given);
-  Object *timer = is_timer(vm, given) ? as_object(given) : NULL;
+  Object *timer = is_timer(given) ? as_object(given) : NULL;
   if (is_smi(given) && as_smi(given) > 0) timer = timer_find(vm, (uint32_t)as_smi(given));
   if (timer && (timer_of(timer)->delay == 0) == (call->variant == IMMEDIATE)) timer_clear(vm, timer);
   return UNDEFINED;
@@ -69,7 +71,7 @@ static Value clear_timer(Vm *vm, const Call *call) {
 typedef enum { REF, UNREF, HAS_REF, REFRESH, CLOSE, TO_PRIMITIVE } TimerMethod;
 
 static Value timer_method(Vm *vm, const Call *call) {
-  if (!is_timer(vm, call->self)) return wrong_receiver(vm, call, TYPE_ANY);
+  if (!is_timer(call->self)) return wrong_receiver(vm, call, TYPE_ANY);
   Object *object = as_object(call->self);
   Timer *timer = timer_of(object);
   object_touch(&vm->heap, object);
@@ -91,14 +93,21 @@ static Value fulfil(Vm *vm, const Call *call) {
   return UNDEFINED;
 }
 
+// The slots are the promise and its timer.
+static Value cancel(Vm *vm, const Call *call) {
+  timer_clear(vm, as_object(slot_get(call->bound, 1)));
+  promise_reject(vm, as_object(slot_get(call->bound, 0)), abort_error(vm, "AbortError"));
+  return UNDEFINED;
+}
+
 static Value promise_after(Vm *vm, double delay, Value value, Value options) {
-  Object *promise = promise_new(vm);
-  Value timer =
-      timer_new(vm, new_bound_native(vm, fulfil, 0, object_value(promise)), delay, false, &value, 1);
-  if (is_object(options))
-    timer_of(as_object(timer))->is_unreferenced =
-        value_is(vm_get(vm, options, vm_key(vm, "ref")), FALSE_VALUE);
-  return object_value(promise);
+  Value promise = object_value(promise_new(vm));
+  Value timer = timer_new(vm, new_bound_native(vm, fulfil, 0, promise), delay, false, &value, 1);
+  if (!is_object(options)) return promise;
+  timer_of(as_object(timer))->is_unreferenced = value_is(vm_get(vm, options, vm_key(vm, "ref")), FALSE_VALUE);
+  signal_watch(vm, vm_get(vm, options, vm_key(vm, "signal")),
+               new_bound_native(vm, cancel, 0, slots_new(vm, (Value[]){promise, timer}, 2)));
+  return promise;
 }
 
 static Value promise_timer(Vm *vm, const Call *call) {

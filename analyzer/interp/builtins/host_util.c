@@ -21,16 +21,10 @@ static Value util_deprecate(Vm *vm, const Call *call) {
   return argument(call, 0);
 }
 
-static Value settle_from_callback(Vm *vm, const Call *call) {
-  bool failed = vm_truthy(vm, argument(call, 0));
-  (failed ? promise_reject : promise_resolve)(vm, as_object(call->bound), argument(call, !failed));
-  return UNDEFINED;
-}
-
 // If the callback goes to code that the analysis cannot see, the promise gets an unknown in the end.
 static Value call_promisified(Vm *vm, const Call *call) {
   Object *promise = promise_new(vm);
-  Value callback = new_bound_native(vm, settle_from_callback, 0, object_value(promise)), exception;
+  Value callback = promise_callback(vm, promise), exception;
   Value *arguments = ARENA_ARRAY(vm->heap.arena, Value, call->count + 1);
   for (uint32_t i = 0; i < call->count; i++) arguments[i] = call->arguments[i];
   arguments[call->count] = callback;

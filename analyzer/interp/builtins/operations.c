@@ -67,6 +67,12 @@ Object *new_instance(Vm *vm, const Call *call, ObjectKind kind, ElementsKind ele
   return vm_new_builtin(vm, kind, prototype, is_subclass ? call->new_target : UNDEFINED, elements);
 }
 
+void *branded_data(const Object *object, const void *brand) {
+  bool has_data =
+      (object->kind == OBJECT_PLAIN || object->kind == OBJECT_HOST) && object->data_size >= sizeof brand;
+  return has_data && memcmp(object->data, (const void *)&brand, sizeof brand) == 0 ? object->data : NULL;
+}
+
 Value new_pair(Vm *vm, Value first, Value second) {
   return object_value(vm_new_array(vm, (Value[]){first, second}, 2, PACKED_ELEMENTS));
 }

@@ -39,6 +39,8 @@ void install_tag(Vm *vm, Object *holder, const char *name);
 
 // The instance that a builtin constructor is asked for, of its own class or a subclass.
 Object *new_instance(Vm *vm, const Call *call, ObjectKind kind, ElementsKind elements);
+// The data of a plain or host object, if its first member points to `brand`; else NULL.
+void *branded_data(const Object *object, const void *brand);
 Value new_pair(Vm *vm, Value first, Value second);
 // `{ value, done }`
 Value new_iterator_result(Vm *vm, Value value, bool done);

@@ -134,6 +134,16 @@ void promise_resolve(Vm *vm, Object *promise, Value value) {
 
 void promise_reject(Vm *vm, Object *promise, Value reason) { settle(vm, promise, REJECTED, reason); }
 
+static Value settle_from_callback(Vm *vm, const Call *call) {
+  bool failed = vm_truthy(vm, argument(call, 0));
+  (failed ? promise_reject : promise_resolve)(vm, as_object(call->bound), argument(call, !failed));
+  return UNDEFINED;
+}
+
+Value promise_callback(Vm *vm, Object *promise) {
+  return new_bound_native(vm, settle_from_callback, 0, object_value(promise));
+}
+
 Value promise_settled(Vm *vm, Value value, bool rejected) {
   value = resolved(value);
   if (!rejected && is_kind(value, OBJECT_PROMISE)) return value;

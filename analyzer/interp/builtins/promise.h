@@ -6,6 +6,8 @@ Object *promise_new(Vm *vm);
 // Both do nothing to a promise that is settled. Resolving follows a thenable.
 void promise_resolve(Vm *vm, Object *promise, Value value);
 void promise_reject(Vm *vm, Object *promise, Value reason);
+// A function `(error, value)` that settles the promise.
+Value promise_callback(Vm *vm, Object *promise);
 // Calls one of the handlers once `value` has settled, and resolves `derived` with the result, unless it is
 // NULL.
 void promise_react(Vm *vm, Value value, Value on_fulfilled, Value on_rejected, Object *derived);
