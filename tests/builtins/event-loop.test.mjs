@@ -48,3 +48,24 @@ test('a timeout that is cleared in time does not end the program', () => {
     (async () => { for (const user of await withTimeout(load)) user.id; })();`;
   assert.deepEqual(shapesAt(source, 'id'), ['id', 'id,trace']);
 });
+
+test('an endless stream leaves time for the rest', () => {
+  const source = `import { Readable } from 'node:stream';
+    new Readable({ objectMode: true, read() { this.push(1); } }).resume();
+    setTimeout(() => ({ x: 1 }).x, 10);`;
+  assert.deepEqual(shapesAt(source, 'x'), ['x']);
+});
+
+test('a stream that a library only hands out is fed', () => {
+  const source = `import { Transform } from 'node:stream';
+    export const parser = () => new Transform({
+      objectMode: true,
+      transform(chunk, _, done) { done(null, chunk.isLast ? { kind: 1, last: true } : { kind: 0 }); },
+    }).on('data', (token) => token.kind);`;
+  assert.deepEqual(shapesAt(source, 'kind'), ['kind', 'kind,last']);
+});
+
+test('a listener that nothing in the program triggers is still explored', () => {
+  const source = "export const bus = new EventTarget(); bus.addEventListener('a', () => ({ x: 1 }).x);";
+  assert.deepEqual(shapesAt(source, 'x'), ['x']);
+});

@@ -104,3 +104,7 @@ check(
 const functions = [samples.arrow, samples.async, samples.generator, samples.asyncGenerator];
 check(functions.map((value) => [value.constructor.name, value instanceof Function, value instanceof samples.async.constructor]));
 check([Map, Object.prototype.hasOwnProperty, passes.bind(null)].map(String));
+
+// Libraries choose between a builtin and their own version of it.
+check([Object.groupBy, Map.groupBy, Promise.withResolvers, Promise.try, Array.fromAsync].map((value) => typeof value));
+check([new Set().union, [].values().map, [].values().toArray, DataView.prototype.getFloat16].map((value) => typeof value));

@@ -170,7 +170,8 @@ enum { TO_ISO, TO_JSON };
 
 // The variant is the type of the result.
 static Value date_unknown(Vm *vm, const Call *call) {
-  return (is_kind(call->self, OBJECT_DATE) ? vm_unknown_result : wrong_receiver)(vm, call, (Types)call->variant);
+  return (is_kind(call->self, OBJECT_DATE) ? vm_unknown_result : wrong_receiver)(vm, call,
+                                                                                 (Types)call->variant);
 }
 
 static Value date_to_iso(Vm *vm, const Call *call) {

@@ -18,7 +18,26 @@ static Object *builtin_function(Vm *vm, const NativeMethod *method) {
   return function;
 }
 
+// The first of the modelled versions of Node that has a builtin.
+static long first_version(const Vm *vm, const Object *holder, const char *name) {
+  static const struct {
+    const char *name;
+    long version;
+  } additions[] = {
+      {"groupBy", 22},    {"withResolvers", 22}, {"fromAsync", 22},      {"Iterator", 22},
+      {"union", 22},      {"intersection", 22},  {"difference", 22},     {"symmetricDifference", 22},
+      {"isSubsetOf", 22}, {"isSupersetOf", 22},  {"isDisjointFrom", 22}, {"try", 24},
+      {"getFloat16", 24}, {"setFloat16", 24},    {"f16round", 24}};
+  if (holder == vm->intrinsics[INTRINSIC_ITERATOR_PROTOTYPE])
+    return strcmp(name, "next") == 0 || starts_with(name, "Symbol(") ? 0 : 22;
+  for (size_t i = 0; i < COUNT_OF(additions); i++)
+    if (*name == *additions[i].name && strcmp(name, additions[i].name) == 0) return additions[i].version;
+  return 0;
+}
+
 void install_value(Vm *vm, Object *holder, const char *name, Value value) {
+  long version = first_version(vm, holder, name);
+  if (version > 0 && strtol(vm->traits->name + strlen("node"), NULL, 10) < version) return;
   object_install(&vm->heap, holder, key_named(vm, name), value, ATTRIBUTE_DONT_ENUM);
 }
 

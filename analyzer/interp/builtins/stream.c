@@ -3,7 +3,7 @@
 
 #include <stddef.h>
 
-static_assert(sizeof(Stream) <= UINT8_MAX, "an object's data is limited");
+_Static_assert(sizeof(Stream) <= UINT8_MAX, "an object's data is limited");
 
 enum {
   OBJECT_HIGH_WATER_MARK = 16,
