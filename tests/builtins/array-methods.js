@@ -53,3 +53,6 @@ check([stack.top(), stack.map((n) => n * 2).top(), stack.filter(() => true) inst
 const failure = (run) => { try { run(); } catch (error) { return error.name; } };
 check([failure(() => new Array(-1)), failure(() => [].reduce(() => 0)), failure(() => Object.freeze([]).push(1))]);
 check(new Array(200000).fill(0).length);
+
+const spreadable = { length: 2, 0: 'a', 1: 'b', [Symbol.isConcatSpreadable]: true };
+check([1].concat(spreadable, Object.assign([2], { [Symbol.isConcatSpreadable]: false })));

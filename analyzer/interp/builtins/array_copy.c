@@ -58,13 +58,19 @@ static ElementsKind concat_kind(const Concatenation *result) {
   return is_unboxed ? PACKED_DOUBLE_ELEMENTS : HOLEY_ELEMENTS;
 }
 
+static bool is_spreadable(Vm *vm, Value value) {
+  bool has_say = is_object(chain_holder(value, SYMBOL_IS_CONCAT_SPREADABLE));
+  Value answer = has_say ? vm_get(vm, value, name_key(SYMBOL_IS_CONCAT_SPREADABLE)) : UNDEFINED;
+  return is_undefined(answer) ? vm_has_type(vm, value, TYPE_ARRAY) : vm_truthy(vm, answer);
+}
+
 static Value array_concat(Vm *vm, const Call *call) {
   if (is_nullish(call->self)) return type_error(vm);
   List self = {.value = vm_as_array(vm, call->self)};
   Concatenation result = {.all_fast = true};
   for (uint32_t i = 0; i <= call->count; i++) {
     Value part = i == 0 ? self.value : argument(call, i - 1);
-    if (!vm_has_type(vm, part, TYPE_ARRAY)) {
+    if (!is_spreadable(vm, part)) {
       concat_value(vm, &result, part);
       continue;
     }

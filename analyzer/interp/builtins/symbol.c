@@ -72,8 +72,7 @@ static void install_well_known(Vm *vm, Object *constructor) {
 #undef NAME
 #undef SYMBOL
   };
-  static const char *const others[] = {"isConcatSpreadable", "species", "unscopables", "dispose",
-                                       "asyncDispose"};
+  static const char *const others[] = {"species", "unscopables", "dispose", "asyncDispose"};
   const uint32_t skipped = (uint32_t)strlen("Symbol(Symbol.");
   for (size_t i = 0; i < COUNT_OF(fixed); i++) {
     Text text = symbol_text(vm, symbol_value(fixed[i]));
