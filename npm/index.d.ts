@@ -4,7 +4,7 @@ export type Level = 'note' | 'warning' | 'error';
 export interface Options {
   /** The folder that paths are relative to, in the call and in its result. */
   cwd?: string;
-  /** The V8 version to model. */
+  /** The V8 version to model. By default, that of the configuration or of the project's own Node. */
   target?: Target;
   /** Further command-line arguments, such as `['--baseline', 'shapelint-baseline.json']`. */
   args?: readonly string[];
@@ -84,8 +84,31 @@ export interface Skipped {
   reason: string;
 }
 
-export interface Summary {
+/** A target that some of the files were analysed for. */
+export interface TargetUse {
   target: Target;
+  /** `--target`, or the file that states it. Absent for the default. */
+  source?: string;
+  /** The major version of Node that `source` names, if that one is not modelled. */
+  nearestTo?: number;
+  files: number;
+}
+
+export interface UnresolvedImport {
+  /** The importer. */
+  file: string;
+  specifier: string;
+  /** A `package.json` lists it, and it is not installed. */
+  needsInstall: boolean;
+}
+
+export interface Summary {
+  /** That of most files. */
+  target: Target;
+  /** `--target`, or the file that states it. Absent for the default. */
+  targetSource?: string;
+  /** Several where the packages of a monorepo differ. */
+  targets: TargetUse[];
   files: number;
   functions: number;
   reachedFunctions: number;
@@ -93,6 +116,13 @@ export interface Summary {
   suppressed: number;
   /** Warnings and errors that a baseline or revision hides. */
   known: number;
+  /** The named accesses, leaving out those of tests that were not run. */
+  accesses: number;
+  /** Those for which the analysis predicts no map, so that no finding can rest on them. */
+  unknownAccesses: number;
+  unresolvedImports: UnresolvedImport[];
+  /** The budgets that cut the analysis short, by name. */
+  spentBudgets: string[];
 }
 
 export interface Report {

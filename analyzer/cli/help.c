@@ -23,7 +23,8 @@ const Definition help_examples[] = {
 const Definition help_statuses[] = {
     {"0", "No warning or error"},
     {"1", "Warnings or errors"},
-    {"2", "The job could not be done: bad usage or configuration, a missing path, a failed write"},
+    {"2", "The job could not be done: bad usage or configuration, a missing path, a failed write, an "
+          "internal error"},
     {0},
 };
 

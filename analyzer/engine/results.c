@@ -39,6 +39,7 @@ static void add_module(Digest *key, const Module *module, bool is_own, const Tab
   for (uint32_t i = 0; module->imports && i < module->summary->requests.count; i++)
     digest_add_number(key, module->imports[i] ? table_get(positions, module->imports[i]->index) : NONE);
   if (!is_own) return;
+  digest_add_number(key, module_is_named_alone(module));
   digest_add_number(key, config_covers(module->config, &module->config->hot, module->shown));
   for (uint32_t i = 0; i < rule_count(); i++)
     digest_add_number(key, config_setting(module->config, module->shown, rule_at(i)->id));

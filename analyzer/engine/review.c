@@ -73,6 +73,16 @@ static const char *copy(Findings *findings, Text text) {
   return arena_copy(findings->arena, text.bytes, text.length);
 }
 
+static bool has_exports(const Module *module) {
+  const IrModule *ir = module->ir;
+  if (!ir->is_es_module) return strstr(module->text.bytes, "exports") != NULL;
+  const IrFunction *body = &ir->functions.items[0];
+  for (uint32_t pc = 0; pc < body->code.count; pc++) {
+    if (body->code.items[pc].op == OP_EXPORT) return true;
+  }
+  return false;
+}
+
 static void check_suppression(const Run *run, Findings *findings, const Module *module,
                               const Suppression *suppression) {
   Arena *arena = findings->arena;
@@ -88,6 +98,8 @@ static void check_suppression(const Run *run, Findings *findings, const Module *
   // Where code was left out or not run, so perhaps was the finding.
   if (module->problem || module->ir->problems.count || module->is_test || strcmp(rule, comment_rule) == 0)
     return;
+  // The finding may come from callers, which are not read for a file that is named alone.
+  if (module_is_named_alone(module) && has_exports(module)) return;
   if (*rule && level_in(run, module, rule, LEVEL_NOTE) == LEVEL_OFF) return;
   Finding *finding = add(findings, module, suppression->written, rule);
   finding->message =

@@ -103,6 +103,10 @@ static inline bool group_owns(const Run *run, const Group *group, const Module *
   return module->group != NONE && &run->groups.items[module->group] == group;
 }
 
+static inline bool module_is_named_alone(const Module *module) {
+  return module->is_named && module->config->entries.count == 0;
+}
+
 // Counts one more of `total` as done. From any thread.
 void run_advance(Run *run, Phase phase);
 void statistics_add_limit(Arena *arena, Statistics *statistics, LimitCount limit);

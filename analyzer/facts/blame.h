@@ -51,6 +51,8 @@ typedef struct {
 typedef Vec(Crowd) Crowds;
 
 void find_splits(Causes *causes, Crowds *crowds);
+// After find_splits, which compares only one history for each map.
+void find_duplicate_stores(Causes *causes);
 void find_families(Causes *causes, Crowds *crowds);
 void find_events(Causes *causes);
 void find_field_changes(Causes *causes);

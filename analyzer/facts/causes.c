@@ -104,6 +104,7 @@ static void weigh(const Facts *facts, Cause *cause) {
 static int compare_causes(const void *left_item, const void *right_item) {
   const Cause *left = left_item;
   const Cause *right = right_item;
+  if (left->is_duplicate != right->is_duplicate) return left->is_duplicate ? 1 : -1;
   if (left->is_indirect != right->is_indirect) return left->is_indirect ? 1 : -1;
   bool is_likely = left->confidence >= BELIEVED;
   if (is_likely != (right->confidence >= BELIEVED)) return is_likely ? -1 : 1;
@@ -116,6 +117,7 @@ Causes causes_find(Arena *arena, const Facts *facts, const CauseFilter *filter) 
   Causes causes = {.arena = arena, .facts = facts, .histories = histories_build(arena, facts)};
   Crowds crowds = {0};
   find_splits(&causes, &crowds);
+  find_duplicate_stores(&causes);
   find_families(&causes, &crowds);
   find_events(&causes);
   find_field_changes(&causes);

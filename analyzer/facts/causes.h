@@ -66,6 +66,7 @@ typedef struct {
   bool is_motley;      // For a family: its access takes any object, and asks whether it has the property.
   IdVec merged;        // Other causes that one change would cure with this one, the worst first.
   bool is_merged;      // Another cause stands for it.
+  bool is_duplicate;   // It adds a property that another cause adds too, to the same effect on the map.
   bool is_hidden;      // The user will not see it, so it is not merged with any other.
 } Cause;
 
@@ -80,6 +81,9 @@ typedef struct {
 } Causes;
 
 static inline bool cause_is_split(CauseKind kind) { return kind <= CAUSE_CLASS_PER_CALL; }
+static inline bool cause_adds_field(CauseKind kind) {
+  return kind == CAUSE_CONDITIONAL_FIELD || kind == CAUSE_LATE_FIELD;
+}
 static inline bool cause_is_family(CauseKind kind) {
   return kind == CAUSE_FEW_KINDS || kind == CAUSE_MANY_KINDS;
 }

@@ -15,8 +15,6 @@ typedef struct {
   Table hidden_fields; // The worst hidden cause that adds a property, by field_of.
 } Merger;
 
-static bool adds_field(CauseKind kind) { return kind == CAUSE_CONDITIONAL_FIELD || kind == CAUSE_LATE_FIELD; }
-
 static uint32_t kin_of(const Merger *merger, uint32_t step) {
   uint32_t kind = merger->causes->histories.items[step].kind;
   while (merger->kin[kind] != kind) kind = merger->kin[kind] = merger->kin[merger->kin[kind]];
@@ -27,7 +25,7 @@ static void relate_kinds(Merger *merger) {
   const Causes *causes = merger->causes;
   for (uint32_t kind = 0; kind < causes->histories.kinds.count; kind++) merger->kin[kind] = kind;
   for (const Cause *cause = causes->items.items; cause < causes->items.items + causes->items.count; cause++) {
-    if (!adds_field(cause->kind) || cause->is_indirect) continue;
+    if (!cause_adds_field(cause->kind) || cause->is_indirect || cause->is_duplicate) continue;
     for (uint32_t i = 0; i < cause->victims.count; i++) {
       uint32_t kin = kin_of(merger, cause->step);
       merger->kin[kin_of(merger, cause->victims.items[i].step)] = kin;
@@ -55,7 +53,7 @@ static void absorb(Causes *causes, uint32_t into, uint32_t from) {
   if (cause->confidence < LISTED && cause->confidence < leader->confidence) return;
   vec_push(causes->arena, &leader->merged, from);
   for (uint32_t i = 0; i < cause->keys.count; i++) cause_add_key(causes, leader, cause->keys.items[i]);
-  if (cause->is_indirect && !leader->is_indirect) return;
+  if (cause->is_duplicate || (cause->is_indirect && !leader->is_indirect)) return;
   for (uint32_t i = 0; i < cause->victims.count; i++)
     vec_push(causes->arena, &leader->victims, cause->victims.items[i]);
   leader->own_heat += cause->own_heat;
@@ -86,13 +84,14 @@ static uint32_t choose_leader(Merger *merger, uint32_t id) {
   uint32_t count = worst == NONE ? 0 : table_get(&merger->counts, subject);
 
   // One first value cures a property, wherever and whenever it is added.
-  uint64_t by_key = adds_field(cause->kind) ? field_of(merger, cause) : in_function;
+  uint64_t by_key = cause_adds_field(cause->kind) ? field_of(merger, cause) : in_function;
 
   uint32_t leader = table_get(&merger->leaders, in_function);
   if (leader == NONE) leader = table_get(&merger->leaders, by_key);
   if (leader == NONE && at_access != subject) leader = table_get(&merger->leaders, at_access);
-  bool may_stand_alone = (adds_field(cause->kind) || cause->kind == CAUSE_DELETE) && !cause->is_indirect &&
-                         cause->confidence >= BELIEVED && count < MAX_CAUSES_PER_SUBJECT;
+  bool may_stand_alone = (cause_adds_field(cause->kind) || cause->kind == CAUSE_DELETE) &&
+                         !cause->is_indirect && cause->confidence >= BELIEVED &&
+                         count < MAX_CAUSES_PER_SUBJECT;
   if (leader == NONE && !may_stand_alone) leader = worst;
   if (leader != NONE) return leader;
   if (worst == NONE) table_set(arena, &merger->leaders, subject, id);
@@ -105,10 +104,16 @@ static uint32_t choose_leader(Merger *merger, uint32_t id) {
 
 static void choose_leaders(Merger *merger) {
   merger->leaders = merger->counts = (Table){0};
+  Table by_field = {0}; // The leader under which each property is reported.
   for (uint32_t id = 0; id < merger->causes->items.count; id++) {
     const Cause *cause = &merger->causes->items.items[id];
-    merger->leader_of[id] =
-        cause_is_family(cause->kind) || cause->is_hidden ? NONE : choose_leader(merger, id);
+    uint32_t *leader = &merger->leader_of[id];
+    *leader = NONE;
+    if (cause_is_family(cause->kind) || cause->is_hidden) continue;
+    if (cause->is_duplicate) *leader = table_get(&by_field, field_of(merger, cause));
+    if (*leader == NONE) *leader = choose_leader(merger, id);
+    if (cause_adds_field(cause->kind) && table_get(&by_field, field_of(merger, cause)) == NONE)
+      table_set(merger->causes->arena, &by_field, field_of(merger, cause), *leader == NONE ? id : *leader);
   }
 }
 
@@ -162,7 +167,7 @@ void merge_causes(Causes *causes, const CauseFilter *filter) {
   for (uint32_t id = 0; id < causes->items.count; id++) {
     const Cause *cause = &causes->items.items[id];
     if (merger.leader_of[id] != NONE) absorb(causes, merger.leader_of[id], id);
-    if (!cause->is_hidden || !adds_field(cause->kind)) continue;
+    if (!cause->is_hidden || !cause_adds_field(cause->kind)) continue;
     uint32_t *worst = table_slot(causes->arena, &merger.hidden_fields, field_of(&merger, cause));
     if (*worst == NONE) *worst = id;
   }

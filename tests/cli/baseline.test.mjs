@@ -139,3 +139,28 @@ test('a rewritten baseline keeps its mode', () => {
   run(['--write-baseline', 'baseline.json'], { cwd });
   assert.equal(fs.statSync(path.join(cwd, 'baseline.json')).mode & 0o777, 0o600);
 });
+
+test('a store that joins an old finding from another function is reported', () => {
+  const program = (more) => `function first(o) { o.tag = 1; }
+function second(o) { ${more} }
+const all = [];
+for (let i = 0; i < 6000; i++) { const o = { id: i }; if (i % 2) first(o); else if (i % 8 === 0) second(o); all.push(o); }
+for (const o of all) o.id;`;
+  assert.deepEqual(newFindings(recorded({ 'a.js': program('') }), { 'a.js': program('o.tag = 1;') }), ['a.js:2']);
+});
+
+test('pruning or writing for a part keeps what its callers cause, until it is mended', () => {
+  const user = 'export function makeUser(id, email) {\n  const user = { id };\n  if (email) user.email = email;\n  return user;\n}\n';
+  const main = "import { makeUser } from './lib/user.js';\nfor (let i = 0; i < 5000; i++) makeUser(i, i % 2 ? 'a@b' : '').id;\n";
+  const cwd = recorded({ 'lib/user.js': user, 'main.js': main });
+  for (const part of ['lib/user.js', 'lib']) {
+    prune(cwd, part);
+    run(['--write-baseline', 'baseline.json', part], { cwd });
+    run(['--baseline', '../baseline.json', '--prune-baseline'], { cwd: path.join(cwd, 'lib') });
+    assert.deepEqual(entries(cwd), ['lib/user.js warning']);
+  }
+  assert.equal(run(['--baseline', 'baseline.json', 'lib/user.js'], { cwd }).stderr, '');
+  writeFiles(cwd, { 'lib/user.js': user.replace('if (email) ', '') });
+  prune(cwd, 'lib/user.js');
+  assert.deepEqual(entries(cwd), []);
+});

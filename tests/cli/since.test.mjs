@@ -135,3 +135,14 @@ test('a new entry point leaves old findings old', () => {
   commit(cwd, { 'b.js': clean, 'shapelint.json': '{"entries": ["a.js", "b.js"]}' });
   assert.deepEqual(since(cwd).places, []);
 });
+
+test('an edit counts though git is told to overlook it', () => {
+  for (const flag of ['--assume-unchanged', '--skip-worktree']) {
+    const cwd = branchFrom({ 'a.js': clean, 'committed.js': clean, 'old.js': conditional('f', 'g'), 'sparse.js': conditional('h', 'j') });
+    commit(cwd, { 'committed.js': conditional('makeGuest', 'phone') });
+    git(cwd, 'update-index', flag, 'a.js', 'committed.js', 'old.js', 'sparse.js');
+    writeFiles(cwd, { 'a.js': conditional() });
+    fs.rmSync(path.join(cwd, 'sparse.js'));
+    assert.deepEqual(since(cwd).places, ['a.js:3', 'committed.js:3'], flag);
+  }
+});

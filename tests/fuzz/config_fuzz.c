@@ -2,6 +2,8 @@
 #include "fuzz.h"
 #include "project/config.h"
 #include "project/discover.h"
+#include "project/git_index.h"
+#include "project/node_version.h"
 #include "project/resolve.h"
 #include "project/tsconfig.h"
 
@@ -30,6 +32,7 @@ static void exercise(const char *name, Text text) {
   (void)discover(&project, (Files){.items = &root, .count = 1});
   (void)config_setting(config_for(&project, root), source, "late-field");
   (void)tsconfig_assigns_fields(tsconfig_for(&project, source));
+  (void)node_version_for(&project, root);
   (void)resolve_is_public(&project, source);
   for (size_t i = 0; i < COUNT_OF(specifiers); i++)
     (void)resolve_import(&project, source, specifiers[i], i % 2);
@@ -38,9 +41,14 @@ static void exercise(const char *name, Text text) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   static const char *const names[] = {ROOT "shapelint.json", ROOT "package.json", ROOT "tsconfig.json",
-                                      ROOT "pnpm-workspace.yaml"};
+                                      ROOT "pnpm-workspace.yaml", ROOT ".nvmrc"};
   Text text = {size ? (const char *)data : "", (uint32_t)size};
   if (may_leave_tree(text)) return -1;
   for (size_t i = 0; i < COUNT_OF(names); i++) exercise(names[i], text);
+  Arena arena = {0};
+  GitIndex index, shared;
+  if (git_index_parse(&arena, text, &index) && index.shared_name && git_index_parse(&arena, text, &shared))
+    git_index_add_shared(&arena, &index, &shared);
+  arena_free(&arena);
   return 0;
 }

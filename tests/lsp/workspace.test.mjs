@@ -5,6 +5,7 @@ import path from 'node:path';
 import { describe, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 
+import { git } from '../support/git.mjs';
 import { scratch, writeFiles } from '../support/shapelint.mjs';
 import { assertEqualsCommandLine, start } from './client.mjs';
 import { ALWAYS, CLEAN, CONDITIONAL, FAULTY, wholeWith } from './projects.mjs';
@@ -41,6 +42,19 @@ describe('the workspace', { concurrency: 4 }, () => {
     save(client, 'shapelint.json', levelled('off'));
     assert.deepEqual(await severities(client, 'task.js'), []);
     assert.deepEqual((await client.settle()).errors, []);
+  });
+
+  test("follows the project's Node version, and what git tracks", async (t) => {
+    const copies = 'const s = { n: 0 }, all = [];\nfor (let i = 0; i < 5000; i++) all.push({ ...s, id: i });\nfor (const o of all) o.n;';
+    const client = await start(t, { 'a.js': copies, '.gitignore': 'lib', 'lib/b.js': wholeWith(CONDITIONAL) });
+    assert.deepEqual(await severities(client, 'a.js'), []);
+    save(client, '.nvmrc', '20', 1);
+    assert.deepEqual(await severities(client, 'a.js'), [4]);
+    assert.deepEqual(await severities(client, 'lib/b.js'), []);
+    git(client.folder, 'init');
+    git(client.folder, 'add', '--force', 'lib');
+    client.touched('.git/index', 1);
+    assert.deepEqual(await severities(client, 'lib/b.js'), [2]);
   });
 
   test('follows files and folders that come, change and go', async (t) => {

@@ -156,3 +156,12 @@ for (const end = Date.now() + 300; Date.now() < end; ) spin(items);
   writeFiles(checkout, { 'dist/app.js.map': '<html>Not found</html>' });
   assert.match(run(args, { cwd: checkout }).stderr, /source map of dist\/app.js: dist\/app.js.map: 1:1: not valid JSON[^]*matches no file/);
 });
+
+test('lines are counted as V8 counts them', () => {
+  const shifted = JSON.parse(profile([['seldom', 100, 9]]));
+  shifted.nodes[0].callFrame.lineNumber += 3;
+  shifted.nodes[0].positionTicks[0].line += 3;
+  const files = { 'src/app.js': `/* \u2028\u2029\u2028 */${APP}`, 'a.cpuprofile': JSON.stringify(shifted) };
+  const { stdout, stderr } = runOn(files, ['--format', 'json', '--profile', 'a.cpuprofile']);
+  assert.deepEqual([summary(stdout), stderr], [TURNED, '']);
+});

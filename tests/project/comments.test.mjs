@@ -83,3 +83,79 @@ test('a comment on each store of a merged finding is not unused', () => {
   for (let i = 0; i < 9000; i++) make(i).id;`;
   assert.deepEqual(findingsOf(code), []);
 });
+
+const KEYS = ['trace', 'secret', 'b', 'c'];
+/** Four stores that merge into one finding, on lines 4 to 7, with a comment on those of `hidden`. */
+const tasks = (hidden) => `class Task {
+  constructor(i) {
+    this.cost = i;
+${KEYS.map((key, index) => `    if (i % ${[2, 3, 5, 7][index]} === 0) this.${key} = 's';${hidden.includes(key) ? ' // shapelint-disable-line conditional-field' : ''}`).join('\n')}
+  }
+}
+const all = [];
+for (let i = 0; i < 5000; i++) all.push(new Task(i));
+for (const task of all) task.cost;
+`;
+
+test('a comment hides its own store and no other, wherever it stands', () => {
+  for (const hidden of [...KEYS.map((key) => [key]), ['trace', 'secret', 'b'], ['secret', 'c']]) {
+    const shown = KEYS.filter((key) => !hidden.includes(key));
+    const [finding, ...rest] = findingsOf(tasks(hidden));
+    assert.deepEqual([finding.rule, finding.level, rest], ['conditional-field', 'warning', []]);
+    const stores = [finding, ...finding.related.filter(({ kind }) => kind === 'cause')];
+    assert.deepEqual(stores.map(({ line }) => KEYS[line - 4]).sort(), shown.toSorted());
+    assert.deepEqual(KEYS.filter((key) => finding.message.includes(`\`${key}\``)), shown);
+  }
+  assert.deepEqual(findingsOf(tasks(KEYS)), []);
+});
+
+test('a comment on one store of a property leaves another store of it', () => {
+  const off = '// shapelint-disable-line late-field';
+  const jobs = (first, second) => `class Job { id = 1;
+    fail() { this.error = 1; } ${first}
+    abort() { this.error = 2; } ${second}
+  }
+  const all = [];
+  for (let i = 0; i < 6000; i++) all.push(new Job());
+  all.forEach((job, i) => (i % 2 ? job.fail() : i % 8 || job.abort()));
+  for (const job of all) job.id;`;
+  assert.equal(rulesOf(jobs('', '')).length, 1);
+  assert.deepEqual([jobs(off, ''), jobs('', off), jobs(off, off)].map((source) => rulesOf(source)), [['late-field:3'], ['late-field:2'], []]);
+});
+
+test('a comment on one delete leaves the next', () => {
+  const source = (first, second) => `function strip(record, i) {
+    if (i % 2) delete record.a; ${first}
+    else delete record.b; ${second}
+    return record.c;
+  }
+  for (let i = 0; i < 5000; i++) strip({ a: i, b: 2, c: 3 }, i);`;
+  const off = '// shapelint-disable-line delete-property';
+  assert.deepEqual([rulesOf(source(off, '')), rulesOf(source('', off))], [['delete-property:3'], ['delete-property:2']]);
+});
+
+test('a file that is off, or only imported, takes no store of another file with it', () => {
+  const setter = (name) => `export function ${name}(o) { o.tag = 1; }`;
+  const files = {
+    'a.js': setter('a'),
+    'b.js': setter('b'),
+    'main.js': `import { a } from './a.js';\nimport { b } from './b.js';
+      const all = [];
+      for (let i = 0; i < 6000; i++) { const o = { id: i }; if (i % 3 === 1) a(o); if (i % 3 === 2) b(o); all.push(o); }
+      for (const o of all) o.id;`,
+  };
+  const warned = (config) => report({ ...files, 'shapelint.json': JSON.stringify(config) }).findings.map(({ file }) => file);
+  assert.equal(warned({}).length, 1);
+  for (const [hidden, shown] of [['a.js', 'b.js'], ['b.js', 'a.js']]) {
+    assert.deepEqual(warned({ ignore: [hidden] }), [shown]);
+    assert.deepEqual(warned({ overrides: [{ files: [hidden], rules: { 'conditional-field': 'off', 'late-field': 'off' } }] }), [shown]);
+  }
+});
+
+test('a comment is not called unused in a file that is checked without its callers', () => {
+  const comment = '// shapelint-disable-next-line late-field\n';
+  const files = { 'a.js': `${comment}export const a = 1;`, 'b.js': `${comment}module.exports = 1;`, 'c.js': `${comment}let c;`, 'd.js': `${comment}exports.d = 1;` };
+  const unused = (args) => report(files, args).findings.map(({ file }) => file);
+  assert.deepEqual(unused(Object.keys(files)), ['c.js']);
+  assert.deepEqual(unused(['.']), Object.keys(files));
+});

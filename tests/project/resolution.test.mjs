@@ -122,3 +122,26 @@ test('a broken tsconfig.json or package.json is named, and the rest goes on', ()
     'd/package.json: UTF-16 text: save it as UTF-8',
   ]);
 });
+
+test('rootDirs join folders, from the file that gives them', () => {
+  const files = { 'src/views/a.ts': reader('./m.js'), 'gen/views/m.ts': SHAPES, 'tsconfig.json': '{"extends": "./config/base.json"}' };
+  const base = (rootDirs) => ({ ...files, 'config/base.json': JSON.stringify({ compilerOptions: { rootDirs } }) });
+  assert.equal(stateOfX(base(['../src', '../gen']), 'src/views/a.ts'), 'polymorphic');
+  assert.equal(stateOfX(base(['../gen']), 'src/views/a.ts'), 'unknown');
+});
+
+test('customConditions pick among exports and imports', () => {
+  const target = { '@r/source': './feature/x.ts', default: './built.js' };
+  const files = {
+    'a.ts': reader('l/x'),
+    'b.ts': reader('#x'),
+    'package.json': JSON.stringify({ imports: { '#x': target } }),
+    'feature/x.ts': SHAPES,
+    'node_modules/l/package.json': JSON.stringify({ exports: { './x': target } }),
+    'node_modules/l/feature/x.ts': SHAPES,
+  };
+  for (const [customConditions, state] of [[['@r/source'], 'polymorphic'], [['other'], 'unknown']]) {
+    const project = { ...files, 'tsconfig.json': JSON.stringify({ compilerOptions: { customConditions } }) };
+    assert.deepEqual([stateOfX(project, 'a.ts'), stateOfX(project, 'b.ts')], [state, state]);
+  }
+});

@@ -98,3 +98,21 @@ require('./src/loaded.ts');`,
   assert.deepEqual(verdicts(stdout), { apart: 'confirmed', inline: 'confirmed', loaded: 'confirmed', unmapped: 'not-run', broken: 'not-run' });
   assert.match(stderr, /source map of dist\/broken.js: dist\/broken.js.map: a segment of `mappings` for line 1 is not Base64 VLQ/);
 });
+
+test('lines are counted as V8 and source maps count them', async () => {
+  const source = `const separators = 'a\u2028b\u2029c'; /* \u2028\u2028 */\r${split('key')}`;
+  const plain = verify({ 'a.js': source }, [...JSON_ON, 'a.js', '--', 'node', 'a.js']);
+  assert.deepEqual(verdicts(plain.stdout), { key: 'confirmed' });
+  const typed = `/* \u2028\u2029\u2028 */\n${split('key')}`;
+  const mapped = verify({ 'src/a.ts': typed, ...(await compiled('a', typed)) }, [...JSON_ON, 'src', '--', 'node', 'dist/a.js']);
+  assert.deepEqual(verdicts(mapped.stdout), { key: 'confirmed' });
+});
+
+test('a run on another Node than the target says so', () => {
+  const files = (major) => ({ 'a.js': split('key'), '.nvmrc': String(major) });
+  const other = nodeMajor === 22 ? 24 : 22;
+  const commandFor = (major) => JSON.parse(verify(files(major), ['--format', 'json', '--', 'node', 'a.js']).stdout).command;
+  assert.equal(commandFor(nodeMajor).otherNode, undefined);
+  assert.equal(commandFor(other).otherNode.target, `node${nodeMajor}`);
+  assert.match(verify(files(other), ['--', 'node', 'a.js']).stdout.replaceAll('\n', ' '), new RegExp(`ran on node${nodeMajor}, which is not the Node that was modelled`));
+});

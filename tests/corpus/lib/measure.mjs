@@ -11,7 +11,7 @@ export const isWarning = (finding) => finding.level !== 'note';
 
 function shapelint(binary, args, pkg, statuses) {
   const options = { cwd: pkg.root, encoding: 'utf8', maxBuffer: 2 ** 30, timeout: 120_000 };
-  const { error, status, signal, stdout, stderr } = spawnSync(path.resolve(binary), [...args, '--format', 'json', ...pkg.files], options);
+  const { error, status, signal, stdout, stderr } = spawnSync(path.resolve(binary), [...args, '--target', 'node24', '--format', 'json', ...pkg.files], options);
   if (error || !statuses.includes(status)) {
     throw new Error(`${pkg.name}: shapelint failed: ${error?.message ?? `exit ${status ?? signal} ${stderr.split('\n')[0]}`}`);
   }
