@@ -73,7 +73,7 @@ static void add_iteration(Frame *f, uint32_t start, uint32_t iterator) {
 
 // The flag may also come from `await using`.
 static bool is_for_await(const Frame *f, const Node *node) {
-  Text source = f->tree->source;
+  Text source = f->tree->words;
   return node->flags & IS_ASYNC &&
          byte_at(source, skip_trivia(source, word_at(source, node->span.start).end)) != '(';
 }

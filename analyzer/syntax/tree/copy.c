@@ -11,6 +11,7 @@ typedef struct {
   Node *node;
   const SymbolInfo *info;
   bool expects_element; // In an array, after `[` or a comma.
+  bool has_error;
   const Node *function; // The innermost function or method around it, or NULL.
 } Open;
 
@@ -60,7 +61,7 @@ static void add_token(Copier *copier, const SymbolInfo *info, TSNode parsed) {
   parent->flags |= is_respelt_let ? IS_LEXICAL : info->flags;
   if (info->op != OP_UNDEFINED) parent->op = info->op;
   if (info->op == OP_GREATER && tree->source.bytes[ts_node_start_byte(parsed)] == '<') parent->op = OP_LESS;
-  if (info->flags == IS_LEXICAL) parent->flags |= respelt_using(tree->source, span_of(parsed));
+  if (info->flags == IS_LEXICAL) parent->flags |= respelt_using(tree->words, span_of(parsed));
   switch (parent->kind) {
     case NODE_UPDATE:
       if (!parent->first) parent->flags |= IS_PREFIX;
@@ -121,7 +122,8 @@ static void close_node(Copier *copier) {
     *node = (Node){.kind = NODE_ERROR, .span = node->span, .name = NONE};
   }
   outer->expects_element = false;
-  check_node(copier->tree, &copier->flaws, node);
+  // The parts of a broken node say nothing sure about the text.
+  if (!open.has_error && outer->node->kind != NODE_BROKEN) check_node(copier->tree, &copier->flaws, node);
   normalise_into(copier->tree, &copier->flaws, outer->node, node);
 }
 
@@ -144,7 +146,7 @@ static void check_word(Copier *copier, const Node *node, const Node *function) {
 // For a token, or for a type that is erased.
 static void check_erased(Copier *copier, TSNode parsed) {
   NodeKind parent = vec_last(&copier->open)->node->kind;
-  if (parent != NODE_BINARY && !copier->has_errors) return;
+  if (parent != NODE_BINARY && parent != NODE_WRAPPER && !copier->has_errors) return;
   Span span = span_of(parsed);
   const char *bytes = copier->tree->source.bytes;
   if (span.start == 0 || span.start == span.end || bytes[span.start] != '<') return;
@@ -179,9 +181,10 @@ static bool open_node(Copier *copier, TSNode parsed, bool *enters) {
   Node *node = node_new(copier->tree, info->kind, span_of(parsed));
   node->flags = info->flags;
   if (copier->has_errors && ts_node_is_missing(parsed)) node->flags |= IS_DAMAGED;
+  bool has_error = copier->has_errors && ts_node_has_error(parsed);
   const Node *function = function_around(vec_last(&copier->open), node->kind);
   check_word(copier, node, function);
-  vec_push(copier->tree->arena, &copier->open, (Open){node, info, true, function});
+  vec_push(copier->tree->arena, &copier->open, (Open){node, info, true, has_error, function});
   return true;
 }
 
@@ -204,7 +207,7 @@ Flaws tree_copy(Tree *tree, const TSTree *parsed) {
   copier.infos = ARENA_ARRAY(tree->arena, const SymbolInfo *, copier.symbol_count);
   copier.has_directives = text_contains(tree->source, "shapelint-");
   tree->root = node_new(tree, NODE_PROGRAM, (Span){0, tree->source.length});
-  vec_push(tree->arena, &copier.open, (Open){tree->root, symbol_info("program", true), false, NULL});
+  vec_push(tree->arena, &copier.open, (Open){tree->root, symbol_info("program", true), false, false, NULL});
 
   parsed_walk(parsed, &(ParsedVisitor){&copier, meet, leave});
   // The token that is missing may be one that the walk does not show.

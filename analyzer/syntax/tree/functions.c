@@ -89,7 +89,7 @@ Node *normalise_field(Tree *tree, Node *node) {
   if (node->flags & IS_ABSTRACT) node->flags |= IS_AMBIENT;
   Node *key = node_shift(node);
   Node *value = node_shift(node);
-  if (follows_word(tree->source, key->span.start, "accessor")) node->flags |= IS_ACCESSOR;
+  if (follows_word(tree->words, key->span.start, "accessor")) node->flags |= IS_ACCESSOR;
   node->first = node->last = NULL;
   node_append(node, key);
   if (value) node_append(node, node_of(tree, NODE_INITIALISER, value->span, value, NULL));

@@ -12,12 +12,12 @@ static void disguise(Tree *tree, Flaws *flaws, uint32_t word) {
 }
 
 static char next_byte(const Tree *tree, uint32_t offset) {
-  return byte_at(tree->source, skip_trivia(tree->source, offset));
+  return byte_at(tree->words, skip_trivia(tree->words, offset));
 }
 
 // `await (a)(b)` is read as calls of a function named `await`. `void` binds alike and is never a name.
 void check_await_name(Tree *tree, Flaws *flaws, Span name, const Node *function) {
-  if (!is_word(tree->source, name, "await") || !is_one_of(next_byte(tree, name.end), "([`+-/")) return;
+  if (!is_word(tree->words, name, "await") || !is_one_of(next_byte(tree, name.end), "([`+-/")) return;
   bool can_await = function ? function->flags & IS_ASYNC : tree->options->module_kind != MODULE_KIND_COMMONJS;
   if (can_await) respell(tree, flaws, name, "void");
 }
@@ -26,48 +26,48 @@ void check_await_name(Tree *tree, Flaws *flaws, Span name, const Node *function)
 void check_operator_word(Tree *tree, Flaws *flaws, const Node *node, const Node *function) {
   uint32_t needed = node->kind == NODE_AWAIT ? IS_ASYNC : IS_STAR;
   if (function ? function->flags & needed : node->kind == NODE_AWAIT) return;
-  Span word = word_at(tree->source, node->span.start);
+  Span word = word_at(tree->words, node->span.start);
   if (is_one_of(next_byte(tree, word.end), "([`+-*/.,;)]}")) disguise(tree, flaws, word.start);
 }
 
 // `for await (let [a] of b)` is read as a store to `let[a]`.
 void check_let_name(Tree *tree, Flaws *flaws, Span name) {
-  if (is_word(tree->source, name, "let") && next_byte(tree, name.end) == '[')
+  if (is_word(tree->words, name, "let") && next_byte(tree, name.end) == '[')
     respell(tree, flaws, name, "var");
 }
 
 // The grammars know type arguments only straight before `(`, and take others for comparisons or errors.
 void check_angle_bracket(Tree *tree, Flaws *flaws, uint32_t offset, bool is_token) {
-  uint32_t end = past_type_arguments(tree->source, offset);
+  uint32_t end = past_type_arguments(tree->words, offset);
   if (end == 0) return;
-  uint32_t next = skip_trivia(tree->source, end);
-  char byte = byte_at(tree->source, next);
-  bool is_optional = byte == '?' && byte_at(tree->source, next + 1) == '.';
+  uint32_t next = skip_trivia(tree->words, end);
+  char byte = byte_at(tree->words, next);
+  bool is_optional = byte == '?' && byte_at(tree->words, next + 1) == '.';
   if (byte == '`' || is_optional || (is_token && byte == '(')) respell(tree, flaws, (Span){offset, end}, "");
 }
 
 // The scanners misjudge a comment that holds a line end, as in `a /* \n */ b`.
 void check_comment(Tree *tree, Flaws *flaws, Span comment) {
-  Text text = tree->source;
+  Text text = tree->words;
   Span before = {spaces_start(text, comment.start), comment.start};
   if (before.start == 0 || has_line_end(text, before) || !has_line_end(text, comment)) return;
   if (text.bytes[comment.start + 1] == '*') respell(tree, flaws, comment, "\n");
 }
 
 static Span trivia_at(const Tree *tree, uint32_t offset) {
-  return (Span){offset, skip_trivia(tree->source, offset)};
+  return (Span){offset, skip_trivia(tree->words, offset)};
 }
 
 // The semicolon takes the place of a space if it can, which leaves the comments.
 static void end_statement(Tree *tree, Flaws *flaws, Span gap) {
   if (gap.start == gap.end) return;
-  if (is_space(tree->source.bytes[gap.start])) gap.end = gap.start + 1;
+  if (is_space(tree->words.bytes[gap.start])) gap.end = gap.start + 1;
   respell(tree, flaws, gap, ";");
 }
 
 static void end_statement_at_line_end(Tree *tree, Flaws *flaws, uint32_t offset) {
   Span gap = trivia_at(tree, offset);
-  if (has_line_end(tree->source, gap)) end_statement(tree, flaws, gap);
+  if (has_line_end(tree->words, gap)) end_statement(tree, flaws, gap);
 }
 
 // No operator can follow `() => {}`, and no call or index can follow `a++`.
@@ -94,18 +94,18 @@ static void check_start(Tree *tree, Flaws *flaws, const Node *value, NodeKind ki
 static void check_field(Tree *tree, Flaws *flaws, const Node *field) {
   static const char *const modifiers[] = {"static", "get", "set"};
   Span key = field->first->span;
-  if (field->first->next || !is_any_word(tree->source, key, modifiers, COUNT_OF(modifiers))) return;
+  if (field->first->next || !is_any_word(tree->words, key, modifiers, COUNT_OF(modifiers))) return;
   Span gap = trivia_at(tree, key.end);
-  char next = byte_at(tree->source, gap.end);
-  bool is_static = tree->source.bytes[key.start + 1] == 't';
+  char next = byte_at(tree->words, gap.end);
+  bool is_static = tree->words.bytes[key.start + 1] == 't';
   if (is_static && field->flags & IS_STATIC) return;
   if (is_word_byte(next) || is_one_of(next, is_static ? "#['\"*{" : "#['\"")) respell(tree, flaws, gap, "");
 }
 
 // `abstract` on a line of its own is a name.
 static void check_class(Tree *tree, Flaws *flaws, const Node *node) {
-  Span word = word_at(tree->source, node->span.start);
-  if (is_word(tree->source, word, "abstract") && has_line_end(tree->source, trivia_at(tree, word.end)))
+  Span word = word_at(tree->words, node->span.start);
+  if (is_word(tree->words, word, "abstract") && has_line_end(tree->words, trivia_at(tree, word.end)))
     disguise(tree, flaws, word.start);
 }
 
@@ -129,7 +129,7 @@ static uint32_t end_before_array(Text text, Span type) {
 // No call or index follows a cast. `a as b.c.D` is read as a property of `a as b.c`. The rest of the type's
 // name becomes one word.
 static void check_cast(Tree *tree, Flaws *flaws, const Node *cast) {
-  Text text = tree->source;
+  Text text = tree->words;
   for (uint32_t dot = cast->span.end; byte_at(text, dot) == '.'; dot = word_at(text, dot + 1).end)
     disguise(tree, flaws, dot);
   uint32_t end = end_before_array(text, (Span){cast->first->span.end, cast->span.end});
@@ -140,18 +140,18 @@ static void check_cast(Tree *tree, Flaws *flaws, const Node *cast) {
 // A statement ends too early if a line ends after `let` or `export`, or before the body of a namespace.
 static void join_next_line(Tree *tree, Flaws *flaws, uint32_t offset, bool may_be_name, const char *starts) {
   Span gap = trivia_at(tree, offset);
-  char next = byte_at(tree->source, gap.end);
+  char next = byte_at(tree->words, gap.end);
   bool continues = is_one_of(next, starts) || (may_be_name && is_word_byte(next));
-  if (continues && has_line_end(tree->source, gap)) respell(tree, flaws, gap, "");
+  if (continues && has_line_end(tree->words, gap)) respell(tree, flaws, gap, "");
 }
 
 static void check_lone_word(Tree *tree, Flaws *flaws, Span word) {
-  if (is_word(tree->source, word, "let") || is_word(tree->source, word, "export"))
+  if (is_word(tree->words, word, "let") || is_word(tree->words, word, "export"))
     join_next_line(tree, flaws, word.end, true, "[{*@");
 }
 
 static void check_ambient(Tree *tree, Flaws *flaws, Span span) {
-  Text text = tree->source;
+  Text text = tree->words;
   Span word = word_at(text, span.start), next = next_word(text, word);
   bool is_namespace = is_word(text, next, "module") || is_word(text, next, "namespace");
   if (is_word(text, word, "declare") && is_namespace && !is_one_of(text.bytes[span.end - 1], "};"))
@@ -160,9 +160,9 @@ static void check_ambient(Tree *tree, Flaws *flaws, Span span) {
 
 // `using [a] = b` is a store, and `using` at the end of a line is a name.
 static void check_using(Tree *tree, Flaws *flaws, const Node *node) {
-  Span word = word_at(tree->source, node->span.start), gap = trivia_at(tree, word.end);
-  if (!is_word(tree->source, word, "using")) return;
-  if (byte_at(tree->source, gap.end) == '[' || has_line_end(tree->source, gap))
+  Span word = word_at(tree->words, node->span.start), gap = trivia_at(tree, word.end);
+  if (!is_word(tree->words, word, "using")) return;
+  if (byte_at(tree->words, gap.end) == '[' || has_line_end(tree->words, gap))
     disguise(tree, flaws, word.start);
 }
 
@@ -172,7 +172,7 @@ void check_node(Tree *tree, Flaws *flaws, const Node *node) {
   switch (node->kind) {
     case NODE_EXPRESSION_STATEMENT:
       if (node->first->kind == NODE_IDENTIFIER) check_lone_word(tree, flaws, node->first->span);
-      if (byte_at(tree->source, node->span.start) == '{') check_start(tree, flaws, node->first, NODE_OBJECT);
+      if (byte_at(tree->words, node->span.start) == '{') check_start(tree, flaws, node->first, NODE_OBJECT);
       break;
     case NODE_NAMESPACE:
       if (!node->first->next) join_next_line(tree, flaws, node->first->span.end, false, "{");
@@ -182,7 +182,7 @@ void check_node(Tree *tree, Flaws *flaws, const Node *node) {
       break;
     case NODE_RETURN:
     case NODE_YIELD:
-      end_statement_at_line_end(tree, flaws, word_at(tree->source, node->span.start).end);
+      end_statement_at_line_end(tree, flaws, word_at(tree->words, node->span.start).end);
       break;
     case NODE_BINARY:
     case NODE_SUBSCRIPT:

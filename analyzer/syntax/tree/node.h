@@ -179,6 +179,7 @@ struct Node {
 typedef struct {
   Arena *arena;
   Text source;
+  Text words; // The source with ASCII for all its spaces, for looking from one word to the next.
   const SyntaxOptions *options;
   Node *root;
   Names names;

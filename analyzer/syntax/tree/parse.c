@@ -32,7 +32,7 @@ typedef struct {
 typedef struct {
   Arena *arena;
   Text source;
-  Text words; // The source as repairs read it.
+  Text words; // As in Tree.
   const SyntaxOptions *options;
   char *spelling;
   uint32_t steps, recovery_steps, reads_left;
@@ -71,7 +71,8 @@ static bool count_step(TSParseState *state) {
 
 static Tree *tree_new(const Parse *parse) {
   Tree *tree = ARENA_NEW(parse->arena, Tree);
-  *tree = (Tree){.arena = parse->arena, .source = parse->source, .options = parse->options};
+  *tree = (Tree){
+      .arena = parse->arena, .source = parse->source, .words = parse->words, .options = parse->options};
   return tree;
 }
 
@@ -205,19 +206,31 @@ static const char *budget_reason(const Parse *parse) {
              : "too large or too ambiguous to parse";
 }
 
-// Repairs look for words, and would take a byte order mark for the start of one.
-static Text without_mark(Arena *arena, Text source) {
-  if (source.length < 3 || memcmp(source.bytes, "\xEF\xBB\xBF", 3) != 0) return source;
-  char *bytes = arena_copy(arena, source.bytes, source.length);
-  memset(bytes, ' ', 3);
-  return (Text){bytes, source.length};
+static bool is_unusual_space(uint32_t code_point) {
+  return code_point == 0xA0 || code_point == 0x1680 || (code_point >= 0x2000 && code_point <= 0x200A) ||
+         code_point == 0x202F || code_point == 0x205F || code_point == 0x3000 || code_point == 0xFEFF;
+}
+
+// The scanners and the repairs would take a no-break space or a byte order mark for part of a word.
+static Text with_plain_spaces(Arena *arena, Text source) {
+  char *bytes = NULL;
+  for (uint32_t at = 0; at < source.length;) {
+    uint32_t start = at;
+    if (!(source.bytes[at] & 0x80)) {
+      at++;
+    } else if (is_unusual_space(utf8_next(source, &at))) {
+      if (!bytes) bytes = arena_copy(arena, source.bytes, source.length);
+      memset(bytes + start, ' ', at - start);
+    }
+  }
+  return bytes ? (Text){bytes, source.length} : source;
 }
 
 Tree *tree_parse(Arena *arena, Text source, const SyntaxOptions *options) {
   Parse parse = {.arena = arena, .source = source, .options = options};
   parse.reads_left = source.length / CHUNK_SIZE * READS_PER_CHUNK + SPARE_READS;
-  parse.spelling = arena_copy(arena, source.bytes, source.length);
-  parse.words = without_mark(arena, source);
+  parse.words = with_plain_spaces(arena, source);
+  parse.spelling = arena_copy(arena, parse.words.bytes, source.length);
   respell_before_parsing(parse.words, options->dialect, parse.spelling);
   Attempt result = contain_error(&parse, attempt_with_repairs(&parse));
 

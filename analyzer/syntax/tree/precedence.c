@@ -102,12 +102,16 @@ static bool holds_looser_operator(const Node *node, uint32_t own) {
   return is_binary && node->op != OP_POWER && precedence(node->last) <= own;
 }
 
-static Node *rotate_left(Node *node) {
-  Node *top = take_last(node);
-  node_append(node, node_shift(top));
+// Moves `node` down the left edge of its right operand.
+static Node *rotate_left(Node *node, uint32_t own) {
+  Node *top = take_last(node), *holder = top;
+  for (;; holder = holder->first) {
+    holder->span.start = node->span.start;
+    if (holder->first->kind != NODE_BINARY || precedence(holder->first) > own) break;
+  }
+  node_append(node, node_shift(holder));
   node->span.end = node->last->span.end;
-  top->span.start = node->span.start;
-  node_prepend(top, node);
+  node_prepend(holder, node);
   return top;
 }
 
@@ -120,7 +124,7 @@ Node *normalise_precedence(Flaws *flaws, Node *node) {
   }
   if (node->flags & IS_PREFIX) return node;
   if (precedence(node->first) < own) return sink(flaws, node, own);
-  return holds_looser_operator(node, own) ? rotate_left(node) : join_new(node);
+  return holds_looser_operator(node, own) ? rotate_left(node, own) : join_new(node);
 }
 
 // `new new a()()` is read as `new (new a()())`. The first arguments after a `new` are its own.

@@ -278,6 +278,8 @@ static void respell_soft_keyword(const Speller *speller, Span word) {
   bool is_default_import = is_word(text, word, "type") && is_word(text, next, "from") &&
                            is_one_of(byte_at(text, skip_blanks(text, next.end)), "'\"");
   if (is_type || is_name || is_default_import) disguise(speller, word);
+  bool is_cast = is_word(text, word, "as") || is_word(text, word, "satisfies");
+  if (is_cast && follows_word(text, word.start, "let")) disguise(speller, word);
   if (is_word(text, word, "from") && is_word(text, next, "from")) disguise(speller, word);
 }
 
@@ -367,16 +369,19 @@ static void respell_decorator(const Speller *speller, uint32_t sign) {
   }
 }
 
-// The TypeScript grammars cannot turn back from taking `a < (typeof b)` for type arguments. `>` binds alike,
+// The TypeScript grammars cannot turn back from taking `a < (-1)` for type arguments. `>` binds alike,
 // and the copy finds the operator in the original.
 static void respell_less_than(const Speller *speller, uint32_t sign) {
   Text text = speller->source;
   if (byte_at(text, sign - 1) == '<') return;
   uint32_t operand = skip_trivia(text, sign + 1);
   while (is_one_of(byte_at(text, operand), "([")) operand = skip_trivia(text, operand + 1);
-  if (!is_word(text, word_at(text, operand), "typeof")) return;
-  uint32_t end = past_type_arguments(text, sign);
-  if (end == 0 || is_declared_name(text, word_at(text, skip_blanks(text, end))))
+  // Should the test for type arguments miss some, they are seldom written after a space.
+  bool is_spaced =
+      is_space(byte_at(text, sign - 1)) && is_one_of(byte_at(text, skip_trivia(text, sign + 1)), "([{-");
+  if (!is_spaced && byte_at(text, operand) != '-' && !is_word(text, word_at(text, operand), "typeof")) return;
+  uint32_t end = past_type_arguments(text, sign), next = skip_blanks(text, end);
+  if (end == 0 || is_declared_name(text, word_at(text, next)) || is_one_of(byte_at(text, next), "+-!~'\""))
     speller->spelling[sign] = '>';
 }
 
@@ -389,6 +394,9 @@ void respell_after_errors(Text source, Dialect dialect, char *spelling) {
       at = word.end;
     } else if (source.bytes[at] == '\\') {
       respell_escape(&speller, at + 1);
+      // The grammars know no escapes in a template that is a type.
+      if (dialect != DIALECT_JAVASCRIPT && is_one_of(byte_at(source, at + 1), "`\\$nrt"))
+        overwrite(&speller, at, "__");
       at += 2;
     } else {
       if (source.bytes[at] == '(') respell_parenthesised_target(&speller, at);
