@@ -28,6 +28,9 @@ bool is_made_in_bulk(const Step *step);
 // For a split or a family: a warning, a note, or LEVEL_OFF for too little evidence to mention.
 Level split_level(const Check *check, const Cause *cause);
 
+// A cause that adds fields, less the merged stores that only guessed arguments brought its objects to.
+Cause cause_without_guesses(Check *check, const Cause *cause);
+
 // Texts. They live in the findings' arena.
 
 const char *check_text(Check *check, const char *format, ...) __attribute__((format(printf, 2, 3)));

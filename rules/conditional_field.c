@@ -29,6 +29,8 @@ static void report(Check *check, const Cause *cause) {
   if (is_copy(&check->facts->steps.items[cause->step]) && !cause_toll(check->facts, cause).is_exact)
     level = LEVEL_NOTE;
 
+  Cause shown = cause_without_guesses(check, cause);
+  cause = &shown;
   Finding *finding = finding_for(check, cause, level);
   finding->message =
       check_text(check, "only some %s get %s, so different shapes reach %s", objects_phrase(check, cause),

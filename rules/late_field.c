@@ -11,6 +11,8 @@ static void report(Check *check, const Cause *cause) {
       !cause_toll(check->facts, cause).is_megamorphic)
     level = LEVEL_NOTE;
 
+  Cause shown = cause_without_guesses(check, cause);
+  cause = &shown;
   const char *keys = key_list(check, &cause->keys);
   Finding *finding = finding_for(check, cause, level);
   finding->message = check_text(check, "%s %s added to %s after construction, so different shapes reach %s",

@@ -1,16 +1,16 @@
 // Says what would cure each kind of cause.
 #include "rules/survey.h"
 
-// Packing costs each array some growing or filling, which only many reads repay.
-static const double READS_PER_STORE = 4;
-static const double READS_PER_ARRAY = 64;
-
 enum { FEW_OBJECTS = 4 }; // So few soon have all their properties.
 
 static void add_repair(Check *check, Remedy *remedy, Repair repair) {
   for (uint32_t i = 0; i < remedy->repairs.count; i++)
     if (place_equal(remedy->repairs.items[i].place, repair.place)) return;
   vec_push(check->out->arena, &remedy->repairs, repair);
+}
+
+static void blame(Check *check, Repair *repair, Place place) {
+  vec_push(check->out->arena, &repair->culprits, (Culprit){place, check->rule->id});
 }
 
 static RepairKeys one_key(Check *check, uint32_t key) {
@@ -47,8 +47,10 @@ static RepairKeys common_keys(Check *check, uint32_t step, uint32_t model) {
     const Field *other = survey_field(survey, kind_of(check, model), key);
     if (own && other && !(own->built && other->built)) continue;
     const Field *field = own ? own : other;
+    uint32_t barriers = RELIES_ON_DEFAULT | RELIES_ON_UNKNOWN | RELIES_ON_TEST;
+    if (field && !field_is_certain(check, field)) barriers |= RELIES_ON_MERGE;
     if (field &&
-        survey_reliances(survey, field->kind, key) & ~(field_is_certain(check, field) ? RELIES_ON_MERGE : 0U))
+        (survey_reliances(survey, field->kind, key) & barriers || (field->is_named && !field->is_unguessed)))
       return (RepairKeys){0};
     vec_push(
         check->out->arena, &keys,
@@ -102,6 +104,15 @@ static bool has_computed_keys(const Check *check, uint32_t step) {
   return history_find_step(check->facts, step, STEP_KEYED_STORE) != NONE;
 }
 
+static Repair reshaping(Check *check, uint32_t step, RepairKeys keys) {
+  Repair repair = {REPAIR_RESHAPE, step_creation(check->facts, step)->place, .keys = keys};
+  repair.is_observed =
+      survey_reliances(check->survey, kind_of(check, step), NONE) & (RELIES_ON_KEYS | RELIES_ON_JSON);
+  for (uint32_t id = step; id != NONE; id = check->facts->steps.items[id].parent)
+    blame(check, &repair, check->facts->steps.items[id].place);
+  return repair;
+}
+
 // Gives one form to all those literals, or to them and to what `JSON.parse` makes.
 static Remedy reshape(Check *check, const Cause *cause) {
   const Victim *worst = &cause->worst;
@@ -115,8 +126,7 @@ static Remedy reshape(Check *check, const Cause *cause) {
   RepairKeys keys = common_keys(
       check, kind_of(check, model) == kind_of(check, worst->step) ? worst->other : worst->step, model);
   for (uint32_t i = 0; keys.count > 0 && i < rivals.count; i++)
-    add_repair(check, &remedy,
-               (Repair){REPAIR_RESHAPE, step_creation(check->facts, rivals.items[i])->place, .keys = keys});
+    add_repair(check, &remedy, reshaping(check, rivals.items[i], keys));
   return remedy;
 }
 
@@ -138,14 +148,24 @@ static bool may_stay_undefined(Check *check, const Cause *cause) {
   for (uint32_t id = 0; id < check->facts->steps.count; id++) {
     const Step *step = &check->facts->steps.items[id];
     if (step->kind != STEP_DELETE || !place_equal(step->place, cause->place)) continue;
-    if (step->flags & STEP_EXPORTS || survey_reliances(survey, kind_of(check, id), step->key)) return false;
+    uint32_t reliances = survey_reliances(survey, kind_of(check, id), step->key) & ~(uint32_t)RELIES_ON_RERUN;
+    if (step->flags & STEP_EXPORTS || reliances) return false;
   }
   return true;
 }
 
 static void plan_delete(Check *check, Remedy *remedy, const Cause *cause) {
-  if (cause->key != NONE && may_stay_undefined(check, cause))
-    add_repair(check, remedy, (Repair){REPAIR_DELETE, cause->place, .keys = one_key(check, cause->key)});
+  if (cause->key == NONE || !may_stay_undefined(check, cause)) return;
+  Repair repair = {REPAIR_DELETE, cause->place, .keys = one_key(check, cause->key)};
+  blame(check, &repair, cause->place);
+  add_repair(check, remedy, repair);
+}
+
+static bool sees_first_value(Check *check, const Cause *cause, uint32_t key) {
+  const Survey *survey = survey_of(check);
+  for (uint32_t i = 0; i < cause->victims.count; i++)
+    if (survey_sees_placeholder(survey, kind_of(check, cause->victims.items[i].step), key)) return true;
+  return survey_sees_placeholder(survey, kind_of(check, cause->step), key);
 }
 
 static void plan_double(Check *check, Remedy *remedy, const Cause *cause) {
@@ -155,27 +175,12 @@ static void plan_double(Check *check, Remedy *remedy, const Cause *cause) {
       cause->kind == CAUSE_DEPRECATED_FIELD && !check->facts->field_events.items[cause->event].at_startup;
   if (first == NONE || is_guess) return;
   const FieldEvent *event = &check->facts->field_events.items[first];
-  if (event->change == FIELD_INITIALISED)
-    add_repair(check, remedy, (Repair){REPAIR_DOUBLE, event->place, .keys = one_key(check, event->key)});
-}
-
-static bool is_mostly_read(const Check *check, const Cause *cause) {
-  double reads = 0, stores = 0;
-  for (uint32_t id = 0; id < check->facts->sites.count; id++) {
-    const Site *site = &check->facts->sites.items[id];
-    for (uint32_t i = 0; site->key == NONE && i < site->sightings.count; i++) {
-      const Sighting *sighting = &site->sightings.items[i];
-      if (sighting->step == NONE || kind_of(check, sighting->step) != kind_of(check, cause->step)) continue;
-      *(site->is_store ? &stores : &reads) += (double)tally_total(&sighting->tally);
-    }
-  }
-  double arrays = (double)history_kind(&check->causes->histories, cause->step)->objects;
-  return reads >= READS_PER_STORE * stores && reads >= READS_PER_ARRAY * arrays;
-}
-
-static void plan_packing(Check *check, Remedy *remedy, const Cause *cause) {
-  if (check->facts->steps.items[cause->step].kind == STEP_PRESIZED && is_mostly_read(check, cause))
-    add_repair(check, remedy, (Repair){.kind = REPAIR_PACK, .place = cause->place});
+  if (event->change != FIELD_INITIALISED) return;
+  Repair repair = {REPAIR_DOUBLE, event->place, .keys = one_key(check, event->key),
+                   .is_observed = sees_first_value(check, cause, event->key)};
+  blame(check, &repair, cause->place);
+  blame(check, &repair, event->place);
+  add_repair(check, remedy, repair);
 }
 
 typedef void Planner(Check *check, Remedy *remedy, const Cause *cause);
@@ -200,7 +205,6 @@ Remedy remedy_for(Check *check, const Cause *cause, Level level) {
     case CAUSE_DELETE: return with_merged(check, cause, plan_delete);
     case CAUSE_BOXED_FIELD:
     case CAUSE_DEPRECATED_FIELD: return with_merged(check, cause, plan_double);
-    case CAUSE_HOLES: return with_merged(check, cause, plan_packing);
     default: return (Remedy){0};
   }
 }

@@ -35,7 +35,6 @@ typedef enum {
   REPAIR_SPREAD,      // At the `{}` of `Object.assign({}, ...)`: copy by spreading.
   REPAIR_DELETE,      // At a `delete` of the one key: store `undefined`.
   REPAIR_DOUBLE,      // At the first value of the one key: start with a double.
-  REPAIR_PACK,        // At a `new Array(n)`: leave no holes.
 } RepairKind;
 
 typedef Vec(RepairKey) RepairKeys;
@@ -44,7 +43,7 @@ typedef struct {
   RepairKind kind;
   Place place;
   RepairKeys keys;
-  bool is_listed;     // The objects' keys may be listed, so none may be added or moved.
+  bool is_observed;   // The program would see a new key, a new order or a new first value.
   bool is_suppressed; // One of the culprits is.
   Culprits culprits;
 } Repair;

@@ -6,12 +6,60 @@ enum { MAX_ADDED_TO_INSTANCE = 32, MAX_ADDED_TO_LITERAL = 12 };
 
 typedef Vec(const Field *) FieldList;
 
+// Then a key that starts as `undefined` leaves its JSON as it was, as no other can get before it.
+static bool is_last_key(const Survey *survey, const Field *field) {
+  for (uint32_t kind = survey_family(survey, field->kind); kind != NONE; kind = survey->kinds[kind].next) {
+    for (uint32_t id = survey->kinds[kind].first_field; id != NONE; id = survey->fields.items[id].next)
+      if (survey->fields.items[id].key != field->key) return false;
+  }
+  return true;
+}
+
 static bool is_wanted(const Check *check, const Field *field, bool is_instance) {
   const char *name = facts_key_text(check->facts, field->key);
-  uint32_t reliances = survey_reliances(check->survey, field->kind, field->key);
   if (!field->is_believed || name[0] == '#' || starts_with(name, "Symbol(")) return false;
-  if (reliances & ~(is_instance ? RELIES_ON_DEFAULT : 0U)) return false;
-  return !is_instance || !field_is_certain(check, field) || field->least_rank != field->most_rank;
+  uint32_t reliances = survey_reliances(check->survey, field->kind, field->key) & ~(uint32_t)RELIES_ON_DELETE;
+  if (is_instance) {
+    return !(reliances & ~(uint32_t)(RELIES_ON_DEFAULT | RELIES_ON_SETTING)) &&
+           (!field_is_certain(check, field) || field->least_rank != field->most_rank);
+  }
+  reliances &= ~(uint32_t)(RELIES_ON_RERUN | RELIES_ON_PROTOTYPE);
+  return !reliances || (reliances == RELIES_ON_JSON && is_last_key(check->survey, field));
+}
+
+// A function, or an option that the class looks for even where it was not given, may as well come from a
+// subclass's prototype; and a default there is meant to be changed.
+static bool is_hook(const Check *check, const Field *field, Filler filler) {
+  if (filler == FILLER_INHERITED)
+    return survey_reliances(check->survey, field->kind, field->key) & RELIES_ON_SETTING;
+  if (field_is_certain(check, field)) return false;
+  if (field->held & HELD_FUNCTION || !(field->held & HELD_DATA)) return true;
+  return field->held & HELD_FOREIGN && field->built > 0 && field->is_missed;
+}
+
+static void add_culprit(Check *check, Culprits *culprits, Place place, const char *rule) {
+  for (uint32_t i = 0; i < culprits->count; i++)
+    if (place_equal(culprits->items[i].place, place)) return;
+  vec_push(check->out->arena, culprits, (Culprit){place, rule});
+}
+
+// The stores that are blamed for the field. One that is not would be reported as its timing says.
+static void add_culprits(Check *check, Culprits *culprits, const Field *field) {
+  static const char *const rules[] = {[CAUSE_CONDITIONAL_FIELD] = "conditional-field",
+                                      [CAUSE_LATE_FIELD] = "late-field",
+                                      [CAUSE_ORDER] = "order-divergence"};
+  uint32_t family = survey_family(check->survey, field->kind);
+  for (uint32_t i = 0; i < check->causes->items.count; i++) {
+    const Cause *cause = &check->causes->items.items[i];
+    if (cause->key == field->key && cause->kind <= CAUSE_ORDER &&
+        survey_family(check->survey, kind_of(check, cause->step)) == family)
+      add_culprit(check, culprits, cause->place, rules[cause->kind]);
+  }
+  // A store that no path reached may run at either time.
+  if (field->objects == 0)
+    vec_push(check->out->arena, culprits, (Culprit){field->store, rules[CAUSE_CONDITIONAL_FIELD]});
+  Culprit first = {field->store, rules[field->built > 0 ? CAUSE_CONDITIONAL_FIELD : CAUSE_LATE_FIELD]};
+  vec_push(check->out->arena, culprits, first);
 }
 
 static int by_store(const void *left_item, const void *right_item) {
@@ -38,14 +86,19 @@ static FieldList wanted_fields(Check *check, uint32_t family, bool is_instance) 
 }
 
 static void add_key(Check *check, RepairKeys *keys, const Field *field, bool is_early) {
-  RepairKey key = {key_name(check, field->key), field_filler(check, field), .is_early = is_early};
-  for (RepairKey *other = keys->items; other < keys->items + keys->count; other++) {
-    if (strcmp(other->name, key.name) != 0) continue;
-    if (other->filler != key.filler) other->filler = FILLER_UNDEFINED;
-    other->is_early |= is_early;
-    return;
-  }
-  vec_push(check->out->arena, keys, key);
+  const char *name = key_name(check, field->key);
+  Filler filler = field_filler(check, field);
+  uint32_t index = 0;
+  while (index < keys->count && strcmp(keys->items[index].name, name) != 0) index++;
+  if (index == keys->count) vec_push(check->out->arena, keys, (RepairKey){name, .filler = filler});
+  RepairKey *key = &keys->items[index];
+  // What one class of the family inherits, `undefined` would hide.
+  if (key->filler != filler)
+    key->filler =
+        key->filler == FILLER_INHERITED || filler == FILLER_INHERITED ? FILLER_INHERITED : FILLER_UNDEFINED;
+  key->is_early |= is_early;
+  key->is_hook |= is_hook(check, field, filler);
+  add_culprits(check, &key->culprits, field);
 }
 
 static Repair *constructor_repair(Check *check, Remedy *remedy, Place head) {

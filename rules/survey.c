@@ -13,17 +13,6 @@ Field *survey_field(const Survey *survey, uint32_t kind, uint32_t key) {
   return id == NONE ? NULL : &survey->fields.items[id];
 }
 
-static uint32_t number_in(const Table *table, uint64_t key) {
-  uint32_t value = table_get(table, key);
-  return value == NONE ? 0 : value;
-}
-
-uint32_t survey_reliances(const Survey *survey, uint32_t kind, uint32_t key) {
-  uint32_t family = survey_family(survey, kind);
-  return number_in(&survey->reliances, table_pair(family, key)) |
-         number_in(&survey->reliances, table_pair(family, NONE));
-}
-
 // An episode can end before an object is finished, so a few explored ones may be missing.
 static bool is_nearly_all(const Check *check, uint32_t kind, uint64_t count) {
   const Kind *objects = &check->causes->histories.kinds.items[kind];
@@ -43,7 +32,9 @@ Filler field_filler(const Check *check, const Field *field) {
   bool has_relatives = survey->kinds[field->kind].base != NONE &&
                        survey->kinds[survey_family(survey, field->kind)].next != NONE;
   if (has_relatives && table_get(&survey->shared, field->key) != NONE) return FILLER_INHERITED;
-  if (field->is_missed) return FILLER_UNDEFINED;
+  if (field->is_missed ||
+      (!field_is_certain(check, field) && survey_sees_placeholder(survey, field->kind, field->key)))
+    return FILLER_UNDEFINED;
   if (!is_nearly_all(check, field->kind, field->objects))
     return field->representation == REPRESENTATION_DOUBLE && facts_is_hot(field->heat) ? FILLER_RARE_DOUBLE
                                                                                        : FILLER_UNDEFINED;
@@ -148,6 +139,7 @@ static void read_stores(Check *check, Survey *survey) {
     Field *field = survey_add_field(check, survey, kind_of(check, id), step->key, step->place);
     if (place_compare(step->place, field->store) < 0) field->store = step->place;
     field->objects += tally_total(&step->tally);
+    field->held |= step->held;
     field->heat += facts_heat(&step->tally);
     field->is_believed |= is_believable_copy(check, id);
     if (!map_is_dictionary(facts->maps, step->map))
@@ -173,7 +165,6 @@ static void read_blame(Check *check, Survey *survey) {
       survey->kinds[kind].is_blamed = true;
       Field *field = survey_field(survey, kind, cause->key);
       if (field && adds_field) field->is_blamed = true;
-      if (field && !cause->is_merged) field->leads = true;
     }
   }
 }
@@ -192,13 +183,8 @@ static void read_ranks(Check *check, Survey *survey) {
   }
 }
 
-static void read_reliances(Check *check, Survey *survey) {
+static void read_shared_keys(Check *check, Survey *survey) {
   const Facts *facts = check->facts;
-  for (uint32_t i = 0; i < facts->reliances.count; i++) {
-    const Reliance *reliance = &facts->reliances.items[i];
-    uint64_t key = table_pair(survey_family(survey, kind_of(check, reliance->creation)), reliance->key);
-    table_set(check->scratch, &survey->reliances, key, number_in(&survey->reliances, key) | reliance->kind);
-  }
   for (uint32_t i = 0; i < facts->functions.count; i++)
     table_set(check->scratch, &survey->shared,
               names_find(&facts->keys, text_of(facts->functions.items[i].name)), 0);
@@ -231,7 +217,8 @@ Survey *survey_of(Check *check) {
   read_stores(check, survey);
   read_blame(check, survey);
   read_ranks(check, survey);
-  read_reliances(check, survey);
+  read_shared_keys(check, survey);
+  survey_read_reliances(check, survey);
   survey_read_sites(check, survey);
   // What a built-in base class adds is at no site.
   for (Field *field = survey->fields.items; field < survey->fields.items + survey->fields.count; field++)

@@ -13,12 +13,13 @@ typedef struct {
   uint32_t least_rank, most_rank; // Its place among the properties that every object is built with.
   double heat;                    // Of the stores that add it.
   Representation representation;
-  bool is_believed; // It is not only the work of a wrong guess, or of code that copies anything.
-  bool is_blamed;   // Some cause concerns it.
-  bool leads;       // One of those stands alone.
-  bool is_early;    // While the object is constructed, something other than a constructor adds it.
-  bool is_named;    // A store in the source was seen to set it.
-  bool is_missed;   // A read found it missing.
+  uint32_t held;     // What those give it, as for a step.
+  bool is_believed;  // It is not only the work of a wrong guess, or of code that copies anything.
+  bool is_blamed;    // Some cause concerns it.
+  bool is_early;     // While the object is constructed, something other than a constructor adds it.
+  bool is_named;     // A store in the source was seen to set it.
+  bool is_unguessed; // It did so to an object that was no guessed argument.
+  bool is_missed;    // A read found it missing.
 } Field;
 
 typedef struct {
@@ -28,6 +29,8 @@ typedef struct {
   uint32_t base;       // For a class, the constructor that adds its first property; or NONE.
   uint32_t born;       // For a literal, the step that adds the last key that it lists; or its creation.
   bool is_copied_into; // For a family: they are built by copying properties that the code does not name.
+  bool is_copied;      // For a family: their properties are copied to other objects.
+  bool is_explored;    // For a family: calls from outside make some, so their callers may see them.
   bool is_blamed;
   const Remedy *remedy; // The family's, once it is known.
 } KindSurvey;
@@ -36,10 +39,12 @@ typedef struct {
 typedef struct Survey {
   KindSurvey *kinds;
   Vec(Field) fields;
-  Table field_ids; // By kind and key.
-  Table reliances; // By family and key, a set of RelianceKind.
-  Table shared;    // The keys that some function or some prototype's property is called.
-  Table helpers;   // The functions that add properties to objects under construction.
+  Table field_ids;   // By kind and key.
+  Table reliances;   // By family and key, a set of RelianceKind; NONE stands for all of either.
+  Table empty_reads; // The same pairs, where a read gave `null` or `undefined`.
+  Table blind_reads; // The keys of reads that no path reached, or that unknown objects did.
+  Table shared;      // The keys that some function or some prototype's property is called.
+  Table helpers;     // The functions that add properties to objects under construction.
 } Survey;
 
 static inline uint32_t kind_of(const Check *check, uint32_t step) {
@@ -54,10 +59,13 @@ Field *survey_field(const Survey *survey, uint32_t kind, uint32_t key);
 uint32_t survey_reliances(const Survey *survey, uint32_t kind, uint32_t key);
 // Whether every object of the kind gets the field while it is built.
 bool field_is_certain(const Check *check, const Field *field);
+// Whether a number in the place of a missing value could be told from it.
+bool survey_sees_placeholder(const Survey *survey, uint32_t kind, uint32_t key);
 Filler field_filler(const Check *check, const Field *field);
 
 // While the survey is made. The field is valid until the next is added.
 Field *survey_add_field(Check *check, Survey *survey, uint32_t kind, uint32_t key, Place store);
+void survey_read_reliances(Check *check, Survey *survey);
 void survey_read_sites(Check *check, Survey *survey);
 
 // Initialises the optional fields of the kind's whole family: curing one of several would gain nothing.

@@ -4,9 +4,9 @@
 // A store whose objects nearly all belong to other families was given this one by a wrong guess.
 static const double LEAST_SHARE = 0.15;
 
-// How many of the objects that reach an access are of the family, and how many of all were not guessed.
+// How many objects reach an access, and how many of them are of the family.
 typedef struct {
-  uint64_t all, kin, unguessed;
+  uint64_t all, kin;
 } Arrivals;
 
 static Arrivals arrivals_at(const Check *check, const Site *site, uint32_t family) {
@@ -15,14 +15,13 @@ static Arrivals arrivals_at(const Check *check, const Site *site, uint32_t famil
        sighting < site->sightings.items + site->sightings.count; sighting++) {
     uint64_t count = tally_total(&sighting->tally);
     arrivals.all += count;
-    arrivals.unguessed += count - sighting->supplied;
     if (sighting->step != NONE && survey_family(check->survey, kind_of(check, sighting->step)) == family)
       arrivals.kin += count;
   }
   return arrivals;
 }
 
-// A guessed argument counts only where the program itself sends nothing, and a finding rests on it.
+// A guessed argument never counts: no code may pass such an object there.
 static bool belongs_at(const Check *check, const Site *site, const Sighting *sighting) {
   const Step *step = &check->facts->steps.items[sighting->step];
   if (sighting->tally.startup > 0) return true;
@@ -34,10 +33,7 @@ static bool belongs_at(const Check *check, const Site *site, const Sighting *sig
       step_creation(check->facts, sighting->step)->root != NONE)
     return false;
   Arrivals arrivals = arrivals_at(check, site, survey_family(check->survey, kind_of(check, sighting->step)));
-  if (tally_total(&sighting->tally) > sighting->supplied)
-    return (double)arrivals.kin >= LEAST_SHARE * (double)arrivals.all;
-  const Field *field = survey_field(check->survey, kind_of(check, sighting->step), site->key);
-  return field && field->leads && arrivals.unguessed == 0;
+  return sighting->is_unguessed && (double)arrivals.kin >= LEAST_SHARE * (double)arrivals.all;
 }
 
 // `receivers` is the store itself, or if no path reached it, another access to the same variable.
@@ -46,11 +42,13 @@ static void read_store(Check *check, Survey *survey, const Site *store, const Si
   if (!is_reached && table_get(&survey->shared, store->key) != NONE) return;
   for (uint32_t i = 0; i < receivers->sightings.count; i++) {
     const Sighting *sighting = &receivers->sightings.items[i];
-    if (sighting->step == NONE || (!is_reached && sighting->supplied == tally_total(&sighting->tally)))
-      continue;
+    if (sighting->step == NONE || (!is_reached && !sighting->is_unguessed)) continue;
     uint32_t kind = kind_of(check, sighting->step);
     Field *field = survey_field(survey, kind, store->key);
-    if (field && is_reached) field->is_named = true;
+    if (field && is_reached) {
+      field->is_named = true;
+      field->is_unguessed |= sighting->is_unguessed;
+    }
     if (field ? field->is_believed
               : is_reached || history_find_key(check->facts, sighting->step, store->key) != NONE)
       continue;
@@ -81,4 +79,33 @@ void survey_read_sites(Check *check, Survey *survey) {
     bool borrows = tally_total(&site->tally) == 0 && site->variable != NONE;
     read_store(check, survey, site, borrows ? &sites[table_get(&busiest, site->variable)] : site);
   }
+}
+
+static bool is_only_guessed(const Check *check, const Cause *cause) {
+  const Field *field = survey_field(check->survey, kind_of(check, cause->step), cause->key);
+  return field && field->is_named && !field->is_unguessed && !field->is_believed;
+}
+
+Cause cause_without_guesses(Check *check, const Cause *cause) {
+  survey_of(check);
+  Cause shown = *cause;
+  shown.merged = shown.keys = (IdVec){0};
+  Table wanted = {0};
+  table_set(check->scratch, &wanted, cause->key, 0);
+  for (uint32_t i = 0; i < cause->merged.count; i++) {
+    const Cause *other = &check->causes->items.items[cause->merged.items[i]];
+    if (is_only_guessed(check, other)) continue;
+    vec_push(check->scratch, &shown.merged, cause->merged.items[i]);
+    for (uint32_t j = 0; j < other->keys.count; j++)
+      table_set(check->scratch, &wanted, other->keys.items[j], 0);
+  }
+  Table dropped = {0};
+  for (uint32_t i = 0; i < cause->merged.count; i++) {
+    uint32_t key = check->causes->items.items[cause->merged.items[i]].key;
+    if (table_get(&wanted, key) == NONE) table_set(check->scratch, &dropped, key, 0);
+  }
+  for (uint32_t i = 0; i < cause->keys.count; i++)
+    if (table_get(&dropped, cause->keys.items[i]) == NONE)
+      vec_push(check->scratch, &shown.keys, cause->keys.items[i]);
+  return shown;
 }

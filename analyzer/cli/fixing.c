@@ -35,7 +35,7 @@ static bool is_unchanged(Arena *arena, const RevisedFile *file) {
          text_equal(now, file->original);
 }
 
-const char *fixing_write(Arena *arena, const RevisedFile *file) {
+static const char *replace_by_draft(Arena *arena, const RevisedFile *file) {
   static const char changed[] = "it has changed since it was analysed";
   const char *name = arena_format(arena, ".shapelint-%u.tmp", platform_process_id());
   const char *draft = path_join(arena, path_parent(arena, file->real_path), name);
@@ -48,6 +48,14 @@ const char *fixing_write(Arena *arena, const RevisedFile *file) {
   if (may_replace && !error) return NULL;
   remove(draft);
   return error ? disk_error_text(error) : changed;
+}
+
+// An interrupt waits until the draft is in place or gone.
+const char *fixing_write(Arena *arena, const RevisedFile *file) {
+  platform_hold_signals(true);
+  const char *reason = replace_by_draft(arena, file);
+  platform_hold_signals(false);
+  return reason;
 }
 
 // A terminal must not obey escape sequences in the code. Anything else gets the exact bytes, to apply.

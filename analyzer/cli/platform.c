@@ -79,6 +79,9 @@ uint32_t platform_terminal_width(FILE *stream) {
   return (uint32_t)(console.srWindow.Right - console.srWindow.Left + 1);
 }
 
+// A console cannot put off Ctrl+C, only ignore it.
+void platform_hold_signals(bool holds) { SetConsoleCtrlHandler(NULL, holds); }
+
 void platform_sleep(uint32_t milliseconds) { Sleep(milliseconds); }
 
 int platform_make_folder(const char *path) { return mkdir(path) == 0 ? 0 : errno; }
@@ -121,6 +124,7 @@ int platform_capture(const char *const *words, Buffer *output, bool *succeeded) 
 }
 
 #else
+#include <signal.h>
 #include <spawn.h>
 #include <sys/ioctl.h>
 #include <sys/wait.h>
@@ -143,6 +147,14 @@ bool platform_is_terminal(FILE *stream) { return isatty(fileno(stream)); }
 uint32_t platform_terminal_width(FILE *stream) {
   struct winsize size;
   return ioctl(fileno(stream), TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
+}
+
+void platform_hold_signals(bool holds) {
+  static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU, SIGXFSZ};
+  sigset_t set;
+  sigemptyset(&set);
+  for (size_t i = 0; i < COUNT_OF(signals); i++) sigaddset(&set, signals[i]);
+  pthread_sigmask(holds ? SIG_BLOCK : SIG_UNBLOCK, &set, NULL);
 }
 
 void platform_sleep(uint32_t milliseconds) {

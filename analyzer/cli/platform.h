@@ -19,6 +19,9 @@ int platform_replace(const char *from, const char *to);
 // Where files have no mode, or it cannot be set, nothing happens.
 void platform_copy_mode(const char *from, const char *to);
 
+// While they are held, signals such as an interrupt wait. For a thread that runs alone.
+void platform_hold_signals(bool holds);
+
 // Creates a file that holds `text` and is on the disk, with the permissions and, if that is allowed, the
 // owner of `model`. EACCES if `model` is read-only, and EMLINK if it has other names, which replacing it
 // would part from it.

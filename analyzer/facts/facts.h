@@ -64,6 +64,13 @@ enum {
   STEP_SHADOWS = 1 << 9,  // The new property hides an inherited one.
 };
 
+// What a new property was given.
+enum {
+  HELD_FUNCTION = 1 << 0,
+  HELD_FOREIGN = 1 << 1, // A value from outside, which may be a function.
+  HELD_DATA = 1 << 2,
+};
+
 // One step in the life of an object: its creation, or a change of its map. Steps form a tree, in which
 // objects with the same history share a path. Two histories can end in one map; one history never ends in
 // two.
@@ -81,6 +88,7 @@ typedef struct {
   uint32_t function; // The one around `place`, or NONE.
   uint32_t root;     // For STEP_CONSTRUCT and STEP_OBJECT_CREATE, in Facts.roots; else NONE.
   Tally tally;       // The objects that took it.
+  uint32_t held;     // A set of HELD_ bits.
 } Step;
 
 // A constructor's or a prototype's own root map.
@@ -103,6 +111,8 @@ typedef struct {
   uint32_t supplied; // Times that the object was one that the synthetic client had chosen.
   bool is_doubtful;  // Some of the objects may really have another map, as when an unknown was spread into
                      // them.
+  bool is_unguessed; // Some of the objects had been no argument of the client's.
+  bool was_nullish;  // The value read or stored was `null` or `undefined`.
   uint32_t absent;   // Times that the object had no such property of its own.
 } Sighting;
 
@@ -188,13 +198,25 @@ typedef enum {
   RELIES_ON_UNKNOWN = 1 << 1, // It may: a prototype is unknown, or was not yet complete.
   RELIES_ON_TEST = 1 << 2,    // `in` or `hasOwn` found it missing.
   RELIES_ON_MERGE = 1 << 3,   // The object was copied over another that has it.
+  RELIES_ON_KEYS = 1 << 4,    // Its keys were listed, or it went to unseen code that may list them.
+  RELIES_ON_JSON = 1 << 5,    // `JSON.stringify` wrote it, which shows all but keys that hold `undefined`.
+  RELIES_ON_RERUN = 1 << 6,   // A constructor function was called on it when it had properties.
+  RELIES_ON_SETTING = 1 << 7, // With RELIES_ON_DEFAULT: what it inherits is no function.
+  // These hold for a key, on any object.
+  RELIES_ON_PROTOTYPE = 1 << 8, // A prototype's property of that name changed while it may have had heirs.
+  RELIES_ON_DELETE = 1 << 9,    // It was deleted from an object that is not the program's own.
 } RelianceKind;
 
 typedef struct {
-  uint32_t creation; // A step.
+  uint32_t creation; // A step; NONE for all.
   uint32_t key;      // NONE for all.
   RelianceKind kind;
 } Reliance;
+
+// The properties of objects were copied to others. Both are creation steps.
+typedef struct {
+  uint32_t from, to;
+} Copy;
 
 typedef struct {
   const char *name;
@@ -214,6 +236,7 @@ typedef struct {
   Vec(FieldEvent) field_events;
   Vec(PrototypeEvent) prototype_events;
   Vec(Reliance) reliances;
+  Vec(Copy) copies;
   Vec(const char *)
       root_names;         // By MapId.index, for each map that a step has: "literal", "Array", a class's name.
   Vec(LimitCount) limits; // How often each budget ran out.

@@ -57,12 +57,20 @@ uint32_t record_step(Recorder *recorder, uint32_t parent, StepKind kind, uint32_
 
 void record_reliance(Recorder *recorder, uint32_t step, uint32_t key, RelianceKind kind) {
   Facts *facts = recorder->facts;
-  if (step == NONE) return;
-  uint32_t creation = facts->steps.items[step].creation;
+  uint32_t creation = step == NONE ? NONE : facts->steps.items[step].creation;
   uint32_t *slot = table_slot(&facts->arena, &recorder->reliances, hash_mix(table_pair(creation, key), kind));
   if (*slot != NONE) return;
   *slot = facts->reliances.count;
   vec_push(&facts->arena, &facts->reliances, (Reliance){creation, key, kind});
+}
+
+void record_copy(Recorder *recorder, uint32_t from, uint32_t to) {
+  Facts *facts = recorder->facts;
+  Copy copy = {facts->steps.items[from].creation, facts->steps.items[to].creation};
+  uint32_t *slot = table_slot(&facts->arena, &recorder->copies, table_pair(copy.from, copy.to));
+  if (*slot != NONE) return;
+  *slot = facts->copies.count;
+  vec_push(&facts->arena, &facts->copies, copy);
 }
 
 void record_constant(Recorder *recorder, uint32_t step, uint32_t constant) {
@@ -181,6 +189,8 @@ static void count_access(Recorder *recorder, const Access *access) {
   if (!sighting) return;
   sighting->supplied += (access->marks & ACCESS_SUPPLIED) != 0;
   sighting->is_doubtful |= (access->marks & ACCESS_DOUBTFUL) != 0;
+  sighting->is_unguessed |= !(access->marks & (ACCESS_SUPPLIED | ACCESS_GUESSED));
+  sighting->was_nullish |= (access->marks & ACCESS_NULLISH) != 0;
   sighting->absent += (access->marks & ACCESS_ABSENT) != 0;
   sighting->smis += (access->marks & ACCESS_SMI) != 0;
   sighting->doubles += (access->marks & ACCESS_DOUBLE) != 0;

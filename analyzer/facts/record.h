@@ -40,6 +40,8 @@ enum {
   ACCESS_ABSENT = 1 << 2,
   ACCESS_SMI = 1 << 3,
   ACCESS_DOUBLE = 1 << 4,
+  ACCESS_NULLISH = 1 << 5,
+  ACCESS_GUESSED = 1 << 6,
 };
 
 // One execution of a site, with the recorder's state at the time.
@@ -61,7 +63,8 @@ typedef struct {
   SiteCache *site_caches;
   Locate *locate;
   const void *context;
-  Table steps, prototype_events, reliances;
+  Table steps, prototype_events, reliances, copies;
+  Table departures; // By instruction and step, how often such an object has gone to unseen code there.
 
   // Kept up to date by the interpreter.
   uint32_t instruction; // The one that is running, numbered across the program; or NONE.
@@ -120,8 +123,10 @@ static inline void record_access(Recorder *recorder, uint32_t site, uint32_t ste
 void record_finish(Recorder *recorder);
 void record_field_event(Recorder *recorder, FieldEvent event);
 void record_prototype_event(Recorder *recorder, uint32_t key, uint32_t site, bool is_replacement);
-// `step` is the last of the object's history.
+// `step` is the last of the object's history, or NONE for any object.
 void record_reliance(Recorder *recorder, uint32_t step, uint32_t key, RelianceKind kind);
+// `from` and `to` are the last steps of the two objects.
+void record_copy(Recorder *recorder, uint32_t from, uint32_t to);
 // Names the root of `map`, and of the maps that follow from it.
 void record_root_name(Recorder *recorder, MapId map, const char *name);
 // `name` must be a constant.

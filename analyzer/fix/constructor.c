@@ -93,9 +93,32 @@ static bool always_stores(const Draft *draft, const Node *function, const char *
   return false;
 }
 
-static bool suits(const Draft *draft, const Node *definition, const RepairKey *key) {
+// Whether other code may get hold of the class, and extend it: its name is used for more than to construct,
+// to test or to reach a member.
+static bool is_handed_out(const Draft *draft, const Node *definition) {
+  const Node *name = definition->first, *statement = definition;
+  if (!(definition->flags & IS_DECLARATION)) {
+    if (definition->parent->kind != NODE_DECLARATOR) return true;
+    name = definition->parent->first;
+    statement = definition->parent->parent;
+  }
+  if (name->kind != NODE_IDENTIFIER || statement->parent->kind == NODE_EXPORT) return true;
+  if (statement->parent->kind == NODE_PROGRAM && draft->mentions->files[draft->file].is_script) return true;
+  EACH_NODE(node, draft->tree->root) {
+    if (node == name || node->kind != NODE_IDENTIFIER || node->name != name->name) continue;
+    const Node *use = node->parent;
+    bool is_head =
+        use->first == node && (use->kind == NODE_NEW || use->kind == NODE_CALL || use->kind == NODE_MEMBER);
+    if (!is_head && use->kind != NODE_BINARY && use != definition) return true;
+  }
+  return false;
+}
+
+static bool suits(Draft *draft, const Node *definition, const RepairKey *key) {
   // A subclass's accessor would run, or without a setter make the store throw.
-  if (!may_fill(draft, key->name) || draft_mentions(draft, MENTION_ACCESSOR, key->name)) return false;
+  if (!may_fill(draft, key) || may_intercept(draft, key->name)) return false;
+  if (key->is_hook && is_handed_out(draft, definition)) return false;
+  if (!draft->is_typescript && !typed_filler(draft, key, typing_of_stores(draft, key->name))) return false;
   const Node *function = definition->kind == NODE_CLASS
                              ? node_find(definition, NODE_CLASS_BODY)->first->first->next
                              : definition;
@@ -105,7 +128,8 @@ static bool suits(const Draft *draft, const Node *definition, const RepairKey *k
   if (key->is_early && runs_code_first(definition)) return false;
   if (key->filler != FILLER_INHERITED && declares_method(draft, body, key->name)) return false;
   if (!draft->is_typescript) return !field;
-  if (!field || field->first != field->last || field->flags & IS_ABSTRACT || key->filler == FILLER_INHERITED)
+  if (!field || field->first != field->last || field->flags & IS_ABSTRACT ||
+      key->filler == FILLER_INHERITED || !typed_filler(draft, key, typing_of_field(draft, field)))
     return false;
   // In a subclass, `declare` only narrows a property of the base.
   return !(field->flags & IS_AMBIENT && node_find(definition, NODE_HERITAGE));
@@ -124,6 +148,10 @@ static void initialise_declarations(Draft *draft, const Node *body, const Repair
   }
 }
 
+static const char *first_value(Draft *draft, const RepairKey *key) {
+  return typed_filler(draft, key, typing_of_stores(draft, key->name));
+}
+
 static void add_fields(Draft *draft, const Node *body, const RepairKeys *keys) {
   const Node *anchor = NULL;
   EACH_CHILD(member, body) {
@@ -132,7 +160,7 @@ static void add_fields(Draft *draft, const Node *body, const RepairKeys *keys) {
   Lines lines = {0};
   for (const RepairKey *key = keys->items; key < keys->items + keys->count; key++)
     vec_push(draft->arena, &lines,
-             draft_format(draft, "%s = %s", key_source(draft, key->name), filler_source(draft, key)));
+             draft_format(draft, "%s = %s", key_source(draft, key->name), first_value(draft, key)));
   insert_statements(draft, body, anchor, &lines);
 }
 
@@ -143,7 +171,7 @@ static bool add_stores(Draft *draft, const Node *function, const RepairKeys *key
   Lines lines = {0};
   for (const RepairKey *key = keys->items; key < keys->items + keys->count; key++)
     vec_push(draft->arena, &lines,
-             draft_format(draft, "this%s = %s", member_source(draft, key->name), filler_source(draft, key)));
+             draft_format(draft, "this%s = %s", member_source(draft, key->name), first_value(draft, key)));
   insert_statements(draft, function->last, anchor, &lines);
   return true;
 }

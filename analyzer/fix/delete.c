@@ -25,7 +25,7 @@ bool draft_delete(Draft *draft, const Repair *repair) {
   const Node *member = removal->first;
   bool is_named =
       member->kind == NODE_MEMBER || (member->kind == NODE_SUBSCRIPT && member->last->kind == NODE_STRING);
-  if (!is_named || is_optional_chain(member) || !may_fill(draft, key->name) ||
+  if (!is_named || is_optional_chain(member) || !may_fill(draft, key) || may_intercept(draft, key->name) ||
       may_be_environment(draft, member->first))
     return false;
 
@@ -36,6 +36,7 @@ bool draft_delete(Draft *draft, const Repair *repair) {
   if (!is_word_byte(first) && !(first == '(' && is_one_of(before, ";{"))) return false;
   draft_replace(draft, (Span){removal->span.start, operand}, "");
   const char *filler = typed_filler(draft, key, typing_of_member(draft, member->first, key->name));
+  if (!filler) return false;
   draft_insert(draft, removal->span.end, draft_format(draft, " = %s", filler));
   draft->outcome.title = draft_format(draft, "set `%s` to `undefined` instead of deleting it", key->name);
   draft_risk(draft, "the key stays on the object");

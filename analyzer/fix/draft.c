@@ -51,18 +51,25 @@ const char *member_source(Draft *draft, const char *name) {
   return draft_format(draft, is_identifier(name) ? ".%s" : "[%s]", key_source(draft, name));
 }
 
-bool may_fill(const Draft *draft, const char *name) {
+bool may_intercept(const Draft *draft, const char *name) {
+  return draft_mentions(draft, MENTION_ACCESSOR, name) || draft_mentions(draft, MENTION_DEFINITION, name);
+}
+
+bool may_fill(const Draft *draft, const RepairKey *key) {
+  const char *name = key->name;
   static const char *const inherited[] = {
       "__proto__",      "constructor", "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable",
       "toLocaleString", "toString",    "valueOf"};
   for (size_t i = 0; i < COUNT_OF(inherited); i++)
     if (strcmp(name, inherited[i]) == 0) return false;
-  return !starts_with(name, "Symbol(") && !draft_mentions(draft, MENTION_PRESENCE, name);
+  return !key->is_suppressed && !starts_with(name, "Symbol(") &&
+         !draft_mentions(draft, MENTION_PRESENCE, name);
 }
 
 const char *filler_source(Draft *draft, const RepairKey *key) {
   if (key->filler == FILLER_INHERITED) return draft_format(draft, "this%s", member_source(draft, key->name));
-  if (key->filler == FILLER_UNDEFINED || draft_mentions(draft, MENTION_NULLISH, key->name))
+  if (key->filler == FILLER_UNDEFINED || draft->hides_nan ||
+      draft_mentions(draft, MENTION_NULLISH, key->name))
     return "undefined";
   if (key->filler == FILLER_RARE_DOUBLE && draft_mentions(draft, MENTION_JSON, "")) return "undefined";
   return key->filler == FILLER_INTEGER ? "0" : "NaN";
@@ -85,6 +92,13 @@ static const char *indent_inside(Draft *draft, const Node *block) {
                       draft->indent_unit);
 }
 
+bool may_run_on(const Draft *draft, uint32_t at) {
+  at = skip_trivia(draft->text, at);
+  Text word = text_between(draft->text, at, skip_word(draft->text, at));
+  return is_one_of(byte_at(draft->text, at), "([`+-*/<") || text_is(word, "in") ||
+         text_is(word, "instanceof");
+}
+
 uint32_t statement_end(const Draft *draft, const Node *statement) {
   uint32_t end = statement->span.end;
   return ends_at(draft->text, end, ";") && starts_line(draft->text, end - 1)
@@ -98,8 +112,7 @@ void insert_statements(Draft *draft, const Node *block, const Node *anchor, cons
   if (anchor && is_at(text, skip_blanks(text, at), ";")) at = skip_blanks(text, at) + 1; // A field's.
   bool is_empty = !anchor && skip_blanks(text, at) + 1 == block->span.end;
   bool has_own_lines = is_empty || ends_line(text, at);
-  bool may_run_on = is_one_of(byte_at(text, skip_trivia(text, at)), "([`+-*/<");
-  const char *end = has_own_lines && !may_run_on && omits_semicolons(draft) ? "" : ";";
+  const char *end = has_own_lines && !may_run_on(draft, at) && omits_semicolons(draft) ? "" : ";";
   const char *gap =
       has_own_lines ? draft_format(draft, "%s%s", draft->newline, indent_inside(draft, block)) : " ";
 

@@ -13,15 +13,17 @@ typedef struct {
   Scopes scopes;
   const char *newline;
   const char *indent_unit;
-  bool is_typescript, has_exact_optionals;
+  bool is_typescript;
+  TypeChecks checks;
   bool is_module; // Else another script may see its outermost variables.
   bool has_eval;
+  bool hides_nan; // Somewhere in it, `NaN` may name something else.
   Outcome outcome;
 } Draft;
 
 // Each gives false if it cannot make the repair, and then its outcome is void.
 typedef bool Drafter(Draft *draft, const Repair *repair);
-Drafter draft_constructor, draft_literal, draft_spread, draft_delete, draft_double, draft_packing;
+Drafter draft_constructor, draft_literal, draft_spread, draft_delete, draft_double;
 
 // draft.c
 
@@ -38,9 +40,13 @@ const char *key_source(Draft *draft, const char *name);
 // `.k`, `["a-b"]`
 const char *member_source(Draft *draft, const char *name);
 // Whether the property may be present with no value.
-bool may_fill(const Draft *draft, const char *name);
+bool may_fill(const Draft *draft, const RepairKey *key);
+// Whether the source gives some object a getter, a setter or attributes under that name.
+bool may_intercept(const Draft *draft, const char *name);
 const char *filler_source(Draft *draft, const RepairKey *key);
 
+// Whether the code at `at` would continue an expression that ended just before it.
+bool may_run_on(const Draft *draft, uint32_t at);
 // Leaves out a semicolon that opens a later line, as in `;[a] = b`.
 uint32_t statement_end(const Draft *draft, const Node *statement);
 // Inserts statements or class fields, given without semicolons, after `anchor`, or first if that is NULL.
@@ -94,7 +100,7 @@ bool is_exposed(const Draft *draft, const Node *identifier);
 
 // typing.c
 
-// How TypeScript's type of an object takes a property.
+// How the declared type of an object, in TypeScript or JSDoc, takes a property.
 typedef enum {
   FIT_UNKNOWN,  // It may be an error to name it.
   FIT_ANY,      // Anything goes: JavaScript, or `any`.
@@ -112,9 +118,9 @@ Typing typing_of_literal(const Draft *draft, const Node *literal, const char *na
 Typing typing_of_field(const Draft *draft, const Node *field);
 // That of `receiver.name`.
 Typing typing_of_member(const Draft *draft, const Node *receiver, const char *name);
-// The filler, spelt so that the type takes it.
+// That of `this.name` in JavaScript, by the JSDoc on the stores to it.
+Typing typing_of_stores(const Draft *draft, const char *name);
+// The filler, spelt so that the type takes it; NULL if there is no such spelling.
 const char *typed_filler(Draft *draft, const RepairKey *key, Typing typing);
-// The annotation of a declarator or a field, without its colon; empty if it has none.
-Text annotation_after(const Draft *draft, const Node *name, uint32_t end);
 // Gives a class field that has none an initialiser.
 void initialise_field(Draft *draft, const Node *field, const char *value);

@@ -85,6 +85,8 @@ bool is_exposed(const Draft *draft, const Node *identifier) {
   const Node *function = function_around(identifier);
   if (!binding || binding->is_captured || identifier->flags & IS_DYNAMIC || draft->has_eval) return true;
   if (binding->kind != BINDING_LEXICAL && binding->kind != BINDING_VAR) return true;
+  // A `var` with a parameter's name is one of the `arguments`.
+  if (binding->kind == BINDING_VAR && binding->function && binding->function->arguments) return true;
   if (function->kind == NODE_PROGRAM && is_shared(draft, identifier)) return true;
   bool is_declared_here = identifier->parent->kind == NODE_DECLARATOR && binding->kind == BINDING_LEXICAL;
   for (const Node *node = identifier; node != function && !is_declared_here; node = node->parent) {

@@ -2,12 +2,19 @@
 
 enum { WIDEST_LINE = 100 };
 
+static bool precedes_blank_line(Text text, uint32_t at, uint32_t end) {
+  if (!is_one_of(text.bytes[at], "\r\n") || is_at(text, at, "\r\n")) return false;
+  uint32_t next = skip_blanks(text, at + 1);
+  return next < end && is_one_of(text.bytes[next], "\r\n");
+}
+
 // Shares out the comments between two entries, where there is nothing else but spaces and a comma.
 static void read_gap(Draft *draft, uint32_t at, uint32_t end, Lines *beside, Lines *above) {
   bool has_own_lines = spans_lines(text_between(draft->text, at, end));
   bool is_beside = has_own_lines || beside == above;
   for (uint32_t start = at; at < end; at++) {
     uint32_t past = skip_comment(draft->text, at);
+    if (precedes_blank_line(draft->text, at, end)) vec_push(draft->arena, above, "");
     if (past == at) continue;
     bool precedes_comma =
         is_at(draft->text, skip_trivia(draft->text, at), ",") || is_at(draft->text, end, "}");
@@ -81,10 +88,21 @@ bool entries_absorb(Draft *draft, Entries *entries, const Holder *holder, const 
   return true;
 }
 
-static bool has_comments(const Entries *entries) {
-  for (uint32_t i = 0; i < entries->items.count; i++)
-    if (entries->items.items[i].above.count || entries->items.items[i].beside.count) return true;
-  return entries->opening.count || entries->closing.count;
+static uint32_t leading_blanks(const Lines *lines) {
+  uint32_t count = 0;
+  while (count < lines->count && !*lines->items[count]) count++;
+  return count;
+}
+
+static bool holds_more(const Lines *lines, bool counts_blanks) {
+  return lines->count > (counts_blanks ? 0 : leading_blanks(lines));
+}
+
+static bool has_comments(const Entries *entries, bool counts_blanks) {
+  for (const Entry *entry = entries->items.items; entry < entries->items.items + entries->items.count;
+       entry++)
+    if (holds_more(&entry->above, counts_blanks) || entry->beside.count) return true;
+  return entries->opening.count || holds_more(&entries->closing, counts_blanks);
 }
 
 static bool has_final_comma(const Draft *draft, const Node *literal) {
@@ -102,8 +120,18 @@ static const char *inner_indent(Draft *draft, const Node *literal) {
                       draft->indent_unit);
 }
 
-static void add_each(Buffer *text, const char *gap, const Lines *comments) {
-  for (uint32_t i = 0; i < comments->count; i++) buffer_format(text, "%s%s", gap, comments->items[i]);
+static void add_lines(const Draft *draft, Buffer *text, const char *gap, const Lines *lines, uint32_t first) {
+  for (uint32_t i = first; i < lines->count; i++)
+    buffer_format(text, "%s%s", *lines->items[i] ? gap : draft->newline, lines->items[i]);
+}
+
+// Blank lines divide the literal, so they stay where they are when the entries move.
+static void add_blank_lines(const Draft *draft, Buffer *text, const Entries *entries, uint32_t turn) {
+  for (const Entry *entry = entries->items.items; entry < entries->items.items + entries->items.count;
+       entry++) {
+    for (uint32_t i = 0; entry->turn == turn && i < leading_blanks(&entry->above); i++)
+      buffer_add_string(text, draft->newline);
+  }
 }
 
 static const char *on_many_lines(Draft *draft, const Entries *entries) {
@@ -115,14 +143,15 @@ static const char *on_many_lines(Draft *draft, const Entries *entries) {
   // Nothing can follow a comment that runs to the end of its line.
   for (uint32_t i = 0; i < entries->opening.count; i++)
     buffer_format(&text, "%s%s", i ? gap : " ", entries->opening.items[i]);
-  for (uint32_t i = 0; i < entries->items.count; i++) {
+  for (uint32_t i = 0, turn = 0; i < entries->items.count; i++) {
     const Entry *entry = &entries->items.items[i];
-    add_each(&text, gap, &entry->above);
+    if (entry->node) add_blank_lines(draft, &text, entries, turn++);
+    add_lines(draft, &text, gap, &entry->above, leading_blanks(&entry->above));
     buffer_format(&text, "%s%s%s", gap, entry->text,
                   i + 1 < entries->items.count || ends_with_comma ? "," : "");
-    add_each(&text, " ", &entry->beside);
+    add_lines(draft, &text, " ", &entry->beside, 0);
   }
-  add_each(&text, gap, &entries->closing);
+  add_lines(draft, &text, gap, &entries->closing, 0);
   buffer_format(&text, "%s%s}", draft->newline,
                 draft_copy(draft, indent_at(draft->text, literal->span.start)));
   return buffer_string(&text);
@@ -139,7 +168,7 @@ static const char *on_one_line(Draft *draft, const Entries *entries) {
   Text indent = indent_at(draft->text, literal->span.start);
   size_t width = (size_t)(draft->text.bytes + literal->span.start - indent.bytes) + strlen(line);
   bool fits = width < WIDEST_LINE && !spans_lines(text_of(line)) && !has_own_lines(draft, literal);
-  return fits && !has_comments(entries) ? line : NULL;
+  return fits && !has_comments(entries, true) ? line : NULL;
 }
 
 static void rewrite(Draft *draft, const Entries *entries) {
@@ -147,9 +176,8 @@ static void rewrite(Draft *draft, const Entries *entries) {
   draft_replace(draft, entries->literal->span, line ? line : on_many_lines(draft, entries));
   if (!entries->statement) return;
   uint32_t end = entries->statement->span.end;
-  bool may_run_on = !ends_line(draft->text, entries->end) ||
-                    is_one_of(byte_at(draft->text, skip_trivia(draft->text, entries->end)), "([`+-*/<");
-  bool needs_semicolon = may_run_on && !ends_at(draft->text, end, ";") &&
+  bool is_followed = !ends_line(draft->text, entries->end) || may_run_on(draft, entries->end);
+  bool needs_semicolon = is_followed && !ends_at(draft->text, end, ";") &&
                          !is_at(draft->text, skip_trivia(draft->text, entries->end), "}");
   draft_replace(draft, (Span){end, entries->end}, needs_semicolon ? ";" : "");
 }
@@ -181,7 +209,7 @@ void entries_write(Draft *draft, const Entries *entries) {
 
   if (is_insertion) {
     insert_after(draft, items[first_new - 1].node, &items[first_new], added);
-  } else if (added == 0 && !has_comments(entries)) {
+  } else if (added == 0 && !has_comments(entries, false)) {
     const Entry *entry = items;
     EACH_CHILD(slot, entries->literal) {
       if (entry->node != slot) draft_replace(draft, slot->span, entry->text);

@@ -8,7 +8,7 @@ typedef struct {
   const Node *node;  // The entry, or the statement that it was; NULL if it is new.
   const Node *value; // NULL if it is new.
   uint32_t turn;     // When it used to be evaluated.
-  Lines above;       // The comments before it,
+  Lines above;       // The comments before it, with "" for each blank line,
   Lines beside;      // and those after it on its line.
 } Entry;
 

@@ -12,7 +12,7 @@ static uint32_t index_of(const Entries *entries, const char *name) {
 
 static bool is_wanted(const Repair *repair, const char *name) {
   for (uint32_t i = 0; i < repair->keys.count; i++)
-    if (strcmp(repair->keys.items[i].name, name) == 0) return true;
+    if (strcmp(repair->keys.items[i].name, name) == 0) return !repair->keys.items[i].is_suppressed;
   return false;
 }
 
@@ -67,18 +67,18 @@ static void absorb_stores(Draft *draft, Entries *entries, const Repair *repair) 
   Holder holder = holder_of(entries->literal);
   const Node *target = holder.target;
   if (!target || target->kind != NODE_IDENTIFIER || !target->binding || target->flags & IS_DYNAMIC) return;
-  // Assigning to a constant throws before the values are evaluated.
-  if (target->parent->kind == NODE_ASSIGN && target->binding->kind == BINDING_IMPORT) return;
+  // An assignment to an import, or to a function's own name, does not take.
+  if (target->binding->kind > BINDING_PARAMETER) return;
   for (const Node *next = holder.next; may_absorb(draft, entries, repair, target, named_store(next));
        next = next->next)
     if (!entries_absorb(draft, entries, &holder, next)) return;
 }
 
 static bool make_filler(Draft *draft, const Node *literal, const RepairKey *key, Entry *entry) {
-  Typing typing = typing_of_literal(draft, literal, key->name);
-  if (!typing.fit || key->filler == FILLER_INHERITED || !may_fill(draft, key->name)) return false;
+  const char *filler = typed_filler(draft, key, typing_of_literal(draft, literal, key->name));
+  if (!filler || key->filler == FILLER_INHERITED || !may_fill(draft, key)) return false;
   *entry = (Entry){.name = key->name, .turn = NONE};
-  entry->text = draft_format(draft, "%s: %s", key_source(draft, key->name), typed_filler(draft, key, typing));
+  entry->text = draft_format(draft, "%s: %s", key_source(draft, key->name), filler);
   return true;
 }
 
@@ -97,7 +97,7 @@ static bool arrange(Draft *draft, Entries *entries, const Repair *repair) {
       vec_push(draft->arena, &entries->items, entry);
     } else if (index != NONE && (repair->kind == REPAIR_RESHAPE || index >= old.written)) {
       vec_push(draft->arena, &entries->items, old.items.items[index]);
-    } else if (index == NONE && (repair->kind == REPAIR_RESHAPE || may_fill(draft, key->name))) {
+    } else if (index == NONE && (repair->kind == REPAIR_RESHAPE || may_fill(draft, key))) {
       return false;
     }
   }
@@ -170,16 +170,19 @@ bool draft_literal(Draft *draft, const Repair *repair) {
       !plan(draft, literal, repair, false, &entries, &difference))
     return false;
   if (!entries.statement && !difference.is_moved && !difference.is_filled) return true;
+  if (repair->is_observed && (difference.is_moved || difference.is_filled)) return false;
 
-  for (uint32_t i = 0; i < entries.items.count; i++)
-    if (entries.items.items[i].turn >= entries.written)
-      vec_push(draft->arena, &draft->outcome.keys, entries.items.items[i].name);
+  bool may_have_setter =
+      draft_mentions(draft, MENTION_OBJECT_PROTOTYPE, "") || draft_mentions(draft, MENTION_DEFINITION, "");
+  for (const Entry *entry = entries.items.items; entry < entries.items.items + entries.items.count; entry++) {
+    if (entry->turn < entries.written) continue;
+    vec_push(draft->arena, &draft->outcome.keys, entry->name);
+    may_have_setter |= draft_mentions(draft, MENTION_DEFINITION, entry->name);
+  }
   if (difference.is_filled) draft_risk(draft, "the objects gain keys");
   if (difference.is_moved) draft_risk(draft, "the order of keys changes");
   if (difference.names_function) draft_risk(draft, "a function gains a name");
-  if (draft_mentions(draft, MENTION_OBJECT_PROTOTYPE, "") ||
-      (draft_mentions(draft, MENTION_REFLECTION, "") && draft_mentions(draft, MENTION_DEFINITION, "")))
-    draft_risk(draft, "a setter on `Object.prototype` would no longer run");
+  if (may_have_setter) draft_risk(draft, "a setter on `Object.prototype` would no longer run");
   if (repair->kind == REPAIR_RESHAPE)
     draft->outcome.title = entries.items.count > entries.written ? "write the object as one literal"
                                                                  : "put the keys in one order";

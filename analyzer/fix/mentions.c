@@ -17,9 +17,8 @@ static uint64_t key_of(uint32_t group, Mention mention, Text name) {
   return hash_mix(table_pair(group, mention), hash_bytes(name.bytes, name.length));
 }
 
-static void add(Reader *reader, Mention mention, uint32_t start, uint32_t end) {
+static void add_to_group(Reader *reader, uint32_t group, Mention mention, uint32_t start, uint32_t end) {
   Mentions *out = reader->out;
-  uint32_t group = out->files[reader->file].group;
   uint64_t key = key_of(group, mention, text_between(reader->text, start, end));
   if (table_get(&out->found, key) != NONE) {
     table_set(reader->arena, &out->repeated, key, 0);
@@ -27,6 +26,12 @@ static void add(Reader *reader, Mention mention, uint32_t start, uint32_t end) {
   }
   table_set(reader->arena, &out->found, key, out->places.count);
   vec_push(reader->arena, &out->places, (Place){reader->file, {start, end}});
+}
+
+static void add(Reader *reader, Mention mention, uint32_t start, uint32_t end) {
+  const MentionFile *file = &reader->out->files[reader->file];
+  add_to_group(reader, file->group, mention, start, end);
+  if (file->is_script) add_to_group(reader, NONE, mention, start, end);
 }
 
 // A string that ends just before `end`.
@@ -73,8 +78,6 @@ static void read_member(Reader *reader, uint32_t start, uint32_t end, uint32_t n
   bool is_compared =
       operand != next && is_nullish_word(text_between(text, operand, skip_word(text, operand)));
   if (is_compared || is_at(text, next, "??")) add(reader, MENTION_NULLISH, start, end);
-  if (is_one_of(byte_at(text, next), "+-*/") && is_one_of(byte_at(text, next + 1), "=+-"))
-    add(reader, MENTION_UPDATE, start, end);
 }
 
 static bool hands_out_object_prototype(Text text, uint32_t start, uint32_t next) {
@@ -90,11 +93,27 @@ static void add_accessor(Reader *reader, uint32_t start) {
     add(reader, MENTION_ACCESSOR, start, end);
 }
 
-// `prototype` counts as in `Object['prototype']` or `const { prototype } = Object`.
-static bool is_reflection(Text word, bool is_member, char next) {
-  return text_is(word, "getPrototypeOf") || text_is(word, "__proto__") ||
-         (is_member ? text_is(word, "constructor")
-                    : text_is(word, "prototype") && is_one_of(next, "'\"`},:"));
+// `at` is just past the function's name.
+static void add_definition(Reader *reader, uint32_t at) {
+  Text text = reader->text;
+  uint32_t target = skip_spaces(text, at + 1), end = target;
+  while (is_word_byte(byte_at(text, end)) || is_at(text, end, ".")) end++;
+  uint32_t quote = skip_spaces(text, end + 1), name_end = skip_word(text, quote + 1);
+  bool is_named = is_at(text, end, ",") && is_one_of(byte_at(text, quote), "'\"") && name_end > quote + 1 &&
+                  byte_at(text, name_end) == text.bytes[quote] && is_at(text, name_end + 1, ",");
+  // What a literal makes is not yet the prototype of anything.
+  bool is_new = is_one_of(byte_at(text, target), "{[") &&
+                is_one_of(byte_at(text, skip_spaces(text, skip_brackets(text, target))), ",)");
+  if (is_at(text, at, "(") && is_named) {
+    add(reader, MENTION_DEFINITION, quote + 1, name_end);
+  } else if (!is_at(text, at, "(") || !is_new) {
+    add(reader, MENTION_DEFINITION, at, at);
+  }
+}
+
+static void add_typedef(Reader *reader, uint32_t at) {
+  if (is_at(reader->text, at, "{")) at = skip_spaces(reader->text, skip_brackets(reader->text, at));
+  add(reader, MENTION_TYPE, at, skip_word(reader->text, at));
 }
 
 static void read_word(Reader *reader, uint32_t start, uint32_t end) {
@@ -113,11 +132,11 @@ static void read_word(Reader *reader, uint32_t start, uint32_t end) {
     if (is_one_of(byte_at(text, after), "={<") || is_at(text, after, "extends"))
       add(reader, MENTION_TYPE, next, name_end);
   }
-  if (text_is(word, "__defineSetter__") ||
-      (text_is(word, "prototype") && hands_out_object_prototype(text, start, next)))
+  if (text_is(word, "typedef") && ends_at(text, start, "@")) add_typedef(reader, next);
+  if (text_is(word, "prototype") && hands_out_object_prototype(text, start, next))
     add(reader, MENTION_OBJECT_PROTOTYPE, end, end);
-  if (is_reflection(word, is_member, byte_at(text, next))) add(reader, MENTION_REFLECTION, end, end);
-  if (is_at(word, 0, "definePropert") || text_is(word, "freeze")) add(reader, MENTION_DEFINITION, end, end);
+  if (is_at(word, 0, "definePropert") || is_at(word, 0, "__define") || text_is(word, "freeze"))
+    add_definition(reader, next);
   if (text_is(word, "get") || text_is(word, "set")) add_accessor(reader, next);
   if (text_is(word, "stringify")) add(reader, MENTION_JSON, end, end);
   if (reader->names_process && text_is(word, "env") && !is_one_of(byte_at(text, next), ".[") &&

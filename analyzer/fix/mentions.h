@@ -7,14 +7,13 @@
 typedef enum {
   MENTION_PRESENCE, // `'k' in o`, `hasOwnProperty('k')`
   MENTION_NULLISH,  // `o.k === undefined`, `o.k == null`, `o.k ?? v`, `typeof o.k`
-  MENTION_UPDATE,   // `o.k += v`
-  MENTION_TYPE,     // `interface K`, `type K`
+  MENTION_TYPE,     // `interface K`, `type K`, `@typedef {T} K`
   MENTION_ACCESSOR, // `get k(`, `set k(`
+  // `defineProperty(o, 'k'`. With no name, any other use of it, of its kin or of `freeze`: all that could
+  // make a store on a prototype's heirs act otherwise.
+  MENTION_DEFINITION,
   // These have no name.
   MENTION_OBJECT_PROTOTYPE, // It is handed to something, which may give it a setter or freeze it.
-  MENTION_REFLECTION,       // Code gets from an object to its prototype or its class.
-  MENTION_DEFINITION,       // `defineProperty`, `freeze`: what could make a store on a prototype's heirs act
-                            // otherwise.
   MENTION_JSON,             // `stringify`, which leaves out `undefined` but not `NaN`.
   MENTION_ENVIRONMENT,      // `process.env` is used as a value, so any variable may hold it.
 } Mention;
@@ -23,6 +22,7 @@ typedef struct {
   Text text;
   uint32_t group; // NONE if what it says holds for every group.
   bool is_read;
+  bool is_script; // What it says holds for every other group too.
 } MentionFile;
 
 typedef struct {

@@ -1,6 +1,7 @@
 // Drafts the repairs that findings ask for, file by file, and puts each finding's fix together.
 #include "base/parallel.h"
 #include "fix/edits.h"
+#include "fix/scan.h"
 #include "fix/task.h"
 
 enum { MAX_WORKERS = 64, MOST_NAMED_KEYS = 3 };
@@ -20,13 +21,17 @@ static void add_task(Proposer *proposer, const Repair *repair) {
   Arena *arena = &proposer->scratch;
   uint32_t file = repair->place.file;
   const SourceFile *source = file == NONE ? NULL : &proposer->fixes->analysis->files.items[file];
-  if (!source || !source->is_reported || table_get(&proposer->task_ids, (uintptr_t)repair) != NONE) return;
+  if (!source || !source->is_reported || repair->is_suppressed ||
+      table_get(&proposer->task_ids, (uintptr_t)repair) != NONE)
+    return;
   table_set(arena, &proposer->task_ids, (uintptr_t)repair, proposer->tasks.count);
   table_set(arena, &proposer->groups, source->group, 0);
   if (table_get(&proposer->file_ids, file) == NONE) {
     table_set(arena, &proposer->file_ids, file, proposer->files.count);
     vec_push(arena, &proposer->files,
-             (FileTasks){file, source->real_path, .has_exact_optionals = source->has_exact_optionals});
+             (FileTasks){
+                 file, source->real_path,
+                 .checks = {source->has_exact_optionals, source->has_lax_nulls, source->checks_javascript}});
   }
   Task *task = ARENA_NEW(arena, Task);
   task->repair = repair;
@@ -35,7 +40,13 @@ static void add_task(Proposer *proposer, const Repair *repair) {
   vec_push(arena, &work->tasks, task);
 }
 
-// In the groups that are to be edited, and in the user's files that are only imported.
+// A script shares its globals with other code, though no import says so.
+static bool may_be_script(Text text) {
+  return !text_contains(text, "export") && !text_contains(text, "import ") &&
+         !text_contains(text, "require(");
+}
+
+// In the groups that are to be edited, in scripts, and in the user's files that are only imported.
 static void read_mentions(Proposer *proposer) {
   const Analysis *analysis = proposer->fixes->analysis;
   MentionFile *files = ARENA_ARRAY(&proposer->scratch, MentionFile, analysis->files.count);
@@ -43,7 +54,8 @@ static void read_mentions(Proposer *proposer) {
     const SourceFile *source = &analysis->files.items[i];
     bool is_read = source->is_reported ? table_get(&proposer->groups, source->group) != NONE
                                        : !strstr(source->real_path, "/node_modules/");
-    files[i] = (MentionFile){source->text, source->group, is_read};
+    bool is_script = source->is_reported && may_be_script(source->text);
+    files[i] = (MentionFile){source->text, source->group, is_read || is_script, is_script};
   }
   proposer->mentions = mentions_read(&proposer->scratch, files, analysis->files.count);
 }
@@ -105,7 +117,8 @@ static const Fix *assemble(const Proposer *proposer, const Remedy *remedy) {
     if (task && task->is_made && add_outcome(arena, &fix, &keys, &task->outcome)) continue;
     // Literals change together or not at all, and the first repair of other kinds is the finding's own.
     if (repair->kind == REPAIR_EXTEND || repair->kind == REPAIR_RESHAPE) return NULL;
-    if (repair->kind != REPAIR_CONSTRUCTOR && repair == remedy->repairs.items) return NULL;
+    if (repair->kind != REPAIR_CONSTRUCTOR && repair == remedy->repairs.items && !repair->is_suppressed)
+      return NULL;
   }
   if (fix.edits.count == 0 || (!fix.title && keys.count == 0) ||
       (remedy->key && index_in(&keys, remedy->key) == NONE))

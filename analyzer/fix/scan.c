@@ -1,5 +1,7 @@
 #include "fix/scan.h"
 
+static const char LINE_SEPARATOR[] = "\xE2\x80\xA8", PARAGRAPH_SEPARATOR[] = "\xE2\x80\xA9";
+
 bool is_at(Text text, uint32_t at, const char *expected) {
   size_t length = strlen(expected);
   return at + length <= text.length && memcmp(text.bytes + at, expected, length) == 0;
@@ -45,7 +47,9 @@ uint32_t skip_spaces_back(Text text, uint32_t at) {
 
 uint32_t skip_comment(Text text, uint32_t at) {
   if (is_at(text, at, "//")) {
-    while (at < text.length && !is_line_end(text.bytes[at])) at++;
+    while (at < text.length && !is_line_end(text.bytes[at]) && !is_at(text, at, LINE_SEPARATOR) &&
+           !is_at(text, at, PARAGRAPH_SEPARATOR))
+      at++;
   } else if (is_at(text, at, "/*")) {
     for (at += 2; at < text.length; at++)
       if (is_at(text, at, "*/")) return at + 2;

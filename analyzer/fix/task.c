@@ -3,13 +3,9 @@
 #include "project/component.h"
 #include "syntax/tree/parse.h"
 
-static Drafter *const drafters[] = {[REPAIR_CONSTRUCTOR] = draft_constructor,
-                                    [REPAIR_EXTEND] = draft_literal,
-                                    [REPAIR_RESHAPE] = draft_literal,
-                                    [REPAIR_SPREAD] = draft_spread,
-                                    [REPAIR_DELETE] = draft_delete,
-                                    [REPAIR_DOUBLE] = draft_double,
-                                    [REPAIR_PACK] = draft_packing};
+static Drafter *const drafters[] = {[REPAIR_CONSTRUCTOR] = draft_constructor, [REPAIR_EXTEND] = draft_literal,
+                                    [REPAIR_RESHAPE] = draft_literal,         [REPAIR_SPREAD] = draft_spread,
+                                    [REPAIR_DELETE] = draft_delete,           [REPAIR_DOUBLE] = draft_double};
 
 static const char *newline_of(Text text) {
   const char *feed = memchr(text.bytes, '\n', text.length);
@@ -39,6 +35,15 @@ static bool has_eval(const Draft *draft) {
   return false;
 }
 
+static bool hides_nan(const Draft *draft) {
+  EACH_NODE(node, draft->tree->root) {
+    if (node->kind == NODE_WITH ||
+        (node->kind == NODE_IDENTIFIER && node->binding && strcmp(name_of(draft, node), "NaN") == 0))
+      return true;
+  }
+  return false;
+}
+
 static bool open_file(Draft *draft, Arena *scratch, const char *path) {
   ComponentScripts scripts = {.code = draft->text, .language = language_of(path)};
   bool is_component = scripts.language == LANGUAGE_COMPONENT;
@@ -55,6 +60,9 @@ static bool open_file(Draft *draft, Arena *scratch, const char *path) {
       !is_component && (draft->scopes.is_es_module || ends_with(path, ".mjs") || ends_with(path, ".cjs"));
   draft->is_typescript = tree_is_typescript(draft->tree);
   draft->has_eval = has_eval(draft);
+  draft->hides_nan = hides_nan(draft);
+  draft->checks.checks_javascript |= text_contains(draft->text, "@ts-check");
+  draft->checks.checks_javascript &= !text_contains(draft->text, "@ts-nocheck");
   draft->newline = newline_of(draft->text);
   draft->indent_unit = indent_unit_of(draft);
   return true;
@@ -62,7 +70,7 @@ static bool open_file(Draft *draft, Arena *scratch, const char *path) {
 
 // An edit under such a comment could move the error out from under it, or cure one that is expected.
 static bool touches_expected_error(const Draft *draft) {
-  for (uint32_t i = 0; draft->is_typescript && i < draft->outcome.edits.count; i++) {
+  for (uint32_t i = 0; i < draft->outcome.edits.count; i++) {
     Span span = draft->outcome.edits.items[i].place.span;
     uint32_t line = (uint32_t)(indent_at(draft->text, span.start).bytes - draft->text.bytes);
     Text above = indent_at(draft->text, skip_spaces_back(draft->text, line));
@@ -78,7 +86,7 @@ void tasks_draft(Arena *arena, const Mentions *mentions, const FileTasks *work) 
                  .mentions = mentions,
                  .file = work->file,
                  .text = mentions->files[work->file].text,
-                 .has_exact_optionals = work->has_exact_optionals};
+                 .checks = work->checks};
   bool is_open = open_file(&draft, &scratch, work->path);
   for (uint32_t i = 0; is_open && i < work->tasks.count; i++) {
     Task *task = work->tasks.items[i];

@@ -19,10 +19,15 @@ typedef struct {
   Outcome outcome;
 } Task;
 
+// What a type checker asks of a file.
+typedef struct {
+  bool has_exact_optionals, has_lax_nulls, checks_javascript;
+} TypeChecks;
+
 typedef struct {
   uint32_t file;
   const char *path;
-  bool has_exact_optionals;
+  TypeChecks checks;
   Vec(Task *) tasks;
 } FileTasks;
 

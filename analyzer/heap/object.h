@@ -36,8 +36,10 @@ enum {
   OBJECT_INPUT = 1 << 9,   // Made up to stand for an unknown value.
   OBJECT_SHARES_PROPERTIES = 1 << 10, // With the copy on the undo trail.
   OBJECT_SHARES_ELEMENTS = 1 << 11,
-  OBJECT_SUPPLIED = 1 << 13, // The synthetic client has passed it in.
-  OBJECT_FLEETING = 1 << 12, // Made in the running episode.
+  OBJECT_SUPPLIED = 1 << 13,  // The synthetic client has passed it in.
+  OBJECT_FLEETING = 1 << 12,  // Made in the running episode.
+  OBJECT_HAS_HEIRS = 1 << 14, // A prototype of some object that has gained a property.
+  OBJECT_GUESSED = 1 << 15,   // The client has called a function with it, which real code may never do.
 };
 
 typedef struct {

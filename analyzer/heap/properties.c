@@ -128,7 +128,25 @@ static void store(Heap *heap, Object *object, Property *property, Value value) {
   }
 }
 
+// An object that had copied the property, or hidden it, would miss the change.
+static void note_prototype_change(Heap *heap, const Object *object, uint32_t key) {
+  if (object->flags & OBJECT_PROTOTYPE) record_reliance(&heap->recorder, NONE, key, RELIES_ON_PROTOTYPE);
+}
+
+static bool may_have_heirs(const Heap *heap, const Object *object) {
+  return object->flags & OBJECT_HAS_HEIRS || (heap->epoch != 0 && !(object->flags & OBJECT_FLEETING));
+}
+
+static uint32_t held_in(Value value) {
+  if (is_nullish(value)) return 0;
+  if (is_unknown(value)) return as_unknown(value)->types & TYPE_FUNCTION ? HELD_FOREIGN : HELD_DATA;
+  if (is_kind(value, OBJECT_FUNCTION)) return HELD_FUNCTION;
+  return is_object(value) && as_object(value)->flags & (OBJECT_SUPPLIED | OBJECT_INPUT) ? HELD_FOREIGN
+                                                                                        : HELD_DATA;
+}
+
 void object_overwrite(Heap *heap, Object *object, const Property *property, Value value) {
+  if (!value_is(property->value, value)) note_prototype_change(heap, object, property->key);
   Property *target = writable(heap, object, property);
   // Caches hold a prototype's methods as constants; its other values they load afresh.
   if (object->looked_through && is_kind(target->value, OBJECT_FUNCTION) && !value_is(target->value, value)) {
@@ -170,6 +188,7 @@ static void add(Heap *heap, Object *object, uint32_t key, Value value, Attribute
     return;
   }
   object_note_reshaped(heap, object, key, false);
+  if (may_have_heirs(heap, object)) note_prototype_change(heap, object, key);
   Property *property = append(heap, object, key);
   set_attributes(heap, property, attributes);
   Recorder *recorder = &heap->recorder;
@@ -195,8 +214,10 @@ static void add(Heap *heap, Object *object, uint32_t key, Value value, Attribute
   } else {
     follow_transition(heap, object, property, how, identity);
   }
-  if (object->step != before)
+  if (object->step != before) {
     record_constant(recorder, object->step, is_string(value) ? as_string(value)->key - 1 : NONE);
+    heap->facts->steps.items[object->step].held |= held_in(value);
+  }
   store(heap, object, property, value);
   recent = &recorder->next_steps.items[before]; // A new step may have moved them.
   if (recent->identity == identity) recent->representation = property->representation;
@@ -275,6 +296,7 @@ static ObjectId function_id(Heap *heap, Value function) {
 void object_define_accessor(Heap *heap, Object *object, uint32_t key, Accessor accessor,
                             Attributes attributes) {
   object_migrate(heap, object);
+  if (may_have_heirs(heap, object)) note_prototype_change(heap, object, key);
   put_accessor(heap, object, key, &accessor, attributes);
   object->checked_at = map_table_moment(heap->maps) + 1;
   if (key_info(heap, key)->is_invented) return;
@@ -308,6 +330,7 @@ bool object_delete(Heap *heap, Object *object, uint32_t key) {
   const Property *existing = object_find(object, key);
   if (!existing) return true;
   if (existing->attributes & ATTRIBUTE_DONT_DELETE) return false;
+  note_prototype_change(heap, object, key);
   Property *property = writable(heap, object, existing);
   bool is_listed = is_in_map(heap, object, property);
   Property *end = object->properties + --object->property_count;

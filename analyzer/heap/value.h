@@ -6,6 +6,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "base/sanitizer.h"
+
 typedef struct String String;
 typedef struct Object Object;
 typedef struct Unknown Unknown;
@@ -78,8 +80,18 @@ static inline void *payload_of(Value value) {
 static inline int32_t as_smi(Value value) { return (int32_t)(uint32_t)value.bits; }
 static inline uint32_t as_symbol(Value value) { return (uint32_t)value.bits; }
 static inline String *as_string(Value value) { return payload_of(value); }
-static inline Object *as_object(Value value) { return payload_of(value); }
-static inline Unknown *as_unknown(Value value) { return payload_of(value); }
+
+// A value of the wrong type mostly points into the same arena, where AddressSanitizer sees nothing amiss.
+static inline Object *as_object(Value value) {
+  SANITIZER_ASSERT(is_object(value));
+  return payload_of(value);
+}
+
+static inline Unknown *as_unknown(Value value) {
+  SANITIZER_ASSERT(is_unknown(value));
+  return payload_of(value);
+}
+
 static inline Cell *as_cell(Value value) { return payload_of(value); }
 
 static inline double as_number(Value value) {

@@ -13,13 +13,14 @@ static inline uint32_t history_of(Vm *vm, Value value) {
 
 static inline uint32_t marks_of_receiver(Value receiver) {
   uint32_t flags = is_object(receiver) ? as_object(receiver)->flags : 0;
-  return (flags & OBJECT_SUPPLIED ? ACCESS_SUPPLIED : 0) |
+  return (flags & OBJECT_SUPPLIED ? ACCESS_SUPPLIED : 0) | (flags & OBJECT_GUESSED ? ACCESS_GUESSED : 0) |
          (flags & (OBJECT_UNSURE | OBJECT_INPUT) ? ACCESS_DOUBTFUL : 0);
 }
 
 static inline uint32_t marks_of_value(Value value) {
   bool is_fraction = is_double(value) || (is_unknown(value) && as_unknown(value)->types == TYPE_DOUBLE);
-  return (is_smi(value) ? ACCESS_SMI : 0) | (is_fraction ? ACCESS_DOUBLE : 0);
+  return (is_smi(value) ? ACCESS_SMI : 0) | (is_fraction ? ACCESS_DOUBLE : 0) |
+         (is_nullish(value) ? ACCESS_NULLISH : 0);
 }
 
 // What most loads find, with no code to run and no prototype to look at; else HOLE.

@@ -1,6 +1,8 @@
 // Calls: of source code, of builtins, and of functions that the analysis cannot see.
 #include "interp/builtins/builtins.h"
+#include "interp/builtins/primitives.h"
 #include "interp/machine.h"
+#include "interp/reliance.h"
 
 enum { CALLBACK_ARGUMENTS = 3 };
 
@@ -96,6 +98,10 @@ static Value call_native(Vm *vm, Object *function, const Call *call) {
   native.variant = closure->variant;
   native.bound = closure->bound;
   native.callee = function;
+  // What stands in for `console.log`, `inspect` or a deep comparison does not look at its arguments.
+  for (uint32_t i = 0;
+       i < call->count && (closure->native == native_unknown || closure->native == decided_result); i++)
+    rely_on_unseen_code(vm, call->arguments[i]);
   vm->native_depth++;
   Value result = closure->native(vm, &native);
   vm->native_depth--;
@@ -107,6 +113,11 @@ Value call_function(Vm *vm, Object *function, const Call *call) {
   if (!code) return call_native(vm, function, call);
   uint32_t flags = code->flags;
   code->called_by_program |= vm->frame != NULL;
+  if (vm->heap.facts->functions.items[code->function].is_constructor && is_undefined(call->new_target) &&
+      is_object(call->self) && vm->frame)
+    rely_on_rerun(vm, as_object(call->self));
+  if (!vm->frame && vm_in_episode(vm) && is_object(argument(call, 0)))
+    object_add_flags(&vm->heap, as_object(argument(call, 0)), OBJECT_GUESSED);
   // Left uninitialised where that is safe: it is large, and calls are frequent.
   Frame frame;
   frame.code = code;
@@ -123,17 +134,21 @@ Value call_function(Vm *vm, Object *function, const Call *call) {
   return flags & IR_FUNCTION_ASYNC ? call_async(vm, &frame) : call_code(vm, &frame);
 }
 
-void vm_escape(Vm *vm, Value value) {
-  value = resolved(value);
+static void tell_client(Vm *vm, Value value) {
   if (is_object(value) && vm->client.escape) vm->client.escape(vm->client.context, value);
 }
 
-static void call_back(Vm *vm, Value callback, uint64_t seed) {
+void vm_escape(Vm *vm, Value value) {
+  rely_on_unseen_code(vm, value);
+  tell_client(vm, resolved(value));
+}
+
+static Value call_back(Vm *vm, Value callback, uint64_t seed) {
   Value arguments[CALLBACK_ARGUMENTS];
   for (uint32_t i = 0; i < CALLBACK_ARGUMENTS; i++)
     arguments[i] = unknown_new(&vm->heap, TYPE_ANY, hash_mix(seed, i));
-  vm_call(vm, callback, unknown_new(&vm->heap, TYPE_OBJECT, hash_mix(seed, OP_THIS)), arguments,
-          CALLBACK_ARGUMENTS);
+  return vm_call(vm, callback, unknown_new(&vm->heap, TYPE_OBJECT, hash_mix(seed, OP_THIS)), arguments,
+                 CALLBACK_ARGUMENTS);
 }
 
 Value call_unknown(Vm *vm, Unknown *callee, const Call *call) {
@@ -145,9 +160,14 @@ Value call_unknown(Vm *vm, Unknown *callee, const Call *call) {
     const Code *code = code_of(given);
     // During initialisation it is too early: a handler may need what the rest of the module sets up.
     if (code && vm_in_episode(vm) && !(code->flags & IR_FUNCTION_CLASS) && code->active == 0) {
-      call_back(vm, given, hash_mix(seed, i));
+      given = call_back(vm, given, hash_mix(seed, i));
     } else {
-      vm_escape(vm, given);
+      tell_client(vm, given);
+    }
+    if (callee->origin == NONE) {
+      rely_on_unseen_code(vm, given);
+    } else {
+      rely_on_client_code(vm, given);
     }
   }
   Value result = unknown_new(&vm->heap, is_undefined(call->new_target) ? TYPE_ANY : TYPE_OBJECT, seed);

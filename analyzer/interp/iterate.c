@@ -2,6 +2,7 @@
 #include "interp/builtins/builtins.h"
 #include "interp/builtins/operations.h"
 #include "interp/machine.h"
+#include "interp/reliance.h"
 
 Value vm_new_iterator(Vm *vm, Object *prototype, IteratorState state) {
   Heap *heap = &vm->heap;
@@ -172,6 +173,7 @@ Value iterate_keys(Vm *vm, Value target) {
   uint32_t depth = 0;
   for (Value link = target; is_object(link) && as_object(link)->id != OBJECT_PROTOTYPE_ID;
        link = as_object(link)->prototype, depth++) {
+    rely_on_keys(vm, link, RELIES_ON_KEYS);
     KeyVec keys = vm_own_keys(vm, as_object(link), 0);
     if (depth > 1 && !vm_tick(vm, 1 + (uint32_t)fmin(STARTUP_TICKS, (double)depth * keys.count / 8))) break;
     for (uint32_t i = 0; i < keys.count; i++) {

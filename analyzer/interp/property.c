@@ -136,12 +136,21 @@ static bool is_intercepted(Vm *vm, const Property *property, Value receiver, Val
 
 // Notes what a new property hides.
 static void note_hidden(Vm *vm, const Object *object, uint32_t key) {
+  Recorder *recorder = &vm->heap.recorder;
   Value holder = chain_holder(object->prototype, key);
-  if (is_object(holder) || is_unknown(holder))
-    record_reliance(&vm->heap.recorder, object->step, key,
-                    is_object(holder) ? RELIES_ON_DEFAULT : RELIES_ON_UNKNOWN);
-  else if (!vm_in_episode(vm) && is_object(object->prototype))
+  if (is_unknown(holder)) {
+    record_reliance(recorder, object->step, key, RELIES_ON_UNKNOWN);
+  } else if (is_object(holder)) {
+    record_reliance(recorder, object->step, key, RELIES_ON_DEFAULT);
+    if (!is_kind(object_find(as_object(holder), key)->value, OBJECT_FUNCTION))
+      record_reliance(recorder, object->step, key, RELIES_ON_SETTING);
+  } else if (!vm_in_episode(vm) && is_object(object->prototype)) {
     vec_push(&vm->heap.lasting, &vm->early_properties, (EarlyProperty){object->prototype, object->step, key});
+  }
+  if (object->flags & OBJECT_PROTOTYPE) return;
+  for (Value link = object->prototype; is_object(link) && !(as_object(link)->flags & OBJECT_BUILTIN);
+       link = as_object(link)->prototype)
+    object_add_flags(&vm->heap, as_object(link), OBJECT_HAS_HEIRS);
 }
 
 void vm_note_late_defaults(Vm *vm) {
@@ -231,6 +240,8 @@ bool vm_delete(Vm *vm, Value target, Key key) {
   if (vm->unwinding) return false;
   target = opaque_use(vm, target, key);
   if (is_unknown(target)) opaque_set(vm, as_unknown(target), key, UNDEFINED);
+  bool is_foreign = !is_object(target) || as_object(target)->flags & (OBJECT_SUPPLIED | OBJECT_INPUT);
+  if (is_foreign && key.kind == KEY_NAME) record_reliance(&vm->heap.recorder, NONE, key.id, RELIES_ON_DELETE);
   if (!is_object(target)) return true;
   Object *object = as_object(target);
   // Only a table is indexed by what the analysis cannot see; to pick one of a record's fields would be to
@@ -276,7 +287,8 @@ bool vm_instance_of(Vm *vm, Value value, Value constructor) {
   if (!(types_of(constructor) & TYPE_REFERENCE))
     return vm_truthy(vm, vm_fail(vm, INTRINSIC_TYPE_ERROR_PROTOTYPE));
   Value hook = is_object(constructor) ? vm_get(vm, constructor, name_key(SYMBOL_HAS_INSTANCE)) : UNDEFINED;
-  if (code_of(hook)) return vm_truthy(vm, vm_call(vm, hook, constructor, &value, 1));
+  if (code_of(hook) || (is_kind(hook, OBJECT_FUNCTION) && is_object(value)))
+    return vm_truthy(vm, vm_call(vm, hook, constructor, &value, 1));
   Value prototype = vm_get(vm, constructor, name_key(NAME_PROTOTYPE));
   if (is_unknown(value)) return unknown_is_instance(vm, as_unknown(value), constructor, prototype);
   Value link = value;

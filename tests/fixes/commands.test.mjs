@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { exec, run, runOn, scratch } from '../support/shapelint.mjs';
+import { exec, program, run, runOn, scratch } from '../support/shapelint.mjs';
 import { findingsIn, fixAll, hotLoop, meetsLiteral, read } from './support.mjs';
 
 const point = `/* 🌲 */ function build(x, y) { const p = {};\n  p.x = x;\n  p.y = y;\n  return p;\n}\n${meetsLiteral()}`;
@@ -116,6 +116,14 @@ test('a file that cannot be replaced is named, and the others are fixed', () => 
   assert.equal(status, 2);
   assert.match(stderr, /did not fix a\.mjs: permission denied\n.*did not fix b\.mjs: it has other hard links\n/);
   assert.deepEqual(['a.mjs', 'b.mjs', 'c.mjs'].map((name) => read(cwd, name)), [point, point, fixedPoint]);
+});
+
+test('a signal while a file is written leaves no temporary file', () => {
+  const cwd = scratch({ 'a.mjs': point });
+  // The limit on a file's size sends one at the first write.
+  const { stdout } = exec('sh', ['-c', 'ulimit -c 0; ulimit -f 0; "$0" --fix; kill -l $?', program], { cwd });
+  assert.equal(stdout, 'XFSZ\n');
+  assert.deepEqual([fs.readdirSync(cwd), read(cwd, 'a.mjs')], [['a.mjs'], point]);
 });
 
 test('options that do not go together are refused before anything is written', () => {

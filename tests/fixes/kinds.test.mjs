@@ -16,13 +16,6 @@ for (let round = 0; round < 60; round++) for (const o of all) o.speed = o.speed 
 console.log(all[7].speed);
 `;
 
-const summing = `
-export const all = [squares(), squares()];
-let total = 0;
-for (let round = 0; round < 200; round++) for (const list of all) for (let i = 0; i < list.length; i++) total += list[i];
-console.log(total);
-`;
-
 const cases = {
   'a conditional field of a constructor': {
     rule: 'conditional-field',
@@ -143,17 +136,9 @@ const cases = {
   },
   'a field of doubles that starts as an integer': {
     rule: 'field-representation',
-    isSafe: true,
-    code: `class Body {\n  constructor() {\n    this.speed = 0;\n  }\n}\nconst first = new Body();\nconsole.log(first);\n${moving}all.unshift(first);\n`,
+    code: `class Body {\n  constructor() {\n    this.speed = 0;\n  }\n}\nconst first = new Body();\nconsole.log(first.speed);\n${moving}all.unshift(first);\n`,
     expected: '    this.speed = NaN /* starts the field as a double */;\n    this.speed = 0;\n',
     probe: SAME_MAP, // The first object would keep the map that was replaced.
-  },
-  'an array that a loop fills': {
-    rule: 'holey-array',
-    isSafe: true,
-    code: `function squares() {\n  const size = 50;\n  const list = new Array(size);\n  for (let i = 0; i < list.length; i++) list[i] = i * i;\n  return list;\n}\n${summing}`,
-    expected: '  const list = [];\n  for (let i = 0; i < size; i++) list[i] = i * i;',
-    probe: 'all.every((list) => !%HasHoleyElements(list))',
   },
 };
 
@@ -181,14 +166,6 @@ test('fixing again changes nothing', () => {
   const again = fixAll(fully.texts, ['--fix', '--unsafe-fixes']);
   assert.deepEqual(again.texts, fully.texts);
   assert.equal(again.stderr, 'shapelint: nothing to fix\n');
-});
-
-test('`fill` gives way to `Array.from` on a target where it leaves holes', () => {
-  const code = `const squares = () => new Array(50).fill(4);\n${summing}`;
-  assert.equal(fixAll({ 'a.mjs': code }, ['--fix']).texts['a.mjs'], code);
-  const { cwd, texts } = fixAll({ 'a.mjs': code }, ['--fix', '--target', 'node20']);
-  assert.match(texts['a.mjs'], /=> Array\.from\(\{ length: 50 \}, \(\) => 4\);/);
-  assert.deepEqual(observe(cwd, { 'a.mjs': '%HasHoleyElements(all[0])' })['a.mjs'], { output: ['80000'], answer: false });
 });
 
 test('a copy by `Object.assign` becomes a spread on a target where that keeps the map', () => {

@@ -30,6 +30,16 @@ const cases = {
     'const build = (x, y) => ({\n    x: x, // First.\n    // Down.\n    y // Second.\n    // No more.\n});\n',
     others,
   ],
+  'blank lines stay between entries that move': [
+    'const build = (x, y) => ({\n  y,\n\n\n  // Across.\n\n  x,\n\n});\n',
+    'const build = (x, y) => ({\n  // Across.\n\n  x,\n\n\n  y,\n\n});\n',
+    others,
+  ],
+  'blank lines stay between stores': [
+    'function build(x, y) {\n  const p = {};\n  p.x = x;\n\n  p.y = y;\n\n  return p;\n}\n',
+    'function build(x, y) {\n  const p = {\n    x,\n\n    y,\n  };\n\n  return p;\n}\n',
+    points,
+  ],
   'entries trade places': ["const build = (x, y) => ({'y': y,\n\n  x});\n", "const build = (x, y) => ({x,\n\n  'y': y});\n", others],
   'a literal with a line for each entry': [
     "function make(id) {\n    const o = {\n        id // The key.\n    };\n    if (id % 2) o['e-mail'] = 1;\n    return o;\n}\n",

@@ -29,7 +29,10 @@ const observable = {
   'the constructor looks at the field first': `class Body {\n  speed;\n  constructor(speed) {\n    if (speed < 1) console.log(this.speed);\n    this.speed = speed;\n  }\n}\n${moving}`,
   'a subclass could have a setter': `export class Body {\n  constructor() {\n    this.speed = 0;\n  }\n}\n${moving}`,
   'the prototype can be reached from an object': `class Body {\n  constructor() {\n    this.speed = 0;\n  }\n}\n${moving}export const shared = Object.getPrototypeOf(all[0]);\n`,
-  'the length may be invalid': `function fill(n) {\n  const list = new Array(n);\n  for (let i = 0; i < n; i++) list[i] = i;\n  return list;\n}\nconst make = () => fill(50);\n${summing}`,
+  'the class escapes by destructuring': `class Body {\n  constructor() {\n    this.speed = 0;\n  }\n}\n${moving}export const { constructor: Base } = all[0];\n`,
+  'the prototype has another name': building('  const p = {};\n  p.x = x;\n  p.y = y;', 'const O = Object;\nexport const spy = (key, set) => O.defineProperty(O.prototype, key, { set });'),
+  '`NaN` names something else': `const NaN = 'n';\nclass Body {\n  speed;\n  constructor(speed) {\n    this.speed = speed;\n  }\n}\n${moving}`,
+  'growing the array would be slower': `function make() {\n  const list = new Array(50);\n  for (let i = 0; i < 50; i++) list[i] = i;\n  return list;\n}\n${summing}`,
 };
 
 // Even `--unsafe-fixes` must leave the text that follows each of these.
@@ -37,7 +40,6 @@ const breaking = {
   'values with side effects would swap': [`let n = 0;\nconst build = () => ({ y: n++, x: n++ });\nconst a = () => ({ x: n++, y: n++ });\n${hotLoop('i % 2 ? build() : a()', 'o.x - 2 * o.y')}`, '({ y: n++, x: n++ });\nconst a = () => ({ x: n++, y: n++ })'],
   'getters would swap': [`let n = 0;\nconst input = { get next() { return n++; } };\nconst build = () => ({ y: input.next, x: input.next });\nconst a = () => ({ x: n++, y: n++ });\n${hotLoop('i % 2 ? build() : a()', 'o.x - 2 * o.y')}`, '({ y: input.next, x: input.next })'],
   'a subclass has only a getter for the field': [`class Job {\n  constructor(id) { this.id = id; }\n  fail() { this.error = 1; return this; }\n}\nclass Sound extends Job { get error() { return 0; } }\nnew Sound(0);\n${hotLoop('i % 2 ? new Job(i) : new Job(i).fail()', 'o.id')}`, '{ this.id = id; }'],
-  'the counter has the name of the length': [`const n = 50;\nfunction make() {\n  const list = new Array(n);\n  for (let n = 0; n < list.length; n++) list[n] = n;\n  return list;\n}\n${summing}`, 'new Array(n)'],
   '`in` tests for the late field': [`class Job {\n  constructor(id) { this.id = id; }\n  fail() { this.error = 1; return this; }\n}\nexport const failed = (job) => 'error' in job;\n${hotLoop('i % 2 ? new Job(i) : new Job(i).fail()', 'o.id')}`, '{ this.id = id; }'],
   'a computed key tests for it': [`const KEY = 'err' + 'or';\nclass Job {\n  constructor(id) { this.id = id; }\n  fail() { this.error = 1; return this; }\n}\n${hotLoop('i % 2 ? new Job(i) : new Job(i).fail()', 'o.id + Object.hasOwn(o, KEY)')}`, '{ this.id = id; }'],
   'the literal inherits the field': [`const defaults = { size: 3 };\nfunction make(id) {\n  const o = { __proto__: defaults, id };\n  if (id % 2) o.size = 1;\n  return o;\n}\n${hotLoop('make(i)', 'o.id + o.size')}`, 'defaults, id };'],
@@ -54,8 +56,6 @@ const breaking = {
   'the `delete` may be on `process.env`': [`${deleting('  strip(o);', 'function strip(from) { delete from.tmp; }\nexport const clean = () => strip(process.env);')}`, 'delete from.tmp;'],
   'the `delete` may be on an imported `env`': [`import { env } from 'node:process';\n${deleting('  strip(o);', 'function strip(from) { delete from.tmp; }\nexport const clean = () => strip(env);')}`, 'delete from.tmp;'],
   'the missing double is tested for': [`class Body {\n  constructor(speed) {\n    this.speed = null;\n    this.start(speed);\n  }\n  start(speed) { if (this.speed === null) this.speed = speed; }\n}\n${moving}`, 'this.speed = null;'],
-  'the loop skips elements': [`function make() {\n  const list = new Array(50);\n  for (let i = 0; i < 50; i++) {\n    if (i > 40) continue;\n    list[i] = i;\n  }\n  return list;\n}\n${summing}`, 'new Array(50)'],
-  'the loop reads the length': [`function make() {\n  const list = new Array(50);\n  for (let i = 0; i < 50; i++) list[i] = list.length - i;\n  return list;\n}\n${summing}`, 'new Array(50)'],
 };
 
 const files = { ...mapCases(observable, (code) => code), ...mapCases(breaking, ([code]) => code) };
@@ -81,11 +81,18 @@ forCases(breaking, (name, [, kept], file) => {
 });
 
 test('a fix that would leave its finding is withdrawn', () => {
-  const code = `function make(id) {\n  const o = { id };\n  if (id % 2) o.email = 'a';\n  return o;\n}\n${hotLoop('make(i)', 'o.id')}`;
   // With the key there from the start, the program goes on to give it to other objects.
-  const evasive = code.replace('const o = { id };', 'let o = { id };\n  if (Object.keys(o).length > 1) o = { id };');
+  const evasion = 'if (!Object.isFrozen(Object.preventExtensions({ ...o }))) o = {};';
+  const evasive = `function make(id) {\n  let o = {};\n  ${evasion}\n  o.id = id;\n  if (id % 2) o.email = 'a';\n  return o;\n}\n${hotLoop('make(i)', 'o.id')}`;
   assert.ok(findingsIn(scratch({ 'a.mjs': evasive }))['a.mjs'][0].fix);
   assert.equal(fixAll({ 'a.mjs': evasive }, ['--fix', '--unsafe-fixes']).texts['a.mjs'], evasive);
+});
+
+test('a new initialiser does not run into the next member', () => {
+  const members = { 'a.mjs': '[Symbol.toStringTag] = 1', 'b.mjs': '*each() {}' };
+  const project = Object.fromEntries(Object.entries(members).map(([name, member]) =>
+    [name, `class Body {\n  speed\n  ${member}\n  constructor(speed) { this.speed = speed }\n}\n${moving}`]));
+  for (const text of Object.values(fixAll(project, ['--fix']).texts)) assert.match(text, /speed = NaN;\n/);
 });
 
 test('a file that is only imported, or has a syntax error, is not edited', () => {

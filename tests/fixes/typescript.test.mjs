@@ -34,10 +34,11 @@ const cases = {
   'a store that narrows': [point('  const p: Partial<Point> = {};\n  p.x = x;\n  p.y = y;\n  p.y.toFixed();\n  return p as Point;'), '  p.y = y;\n  p.y.toFixed();'],
   'a delete of an optional key': [removal('{ tmp?: number; id: number }'), 'o.tmp = undefined;', 'o.tmp = undefined!;'],
   'a delete from a record': [removal('Record<string, number>'), 'o.tmp = undefined!;'],
-  'an array': [
-    'function make() {\n  const list = new Array<number | string>(50);\n  for (let i = 0; i < 50; i++) list[i] = i;\n  return list;\n}\nexport const list = make();\nlet total = 0;\nfor (let round = 0; round < 400; round++) for (let i = 0; i < 50; i++) total += +list[i];\n',
-    'const list = [] as Array<number | string>;',
-  ],
+  'a union that starts with undefined': [job('error: undefined | string;'), 'error: undefined | string = undefined;'],
+  'a function or undefined': [job('error: (() => void)|undefined;', 'this.error = () => {}'), '|undefined = undefined;'],
+  'an alias that takes undefined': [`type Maybe<T> = T | undefined;\n${job('error: Maybe<string>;')}`, 'error: Maybe<string> = undefined;'],
+  'a list of what may be undefined': [`type Maybe = string | undefined;\n${job('error!: Maybe[];', 'this.error = []')}`, 'error: Maybe[] = undefined!;'],
+  'a delete from a record that takes undefined': [removal('Record<string, number | undefined>'), 'o.tmp = undefined;'],
 };
 
 const library = new Map(); // The compiler's own declarations, parsed once.
@@ -50,6 +51,50 @@ function errorsIn(cwd, files, compilerOptions) {
   const program = ts.createProgram(Object.keys(files).map((name) => path.join(cwd, name)), options, host);
   return ts.getPreEmitDiagnostics(program).map((error) => ts.formatDiagnostic(error, host));
 }
+
+const documented = (doc, literal = 'const o = { id }', store = "o.email = 'a'") =>
+  `/** @param {number} id */\nfunction make(id) {\n  ${doc}\n  ${literal};\n  if (id % 2) ${store};\n  return o;\n}\n/** @type {{ id: number }[]} */${hotLoop('make(i)', 'o.id')}`;
+const forced = "/** @type {any} */ (o).email = 'a'";
+const typedef = (name, property) => `/**\n * @typedef {object} ${name}\n * @property {number} id\n * @property ${property}\n */\n`;
+const documentedJob = (type) =>
+  `class Job {\n  /** @param {number} id */\n  constructor(id) { this.id = id; }\n  fail() {\n    /** @type {${type}} */\n    this.error = 'e';\n    return this;\n  }\n}\n/** @type {Job[]} */${hotLoop('i % 2 ? new Job(i) : new Job(i).fail()', 'o.id')}`;
+
+// The code, and whether it is fixed.
+const jsdoc = {
+  'a type that lacks the key': [documented('/** @type {{ id: number }} */', undefined, forced), false],
+  'an optional key': [documented('/** @type {{ id: number, email?: string }} */'), true],
+  'a cast': [documented('', 'const o = /** @type {{ id: number, email: string }} */ ({ id })'), false],
+  'an inferred type': [documented('', undefined, forced), false],
+  'a typedef with the key': [typedef('User', '{string} [email]') + documented('/** @type {User} */'), true],
+  'a typedef without it': [typedef('Guest', '{string} [name]') + documented('/** @type {Guest} */', undefined, forced), false],
+  'a record of strings': [documented('/** @type {Record<string, string | number>} */').replace('{ id: number }[]', 'any[]'), false],
+  'a field that excludes undefined': [documentedJob('string'), false],
+  'a field that takes it': [documentedJob('string | undefined'), true],
+};
+
+{
+  const compilerOptions = { strict: true, checkJs: true, allowJs: true, target: 'es2020', lib: ['es2015'], types: [], skipLibCheck: true, noEmit: true };
+  const files = { ...mapCases(jsdoc, ([code]) => code), 'console.d.ts': 'declare const console: { log(value: unknown): void };' };
+  const project = { ...files, 'tsconfig.json': JSON.stringify({ compilerOptions }) };
+  const original = scratch(project);
+  const found = findingsIn(original);
+  const { cwd, texts } = fixAll(project, ['--fix', '--unsafe-fixes']);
+  test('JSDoc: all type-check, before and after', () => {
+    assert.deepEqual(errorsIn(original, files, compilerOptions), []);
+    assert.deepEqual(errorsIn(cwd, files, compilerOptions), []);
+  });
+  forCases(jsdoc, (name, [code, isFixed], file) => {
+    test(`JSDoc: ${name}`, () => {
+      assert.ok(found[file], 'it draws no finding');
+      assert.equal(texts[file] !== code, isFixed, texts[file]);
+    });
+  });
+}
+
+test('without `strictNullChecks`, no value needs a `!`', () => {
+  const project = { 'a.ts': job('error!: string;'), 'tsconfig.json': '{"compilerOptions":{"target":"es2020","strict":false}}' };
+  assert.match(fixAll(project, ['--fix', '--unsafe-fixes']).texts['a.ts'], /error: string = undefined;/);
+});
 
 for (const isExact of [false, true]) {
   const compilerOptions = {

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "interp/builtins/primitives.h"
+#include "interp/reliance.h"
 
 enum { MAX_DEPTH = 128, MAX_VALUES = MAX_STRING_LENGTH / 2, MAX_INDENT = 10 };
 
@@ -69,6 +70,9 @@ static bool may_go_on(Writer *writer) {
 static uint32_t write_members(Writer *writer, Object *object) {
   Vm *vm = writer->vm;
   bool is_array = object->kind == OBJECT_ARRAY;
+  // A replacer is also called for the keys that hold `undefined`.
+  if (!is_array)
+    rely_on_keys(vm, object_value(object), is_undefined(writer->replacer) ? RELIES_ON_JSON : RELIES_ON_KEYS);
   KeyVec keys = is_array ? (KeyVec){0} : writer->has_allowed ? writer->allowed : vm_own_keys(vm, object, 0);
   uint32_t count = is_array ? object->length : keys.count, written = 0;
   for (uint32_t i = 0; i < count && may_go_on(writer); i++) {

@@ -1,6 +1,7 @@
 // The Object constructor and its static methods.
 #include "interp/builtins/descriptor.h"
 #include "interp/builtins/objects.h"
+#include "interp/reliance.h"
 
 static Value wrap_primitive(Vm *vm, Value primitive) {
   if (is_symbol(primitive)) {
@@ -31,6 +32,7 @@ static Value object_assign(Vm *vm, const Call *call) {
     if (is_object(target)) {
       vm_copy_properties(vm, as_object(target), source, STEP_ASSIGN);
     } else if (is_object(source)) {
+      rely_on_keys(vm, source, RELIES_ON_KEYS);
       KeyVec keys = vm_own_keys(vm, as_object(source), KEYS_SYMBOLS);
       for (uint32_t k = 0; k < keys.count && vm_tick(vm, 1); k++) {
         vm_set(vm, target, keys.items[k], vm_get(vm, source, keys.items[k]), STEP_ASSIGN);
@@ -45,6 +47,7 @@ static Value define_all(Vm *vm, Value target, Value descriptions) {
     if (is_object(target)) object_add_flags(&vm->heap, as_object(target), OBJECT_OPEN | OBJECT_UNSURE);
     return target;
   }
+  rely_on_keys(vm, descriptions, RELIES_ON_KEYS);
   KeyVec keys = keys_of_value(vm, &descriptions, KEYS_SYMBOLS);
   for (uint32_t i = 0; i < keys.count && vm_tick(vm, 1); i++) {
     Key key = keys.items[i];
@@ -74,12 +77,16 @@ static Value object_descriptor(Vm *vm, const Call *call) {
   Value target = argument(call, 0);
   if (is_nullish(target)) return type_error(vm);
   if (is_unknown(target)) return vm_unknown_result(vm, call, TYPE_OBJECT | TYPE_UNDEFINED);
-  return descriptor_describe(vm, target, vm_to_key(vm, argument(call, 1)));
+  Key key = vm_to_key(vm, argument(call, 1));
+  if (is_object(target) && key.kind == KEY_NAME)
+    record_reliance(&vm->heap.recorder, as_object(target)->step, key.id, RELIES_ON_TEST);
+  return descriptor_describe(vm, target, key);
 }
 
 static Value object_descriptors(Vm *vm, const Call *call) {
   Value target = argument(call, 0);
   if (is_unknown(target)) return vm_unknown_result(vm, call, TYPE_OBJECT);
+  rely_on_keys(vm, target, RELIES_ON_KEYS);
   KeyVec keys = keys_of_value(vm, &target, KEYS_HIDDEN | KEYS_SYMBOLS);
   Object *result = vm_new_object(vm, 0, STEP_BUILTIN);
   for (uint32_t i = 0; i < keys.count && vm_tick(vm, 1); i++) {
@@ -92,7 +99,12 @@ static Value object_keys(Vm *vm, const Call *call) {
   ElementsKind kind = call->variant & KEYS_SYMBOLS ? HOLEY_ELEMENTS : PACKED_ELEMENTS;
   if (is_object(argument(call, 0)) && kind == PACKED_ELEMENTS)
     object_note_enumeration(&vm->heap, as_object(argument(call, 0)));
-  return keys_as_array(vm, argument(call, 0), (uint32_t)call->variant, kind);
+  Value keys = keys_as_array(vm, argument(call, 0), (uint32_t)call->variant, kind);
+  // An object that has keys is not empty with more, either.
+  bool stays_same =
+      is_object(keys) && as_object(keys)->length > 0 && is_tested_for_emptiness(vm, call->callee);
+  if (!(call->variant & KEYS_NO_STRINGS) && !stays_same) rely_on_keys(vm, argument(call, 0), RELIES_ON_KEYS);
+  return keys;
 }
 
 // V8 has a quick way for fields whose keys were listed before. The other way gives a holey array.
@@ -111,6 +123,7 @@ static ElementsKind values_kind(Vm *vm, Value target) {
 
 static Value object_values(Vm *vm, const Call *call) {
   Value target = argument(call, 0);
+  rely_on_keys(vm, target, RELIES_ON_KEYS);
   KeyVec keys = keys_of_value(vm, &target, 0);
   Values items = {0};
   for (uint32_t i = 0; i < keys.count && vm_tick(vm, 1); i++) {

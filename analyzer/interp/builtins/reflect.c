@@ -2,6 +2,7 @@
 #include "interp/builtins/descriptor.h"
 #include "interp/builtins/list.h"
 #include "interp/builtins/objects.h"
+#include "interp/reliance.h"
 
 static Key key_argument(Vm *vm, const Call *call) { return vm_to_key(vm, argument(call, 1)); }
 
@@ -104,6 +105,7 @@ static Value reflect_prevent_extensions(Vm *vm, const Call *call) {
 }
 
 static Value reflect_own_keys(Vm *vm, const Call *call) {
+  rely_on_keys(vm, argument(call, 0), RELIES_ON_KEYS);
   return keys_as_array(vm, argument(call, 0), KEYS_HIDDEN | KEYS_SYMBOLS, HOLEY_ELEMENTS);
 }
 

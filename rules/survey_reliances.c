@@ -1,0 +1,88 @@
+// What a program could tell about a family of objects: which keys they have, and what those hold at first.
+#include "rules/survey.h"
+
+static uint32_t set_at(const Table *table, uint32_t family, uint32_t key) {
+  uint32_t value = table_get(table, table_pair(family, key));
+  return value == NONE ? 0 : value;
+}
+
+uint32_t survey_reliances(const Survey *survey, uint32_t kind, uint32_t key) {
+  uint32_t family = survey_family(survey, kind);
+  return set_at(&survey->reliances, family, key) | set_at(&survey->reliances, family, NONE) |
+         (key == NONE ? 0 : set_at(&survey->reliances, NONE, key));
+}
+
+bool survey_sees_placeholder(const Survey *survey, uint32_t kind, uint32_t key) {
+  uint32_t family = survey_family(survey, kind);
+  return survey->kinds[family].is_copied || survey->kinds[family].is_explored ||
+         survey_reliances(survey, kind, key) & (RELIES_ON_KEYS | RELIES_ON_JSON) ||
+         set_at(&survey->empty_reads, family, key) || set_at(&survey->empty_reads, family, NONE) ||
+         table_get(&survey->blind_reads, key) != NONE;
+}
+
+static uint32_t family_of(const Check *check, uint32_t step) {
+  return step == NONE ? NONE : survey_family(check->survey, kind_of(check, step));
+}
+
+// What holds for a copy holds for its source, whose new key would also hide what the copy inherits.
+static uint32_t passed_to_source(uint32_t kinds) {
+  return (kinds & (RELIES_ON_TEST | RELIES_ON_MERGE | RELIES_ON_KEYS | RELIES_ON_JSON)) |
+         (kinds & (RELIES_ON_DEFAULT | RELIES_ON_UNKNOWN) ? RELIES_ON_MERGE : 0U);
+}
+
+typedef struct {
+  uint32_t family, key, kinds;
+} Pending;
+
+// By family, the families that are copied to it.
+static IdVec *find_sources(Check *check, Survey *survey) {
+  IdVec *sources = ARENA_ARRAY(check->scratch, IdVec, check->causes->histories.kinds.count);
+  for (uint32_t i = 0; i < check->facts->copies.count; i++) {
+    Copy copy = check->facts->copies.items[i];
+    uint32_t source = family_of(check, copy.from);
+    survey->kinds[source].is_copied = true;
+    vec_push(check->scratch, &sources[family_of(check, copy.to)], source);
+  }
+  return sources;
+}
+
+static void spread_reliances(Check *check, Survey *survey) {
+  const IdVec *sources = find_sources(check, survey);
+  Vec(Pending) pending = {0};
+  for (uint32_t i = 0; i < check->facts->reliances.count; i++) {
+    Reliance reliance = check->facts->reliances.items[i];
+    vec_push(check->scratch, &pending,
+             (Pending){family_of(check, reliance.creation), reliance.key, reliance.kind});
+  }
+  while (pending.count > 0) {
+    Pending next = pending.items[--pending.count];
+    uint32_t known = set_at(&survey->reliances, next.family, next.key);
+    if (!(next.kinds & ~known)) continue;
+    table_set(check->scratch, &survey->reliances, table_pair(next.family, next.key), known | next.kinds);
+    for (uint32_t i = 0; next.family != NONE && i < sources[next.family].count; i++)
+      vec_push(check->scratch, &pending,
+               (Pending){sources[next.family].items[i], next.key, passed_to_source(next.kinds)});
+  }
+}
+
+static void read_load(Check *check, Survey *survey, const Site *site) {
+  bool is_blind = tally_total(&site->tally) == 0 || tally_total(&site->unknown) > 0 || site->overflowed;
+  if (is_blind && site->key != NONE) table_set(check->scratch, &survey->blind_reads, site->key, 0);
+  for (uint32_t i = 0; i < site->sightings.count; i++) {
+    const Sighting *sighting = &site->sightings.items[i];
+    if (sighting->step != NONE && sighting->was_nullish)
+      table_set(check->scratch, &survey->empty_reads, table_pair(family_of(check, sighting->step), site->key),
+                1);
+  }
+}
+
+void survey_read_reliances(Check *check, Survey *survey) {
+  const Facts *facts = check->facts;
+  spread_reliances(check, survey);
+  for (uint32_t id = 0; id < facts->sites.count; id++)
+    if (!facts->sites.items[id].is_store) read_load(check, survey, &facts->sites.items[id]);
+  for (uint32_t id = 0; id < facts->steps.count; id++) {
+    if (facts->steps.items[id].parent == NONE && facts->steps.items[id].tally.explored > 0)
+      survey->kinds[family_of(check, id)].is_explored = true;
+  }
+}

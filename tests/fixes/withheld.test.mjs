@@ -1,0 +1,113 @@
+// Even an unsafe fix is withheld where the program would show it. Each case has a twin that is fixed.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { scratch } from '../support/shapelint.mjs';
+import { findingsIn, fixAll, forCases, hotLoop, mapCases, observe } from './support.mjs';
+
+const making = (body) => `function make(id) {\n${body}\n  return o;\n}\n${hotLoop('make(i)', 'o.id')}`;
+const moving = (start) => `class Body {\n  constructor(id) { this.id = id; this.speed = ${start}; }\n  go(speed) { this.speed = speed; return this; }\n}\n${hotLoop('new Body(i).go(i + 0.5)', 'o.speed')}`;
+
+// Programs that are fixed as they stand.
+const programs = {
+  literal: making("  const o = { id };\n  if (id % 2) o.tag = 't';"),
+  instance: `function Job(id) { this.id = id; }\nJob.prototype.fail = function () { this.tag = 't'; return this; };\n${hotLoop('i % 2 ? new Job(i).fail() : new Job(i)', 'o.id')}`,
+  deleted: making('  const o = { tag: 1, id };\n  delete o.tag;'),
+  ordered: `const first = (id) => ({ id, n: 1 });\n${hotLoop('i % 3 ? (i % 2 ? first(i) : { id: i, n: 2 }) : { n: 3, id: i }', 'o.id')}`,
+  inherited: `function Job(id) { this.id = id; if (id % 2) this.color = 'red'; }\nJob.prototype.color = 'black';\n${hotLoop('new Job(i)', 'o.id')}`,
+  unset: moving('null'),
+};
+
+// The program, and what is added to its end.
+const withheld = {
+  'Object.keys': ['literal', 'console.log(Object.keys(all[0]).join());'],
+  'a count of the keys': ['literal', 'console.log(Object.keys(all[0]).length > 1);'],
+  'Object.values': ['instance', 'console.log(Object.values(all[0]).length);'],
+  'Reflect.ownKeys': ['deleted', 'console.log(Reflect.ownKeys(all[0]).join());'],
+  'for...in': ['instance', 'for (const key in all[0]) console.log(key);'],
+  'a query string': ['deleted', 'console.log(`${new URLSearchParams(all[0])}`);'],
+  'the order in a query string': ['ordered', 'console.log(`${new URLSearchParams(all[0])}`);'],
+  'the order in JSON': ['ordered', 'console.log(JSON.stringify(all[0]));'],
+  'a replacer': ['literal', 'console.log(JSON.stringify(all[0], (key, value) => value ?? null));'],
+  'headers inside options': ['literal', "console.log(new Request('data:,', { headers: all[0] }).headers.has('tag'));"],
+  'a copy of a copy': ['literal', 'console.log(Object.entries(Object.assign({}, { ...all[0] })).length);'],
+  'a clone': ['literal', 'console.log(Object.keys(structuredClone(all[0])).join());'],
+  'a copy over an inherited default': ['literal', "class Box {}\nBox.prototype.tag = 'b';\nfor (const o of all.slice(0, 2)) console.log(Object.assign(new Box(), o).tag);"],
+  'a printed list': ['instance', 'console.log({ jobs: all.slice(0, 2) });'],
+  'a function that only callers run': ['literal', 'export const query = () => new URLSearchParams(make(0));'],
+  'a constructor that runs again': ['instance', 'Job.call(all[1], 5);\nconsole.log(all[1].tag);'],
+  'a subclass that stores before it calls the base': ['instance', "function Sub() { this.tag = 's'; Job.call(this, 1); }\nconsole.log(new Sub().tag);"],
+  'a default that changes': ['inherited', "Job.prototype.color = 'blue';\nconsole.log(all[0].color);"],
+  'a default that is deleted': ['inherited', 'delete Job.prototype.color;\nconsole.log(all[0].color);'],
+  'a default that a caller may change': ['inherited', 'export const theme = (color) => { Job.prototype.color = color; };'],
+  'a default of an exported class': ['inherited', 'export { Job };'],
+  'a default that a caller may add': ['instance', "export const install = () => { Job.prototype.tag = 'p'; };"],
+  'a destructured null': ['unset', 'const { speed } = new Body(1);\nconsole.log(speed === null);'],
+  'a null under a computed key': ['unset', "console.log(String(new Body(1)[['spe', 'ed'].join('')]));"],
+  'a null that is counted on': ['unset', 'console.log((new Body(1).speed += 2));'],
+  'a null that callers can see': ['unset', 'export { Body };'],
+};
+
+const harmless = {
+  'JSON with one optional key': ['literal', 'console.log(JSON.stringify(all.slice(0, 2)));'],
+  'a test for emptiness': ['instance', 'console.log(Object.keys(all[0]).length === 0);'],
+  'a copy that is only read': ['literal', 'console.log({ ...all[0] }.id);'],
+  'the keys of other objects': ['literal', 'console.log(Object.keys({ id: 1, other: 2 }).join());'],
+  'data in an exported class': ['instance', 'export { Job };'],
+  ...Object.fromEntries(Object.keys(programs).map((name) => [`${name} alone`, [name, '']])),
+};
+
+const files = mapCases({ ...withheld, ...harmless }, ([program, ending]) => `${programs[program]}${ending}\n`);
+const original = scratch(files);
+const found = findingsIn(original);
+const { cwd, texts } = fixAll(files, ['--fix', '--unsafe-fixes']);
+const [before, after] = [original, cwd].map((folder) => observe(folder, Object.fromEntries(Object.keys(files).map((name) => [name]))));
+
+forCases(withheld, (name, _, file) => {
+  test(`withheld: ${name}`, () => {
+    assert.ok(found[file], 'it draws no finding');
+    assert.equal(texts[file], files[file]);
+  });
+});
+
+forCases(harmless, (name, _, file) => {
+  test(`fixed: ${name}`, () => {
+    assert.notEqual(texts[file], files[file]);
+    assert.deepEqual(after[file], before[file]);
+  });
+});
+
+const count = 'function count(all) { let n = 0; for (const o of all) n += o.size(); return n; }\n';
+
+// Whole projects, in which the first file draws a finding and stays as it is.
+const projects = {
+  'a zero is not made negative': [`${making('  const o = { id, total: 0 };')}for (let r = 0; r < 60; r++) for (const o of all) if (o.id) o.total += 0.5;\n`],
+  'a subclass may have the method': [`export class List {\n  constructor(items, options = {}) {\n    this.items = items;\n    if (options.compare) this.compare = options.compare;\n  }\n  size() { return this.compare ? 0 : this.items.length; }\n}\nexport ${count}`],
+  'a subclass may have the method that a setter gives': [`${count}function List(items) { this.items = items; }\nList.prototype.by = function (compare) { this.compare = compare; };\nList.prototype.size = function () { return this.compare ? 0 : this.items.length; };\nexport default { List, count };\n`],
+  'only a guessed call adds the key': [`export class Context {\n  constructor(name) { this.name = name; this.depth = 0; }\n  size() { return ++this.depth; }\n}\nexport function annotate(options) { if (options.depth > 1) options.verbose = true; return options.name; }\nexport ${count}`],
+  'another script has a setter': [
+    moving('0').replace('export ', ''),
+    'class Tracked extends Body { set speed(speed) { console.log(speed); } }\n',
+  ],
+};
+
+for (const [name, sources] of Object.entries(projects)) {
+  test(name, () => {
+    const project = Object.fromEntries(sources.map((source, index) => [`${'ab'[index]}.js`, source]));
+    const result = fixAll(project, ['--fix', '--unsafe-fixes']);
+    assert.ok(findingsIn(result.cwd)['a.js'], 'it draws no finding');
+    assert.deepEqual(result.texts, project);
+  });
+}
+
+test('a suppressed store stays out of the fix of its neighbours', () => {
+  const comment = (rule) => `// shapelint-disable-next-line ${rule}\n`;
+  const { texts: fixed } = fixAll({
+    'class.mjs': `class Job {\n  constructor(id) {\n    this.id = id;\n    if (id % 2) this.trace = [];\n${comment('conditional-field')}    if (id % 3) this.secret = 's';\n  }\n  end() {\n${comment('late-field')}    if (this.id % 5) this.late = 's';\n    return this;\n  }\n}\n${hotLoop('new Job(i).end()', 'o.id')}`,
+    'literal.mjs': making(`  const o = { id };\n  if (id % 2) o.trace = [];\n${comment('')}  if (id % 3) o.secret = 's';`),
+    'delete.mjs': making(`  const o = { trace: 1, secret: 2, id };\n  if (id % 2) delete o.trace;\n${comment('delete-property')}  if (id % 3) delete o.secret;`),
+  }, ['--fix', '--unsafe-fixes']);
+  for (const text of Object.values(fixed)) {
+    assert.match(text, /trace(:| =) undefined/);
+    assert.doesNotMatch(text, /(secret|late)(:| =) undefined/);
+  }
+});
