@@ -159,7 +159,8 @@ static void read_stores(Check *check, Survey *survey) {
 static void read_blame(Check *check, Survey *survey) {
   const Causes *causes = check->causes;
   for (const Cause *cause = causes->items.items; cause < causes->items.items + causes->items.count; cause++) {
-    bool adds_field = cause->kind == CAUSE_CONDITIONAL_FIELD || cause->kind == CAUSE_LATE_FIELD;
+    if (cause->is_duplicate && cause->is_merged) continue;
+    bool adds_field = cause_adds_field(cause->kind);
     for (uint32_t i = 0; (adds_field || cause->kind == CAUSE_ORDER) && i < cause->victims.count; i++) {
       uint32_t kind = kind_of(check, cause->victims.items[i].step);
       survey->kinds[kind].is_blamed = true;

@@ -23,6 +23,7 @@ Cause *cause_at(Causes *causes, CauseKind kind, Place place, uint32_t step) {
                      .key = blamed->key,
                      .step = step,
                      .rival = NONE,
+                     .original = *slot,
                      .event = NONE});
   }
   return &causes->items.items[*slot];

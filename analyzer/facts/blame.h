@@ -33,6 +33,8 @@ bool blame_roots(Causes *causes, Victim victim);
 // Adds the victim to the cause of this kind at the step.
 void blame_step(Causes *causes, CauseKind kind, uint32_t step, uint32_t rival, Victim victim,
                 bool is_indirect);
+// Whether a step that adds a property does so conditionally or late.
+CauseKind field_cause_kind(const Facts *facts, const Step *step);
 Victim turned_round(Victim victim);
 // How alike two histories are, to choose which to compare; 0 if no split can lie between them.
 uint32_t split_likeness(const Histories *histories, uint32_t left, uint32_t right);
@@ -51,8 +53,8 @@ typedef struct {
 typedef Vec(Crowd) Crowds;
 
 void find_splits(Causes *causes, Crowds *crowds);
-// After find_splits, which compares only one history for each map.
-void find_duplicate_stores(Causes *causes);
+// Directly after find_splits.
+void find_duplicates(Causes *causes);
 void find_families(Causes *causes, Crowds *crowds);
 void find_events(Causes *causes);
 void find_field_changes(Causes *causes);

@@ -117,7 +117,7 @@ Causes causes_find(Arena *arena, const Facts *facts, const CauseFilter *filter) 
   Causes causes = {.arena = arena, .facts = facts, .histories = histories_build(arena, facts)};
   Crowds crowds = {0};
   find_splits(&causes, &crowds);
-  find_duplicate_stores(&causes);
+  find_duplicates(&causes);
   find_families(&causes, &crowds);
   find_events(&causes);
   find_field_changes(&causes);

@@ -66,7 +66,8 @@ typedef struct {
   bool is_motley;      // For a family: its access takes any object, and asks whether it has the property.
   IdVec merged;        // Other causes that one change would cure with this one, the worst first.
   bool is_merged;      // Another cause stands for it.
-  bool is_duplicate;   // It adds a property that another cause adds too, to the same effect on the map.
+  bool is_duplicate;   // It leads to the same map as another cause, in the same way.
+  uint32_t original;   // Equal for a cause and its duplicates. It is no index, once causes are ranked.
   bool is_hidden;      // The user will not see it, so it is not merged with any other.
 } Cause;
 

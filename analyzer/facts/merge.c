@@ -104,16 +104,14 @@ static uint32_t choose_leader(Merger *merger, uint32_t id) {
 
 static void choose_leaders(Merger *merger) {
   merger->leaders = merger->counts = (Table){0};
-  Table by_field = {0}; // The leader under which each property is reported.
+  Table by_original = {0}; // The leader for a cause's duplicates, which are ranked after it.
   for (uint32_t id = 0; id < merger->causes->items.count; id++) {
     const Cause *cause = &merger->causes->items.items[id];
-    uint32_t *leader = &merger->leader_of[id];
-    *leader = NONE;
+    merger->leader_of[id] = NONE;
     if (cause_is_family(cause->kind) || cause->is_hidden) continue;
-    if (cause->is_duplicate) *leader = table_get(&by_field, field_of(merger, cause));
-    if (*leader == NONE) *leader = choose_leader(merger, id);
-    if (cause_adds_field(cause->kind) && table_get(&by_field, field_of(merger, cause)) == NONE)
-      table_set(merger->causes->arena, &by_field, field_of(merger, cause), *leader == NONE ? id : *leader);
+    uint32_t *shared = table_slot(merger->causes->arena, &by_original, cause->original);
+    merger->leader_of[id] = *shared != NONE ? *shared : choose_leader(merger, id);
+    *shared = merger->leader_of[id] != NONE ? merger->leader_of[id] : id;
   }
 }
 

@@ -99,6 +99,10 @@ static bool is_part_of_making(const Facts *facts, const Step *step) {
          step->function == creation->function;
 }
 
+CauseKind field_cause_kind(const Facts *facts, const Step *step) {
+  return is_part_of_making(facts, step) ? CAUSE_CONDITIONAL_FIELD : CAUSE_LATE_FIELD;
+}
+
 // A copy of something unknown, such as the caller's options, may have had the property all along.
 static bool is_on_callers_copy(const Facts *facts, Victim victim) {
   StepKind creation = step_creation(facts, victim.step)->kind;
@@ -119,7 +123,7 @@ static bool blame_extra_keys(const Comparison *comparison, const IdVec *extra, V
       return false;
     bool is_generic = step_is_generic_copy(histories, id) || is_on_callers_copy(histories->facts, victim);
     bool follows = step->parent == previous && history_always_gets(histories, previous, step->key, 0);
-    CauseKind kind = is_part_of_making(histories->facts, step) ? CAUSE_CONDITIONAL_FIELD : CAUSE_LATE_FIELD;
+    CauseKind kind = field_cause_kind(histories->facts, step);
     blame_step(comparison->causes, kind, id, NONE, victim, is_generic || follows);
     is_explained &= !is_generic;
     previous = id;
@@ -253,45 +257,4 @@ bool blame_split(Causes *causes, Victim victim) {
   causes->scratch[0] = comparison.keys;
   causes->scratch[1] = comparison.other_keys;
   return compare(&comparison);
-}
-
-// Blames the stores by which other objects of the same kind came to the victim's map.
-static void blame_duplicates(Causes *causes, const Table *blamed, uint32_t key, Victim victim) {
-  const Facts *facts = causes->facts;
-  const Histories *histories = &causes->histories;
-  const Site *site = &facts->sites.items[victim.site];
-  MapId map = site_sighting(site, victim.step)->map;
-  for (uint32_t i = 0; i < site->sightings.count; i++) {
-    const Sighting *sighting = &site->sightings.items[i];
-    if (sighting->step == NONE || sighting->step == victim.step || !map_equal(sighting->map, map)) continue;
-    if (histories->items[sighting->step].kind != histories->items[victim.step].kind ||
-        meeting_evidence(site, sighting) < 1)
-      continue;
-    uint32_t id = history_find_key(facts, sighting->step, key);
-    if (id == NONE) continue;
-    const Step *step = &facts->steps.items[id];
-    if (step->kind != STEP_NAMED_STORE || table_get(blamed, place_hash(step->place)) != NONE) continue;
-    Victim duplicate = victim;
-    duplicate.step = sighting->step;
-    blame_step(causes, is_part_of_making(facts, step) ? CAUSE_CONDITIONAL_FIELD : CAUSE_LATE_FIELD, id, NONE,
-               duplicate, false);
-  }
-}
-
-void find_duplicate_stores(Causes *causes) {
-  uint32_t count = causes->items.count;
-  Table blamed = {0};
-  for (uint32_t i = 0; i < count; i++) {
-    if (cause_adds_field(causes->items.items[i].kind))
-      table_set(causes->arena, &blamed, place_hash(causes->items.items[i].place), i);
-  }
-  for (uint32_t i = 0; i < count; i++) {
-    const Cause cause = causes->items.items[i];
-    if (!cause_adds_field(cause.kind) || cause.is_indirect) continue;
-    for (uint32_t j = 0; j < cause.victims.count; j++) {
-      if (cause.victims.items[j].evidence >= 1)
-        blame_duplicates(causes, &blamed, cause.key, cause.victims.items[j]);
-    }
-  }
-  for (uint32_t i = count; i < causes->items.count; i++) causes->items.items[i].is_duplicate = true;
 }

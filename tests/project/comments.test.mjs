@@ -123,6 +123,24 @@ test('a comment on one store of a property leaves another store of it', () => {
   assert.deepEqual([jobs(off, ''), jobs('', off), jobs(off, off)].map((source) => rulesOf(source)), [['late-field:3'], ['late-field:2'], []]);
 });
 
+test('a comment on one function leaves another that makes the same map', () => {
+  const bodies = {
+    'conditional-field': 'const o = { x: i, y: 0 }; if (i % 2) o.tag = 1; return o;',
+    'order-divergence': 'return { y: 0, x: i };',
+    'construction-divergence': 'const o = {}; o.x = i; o.y = 0; return o;',
+  };
+  for (const [rule, body] of Object.entries(bodies)) {
+    const off = `// shapelint-disable-line ${rule}`;
+    const source = (first, second) => `function first(i) { ${body} } ${first}
+      function second(i) { ${body} } ${second}
+      const all = [];
+      for (let i = 0; i < 9000; i++) all.push(i % 9 === 0 ? first(i) : i % 9 === 1 ? second(i) : { x: i, y: 0 });
+      for (const o of all) o.x;`;
+    assert.equal(rulesOf(source('', '')).length, 1);
+    assert.deepEqual([source(off, ''), source('', off), source(off, off)].map((text) => rulesOf(text)), [[`${rule}:2`], [`${rule}:1`], []]);
+  }
+});
+
 test('a comment on one delete leaves the next', () => {
   const source = (first, second) => `function strip(record, i) {
     if (i % 2) delete record.a; ${first}
