@@ -32,12 +32,23 @@ const HOLDERS = {
   Date: 'new Date(0)',
   Math: 'NaN',
   JSON: `'{"a": [1]}'`,
+  EventTarget: 'new EventTarget()',
+  Event: "new CustomEvent('ab')",
+  AbortSignal: 'new AbortController().signal',
+  AbortController: 'new AbortController()',
+  Stream: 'new PassThrough({ objectMode: true })',
+  Readable: 'Readable.from([1, outside.chunk])',
+  Writable: 'new Writable({ write: outside.write, final: outside.final })',
+  Transform: 'new Transform({ highWaterMark: 0, transform(chunk, _, done) { done(null, chunk); done(); } })',
+  timers: 'setTimeout(() => {})',
 };
 
 for (const [name, instance] of Object.entries(HOLDERS)) {
   test(`every function of ${name} ends, whatever it is given`, () => {
     const result = sitesOf(`
       const outside = require('outside');
+      const { Stream, Readable, Writable, Transform, PassThrough } = require('node:stream');
+      const timers = require('node:timers');
       let serial = 0;
       const makers = [() => (${instance}), () => outside['v' + serial++], () => undefined, () => -1, () => 2, () => 'ab',
         () => (x) => x, () => ({ length: 2 }), () => Object.freeze([1]), () => { const a = []; a.push(a); return a; }];
