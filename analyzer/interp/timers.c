@@ -107,20 +107,21 @@ bool timers_take(Vm *vm, Job *job) {
   EventLoop *loop = &vm->path.loop;
   JobQueue *immediates = &loop->queues[QUEUE_IMMEDIATE];
   for (;;) {
-    const ScheduledTimer *next = loop->timers.count > 0 ? loop->timers.items : NULL;
+    bool has_next = loop->timers.count > 0;
+    const ScheduledTimer *next = loop->timers.items;
     if (loop->immediates_left > 0) {
       loop->immediates_left--;
       if (queue_take(immediates, job) && is_pending(job)) return true;
-    } else if (next && !is_pending(&next->job)) {
+    } else if (has_next && !is_pending(&next->job)) {
       pop_timer(loop);
-    } else if (next && next->due <= clock_now(vm)) {
+    } else if (has_next && next->due <= clock_now(vm)) {
       *job = pop_timer(loop);
       loop->running_timer = as_object(job->operands[TIMER]);
       return true;
     } else if (immediates->first < immediates->jobs.count) {
       loop->immediates_left = immediates->jobs.count - immediates->first;
       clock_advance(vm, TURN_TIME);
-    } else if (next && is_kept_alive(vm)) {
+    } else if (has_next && is_kept_alive(vm)) {
       clock_advance(vm, next->due - clock_now(vm));
     } else {
       hand_over_timers(vm);

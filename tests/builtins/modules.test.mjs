@@ -42,6 +42,8 @@ test('TypeScript follows Node only where Node links it', () => {
   const source = `import task from './task.cjs'; ${report('typeof task')}`;
   const nodenext = { 'package.json': '{ "type": "module" }', 'tsconfig.json': '{ "compilerOptions": { "module": "nodenext" } }' };
   assert.equal(predicted({ ...compiled, 'a.ts': source }), '=function');
+  const bundled = { ...nodenext, 'tsconfig.json': '{ "compilerOptions": { "module": "esnext" } }' };
+  assert.equal(predicted({ ...compiled, ...bundled, 'a.ts': source }), '=function');
   assert.equal(predicted({ ...compiled, 'a.mts': source }), '=object');
   assert.equal(predicted({ ...compiled, ...nodenext, 'a.ts': source }), '=object');
 });

@@ -128,6 +128,6 @@ async function piping() {
   check(await echo.toArray());
 }
 
-check([Readable, Duplex, Stream, EventEmitter].map((type) => new Doubler() instanceof type));
+check([Readable, Writable, Duplex, PassThrough, Stream, EventEmitter].map((type) => new Doubler() instanceof type));
 check([Stream.Stream === Stream, Stream.promises === promises, PassThrough() instanceof Transform, new Counter(1) instanceof Writable]);
 reading().then(writing).then(piping);
