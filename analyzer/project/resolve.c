@@ -287,8 +287,9 @@ static bool awaits_install(Project *project, const File *folder, Text package) {
       return false;
     const Manifest *manifest = manifest_in(project, folder);
     const Json *json = manifest ? manifest->json : NULL;
-    is_listed |=
-        json_get(json_get(json, "dependencies"), name) || json_get(json_get(json, "devDependencies"), name);
+    // Installing a package does not bring its own tools.
+    const Json *tools = file_is_installed(folder) ? NULL : json_get(json, "devDependencies");
+    is_listed |= json_get(json_get(json, "dependencies"), name) || json_get(tools, name);
   }
   return is_listed;
 }

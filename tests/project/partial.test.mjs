@@ -33,6 +33,11 @@ test('imports that lead nowhere are named, and installing is advised only if it 
   assert.match(said({ ...files, 'node_modules/pino/index.js': 'export const b = {};' }), /1 import did not resolve \(`.\/gone.js`\)\.$/);
 });
 
+test("installing is not advised for an installed package's own tools", () => {
+  const files = { 'node_modules/p/package.json': '{"devDependencies": {"tool": "1"}}', 'node_modules/p/a.js': "require('tool');" };
+  assert.deepEqual(report(files, ['node_modules/p']).summary.unresolvedImports.map(({ needsInstall }) => needsInstall), [false]);
+});
+
 test('a budget that leaves code out is named', () => {
   const files = { 'a.js': "require('big').x;", 'node_modules/big/index.js': `exports.x = 1;${' '.repeat(1 << 20)}` };
   assert.deepEqual(report(files).summary.spentBudgets, ['installed code']);
