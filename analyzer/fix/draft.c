@@ -75,11 +75,14 @@ const char *filler_source(Draft *draft, const RepairKey *key) {
   return key->filler == FILLER_INTEGER ? "0" : "NaN";
 }
 
-static bool omits_semicolons(const Draft *draft) {
-  EACH_NODE(node, draft->tree->root) {
-    bool is_simple = node->kind == NODE_EXPRESSION_STATEMENT || node->kind == NODE_RETURN;
-    if (is_simple && ends_line(draft->text, node->span.end))
-      return !ends_at(draft->text, node->span.end, ";");
+// As the nearest code does that ends a line with a statement: a bundle can mix both styles.
+static bool omits_semicolons(const Draft *draft, const Node *block) {
+  for (; block; block = block->parent) {
+    EACH_NODE(node, block) {
+      bool is_simple = node->kind == NODE_EXPRESSION_STATEMENT || node->kind == NODE_RETURN;
+      if (is_simple && ends_line(draft->text, node->span.end))
+        return !ends_at(draft->text, statement_end(draft, node), ";");
+    }
   }
   return false;
 }
@@ -112,7 +115,7 @@ void insert_statements(Draft *draft, const Node *block, const Node *anchor, cons
   if (anchor && is_at(text, skip_blanks(text, at), ";")) at = skip_blanks(text, at) + 1; // A field's.
   bool is_empty = !anchor && skip_blanks(text, at) + 1 == block->span.end;
   bool has_own_lines = is_empty || ends_line(text, at);
-  const char *end = has_own_lines && !may_run_on(draft, at) && omits_semicolons(draft) ? "" : ";";
+  const char *end = has_own_lines && !may_run_on(draft, at) && omits_semicolons(draft, block) ? "" : ";";
   const char *gap =
       has_own_lines ? draft_format(draft, "%s%s", draft->newline, indent_inside(draft, block)) : " ";
 

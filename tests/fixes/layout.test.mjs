@@ -51,6 +51,11 @@ const cases = {
     'class Job {\n  constructor(id) {\n    this.id = id // Unique.\n    this.error = undefined\n  }\n  fail() {\n    this.error = 1\n    return this\n  }\n}\n',
     jobs,
   ],
+  'a constructor with no semicolons, in a file that has some': [
+    'Math.abs(1);\nfunction Job(id) {\n  this.id = id\n}\nJob.prototype.fail = function () { this.error = 1; return this }\n',
+    'Math.abs(1);\nfunction Job(id) {\n  this.id = id\n  this.error = undefined\n}\nJob.prototype.fail = function () { this.error = 1; return this }\n',
+    jobs,
+  ],
   'a constructor on one line': [
     'class Job { constructor(id) { this.id = id } fail() { this.error = 1; return this } }\n',
     'class Job { constructor(id) { this.id = id; this.error = undefined; } fail() { this.error = 1; return this } }\n',
