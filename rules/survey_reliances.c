@@ -76,9 +76,39 @@ static void read_load(Check *check, Survey *survey, const Site *site) {
   }
 }
 
+// Whether it looks like `Object.keys` or its kin, in a branch of start-up's code that no path took.
+static bool is_skipped_listing(const Facts *facts, const Site *site) {
+  static const char *const listings[] = {"keys",    "values",   "entries", "getOwnPropertyNames",
+                                         "ownKeys", "stringify"};
+  if (site->key == NONE || site->function == NONE || tally_total(&site->tally) > 0) return false;
+  const Function *function = &facts->functions.items[site->function];
+  if (site->on_error_path || (function->parent != NONE && function->calls.startup == 0)) return false;
+  for (size_t i = 0; i < COUNT_OF(listings); i++)
+    if (strcmp(facts_key_text(facts, site->key), listings[i]) == 0) return true;
+  return false;
+}
+
+// Nothing is known of its argument, so it may be anything that start-up made in that file.
+static void read_skipped_listings(Check *check, Survey *survey) {
+  const Facts *facts = check->facts;
+  Table files = {0};
+  for (uint32_t id = 0; id < facts->sites.count; id++)
+    if (is_skipped_listing(facts, &facts->sites.items[id]))
+      table_set(check->scratch, &files, facts->sites.items[id].place.file, 0);
+  for (uint32_t id = 0; id < facts->steps.count; id++) {
+    const Step *step = &facts->steps.items[id];
+    if (step->parent != NONE || step->tally.startup == 0 || table_get(&files, step->place.file) == NONE)
+      continue;
+    uint32_t family = family_of(check, id);
+    table_set(check->scratch, &survey->reliances, table_pair(family, NONE),
+              set_at(&survey->reliances, family, NONE) | RELIES_ON_KEYS);
+  }
+}
+
 void survey_read_reliances(Check *check, Survey *survey) {
   const Facts *facts = check->facts;
   spread_reliances(check, survey);
+  read_skipped_listings(check, survey);
   for (uint32_t id = 0; id < facts->sites.count; id++)
     if (!facts->sites.items[id].is_store) read_load(check, survey, &facts->sites.items[id]);
   for (uint32_t id = 0; id < facts->steps.count; id++) {

@@ -64,13 +64,14 @@ void record_reliance(Recorder *recorder, uint32_t step, uint32_t key, RelianceKi
   vec_push(&facts->arena, &facts->reliances, (Reliance){creation, key, kind});
 }
 
-void record_copy(Recorder *recorder, uint32_t from, uint32_t to) {
+bool record_copy(Recorder *recorder, uint32_t from, uint32_t to) {
   Facts *facts = recorder->facts;
   Copy copy = {facts->steps.items[from].creation, facts->steps.items[to].creation};
   uint32_t *slot = table_slot(&facts->arena, &recorder->copies, table_pair(copy.from, copy.to));
-  if (*slot != NONE) return;
+  if (*slot != NONE) return false;
   *slot = facts->copies.count;
   vec_push(&facts->arena, &facts->copies, copy);
+  return true;
 }
 
 void record_constant(Recorder *recorder, uint32_t step, uint32_t constant) {

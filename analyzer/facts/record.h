@@ -125,8 +125,8 @@ void record_field_event(Recorder *recorder, FieldEvent event);
 void record_prototype_event(Recorder *recorder, uint32_t key, uint32_t site, bool is_replacement);
 // `step` is the last of the object's history, or NONE for any object.
 void record_reliance(Recorder *recorder, uint32_t step, uint32_t key, RelianceKind kind);
-// `from` and `to` are the last steps of the two objects.
-void record_copy(Recorder *recorder, uint32_t from, uint32_t to);
+// `from` and `to` are the last steps of the two objects. True if it is the first such copy.
+bool record_copy(Recorder *recorder, uint32_t from, uint32_t to);
 // Names the root of `map`, and of the maps that follow from it.
 void record_root_name(Recorder *recorder, MapId map, const char *name);
 // `name` must be a constant.

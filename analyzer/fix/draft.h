@@ -16,8 +16,8 @@ typedef struct {
   bool is_typescript;
   TypeChecks checks;
   bool is_module; // Else another script may see its outermost variables.
-  bool has_eval;
-  bool hides_nan; // Somewhere in it, `NaN` may name something else.
+  bool has_eval, has_with;
+  bool hides_nan; // It has a `with`, or a variable called `NaN`.
   Outcome outcome;
 } Draft;
 

@@ -35,10 +35,9 @@ static bool has_eval(const Draft *draft) {
   return false;
 }
 
-static bool hides_nan(const Draft *draft) {
+static bool declares_nan(const Draft *draft) {
   EACH_NODE(node, draft->tree->root) {
-    if (node->kind == NODE_WITH ||
-        (node->kind == NODE_IDENTIFIER && node->binding && strcmp(name_of(draft, node), "NaN") == 0))
+    if (node->kind == NODE_IDENTIFIER && node->binding && strcmp(name_of(draft, node), "NaN") == 0)
       return true;
   }
   return false;
@@ -60,7 +59,8 @@ static bool open_file(Draft *draft, Arena *scratch, const char *path) {
       !is_component && (draft->scopes.is_es_module || ends_with(path, ".mjs") || ends_with(path, ".cjs"));
   draft->is_typescript = tree_is_typescript(draft->tree);
   draft->has_eval = has_eval(draft);
-  draft->hides_nan = hides_nan(draft);
+  draft->has_with = has_kind(draft->tree->root, NODE_WITH);
+  draft->hides_nan = draft->has_with || declares_nan(draft);
   draft->checks.checks_javascript |= text_contains(draft->text, "@ts-check");
   draft->checks.checks_javascript &= !text_contains(draft->text, "@ts-nocheck");
   draft->newline = newline_of(draft->text);
@@ -92,6 +92,8 @@ void tasks_draft(Arena *arena, const Mentions *mentions, const FileTasks *work) 
     Task *task = work->tasks.items[i];
     draft.outcome = (Outcome){0};
     task->is_made = drafters[task->repair->kind](&draft, task->repair) && !touches_expected_error(&draft);
+    // The analysis does not see what these do with an object's keys.
+    if (draft.outcome.risk && (draft.has_eval || draft.has_with)) task->is_made = false;
     Lines *keys = &draft.outcome.keys; // They may lie in the tree.
     for (uint32_t j = 0; j < keys->count; j++) keys->items[j] = arena_string(arena, keys->items[j]);
     task->outcome = draft.outcome;

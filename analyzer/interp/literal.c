@@ -47,6 +47,15 @@ static void note_spared(Vm *vm, const Object *target, const Object *source) {
   }
 }
 
+// The same for those that it inherits, which any such key of the source would hide.
+static void note_inherited(Vm *vm, const Object *target, const Object *source) {
+  for (Value link = target->prototype; is_object(link) && !(as_object(link)->flags & OBJECT_BUILTIN);
+       link = as_object(link)->prototype) {
+    for (uint32_t i = 0; i < as_object(link)->property_count; i++)
+      record_reliance(&vm->heap.recorder, source->step, as_object(link)->properties[i].key, RELIES_ON_MERGE);
+  }
+}
+
 static void copy_except(Vm *vm, Object *target, Value source, StepKind how, const Key *excluded,
                         uint32_t count) {
   source = opaque_use(vm, source, (Key){KEY_UNKNOWN, 0});
@@ -56,7 +65,7 @@ static void copy_except(Vm *vm, Object *target, Value source, StepKind how, cons
   Object *from = as_object(source);
   object_add_flags(&vm->heap, target, from->flags & (OBJECT_OPEN | OBJECT_AMBIENT));
   note_spared(vm, target, from);
-  record_copy(&vm->heap.recorder, from->step, target->step);
+  if (record_copy(&vm->heap.recorder, from->step, target->step)) note_inherited(vm, target, from);
   // Spread follows a fast source's map, where rest and `Object.assign` follow the language's order.
   bool follows_map = how != STEP_ASSIGN && !excluded && !map_is_dictionary(vm->heap.maps, from->map);
   KeyVec keys = vm_own_keys(vm, from, follows_map ? KEYS_SYMBOLS | KEYS_AS_ADDED : KEYS_SYMBOLS);

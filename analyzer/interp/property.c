@@ -1,5 +1,6 @@
 // Reading and writing properties as the language does: through prototypes, accessors and primitives.
 #include "interp/machine.h"
+#include "interp/reliance.h"
 
 static const double UNKNOWN_IS_INSTANCE = 0.3;
 
@@ -211,6 +212,8 @@ static bool has_property(Vm *vm, Value target, Key key, bool inherited) {
   target = opaque_use(vm, target, key);
   if (is_string(target))
     return key.kind == KEY_INDEX ? key.id < as_string(target)->length : is_name(key, NAME_LENGTH);
+  // A test for a key that is not known may be one for any.
+  if (key.kind == KEY_UNKNOWN) rely_on_keys(vm, target, RELIES_ON_KEYS);
   if (is_object(target) && key.kind == KEY_UNKNOWN) key = opaque_key(vm, as_object(target), key, false);
   key = opaque_meaning(vm, target, key, false);
   Value link = target;

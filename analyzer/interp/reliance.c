@@ -16,8 +16,9 @@ static bool is_instance(const Object *object) {
 
 // A forced branch, or an error that was passed over, can bring an instance to code that is meant for records.
 static void note_listed(Recorder *recorder, const Object *object, RelianceKind kind) {
-  if (recorder->credibility >= CREDIBLE || !is_instance(object))
-    record_reliance(recorder, object->step, NONE, kind);
+  bool is_doubtful =
+      recorder->credibility < CREDIBLE && !recorder->is_another_run && object->flags & OBJECT_FLEETING;
+  if (!is_doubtful || !is_instance(object)) record_reliance(recorder, object->step, NONE, kind);
 }
 
 void rely_on_keys(Vm *vm, Value value, RelianceKind kind) {
