@@ -9,4 +9,4 @@ function(embed_text library name file)
 endfunction()
 
 embed_text(explain html_style analyzer/explain/style.css)
-embed_text(verify verify_preload analyzer/verify/preload.cjs)
+embed_text(observe verify_preload analyzer/observe/log/preload.cjs)

@@ -1,4 +1,4 @@
-# Script: fails if a file under FOLDER includes a header from a library that is not in ALLOWED,
+# Script: fails if a file under FOLDER includes one of our headers that is neither in ALLOWED nor in a folder there,
 # or one of Tree-sitter's although LINKS lacks it.
 cmake_minimum_required(VERSION 3.24)
 
@@ -15,13 +15,20 @@ foreach(file IN LISTS files)
     endif()
     set(header "${CMAKE_MATCH_1}")
     set(library "${CMAKE_MATCH_2}")
+    set(is_allowed FALSE)
+    foreach(allowed IN LISTS ALLOWED)
+      string(FIND "${header}/" "${allowed}/" position)
+      if(position EQUAL 0)
+        set(is_allowed TRUE)
+      endif()
+    endforeach()
     if(header MATCHES "(^|/)\\.\\.?/" OR library STREQUAL "analyzer")
       message(SEND_ERROR "${file}: write ${header} from its library's name on, as in \"base/arena.h\"")
     elseif(library STREQUAL "tree_sitter" AND NOT library IN_LIST LINKS)
       message(SEND_ERROR "${file}: includes ${header}, but this folder may not use Tree-sitter")
     elseif(library STREQUAL "cjson" AND NOT "base" IN_LIST ALLOWED)
       message(SEND_ERROR "${file}: includes ${header}, but this folder may not use cJSON")
-    elseif((EXISTS "${root}/${library}" OR EXISTS "${root}/analyzer/${library}") AND NOT library IN_LIST ALLOWED)
+    elseif((EXISTS "${root}/${library}" OR EXISTS "${root}/analyzer/${library}") AND NOT is_allowed)
       message(SEND_ERROR "${file}: includes ${header}, but this folder may use only ${allowed_text}")
     endif()
   endforeach()

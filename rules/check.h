@@ -1,6 +1,6 @@
 // What the rules share: their input, the judgement of cost, and the pieces that findings are made of.
 #pragma once
-#include "facts/causes.h"
+#include "causes/causes.h"
 #include "rules/rule.h"
 
 struct Check {

@@ -1,6 +1,7 @@
 // delete-property: a `delete` takes a record out of fast mode.
 //   Flagged:  delete this.connecting
 //   Quiet:    this.connecting = false;  delete cache[key]
+#include "cost/heat.h"
 #include "rules/check.h"
 
 static const double MIN_RARE_EVIDENCE = 2; // For a `delete` that is not hot itself.

@@ -1,7 +1,7 @@
 // dictionary-mode: a record is stored as a hash table, for a reason other than `delete`.
 //   Flagged:  return { index, get label() { ... } }
 //   Quiet:    const table = Object.create(null), used with computed keys
-#include "facts/blame.h"
+#include "causes/blame.h"
 #include "rules/check.h"
 
 typedef struct {

@@ -1,6 +1,7 @@
 // elements-transition: an array of numbers widens, from integers to doubles or from numbers to anything.
 //   Flagged:  samples.push(null), among doubles
 //   Quiet:    samples.push(NaN)
+#include "cost/heat.h"
 #include "rules/check.h"
 
 static const double MOSTLY = 0.6;        // With fewer numbers than this, an array holds anything by design.

@@ -1,6 +1,7 @@
 // field-representation: a numeric field generalises, or deprecates its map.
 //   Flagged:  class Particle { speed; constructor() { this.speed = 1.5 } }
 //   Quiet:    class Particle { speed = 1.5 }
+#include "cost/heat.h"
 #include "rules/check.h"
 
 enum { MIN_UPDATES_PER_EPISODE = 4 };

@@ -1,5 +1,6 @@
 // Decides what deserves a warning.
-#include "facts/hot_marks.h"
+#include "cost/heat.h"
+#include "cost/hot_marks.h"
 #include "rules/check.h"
 
 enum { MIN_EXPLORED_ACCESSES = 3 }; // One guessed call can bring a wrong object to an access or two.

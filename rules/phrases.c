@@ -1,5 +1,5 @@
 // The words that findings share.
-#include "facts/hot_marks.h"
+#include "cost/hot_marks.h"
 #include "rules/check.h"
 
 enum { MAX_LISTED_KEYS = 4 };

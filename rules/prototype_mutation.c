@@ -1,7 +1,8 @@
 // prototype-mutation: a prototype is swapped, or changed after objects use it.
 //   Flagged:  raw.__proto__ = Expression.prototype, for each node
 //   Quiet:    Object.setPrototypeOf(File.prototype, Source.prototype), once
-#include "facts/hot_marks.h"
+#include "cost/heat.h"
+#include "cost/hot_marks.h"
 #include "rules/check.h"
 
 // Changing a prototype costs about as much as this many slow accesses.

@@ -1,6 +1,6 @@
 // The registry of rules, and the one call that runs them all.
 #pragma once
-#include "facts/causes.h"
+#include "causes/causes.h"
 #include "rules/finding.h"
 
 typedef struct Check Check; // What a rule works with; see rules/check.h.

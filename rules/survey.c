@@ -1,6 +1,7 @@
 #include "rules/survey.h"
 
 #include "base/hash.h"
+#include "cost/heat.h"
 
 uint32_t survey_family(const Survey *survey, uint32_t kind) {
   KindSurvey *kinds = survey->kinds;

@@ -3,8 +3,8 @@
 #include <errno.h>
 
 #include "cli/output.h"
+#include "project/files/path.h"
 #include "project/limits.h"
-#include "project/path.h"
 
 // Gives the reason why it cannot be read, or NULL.
 static const char *load(Arena *arena, BaselineFile *file, bool may_be_empty) {

@@ -3,7 +3,7 @@
 #include <time.h>
 
 #include "cli/platform.h"
-#include "project/nearest.h"
+#include "project/settings/nearest.h"
 #include "report/escape.h"
 
 enum { NARROWEST_PAGE = 60 };

@@ -1,6 +1,6 @@
 // Speaking to the person at the terminal.
 #pragma once
-#include "cli/arguments.h"
+#include "cli/usage/arguments.h"
 
 // Each writes one printable line on standard error. The complaints give false, for their callers to pass on.
 void remark(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -2,8 +2,8 @@
 
 #include "cli/console.h"
 #include "cli/output.h"
-#include "project/path.h"
-#include "project/source.h"
+#include "project/files/path.h"
+#include "project/files/source.h"
 
 const Destination *destination_at(const Arguments *arguments, uint32_t index) {
   if (index == 0) return &arguments->output;

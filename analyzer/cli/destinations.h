@@ -1,6 +1,6 @@
 // Where reports go.
 #pragma once
-#include "cli/arguments.h"
+#include "cli/usage/arguments.h"
 
 // The main output, then the further reports; NULL past the last.
 const Destination *destination_at(const Arguments *arguments, uint32_t index);

@@ -3,7 +3,7 @@
 #include <errno.h>
 
 #include "cli/platform.h"
-#include "project/path.h"
+#include "project/files/path.h"
 
 static bool reads_standard_input(const Arguments *arguments) {
   for (uint32_t i = 0; i < arguments->operands.count; i++)

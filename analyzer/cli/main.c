@@ -1,5 +1,5 @@
 #include "base/fault.h"
-#include "cli/commands.h"
+#include "cli/commands/commands.h"
 #include "cli/output.h"
 #include "cli/platform.h"
 

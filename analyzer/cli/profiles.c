@@ -1,6 +1,6 @@
 #include "cli/profiles.h"
 
-#include "profile/placement.h"
+#include "observe/profile/placement.h"
 
 enum { MOST_PROBLEMS = 10 };
 

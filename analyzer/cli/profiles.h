@@ -1,7 +1,7 @@
 // The files of `--profile`.
 #pragma once
 #include "cli/session.h"
-#include "sourcemap/locator.h"
+#include "observe/sourcemap/locator.h"
 
 // A locator for the working directory and the operands.
 Locator locator_for(Arguments *arguments);

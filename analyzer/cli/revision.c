@@ -3,11 +3,11 @@
 #include <ctype.h>
 
 #include "base/names.h"
+#include "cli/commands/watch.h"
 #include "cli/console.h"
 #include "cli/platform.h"
-#include "cli/watch.h"
-#include "project/path.h"
-#include "project/source.h"
+#include "project/files/path.h"
+#include "project/files/source.h"
 
 // Git's own messages go to standard error. `problem` is what to say after them.
 static bool git(Buffer *output, const char *problem, const char *const *words) {

@@ -1,6 +1,6 @@
 // An earlier revision, read from git as what to lay over the working tree, which is never touched.
 #pragma once
-#include "cli/arguments.h"
+#include "cli/usage/arguments.h"
 #include "report/change.h"
 
 typedef struct {

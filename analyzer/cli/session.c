@@ -3,13 +3,13 @@
 #include <errno.h>
 
 #include "cli/cache_file.h"
-#include "cli/commands.h"
+#include "cli/commands/commands.h"
+#include "cli/commands/watch.h"
 #include "cli/fixing.h"
 #include "cli/output.h"
 #include "cli/profiles.h"
-#include "cli/watch.h"
+#include "project/files/path.h"
 #include "project/limits.h"
-#include "project/path.h"
 #include "report/text.h"
 
 static const char default_stdin_filename[] = "stdin.js";

@@ -1,7 +1,7 @@
 #include "cli/since.h"
 
-#include "project/path.h"
-#include "project/source.h"
+#include "project/files/path.h"
+#include "project/files/source.h"
 
 static bool is_unknown_to_git(const Revision *revision, const char *path) {
   for (uint32_t i = 0; i < revision->ignored.count; i++) {

@@ -4,7 +4,7 @@
 
 #include "base/parallel.h"
 #include "engine/run.h"
-#include "project/path.h"
+#include "project/files/path.h"
 #include "rules/rule.h"
 
 enum {

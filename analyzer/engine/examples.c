@@ -1,10 +1,10 @@
 // A package's README shows how it is called, with real arguments. Its examples join the group of the
 // package's main file as one more client. They draw in no other file, and nothing is ever reported in them.
 #include "engine/run.h"
+#include "project/files/readme.h"
 #include "project/limits.h"
-#include "project/manifest.h"
-#include "project/readme.h"
 #include "project/resolve.h"
+#include "project/settings/manifest.h"
 
 typedef struct {
   const Manifest *manifest;

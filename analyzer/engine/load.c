@@ -5,10 +5,10 @@
 #include "base/fault.h"
 #include "base/parallel.h"
 #include "engine/pins.h"
-#include "project/manifest.h"
-#include "project/path.h"
+#include "project/files/path.h"
 #include "project/resolve.h"
-#include "project/tsconfig.h"
+#include "project/settings/manifest.h"
+#include "project/settings/tsconfig.h"
 
 // The user may name a file inside a dependency, whose other files are then as much theirs.
 static bool is_installed(const Run *run, const File *file) {

@@ -2,7 +2,7 @@
 #include "base/fault.h"
 #include "engine/codec.h"
 #include "engine/run.h"
-#include "project/readme.h"
+#include "project/files/readme.h"
 
 CODEC_KNOWS(SyntaxOptions, 24);
 CODEC_KNOWS(Summary, 40);

@@ -1,7 +1,7 @@
 #include "engine/outline.h"
 
 #include "base/parallel.h"
-#include "project/component.h"
+#include "project/files/component.h"
 
 typedef struct {
   Arena *arena;

@@ -1,9 +1,9 @@
 #include "engine/pins.h"
 
+#include "clients/explore.h"
 #include "engine/hot.h"
 #include "engine/outline.h"
-#include "explore/explore.h"
-#include "project/path.h"
+#include "project/files/path.h"
 #include "rules/expectation.h"
 
 enum {

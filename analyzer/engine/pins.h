@@ -1,7 +1,7 @@
 // Deciding `shapelint-expect` comments. They get runs of their own, so that a pin moves no other finding.
 #pragma once
 #include "engine/run.h"
-#include "interp/program.h"
+#include "run/interp/program.h"
 
 // Whether it may hold a pin, judged without a parse.
 bool text_has_pin(Text text);

@@ -3,7 +3,7 @@
 #include "engine/codec.h"
 #include "engine/measure.h"
 #include "engine/remedies.h"
-#include "project/path.h"
+#include "project/files/path.h"
 #include "rules/rule.h"
 
 CODEC_KNOWS(Finding, 200);

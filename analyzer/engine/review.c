@@ -2,7 +2,7 @@
 
 #include "engine/remedies.h"
 #include "engine/sites.h"
-#include "project/nearest.h"
+#include "project/settings/nearest.h"
 #include "rules/rule.h"
 
 static const char comment_rule[] = "unused-suppression";

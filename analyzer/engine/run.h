@@ -4,10 +4,10 @@
 
 #include "base/gate.h"
 #include "engine/cache.h"
-#include "project/config.h"
-#include "project/discover.h"
-#include "project/source.h"
-#include "project/suppression.h"
+#include "project/comments/suppression.h"
+#include "project/files/discover.h"
+#include "project/files/source.h"
+#include "project/settings/config.h"
 #include "syntax/syntax.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 // Which V8 each group is analysed for.
 #include "engine/run.h"
-#include "project/node_version.h"
+#include "project/settings/node_version.h"
 
 static const char *source_path(Run *run, const File *file) {
   return arena_string(&run->analysis->arena, project_display_path(&run->project, file));

@@ -1,9 +1,10 @@
 // Finds what stands at a place, and the histories that end there.
 #include "explain/explainer.h"
 
-#include "facts/history.h"
-#include "facts/hot_marks.h"
-#include "project/path.h"
+#include "causes/history.h"
+#include "cost/heat.h"
+#include "cost/hot_marks.h"
+#include "project/files/path.h"
 
 enum { FEW_MAPS = 8, ALL_MAPS = 128, HISTORIES_PER_MAP = 4 };
 

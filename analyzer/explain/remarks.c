@@ -1,7 +1,8 @@
 // The tree in words: what is explained, where its histories part, and what else a reader should know.
+#include "causes/history.h"
+#include "cost/heat.h"
+#include "cost/hot_marks.h"
 #include "explain/explainer.h"
-#include "facts/history.h"
-#include "facts/hot_marks.h"
 #include "report/page.h"
 
 enum { MOST_NAMES = 6, MOST_OUTCOMES = 4, MOST_PARTINGS = 8 };

@@ -1,6 +1,6 @@
 #include "explain/rows.h"
 
-#include "project/path.h"
+#include "project/files/path.h"
 #include "report/escape.h"
 #include "report/report.h"
 

@@ -250,8 +250,3 @@ void facts_free(Facts *facts);
 const char *facts_key_text(const Facts *facts, uint32_t key);
 // Where a map starts, for a reader.
 const char *facts_root_name(const Facts *facts, MapId map);
-
-// How many times a real program is expected to do what the tally counts.
-double facts_heat(const Tally *tally);
-// Whether that is often enough for a slow path to cost anything.
-bool facts_is_hot(double heat);

@@ -1,6 +1,6 @@
 // Parses a file, learns its style, and hands each repair to its drafter.
 #include "fix/draft.h"
-#include "project/component.h"
+#include "project/files/component.h"
 #include "syntax/tree/parse.h"
 
 static Drafter *const drafters[] = {[REPAIR_CONSTRUCTOR] = draft_constructor, [REPAIR_EXTEND] = draft_literal,

@@ -3,8 +3,8 @@
 #include <pthread.h>
 
 #include "fix/fix.h"
-#include "lsp/document.h"
-#include "lsp/inbox.h"
+#include "lsp/protocol/document.h"
+#include "lsp/protocol/inbox.h"
 
 typedef struct Workspace Workspace;
 typedef struct Job Job;

@@ -1,8 +1,8 @@
 // When to analyse what, and when to believe the result.
 #include "base/hash.h"
 #include "lsp/server.h"
-#include "project/path.h"
-#include "project/source.h"
+#include "project/files/path.h"
+#include "project/files/source.h"
 
 static bool is_for(const Job *job, const Workspace *workspace) { return job && job->workspace == workspace; }
 

@@ -5,7 +5,7 @@
 // analysis are carried along with the text.
 #pragma once
 #include "lsp/job.h"
-#include "lsp/rpc.h"
+#include "lsp/protocol/rpc.h"
 #include "lsp/snapshot.h"
 
 // In milliseconds.

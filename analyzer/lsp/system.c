@@ -4,7 +4,7 @@
 #include <time.h>
 
 #include "project/disk.h"
-#include "project/path.h"
+#include "project/files/path.h"
 
 #ifdef __GLIBC__
 #include <malloc.h>

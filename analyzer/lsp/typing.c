@@ -3,10 +3,10 @@
 #include <ctype.h>
 
 #include "base/parallel.h"
-#include "project/component.h"
-#include "project/directive.h"
+#include "project/comments/directive.h"
+#include "project/files/component.h"
+#include "project/files/path.h"
 #include "project/limits.h"
-#include "project/path.h"
 #include "syntax/syntax.h"
 
 static bool is_word_byte(char byte) { return isalnum((uint8_t)byte) || byte == '_' || byte == '$'; }

@@ -1,6 +1,6 @@
 #include "lsp/view.h"
 
-#include "lsp/uri.h"
+#include "lsp/protocol/uri.h"
 
 View view_open(Server *server, const Workspace *workspace, const Analysis *analysis) {
   return (View){server, workspace, analysis,

@@ -1,8 +1,8 @@
 // Which files are analysed together, and which analyses a change bears on.
+#include "lsp/protocol/uri.h"
 #include "lsp/server.h"
-#include "lsp/uri.h"
-#include "project/path.h"
-#include "project/source.h"
+#include "project/files/path.h"
+#include "project/files/source.h"
 
 static Workspace *add(Server *server, const char *directory) {
   Arena arena = {0};

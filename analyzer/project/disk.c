@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 
 #include "base/hash.h"
-#include "project/path.h"
+#include "project/files/path.h"
 
 #ifdef _WIN32
 #include <windows.h>

@@ -1,8 +1,8 @@
 #include "project/locate.h"
 
-#include "project/path.h"
-#include "project/source.h"
-#include "project/tsconfig.h"
+#include "project/files/path.h"
+#include "project/files/source.h"
+#include "project/settings/tsconfig.h"
 
 // The usual names of the folders that a build writes, and of the formats inside them.
 #define OUTPUT_FOLDERS "dist build out lib es esm cjs mjs commonjs"

@@ -1,7 +1,7 @@
 // From a path as an import writes it to a file: extensions, folders, and the sources of what a package
 // builds.
 #pragma once
-#include "project/manifest.h"
+#include "project/settings/manifest.h"
 
 typedef struct {
   Project *project;

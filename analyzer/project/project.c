@@ -3,8 +3,8 @@
 #include <ctype.h>
 #include <errno.h>
 
+#include "project/files/path.h"
 #include "project/limits.h"
-#include "project/path.h"
 
 static File *file_at(Project *project, const char *path);
 

@@ -2,11 +2,11 @@
 
 #include <ctype.h>
 
+#include "project/files/path.h"
+#include "project/files/source.h"
 #include "project/limits.h"
 #include "project/locate.h"
-#include "project/path.h"
-#include "project/source.h"
-#include "project/tsconfig.h"
+#include "project/settings/tsconfig.h"
 
 // Node gives these its own modules, even where a package of the same name is installed.
 #define BUILTINS                                                                                            \

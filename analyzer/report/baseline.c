@@ -3,8 +3,8 @@
 #include "base/names.h"
 #include "base/table.h"
 #include "project/disk.h"
-#include "project/json.h"
-#include "project/path.h"
+#include "project/files/path.h"
+#include "project/settings/json.h"
 #include "report/escape.h"
 #include "report/json.h"
 

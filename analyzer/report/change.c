@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 #include "base/table.h"
-#include "project/path.h"
+#include "project/files/path.h"
 #include "report/identity.h"
 
 // Exploration is a sample, which any edit draws anew. An old note fails a change only past this margin.

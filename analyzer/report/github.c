@@ -1,5 +1,5 @@
 // Annotations, as GitHub Actions workflow commands. A step shows ten of each level, so the worst come first.
-#include "project/path.h"
+#include "project/files/path.h"
 #include "report/escape.h"
 #include "report/report.h"
 

@@ -4,8 +4,8 @@
 
 #include "base/hash.h"
 #include "base/table.h"
-#include "facts/causes.h"
-#include "project/path.h"
+#include "causes/causes.h"
+#include "project/files/path.h"
 #include "report/escape.h"
 
 // Only the start counts, so that an edit deep in a flagged class or literal changes nothing.

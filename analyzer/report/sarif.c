@@ -1,5 +1,5 @@
 // SARIF 2.1.0, within what GitHub code scanning accepts and shows.
-#include "project/path.h"
+#include "project/files/path.h"
 #include "report/escape.h"
 #include "report/identity.h"
 #include "report/json.h"

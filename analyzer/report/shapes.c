@@ -1,6 +1,6 @@
 #include "report/shapes.h"
 
-#include "project/path.h"
+#include "project/files/path.h"
 #include "report/escape.h"
 #include "report/frame.h"
 #include "report/report.h"

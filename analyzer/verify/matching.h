@@ -1,7 +1,7 @@
 // Matches V8's inline caches to the accesses in the source.
 #pragma once
 #include "engine/analysis.h"
-#include "verify/recording.h"
+#include "observe/log/recording.h"
 
 typedef struct {
   const Facts *facts;

@@ -1,7 +1,7 @@
 // Gives each finding its verdict from V8's logs of a real run.
 #pragma once
+#include "observe/sourcemap/locator.h"
 #include "report/report.h"
-#include "sourcemap/locator.h"
 
 typedef struct Verifier Verifier;
 

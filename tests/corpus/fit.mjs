@@ -1,11 +1,11 @@
-// fit.mjs PRINT_CLUES: fits the weights in analyzer/facts/clues.def to V8's states, by maximum likelihood.
+// fit.mjs PRINT_CLUES: fits the weights in analyzer/verdict/clues.def to V8's states, by maximum likelihood.
 // The packages that are set aside take no part.
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { DEFAULT_CORPUS, TRUTH_COLUMNS, openCorpus, placeOf } from './lib/corpus.mjs';
 
-const CLUES = new URL('../../analyzer/facts/clues.def', import.meta.url);
+const CLUES = new URL('../../analyzer/verdict/clues.def', import.meta.url);
 const SETS = [[DEFAULT_CORPUS, 8], [`${DEFAULT_CORPUS}-more`, 1]];
 const UNSEEN_MAPS = 0.05; // As in verdict.c.
 const MEGAMORPHIC_WEIGHT = 2;

@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "engine/engine.h"
-#include "facts/candidates.h"
+#include "verdict/candidates.h"
 
 static void print_list(const char *before, const float *clues, uint32_t count) {
   for (uint32_t i = 0; i < count; i++) printf("%s%.4g", i ? "," : before, (double)clues[i]);

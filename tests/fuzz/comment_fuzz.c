@@ -2,8 +2,8 @@
 #include <assert.h>
 
 #include "fuzz.h"
-#include "project/component.h"
-#include "project/suppression.h"
+#include "project/comments/suppression.h"
+#include "project/files/component.h"
 
 static uint32_t comment_end(Text text, uint32_t start) {
   bool is_block = text.bytes[start + 1] == '*';

@@ -1,11 +1,11 @@
 // The input stands for each configuration file in turn, in a small project that lives in memory.
 #include "fuzz.h"
-#include "project/config.h"
-#include "project/discover.h"
-#include "project/git_index.h"
-#include "project/node_version.h"
+#include "project/files/discover.h"
+#include "project/files/git_index.h"
 #include "project/resolve.h"
-#include "project/tsconfig.h"
+#include "project/settings/config.h"
+#include "project/settings/node_version.h"
+#include "project/settings/tsconfig.h"
 
 #define ROOT "/shapelint-fuzz-tree/"
 

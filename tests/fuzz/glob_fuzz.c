@@ -2,9 +2,9 @@
 #include <assert.h>
 
 #include "fuzz.h"
-#include "project/glob.h"
-#include "project/path.h"
-#include "project/patterns.h"
+#include "project/files/glob.h"
+#include "project/files/path.h"
+#include "project/files/patterns.h"
 
 // Arenas hide overruns from AddressSanitizer, so the matcher gets strings of their own.
 static void match_exactly_allocated(const char *glob, const char *path) {

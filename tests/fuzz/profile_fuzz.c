@@ -1,6 +1,6 @@
 // A CPU profile.
 #include "fuzz.h"
-#include "profile/cpuprofile.h"
+#include "observe/profile/cpuprofile.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   Arena arena = {0};

@@ -4,7 +4,7 @@
 
 #include "base/hash.h"
 #include "base/parallel.h"
-#include "explore/explore.h"
+#include "clients/explore.h"
 #include "fuzz.h"
 #include "ir/verify.h"
 #include "rules/rule.h"

@@ -1,8 +1,8 @@
 // A source map, and a script that may name one.
 #include "fuzz.h"
-#include "sourcemap/comment.h"
-#include "sourcemap/source_map.h"
-#include "sourcemap/url.h"
+#include "observe/sourcemap/comment.h"
+#include "observe/sourcemap/source_map.h"
+#include "observe/sourcemap/url.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   Arena arena = {0};

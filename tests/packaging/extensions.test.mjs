@@ -17,7 +17,7 @@ const LANGUAGES = {
 };
 
 // Whatever the program's source names as an extension is tried, so a new one cannot be missed here.
-const named = read('analyzer/project/source.c').match(/(?<=[" ]\.)[a-z0-9]+(?=[" ])/g);
+const named = read('analyzer/project/files/source.c').match(/(?<=[" ]\.)[a-z0-9]+(?=[" ])/g);
 const candidates = [...new Set([...named, ...Object.keys(LANGUAGES), 'json', 'md', 'html', 'astro'])].sort();
 
 const FAULT = 'const o = { a: 1, b: 2 };\ndelete o.a;\nconsole.log(o.b);\n';
@@ -43,7 +43,7 @@ test('the ESLint preset applies to every file that ESLint reads', () => {
 });
 
 test('the language server watches them, and JSON', () => {
-  const [, watched] = read('analyzer/lsp/lifecycle.c').match(/\*\*\/\*\.\{(.*?)\}/);
+  const [, watched] = read('analyzer/lsp/protocol/lifecycle.c').match(/\*\*\/\*\.\{(.*?)\}/);
   assert.deepEqual(words(watched), [...extensions, 'json'].sort());
 });
 

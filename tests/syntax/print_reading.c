@@ -4,8 +4,8 @@
 
 #include "base/parallel.h"
 #include "ir/operands.h"
-#include "project/component.h"
 #include "project/disk.h"
+#include "project/files/component.h"
 #include "syntax/tree/parse.h"
 
 // clang-format off

@@ -7,7 +7,7 @@
 
 #include <cmocka.h>
 
-#include "heap/object.h"
+#include "run/heap/object.h"
 
 // A test whose `*state` is a new heap.
 #define HEAP_TEST(test) cmocka_unit_test_setup_teardown(test, open_heap, close_heap)

@@ -1,6 +1,6 @@
-#include "project/glob.h"
+#include "project/files/glob.h"
 
-#include "project/patterns.h"
+#include "project/files/patterns.h"
 #include "tree.h"
 
 static void wildcards_stay_within_a_name(void **state) {

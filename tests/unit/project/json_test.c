@@ -1,6 +1,6 @@
-#include "project/json.h"
+#include "project/settings/json.h"
 
-#include "project/manifest.h"
+#include "project/settings/manifest.h"
 #include "tree.h"
 
 static void comments_and_trailing_commas_keep_positions(void **state) {

@@ -1,6 +1,6 @@
-#include "project/path.h"
+#include "project/files/path.h"
 
-#include "project/nearest.h"
+#include "project/settings/nearest.h"
 #include "tree.h"
 
 static void joining_normalises(void **state) {

@@ -1,6 +1,6 @@
 #include "project/resolve.h"
 
-#include "project/tsconfig.h"
+#include "project/settings/tsconfig.h"
 #include "tree.h"
 
 static const char *resolved(Project *project, const char *importer, const char *specifier, bool is_require) {

@@ -6,7 +6,7 @@
 
 #include <cmocka.h>
 
-#include "facts/hot_marks.h"
+#include "cost/hot_marks.h"
 #include "scene.h"
 
 static const double HOT = 1e6, COLD = 20;

@@ -1,0 +1,125 @@
+#include "causes/blame.h"
+
+#include <math.h>
+
+#include "base/hash.h"
+#include "cost/hot_marks.h"
+
+// How many sightings of each sort make a victim credible.
+static const double STARTUP_HITS = 8; // V8 keeps no feedback for about this many calls.
+static const double EPISODES = 5;
+static const double FEWEST_EPISODES = 2; // Enough where they are half of all that reached the access.
+static const double EPISODES_APART = 40; // For maps that were never seen to meet in one episode.
+
+Cause *cause_at(Causes *causes, CauseKind kind, Place place, uint32_t step) {
+  uint32_t *slot = table_slot(causes->arena, &causes->by_place, hash_mix(place_hash(place), kind));
+  if (*slot == NONE) {
+    const Step *blamed = &causes->facts->steps.items[step];
+    *slot = causes->items.count;
+    vec_push(causes->arena, &causes->items,
+             (Cause){.kind = kind,
+                     .place = place,
+                     .function = blamed->function,
+                     .key = blamed->key,
+                     .step = step,
+                     .rival = NONE,
+                     .original = *slot,
+                     .event = NONE});
+  }
+  return &causes->items.items[*slot];
+}
+
+void cause_add_key(Causes *causes, Cause *cause, uint32_t key) {
+  if (key == NONE || cause->keys.count == MAX_CAUSE_KEYS) return;
+  for (uint32_t i = 0; i < cause->keys.count; i++)
+    if (cause->keys.items[i] == key) return;
+  vec_push(causes->arena, &cause->keys, key);
+}
+
+static double victim_weight(const Victim *victim) {
+  return victim->heat * (victim->evidence < 1 ? victim->evidence / 10 : 1);
+}
+
+bool cause_add_victim(Causes *causes, Cause *cause, Victim victim) {
+  bool is_worst = cause->victims.count == 0 || victim_weight(&victim) > victim_weight(&cause->worst);
+  if (is_worst) cause->worst = victim;
+  if (cause->victims.count == 0 || vec_last(&cause->victims)->site != victim.site) {
+    vec_push(causes->arena, &cause->victims, victim);
+    return is_worst;
+  }
+  Victim *last = vec_last(&cause->victims);
+  double limit = site_heat(&causes->facts->sites.items[victim.site]);
+  double heat = last->heat + victim.heat;
+  double evidence = last->evidence + victim.evidence;
+  if (is_worst) *last = victim;
+  last->heat = heat < limit ? heat : limit;
+  last->evidence = evidence;
+  return is_worst;
+}
+
+static double enough_episodes(const Site *site) {
+  return fmin(EPISODES, fmax(FEWEST_EPISODES, site->tally.episodes / 2.0));
+}
+
+double sighting_evidence(const Site *site, const Sighting *sighting) {
+  const Tally *tally = &sighting->tally;
+  if (site_is_marked_hot(site)) return (double)tally->startup + tally->credible;
+  return tally->startup / STARTUP_HITS + tally->credible / enough_episodes(site);
+}
+
+double meeting_evidence(const Site *site, const Sighting *sighting) {
+  const Tally *tally = &sighting->tally;
+  if (site_is_marked_hot(site)) return sighting_evidence(site, sighting);
+  return tally->startup / STARTUP_HITS + sighting->together / enough_episodes(site) +
+         tally->credible / EPISODES_APART;
+}
+
+double step_evidence(const Step *step) { return step->tally.startup + step->tally.credible / EPISODES; }
+
+double sighting_heat(const Site *site, const Sighting *sighting) {
+  uint64_t total = tally_total(&site->tally);
+  // Objects whose histories were not kept are taken to be like those that were.
+  if (site->overflowed) {
+    total = 0;
+    for (uint32_t i = 0; i < site->sightings.count; i++)
+      total += tally_total(&site->sightings.items[i].tally);
+  }
+  return total == 0 ? 0 : site_heat(site) * (double)tally_total(&sighting->tally) / (double)total;
+}
+
+uint32_t site_map_index(const Site *site, MapId map) {
+  for (uint32_t i = 0; i < site->maps.count; i++)
+    if (map_equal(site->maps.items[i], map)) return i;
+  return NONE;
+}
+
+const Sighting *site_sighting(const Site *site, uint32_t step) {
+  for (uint32_t i = 0; i < site->sightings.count; i++)
+    if (site->sightings.items[i].step == step) return &site->sightings.items[i];
+  return NULL;
+}
+
+Victim turned_round(Victim victim) {
+  uint32_t step = victim.step;
+  victim.step = victim.other;
+  victim.other = step;
+  return victim;
+}
+
+void blame_step(Causes *causes, CauseKind kind, uint32_t step, uint32_t rival, Victim victim,
+                bool is_indirect) {
+  const Step *blamed = &causes->facts->steps.items[step];
+  if (blamed->place.file == NONE || blamed->flags & (STEP_ERROR_PATH | STEP_GENERATED | STEP_EXPORTS)) return;
+  Cause *cause = cause_at(causes, kind, blamed->place, step);
+  cause_add_key(causes, cause, blamed->key);
+  if (cause->victims.count == 0) cause->is_indirect = is_indirect;
+  if (is_indirect && !cause->is_indirect) return;
+  if (cause->is_indirect && !is_indirect) {
+    cause->is_indirect = false;
+    cause->victims.count = 0;
+  }
+  if (!cause_add_victim(causes, cause, victim)) return;
+  cause->step = step;
+  cause->key = blamed->key;
+  cause->rival = rival;
+}

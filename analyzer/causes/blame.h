@@ -1,0 +1,64 @@
+// What the finders of causes share.
+#pragma once
+#include "causes/causes.h"
+
+enum { MAX_CAUSE_KEYS = 64, MAX_SITE_MAPS = 64 };
+
+// The cause of this kind at this place, made if it is new. Valid until the next call.
+Cause *cause_at(Causes *causes, CauseKind kind, Place place, uint32_t step);
+void cause_add_key(Causes *causes, Cause *cause, uint32_t key);
+// Victims must arrive site by site. Returns whether this one is the worst so far.
+bool cause_add_victim(Causes *causes, Cause *cause, Victim victim);
+
+// How firmly a sighting shows that such objects reach the site; see Victim.evidence.
+double sighting_evidence(const Site *site, const Sighting *sighting);
+// The same for a sighting that matters only if another map comes too.
+double meeting_evidence(const Site *site, const Sighting *sighting);
+double step_evidence(const Step *step);
+// The sighting's part of the site's heat.
+double sighting_heat(const Site *site, const Sighting *sighting);
+// The sighting of this history, or NULL.
+const Sighting *site_sighting(const Site *site, uint32_t step);
+// The map's position in Site.maps, or NONE if the verdict doubts it.
+uint32_t site_map_index(const Site *site, MapId map);
+
+// Blames the steps at which two histories that meet at a site part. Returns whether that explains the
+// difference.
+bool blame_split(Causes *causes, Victim victim);
+// The same where one was given another prototype,
+bool differ_by_swap(const Facts *facts, Victim victim);
+bool blame_swap(Causes *causes, Victim victim);
+// and where one class or prototype in the source was made more than once.
+bool blame_roots(Causes *causes, Victim victim);
+// Adds the victim to the cause of this kind at the step.
+void blame_step(Causes *causes, CauseKind kind, uint32_t step, uint32_t rival, Victim victim,
+                bool is_indirect);
+// Whether a step that adds a property does so conditionally or late.
+CauseKind field_cause_kind(const Facts *facts, const Step *step);
+Victim turned_round(Victim victim);
+// How alike two histories are, to choose which to compare; 0 if no split can lie between them.
+uint32_t split_likeness(const Histories *histories, uint32_t left, uint32_t right);
+
+// An access at which several maps meet with no split between them.
+typedef struct {
+  uint32_t site;
+  double heat;
+  double chance;     // That it sees as many maps.
+  IdVec members;     // A history for each.
+  uint32_t credible; // How many of them a real run is expected to show.
+  bool has_field;    // Most have the property as their own.
+  bool is_motley;    // They are unrelated, and the access only asks which of them have its property.
+} Crowd;
+
+typedef Vec(Crowd) Crowds;
+
+void find_splits(Causes *causes, Crowds *crowds);
+// Directly after find_splits.
+void find_duplicates(Causes *causes);
+void find_families(Causes *causes, Crowds *crowds);
+void find_events(Causes *causes);
+void find_field_changes(Causes *causes);
+// Its victims must be in order.
+double cause_confidence(const Facts *facts, const Cause *cause);
+// The causes must be ranked, the worst first.
+void merge_causes(Causes *causes, const CauseFilter *filter);

@@ -1,0 +1,115 @@
+// Why accesses are slow: the places in the source to blame, each with the accesses that pay for it.
+//
+// A *split* is found by comparing the histories of two maps that meet at an access. An *event* is a step that
+// leaves an object in a slow state, and costs what the later accesses to it cost. Maps that meet with no
+// split between them are a *family*.
+#pragma once
+#include "causes/history.h"
+
+// The confidence from which a cause may draw a warning, and stand for costlier ones that have less.
+#define BELIEVED 0.6
+
+typedef enum {
+  // Splits.
+  CAUSE_CONDITIONAL_FIELD,
+  CAUSE_LATE_FIELD,
+  CAUSE_ORDER,
+  CAUSE_CONSTRUCTION,
+  CAUSE_CLASS_PER_CALL,
+  // Families.
+  CAUSE_FEW_KINDS,
+  CAUSE_MANY_KINDS,
+  // Events.
+  CAUSE_DELETE,
+  CAUSE_DICTIONARY,
+  CAUSE_HOLES,
+  CAUSE_SPARSE,
+  CAUSE_WIDENING,
+  CAUSE_PROTOTYPE_SWAP,
+  CAUSE_BOXED_FIELD,      // A field of doubles also held something that is no number.
+  CAUSE_MIXED_FIELD,      // The same for a field of small integers.
+  CAUSE_DEPRECATED_FIELD, // A field of small integers got a double.
+} CauseKind;
+
+// An access that suffers.
+typedef struct {
+  uint32_t site;
+  uint32_t step;   // The history that the cause marked.
+  uint32_t other;  // For a split, the history that it meets there; else NONE.
+  double heat;     // The executions that pay.
+  double evidence; // From 1 on, a real run is expected to show it.
+  double chance; // That the access is as slow as the cause says, by the verdict; set when causes are weighed.
+  bool is_likely; // Its chance is near the best of the cause's.
+} Victim;
+
+typedef struct {
+  CauseKind kind;
+  Place place;
+  uint32_t function;
+  uint32_t key;        // The property concerned, or NONE.
+  uint32_t step;       // The step to blame; of several at one place, the one that costs most.
+  uint32_t rival;      // The step that it disagrees with; for a field, the FieldEvent that it disagrees with.
+  uint32_t event;      // For a field, the FieldEvent to blame.
+  bool is_indirect;    // The place only passes on what its callers decide, or follows another cause.
+  double own_heat;     // How often the operation itself runs.
+  double own_run_heat; // Of that, what the program's own run showed.
+  double own_evidence;
+  double keyed_heat;   // Accesses to the objects by a computed key, whether they suffer or not.
+  double double_heat;  // Accesses that read or store a double.
+  double confidence;   // That a real run shows it; see confidence.c.
+  double weight;       // What it costs, for ranking.
+  Victim worst;        // Of its own victims, the one that pays most.
+  Vec(Victim) victims; // Each access once: the credible first, then the likely, then the hottest.
+  uint32_t named;      // How many of the first are worth showing.
+  IdVec keys;          // All properties concerned, those of `merged` too; the first few only.
+  IdVec members;       // For a family, a history for each of the maps at its hottest access.
+  bool is_motley;      // For a family: its access takes any object, and asks whether it has the property.
+  IdVec merged;        // Other causes that one change would cure with this one, the worst first.
+  bool is_merged;      // Another cause stands for it.
+  bool is_duplicate;   // It leads to the same map as another cause, in the same way.
+  uint32_t original;   // Equal for a cause and its duplicates. It is no index, once causes are ranked.
+  bool is_hidden;      // The user will not see it, so it is not merged with any other.
+} Cause;
+
+typedef struct {
+  Arena *arena;
+  const Facts *facts;
+  Histories histories;
+  Vec(Cause) items;
+  // Used while they are being found.
+  Table by_place;
+  IdVec scratch[2];
+} Causes;
+
+static inline bool cause_is_split(CauseKind kind) { return kind <= CAUSE_CLASS_PER_CALL; }
+static inline bool cause_adds_field(CauseKind kind) {
+  return kind == CAUSE_CONDITIONAL_FIELD || kind == CAUSE_LATE_FIELD;
+}
+static inline bool cause_is_family(CauseKind kind) {
+  return kind == CAUSE_FEW_KINDS || kind == CAUSE_MANY_KINDS;
+}
+
+// Whether the user would see a finding at a place, or why not.
+typedef enum { VISIBLE, HIDDEN_BY_COMMENT, HIDDEN_BY_LEVEL, HIDDEN_WITH_FILE } Visibility;
+
+// Asked only about causes that would be merged. A comment that hides one of those is in use.
+typedef struct {
+  Visibility (*visibility)(const void *context, CauseKind kind, Place place);
+  const void *context;
+} CauseFilter;
+
+// With a NULL filter, every cause is visible.
+Causes causes_find(Arena *arena, const Facts *facts, const CauseFilter *filter);
+
+// What the credible victims of a cause add up to.
+typedef struct {
+  uint32_t count;
+  uint32_t hot_count; // Those that are hot on their own.
+  double heat;
+  double store_heat; // Of `heat`, that of stores.
+  bool is_exact;     // The program's own run showed one of them to be hot.
+  bool is_firm;      // That, or one that is a hot read routinely shows it, with no guess.
+  bool is_megamorphic;
+} Toll;
+
+Toll cause_toll(const Facts *facts, const Cause *cause);

@@ -1,0 +1,174 @@
+// Lets one cause stand for the others that concern the same objects, so that one fault reads as one finding.
+#include "base/hash.h"
+#include "causes/blame.h"
+
+enum { MAX_CAUSES_PER_SUBJECT = 3 }; // Further stores that split the same objects are listed under the worst.
+
+static const double LISTED = 0.45;
+
+typedef struct {
+  Causes *causes;
+  uint32_t *kin; // By kind: another kind that the same store splits, as a base class's store does; or itself.
+  Table leaders; // By subject, alone and together with a function or an access.
+  Table counts;  // By subject.
+  uint32_t *leader_of; // By cause; NONE for one that no other stands for.
+  Table hidden_fields; // The worst hidden cause that adds a property, by field_of.
+} Merger;
+
+static uint32_t kin_of(const Merger *merger, uint32_t step) {
+  uint32_t kind = merger->causes->histories.items[step].kind;
+  while (merger->kin[kind] != kind) kind = merger->kin[kind] = merger->kin[merger->kin[kind]];
+  return kind;
+}
+
+static void relate_kinds(Merger *merger) {
+  const Causes *causes = merger->causes;
+  for (uint32_t kind = 0; kind < causes->histories.kinds.count; kind++) merger->kin[kind] = kind;
+  for (const Cause *cause = causes->items.items; cause < causes->items.items + causes->items.count; cause++) {
+    if (!cause_adds_field(cause->kind) || cause->is_indirect || cause->is_duplicate) continue;
+    for (uint32_t i = 0; i < cause->victims.count; i++) {
+      uint32_t kin = kin_of(merger, cause->step);
+      merger->kin[kin_of(merger, cause->victims.items[i].step)] = kin;
+    }
+  }
+}
+
+// Equal for causes of one sort that concern the same objects.
+static uint64_t subject_of(const Merger *merger, const Cause *cause, CauseKind sort) {
+  const History *histories = merger->causes->histories.items;
+  if (sort == CAUSE_PROTOTYPE_SWAP) return hash_mix(cause->function, sort);
+  if (sort == CAUSE_CONSTRUCTION || sort == CAUSE_ORDER) {
+    const Victim *victim = &cause->victims.items[0];
+    if (histories[victim->step].kind != histories[victim->other].kind)
+      return hash_mix(histories[victim->step].set, sort);
+  }
+  return hash_mix(kin_of(merger, cause->step), sort);
+}
+
+static void absorb(Causes *causes, uint32_t into, uint32_t from) {
+  Cause *leader = &causes->items.items[into];
+  Cause *cause = &causes->items.items[from];
+  cause->is_merged = true;
+  // What only a few odd episodes showed would add properties to the finding that no real object gets.
+  if (cause->confidence < LISTED && cause->confidence < leader->confidence) return;
+  vec_push(causes->arena, &leader->merged, from);
+  for (uint32_t i = 0; i < cause->keys.count; i++) cause_add_key(causes, leader, cause->keys.items[i]);
+  if (cause->is_duplicate || (cause->is_indirect && !leader->is_indirect)) return;
+  for (uint32_t i = 0; i < cause->victims.count; i++)
+    vec_push(causes->arena, &leader->victims, cause->victims.items[i]);
+  leader->own_heat += cause->own_heat;
+  leader->own_run_heat += cause->own_run_heat;
+  leader->keyed_heat += cause->keyed_heat;
+  leader->double_heat += cause->double_heat;
+}
+
+// Curing one of several stores that make an access megamorphic leaves it so.
+static uint64_t shared_access(const Merger *merger, const Cause *cause, uint64_t subject) {
+  uint32_t site = cause->victims.count == 0 ? NONE : cause->victims.items[0].site;
+  if (site == NONE || merger->causes->facts->sites.items[site].state != CACHE_MEGAMORPHIC) return subject;
+  return hash_mix(~subject, site);
+}
+
+static uint64_t field_of(const Merger *merger, const Cause *cause) {
+  return hash_mix(~(uint64_t)kin_of(merger, cause->step), cause->key);
+}
+
+// Gives NONE if the cause becomes a leader itself.
+static uint32_t choose_leader(Merger *merger, uint32_t id) {
+  Arena *arena = merger->causes->arena;
+  const Cause *cause = &merger->causes->items.items[id];
+  uint64_t subject = subject_of(merger, cause, cause->kind);
+  uint64_t in_function = hash_mix(subject, cause->function);
+  uint64_t at_access = shared_access(merger, cause, subject);
+  uint32_t worst = table_get(&merger->leaders, subject);
+  uint32_t count = worst == NONE ? 0 : table_get(&merger->counts, subject);
+
+  // One first value cures a property, wherever and whenever it is added.
+  uint64_t by_key = cause_adds_field(cause->kind) ? field_of(merger, cause) : in_function;
+
+  uint32_t leader = table_get(&merger->leaders, in_function);
+  if (leader == NONE) leader = table_get(&merger->leaders, by_key);
+  if (leader == NONE && at_access != subject) leader = table_get(&merger->leaders, at_access);
+  bool may_stand_alone = (cause_adds_field(cause->kind) || cause->kind == CAUSE_DELETE) &&
+                         !cause->is_indirect && cause->confidence >= BELIEVED &&
+                         count < MAX_CAUSES_PER_SUBJECT;
+  if (leader == NONE && !may_stand_alone) leader = worst;
+  if (leader != NONE) return leader;
+  if (worst == NONE) table_set(arena, &merger->leaders, subject, id);
+  if (at_access != subject) table_set(arena, &merger->leaders, at_access, id);
+  table_set(arena, &merger->leaders, in_function, id);
+  table_set(arena, &merger->leaders, by_key, id);
+  table_set(arena, &merger->counts, subject, count + 1);
+  return NONE;
+}
+
+static void choose_leaders(Merger *merger) {
+  merger->leaders = merger->counts = (Table){0};
+  Table by_original = {0}; // The leader for a cause's duplicates, which are ranked after it.
+  for (uint32_t id = 0; id < merger->causes->items.count; id++) {
+    const Cause *cause = &merger->causes->items.items[id];
+    merger->leader_of[id] = NONE;
+    if (cause_is_family(cause->kind) || cause->is_hidden) continue;
+    uint32_t *shared = table_slot(merger->causes->arena, &by_original, cause->original);
+    merger->leader_of[id] = *shared != NONE ? *shared : choose_leader(merger, id);
+    *shared = merger->leader_of[id] != NONE ? merger->leader_of[id] : id;
+  }
+}
+
+// Hides a leader or its follower, if the user would not see it. True if either is hidden.
+static bool hide_either(const CauseFilter *filter, Cause *leader, Cause *follower) {
+  Visibility of_leader = filter->visibility(filter->context, leader->kind, leader->place);
+  Visibility of_follower = filter->visibility(filter->context, follower->kind, follower->place);
+  leader->is_hidden = of_leader != VISIBLE;
+  // A store in a file that is only imported is still worth listing under a finding that is shown.
+  follower->is_hidden = of_follower == HIDDEN_WITH_FILE ? leader->is_hidden : of_follower != VISIBLE;
+  // A comment may name the rule of the finding that listed the store, which is not always the store's own.
+  if (follower->kind != leader->kind &&
+      filter->visibility(filter->context, leader->kind, follower->place) == HIDDEN_BY_COMMENT)
+    follower->is_hidden = follower->is_merged = true;
+  return leader->is_hidden || follower->is_hidden;
+}
+
+// True if some cause was hidden, so that the others must choose their leaders again.
+static bool hide_causes(const Merger *merger, const CauseFilter *filter) {
+  Cause *causes = merger->causes->items.items;
+  bool has_hidden = false;
+  for (uint32_t id = 0; id < merger->causes->items.count; id++)
+    if (merger->leader_of[id] != NONE)
+      has_hidden |= hide_either(filter, &causes[merger->leader_of[id]], &causes[id]);
+  return has_hidden;
+}
+
+// Optional fields also come in any order, and giving each a first value cures both faults.
+static void defer_order(const Merger *merger, Cause *cause) {
+  static const CauseKind SORTS[] = {CAUSE_CONDITIONAL_FIELD, CAUSE_LATE_FIELD};
+  uint32_t hidden = table_get(&merger->hidden_fields, field_of(merger, cause));
+  if (hidden != NONE && merger->causes->items.items[hidden].weight * 2 >= cause->weight)
+    cause->is_indirect = true;
+  for (uint32_t i = 0; i < COUNT_OF(SORTS); i++) {
+    uint32_t id = table_get(&merger->leaders, subject_of(merger, cause, SORTS[i]));
+    if (id == NONE) continue;
+    const Cause *fields = &merger->causes->items.items[id];
+    for (uint32_t j = 0; j < fields->keys.count; j++)
+      if (fields->keys.items[j] == cause->key && fields->weight * 2 >= cause->weight)
+        cause->is_indirect = true;
+  }
+}
+
+void merge_causes(Causes *causes, const CauseFilter *filter) {
+  Merger merger = {.causes = causes,
+                   .kin = ARENA_ARRAY(causes->arena, uint32_t, causes->histories.kinds.count),
+                   .leader_of = ARENA_ARRAY(causes->arena, uint32_t, causes->items.count)};
+  relate_kinds(&merger);
+  choose_leaders(&merger);
+  while (filter && hide_causes(&merger, filter)) choose_leaders(&merger);
+  for (uint32_t id = 0; id < causes->items.count; id++) {
+    const Cause *cause = &causes->items.items[id];
+    if (merger.leader_of[id] != NONE) absorb(causes, merger.leader_of[id], id);
+    if (!cause->is_hidden || !cause_adds_field(cause->kind)) continue;
+    uint32_t *worst = table_slot(causes->arena, &merger.hidden_fields, field_of(&merger, cause));
+    if (*worst == NONE) *worst = id;
+  }
+  for (uint32_t id = 0; id < causes->items.count; id++)
+    if (causes->items.items[id].kind == CAUSE_ORDER) defer_order(&merger, &causes->items.items[id]);
+}

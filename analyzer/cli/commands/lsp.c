@@ -1,0 +1,23 @@
+// `shapelint lsp`
+#include "lsp/lsp.h"
+
+#include <errno.h>
+
+#include "cli/commands/commands.h"
+#include "cli/console.h"
+
+Status run_lsp(Arguments *arguments) {
+  const char *stray = arguments->stdin_filename ? "stdin-filename" : arguments->cache_folder ? "cache" : NULL;
+  if (stray || arguments->watches) {
+    complain("`--%s` does not apply to `shapelint lsp`", stray ? stray : "watch");
+    return STATUS_FAILED;
+  }
+  // Each workspace folder stands for the working directory in its analysis.
+  Request defaults = arguments->request;
+  if (defaults.config_path) defaults.config_path = disk_real_path(&arguments->arena, defaults.config_path);
+  if (arguments->request.config_path && !defaults.config_path) {
+    complain("%s: %s", arguments->request.config_path, disk_error_text(errno));
+    return STATUS_FAILED;
+  }
+  return (Status)lsp_serve(&defaults, arguments->client_process);
+}

@@ -1,0 +1,95 @@
+// Changes are found by asking for the status of each path that the last run looked at. That works alike on
+// every system and on mounted folders, and covers the paths where an import found nothing.
+#include "cli/commands/watch.h"
+
+#include "base/hash.h"
+#include "cli/console.h"
+#include "cli/platform.h"
+
+enum {
+  LEAST_PAUSE_MS = 100,
+  PATHS_PER_MS = 25, // A look at one takes a microsecond or two, so waiting costs a few percent of a core.
+  SETTLING_MS = 30,  // Saving a file may take several writes.
+};
+
+struct Watch {
+  Arena arena;
+  const Arguments *arguments;
+  Analysis *latest;
+  // What says which findings are old: the baseline, git's folder, or NULL.
+  const char *reference;
+  uint64_t reference_version, reference_meaning;
+  Digest reported;             // Of all that the last report came from.
+  bool has_analysed, has_news; // In this round.
+};
+
+static uint64_t reference_version(const Watch *watch) {
+  return watch->reference ? disk_status(watch->reference).version : 0;
+}
+
+void watch_revision(Watch *watch, const char *git_folder, uint64_t version, const char *commit) {
+  if (!watch->reference) watch->reference = arena_string(&watch->arena, git_folder);
+  watch->reference_version = version;
+  watch->reference_meaning = hash_string(commit);
+}
+
+bool watch_accept(Watch *watch, Analysis *analysis) {
+  analysis_free(watch->latest);
+  watch->latest = analysis;
+  watch->has_analysed = true;
+  Digest digest = analysis->digest;
+  digest_add_number(&digest, watch->reference_meaning);
+  watch->has_news = !digest_equal(digest, watch->reported);
+  watch->reported = digest;
+  if (watch->has_news && !watch->arguments->output.path && platform_is_terminal(stdout)) {
+    fputs("\x1b[H\x1b[2J", stdout);
+    fflush(stdout);
+  }
+  return watch->has_news;
+}
+
+static void wait_for_change(const Watch *watch) {
+  do {
+    platform_sleep(LEAST_PAUSE_MS + watch->latest->input_count / PATHS_PER_MS);
+  } while (!analysis_is_outdated(watch->latest) && reference_version(watch) == watch->reference_version);
+  platform_sleep(SETTLING_MS);
+}
+
+static bool can_watch(const Arguments *arguments) {
+  bool reads_standard_input = arguments->stdin_filename != NULL;
+  for (uint32_t i = 0; i < arguments->operands.count; i++)
+    reads_standard_input |= strcmp(arguments->operands.items[i], "-") == 0;
+  if (reads_standard_input) return complain("`--watch` cannot read standard input");
+  if (arguments->program.count)
+    return complain("`--watch` would run the command on every change; run `verify` without it");
+  if (arguments->applies_fixes)
+    return complain("`--watch` would fix files while they are being edited; use `--diff`");
+  if (arguments->new_baseline || arguments->prunes_baseline)
+    return complain("`--watch` would rewrite the baseline on every change; run that once, without it");
+  return true;
+}
+
+Status watch_run(const Command *command, const Arguments *arguments) {
+  if (!can_watch(arguments)) return STATUS_FAILED;
+  Watch watch = {.arguments = arguments, .reference = arguments->baseline};
+  for (;;) {
+    // A command changes its arguments, and fills their arena.
+    Arguments round = *arguments;
+    round.arena = (Arena){0};
+    round.operands = (Strings){0};
+    for (uint32_t i = 0; i < arguments->operands.count; i++)
+      vec_push(&round.arena, &round.operands, arguments->operands.items[i]);
+    round.watch = &watch;
+    round.request.lists_inputs = true;
+    watch.has_analysed = false;
+    watch.reference_version = watch.reference_meaning = reference_version(&watch);
+    command->run(&round);
+    arena_free(&round.arena);
+    if (!watch.has_analysed || fflush(stdout) != 0) break;
+    if (watch.has_news && !arguments->is_quiet) remark("watching for changes; Ctrl-C stops");
+    wait_for_change(&watch);
+  }
+  analysis_free(watch.latest);
+  arena_free(&watch.arena);
+  return STATUS_FAILED;
+}

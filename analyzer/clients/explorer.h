@@ -1,0 +1,183 @@
+// The synthetic client. It calls into the heap that initialisation left, one *episode* at a time: a short
+// chain of calls, after which everything is undone. Episodes run in rounds, and know only what earlier rounds
+// learned, so none depends on its neighbours and an edit moves only the episodes that run it.
+#pragma once
+#include "clients/limits.h"
+#include "run/interp/machine.h"
+
+typedef enum {
+  ENTRY_CALL,      // `self.callee(...)`, both from initialisation.
+  ENTRY_CONSTRUCT, // `new callee(...)`
+  ENTRY_METHOD,    // A method, or an accessor, of an object that must be made first.
+  ENTRY_RERUN,     // A module's body, again.
+} EntryKind;
+
+// Something that the client can call.
+typedef struct {
+  EntryKind kind;
+  Code *code; // NULL for a builtin that wraps source code, such as a bound function.
+  Value callee, self;
+  uint32_t key;    // Of a method.
+  IdVec receivers; // The kinds that have the method.
+  uint64_t seed;
+  bool is_handler;  // Code that the analysis cannot see calls it, presumably often.
+  bool is_internal; // No client would call it. It is tried only while nothing else reaches it.
+  bool is_foreign;  // In a dependency: called only to get an object ready.
+  bool changes_objects,
+      was_seen_changing; // Other than those that it makes; as of earlier rounds, and as of now.
+  bool is_active;
+  uint32_t settled_receivers; // How many of them are from earlier rounds.
+  uint32_t calls, episodes;
+  uint32_t reach;      // Operations in the functions that it has reached.
+  uint64_t ticks;      // Spent on those.
+  uint32_t histories;  // That its episodes were the first to see.
+  int64_t credit;      // In ticks.
+  double appeal;       // How likely a client is to call it, from 0 to 1.
+  double allowance;    // Its part of the code that it reaches; see schedule.c.
+  double pinned_share; // The same for the pinned code, from 0 to 1.
+  IdVec reached;       // Functions.
+  bool was_cut;        // An episode left a loop with known bounds unfinished,
+  uint64_t cut_seed;   // and this was the first.
+} Entry;
+
+typedef struct {
+  uint32_t entry;
+  uint32_t successes;
+  uint32_t distance; // From the result of the call, at the least.
+  uint64_t last_seed;
+  float reliability;              // The share of the entry's calls that were clean successes.
+  uint32_t clean_successes;       // Those that passed over no error.
+  uint64_t recipes[MOST_RECIPES]; // The seeds of some of these, to be played again.
+} Producer;
+
+// Objects that are interchangeable as arguments: those of one prototype, or plain ones of one map.
+typedef struct {
+  uint64_t seed;
+  bool is_plain;
+  IdVec keys;         // Own and inherited, of the first one seen.
+  uint32_t step;      // That one's history.
+  uint32_t sightings; // How often the client came to hold one.
+  IdVec users;        // Entries: its public methods, and the functions that take it first.
+  uint32_t settled_users;
+  IdVec prototypes;        // Ids, nearest first.
+  Vec(Producer) producers; // Those of earlier rounds.
+  Vec(Producer) newer_producers;
+  bool is_namespace; // It only groups functions, and is no argument.
+  Value sample;      // One that initialisation made, or undefined.
+} Kind;
+
+// Where an input comes in: a parameter of an entry, or a path of properties below one.
+typedef struct {
+  uint64_t seed;
+  uint32_t depth;
+  IdVec keys;  // Every name that has been used on it.
+  IdVec sites; // The first few at which that happened.
+  bool is_indexed;
+  uint32_t last_key, last_part; // One more than the name of the part that was asked for last, and its origin.
+
+  // As of earlier rounds.
+  Types builtin; // The builtin types that have every name which it needs.
+  IdVec kinds;   // Else the best matches.
+} Origin;
+
+// A kind that has some key.
+typedef struct {
+  uint32_t kind;
+  bool is_tag; // Every object of the kind has the same string there.
+} Owner;
+
+typedef Vec(Owner) Owners;
+
+typedef struct {
+  Object *object;
+  uint32_t kind;
+  uint32_t distance; // Links from a result or a callback's argument.
+} Pooled;
+
+typedef struct {
+  Vm *vm;
+  Arena arena;
+  uint32_t round; // From 1; 0 during initialisation.
+  double effort;  // 1, or less for a large program.
+  uint32_t startup_histories;
+  bool is_library; // Something is exported for others to call.
+
+  Vec(Entry) entries;
+  Table entry_ids, user_ids;
+  Vec(Kind) kinds;
+  Table kind_ids;
+  Vec(Owners) owners; // By key.
+  uint32_t settled_kinds;
+  Vec(Origin) origins;
+  Table origin_ids;
+  Vec(Value) escaped; // During initialisation.
+
+  // Which entries reach which functions.
+  uint32_t *last_reacher; // By function: one more than an entry that is known to reach it.
+  Vec(uint64_t) reach;
+  uint32_t *operations; // By function, for those that are reported: its size.
+  bool *is_pinned;      // By function: it holds pinned code.
+  uint32_t pinned_functions;
+
+  // The running episode.
+  uint32_t calling; // The entry whose call is innermost.
+  uint32_t nesting; // Calls made to produce an argument for another.
+
+  uint64_t call_seed, call_ticks;
+  bool runs_long; // It has the budget to finish its loops.
+  bool is_brief;  // It makes as few calls as it can.
+  Vec(Pooled) pool;
+  Table pooled;
+} Explorer;
+
+// startup.c: runs the module bodies, and finds the first entries.
+void startup_run(Explorer *explorer);
+
+// entries.c
+// Adds what can be called on `value`, or on what it holds.
+void entries_collect(Explorer *explorer, Value value, bool is_handler);
+void entries_add_methods(Explorer *explorer, uint32_t kind, const Object *object);
+void entries_add_rerun(Explorer *explorer, Module *module);
+// Adds the functions that nothing has reached.
+void entries_add_unreached(Explorer *explorer);
+bool is_public_key(const Explorer *explorer, uint32_t key);
+
+// pool.c: the objects that the client holds, and their kinds.
+// The kind that objects with this map have been found to be, or NONE.
+uint32_t kind_of_map(const Explorer *explorer, MapId map);
+// NONE for an object that is of no use as an argument or a receiver.
+uint32_t kind_of(Explorer *explorer, Object *object);
+void pool_add(Explorer *explorer, Value value);
+// An object of this kind: one that the client holds, or a new one. NULL if none can be had.
+Object *pool_obtain(Explorer *explorer, uint32_t kind, uint64_t seed);
+void pool_note_user(Explorer *explorer, uint32_t kind, uint32_t entry);
+void pool_learn(Explorer *explorer);
+
+// origin.c: what the code needs of each input, and which kinds have that.
+uint32_t origin_with(Explorer *explorer, uint64_t seed, uint32_t depth);
+// Notes that the running instruction uses `key` on an input from the origin `id`.
+void origin_note_use(Explorer *explorer, uint32_t id, Key key);
+void origins_learn(Explorer *explorer);
+
+// guess.c: inputs, and what they are taken for.
+Value input_new(Explorer *explorer, uint64_t origin_seed, const IrParameter *declared, uint64_t seed);
+void guess_connect(Explorer *explorer);
+
+// episode.c
+void episode_run(Explorer *explorer, uint32_t id, uint64_t seed);
+// Calls a few of the things that change `object`, as a client would before passing it on.
+void episode_prepare(Explorer *explorer, Object *object, uint64_t seed);
+// May use something that the client has just been given, as a callback would.
+void episode_call_back(Explorer *explorer, uint64_t seed);
+// One call of the entry `id`. `receiver` may be NULL; a plain function takes it as its first argument.
+Value episode_call(Explorer *explorer, uint32_t id, Object *receiver, uint64_t seed);
+
+// schedule.c
+void schedule_rounds(Explorer *explorer);
+
+// A count only to the next power of two, so that small changes elsewhere leave a ranking alone.
+static inline uint32_t magnitude(uint32_t count) { return count ? 32 - (uint32_t)__builtin_clz(count) : 0; }
+
+static inline bool chance_of(uint64_t seed, uint64_t purpose, double chance) {
+  return hash_fraction(hash_mix(seed, purpose)) < chance;
+}

@@ -1,0 +1,51 @@
+#include "cost/hot_marks.h"
+#include "cost/heat.h"
+
+enum { MARKED_HOT = 1 << 30 }; // Among a step's flags, above those that the interpreter sets.
+
+// More than any tally gives, so marked code also ranks first.
+static const double MARKED_HEAT = 1e12;
+
+static const double MAX_RUNS_PER_REPEAT = 6, TRACE = 100;
+
+static bool is_within(Place place, const Place *places, uint32_t count) {
+  for (uint32_t i = 0; i < count; i++)
+    if (places[i].file == place.file && places[i].span.start <= place.span.start &&
+        place.span.end <= places[i].span.end)
+      return true;
+  return false;
+}
+
+void facts_mark_hot(Facts *facts, const Place *places, uint32_t count) {
+  if (count == 0) return;
+  for (uint32_t i = 0; i < facts->sites.count; i++) {
+    Site *site = &facts->sites.items[i];
+    if (is_within(site->place, places, count)) site->heat = MARKED_HEAT;
+  }
+  for (uint32_t i = 0; i < facts->steps.count; i++) {
+    Step *step = &facts->steps.items[i];
+    if (is_within(step->place, places, count)) step->flags |= MARKED_HOT;
+  }
+  for (uint32_t i = 0; i < facts->prototype_events.count; i++) {
+    PrototypeEvent *event = &facts->prototype_events.items[i];
+    if (is_within(event->place, places, count)) event->flags |= MARKED_HOT;
+  }
+}
+
+bool site_is_marked_hot(const Site *site) { return site->heat >= MARKED_HEAT; }
+
+// The client calls each entry as often as its budget allows, which says nothing about a real program. So code
+// that the package itself seldom repeats keeps only its start-up count, and a trace of the rest for ranking.
+static double repetition(const Tally *tally) {
+  double heat = facts_heat(tally);
+  if (tally->repeated * MAX_RUNS_PER_REPEAT >= tally->explored || heat <= tally->startup + TRACE) return 1;
+  return (tally->startup + TRACE) / heat;
+}
+
+double site_heat(const Site *site) {
+  return site_is_marked_hot(site) ? site->heat : site->heat * repetition(&site->tally);
+}
+
+double event_heat(const Tally *tally, uint32_t flags) {
+  return flags & MARKED_HOT ? MARKED_HEAT : facts_heat(tally) * repetition(tally);
+}

@@ -1,0 +1,53 @@
+// What one V8 isolate did, from its log (`--log-ic --log-maps --log-code`).
+#pragma once
+#include <stdio.h>
+
+#include "observe/sourcemap/locator.h"
+#include "shapemodel/cache.h"
+#include "shapemodel/elements.h"
+
+typedef struct {
+  uint32_t parent; // The map that it was made from, or NONE.
+  uint32_t key;    // The property that it added, in Recording.keys; or NONE.
+  // V8's letter for how that property was stored at first: s, d, h or t; 0 if the log does not say.
+  char representation;
+  bool is_dictionary, is_deprecated, is_string;
+  bool is_array; // Known to be one, of `elements`.
+  ElementsKind elements;
+} SeenMap;
+
+typedef struct {
+  Located at;
+  uint32_t key; // In Recording.keys. For a keyed access it is NONE, unless it is a symbol or a private name.
+  bool is_store, is_keyed;
+  CacheState state;     // The worst that it reached.
+  IdVec maps;           // Those that it missed on, up to a limit.
+  uint32_t most_maps;   // The most at one time. A deprecated map does not count, and strings count once.
+  bool missed_again;    // On a map that it knew: what it had cached was discarded.
+  uint64_t first_event; // The number of its first line in the log.
+} SeenCache;
+
+typedef enum { CHANGE_TO_DICTIONARY, CHANGE_DEPRECATION, CHANGE_OF_PROTOTYPE } ChangeKind;
+
+typedef struct {
+  ChangeKind kind;
+  Located at;
+} SeenChange;
+
+typedef struct {
+  Arena arena;
+  const char *v8_version; // Such as "13.6"; NULL unless it started as V8's logs do.
+  Names keys;
+  Table added_keys; // The ids of those that some map added.
+  Vec(SeenMap) maps;
+  Vec(SeenCache) caches;   // Those of scripts that have a file.
+  Vec(SeenChange) changes; // The same, each once.
+  uint64_t last_swap;      // The number of the last line that changed an object's prototype, or 0.
+} Recording;
+
+// Its memory follows the number of maps and accesses, and not the length of the log. Free its arena
+// afterwards.
+Recording recording_read(FILE *log, Locator *locator);
+
+// The state that a cache's maps account for: V8 also leaves the first state for a change of key or handler.
+CacheState seen_state(const SeenCache *cache);

@@ -1,0 +1,58 @@
+#include "run/heap/heap.h"
+
+#include "base/hash.h"
+#include "run/heap/string.h"
+
+// A maker's later identities repeat the last: by then every access that they reach is megamorphic.
+enum { MAX_IDENTITIES_PER_MAKER = 256 };
+
+void heap_init(Heap *heap, Target target) {
+  *heap = (Heap){.arena = &heap->lasting, .identity_count = ARRAY_PROTOTYPE_ID};
+  heap->facts = facts_new(target, (ObjectId){OBJECT_PROTOTYPE_ID}, (ObjectId){ARRAY_PROTOTYPE_ID});
+  heap->maps = heap->facts->maps;
+  heap->recorder = (Recorder){.facts = heap->facts, .instruction = NONE, .credibility = 1};
+  heap->recorder.recent_steps = ARENA_ARRAY(&heap->lasting, RecentStep, RECENT_STEPS);
+  keys_init(heap);
+}
+
+void heap_free(Heap *heap) {
+  arena_free(&heap->lasting);
+  arena_free(&heap->fleeting);
+}
+
+void heap_begin_episode(Heap *heap) {
+  heap->epoch = heap->recorder.episode = ++heap->facts->episodes;
+  heap->arena = &heap->fleeting;
+  heap->ordinals = (Table){0};
+  heap->recorder.credibility = 1;
+}
+
+void heap_undo_episode(Heap *heap) {
+  record_flush(&heap->recorder);
+  while (heap->trail.count > 0) {
+    const TrailEntry *entry = &heap->trail.items[--heap->trail.count];
+    memcpy(entry->memory, entry->saved, entry->size);
+  }
+  arena_reset(&heap->fleeting);
+}
+
+void heap_save(Heap *heap, void *memory, size_t size) {
+  if (heap->epoch == 0) return;
+  vec_push(&heap->lasting, &heap->trail,
+           (TrailEntry){memory, arena_copy(&heap->fleeting, memory, size), size});
+}
+
+uint32_t heap_identity(Heap *heap, uint64_t maker) {
+  uint32_t *ordinal = table_slot(heap->arena, &heap->ordinals, maker);
+  if (*ordinal != MAX_IDENTITIES_PER_MAKER) ++*ordinal;
+  uint64_t key = hash_mix(maker, table_pair(*ordinal, heap->epoch != 0 && !heap->repeats_startup));
+  uint32_t *identity = table_slot(&heap->lasting, &heap->identities, key);
+  if (*identity == NONE) *identity = ++heap->identity_count;
+  return *identity;
+}
+
+Cell *cell_new(Heap *heap, Value value) {
+  Cell *cell = ARENA_NEW(heap->arena, Cell);
+  *cell = (Cell){value, heap->epoch};
+  return cell;
+}

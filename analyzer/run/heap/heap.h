@@ -1,0 +1,83 @@
+// The objects of one realm. What an episode changes can be undone, and what it allocates is then dropped.
+#pragma once
+#include "record/record.h"
+#include "run/heap/value.h"
+
+// A variable that closures share.
+struct Cell {
+  Value value;
+  uint32_t epoch;
+};
+
+typedef struct {
+  void *memory;
+  const void *saved;
+  size_t size;
+} TrailEntry;
+
+typedef struct {
+  uint64_t hash;  // Of its text, for seeds.
+  String *string; // Of a name, made on first use.
+  bool is_symbol, is_private;
+  bool has_underscore; // At its start.
+  bool is_invented;    // It stands for a name that the analysis cannot know, and so belongs to no map.
+  bool is_guarded;     // Some object has had an accessor or a read-only property of this name.
+} KeyInfo;
+
+// The calls in progress, outermost first: enough to tell whether an object is still being built.
+enum { CALL_IS_MODULE = 1 };
+typedef struct {
+  uint32_t *serials; // Each call has an even number of its own, plus CALL_IS_MODULE for a module's body.
+  uint32_t depth;
+} CallStack;
+
+enum { INVENTED_NAMES = 512 };
+
+typedef struct {
+  Arena lasting;  // Initialisation's objects, and everything that outlives an episode.
+  Arena fleeting; // The running episode's.
+  Arena *arena;   // The one of the two that is in use.
+  uint32_t epoch; // 0 during initialisation; each episode has its own.
+  Vec(TrailEntry) trail;
+
+  Facts *facts;
+  MapTable *maps;
+  Recorder recorder;
+  CallStack calls;
+  Vec(KeyInfo) keys;                 // By id in facts->keys.
+  uint32_t invented[INVENTED_NAMES]; // The ids of those that key_invent has made, else 0.
+
+  Table ordinals;         // How many identities each maker has handed out in this epoch.
+  Table identities;       // From a maker and an ordinal to an id.
+  Table prototype_maps;   // From an id to the private map of that prototype.
+  Table symbols;          // From an id to a key.
+  uint32_t watched_call;  // Changes to objects that were made before this call are counted,
+  uint32_t older_changes; // here.
+  uint32_t identity_count;
+  bool is_storing_box;  // The number being copied comes from a field of doubles, and so is one even if whole.
+  bool repeats_startup; // The episode runs a module again, so what it makes has the identities of the first
+                        // time.
+} Heap;
+
+// The shape model must know these two before they exist.
+enum { OBJECT_PROTOTYPE_ID = 1, ARRAY_PROTOTYPE_ID };
+
+void heap_init(Heap *heap, Target target);
+// Frees all but the facts.
+void heap_free(Heap *heap);
+
+void heap_begin_episode(Heap *heap);
+void heap_undo_episode(Heap *heap);
+// Call before changing memory that is older than the episode.
+void heap_save(Heap *heap, void *memory, size_t size);
+
+// A number for the next prototype, accessor or symbol that `maker` makes. The first one in each episode gets
+// the same number, and so on, or lazy initialisation would seem to make a new class in every episode.
+uint32_t heap_identity(Heap *heap, uint64_t maker);
+
+Cell *cell_new(Heap *heap, Value value);
+
+static inline void cell_set(Heap *heap, Cell *cell, Value value) {
+  if (cell->epoch != heap->epoch) heap_save(heap, cell, sizeof *cell);
+  *cell = (Cell){value, heap->epoch};
+}

@@ -1,0 +1,205 @@
+// The program as this run sees it: its functions and sites numbered across files, and its names as keys.
+#include "run/interp/machine.h"
+
+static const char *function_name(Facts *facts, const IrModule *ir, const IrFunction *function) {
+  return function->name == NONE ? ""
+                                : arena_string(&facts->arena, ir->names.texts.items[function->name].bytes);
+}
+
+static void load_functions(Vm *vm, Module *module, uint32_t *instructions) {
+  Facts *facts = vm->heap.facts;
+  Arena scratch = {0};
+  Table namesakes = {0};
+  uint32_t first = facts->functions.count;
+  module->codes = vm->codes + first;
+  for (uint32_t i = 0; i < module->ir->functions.count; i++) {
+    const IrFunction *ir = &module->ir->functions.items[i];
+    const char *name = function_name(facts, module->ir, ir);
+    uint64_t around = ir->parent == NONE ? hash_string(module->unit->name) : module->codes[ir->parent].seed;
+    uint64_t seed = hash_mix(around, hash_string(name));
+    seed = hash_mix(seed, ++*table_slot(&scratch, &namesakes, seed));
+    module->codes[i] = (Code){.ir = ir,
+                              .instructions = ir->code.items,
+                              .flags = ir->flags,
+                              .register_count = ir->register_count,
+                              .parameter_count = ir->parameters.count,
+                              .module = module,
+                              .function = first + i,
+                              .first_instruction = *instructions,
+                              .seed = seed};
+    *instructions += ir->code.count;
+    vec_push(&facts->arena, &facts->functions,
+             (Function){.name = name,
+                        .parent = ir->parent == NONE ? NONE : first + ir->parent,
+                        .place = {module->unit->file, ir->span},
+                        .head = ir->head,
+                        .is_constructor = ir->flags & IR_FUNCTION_CLASS});
+  }
+  arena_free(&scratch);
+}
+
+static void load_sites(Vm *vm, Module *module) {
+  static const SiteKind kinds[] = {[IR_SITE_NAMED] = SITE_NAMED,
+                                   [IR_SITE_QUOTED] = SITE_QUOTED,
+                                   [IR_SITE_KEYED] = SITE_KEYED,
+                                   [IR_SITE_ITERATED] = SITE_ITERATED};
+  Facts *facts = vm->heap.facts;
+  Arena scratch = {0};
+  Table variables = {0};
+  module->first_site = facts->sites.count;
+  for (uint32_t i = 0; i < module->ir->sites.count; i++) {
+    const IrSite *ir = &module->ir->sites.items[i];
+    Site site = {.place = {module->unit->file, ir->span},
+                 .function = module->codes[ir->function].function,
+                 .key = NONE,
+                 .variable = NONE,
+                 .kind = kinds[ir->kind],
+                 .is_store = ir->is_store};
+    Key key = ir->name == NONE ? index_key(0) : module_key(vm, module, ir->name);
+    if (key.kind == KEY_NAME) site.key = key.id;
+    if (ir->variable != NONE) {
+      uint32_t *first = table_slot(&scratch, &variables, ir->variable);
+      if (*first == NONE) *first = facts->sites.count;
+      site.variable = *first;
+    }
+    vec_push(&facts->arena, &facts->sites, site);
+  }
+  arena_free(&scratch);
+}
+
+static void load_module(Vm *vm, Module *module, uint32_t *instructions) {
+  Arena *arena = &vm->heap.lasting;
+  const IrModule *ir = module->ir;
+  module->keys = ARENA_ARRAY(arena, Key, ir->names.texts.count);
+  for (uint32_t i = 0; i < ir->names.texts.count; i++) module->keys[i].kind = KEY_UNKNOWN;
+  module->strings = ARENA_ARRAY(arena, Value, ir->names.texts.count);
+  module->imports = ARENA_ARRAY(arena, Cell *, ir->imports.count);
+  module->externals = ARENA_ARRAY(arena, Value, ir->requests.count);
+  load_functions(vm, module, instructions);
+  load_sites(vm, module);
+}
+
+void program_load(Vm *vm) {
+  const Program *program = vm->program;
+  Facts *facts = vm->heap.facts;
+  uint32_t site_count = 0, instructions = 0;
+  for (uint32_t i = 0; i < program->unit_count; i++) {
+    const IrModule *ir = program->units[i].ir;
+    vm->code_count += ir ? ir->functions.count : 0;
+    site_count += ir ? ir->sites.count : 0;
+  }
+  vec_reserve(&facts->arena, &facts->sites, site_count);
+  vec_reserve(&facts->arena, &facts->functions, vm->code_count);
+  vm->heap.recorder.site_caches = ARENA_ARRAY(&vm->heap.lasting, SiteCache, site_count);
+  vm->codes = ARENA_ARRAY(&vm->heap.lasting, Code, vm->code_count);
+  vm->modules = ARENA_ARRAY(&vm->heap.lasting, Module, program->unit_count);
+  for (uint32_t i = 0; i < program->unit_count; i++) {
+    vm->modules[i] = (Module){.unit = &program->units[i], .ir = program->units[i].ir};
+    if (vm->modules[i].ir) load_module(vm, &vm->modules[i], &instructions);
+  }
+}
+
+Key module_intern(Vm *vm, Module *module, uint32_t name) {
+  return module->keys[name] = key_from_text(&vm->heap, module->ir->names.texts.items[name]);
+}
+
+Value module_string(Vm *vm, Module *module, uint32_t name) {
+  if (!is_undefined(module->strings[name])) return module->strings[name];
+  Arena *arena = vm->heap.arena;
+  vm->heap.arena = &vm->heap.lasting;
+  module->strings[name] = key_to_value(&vm->heap, module_key(vm, module, name));
+  vm->heap.arena = arena;
+  return module->strings[name];
+}
+
+static bool is_doomed(const Instr *instr, uint32_t pc, const uint8_t *doomed) {
+  switch ((Op)instr->op) {
+    case OP_THROW: return true;
+    case OP_RETURN:
+    case OP_RETURN_DERIVED:
+    case OP_YIELD:
+    case OP_LOOP_HEAD: return false;
+    case OP_JUMP: return instr->a > pc && doomed[instr->a];
+    case OP_JUMP_IF_TRUE:
+    case OP_JUMP_IF_FALSE:
+    case OP_JUMP_IF_NULLISH:
+    case OP_JUMP_IF_NOT_NULLISH:
+    case OP_JUMP_IF_DEFINED: return instr->a > pc && doomed[instr->a] && doomed[pc + 1];
+    default: return doomed[pc + 1];
+  }
+}
+
+static void find_doom(Code *code) {
+  for (uint32_t i = 0; i < code->throwing_calls.count; i++)
+    code->doomed[code->throwing_calls.items[i]] = true;
+  for (uint32_t pc = code->ir->code.count; pc-- > 0;) {
+    code->doomed[pc] |= is_doomed(&code->ir->code.items[pc], pc, code->doomed);
+  }
+  code->always_throws = code->doomed[0] && !(code->ir->flags & (IR_FUNCTION_ASYNC | IR_FUNCTION_GENERATOR));
+  code->has_news = false;
+}
+
+const uint8_t *code_doom(Vm *vm, Code *code) {
+  if (code->doomed) return code->doomed;
+  code->doomed = ARENA_ARRAY(&vm->heap.lasting, uint8_t, code->ir->code.count + 1);
+  code->arms = ARENA_ARRAY(&vm->heap.lasting, uint8_t, code->ir->code.count);
+  find_doom(code);
+  return code->doomed;
+}
+
+void code_note_throwing_call(Vm *vm, Code *code, uint32_t pc) {
+  for (uint32_t i = 0; i < code->throwing_calls.count; i++) {
+    if (code->throwing_calls.items[i] == pc) return;
+  }
+  vec_push(&vm->heap.lasting, &code->throwing_calls, pc);
+  code->has_news = true;
+}
+
+void program_learn(Vm *vm) {
+  for (uint32_t i = 0; i < vm->code_count; i++) {
+    if (vm->codes[i].has_news) find_doom(&vm->codes[i]);
+  }
+}
+
+static bool is_error_path(const Code *code, uint32_t pc) {
+  // A module that ends by throwing is no error path from its first line on.
+  bool is_doomed_part = code->doomed && code->doomed[pc] && (code->ir->parent != NONE || !code->doomed[0]);
+  return is_doomed_part || (code->ir->code.items[pc].marks & IR_MARK_IN_CATCH);
+}
+
+static const Code *code_at(const Vm *vm, uint32_t instruction) {
+  const Code *running = vm->frame ? vm->frame->code : NULL;
+  if (running && instruction - running->first_instruction < running->ir->code.count) return running;
+  uint32_t low = 0, high = vm->code_count;
+  while (high - low > 1) {
+    uint32_t middle = low + (high - low) / 2;
+    *(vm->codes[middle].first_instruction <= instruction ? &low : &high) = middle;
+  }
+  return &vm->codes[low];
+}
+
+Location program_locate(const void *context, uint32_t instruction) {
+  const Code *code = code_at(context, instruction);
+  uint32_t pc = instruction - code->first_instruction;
+  Location location = {{code->module->unit->file, code->ir->spans.items[pc]}, code->function, 0};
+  if (code->ir->code.items[pc].marks & IR_MARK_GENERATED) location.flags |= STEP_GENERATED;
+  if (is_error_path(code, pc)) location.flags |= STEP_ERROR_PATH;
+  return location;
+}
+
+bool op_has_site(Op op) {
+  return op == OP_GET_NAMED || op == OP_GET_KEYED || op == OP_GET_SUPER || op == OP_SET_NAMED ||
+         op == OP_SET_KEYED || op == OP_ITERATE;
+}
+
+void program_describe_sites(Vm *vm) {
+  program_learn(vm);
+  for (const Code *code = vm->codes; code < vm->codes + vm->code_count; code++) {
+    for (uint32_t pc = 0; code->doomed && pc < code->ir->code.count; pc++) {
+      const Instr *instr = &code->ir->code.items[pc];
+      if (!op_has_site(instr->op)) continue;
+      vm->heap.facts->sites.items[code->module->first_site + instr->d].on_error_path =
+          is_error_path(code, pc);
+    }
+  }
+}

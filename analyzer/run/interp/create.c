@@ -1,0 +1,101 @@
+// Making objects, each from the root that V8 would give it.
+#include "run/interp/machine.h"
+
+MapId shared_root(Vm *vm, uint64_t identity, ObjectId prototype, ElementsKind elements, const char *name) {
+  uint32_t *slot = table_slot(&vm->heap.lasting, &vm->shared_maps, identity);
+  if (*slot == NONE) {
+    *slot = map_root_builtin(vm->heap.maps, prototype, elements).index;
+    record_root_name(&vm->heap.recorder, (MapId){*slot}, name);
+  }
+  return (MapId){*slot};
+}
+
+uint32_t root_add(Vm *vm, MapId map, const char *name, Place definition) {
+  Facts *facts = vm->heap.facts;
+  vec_push(&facts->arena, &facts->roots,
+           (Root){.map = map, .name = name, .definition = definition, .replacement = NOWHERE});
+  record_root_name(&vm->heap.recorder, map, *name ? name : "anonymous");
+  return facts->roots.count - 1;
+}
+
+static uint32_t shared_history(Vm *vm, Intrinsic prototype, const char *name) {
+  Heap *heap = &vm->heap;
+  ObjectId inherited = object_use_as_prototype(heap, object_value(vm->intrinsics[prototype]));
+  MapId map = map_root_builtin(heap->maps, inherited, HOLEY_ELEMENTS);
+  record_root_name(&heap->recorder, map, name);
+  return record_step(&heap->recorder, NONE, STEP_BUILTIN, STEP_EXPORTS, map, NONE);
+}
+
+void create_shared_histories(Vm *vm) {
+  for (int i = 0; i < FUNCTION_MAP_KINDS; i++) {
+    vm->function_steps[i] = shared_history(vm, INTRINSIC_FUNCTION_PROTOTYPE, "Function");
+  }
+  vm->string_step = shared_history(vm, INTRINSIC_STRING_PROTOTYPE, "string");
+  vm->number_step = shared_history(vm, INTRINSIC_NUMBER_PROTOTYPE, "number");
+  vm->boolean_step = shared_history(vm, INTRINSIC_BOOLEAN_PROTOTYPE, "boolean");
+  vm->symbol_step = shared_history(vm, INTRINSIC_SYMBOL_PROTOTYPE, "symbol");
+  Heap *heap = &vm->heap;
+  for (uint32_t step = vm->string_step; step <= vm->symbol_step; step++)
+    heap->facts->steps.items[step].flags |= STEP_PRIMITIVE;
+  MapId empty = map_root_array(heap->maps, PACKED_SMI_ELEMENTS);
+  vm->empty_array_step = record_step(&heap->recorder, NONE, STEP_BUILTIN, 0, empty, NONE);
+  record_root_name(&heap->recorder, empty, "Array");
+}
+
+Object *vm_new_object(Vm *vm, uint32_t key_count, StepKind creation) {
+  Heap *heap = &vm->heap;
+  MapId root = creation == STEP_PARSE ? map_root_json(heap->maps, key_count)
+                                      : map_root_literal(heap->maps, key_count, heap->recorder.instruction);
+  vm->ticks++;
+  Object *object = object_new(heap, OBJECT_PLAIN, object_value(vm->intrinsics[INTRINSIC_OBJECT_PROTOTYPE]),
+                              root, creation);
+  object_reserve(heap, object, key_count);
+  return object;
+}
+
+Object *vm_object_create(Vm *vm, Value prototype) {
+  Heap *heap = &vm->heap;
+  prototype = resolved(prototype);
+  if (!is_object(prototype) && !is_unknown(prototype)) prototype = NULL_VALUE;
+  ObjectId id = object_use_as_prototype(heap, prototype);
+  Object *object =
+      object_new(heap, OBJECT_PLAIN, prototype, map_root_create(heap->maps, id), STEP_OBJECT_CREATE);
+  vm->ticks++;
+  if (is_unknown(prototype)) object->flags |= OBJECT_UNSURE;
+  if (!is_object(prototype) || id.index == OBJECT_PROTOTYPE_ID) return object;
+  uint32_t *root = table_slot(&heap->lasting, &vm->roots, id.index);
+  if (*root == NONE) {
+    const Step *steps = heap->facts->steps.items;
+    *root =
+        root_add(vm, object->map, "Object.create", steps[steps[as_object(prototype)->step].creation].place);
+  }
+  heap->facts->steps.items[object->step].root = *root;
+  return object;
+}
+
+Object *vm_start_array(Vm *vm) {
+  vm->ticks++;
+  return object_new_at(&vm->heap, OBJECT_ARRAY, object_value(vm->intrinsics[INTRINSIC_ARRAY_PROTOTYPE]),
+                       vm->empty_array_step);
+}
+
+Object *vm_new_array(Vm *vm, const Value *values, uint32_t count, ElementsKind at_least) {
+  Object *array = vm_start_array(vm);
+  for (uint32_t i = 0; i < count; i++) object_put_element(&vm->heap, array, i, values[i]);
+  object_finish_array(&vm->heap, array, at_least, STEP_BUILTIN);
+  return array;
+}
+
+Object *vm_new_builtin(Vm *vm, ObjectKind kind, Object *prototype, Value new_target, ElementsKind elements) {
+  Heap *heap = &vm->heap;
+  if (code_of(new_target)) {
+    const Property *link = object_find(prototype, NAME_CONSTRUCTOR);
+    Object *base = link && is_kind(link->value, OBJECT_FUNCTION) ? as_object(link->value) : NULL;
+    return instance_new(vm, kind, base, as_object(new_target), elements);
+  }
+  ObjectId id = object_use_as_prototype(heap, object_value(prototype));
+  const char *name = facts_root_name(heap->facts, prototype->map);
+  MapId root = shared_root(vm, hash_mix(table_pair(id.index, kind), elements), id, elements, name);
+  vm->ticks++;
+  return object_new(heap, kind, object_value(prototype), root, STEP_BUILTIN);
+}

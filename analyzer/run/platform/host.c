@@ -1,0 +1,133 @@
+// What Node adds to the language. None of it does anything outside the interpreter.
+#include "run/builtins/builtins.h"
+#include "run/builtins/primitives.h"
+
+// `require` of a constant is resolved when the source is lowered; this one gets any other call.
+static Value host_require(Vm *vm, const Call *call) {
+  Value name = argument(call, 0);
+  if (!is_string(name)) return vm_unknown_result(vm, call, TYPE_ANY);
+  const char *text = string_to_text(&vm->heap, as_string(name)).bytes;
+  Key key = vm_key(vm, starts_with(text, "node:") ? text + strlen("node:") : text);
+  const Property *module =
+      key.kind == KEY_NAME ? object_find(vm->intrinsics[INTRINSIC_HOST_MODULES], key.id) : NULL;
+  return module ? module->value : vm_unknown_result(vm, call, TYPE_ANY);
+}
+
+static Value host_create_require(Vm *vm, const Call *call) {
+  static const NativeMethod require = {"require", host_require, 1, 0};
+  (void)call;
+  Object *function = vm_new_native(vm, &require, UNDEFINED);
+  object_add_flags(&vm->heap, function, OBJECT_OPEN);
+  return object_value(function);
+}
+
+static void install_inert(Vm *vm, Object *holder, const char *const *names, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    install_methods(vm, holder, &(NativeMethod){names[i], native_unknown, 0, 0}, 1);
+}
+
+// Gives `holder` the global of that name.
+static void export_global(Vm *vm, Object *holder, const char *name) {
+  install_value(vm, holder, name, object_find(vm->intrinsics[INTRINSIC_GLOBAL], vm_key(vm, name).id)->value);
+}
+
+static void install_console(Vm *vm, Object *global) {
+  static const char *const names[] = {"log",     "info",  "warn",     "error", "debug",
+                                      "trace",   "dir",   "table",    "time",  "timeEnd",
+                                      "timeLog", "group", "groupEnd", "count", "assert"};
+  install_inert(vm, install_open_object(vm, global, "console"), names, COUNT_OF(names));
+}
+
+// A string that describes the machine. It is one for a whole run, so a test of it splits no objects.
+static Value machine_trait(Vm *vm, uint64_t seed) {
+  Value value = unknown_new(&vm->heap, TYPE_STRING, seed);
+  as_unknown(value)->source = SOURCE_ENVIRONMENT;
+  as_unknown(value)->truth = 1;
+  return value;
+}
+
+static Value host_machine_trait(Vm *vm, const Call *call) {
+  return machine_trait(vm, vm_call_seed(vm, call));
+}
+
+static void install_machine_trait(Vm *vm, Object *holder, const char *name) {
+  install_value(vm, holder, name, machine_trait(vm, hash_string(name)));
+}
+
+static void install_machine_modules(Vm *vm, Object *modules) {
+  static const NativeMethod methods[] = {{"platform", host_machine_trait, 0, 0},
+                                         {"arch", host_machine_trait, 0, 0},
+                                         {"type", host_machine_trait, 0, 0},
+                                         {"endianness", host_machine_trait, 0, 0}};
+  Object *os = install_open_object(vm, modules, "os"), *path = install_open_object(vm, modules, "path");
+  install_methods(vm, os, methods, COUNT_OF(methods));
+  install_machine_trait(vm, os, "EOL");
+  install_machine_trait(vm, path, "sep");
+  install_machine_trait(vm, path, "delimiter");
+}
+
+static void install_process(Vm *vm, Object *global) {
+  static const NativeMethod methods[] = {
+      {"cwd", native_unknown, 0, TYPE_STRING},
+      {"emitWarning", native_unknown, 1, 0},
+  };
+  Object *process = install_open_object(vm, global, "process"),
+         *environment = install_object(vm, "env", NULL);
+  object_add_flags(&vm->heap, environment, OBJECT_AMBIENT | OBJECT_EXPORTS);
+  install_value(vm, process, "env", object_value(environment));
+  install_methods(vm, process, methods, COUNT_OF(methods));
+  install_timers(vm, process);
+  install_unknowns(vm, process, "argv execArgv", TYPE_ARRAY);
+  install_machine_trait(vm, process, "platform");
+  install_machine_trait(vm, process, "arch");
+  install_unknowns(vm, process, "version execPath", TYPE_STRING);
+  install_unknowns(vm, process, "stdin stdout stderr release", TYPE_OBJECT);
+  install_unknowns(vm, process, "on once exit hrtime memoryUsage", TYPE_FUNCTION);
+  install_tag(vm, process, "process");
+  // Bundles test these to tell Node from a browser.
+  install_value(vm, process, "browser", UNDEFINED);
+  const char *version = arena_format(vm->heap.arena, "%s.0.0", vm->traits->name + strlen("node"));
+  install_value(vm, install_open_object(vm, process, "versions"), "node",
+                string_value(string_from_text(&vm->heap, text_of(version))));
+}
+
+static void install_assert_module(Vm *vm, Object *modules) {
+  static const char *const names[] = {
+      "ok",        "equal",           "notEqual", "strictEqual", "notStrictEqual",
+      "deepEqual", "deepStrictEqual", "match",    "ifError",     "fail"};
+  static const NativeMethod method = {"assert", native_unknown, 1, 0};
+  Object *function = vm_new_native(vm, &method, UNDEFINED);
+  object_add_flags(&vm->heap, function, OBJECT_OPEN);
+  install_inert(vm, function, names, COUNT_OF(names));
+  install_value(vm, function, "strict", object_value(function));
+  install_value(vm, modules, "assert", object_value(function));
+  install_value(vm, modules, "assert/strict", object_value(function));
+}
+
+void builtins_install_host(Vm *vm) {
+  static const NativeMethod create_require = {"createRequire", host_create_require, 1, 0};
+  Object *global = vm->intrinsics[INTRINSIC_GLOBAL], *modules = vm->intrinsics[INTRINSIC_HOST_MODULES];
+  install_value(vm, global, "globalThis", object_value(global));
+  install_tag(vm, global, "global");
+  install_value(vm, global, "global", object_value(global));
+  install_console(vm, global);
+  install_process(vm, global);
+  install_unknowns(
+      vm, global,
+      "Buffer URL URLSearchParams TextEncoder TextDecoder "
+      "MessageChannel MessagePort MessageEvent BroadcastChannel Blob File FormData Headers "
+      "Request Response ReadableStream WritableStream TransformStream DOMException fetch atob btoa",
+      TYPE_FUNCTION);
+  install_unknowns(vm, global, "crypto WebAssembly", TYPE_OBJECT);
+
+  export_global(vm, modules, "console");
+  export_global(vm, modules, "process");
+  export_global(vm, install_open_object(vm, modules, "perf_hooks"), "performance");
+  install_methods(vm, install_open_object(vm, modules, "module"), &create_require, 1);
+  install_machine_modules(vm, modules);
+  install_assert_module(vm, modules);
+  install_events_module(vm);
+  install_event_target(vm);
+  install_stream_module(vm);
+  install_util_module(vm);
+}
