@@ -17,7 +17,8 @@ find_package(Threads REQUIRED)
 # One library per folder. USES names each folder, or single header, that its files may include: what those use
 # in turn does not count. The build checks each #include against this table.
 shapelint_library(shapemodel)
-shapelint_library(base    LINKS cjson Threads::Threads m)
+shapelint_library(base    LINKS cjson m)
+shapelint_library(os      USES base LINKS Threads::Threads)
 shapelint_library(ir      USES base)
 shapelint_library(syntax  USES base ir LINKS tree_sitter)
 shapelint_library(regexp  USES base)
@@ -31,18 +32,22 @@ shapelint_library(causes  USES base facts cost)
 shapelint_library(clients USES base facts run verdict)
 shapelint_library(rules   USES base facts cost causes)
 
-shapelint_library(project USES base shapemodel)
-shapelint_library(engine  USES base ir facts project syntax run/interp/program.h clients/explore.h cost rules)
+# Only lsp and cli may write files, and only cli may start a process (os/child.h).
+set(reading os/path.h os/disk.h)
+set(threads os/parallel.h os/gate.h os/fault.h)
+shapelint_library(project USES base ${reading} shapemodel)
+shapelint_library(engine  USES base os/path.h ${threads} ir facts project syntax run/interp/program.h clients/explore.h cost rules)
 
 # What follows sees results, and never the interpreter or the engine's stages.
 set(results engine/engine.h engine/analysis.h)
-shapelint_library(fix     USES base project syntax rules ${results} engine/outline.h)
-shapelint_library(report  USES base shapemodel project causes rules fix ${results})
-shapelint_library(explain USES base project cost causes report ${results} engine/outline.h)
-shapelint_library(observe USES base shapemodel project ${results} engine/profile.h)
-shapelint_library(verify  USES base project observe report ${results})
-shapelint_library(lsp     USES base project syntax rules fix report explain ${results})
-shapelint_library(cli     USES base project rules fix report explain observe verify lsp ${results})
+shapelint_library(fix     USES base os/parallel.h project syntax rules ${results} engine/outline.h)
+shapelint_library(report  USES base ${reading} shapemodel project causes rules fix ${results})
+shapelint_library(explain USES base os/path.h project cost causes report ${results} engine/outline.h)
+shapelint_library(observe USES base ${reading} shapemodel project engine/profile.h)
+shapelint_library(verify  USES base os/path.h project observe report ${results})
+shapelint_library(lsp     USES base ${reading} ${threads} os/clock.h os/process.h os/write.h
+                          project syntax rules fix report explain ${results})
+shapelint_library(cli     USES base os project rules fix report explain observe verify lsp ${results})
 
 target_link_libraries(base PRIVATE xxhash)
 if(SHAPELINT_SANITIZE)

@@ -8,5 +8,5 @@ function(embed_text library name file)
   target_sources(${library} PRIVATE "${source}")
 endfunction()
 
-embed_text(explain html_style analyzer/explain/style.css)
+embed_text(explain html_style analyzer/explain/html/style.css)
 embed_text(observe verify_preload analyzer/observe/log/preload.cjs)

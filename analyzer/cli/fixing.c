@@ -2,8 +2,10 @@
 
 #include <errno.h>
 
-#include "cli/platform.h"
-#include "project/files/path.h"
+#include "os/path.h"
+#include "os/process.h"
+#include "os/terminal.h"
+#include "os/write.h"
 
 static bool reads_standard_input(const Arguments *arguments) {
   for (uint32_t i = 0; i < arguments->operands.count; i++)
@@ -37,14 +39,14 @@ static bool is_unchanged(Arena *arena, const RevisedFile *file) {
 
 static const char *replace_by_draft(Arena *arena, const RevisedFile *file) {
   static const char changed[] = "it has changed since it was analysed";
-  const char *name = arena_format(arena, ".shapelint-%u.tmp", platform_process_id());
+  const char *name = arena_format(arena, ".shapelint-%u.tmp", process_id());
   const char *draft = path_join(arena, path_parent(arena, file->real_path), name);
-  int error = platform_write_like(draft, file->text, file->real_path);
+  int error = file_write_like(draft, file->text, file->real_path);
   if (error == EMLINK) return "it has other hard links";
   if (error) return error == ENOENT ? changed : disk_error_text(error);
   // This comes last, to leave the least time for another writer.
   bool may_replace = is_unchanged(arena, file);
-  if (may_replace) error = platform_replace(draft, file->real_path);
+  if (may_replace) error = file_replace(draft, file->real_path);
   if (may_replace && !error) return NULL;
   remove(draft);
   return error ? disk_error_text(error) : changed;
@@ -52,16 +54,16 @@ static const char *replace_by_draft(Arena *arena, const RevisedFile *file) {
 
 // An interrupt waits until the draft is in place or gone.
 const char *fixing_write(Arena *arena, const RevisedFile *file) {
-  platform_hold_signals(true);
+  process_block_signals(true);
   const char *reason = replace_by_draft(arena, file);
-  platform_hold_signals(false);
+  process_block_signals(false);
   return reason;
 }
 
 // A terminal must not obey escape sequences in the code. Anything else gets the exact bytes, to apply.
 static void print_diff(const Arguments *arguments, Text diff) {
   Page page = page_open(stdout, console_look(arguments, stdout));
-  bool is_exact = !page.look.has_colour && !platform_is_terminal(stdout);
+  bool is_exact = !page.look.has_colour && !terminal_is_attached(stdout);
   if (is_exact) fwrite(diff.bytes, 1, diff.length, stdout);
   for (uint32_t start = 0, end, line = 0; !is_exact && start < diff.length; start = end + 1, line++) {
     end = (uint32_t)((const char *)memchr(diff.bytes + start, '\n', diff.length - start) - diff.bytes);

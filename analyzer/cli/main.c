@@ -1,7 +1,8 @@
-#include "base/fault.h"
 #include "cli/commands/commands.h"
-#include "cli/output.h"
-#include "cli/platform.h"
+#include "cli/io/output.h"
+#include "os/child.h"
+#include "os/fault.h"
+#include "os/terminal.h"
 
 typedef struct {
   const char *const *words;
@@ -27,7 +28,8 @@ static void run(void *context) {
 }
 
 int main(int count, char **words) {
-  platform_start();
+  terminal_set_up();
+  child_set_up();
   fault_install_handlers();
   Invocation invocation = {(const char *const *)words + 1, (uint32_t)count - 1, STATUS_FAILED};
   fault_guard_thread(run, &invocation);

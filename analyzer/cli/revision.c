@@ -4,15 +4,15 @@
 
 #include "base/names.h"
 #include "cli/commands/watch.h"
-#include "cli/console.h"
-#include "cli/platform.h"
-#include "project/files/path.h"
+#include "cli/io/console.h"
+#include "os/child.h"
+#include "os/path.h"
 #include "project/files/source.h"
 
 // Git's own messages go to standard error. `problem` is what to say after them.
 static bool git(Buffer *output, const char *problem, const char *const *words) {
   bool succeeded = false;
-  int error = platform_capture(words, output, &succeeded);
+  int error = child_capture(words, output, &succeeded);
   buffer_string(output);
   if (error) return complain("`--since` cannot run git: %s", disk_error_text(error));
   return succeeded || complain("%s", problem);

@@ -1,7 +1,7 @@
 // An earlier revision, read from git as what to lay over the working tree, which is never touched.
 #pragma once
 #include "cli/usage/arguments.h"
-#include "report/change.h"
+#include "report/compare/change.h"
 
 typedef struct {
   const char *name; // As the user wrote it.

@@ -2,15 +2,15 @@
 
 #include <errno.h>
 
-#include "cli/cache_file.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/watch.h"
 #include "cli/fixing.h"
-#include "cli/output.h"
-#include "cli/profiles.h"
-#include "project/files/path.h"
+#include "cli/io/cache_file.h"
+#include "cli/io/output.h"
+#include "cli/io/profiles.h"
+#include "os/path.h"
 #include "project/limits.h"
-#include "report/text.h"
+#include "report/formats/text.h"
 
 static const char default_stdin_filename[] = "stdin.js";
 

@@ -1,7 +1,7 @@
 // What the commands that analyse share: running the engine, and delivering its reports.
 #pragma once
-#include "cli/console.h"
-#include "cli/destinations.h"
+#include "cli/io/console.h"
+#include "cli/io/destinations.h"
 
 typedef struct {
   Arguments *arguments;

@@ -1,6 +1,6 @@
 #include "cli/since.h"
 
-#include "project/files/path.h"
+#include "os/path.h"
 #include "project/files/source.h"
 
 static bool is_unknown_to_git(const Revision *revision, const char *path) {

@@ -1,14 +1,14 @@
 // Running each group: the interpreter, then the rules.
-#include "base/fault.h"
-#include "base/parallel.h"
 #include "clients/explore.h"
 #include "cost/hot_marks.h"
 #include "engine/hot.h"
 #include "engine/measure.h"
+#include "engine/output/review.h"
+#include "engine/output/sites.h"
 #include "engine/pins.h"
-#include "engine/review.h"
-#include "engine/sites.h"
-#include "project/files/path.h"
+#include "os/fault.h"
+#include "os/parallel.h"
+#include "os/path.h"
 #include "rules/rule.h"
 
 static const uint32_t *imports_of(Arena *arena, const Module *module, const Table *units) {

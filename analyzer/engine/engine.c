@@ -2,9 +2,9 @@
 
 #include <time.h>
 
-#include "base/parallel.h"
 #include "engine/run.h"
-#include "project/files/path.h"
+#include "os/parallel.h"
+#include "os/path.h"
 #include "rules/rule.h"
 
 enum {

@@ -6,7 +6,7 @@
 #include <math.h>
 
 #include "base/hash.h"
-#include "project/files/path.h"
+#include "os/path.h"
 
 // Shares of the profile's time.
 static const double HOT_FROM = 0.01, COLD_BELOW = 0.005;

@@ -1,6 +1,6 @@
 #include "engine/outline.h"
 
-#include "base/parallel.h"
+#include "os/parallel.h"
 #include "project/files/component.h"
 
 typedef struct {

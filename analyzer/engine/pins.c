@@ -3,7 +3,7 @@
 #include "clients/explore.h"
 #include "engine/hot.h"
 #include "engine/outline.h"
-#include "project/files/path.h"
+#include "os/path.h"
 #include "rules/expectation.h"
 
 enum {

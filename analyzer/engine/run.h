@@ -2,8 +2,8 @@
 #pragma once
 #include <pthread.h>
 
-#include "base/gate.h"
-#include "engine/cache.h"
+#include "engine/cache/cache.h"
+#include "os/gate.h"
 #include "project/comments/suppression.h"
 #include "project/files/discover.h"
 #include "project/files/source.h"

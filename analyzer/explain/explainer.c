@@ -4,7 +4,7 @@
 #include "causes/history.h"
 #include "cost/heat.h"
 #include "cost/hot_marks.h"
-#include "project/files/path.h"
+#include "os/path.h"
 
 enum { FEW_MAPS = 8, ALL_MAPS = 128, HISTORIES_PER_MAP = 4 };
 

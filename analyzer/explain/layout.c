@@ -1,6 +1,6 @@
 // Where each map keeps its fields.
 #include "explain/explainer.h"
-#include "report/page.h"
+#include "report/terminal/page.h"
 
 enum { LETTERS = 26 };
 

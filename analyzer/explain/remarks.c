@@ -3,7 +3,7 @@
 #include "cost/heat.h"
 #include "cost/hot_marks.h"
 #include "explain/explainer.h"
-#include "report/page.h"
+#include "report/terminal/page.h"
 
 enum { MOST_NAMES = 6, MOST_OUTCOMES = 4, MOST_PARTINGS = 8 };
 

@@ -3,7 +3,7 @@
 #include <cjson/cJSON.h>
 
 #include "explain/explanation.h"
-#include "report/page.h"
+#include "report/terminal/page.h"
 
 // Without the empty one after a final line end.
 static inline uint32_t line_count(const SourceFile *file) {

@@ -1,7 +1,7 @@
 // Merges histories into the tree of their maps, and folds the edges that say nothing apart.
 #include "causes/history.h"
 #include "explain/explainer.h"
-#include "report/page.h"
+#include "report/terminal/page.h"
 
 enum { MOST_ORIGINS = 3, SHORTEST_FOLDED_RUN = 4, MOST_LABELLED_KEYS = 6 };
 

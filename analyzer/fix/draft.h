@@ -1,6 +1,6 @@
 // Turning one repair into edits: the parsed file, what the drafters share, and the drafters themselves.
 #pragma once
-#include "fix/scan.h"
+#include "fix/source/scan.h"
 #include "fix/task.h"
 #include "syntax/scope/scope.h"
 

@@ -1,8 +1,8 @@
 // Drafts the repairs that findings ask for, file by file, and puts each finding's fix together.
-#include "base/parallel.h"
 #include "fix/edits.h"
-#include "fix/scan.h"
+#include "fix/source/scan.h"
 #include "fix/task.h"
+#include "os/parallel.h"
 
 enum { MAX_WORKERS = 64, MOST_NAMED_KEYS = 3 };
 

@@ -1,7 +1,7 @@
 // The border between the analysis and the syntax tree: repairs go in, and edits come out.
 #pragma once
 #include "fix/edit.h"
-#include "fix/mentions.h"
+#include "fix/source/mentions.h"
 #include "rules/remedy.h"
 
 typedef Vec(const char *) Lines;

@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
-#include "base/fault.h"
 #include "lsp/typing.h"
+#include "os/fault.h"
 
 void work_check(Job *job) {
   uint32_t problems = typing_parse(job->path, job->text).problems;

@@ -1,7 +1,8 @@
 // When to analyse what, and when to believe the result.
 #include "base/hash.h"
 #include "lsp/server.h"
-#include "project/files/path.h"
+#include "os/path.h"
+#include "os/process.h"
 #include "project/files/source.h"
 
 static bool is_for(const Job *job, const Workspace *workspace) { return job && job->workspace == workspace; }
@@ -105,7 +106,7 @@ static void adopt(Server *server, Workspace *workspace) {
   workspace->serial = ++server->serial;
   if (!workspace->is_stale) drop_previews(server, workspace);
   server->all_files_changed = server->hints_changed = true;
-  system_release_memory();
+  process_release_memory();
 }
 
 static void start_check(Server *server, Document *document) {

@@ -2,6 +2,8 @@
 #include "lsp/server.h"
 
 #include "lsp/lsp.h"
+#include "os/clock.h"
+#include "os/process.h"
 
 enum { CLIENT_CHECK_INTERVAL = 1000, PROGRESS_INTERVAL = 100 };
 
@@ -141,7 +143,7 @@ static bool take_letters(Server *server) {
       cJSON_Delete(letter.json);
       return false;
     }
-    server->now = system_now();
+    server->now = clock_now();
     if (letter.json) take_message(server, letter.json);
     if (!letter.json) rpc_refuse(NULL, RPC_PARSE_ERROR, letter.problem);
   }
@@ -160,7 +162,7 @@ static Moment next_moment(const Server *server) {
 }
 
 static void take_turn(Server *server) {
-  server->now = system_now();
+  server->now = clock_now();
   if (server->stage != STAGE_SERVING) return;
   schedule_advance(server);
   publish_changes(server);
@@ -191,7 +193,7 @@ int lsp_serve(const Request *defaults, uint32_t client_process) {
   while (take_letters(&server)) {
     take_turn(&server);
     // The reading thread cannot be stopped while another process holds the pipe open.
-    if (server.client_process && !system_process_lives(server.client_process)) _Exit(1);
+    if (server.client_process && !process_is_alive(server.client_process)) _Exit(1);
     inbox_wait(server.inbox, next_moment(&server));
   }
   server_close(&server);

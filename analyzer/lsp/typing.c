@@ -2,10 +2,10 @@
 
 #include <ctype.h>
 
-#include "base/parallel.h"
+#include "os/parallel.h"
+#include "os/path.h"
 #include "project/comments/directive.h"
 #include "project/files/component.h"
-#include "project/files/path.h"
 #include "project/limits.h"
 #include "syntax/syntax.h"
 

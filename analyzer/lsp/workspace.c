@@ -1,7 +1,7 @@
 // Which files are analysed together, and which analyses a change bears on.
 #include "lsp/protocol/uri.h"
 #include "lsp/server.h"
-#include "project/files/path.h"
+#include "os/path.h"
 #include "project/files/source.h"
 
 static Workspace *add(Server *server, const char *directory) {

@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <errno.h>
 
-#include "project/files/path.h"
+#include "os/path.h"
 #include "project/limits.h"
 
 static File *file_at(Project *project, const char *path);

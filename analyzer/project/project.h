@@ -2,7 +2,7 @@
 // what is learnt about it is kept. One thread at a time, except for file_read.
 #pragma once
 #include "base/names.h"
-#include "project/disk.h"
+#include "os/disk.h"
 
 typedef struct Config Config;
 typedef struct Manifest Manifest;

@@ -1,6 +1,6 @@
 // The rules' manual pages.
 #pragma once
-#include "report/page.h"
+#include "report/terminal/page.h"
 #include "rules/rule.h"
 
 void manual_write(Page *page, const Rule *rule);

@@ -1,6 +1,6 @@
 #include "report/report.h"
 
-#include "project/files/path.h"
+#include "os/path.h"
 
 static bool is_known(const Report *report, uint32_t index) {
   return report->is_known && report->is_known[index];

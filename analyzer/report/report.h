@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "fix/fix.h"
-#include "report/page.h"
+#include "report/terminal/page.h"
 #include "report/verification.h"
 
 typedef Vec(const Finding *) FindingList;

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "base/names.h"
-#include "report/text.h"
+#include "report/formats/text.h"
 
 enum { MOST_NAMED_IMPORTS = 3 };
 

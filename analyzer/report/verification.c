@@ -1,6 +1,6 @@
 // What the reports say of a real run.
-#include "report/json.h"
-#include "report/text.h"
+#include "report/formats/json.h"
+#include "report/formats/text.h"
 
 enum { MOST_LISTED_MISSES = 20 };
 

@@ -1,6 +1,6 @@
 #include "verify/claims.h"
 
-#include "project/files/path.h"
+#include "os/path.h"
 #include "report/report.h"
 
 enum { LONGEST_HISTORY = 2000 };

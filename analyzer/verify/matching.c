@@ -2,7 +2,7 @@
 // source map may be coarse, so a cache that fits nothing exactly takes a free access nearby.
 #include "verify/matching.h"
 
-#include "project/files/path.h"
+#include "os/path.h"
 
 enum { FARTHEST = 300 };
 

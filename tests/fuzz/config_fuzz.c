@@ -2,7 +2,7 @@
 #include "fuzz.h"
 #include "project/files/discover.h"
 #include "project/files/git_index.h"
-#include "project/resolve.h"
+#include "project/imports/resolve.h"
 #include "project/settings/config.h"
 #include "project/settings/node_version.h"
 #include "project/settings/tsconfig.h"

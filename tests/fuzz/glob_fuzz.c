@@ -2,8 +2,8 @@
 #include <assert.h>
 
 #include "fuzz.h"
+#include "os/path.h"
 #include "project/files/glob.h"
-#include "project/files/path.h"
 #include "project/files/patterns.h"
 
 // Arenas hide overruns from AddressSanitizer, so the matcher gets strings of their own.

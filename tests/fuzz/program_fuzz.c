@@ -3,10 +3,10 @@
 #include <stdlib.h>
 
 #include "base/hash.h"
-#include "base/parallel.h"
 #include "clients/explore.h"
 #include "fuzz.h"
 #include "ir/verify.h"
+#include "os/parallel.h"
 #include "rules/rule.h"
 #include "syntax/syntax.h"
 #include "syntax/tree/literal.h"

@@ -43,7 +43,7 @@ test('the ESLint preset applies to every file that ESLint reads', () => {
 });
 
 test('the language server watches them, and JSON', () => {
-  const [, watched] = read('analyzer/lsp/protocol/lifecycle.c').match(/\*\*\/\*\.\{(.*?)\}/);
+  const [, watched] = read('analyzer/lsp/lifecycle.c').match(/\*\*\/\*\.\{(.*?)\}/);
   assert.deepEqual(words(watched), [...extensions, 'json'].sort());
 });
 

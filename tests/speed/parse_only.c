@@ -3,7 +3,7 @@
 #include <tree_sitter/api.h>
 
 #include "base/text.h"
-#include "project/disk.h"
+#include "os/disk.h"
 
 const TSLanguage *tree_sitter_javascript(void);
 const TSLanguage *tree_sitter_typescript(void);

@@ -2,9 +2,9 @@
 // that lowering consumes, in preorder, and what the lowered code accesses, calls, awaits and defines.
 #include <stdio.h>
 
-#include "base/parallel.h"
 #include "ir/operands.h"
-#include "project/disk.h"
+#include "os/disk.h"
+#include "os/parallel.h"
 #include "project/files/component.h"
 #include "syntax/tree/parse.h"
 

@@ -1,7 +1,7 @@
 // `shapelint check`, the default command.
-#include "cli/baseline_file.h"
 #include "cli/commands/commands.h"
 #include "cli/fixing.h"
+#include "cli/io/baseline_file.h"
 #include "cli/since.h"
 
 static bool check_combination(const Arguments *arguments) {

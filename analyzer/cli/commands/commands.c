@@ -1,8 +1,8 @@
 #include "cli/commands/commands.h"
 
-#include "cli/cache_file.h"
 #include "cli/commands/watch.h"
-#include "cli/console.h"
+#include "cli/io/cache_file.h"
+#include "cli/io/console.h"
 
 enum {
   ANALYSES = 1 << GROUP_ANALYSIS | 1 << GROUP_OUTPUT,

@@ -1,11 +1,11 @@
 // `shapelint explain`
 #include "cli/commands/commands.h"
-#include "cli/output.h"
+#include "cli/io/output.h"
 #include "cli/session.h"
 #include "explain/render.h"
-#include "project/files/path.h"
-#include "report/json.h"
-#include "report/text.h"
+#include "os/path.h"
+#include "report/formats/json.h"
+#include "report/formats/text.h"
 
 typedef struct {
   const char *path;

@@ -4,12 +4,12 @@
 
 #include <cjson/cJSON.h>
 #include <errno.h>
-#include <sys/stat.h>
 
-#include "cli/child.h"
-#include "cli/console.h"
-#include "cli/output.h"
-#include "project/files/path.h"
+#include "cli/io/console.h"
+#include "cli/io/output.h"
+#include "os/child.h"
+#include "os/path.h"
+#include "os/write.h"
 
 extern const char verify_preload[]; // observe/log/preload.cjs
 
@@ -51,12 +51,6 @@ static bool write_settings(const Logging *logging, bool keeps_map_details) {
   return is_written;
 }
 
-#ifdef _WIN32
-static bool put_node_on_path(const Logging *logging) {
-  (void)logging;
-  return true;
-}
-#else
 static const char *shell_word(Arena *arena, const char *text) {
   return arena_format(arena, "\"%s\"", escaped(arena, text, "\"\\$`", "\\"));
 }
@@ -74,17 +68,16 @@ static bool put_node_on_path(const Logging *logging) {
   for (uint32_t i = 0; i < logging->flags.count; i++)
     buffer_format(&script, " %s", shell_word(arena, logging->flags.items[i]));
   buffer_add_string(&script, " \"$@\"\n");
-  int error = child_make_subfolder(folder);
+  int error = folder_make(folder, FOLDER_PRIVATE);
   if (error) return complain("cannot make %s: %s", folder, disk_error_text(error));
   if (!write_file(logging, "bin/node", buffer_string(&script))) return false;
-  chmod(inside(logging, "bin/node"), S_IRWXU);
+  file_make_executable(inside(logging, "bin/node"));
   if (path) child_set_variable("PATH", arena_format(arena, "%s:%s", folder, path));
   return true;
 }
-#endif
 
 bool logging_start(Logging *logging, Arena *arena, bool keeps_map_details) {
-  *logging = (Logging){.arena = arena, .folder = child_make_folder(arena)};
+  *logging = (Logging){.arena = arena, .folder = folder_make_temporary(arena, "shapelint-verify")};
   if (!logging->folder) return complain("cannot make a temporary folder: %s", disk_error_text(errno));
   const char *preload = inside(logging, "preload.cjs"), *options = getenv("NODE_OPTIONS");
   for (size_t i = 0; i < COUNT_OF(v8_flags); i++) vec_push(arena, &logging->flags, v8_flags[i]);
@@ -97,7 +90,7 @@ bool logging_start(Logging *logging, Arena *arena, bool keeps_map_details) {
                                   options ? options : ""));
   child_set_variable("NODE_DISABLE_COMPILE_CACHE", "1");
   return write_file(logging, "preload.cjs", verify_preload) && write_settings(logging, keeps_map_details) &&
-         put_node_on_path(logging);
+         (!CHILD_CAN_BE_SCRIPT || put_node_on_path(logging));
 }
 
 const char *const *logging_command(const Logging *logging, const Strings *command) {
@@ -125,10 +118,10 @@ Strings logging_list(const Logging *logging) {
 void logging_end(const Logging *logging) {
   if (!logging->folder) return;
   remove(inside(logging, "bin/node"));
-  child_remove_folder(inside(logging, "bin"));
+  folder_remove(inside(logging, "bin"));
   Strings names = {0};
   disk_list(logging->arena, logging->folder, &names);
   for (uint32_t i = 0; i < names.count; i++) remove(inside(logging, names.items[i]));
-  int error = child_remove_folder(logging->folder);
+  int error = folder_remove(logging->folder);
   if (error) remark("cannot remove %s: %s", logging->folder, disk_error_text(error));
 }

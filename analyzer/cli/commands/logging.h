@@ -1,6 +1,6 @@
 // Makes every Node process of a command write V8's log, into a folder of its own.
 #pragma once
-#include "project/disk.h"
+#include "os/disk.h"
 
 typedef struct {
   Arena *arena;

@@ -4,7 +4,7 @@
 #include <errno.h>
 
 #include "cli/commands/commands.h"
-#include "cli/console.h"
+#include "cli/io/console.h"
 
 Status run_lsp(Arguments *arguments) {
   const char *stray = arguments->stdin_filename ? "stdin-filename" : arguments->cache_folder ? "cache" : NULL;

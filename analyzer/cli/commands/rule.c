@@ -1,6 +1,6 @@
 // `shapelint rule`
 #include "cli/commands/commands.h"
-#include "cli/console.h"
+#include "cli/io/console.h"
 #include "report/manual.h"
 
 Status run_rule(Arguments *arguments) {

@@ -3,10 +3,10 @@
 
 #include <errno.h>
 
-#include "cli/child.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/logging.h"
-#include "cli/profiles.h"
+#include "cli/io/profiles.h"
+#include "os/child.h"
 
 static bool read_logs(const Logging *logging, Verifier *verifier) {
   Strings logs = logging_list(logging);
@@ -19,9 +19,9 @@ static bool read_logs(const Logging *logging, Verifier *verifier) {
   return true;
 }
 
-static bool observe(Session *session, Verifier *verifier, Ending *ending) {
+static bool observe(Session *session, Verifier *verifier, ChildExit *ending) {
   Arguments *arguments = session->arguments;
-  child_hold_signals();
+  child_forward_signals();
   Logging logging;
   bool is_done =
       logging_start(&logging, &arguments->arena, verification_needs_map_details(session->analysis));
@@ -34,7 +34,7 @@ static bool observe(Session *session, Verifier *verifier, Ending *ending) {
   return is_done;
 }
 
-static bool check_ending(const Ending *ending) {
+static bool check_ending(const ChildExit *ending) {
   if (ending->status == 0 || ending->was_interrupted) return true;
   if (ending->signal) return complain("the command failed: signal %d ended it", ending->signal);
   return complain("the command failed with exit status %d", ending->status);
@@ -56,7 +56,7 @@ static Status status_of(const Session *session) {
 static Status verify(Session *session) {
   Locator locator = locator_for(session->arguments);
   Verifier *verifier = verifier_new(session->analysis, &locator);
-  Ending ending = {0};
+  ChildExit ending = {0};
   if (!observe(session, verifier, &ending)) return STATUS_FAILED;
   Verification *verification = ARENA_NEW(locator.arena, Verification);
   *verification = verifier_finish(verifier);

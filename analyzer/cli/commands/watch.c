@@ -3,8 +3,9 @@
 #include "cli/commands/watch.h"
 
 #include "base/hash.h"
-#include "cli/console.h"
-#include "cli/platform.h"
+#include "cli/io/console.h"
+#include "os/clock.h"
+#include "os/terminal.h"
 
 enum {
   LEAST_PAUSE_MS = 100,
@@ -41,7 +42,7 @@ bool watch_accept(Watch *watch, Analysis *analysis) {
   digest_add_number(&digest, watch->reference_meaning);
   watch->has_news = !digest_equal(digest, watch->reported);
   watch->reported = digest;
-  if (watch->has_news && !watch->arguments->output.path && platform_is_terminal(stdout)) {
+  if (watch->has_news && !watch->arguments->output.path && terminal_is_attached(stdout)) {
     fputs("\x1b[H\x1b[2J", stdout);
     fflush(stdout);
   }
@@ -50,9 +51,9 @@ bool watch_accept(Watch *watch, Analysis *analysis) {
 
 static void wait_for_change(const Watch *watch) {
   do {
-    platform_sleep(LEAST_PAUSE_MS + watch->latest->input_count / PATHS_PER_MS);
+    clock_sleep(LEAST_PAUSE_MS + watch->latest->input_count / PATHS_PER_MS);
   } while (!analysis_is_outdated(watch->latest) && reference_version(watch) == watch->reference_version);
-  platform_sleep(SETTLING_MS);
+  clock_sleep(SETTLING_MS);
 }
 
 static bool can_watch(const Arguments *arguments) {

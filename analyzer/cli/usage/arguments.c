@@ -1,7 +1,7 @@
 #include "cli/usage/arguments.h"
 
 #include "cli/commands/commands.h"
-#include "cli/console.h"
+#include "cli/io/console.h"
 #include "cli/usage/options.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
 #pragma once
 #include "cli/usage/formats.h"
 #include "engine/engine.h"
-#include "project/disk.h"
+#include "os/disk.h"
 
 typedef struct Command Command;
 typedef struct Watch Watch;

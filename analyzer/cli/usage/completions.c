@@ -1,6 +1,6 @@
 // `shapelint completions`
 #include "cli/commands/commands.h"
-#include "cli/console.h"
+#include "cli/io/console.h"
 
 static const char *joined(Arena *arena, Choices *choices, const char *suffix) {
   Buffer words = {.arena = arena};

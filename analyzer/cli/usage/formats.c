@@ -1,6 +1,6 @@
 #include "cli/usage/formats.h"
 
-#include "explain/project_page.h"
+#include "explain/html/project_page.h"
 
 static const Format formats[] = {
     {"text", text_write_findings, .write_sites = text_write_sites, .fixes = FIXES_HINTED},

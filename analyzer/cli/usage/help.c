@@ -1,6 +1,6 @@
 #include "cli/usage/help.h"
 
-#include "cli/console.h"
+#include "cli/io/console.h"
 
 enum { MEANING_COLUMN = 30 };
 

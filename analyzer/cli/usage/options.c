@@ -1,6 +1,6 @@
 #include "cli/usage/options.h"
 
-#include "cli/console.h"
+#include "cli/io/console.h"
 #include "rules/rule.h"
 
 enum { MOST_JOBS = 1024 };

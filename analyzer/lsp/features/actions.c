@@ -7,9 +7,9 @@
 #include "base/hash.h"
 #include "lsp/features/diagnostics.h"
 #include "lsp/features/suppress.h"
-#include "project/disk.h"
+#include "os/disk.h"
 #include "report/escape.h"
-#include "report/json.h"
+#include "report/formats/json.h"
 
 static const char quick_fix[] = "quickfix", fix_all[] = "source.fixAll.shapelint";
 

@@ -1,7 +1,7 @@
 #include "lsp/features/diagnostics.h"
 
 #include "report/escape.h"
-#include "report/json.h"
+#include "report/formats/json.h"
 #include "report/report.h"
 
 enum { TAG_UNNECESSARY = 1 };

@@ -1,6 +1,6 @@
 // Inlay hints: how many shapes reach each access that sees more than one.
 #include "lsp/view.h"
-#include "report/json.h"
+#include "report/formats/json.h"
 
 typedef struct {
   const Site *site;

@@ -3,7 +3,8 @@
 
 #include "lsp/protocol/uri.h"
 #include "lsp/server.h"
-#include "project/disk.h"
+#include "os/disk.h"
+#include "os/write.h"
 #include "rules/rule.h"
 
 static bool keep_page(Arena *arena, const char *path, const char *page) {
@@ -16,10 +17,10 @@ static bool keep_page(Arena *arena, const char *path, const char *page) {
 }
 
 const char *manuals_install(Arena *arena) {
-  const char *cache = system_cache_folder(arena);
+  const char *cache = folder_for_caches(arena);
   if (!cache) return NULL;
   const char *folder = arena_format(arena, "%s/shapelint/" SHAPELINT_VERSION "/rules", cache);
-  system_make_folder(arena, folder);
+  folder_make_all(arena, folder, FOLDER_PRIVATE);
   for (uint32_t i = 0; i < rule_count(); i++) {
     const char *id = rule_at(i)->id, *page = rule_manual(id);
     if (page && !keep_page(arena, arena_format(arena, "%s/%s.md", folder, id), page)) return NULL;

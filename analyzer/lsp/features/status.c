@@ -1,7 +1,7 @@
 // Telling the user what the server is doing: progress, the status item, and the log.
 #include "lsp/server.h"
 #include "report/escape.h"
-#include "report/page.h"
+#include "report/terminal/page.h"
 
 static const char *progress_token(Server *server) {
   return arena_format(&server->scratch, "shapelint/%u", server->progress_serial);

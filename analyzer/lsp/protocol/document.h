@@ -1,7 +1,7 @@
 // A buffer that the client has open.
 #pragma once
 #include "lsp/features/preview.h"
-#include "lsp/system.h"
+#include "os/clock.h"
 
 // How far the latest edit has got.
 typedef enum {

@@ -7,7 +7,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "base/fault.h"
+#include "os/clock.h"
+#include "os/fault.h"
 
 enum { MAX_MESSAGE_SIZE = 256 << 20, MAX_HEADER_LENGTH = 1024, ESCAPE_LENGTH = 6 };
 
@@ -178,7 +179,7 @@ bool inbox_take(Inbox *inbox, Letter *letter) {
 }
 
 void inbox_wait(Inbox *inbox, Moment until) {
-  Moment delay = until - system_now();
+  Moment delay = until - clock_now();
   if (delay <= 0) return;
   // The wall clock is the only one that every system lets a condition wait on.
   struct timespec end;

@@ -2,7 +2,8 @@
 #pragma once
 #include <cjson/cJSON.h>
 
-#include "lsp/system.h"
+#include "base/text.h"
+#include "os/clock.h"
 
 // cJSON's strings end at a NUL, so `\u0000` arrives as this byte, which UTF-8 never uses.
 #define ESCAPED_NUL '\xFF'

@@ -2,9 +2,8 @@
 
 #include <ctype.h>
 
-#include "lsp/system.h"
-#include "project/disk.h"
-#include "project/files/path.h"
+#include "os/disk.h"
+#include "os/path.h"
 #include "project/limits.h"
 
 static const char *decode(Arena *arena, const char *text) {
@@ -26,7 +25,7 @@ const char *uri_path(Arena *arena, const char *uri) {
   // Any other host stays, as the start of a UNC path.
   if (starts_with(rest, "///")) rest += strlen("//");
   if (starts_with(rest, "//localhost/")) rest += strlen("//localhost");
-  const char *path = system_path_of_uri(arena, decode(arena, rest));
+  const char *path = disk_path_of_uri(arena, decode(arena, rest));
   return strlen(path) <= MAX_PATH_LENGTH ? path_join(arena, "/", path) : NULL;
 }
 

@@ -3,7 +3,7 @@
 #include <ctype.h>
 
 #include "base/hash.h"
-#include "project/files/path.h"
+#include "os/path.h"
 
 // A longer line is minified, and says nothing of where in it the time went.
 enum { LONGEST_PLAIN_LINE = 400, MOST_JOINED_LINES = 3 };

@@ -2,7 +2,7 @@
 
 #include <ctype.h>
 
-#include "project/files/path.h"
+#include "os/path.h"
 
 static const char key[] = " sourceMappingURL=";
 

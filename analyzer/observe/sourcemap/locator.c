@@ -5,7 +5,7 @@
 
 #include "observe/sourcemap/comment.h"
 #include "observe/sourcemap/url.h"
-#include "project/files/path.h"
+#include "os/path.h"
 #include "project/limits.h"
 
 enum { LARGEST_FILE = 256 << 20 };

@@ -1,7 +1,7 @@
 // Source maps, as ECMA-426 defines them.
 #pragma once
 #include "base/span.h"
-#include "project/disk.h"
+#include "os/disk.h"
 
 typedef struct {
   Position generated, original;

@@ -2,7 +2,7 @@
 
 #include <ctype.h>
 
-#include "project/disk.h"
+#include "os/disk.h"
 
 // 0 if there is none. One letter is a Windows drive.
 static size_t scheme_length(const char *url) {

@@ -2,7 +2,7 @@
 
 #include <ctype.h>
 
-#include "project/files/path.h"
+#include "os/path.h"
 
 // The search for the end of a tag such as `<br>` costs a pass over the file.
 enum { MAX_UNCLOSED_TAGS = 32 };

@@ -2,8 +2,8 @@
 
 #include <errno.h>
 
+#include "os/path.h"
 #include "project/files/gitignore.h"
-#include "project/files/path.h"
 #include "project/files/repository.h"
 #include "project/files/source.h"
 #include "project/settings/config.h"

@@ -1,6 +1,6 @@
 // The paths in git's index file, versions 2 to 4: see gitformat-index(5).
 #pragma once
-#include "project/disk.h"
+#include "os/disk.h"
 
 typedef struct {
   Strings

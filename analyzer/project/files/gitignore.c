@@ -1,6 +1,6 @@
 #include "project/files/gitignore.h"
 
-#include "project/files/path.h"
+#include "os/path.h"
 #include "project/files/repository.h"
 #include "project/files/source.h"
 

@@ -1,6 +1,6 @@
 #include "project/files/glob.h"
 
-#include "project/files/path.h"
+#include "os/path.h"
 #include "project/limits.h"
 
 static Text first_part(const char *path) { return (Text){path, (uint32_t)strcspn(path, "/")}; }

@@ -1,6 +1,6 @@
 #include "project/files/readme.h"
 
-#include "project/files/path.h"
+#include "os/path.h"
 
 File *readme_in(Project *project, const File *folder) {
   static const char *const names[] = {"README.md", "Readme.md", "readme.md"};

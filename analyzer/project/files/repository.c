@@ -1,7 +1,7 @@
 #include "project/files/repository.h"
 
+#include "os/path.h"
 #include "project/files/git_index.h"
-#include "project/files/path.h"
 #include "project/limits.h"
 
 bool repository_starts_at(Project *project, const File *folder) {

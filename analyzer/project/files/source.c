@@ -1,6 +1,6 @@
 #include "project/files/source.h"
 
-#include "project/files/path.h"
+#include "os/path.h"
 
 enum { SNIFFED_BYTES = 4096, LONG_LINE = 1000, SMALLEST_MINIFIED = 2048 };
 

@@ -1,7 +1,7 @@
 #include "project/settings/config.h"
 
+#include "os/path.h"
 #include "project/files/glob.h"
-#include "project/files/path.h"
 #include "project/files/source.h"
 #include "project/limits.h"
 #include "project/settings/json.h"

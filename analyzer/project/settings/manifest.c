@@ -1,7 +1,7 @@
 #include "project/settings/manifest.h"
 
+#include "os/path.h"
 #include "project/files/glob.h"
-#include "project/files/path.h"
 #include "project/files/patterns.h"
 #include "project/files/source.h"
 

@@ -2,11 +2,11 @@
 
 #include <strings.h>
 
+#include "os/path.h"
 #include "project/files/glob.h"
-#include "project/files/path.h"
 #include "project/files/source.h"
+#include "project/imports/resolve.h"
 #include "project/limits.h"
-#include "project/resolve.h"
 #include "project/settings/manifest.h"
 
 enum { ES5_YEAR = 2009, CLASS_FIELDS_YEAR = 2022, UNKNOWN_YEAR = 1 };

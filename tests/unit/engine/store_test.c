@@ -1,5 +1,5 @@
 // The store's bound on its size, and its export.
-#include "engine/store.h"
+#include "engine/cache/store.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,4 +1,4 @@
-#include "project/files/path.h"
+#include "os/path.h"
 
 #include "project/settings/nearest.h"
 #include "tree.h"

@@ -1,4 +1,4 @@
-#include "project/resolve.h"
+#include "project/imports/resolve.h"
 
 #include "project/settings/tsconfig.h"
 #include "tree.h"

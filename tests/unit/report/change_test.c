@@ -1,5 +1,5 @@
 // The margins that keep a new draw of the exploration from failing a change.
-#include "report/change.h"
+#include "report/compare/change.h"
 
 #include "sample.h"
 

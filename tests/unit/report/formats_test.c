@@ -1,4 +1,4 @@
-#include "report/line_hash.h"
+#include "report/formats/line_hash.h"
 #include "sample.h"
 
 static Finding *one_finding(Sample *sample, const char *path, const char *message) {

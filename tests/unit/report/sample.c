@@ -1,6 +1,6 @@
 #include "sample.h"
 
-#include "project/files/path.h"
+#include "os/path.h"
 
 int sample_set_up(void **state) {
   Sample *sample = *state = calloc(1, sizeof(Sample));

@@ -1,0 +1,97 @@
+#include "cli/io/console.h"
+
+#include <time.h>
+
+#include "os/terminal.h"
+#include "project/settings/nearest.h"
+#include "report/escape.h"
+
+enum { NARROWEST_PAGE = 60 };
+
+static const double first_draw_seconds = 0.5, redraw_seconds = 0.1;
+
+static void say(const char *prefix, const char *format, va_list arguments)
+    __attribute__((format(printf, 2, 0)));
+static void say(const char *prefix, const char *format, va_list arguments) {
+  Arena arena = {0};
+  fprintf(stderr, "shapelint: %s%s\n", prefix, printable(&arena, arena_vformat(&arena, format, arguments)));
+  arena_free(&arena);
+}
+
+void remark(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  say("", format, arguments);
+  va_end(arguments);
+}
+
+bool complain(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  say("error: ", format, arguments);
+  va_end(arguments);
+  return false;
+}
+
+const char *likely_meant(const char *given, const Strings *valid) {
+  size_t length = strlen(given + strspn(given, "-"));
+  for (uint32_t i = 0; i < valid->count && length >= 3; i++) {
+    if (strstr(valid->items[i], given + strspn(given, "-"))) return valid->items[i];
+  }
+  const char *nearest = nearest_name(given, valid->items, valid->count);
+  return edit_distance(text_of(given), text_of(nearest)) <= (length + 1) / 3 ? nearest : NULL;
+}
+
+bool complain_of_unknown(Arena *arena, const char *noun, const char *given, const Strings *valid) {
+  const char *meant = likely_meant(given, valid);
+  if (meant) return complain("unknown %s `%s`; did you mean `%s`?", noun, given, meant);
+  // These two lists are too long for a message.
+  const char *lister = strcmp(noun, "option") == 0 ? "--help" : strcmp(noun, "rule") == 0 ? "rule" : NULL;
+  if (lister) return complain("unknown %s `%s`; `shapelint %s` lists them", noun, given, lister);
+  Buffer list = {.arena = arena};
+  for (uint32_t i = 0; i < valid->count; i++) buffer_format(&list, "%s%s", i ? ", " : "", valid->items[i]);
+  return complain("unknown %s `%s`; choose from %s", noun, given, buffer_string(&list));
+}
+
+static bool is_capable_terminal(FILE *stream) {
+  const char *kind = getenv("TERM");
+  return terminal_is_attached(stream) && !(kind && strcmp(kind, "dumb") == 0);
+}
+
+Look console_look(const Arguments *arguments, FILE *stream) {
+  const char *no_colour = getenv("NO_COLOR");
+  bool suits_colour = is_capable_terminal(stream) && !(no_colour && *no_colour);
+  uint32_t width = terminal_width(stream);
+  if (width && width < NARROWEST_PAGE) width = NARROWEST_PAGE;
+  return (Look){arguments->colour == COLOUR_AUTO ? suits_colour : arguments->colour == COLOUR_ALWAYS, width};
+}
+
+static double now(void) {
+  struct timespec time;
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+static void meter_draw(void *context, Phase phase, uint32_t done, uint32_t total) {
+  Meter *meter = context;
+  if (now() < meter->next_draw) return;
+  meter->next_draw = now() + redraw_seconds;
+  meter->is_drawn = true;
+  if (phase == PHASE_READING) {
+    fprintf(stderr, "\rReading: %u of %u files\033[K", done, total);
+  } else {
+    fprintf(stderr, "\rAnalysing: %u%%\033[K", total ? (uint32_t)((uint64_t)done * 100 / total) : 0);
+  }
+}
+
+void meter_attach(Meter *meter, Request *request) {
+  if (!is_capable_terminal(stderr)) return;
+  meter->next_draw = now() + first_draw_seconds;
+  request->progress = meter_draw;
+  request->progress_context = meter;
+}
+
+void meter_clear(Meter *meter) {
+  if (meter->is_drawn) fputs("\r\033[K", stderr);
+  meter->is_drawn = false;
+}

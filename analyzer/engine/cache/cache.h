@@ -1,0 +1,46 @@
+// What outlasts a run: each file's code, each group's facts, and the store. Without a caller's cache, it
+// serves one run.
+#pragma once
+#include "engine/cache/store.h"
+#include "engine/engine.h"
+#include "ir/ir.h"
+
+// Facts that several analyses and a cache may hold at once, on different threads.
+typedef struct {
+  atomic_uint holders;
+  Facts *facts;
+} SharedFacts;
+
+// With the caller as its one holder.
+SharedFacts *shared_facts_new(Facts *facts);
+SharedFacts *shared_facts_hold(SharedFacts *shared);
+// It may be NULL.
+void shared_facts_release(SharedFacts *shared);
+
+// The place for one path. Different places are independent.
+typedef struct {
+  Arena arena; // Owns `ir`.
+  const IrModule *ir;
+  Digest ir_key;
+  uint32_t last_run;
+
+  // Of the group that starts with this file.
+  SharedFacts *facts;
+  Digest facts_key;
+  uint32_t facts_run; // The last that used them.
+} CachedFile;
+
+struct EngineCache {
+  Arena arena;
+  Names paths;
+  Vec(CachedFile *) files; // By id in `paths`.
+  Store store;
+};
+
+void cache_begin_run(EngineCache *cache);
+// Drops what has gone out of use. Only a run that got to its end can tell.
+void cache_end_run(EngineCache *cache);
+// One thread at a time.
+CachedFile *cache_file(EngineCache *cache, const char *path);
+// What every key starts with: the program's build, and what kind of thing is kept.
+Digest cache_key(const char *kind);

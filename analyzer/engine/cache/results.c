@@ -1,0 +1,169 @@
+// A group's results in the cache. Imports are resolved and configuration is read on every run, and the key is
+// made of what came of that, so a new file or setting changes the key exactly where it matters.
+#include "engine/cache/codec.h"
+#include "engine/cache/remedies.h"
+#include "engine/measure.h"
+#include "os/path.h"
+#include "rules/rule.h"
+
+CODEC_KNOWS(Finding, 200);
+CODEC_KNOWS(Related, 48);
+CODEC_KNOWS(Shape, 48);
+CODEC_KNOWS(ShapeProperty, 16);
+CODEC_KNOWS(FlowStep, 24);
+CODEC_KNOWS(SiteReport, 80);
+CODEC_KNOWS(MapReport, 32);
+CODEC_KNOWS(Statistics, 88);
+
+// A stored place names its file by its position in the group, since other groups' files come and go.
+typedef struct {
+  Codec codec;
+  const Group *group;
+  Table positions; // By Module.index.
+} GroupCodec;
+
+static Table positions_in(Arena *arena, const Group *group) {
+  Table positions = {0};
+  for (uint32_t i = 0; i < group->modules.count; i++)
+    table_set(arena, &positions, group->modules.items[i]->index, i);
+  return positions;
+}
+
+// All that analyse.c and review.c read of a module.
+static void add_module(Digest *key, const Module *module, bool is_own, const Table *positions) {
+  const bool roles[] = {is_own, module->is_reported, module->is_test, module->is_entry, module->is_public};
+  digest_add_digest(key, module->key);
+  digest_add_string(key, module->path);
+  digest_add_string(key, path_base(module->file->path));
+  digest_add_bytes(key, roles, sizeof roles);
+  for (uint32_t i = 0; module->imports && i < module->summary->requests.count; i++)
+    digest_add_number(key, module->imports[i] ? table_get(positions, module->imports[i]->index) : NONE);
+  if (!is_own) return;
+  digest_add_number(key, module_is_named_alone(module));
+  digest_add_number(key, config_covers(module->config, &module->config->hot, module->shown));
+  for (uint32_t i = 0; i < rule_count(); i++)
+    digest_add_number(key, config_setting(module->config, module->shown, rule_at(i)->id));
+}
+
+static Digest key_of(const Run *run, const Group *group, const Table *positions) {
+  const Request *request = run->request;
+  Digest key = cache_key(request->wants_sites ? "findings and sites" : "findings");
+  digest_add_number(&key, group->target);
+  digest_add_number(&key, request->level_count);
+  for (uint32_t i = 0; i < request->level_count; i++) {
+    digest_add_string(&key, request->levels[i].rule);
+    digest_add_number(&key, request->levels[i].level);
+  }
+  for (uint32_t i = 0; i < group->modules.count; i++)
+    add_module(&key, group->modules.items[i], group_owns(run, group, group->modules.items[i]), positions);
+  digest_add_string(&key, group->skipped_caller ? group->skipped_caller : "");
+  if (run->analysis->profiled_files) digest_timings(&key, run, group);
+  return key;
+}
+
+// Facts are kept as they are, with the files' numbers in them.
+static Digest facts_key_of(const Group *group) {
+  Digest key = group->key;
+  for (uint32_t i = 0; i < group->modules.count; i++) digest_add_number(&key, group->modules.items[i]->index);
+  return key;
+}
+
+static void code_place(Codec *codec, Place *place) {
+  const GroupCodec *whole = (const GroupCodec *)codec;
+  uint32_t position = table_get(&whole->positions, place->file);
+  codec_value(codec, &position, sizeof position);
+  if (codec_is_reading(codec))
+    place->file = position == NONE ? NONE : whole->group->modules.items[position]->index;
+}
+
+static void code_related(Codec *codec, Related *related) {
+  code_place(codec, &related->place);
+  codec_string(codec, &related->message);
+  codec_string(codec, &related->function);
+  codec_string(codec, &related->subject);
+}
+
+static void code_property(Codec *codec, ShapeProperty *property) { codec_string(codec, &property->name); }
+
+static void code_shape(Codec *codec, Shape *shape) {
+  codec_string(codec, &shape->root);
+  codec_string(codec, &shape->detail);
+  code_place(codec, &shape->creation);
+  CODEC_EACH(codec, &shape->properties, code_property);
+}
+
+static void code_flow_step(Codec *codec, FlowStep *step) {
+  code_place(codec, &step->place);
+  codec_string(codec, &step->message);
+}
+
+static void code_finding(Codec *codec, Finding *finding) {
+  const char **texts[] = {&finding->rule,    &finding->message,  &finding->label,
+                          &finding->cost,    &finding->help,     &finding->function,
+                          &finding->subject, &finding->measured, &finding->observed};
+  for (size_t i = 0; i < COUNT_OF(texts); i++) codec_string(codec, texts[i]);
+  code_place(codec, &finding->place);
+  CODEC_EACH(codec, &finding->related, code_related);
+  CODEC_EACH(codec, &finding->shapes, code_shape);
+  CODEC_EACH(codec, &finding->flow, code_flow_step);
+  code_remedy(codec, &finding->remedy, code_place);
+}
+
+static void code_site(Codec *codec, SiteReport *site) {
+  code_place(codec, &site->place);
+  codec_string(codec, &site->property);
+  codec_string(codec, &site->function);
+  CODEC_ITEMS(codec, &site->maps);
+}
+
+static void code_map(Codec *codec, MapReport *map) {
+  codec_string(codec, &map->root);
+  CODEC_EACH(codec, &map->properties, codec_string);
+}
+
+static void code_limit(Codec *codec, LimitCount *limit) { codec_string(codec, &limit->name); }
+
+static void code_results(Codec *codec, Group *group) {
+  CODEC_EACH(codec, &group->findings, code_finding);
+  CODEC_EACH(codec, &group->sites, code_site);
+  CODEC_EACH(codec, &group->maps, code_map);
+  codec_value(codec, &group->statistics, sizeof group->statistics);
+  CODEC_EACH(codec, &group->statistics.limits, code_limit);
+}
+
+// A borrowed file may be in many groups.
+static CachedFile *home_of(const Run *run, const Group *group) {
+  Module *const *module = group->modules.items;
+  while (!group_owns(run, group, *module)) module++;
+  return (*module)->cached;
+}
+
+void restore_results(Run *run, Group *group) {
+  Table positions = positions_in(run->arena, group);
+  group->key = key_of(run, group, &positions);
+  Text stored = store_find(&run->cache->store, group->key);
+  if (!stored.bytes) return;
+  if (run->request->keeps_facts) {
+    const CachedFile *home = home_of(run, group);
+    if (!home->facts || !digest_equal(home->facts_key, facts_key_of(group))) return;
+    group->facts = shared_facts_hold(home->facts);
+  }
+  GroupCodec reader = {codec_reader(&run->analysis->arena, stored), group, {0}};
+  code_results(&reader.codec, group);
+  group->is_done = true;
+  run->analysis->statistics.cached_groups++;
+}
+
+void keep_results(Run *run, Group *group) {
+  Arena scratch = {0};
+  GroupCodec writer = {codec_writer(&scratch), group, positions_in(&scratch, group)};
+  if (!store_find(&run->cache->store, group->key).bytes) code_results(&writer.codec, group);
+  store_keep(&run->cache->store, group->key, codec_result(&writer.codec));
+  arena_free(&scratch);
+  if (!group->facts) return;
+  CachedFile *home = home_of(run, group);
+  shared_facts_release(home->facts);
+  home->facts = shared_facts_hold(group->facts);
+  home->facts_key = facts_key_of(group);
+  home->facts_run = run->cache->store.run;
+}

@@ -1,0 +1,86 @@
+// A package's README shows how it is called, with real arguments. Its examples join the group of the
+// package's main file as one more client. They draw in no other file, and nothing is ever reported in them.
+#include "engine/run.h"
+#include "project/files/readme.h"
+#include "project/imports/resolve.h"
+#include "project/limits.h"
+#include "project/settings/manifest.h"
+
+typedef struct {
+  const Manifest *manifest;
+  Module *main, *readme;
+} Package;
+
+typedef Vec(Package) Packages;
+
+static Module *module_of(const Run *run, const File *file) {
+  uint32_t id = file ? table_get(&run->module_ids, file->id) : NONE;
+  return id == NONE ? NULL : run->modules.items[id];
+}
+
+// Where entry points are configured, they are the only callers.
+static bool is_offered(const Module *module) {
+  return module->is_reported && module->is_public && module->config->entries.count == 0;
+}
+
+// The file that the package's name means; or if that is not analysed, as with a build of it, the nearest that
+// is.
+static bool is_better_main(Run *run, const Package *package, const Module *module) {
+  const File *meant = resolve_import(
+      &run->project, project_file(&run->project, package->manifest->folder, "package.json"), "./", false);
+  if (module->file == meant || package->main->file == meant) return module->file == meant;
+  size_t length = strlen(module->file->path), best = strlen(package->main->file->path);
+  return length != best ? length < best : strcmp(module->file->path, package->main->file->path) < 0;
+}
+
+static Packages find_packages(Run *run) {
+  Packages packages = {0};
+  Table ids = {0};
+  for (uint32_t i = 0; i < run->modules.count; i++) {
+    Module *module = run->modules.items[i];
+    const Manifest *manifest = is_offered(module) ? manifest_for(&run->project, module->file->parent) : NULL;
+    if (!manifest || !manifest->name || module->group == NONE) continue;
+    uint32_t id = table_get(&ids, manifest->folder->id);
+    if (id >= packages.count) {
+      table_set(run->arena, &ids, manifest->folder->id, packages.count);
+      vec_push(run->arena, &packages, (Package){manifest, module, NULL});
+    } else if (is_better_main(run, &packages.items[id], module)) {
+      packages.items[id].main = module;
+    }
+  }
+  return packages;
+}
+
+static Module *resolve_own(Run *run, const Package *package, const ImportRequest *request) {
+  size_t length = strlen(package->manifest->name);
+  if (strncmp(request->specifier, package->manifest->name, length) != 0) return NULL;
+  const char *rest = request->specifier + length;
+  if (*rest != '/') return *rest ? NULL : package->main;
+  const char *relative = arena_format(run->arena, ".%s", rest);
+  Module *module =
+      module_of(run, resolve_import(&run->project, package->readme->file, relative, request->is_require));
+  return module && module->group == package->main->group ? module : NULL;
+}
+
+static void join_group(Run *run, const Package *package) {
+  Module *readme = package->readme;
+  if (!readme || !readme->summary) return;
+  bool uses_package = false;
+  readme->imports = ARENA_ARRAY(run->arena, Module *, readme->summary->requests.count);
+  for (uint32_t i = 0; i < readme->summary->requests.count; i++) {
+    readme->imports[i] = resolve_own(run, package, &readme->summary->requests.items[i]);
+    uses_package |= readme->imports[i] != NULL;
+  }
+  if (uses_package) vec_push(run->arena, &run->groups.items[package->main->group].modules, readme);
+}
+
+void add_examples(Run *run) {
+  Packages packages = find_packages(run);
+  for (uint32_t i = 0; i < packages.count; i++) {
+    File *file = readme_in(&run->project, packages.items[i].manifest->folder);
+    if (!file || file->status.size > MAX_README_BYTES || module_of(run, file)) continue;
+    packages.items[i].readme = queue_readme(run, file);
+  }
+  load_queue(run);
+  for (uint32_t i = 0; i < packages.count; i++) join_group(run, &packages.items[i]);
+}
