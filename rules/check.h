@@ -8,8 +8,8 @@ struct Check {
   const Causes *causes;
   const Rule *rule; // The one that is running.
   Findings *out;
-  struct Survey *survey; // For remedies; made on first use.
-  Arena *scratch;        // Dies with the check.
+  struct FieldUsage *usage; // For remedies; made on first use.
+  Arena *scratch;           // Dies with the check.
 };
 
 typedef void CauseReporter(Check *check, const Cause *cause);
@@ -44,7 +44,7 @@ const char *objects_phrase(Check *check, const Cause *cause);
 // "the read of `x` in `run`"
 const char *access_phrase(Check *check, uint32_t id);
 // The same for the cause's hottest access, with "and 3 other accesses".
-const char *victims_phrase(Check *check, const Cause *cause);
+const char *slow_accesses_phrase(Check *check, const Cause *cause);
 // Where a new property belongs: "in the constructor of `Task`", "in the literal that creates them"
 const char *birthplace_phrase(Check *check, const Cause *cause);
 // What its keys can hold until they have a value, at no new cost: "`undefined` or `null`", "`NaN`, since ..."

@@ -32,7 +32,7 @@ static void report(Check *check, const Cause *cause) {
   // A factory that is called a few times makes a small union of classes.
   if (history_kind(&check->causes->histories, cause->step)->roots <= MAX_POLYMORPHIC_MAPS) level = LEVEL_NOTE;
   // Where the class itself is the product, the caller decides how often one is made.
-  if ((creation->function != factory || factory == NONE) && !cause_toll(check->facts, cause).is_exact)
+  if ((creation->function != factory || factory == NONE) && !cause_impact(check->facts, cause).is_exact)
     level = LEVEL_NOTE;
 
   bool is_class = creation->kind == STEP_CONSTRUCT;
@@ -45,7 +45,7 @@ static void report(Check *check, const Cause *cause) {
   finding->message = check_text(
       check,
       "%s is made anew on each call and each copy gives its objects a shape of their own, which slows %s",
-      name ? check_text(check, "`%s`", name) : what, victims_phrase(check, cause));
+      name ? check_text(check, "`%s`", name) : what, slow_accesses_phrase(check, cause));
   finding->label = is_class ? "a new class each time" : "a new prototype each time";
   finding->cost = split_cost_text(check, cause);
   finding->help =

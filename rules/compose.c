@@ -29,7 +29,7 @@ Finding *finding_at(Check *check, Place place, uint32_t function, Level level) {
   return vec_last(check->out);
 }
 
-static const char *victim_message(Check *check, const Cause *cause, const Site *site) {
+static const char *access_message(Check *check, const Cause *cause, const Site *site) {
   const char *verb = site->is_store ? "written" : "read";
   switch (cause->kind) {
     case CAUSE_DELETE:
@@ -52,11 +52,11 @@ Finding *finding_for(Check *check, const Cause *cause, Level level) {
   finding->weight = cause->weight;
   finding->remedy = remedy_for(check, cause, level);
   finding->confidence = (float)cause->confidence;
-  uint32_t credible = cause_toll(check->facts, cause).count;
-  finding->access_count = credible > 0 ? credible : cause->victims.count;
+  uint32_t with_evidence = cause_impact(check->facts, cause).count;
+  finding->access_count = with_evidence > 0 ? with_evidence : cause->accesses.count;
   for (uint32_t i = 0; i < cause->named; i++) {
-    const Site *site = &check->facts->sites.items[cause->victims.items[i].site];
-    finding_relate(check, finding, RELATED_ACCESS, site->place, victim_message(check, cause, site));
+    const Site *site = &check->facts->sites.items[cause->accesses.items[i].site];
+    finding_relate(check, finding, RELATED_ACCESS, site->place, access_message(check, cause, site));
   }
   return finding;
 }
@@ -73,14 +73,14 @@ void finding_relate_merged(Check *check, Finding *finding, const Cause *cause, c
     const Cause *other = &check->causes->items.items[cause->merged.items[i]];
     const char *message =
         other->key == NONE ? predicate : check_text(check, "`%s` %s", key_name(check, other->key), predicate);
-    if (other->victims.count > 1)
-      message = check_text(check, "%s (%u accesses)", message, other->victims.count);
+    if (other->accesses.count > 1)
+      message = check_text(check, "%s (%u accesses)", message, other->accesses.count);
     uint32_t count = finding->related.count;
     finding_relate(check, finding, RELATED_CAUSE, other->place, message);
     if (finding->related.count == count) continue;
     vec_last(&finding->related)->function = function_path(check, other->function);
     vec_last(&finding->related)->subject = key_name(check, other->key);
-    vec_last(&finding->related)->is_believed = !other->is_indirect && other->confidence >= BELIEVED;
+    vec_last(&finding->related)->is_confident = !other->is_indirect && other->confidence >= MIN_CONFIDENCE;
   }
 }
 
@@ -93,8 +93,8 @@ void finding_trace(Check *check, Finding *finding, const Cause *cause) {
   Place creation = step_creation(check->facts, cause->step)->place;
   if (!place_equal(creation, finding->place)) add_flow(check, finding, creation, "created here");
   add_flow(check, finding, finding->place, finding->label);
-  if (cause->victims.count == 0) return;
-  const Site *site = &check->facts->sites.items[cause->victims.items[0].site];
+  if (cause->accesses.count == 0) return;
+  const Site *site = &check->facts->sites.items[cause->accesses.items[0].site];
   if (!place_equal(site->place, finding->place))
-    add_flow(check, finding, site->place, victim_message(check, cause, site));
+    add_flow(check, finding, site->place, access_message(check, cause, site));
 }

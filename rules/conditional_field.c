@@ -26,7 +26,7 @@ static bool is_copy(const Step *step) { return step->kind == STEP_ASSIGN || step
 static void report(Check *check, const Cause *cause) {
   Level level = split_level(check, cause);
   if (level == LEVEL_OFF) return;
-  if (is_copy(&check->facts->steps.items[cause->step]) && !cause_toll(check->facts, cause).is_exact)
+  if (is_copy(&check->facts->steps.items[cause->step]) && !cause_impact(check->facts, cause).is_exact)
     level = LEVEL_NOTE;
 
   Cause shown = cause_without_guesses(check, cause);
@@ -34,7 +34,7 @@ static void report(Check *check, const Cause *cause) {
   Finding *finding = finding_for(check, cause, level);
   finding->message =
       check_text(check, "only some %s get %s, so different shapes reach %s", objects_phrase(check, cause),
-                 key_list(check, &cause->keys), victims_phrase(check, cause));
+                 key_list(check, &cause->keys), slow_accesses_phrase(check, cause));
   finding->label = check_text(check, "only some objects get `%s` here", finding->subject);
   finding->cost = split_cost_text(check, cause);
   finding->help = advice(check, cause);

@@ -27,16 +27,16 @@ static const char *closure(const Check *check, const Step *step) {
   return integrity == INTEGRITY_SEALED ? "sealed" : "made non-extensible";
 }
 
-static const char *advice(Check *check, const Cause *cause, const Victim *victim) {
+static const char *advice(Check *check, const Cause *cause, const SlowAccess *access) {
   const Step *step = &check->facts->steps.items[cause->step];
   if (step->kind == STEP_INTEGRITY) return "freeze or seal all of these objects, or none";
   if (step->parent != NONE)
     return "define the property in the same way, with the same attributes, on all of them";
-  const char *name = class_name(check, victim->other);
+  const char *name = class_name(check, access->other);
   if (name) return check_text(check, "create this object with `new %s` too", name);
   bool spread_keeps_map = target_traits(check->facts->target)->spread_keeps_map;
-  if (spread_keeps_map && history_find_step(check->facts, victim->step, STEP_ASSIGN) != NONE &&
-      step->kind == STEP_LITERAL && step_creation(check->facts, victim->other)->kind == STEP_LITERAL)
+  if (spread_keeps_map && history_find_step(check->facts, access->step, STEP_ASSIGN) != NONE &&
+      step->kind == STEP_LITERAL && step_creation(check->facts, access->other)->kind == STEP_LITERAL)
     return "copy with a spread, `{ ...first, ...changes }`, which keeps the shape of `first`; or write all "
            "the "
            "properties in one literal";
@@ -50,13 +50,13 @@ static void report(Check *check, const Cause *cause) {
   if (level == LEVEL_OFF) return;
 
   const Step *step = &check->facts->steps.items[cause->step];
-  const Victim *victim = &cause->worst;
+  const SlowAccess *access = &cause->worst;
   // A guessed argument is any object with the right properties, so it may be one that no real caller passes.
   bool is_instance =
-      step_creation(check->facts, victim->other)->root != step_creation(check->facts, victim->step)->root;
-  if (is_instance && !cause_toll(check->facts, cause).is_firm) level = LEVEL_NOTE;
-  const char *here = manner(check, victim->step);
-  const char *there = manner(check, victim->other);
+      step_creation(check->facts, access->other)->root != step_creation(check->facts, access->step)->root;
+  if (is_instance && !cause_impact(check->facts, cause).has_strong_evidence) level = LEVEL_NOTE;
+  const char *here = manner(check, access->step);
+  const char *there = manner(check, access->other);
   if (step->parent != NONE) {
     here = step->kind == STEP_INTEGRITY ? closure(check, step) : "given a property with other attributes";
     there = "left as they are";
@@ -66,11 +66,11 @@ static void report(Check *check, const Cause *cause) {
   Finding *finding = finding_for(check, cause, level);
   finding->message = check_text(
       check, "this object is %s, while others with the same properties are %s, so different shapes reach %s",
-      here, there, victims_phrase(check, cause));
+      here, there, slow_accesses_phrase(check, cause));
   finding->label = here;
   finding->cost = split_cost_text(check, cause);
-  finding->help = advice(check, cause, victim);
-  finding_relate(check, finding, RELATED_CREATION, step_creation(check->facts, victim->other)->place,
+  finding->help = advice(check, cause, access);
+  finding_relate(check, finding, RELATED_CREATION, step_creation(check->facts, access->other)->place,
                  check_text(check, "the others are %s", there));
   finding_relate_merged(check, finding, cause, "also makes them in another way");
   finding_show_split(check, finding, cause);

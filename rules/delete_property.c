@@ -37,16 +37,16 @@ static const char *advice(Check *check, const Cause *cause, const char *key) {
 
 static void report(Check *check, const Cause *cause) {
   const Step *step = &check->facts->steps.items[cause->step];
-  Toll toll = cause_toll(check->facts, cause);
-  bool is_read_by_name = cause->victims.count > 0 && toll.heat >= cause->keyed_heat;
+  Impact impact = cause_impact(check->facts, cause);
+  bool is_read_by_name = cause->accesses.count > 0 && impact.heat >= cause->keyed_heat;
   if (!is_read_by_name && removes_entry(check->facts, step)) return;
   bool is_costly =
       (is_read_by_name && cause_is_costly(check, cause)) ||
-      (cause_runs_often(cause) && (facts_is_hot(cause->own_run_heat) || is_routine(check->facts, step)));
+      (cause_runs_often(cause) && (heat_is_hot(cause->own_run_heat) || is_routine(check->facts, step)));
   // Exploration that changes a lasting object has most often passed it where it does not belong.
   if (step->tally.startup == 0 && check->facts->steps.items[step->creation].tally.explored == 0)
     is_costly = false;
-  if (!toll.is_exact && !cause_runs_often(cause) && cause->own_evidence < MIN_RARE_EVIDENCE)
+  if (!impact.is_exact && !cause_runs_often(cause) && cause->own_evidence < MIN_RARE_EVIDENCE)
     is_costly = false;
   if (!is_costly && cause->own_evidence < 1) return;
 
@@ -54,8 +54,8 @@ static void report(Check *check, const Cause *cause) {
   const char *name = class_name(check, cause->step);
   finding->message = check_text(check, "deleting `%s` turns %s into a hash table%s%s", finding->subject,
                                 name ? check_text(check, "the `%s`", name) : "the object",
-                                cause->victims.count > 0 ? ", which slows " : "",
-                                cause->victims.count > 0 ? victims_phrase(check, cause) : "");
+                                cause->accesses.count > 0 ? ", which slows " : "",
+                                cause->accesses.count > 0 ? slow_accesses_phrase(check, cause) : "");
   finding->label = "the object leaves fast mode here";
   finding->cost =
       cost_text(check, cause,

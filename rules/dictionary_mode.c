@@ -30,11 +30,11 @@ static Explanation explain(Check *check, const Step *step) {
   return (Explanation){"a literal this wide", "split the object into smaller ones, or use a `Map`"};
 }
 
-static bool is_worth_warning(const Check *check, const Cause *cause, Toll toll) {
+static bool is_worth_warning(const Check *check, const Cause *cause, Impact impact) {
   const Histories *histories = &check->causes->histories;
   bool is_accessor = check->facts->steps.items[cause->step].kind == STEP_ACCESSOR;
   // An accessor of its own also makes each object slow to create.
-  if (toll.is_exact || (is_accessor && cause_runs_often(cause))) return true;
+  if (impact.is_exact || (is_accessor && cause_runs_often(cause))) return true;
   if (!cause_is_costly(check, cause) || history_kind(histories, cause->step)->objects == 1) return false;
   // Options are made once for each call, and a general copier only follows what it is given.
   bool holds_options =
@@ -46,18 +46,19 @@ static bool is_worth_warning(const Check *check, const Cause *cause, Toll toll) 
 
 static void report(Check *check, const Cause *cause) {
   const Step *step = &check->facts->steps.items[cause->step];
-  if (cause->victims.count == 0) return;
-  Toll toll = cause_toll(check->facts, cause);
+  if (cause->accesses.count == 0) return;
+  Impact impact = cause_impact(check->facts, cause);
   // An object that is mostly used with computed keys is a table on purpose.
-  if (cause->keyed_heat > toll.heat) return;
-  bool is_costly = is_worth_warning(check, cause, toll);
-  if (toll.count == 0 && check->facts->sites.items[cause->victims.items[0].site].tally.explored > 0) return;
+  if (cause->keyed_heat > impact.heat) return;
+  bool is_costly = is_worth_warning(check, cause, impact);
+  if (impact.count == 0 && check->facts->sites.items[cause->accesses.items[0].site].tally.explored > 0)
+    return;
 
   Explanation explanation = explain(check, step);
   Finding *finding = finding_for(check, cause, is_costly ? LEVEL_WARNING : LEVEL_NOTE);
   if (step->kind != STEP_ACCESSOR) finding->subject = "";
   finding->message = check_text(check, "%s makes the object a hash table, which slows %s", explanation.reason,
-                                victims_phrase(check, cause));
+                                slow_accesses_phrase(check, cause));
   finding->label = step->parent == NONE ? "born as a hash table" : "the object leaves fast mode here";
   finding->cost = cost_text(check, cause, "a read from a hash table takes about 7.6 times as long");
   finding->help = explanation.help;

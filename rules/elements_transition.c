@@ -15,7 +15,7 @@ static void describe_boxing(Check *check, Finding *finding, const Cause *cause, 
   finding->message = check_text(
       check, "a value that is not a number makes this array of numbers generic, so %s, which slows %s",
       holds_doubles ? "each double is a separate heap object" : "each element's type is checked",
-      victims_phrase(check, cause));
+      slow_accesses_phrase(check, cause));
   finding->cost = cost_text(check, cause,
                             holds_doubles ? "a read takes about 1.4 times as long, and an update 15 times"
                                           : "small integers stay unboxed, so the cost is slight");
@@ -26,7 +26,7 @@ static void describe_boxing(Check *check, Finding *finding, const Cause *cause, 
 static void describe_doubles(Check *check, Finding *finding, const Cause *cause) {
   finding->message =
       check_text(check, "a double turns this array of integers into an array of doubles, as seen at %s",
-                 victims_phrase(check, cause));
+                 slow_accesses_phrase(check, cause));
   finding->cost =
       cost_text(check, cause, "the array is copied once, and its integers are converted when used");
   finding->help = "keep to small integers (`NaN`, `Infinity` and `-0` are doubles), or use a typed array";
@@ -35,12 +35,12 @@ static void describe_doubles(Check *check, Finding *finding, const Cause *cause)
 static void report(Check *check, const Cause *cause) {
   const Facts *facts = check->facts;
   const Step *step = &facts->steps.items[cause->step];
-  Toll toll = cause_toll(facts, cause);
-  if (toll.hot_count == 0 || step->kind == STEP_BUILTIN) return;
+  Impact impact = cause_impact(facts, cause);
+  if (impact.hot_count == 0 || step->kind == STEP_BUILTIN) return;
   bool is_generic = width_of(facts, cause->step) == HOLEY_ELEMENTS;
-  if (toll.heat < MOSTLY * cause->keyed_heat) return;
+  if (impact.heat < MOSTLY * cause->keyed_heat) return;
   bool holds_doubles = cause->double_heat >= OFTEN_DOUBLE * cause->keyed_heat;
-  bool is_updated = holds_doubles && facts_is_hot(toll.store_heat);
+  bool is_updated = holds_doubles && heat_is_hot(impact.store_heat);
   if (step->parent == NONE && !is_updated) return;
   bool had_doubles = step->parent != NONE && width_of(facts, step->parent) == HOLEY_DOUBLE_ELEMENTS;
   bool is_costly = is_generic && holds_doubles && (is_updated || had_doubles);

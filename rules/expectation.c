@@ -53,27 +53,27 @@ typedef Vec(PinnedAccess) Accesses;
 
 typedef struct {
   Accesses broken, unknown, guessed, unreached;
-} Survey;
+} AccessGroups;
 
 static int worst_first(const void *left, const void *right) {
   const PinnedAccess *a = left, *b = right;
   return a->maps != b->maps ? COMPARE(b->maps, a->maps) : COMPARE(a->site, b->site);
 }
 
-static Survey survey_of(Check *check, const Pin *pin, CacheState limit) {
-  Survey survey = {0};
+static AccessGroups group_accesses(Check *check, const Pin *pin, CacheState limit) {
+  AccessGroups groups = {0};
   for (uint32_t i = 0; i < pin->accesses.count; i++) {
     const PinnedAccess *access = &pin->accesses.items[i];
     Accesses *list = NULL;
-    if (!access->is_reached) list = &survey.unreached;
-    if (cache_state(access->possible_maps) > limit) list = &survey.guessed;
-    if (access->saw_unknown) list = &survey.unknown;
+    if (!access->is_reached) list = &groups.unreached;
+    if (cache_state(access->possible_maps) > limit) list = &groups.guessed;
+    if (access->saw_unknown) list = &groups.unknown;
     if (access->is_on_error_path) list = NULL;
-    if (cache_state(access->maps) > limit) list = &survey.broken;
+    if (cache_state(access->maps) > limit) list = &groups.broken;
     if (list) vec_push(check->scratch, list, *access);
   }
-  vec_sort(&survey.broken, worst_first);
-  return survey;
+  vec_sort(&groups.broken, worst_first);
+  return groups;
 }
 
 static const Site *site_of(const Check *check, const PinnedAccess *access) {
@@ -147,24 +147,24 @@ static void report_cut(Check *check, const Pin *pin, const Unseen *unseen) {
 }
 
 static void judge_pin(Check *check, const Pin *pin, const Unseen *unseen, CacheState limit) {
-  Survey survey = survey_of(check, pin, limit);
-  if (survey.broken.count) {
-    report_broken(check, pin, &survey.broken, cache_state_name(limit));
+  AccessGroups groups = group_accesses(check, pin, limit);
+  if (groups.broken.count) {
+    report_broken(check, pin, &groups.broken, cache_state_name(limit));
   } else if (unseen->skipped_file) {
     report_skipped(check, pin, unseen);
   } else if (pin->accesses.count == 0) {
     report_pin(check, pin, "this `shapelint-expect` comment pins no property access",
                "put it on the line above a function or a statement that has one");
-  } else if (survey.unknown.count) {
-    report_accesses(check, pin, &survey.unknown, "values that the analysis cannot see reach");
-  } else if (survey.guessed.count) {
-    report_accesses(check, pin, &survey.guessed,
+  } else if (groups.unknown.count) {
+    report_accesses(check, pin, &groups.unknown, "values that the analysis cannot see reach");
+  } else if (groups.guessed.count) {
+    report_accesses(check, pin, &groups.guessed,
                     "made-up calls, which may not be like real ones, bring more shapes to");
   } else if (unseen->limit) {
     report_cut(check, pin, unseen);
-  } else if (survey.unreached.count == pin->accesses.count || (survey.unreached.count && pin->is_explored)) {
+  } else if (groups.unreached.count == pin->accesses.count || (groups.unreached.count && pin->is_explored)) {
     // Where the program's own run reaches the rest, an access that it does not reach is dead.
-    report_accesses(check, pin, &survey.unreached, "the analysis found no path to");
+    report_accesses(check, pin, &groups.unreached, "the analysis found no path to");
   }
 }
 

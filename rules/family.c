@@ -1,11 +1,11 @@
 #include "rules/family.h"
 
-enum { MAX_RELATED_CREATIONS = 8, MAX_TAG_TRIALS = 3, MAX_NAMED_CLASSES = 3 };
+enum { MAX_RELATED_CREATIONS = 8, MAX_TAG_ATTEMPTS = 3, MAX_NAMED_CLASSES = 3 };
 
 // A property whose constant string tells most of the members from one of them, or NONE.
 static uint32_t tag_of(const Check *check, const Cause *cause) {
   const IdVec *members = &cause->members;
-  for (uint32_t first = 0; first < members->count && first < MAX_TAG_TRIALS; first++) {
+  for (uint32_t first = 0; first < members->count && first < MAX_TAG_ATTEMPTS; first++) {
     uint32_t tag = NONE;
     uint32_t holders = 1;
     for (uint32_t i = 0; i < members->count; i++) {
@@ -33,7 +33,7 @@ static uint32_t shared_key_count(const Check *check, const Cause *cause) {
   return shared;
 }
 
-FamilySort family_sort(const Check *check, const Cause *cause) {
+FamilyType family_type(const Check *check, const Cause *cause) {
   const Histories *histories = &check->causes->histories;
   uint32_t instances = 0;
   uint32_t variants = 0;
@@ -49,7 +49,8 @@ FamilySort family_sort(const Check *check, const Cause *cause) {
   if (instances * 2 > cause->members.count) return FAMILY_CLASSES;
   if (variants * 2 > cause->members.count || tag_of(check, cause) != NONE) return FAMILY_TAGGED;
   // On average, half of a member's properties are common to all.
-  return shared_key_count(check, cause) * cause->members.count * 2 >= keys ? FAMILY_RAGGED : FAMILY_UNRELATED;
+  return shared_key_count(check, cause) * cause->members.count * 2 >= keys ? FAMILY_OPTIONAL_FIELDS
+                                                                           : FAMILY_UNRELATED;
 }
 
 // Whether all but one are spread copies with the same keys: some targets give a copy's copy a new map.
@@ -84,15 +85,15 @@ static const char *classes_phrase(Check *check, const Cause *cause) {
   return check_text(check, "%u shapes of %u classes%s", cause->members.count, classes, buffer_string(&names));
 }
 
-static const char *members_phrase(Check *check, const Cause *cause, FamilySort sort) {
+static const char *members_phrase(Check *check, const Cause *cause, FamilyType type) {
   uint32_t count = cause->members.count;
   uint32_t tag = tag_of(check, cause);
-  switch (sort) {
+  switch (type) {
     case FAMILY_CLASSES: return classes_phrase(check, cause);
     case FAMILY_TAGGED:
       if (tag == NONE) return check_text(check, "%u variants of one kind of object", count);
       return check_text(check, "%u variants that differ by `%s`", count, key_name(check, tag));
-    case FAMILY_RAGGED:
+    case FAMILY_OPTIONAL_FIELDS:
       if (are_copies(check, cause))
         return check_text(check, "copies by spread, with the same properties in %u shapes,", count);
       return check_text(check, "similar objects with %u different sets of properties", count);
@@ -104,12 +105,12 @@ static bool reads_own_field(const Check *check, const Cause *cause) {
   return history_find_key(check->facts, cause->members.items[0], cause->key) != NONE;
 }
 
-static const char *advice(Check *check, const Cause *cause, FamilySort sort) {
+static const char *advice(Check *check, const Cause *cause, FamilyType type) {
   const char *key = key_name(check, cause->key);
-  if (cause->kind == CAUSE_FEW_KINDS && sort != FAMILY_RAGGED)
+  if (cause->kind == CAUSE_FEW_KINDS && type != FAMILY_OPTIONAL_FIELDS)
     return "V8 handles up to 4 shapes well: leave this as it is, unless a profile points here or a fifth is "
            "to come";
-  switch (sort) {
+  switch (type) {
     case FAMILY_CLASSES:
       return check_text(
           check,
@@ -124,7 +125,7 @@ static const char *advice(Check *check, const Cause *cause, FamilySort sort) {
           "give all variants the same properties in the same order, with what varies under one of them; "
           "or read `%s` once and pass the value on",
           key);
-    case FAMILY_RAGGED:
+    case FAMILY_OPTIONAL_FIELDS:
       if (are_copies(check, cause))
         return "make the copy with a literal that names each property, and no spread";
       return "give every object all the properties, in the same order, with `undefined` or a default for "
@@ -136,14 +137,14 @@ static const char *advice(Check *check, const Cause *cause, FamilySort sort) {
 }
 
 void family_report(Check *check, const Cause *cause, Level level) {
-  FamilySort sort = family_sort(check, cause);
+  FamilyType type = family_type(check, cause);
   Finding *finding = finding_for(check, cause, level);
-  finding->message =
-      check_text(check, "%s reach %s%s", members_phrase(check, cause, sort), victims_phrase(check, cause),
-                 cause->kind == CAUSE_MANY_KINDS ? ", and V8 caches at most 4 shapes for an access" : "");
+  finding->message = check_text(
+      check, "%s reach %s%s", members_phrase(check, cause, type), slow_accesses_phrase(check, cause),
+      cause->kind == CAUSE_MANY_KINDS ? ", and V8 caches at most 4 shapes for an access" : "");
   finding->label = finding->related.items[0].message;
   finding->cost = split_cost_text(check, cause);
-  finding->help = advice(check, cause, sort);
+  finding->help = advice(check, cause, type);
   for (uint32_t i = 0; i < cause->members.count && i < MAX_RELATED_CREATIONS; i++)
     finding_relate(check, finding, RELATED_CREATION,
                    step_creation(check->facts, cause->members.items[i])->place, "created here");

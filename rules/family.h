@@ -4,11 +4,11 @@
 
 typedef enum {
   FAMILY_CLASSES,
-  FAMILY_TAGGED,    // Told apart by a constant string, as the nodes of a syntax tree are.
-  FAMILY_RAGGED,    // One sort of record, written with some properties left out.
-  FAMILY_UNRELATED, // Generic code.
-} FamilySort;
+  FAMILY_TAGGED,          // Told apart by a constant string, as the nodes of a syntax tree are.
+  FAMILY_OPTIONAL_FIELDS, // One sort of record, written with some properties left out.
+  FAMILY_UNRELATED,       // Generic code.
+} FamilyType;
 
-FamilySort family_sort(const Check *check, const Cause *cause);
+FamilyType family_type(const Check *check, const Cause *cause);
 // The finding at the family's hottest access.
 void family_report(Check *check, const Cause *cause, Level level);

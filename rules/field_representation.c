@@ -43,16 +43,16 @@ static const char *advice(Check *check, const Cause *cause, const FieldEvent *ev
 }
 
 // A guessed argument lacks some property sooner or later, so an `undefined` from exploration proves nothing.
-static bool is_believable(const FieldEvent *event) {
+static bool is_credible(const FieldEvent *event) {
   if (event->at_startup || event->flags & STEP_UNINITIALISED) return true;
   return event->credible && event->value != STORED_UNDEFINED;
 }
 
 // A box costs nanoseconds, so once for each call of a handler or a constructor is too seldom to matter.
 static bool is_updated_in_loop(const Check *check, const Cause *cause) {
-  for (uint32_t i = 0; i < cause->victims.count && cause->victims.items[i].evidence >= 1; i++) {
-    const Site *site = &check->facts->sites.items[cause->victims.items[i].site];
-    if (site->is_store && facts_is_hot(cause->victims.items[i].heat) &&
+  for (uint32_t i = 0; i < cause->accesses.count && cause->accesses.items[i].evidence >= 1; i++) {
+    const Site *site = &check->facts->sites.items[cause->accesses.items[i].site];
+    if (site->is_store && heat_is_hot(cause->accesses.items[i].heat) &&
         !check->facts->functions.items[site->function].is_constructor &&
         site->tally.repeated >= MIN_UPDATES_PER_EPISODE * site->tally.episodes)
       return true;
@@ -62,13 +62,13 @@ static bool is_updated_in_loop(const Check *check, const Cause *cause) {
 
 static void report_boxed(Check *check, const Cause *cause) {
   const FieldEvent *event = event_at(check, cause->event);
-  Toll toll = cause_toll(check->facts, cause);
-  if (toll.hot_count == 0 || !is_believable(event)) return;
+  Impact impact = cause_impact(check->facts, cause);
+  if (impact.hot_count == 0 || !is_credible(event)) return;
   // A `null` that waits for its value is the cure for a late field, and costs reads about what that did.
   bool is_placeholder = event->change == FIELD_INITIALISED && !(event->flags & STEP_UNINITIALISED);
-  bool is_costly =
-      (event->at_startup || event->change == FIELD_INITIALISED) &&
-      (toll.is_exact ? facts_is_hot(toll.store_heat) || !is_placeholder : is_updated_in_loop(check, cause));
+  bool is_costly = (event->at_startup || event->change == FIELD_INITIALISED) &&
+                   (impact.is_exact ? heat_is_hot(impact.store_heat) || !is_placeholder
+                                    : is_updated_in_loop(check, cause));
 
   Finding *finding = finding_for(check, cause, is_costly ? LEVEL_WARNING : LEVEL_NOTE);
   finding->message =
@@ -76,19 +76,19 @@ static void report_boxed(Check *check, const Cause *cause) {
                  "`%s` holds doubles but %s %s, so in all %s of this shape each new value is a heap object, "
                  "which slows %s",
                  finding->subject, event->change == FIELD_INITIALISED ? "starts as" : "is given",
-                 value_phrase(event), objects_phrase(check, cause), victims_phrase(check, cause));
+                 value_phrase(event), objects_phrase(check, cause), slow_accesses_phrase(check, cause));
   finding->cost = cost_text(check, cause, "a read takes about 1.6 times as long, and an update 5 times");
   finding->help = advice(check, cause, event);
   finish(check, finding, cause, "has the same fault");
 }
 
 static void report_mixed(Check *check, const Cause *cause) {
-  if (!cause_is_costly(check, cause) || !is_believable(event_at(check, cause->event))) return;
+  if (!cause_is_costly(check, cause) || !is_credible(event_at(check, cause->event))) return;
 
   Finding *finding = finding_for(check, cause, LEVEL_NOTE);
   finding->message =
       check_text(check, "`%s` holds integers but is given %s, so its type is checked at %s", finding->subject,
-                 value_phrase(event_at(check, cause->event)), victims_phrase(check, cause));
+                 value_phrase(event_at(check, cause->event)), slow_accesses_phrase(check, cause));
   finding->cost = cost_text(check, cause, "a read takes about 1.3 times as long");
   finding->help = check_text(check, "store only integers in %s, with one such as `-1` for a missing value",
                              key_list(check, &cause->keys));

@@ -5,7 +5,7 @@ const char *level_name(Level level) {
   return NAMES[level];
 }
 
-const char *verdict_name(Verdict verdict) {
+const char *confirmation_name(Confirmation confirmation) {
   static const char *const NAMES[] = {"none", "not-run", "refuted", "confirmed"};
-  return NAMES[verdict];
+  return NAMES[confirmation];
 }

@@ -15,7 +15,7 @@ typedef struct {
   Place place;
   const char *message;
   const char *function, *subject; // As in a finding, for a cause that was merged into this one; else NULL.
-  bool is_believed;               // Such a cause has the evidence to draw a warning of its own.
+  bool is_confident;              // Such a cause has the evidence to draw a warning of its own.
 } Related;
 
 typedef struct {
@@ -38,7 +38,12 @@ typedef struct {
 } FlowStep;
 
 // What a real run showed.
-typedef enum { VERDICT_NONE, VERDICT_NOT_RUN, VERDICT_REFUTED, VERDICT_CONFIRMED } Verdict;
+typedef enum {
+  CONFIRMATION_NONE,
+  CONFIRMATION_NOT_RUN,
+  CONFIRMATION_REFUTED,
+  CONFIRMATION_CONFIRMED
+} Confirmation;
 
 // In the texts, code and users' names stand in backticks. They are raw: each report escapes them for its
 // medium.
@@ -62,7 +67,7 @@ typedef struct {
   Vec(FlowStep) flow;   // From the creation, through the split, to the access.
   const char *measured; // What a profile says of its code; NULL without one.
   double time_share;    // Then, that code's share of the time.
-  Verdict verdict;
+  Confirmation confirmation;
   const char *observed; // With a verdict, what V8 did.
   Remedy remedy;
 } Finding;
@@ -74,4 +79,4 @@ typedef struct {
 } Findings;
 
 const char *level_name(Level level);
-const char *verdict_name(Verdict verdict);
+const char *confirmation_name(Confirmation confirmation);

@@ -22,7 +22,7 @@ static void report_sparse(Check *check, const Cause *cause) {
   finding->message =
       check_text(check, "%s makes the %s sparse, so its elements move to a hash table, which slows %s",
                  step->parent == NONE ? "a length this large" : "an index far past the end",
-                 is_array ? "array" : "object", victims_phrase(check, cause));
+                 is_array ? "array" : "object", slow_accesses_phrase(check, cause));
   finding->label = "the elements become a hash table here";
   finding->cost = cost_text(check, cause, "a read from a sparse array takes about 39 times as long");
   finding->help = "use a `Map` for scattered numbers, or number the items from 0 and fill the array in order";
@@ -46,7 +46,7 @@ static void report_holes(Check *check, const Cause *cause) {
                                                    : "this leaves a hole in the array";
   Finding *finding = finding_for(check, cause, LEVEL_NOTE);
   finding->message =
-      check_text(check, "%s, so V8 checks for one at %s", reason, victims_phrase(check, cause));
+      check_text(check, "%s, so V8 checks for one at %s", reason, slow_accesses_phrase(check, cause));
   finding->label = elements_kind_name(map_info(check->facts->maps, step->map).elements);
   finding->cost = cost_text(check, cause, "a read from a holey array takes up to 1.3 times as long");
   finding->help = advice(check, step);

@@ -8,7 +8,7 @@ static void report(Check *check, const Cause *cause) {
   if (level == LEVEL_OFF) return;
   // A lone object soon has all its properties, and an access that ran before then costs a check or two more.
   if (history_kind(&check->causes->histories, cause->step)->objects == 1 &&
-      !cause_toll(check->facts, cause).is_megamorphic)
+      !cause_impact(check->facts, cause).is_megamorphic)
     level = LEVEL_NOTE;
 
   Cause shown = cause_without_guesses(check, cause);
@@ -17,7 +17,7 @@ static void report(Check *check, const Cause *cause) {
   Finding *finding = finding_for(check, cause, level);
   finding->message = check_text(check, "%s %s added to %s after construction, so different shapes reach %s",
                                 keys, cause->keys.count == 1 ? "is" : "are", objects_phrase(check, cause),
-                                victims_phrase(check, cause));
+                                slow_accesses_phrase(check, cause));
   finding->label = check_text(check, "`%s` is added here", finding->subject);
   finding->cost = split_cost_text(check, cause);
   finding->help = check_text(check, "initialise %s %s, with %s", keys, birthplace_phrase(check, cause),

@@ -7,9 +7,9 @@ static void report(Check *check, const Cause *cause) {
   Level level = split_level(check, cause);
   if (level == LEVEL_OFF) return;
   // Code that takes any object is megamorphic by design, unless the program's own run shows it to be hot.
-  FamilySort sort = family_sort(check, cause);
-  bool takes_anything = sort == FAMILY_UNRELATED || (sort == FAMILY_CLASSES && cause->is_motley);
-  if (takes_anything && !cause_toll(check->facts, cause).is_exact) level = LEVEL_NOTE;
+  FamilyType type = family_type(check, cause);
+  bool takes_anything = type == FAMILY_UNRELATED || (type == FAMILY_CLASSES && cause->is_duck_typed);
+  if (takes_anything && !cause_impact(check->facts, cause).is_exact) level = LEVEL_NOTE;
   family_report(check, cause, level);
 }
 

@@ -10,9 +10,9 @@ static const char *advice(Check *check, const Cause *cause) {
     return check_text(check, "give every property a first value %s, so that later stores only overwrite",
                       birthplace_phrase(check, cause));
   // A literal and a built-up object start from different maps, so the order alone would not unite them.
-  const Victim *victim = &cause->worst;
-  if (!map_equal(map_info(facts->maps, facts->steps.items[victim->step].map).root,
-                 map_info(facts->maps, facts->steps.items[victim->other].map).root))
+  const SlowAccess *access = &cause->worst;
+  if (!map_equal(map_info(facts->maps, facts->steps.items[access->step].map).root,
+                 map_info(facts->maps, facts->steps.items[access->other].map).root))
     return "create both with one function, or with literals that list all the properties in the same order";
   return "list the properties in the same order in both places, or create both with one function";
 }
@@ -29,7 +29,7 @@ static void report(Check *check, const Cause *cause) {
                                 "properties, so different shapes reach %s",
                                 finding->subject, other_key,
                                 class_name(check, cause->step) ? objects_phrase(check, cause) : "objects",
-                                victims_phrase(check, cause));
+                                slow_accesses_phrase(check, cause));
   finding->label = check_text(check, "`%s` comes first here", finding->subject);
   finding->cost = split_cost_text(check, cause);
   finding->help = advice(check, cause);

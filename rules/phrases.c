@@ -48,10 +48,10 @@ static uint32_t other_class_count(Check *check, const Cause *cause) {
   Table kinds = {0};
   uint32_t count = 0;
   table_set(check->scratch, &kinds, histories[cause->step].kind, 0);
-  for (uint32_t i = 0; i < cause->victims.count && cause_is_split(cause->kind); i++) {
-    const Victim *victim = &cause->victims.items[i];
-    if (victim->evidence < 1 || !class_name(check, victim->step)) continue;
-    uint32_t *seen = table_slot(check->scratch, &kinds, histories[victim->step].kind);
+  for (uint32_t i = 0; i < cause->accesses.count && cause_is_split(cause->kind); i++) {
+    const SlowAccess *access = &cause->accesses.items[i];
+    if (access->evidence < 1 || !class_name(check, access->step)) continue;
+    uint32_t *seen = table_slot(check->scratch, &kinds, histories[access->step].kind);
     count += *seen == NONE;
     *seen = 0;
   }
@@ -81,14 +81,14 @@ const char *access_phrase(Check *check, uint32_t id) {
 }
 
 // Doubtful accesses count only when there are no others.
-static uint32_t victim_count(const Check *check, const Cause *cause) {
-  uint32_t credible = cause_toll(check->facts, cause).count;
-  return credible > 0 ? credible : cause->victims.count;
+static uint32_t access_count(const Check *check, const Cause *cause) {
+  uint32_t with_evidence = cause_impact(check->facts, cause).count;
+  return with_evidence > 0 ? with_evidence : cause->accesses.count;
 }
 
-const char *victims_phrase(Check *check, const Cause *cause) {
-  const char *hottest = access_phrase(check, cause->victims.items[0].site);
-  uint32_t others = victim_count(check, cause) - 1;
+const char *slow_accesses_phrase(Check *check, const Cause *cause) {
+  const char *hottest = access_phrase(check, cause->accesses.items[0].site);
+  uint32_t others = access_count(check, cause) - 1;
   if (others == 0) return hottest;
   return check_text(check, "%s and %u other access%s", hottest, others, others == 1 ? "" : "es");
 }
@@ -141,8 +141,8 @@ const char *first_value_phrase(Check *check, const Cause *cause) {
 }
 
 const char *cost_text(Check *check, const Cause *cause, const char *measured) {
-  uint32_t count = victim_count(check, cause);
-  uint32_t hot = cause_toll(check->facts, cause).hot_count;
+  uint32_t count = access_count(check, cause);
+  uint32_t hot = cause_impact(check->facts, cause).hot_count;
   if (count == 0) return measured;
   if (count == 1) return check_text(check, "1 access, in %s code; %s", hot ? "hot" : "cold", measured);
   if (hot == count) return check_text(check, "%u accesses in hot code; %s", count, measured);
@@ -151,7 +151,7 @@ const char *cost_text(Check *check, const Cause *cause, const char *measured) {
 }
 
 const char *split_cost_text(Check *check, const Cause *cause) {
-  const Site *site = &check->facts->sites.items[cause->victims.items[0].site];
+  const Site *site = &check->facts->sites.items[cause->accesses.items[0].site];
   return cost_text(check, cause,
                    site->state == CACHE_MEGAMORPHIC
                        ? "a read that sees 5 or more shapes takes about 5.6 times as long"

@@ -21,16 +21,16 @@ static bool is_one_record(const Check *check, const Cause *cause) {
     if (histories[step].bits != all) lacking += history_kind(&check->causes->histories, step)->objects;
   }
   // One odd object is a sentinel, which costs too little to measure.
-  return has_fullest && lacking > 1 && family_sort(check, cause) == FAMILY_RAGGED;
+  return has_fullest && lacking > 1 && family_type(check, cause) == FAMILY_OPTIONAL_FIELDS;
 }
 
 static void report(Check *check, const Cause *cause) {
   Level level = split_level(check, cause);
-  Toll toll = cause_toll(check->facts, cause);
-  bool is_explored = check->facts->sites.items[cause->victims.items[0].site].tally.explored > 0;
-  if (level == LEVEL_OFF || (is_explored && toll.hot_count == 0)) return;
+  Impact impact = cause_impact(check->facts, cause);
+  bool is_explored = check->facts->sites.items[cause->accesses.items[0].site].tally.explored > 0;
+  if (level == LEVEL_OFF || (is_explored && impact.hot_count == 0)) return;
   // A small union is how programs are written, and V8 handles it well.
-  if (!toll.is_firm || !is_one_record(check, cause)) level = LEVEL_NOTE;
+  if (!impact.has_strong_evidence || !is_one_record(check, cause)) level = LEVEL_NOTE;
   family_report(check, cause, level);
 }
 

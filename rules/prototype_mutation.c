@@ -19,7 +19,7 @@ static bool is_by_computed_key(const Facts *facts, const Cause *cause) {
 
 // Exploration is not believed here: a guessed object is soon given to a helper that makes subclasses.
 static void report_split(Check *check, const Cause *cause) {
-  if (!cause_toll(check->facts, cause).is_exact) return;
+  if (!cause_impact(check->facts, cause).is_exact) return;
   bool is_replacement = check->facts->steps.items[cause->step].kind == STEP_CONSTRUCT;
   Finding *finding = finding_for(check, cause, LEVEL_WARNING);
   finding->subject = "";
@@ -27,7 +27,7 @@ static void report_split(Check *check, const Cause *cause) {
       check,
       is_replacement ? "this prototype replaces one that earlier %s keep, so different shapes reach %s"
                      : "only some %s get another prototype, so different shapes reach %s",
-      objects_phrase(check, cause), victims_phrase(check, cause));
+      objects_phrase(check, cause), slow_accesses_phrase(check, cause));
   finding->label = is_replacement ? "later objects get this prototype" : "the shape changes here";
   finding->cost = split_cost_text(check, cause);
   finding->help = is_replacement ? "set `prototype` once, before the first object is created"
@@ -45,7 +45,7 @@ static void report_swap(Check *check, const Cause *cause) {
     return;
   }
   const Step *step = &check->facts->steps.items[cause->step];
-  bool is_exact = facts_is_hot(cause->own_run_heat);
+  bool is_exact = heat_is_hot(cause->own_run_heat);
   // On a function, it is how a helper makes a subclass.
   if (step->flags & STEP_EXPORTS && !is_exact) return;
 
@@ -76,8 +76,8 @@ static void report_change(Check *check, const PrototypeEvent *event) {
   const Site *site = &check->facts->sites.items[event->site];
   double heat = event_heat(&event->tally, event->flags) * CHANGE_COST;
   // Each episode is undone, so in exploration a change that happens once seems to happen again and again.
-  bool is_repeated = facts_is_hot(heat) && event->tally.startup > 1;
-  if (!is_repeated && !facts_is_hot(site_heat(site))) return;
+  bool is_repeated = heat_is_hot(heat) && event->tally.startup > 1;
+  if (!is_repeated && !heat_is_hot(site_heat(site))) return;
 
   Finding *finding =
       finding_at(check, event->place, event->function, is_repeated ? LEVEL_WARNING : LEVEL_NOTE);

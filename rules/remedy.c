@@ -1,5 +1,5 @@
 // Says what would cure each kind of cause.
-#include "rules/survey.h"
+#include "rules/usage.h"
 
 enum { FEW_OBJECTS = 4 }; // So few soon have all their properties.
 
@@ -10,7 +10,7 @@ static void add_repair(Check *check, Remedy *remedy, Repair repair) {
 }
 
 static void blame(Check *check, Repair *repair, Place place) {
-  vec_push(check->out->arena, &repair->culprits, (Culprit){place, check->rule->id});
+  vec_push(check->out->arena, &repair->blamed_places, (BlamedPlace){place, check->rule->id});
 }
 
 static RepairKeys one_key(Check *check, uint32_t key) {
@@ -37,24 +37,24 @@ static bool is_literal(const Check *check, uint32_t step) {
 // The model's keys, without those that both kinds of object only get later. None if that needs more than
 // literals.
 static RepairKeys common_keys(Check *check, uint32_t step, uint32_t model) {
-  const Survey *survey = survey_of(check);
+  const FieldUsage *usage = usage_of(check);
   IdVec steps = {0};
   RepairKeys keys = {0};
   history_keys(check->scratch, check->facts, model, &steps);
   for (uint32_t i = 0; i < steps.count; i++) {
     uint32_t key = check->facts->steps.items[steps.items[i]].key;
-    const Field *own = survey_field(survey, kind_of(check, step), key);
-    const Field *other = survey_field(survey, kind_of(check, model), key);
+    const Field *own = usage_field(usage, kind_of(check, step), key);
+    const Field *other = usage_field(usage, kind_of(check, model), key);
     if (own && other && !(own->built && other->built)) continue;
     const Field *field = own ? own : other;
     uint32_t barriers = RELIES_ON_DEFAULT | RELIES_ON_UNKNOWN | RELIES_ON_TEST;
-    if (field && !field_is_certain(check, field)) barriers |= RELIES_ON_MERGE;
+    if (field && !field_is_always_built(check, field)) barriers |= RELIES_ON_MERGE;
     if (field &&
-        (survey_reliances(survey, field->kind, key) & barriers || (field->is_named && !field->is_unguessed)))
+        (usage_reliances(usage, field->kind, key) & barriers || (field->is_named && !field->is_unguessed)))
       return (RepairKeys){0};
-    vec_push(
-        check->out->arena, &keys,
-        (RepairKey){key_name(check, key), .filler = field ? field_filler(check, field) : FILLER_UNDEFINED});
+    vec_push(check->out->arena, &keys,
+             (RepairKey){key_name(check, key),
+                         .initial_value = field ? field_initial_value(check, field) : INITIAL_UNDEFINED});
   }
   return keys;
 }
@@ -66,8 +66,8 @@ static IdVec rivals_of(Check *check, const Cause *cause, uint32_t step) {
   const Histories *histories = &check->causes->histories;
   IdVec rivals = {0};
   Table seen = {0};
-  for (uint32_t i = 0; i < cause->victims.count; i++) {
-    const Site *site = &facts->sites.items[cause->victims.items[i].site];
+  for (uint32_t i = 0; i < cause->accesses.count; i++) {
+    const Site *site = &facts->sites.items[cause->accesses.items[i].site];
     for (uint32_t j = 0; j < site->sightings.count; j++) {
       uint32_t other = site->sightings.items[j].step;
       if (other == NONE || !is_literal(check, other) ||
@@ -107,7 +107,7 @@ static bool has_computed_keys(const Check *check, uint32_t step) {
 static Repair reshaping(Check *check, uint32_t step, RepairKeys keys) {
   Repair repair = {REPAIR_RESHAPE, step_creation(check->facts, step)->place, .keys = keys};
   repair.is_observed =
-      survey_reliances(check->survey, kind_of(check, step), NONE) & (RELIES_ON_KEYS | RELIES_ON_JSON);
+      usage_reliances(check->usage, kind_of(check, step), NONE) & (RELIES_ON_KEYS | RELIES_ON_JSON);
   for (uint32_t id = step; id != NONE; id = check->facts->steps.items[id].parent)
     blame(check, &repair, check->facts->steps.items[id].place);
   return repair;
@@ -115,7 +115,7 @@ static Repair reshaping(Check *check, uint32_t step, RepairKeys keys) {
 
 // Gives one form to all those literals, or to them and to what `JSON.parse` makes.
 static Remedy reshape(Check *check, const Cause *cause) {
-  const Victim *worst = &cause->worst;
+  const SlowAccess *worst = &cause->worst;
   Remedy remedy = {0};
   bool is_parsed = step_creation(check->facts, worst->other)->kind == STEP_PARSE;
   if (!is_literal(check, worst->step) || !(is_literal(check, worst->other) || is_parsed)) return remedy;
@@ -144,11 +144,11 @@ static Remedy unify(Check *check, const Cause *cause, Level level) {
 }
 
 static bool may_stay_undefined(Check *check, const Cause *cause) {
-  const Survey *survey = survey_of(check);
+  const FieldUsage *usage = usage_of(check);
   for (uint32_t id = 0; id < check->facts->steps.count; id++) {
     const Step *step = &check->facts->steps.items[id];
     if (step->kind != STEP_DELETE || !place_equal(step->place, cause->place)) continue;
-    uint32_t reliances = survey_reliances(survey, kind_of(check, id), step->key) & ~(uint32_t)RELIES_ON_RERUN;
+    uint32_t reliances = usage_reliances(usage, kind_of(check, id), step->key) & ~(uint32_t)RELIES_ON_RERUN;
     if (step->flags & STEP_EXPORTS || reliances) return false;
   }
   return true;
@@ -162,10 +162,10 @@ static void plan_delete(Check *check, Remedy *remedy, const Cause *cause) {
 }
 
 static bool sees_first_value(Check *check, const Cause *cause, uint32_t key) {
-  const Survey *survey = survey_of(check);
-  for (uint32_t i = 0; i < cause->victims.count; i++)
-    if (survey_sees_placeholder(survey, kind_of(check, cause->victims.items[i].step), key)) return true;
-  return survey_sees_placeholder(survey, kind_of(check, cause->step), key);
+  const FieldUsage *usage = usage_of(check);
+  for (uint32_t i = 0; i < cause->accesses.count; i++)
+    if (usage_sees_placeholder(usage, kind_of(check, cause->accesses.items[i].step), key)) return true;
+  return usage_sees_placeholder(usage, kind_of(check, cause->step), key);
 }
 
 static void plan_double(Check *check, Remedy *remedy, const Cause *cause) {
@@ -195,7 +195,7 @@ static Remedy with_merged(Check *check, const Cause *cause, Planner *plan) {
 
 Remedy remedy_for(Check *check, const Cause *cause, Level level) {
   // An edit that a program could observe must have something to gain.
-  bool is_idle = level == LEVEL_NOTE && cause_toll(check->facts, cause).hot_count == 0;
+  bool is_idle = level == LEVEL_NOTE && cause_impact(check->facts, cause).hot_count == 0;
   if (is_idle && cause->kind != CAUSE_CONSTRUCTION) return (Remedy){0};
   switch (cause->kind) {
     case CAUSE_CONDITIONAL_FIELD:

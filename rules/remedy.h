@@ -4,28 +4,28 @@
 
 // What a property holds until the program gives it a value.
 typedef enum {
-  FILLER_UNDEFINED,
-  FILLER_INTEGER,     // It only holds small integers, and no access was seen to miss it.
-  FILLER_DOUBLE,      // The same for other numbers.
-  FILLER_RARE_DOUBLE, // The same, but many objects never get it, so the filler may be serialised.
-  FILLER_INHERITED,   // The value or method of the prototype that it will hide.
-} Filler;
+  INITIAL_UNDEFINED,
+  INITIAL_INTEGER,     // It only holds small integers, and no access was seen to miss it.
+  INITIAL_DOUBLE,      // The same for other numbers.
+  INITIAL_RARE_DOUBLE, // The same, but many objects never get it, so the filler may be serialised.
+  INITIAL_INHERITED,   // The value or method of the prototype that it will hide.
+} InitialValue;
 
 // Code that a repair stands for, and the rule under which a comment there would suppress it.
 typedef struct {
   Place place;
   const char *rule;
-} Culprit;
+} BlamedPlace;
 
-typedef Vec(Culprit) Culprits;
+typedef Vec(BlamedPlace) BlamedPlaces;
 
 typedef struct {
   const char *name;
-  Filler filler;
-  bool is_early;      // A base class's constructor may have set it.
-  bool is_hook;       // Whoever extends the class may mean to supply it on a prototype.
-  bool is_suppressed; // One of the culprits is.
-  Culprits culprits;  // The stores that add it.
+  InitialValue initial_value;
+  bool is_early;              // A base class's constructor may have set it.
+  bool is_hook;               // Whoever extends the class may mean to supply it on a prototype.
+  bool is_suppressed;         // One of the culprits is.
+  BlamedPlaces blamed_places; // The stores that add it.
 } RepairKey;
 
 typedef enum {
@@ -45,7 +45,7 @@ typedef struct {
   RepairKeys keys;
   bool is_observed;   // The program would see a new key, a new order or a new first value.
   bool is_suppressed; // One of the culprits is.
-  Culprits culprits;
+  BlamedPlaces blamed_places;
 } Repair;
 
 typedef struct {

@@ -66,7 +66,7 @@ void finding_show_shapes(Check *check, Finding *finding, const uint32_t *steps, 
 }
 
 void finding_show_split(Check *check, Finding *finding, const Cause *cause) {
-  const Victim *victim = &cause->worst;
-  finding_show_shapes(check, finding, (uint32_t[]){victim->other, victim->step}, 2);
-  finding->shape_count = check->facts->sites.items[victim->site].maps.count;
+  const SlowAccess *access = &cause->worst;
+  finding_show_shapes(check, finding, (uint32_t[]){access->other, access->step}, 2);
+  finding->shape_count = check->facts->sites.items[access->site].maps.count;
 }

@@ -36,22 +36,22 @@ void cause_add_key(Causes *causes, Cause *cause, uint32_t key) {
   vec_push(causes->arena, &cause->keys, key);
 }
 
-static double victim_weight(const Victim *victim) {
-  return victim->heat * (victim->evidence < 1 ? victim->evidence / 10 : 1);
+static double access_weight(const SlowAccess *access) {
+  return access->heat * (access->evidence < 1 ? access->evidence / 10 : 1);
 }
 
-bool cause_add_victim(Causes *causes, Cause *cause, Victim victim) {
-  bool is_worst = cause->victims.count == 0 || victim_weight(&victim) > victim_weight(&cause->worst);
-  if (is_worst) cause->worst = victim;
-  if (cause->victims.count == 0 || vec_last(&cause->victims)->site != victim.site) {
-    vec_push(causes->arena, &cause->victims, victim);
+bool cause_add_access(Causes *causes, Cause *cause, SlowAccess access) {
+  bool is_worst = cause->accesses.count == 0 || access_weight(&access) > access_weight(&cause->worst);
+  if (is_worst) cause->worst = access;
+  if (cause->accesses.count == 0 || vec_last(&cause->accesses)->site != access.site) {
+    vec_push(causes->arena, &cause->accesses, access);
     return is_worst;
   }
-  Victim *last = vec_last(&cause->victims);
-  double limit = site_heat(&causes->facts->sites.items[victim.site]);
-  double heat = last->heat + victim.heat;
-  double evidence = last->evidence + victim.evidence;
-  if (is_worst) *last = victim;
+  SlowAccess *last = vec_last(&cause->accesses);
+  double limit = site_heat(&causes->facts->sites.items[access.site]);
+  double heat = last->heat + access.heat;
+  double evidence = last->evidence + access.evidence;
+  if (is_worst) *last = access;
   last->heat = heat < limit ? heat : limit;
   last->evidence = evidence;
   return is_worst;
@@ -99,26 +99,26 @@ const Sighting *site_sighting(const Site *site, uint32_t step) {
   return NULL;
 }
 
-Victim turned_round(Victim victim) {
-  uint32_t step = victim.step;
-  victim.step = victim.other;
-  victim.other = step;
-  return victim;
+SlowAccess swap_sides(SlowAccess access) {
+  uint32_t step = access.step;
+  access.step = access.other;
+  access.other = step;
+  return access;
 }
 
-void blame_step(Causes *causes, CauseKind kind, uint32_t step, uint32_t rival, Victim victim,
+void blame_step(Causes *causes, CauseKind kind, uint32_t step, uint32_t rival, SlowAccess access,
                 bool is_indirect) {
   const Step *blamed = &causes->facts->steps.items[step];
   if (blamed->place.file == NONE || blamed->flags & (STEP_ERROR_PATH | STEP_GENERATED | STEP_EXPORTS)) return;
   Cause *cause = cause_at(causes, kind, blamed->place, step);
   cause_add_key(causes, cause, blamed->key);
-  if (cause->victims.count == 0) cause->is_indirect = is_indirect;
+  if (cause->accesses.count == 0) cause->is_indirect = is_indirect;
   if (is_indirect && !cause->is_indirect) return;
   if (cause->is_indirect && !is_indirect) {
     cause->is_indirect = false;
-    cause->victims.count = 0;
+    cause->accesses.count = 0;
   }
-  if (!cause_add_victim(causes, cause, victim)) return;
+  if (!cause_add_access(causes, cause, access)) return;
   cause->step = step;
   cause->key = blamed->key;
   cause->rival = rival;

@@ -8,9 +8,9 @@ enum { MAX_CAUSE_KEYS = 64, MAX_SITE_MAPS = 64 };
 Cause *cause_at(Causes *causes, CauseKind kind, Place place, uint32_t step);
 void cause_add_key(Causes *causes, Cause *cause, uint32_t key);
 // Victims must arrive site by site. Returns whether this one is the worst so far.
-bool cause_add_victim(Causes *causes, Cause *cause, Victim victim);
+bool cause_add_access(Causes *causes, Cause *cause, SlowAccess access);
 
-// How firmly a sighting shows that such objects reach the site; see Victim.evidence.
+// How firmly a sighting shows that such objects reach the site; see SlowAccess.evidence.
 double sighting_evidence(const Site *site, const Sighting *sighting);
 // The same for a sighting that matters only if another map comes too.
 double meeting_evidence(const Site *site, const Sighting *sighting);
@@ -24,18 +24,18 @@ uint32_t site_map_index(const Site *site, MapId map);
 
 // Blames the steps at which two histories that meet at a site part. Returns whether that explains the
 // difference.
-bool blame_split(Causes *causes, Victim victim);
+bool blame_split(Causes *causes, SlowAccess access);
 // The same where one was given another prototype,
-bool differ_by_swap(const Facts *facts, Victim victim);
-bool blame_swap(Causes *causes, Victim victim);
+bool differ_by_swap(const Facts *facts, SlowAccess access);
+bool blame_swap(Causes *causes, SlowAccess access);
 // and where one class or prototype in the source was made more than once.
-bool blame_roots(Causes *causes, Victim victim);
+bool blame_roots(Causes *causes, SlowAccess access);
 // Adds the victim to the cause of this kind at the step.
-void blame_step(Causes *causes, CauseKind kind, uint32_t step, uint32_t rival, Victim victim,
+void blame_step(Causes *causes, CauseKind kind, uint32_t step, uint32_t rival, SlowAccess access,
                 bool is_indirect);
 // Whether a step that adds a property does so conditionally or late.
 CauseKind field_cause_kind(const Facts *facts, const Step *step);
-Victim turned_round(Victim victim);
+SlowAccess swap_sides(SlowAccess access);
 // How alike two histories are, to choose which to compare; 0 if no split can lie between them.
 uint32_t split_likeness(const Histories *histories, uint32_t left, uint32_t right);
 
@@ -43,19 +43,19 @@ uint32_t split_likeness(const Histories *histories, uint32_t left, uint32_t righ
 typedef struct {
   uint32_t site;
   double heat;
-  double chance;     // That it sees as many maps.
-  IdVec members;     // A history for each.
-  uint32_t credible; // How many of them a real run is expected to show.
-  bool has_field;    // Most have the property as their own.
-  bool is_motley;    // They are unrelated, and the access only asks which of them have its property.
-} Crowd;
+  double probability;     // That it sees as many maps.
+  IdVec members;          // A history for each.
+  uint32_t with_evidence; // How many of them a real run is expected to show.
+  bool has_field;         // Most have the property as their own.
+  bool is_duck_typed;     // They are unrelated, and the access only asks which of them have its property.
+} FamilyAccess;
 
-typedef Vec(Crowd) Crowds;
+typedef Vec(FamilyAccess) FamilyAccesses;
 
-void find_splits(Causes *causes, Crowds *crowds);
+void find_splits(Causes *causes, FamilyAccesses *family_accesses);
 // Directly after find_splits.
 void find_duplicates(Causes *causes);
-void find_families(Causes *causes, Crowds *crowds);
+void find_families(Causes *causes, FamilyAccesses *family_accesses);
 void find_events(Causes *causes);
 void find_field_changes(Causes *causes);
 // Its victims must be in order.

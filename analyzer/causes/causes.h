@@ -7,7 +7,7 @@
 #include "causes/history.h"
 
 // The confidence from which a cause may draw a warning, and stand for costlier ones that have less.
-#define BELIEVED 0.6
+#define MIN_CONFIDENCE 0.6
 
 typedef enum {
   // Splits.
@@ -34,13 +34,14 @@ typedef enum {
 // An access that suffers.
 typedef struct {
   uint32_t site;
-  uint32_t step;   // The history that the cause marked.
-  uint32_t other;  // For a split, the history that it meets there; else NONE.
-  double heat;     // The executions that pay.
-  double evidence; // From 1 on, a real run is expected to show it.
-  double chance; // That the access is as slow as the cause says, by the verdict; set when causes are weighed.
-  bool is_likely; // Its chance is near the best of the cause's.
-} Victim;
+  uint32_t step;      // The history that the cause marked.
+  uint32_t other;     // For a split, the history that it meets there; else NONE.
+  double heat;        // The executions that pay.
+  double evidence;    // From 1 on, a real run is expected to show it.
+  double probability; // That the access is as slow as the cause says, by the verdict; set when causes are
+                      // weighed.
+  bool is_probable;   // Its chance is near the best of the cause's.
+} SlowAccess;
 
 typedef struct {
   CauseKind kind;
@@ -54,21 +55,21 @@ typedef struct {
   double own_heat;     // How often the operation itself runs.
   double own_run_heat; // Of that, what the program's own run showed.
   double own_evidence;
-  double keyed_heat;   // Accesses to the objects by a computed key, whether they suffer or not.
-  double double_heat;  // Accesses that read or store a double.
-  double confidence;   // That a real run shows it; see confidence.c.
-  double weight;       // What it costs, for ranking.
-  Victim worst;        // Of its own victims, the one that pays most.
-  Vec(Victim) victims; // Each access once: the credible first, then the likely, then the hottest.
-  uint32_t named;      // How many of the first are worth showing.
-  IdVec keys;          // All properties concerned, those of `merged` too; the first few only.
-  IdVec members;       // For a family, a history for each of the maps at its hottest access.
-  bool is_motley;      // For a family: its access takes any object, and asks whether it has the property.
-  IdVec merged;        // Other causes that one change would cure with this one, the worst first.
-  bool is_merged;      // Another cause stands for it.
-  bool is_duplicate;   // It leads to the same map as another cause, in the same way.
-  uint32_t original;   // Equal for a cause and its duplicates. It is no index, once causes are ranked.
-  bool is_hidden;      // The user will not see it, so it is not merged with any other.
+  double keyed_heat;        // Accesses to the objects by a computed key, whether they suffer or not.
+  double double_heat;       // Accesses that read or store a double.
+  double confidence;        // That a real run shows it; see confidence.c.
+  double weight;            // What it costs, for ranking.
+  SlowAccess worst;         // Of its own victims, the one that pays most.
+  Vec(SlowAccess) accesses; // Each access once: the credible first, then the likely, then the hottest.
+  uint32_t named;           // How many of the first are worth showing.
+  IdVec keys;               // All properties concerned, those of `merged` too; the first few only.
+  IdVec members;            // For a family, a history for each of the maps at its hottest access.
+  bool is_duck_typed; // For a family: its access takes any object, and asks whether it has the property.
+  IdVec merged;       // Other causes that one change would cure with this one, the worst first.
+  bool is_merged;     // Another cause stands for it.
+  bool is_duplicate;  // It leads to the same map as another cause, in the same way.
+  uint32_t original;  // Equal for a cause and its duplicates. It is no index, once causes are ranked.
+  bool is_hidden;     // The user will not see it, so it is not merged with any other.
 } Cause;
 
 typedef struct {
@@ -106,10 +107,10 @@ typedef struct {
   uint32_t count;
   uint32_t hot_count; // Those that are hot on their own.
   double heat;
-  double store_heat; // Of `heat`, that of stores.
-  bool is_exact;     // The program's own run showed one of them to be hot.
-  bool is_firm;      // That, or one that is a hot read routinely shows it, with no guess.
+  double store_heat;        // Of `heat`, that of stores.
+  bool is_exact;            // The program's own run showed one of them to be hot.
+  bool has_strong_evidence; // That, or one that is a hot read routinely shows it, with no guess.
   bool is_megamorphic;
-} Toll;
+} Impact;
 
-Toll cause_toll(const Facts *facts, const Cause *cause);
+Impact cause_impact(const Facts *facts, const Cause *cause);

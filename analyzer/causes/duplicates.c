@@ -16,24 +16,24 @@ static uint32_t counterpart(const Causes *causes, const Cause *cause, uint32_t h
   return step->kind == STEP_NAMED_STORE && is_optional ? id : NONE;
 }
 
-static void blame_duplicates(Causes *causes, const Table *blamed, const Cause *cause, Victim victim) {
+static void blame_duplicates(Causes *causes, const Table *blamed, const Cause *cause, SlowAccess access) {
   const Facts *facts = causes->facts;
-  const Site *site = &facts->sites.items[victim.site];
-  uint32_t known = victim.step;
+  const Site *site = &facts->sites.items[access.site];
+  uint32_t known = access.step;
   MapId map = site_sighting(site, known)->map;
   for (uint32_t i = 0; i < site->sightings.count; i++) {
     const Sighting *sighting = &site->sightings.items[i];
     if (sighting->step == NONE || sighting->step == known || !map_equal(sighting->map, map)) continue;
     if (meeting_evidence(site, sighting) < 1 ||
-        sighting_is_misguess(&causes->histories, victim.site, sighting))
+        sighting_is_misguess(&causes->histories, access.site, sighting))
       continue;
     uint32_t id = counterpart(causes, cause, sighting->step);
     if (id == NONE || table_get(blamed, place_hash(facts->steps.items[id].place)) != NONE) continue;
     CauseKind kind =
         cause_adds_field(cause->kind) ? field_cause_kind(facts, &facts->steps.items[id]) : cause->kind;
     uint32_t count = causes->items.count;
-    victim.step = sighting->step;
-    blame_step(causes, kind, id, cause->rival, victim, false);
+    access.step = sighting->step;
+    blame_step(causes, kind, id, cause->rival, access, false);
     if (causes->items.count == count) continue;
     vec_last(&causes->items)->is_duplicate = true;
     vec_last(&causes->items)->original = cause->original;
@@ -49,9 +49,9 @@ void find_duplicates(Causes *causes) {
     const Cause cause = causes->items.items[i];
     bool may_have_duplicates =
         cause_adds_field(cause.kind) || cause.kind == CAUSE_ORDER || cause.kind == CAUSE_CONSTRUCTION;
-    for (uint32_t j = 0; may_have_duplicates && !cause.is_indirect && j < cause.victims.count; j++) {
-      if (cause.victims.items[j].evidence >= 1)
-        blame_duplicates(causes, &blamed, &cause, cause.victims.items[j]);
+    for (uint32_t j = 0; may_have_duplicates && !cause.is_indirect && j < cause.accesses.count; j++) {
+      if (cause.accesses.items[j].evidence >= 1)
+        blame_duplicates(causes, &blamed, &cause, cause.accesses.items[j]);
     }
   }
 }

@@ -28,13 +28,13 @@ static CauseKind dictionary_cause(const Step *step) {
 static void charge(const Visit *visit, CauseKind kind, uint32_t id, double share) {
   const Facts *facts = visit->causes->facts;
   if (share <= 0 || is_blameless(&facts->steps.items[id])) return;
-  Victim victim = {.site = visit->site,
-                   .step = visit->sighting->step,
-                   .other = NONE,
-                   .heat = visit->heat * share,
-                   .evidence = sighting_evidence(&facts->sites.items[visit->site], visit->sighting)};
+  SlowAccess access = {.site = visit->site,
+                       .step = visit->sighting->step,
+                       .other = NONE,
+                       .heat = visit->heat * share,
+                       .evidence = sighting_evidence(&facts->sites.items[visit->site], visit->sighting)};
   Cause *cause = cause_of_step(visit->causes, kind, id);
-  if (!cause_add_victim(visit->causes, cause, victim)) return;
+  if (!cause_add_access(visit->causes, cause, access)) return;
   cause->step = id;
   cause->key = facts->steps.items[id].key;
 }
@@ -91,7 +91,7 @@ static bool is_slow(const History *history) {
          history->widening != NONE;
 }
 
-static void find_victims(Causes *causes) {
+static void find_accesses(Causes *causes) {
   for (uint32_t id = 0; id < causes->facts->sites.count; id++) {
     const Site *site = &causes->facts->sites.items[id];
     if (site->on_error_path) continue;
@@ -127,5 +127,5 @@ static void find_operations(Causes *causes) {
 
 void find_events(Causes *causes) {
   find_operations(causes);
-  find_victims(causes);
+  find_accesses(causes);
 }

@@ -3,86 +3,88 @@
 #include "cost/heat.h"
 
 // An access with this chance of being slow is named before hotter ones that have less.
-static const double LIKELY = 0.65;
+static const double PROBABLE = 0.65;
 static const double FIELD_PREFERENCE = 4;
 
-static bool is_many(const Crowd *crowd) { return crowd->members.count > MAX_POLYMORPHIC_MAPS; }
+static bool is_many(const FamilyAccess *access) { return access->members.count > MAX_POLYMORPHIC_MAPS; }
 
-static bool is_credible(const Crowd *crowd) {
-  return crowd->credible > (is_many(crowd) ? MAX_POLYMORPHIC_MAPS : 1);
+static bool has_evidence(const FamilyAccess *access) {
+  return access->with_evidence > (is_many(access) ? MAX_POLYMORPHIC_MAPS : 1);
 }
 
-static bool is_likely(const Crowd *crowd) { return crowd->chance >= LIKELY && facts_is_hot(crowd->heat); }
+static bool is_probable(const FamilyAccess *access) {
+  return access->probability >= PROBABLE && heat_is_hot(access->heat);
+}
 
 // The read of a field that they share shows the cure better than a call or a test does.
-static double harm(const Crowd *crowd) {
-  return crowd->heat * crowd->chance * (crowd->has_field ? FIELD_PREFERENCE : 1);
+static double harm(const FamilyAccess *access) {
+  return access->heat * access->probability * (access->has_field ? FIELD_PREFERENCE : 1);
 }
 
-static int compare_crowds(const void *left_item, const void *right_item) {
-  const Crowd *left = left_item;
-  const Crowd *right = right_item;
+static int compare_family_accesses(const void *left_item, const void *right_item) {
+  const FamilyAccess *left = left_item;
+  const FamilyAccess *right = right_item;
   if (is_many(left) != is_many(right)) return is_many(left) ? -1 : 1;
-  if (is_credible(left) != is_credible(right)) return is_credible(left) ? -1 : 1;
-  if (left->is_motley != right->is_motley) return left->is_motley ? 1 : -1;
-  if (is_likely(left) != is_likely(right)) return is_likely(left) ? -1 : 1;
+  if (has_evidence(left) != has_evidence(right)) return has_evidence(left) ? -1 : 1;
+  if (left->is_duck_typed != right->is_duck_typed) return left->is_duck_typed ? 1 : -1;
+  if (is_probable(left) != is_probable(right)) return is_probable(left) ? -1 : 1;
   if (harm(left) != harm(right)) return COMPARE(harm(right), harm(left));
   return COMPARE(left->site, right->site);
 }
 
 // The family that most of the crowd belongs to, if a third belongs to any; else NONE.
-static uint32_t family_of(const Causes *causes, const uint32_t *families, const Crowd *crowd) {
+static uint32_t family_of(const Causes *causes, const uint32_t *families, const FamilyAccess *access) {
   const History *histories = causes->histories.items;
   uint32_t best = NONE;
   uint32_t most_votes = 0;
   uint32_t placed = 0;
-  for (uint32_t i = 0; i < crowd->members.count; i++) {
-    uint32_t family = families[histories[crowd->members.items[i]].kind];
+  for (uint32_t i = 0; i < access->members.count; i++) {
+    uint32_t family = families[histories[access->members.items[i]].kind];
     if (family == NONE) continue;
     placed++;
     uint32_t votes = 0;
-    for (uint32_t j = i; j < crowd->members.count; j++)
-      votes += families[histories[crowd->members.items[j]].kind] == family;
+    for (uint32_t j = i; j < access->members.count; j++)
+      votes += families[histories[access->members.items[j]].kind] == family;
     if (votes <= most_votes) continue;
     best = family;
     most_votes = votes;
   }
-  return placed * 3 >= crowd->members.count ? best : NONE;
+  return placed * 3 >= access->members.count ? best : NONE;
 }
 
-static uint32_t found_family(Causes *causes, const Crowd *crowd) {
-  const Site *site = &causes->facts->sites.items[crowd->site];
-  CauseKind kind = is_many(crowd) ? CAUSE_MANY_KINDS : CAUSE_FEW_KINDS;
-  Cause *cause = cause_at(causes, kind, site->place, crowd->members.items[0]);
+static uint32_t add_family(Causes *causes, const FamilyAccess *access) {
+  const Site *site = &causes->facts->sites.items[access->site];
+  CauseKind kind = is_many(access) ? CAUSE_MANY_KINDS : CAUSE_FEW_KINDS;
+  Cause *cause = cause_at(causes, kind, site->place, access->members.items[0]);
   cause->function = site->function;
   cause->key = site->key;
-  cause->members = crowd->members;
-  cause->is_motley = crowd->is_motley;
+  cause->members = access->members;
+  cause->is_duck_typed = access->is_duck_typed;
   return (uint32_t)(cause - causes->items.items);
 }
 
-void find_families(Causes *causes, Crowds *crowds) {
+void find_families(Causes *causes, FamilyAccesses *family_accesses) {
   uint32_t *families = ARENA_ARRAY(causes->arena, uint32_t, causes->histories.kinds.count); // By kind.
   for (uint32_t i = 0; i < causes->histories.kinds.count; i++) families[i] = NONE;
-  vec_sort(crowds, compare_crowds);
-  for (uint32_t i = 0; i < crowds->count; i++) {
-    const Crowd *crowd = &crowds->items[i];
+  vec_sort(family_accesses, compare_family_accesses);
+  for (uint32_t i = 0; i < family_accesses->count; i++) {
+    const FamilyAccess *access = &family_accesses->items[i];
     // Splits make such an access megamorphic, and they are what to cure first.
-    if (!is_many(crowd) && causes->facts->sites.items[crowd->site].maps.count > crowd->members.count)
+    if (!is_many(access) && causes->facts->sites.items[access->site].maps.count > access->members.count)
       continue;
-    uint32_t family = family_of(causes, families, crowd);
-    if (family == NONE) family = found_family(causes, crowd);
-    for (uint32_t j = 0; j < crowd->members.count; j++) {
-      uint32_t *owner = &families[causes->histories.items[crowd->members.items[j]].kind];
+    uint32_t family = family_of(causes, families, access);
+    if (family == NONE) family = add_family(causes, access);
+    for (uint32_t j = 0; j < access->members.count; j++) {
+      uint32_t *owner = &families[causes->histories.items[access->members.items[j]].kind];
       if (*owner == NONE) *owner = family;
     }
     Cause *cause = &causes->items.items[family];
-    if (is_many(crowd) != (cause->kind == CAUSE_MANY_KINDS)) continue;
-    cause_add_victim(causes, cause,
-                     (Victim){.site = crowd->site,
-                              .step = crowd->members.items[0],
-                              .other = crowd->members.items[1],
-                              .heat = crowd->heat,
-                              .evidence = is_credible(crowd) ? 1 : 0.5});
+    if (is_many(access) != (cause->kind == CAUSE_MANY_KINDS)) continue;
+    cause_add_access(causes, cause,
+                     (SlowAccess){.site = access->site,
+                                  .step = access->members.items[0],
+                                  .other = access->members.items[1],
+                                  .heat = access->heat,
+                                  .evidence = has_evidence(access) ? 1 : 0.5});
   }
 }

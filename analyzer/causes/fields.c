@@ -82,14 +82,14 @@ static void charge(Fields *fields, Field *field, uint32_t site_id, const Sightin
   const FieldEvent *event = &causes->facts->field_events.items[diagnosis.event];
   if (event->place.file == NONE || event->flags & (STEP_ERROR_PATH | STEP_GENERATED | STEP_EXPORTS)) return;
 
-  Victim victim = {.site = site_id,
-                   .step = sighting->step,
-                   .other = NONE,
-                   .heat = heat_of(site, sighting, sighting->doubles + sighting->smis),
-                   .evidence = sighting_evidence(site, sighting)};
+  SlowAccess access = {.site = site_id,
+                       .step = sighting->step,
+                       .other = NONE,
+                       .heat = heat_of(site, sighting, sighting->doubles + sighting->smis),
+                       .evidence = sighting_evidence(site, sighting)};
   Cause *cause = cause_at(causes, diagnosis.kind, event->place, sighting->step);
   cause_add_key(causes, cause, event->key);
-  if (!cause_add_victim(causes, cause, victim)) return;
+  if (!cause_add_access(causes, cause, access)) return;
   cause->step = sighting->step;
   cause->function = event->function;
   cause->key = event->key;

@@ -4,7 +4,7 @@
 #include "cost/hot_marks.h"
 
 enum {
-  CREDIBLE_BONUS = 1000
+  EVIDENCE_BONUS = 1000
 }; // Above any likeness: two credible maps are never joined through a doubtful one.
 
 typedef struct {
@@ -23,7 +23,7 @@ typedef struct {
   bool is_joined;
   Link link;       // Its best link to the maps joined so far,
   uint32_t target; // and the one that it leads to.
-} Party;
+} MapNode;
 
 typedef struct {
   Causes *causes;
@@ -31,26 +31,26 @@ typedef struct {
   const Site *site;
   double heat; // Of the objects that count.
   uint32_t count;
-  Party parties[MAX_SITE_MAPS];
-  IdVec party_of; // By sighting; NONE for one that does not count.
+  MapNode nodes[MAX_SITE_MAPS];
+  IdVec node_of; // By sighting; NONE for one that does not count.
 } Meeting;
 
-static uint32_t party_with(const Meeting *meeting, MapId map) {
+static uint32_t node_with(const Meeting *meeting, MapId map) {
   for (uint32_t i = 0; i < meeting->count; i++)
-    if (map_equal(meeting->parties[i].map, map)) return i;
+    if (map_equal(meeting->nodes[i].map, map)) return i;
   return NONE;
 }
 
 // The verdict says how many maps to expect, but is less sure which. So the well-attested ones take part too.
-static void invite(Meeting *meeting) {
+static void add_nodes(Meeting *meeting) {
   const Site *site = meeting->site;
   meeting->count = 0;
   for (uint32_t i = 0; i < site->maps.count && i < MAX_SITE_MAPS; i++)
-    meeting->parties[meeting->count++] = (Party){.map = site->maps.items[i], .step = NONE};
+    meeting->nodes[meeting->count++] = (MapNode){.map = site->maps.items[i], .step = NONE};
   for (uint32_t i = 0; i < site->sightings.count && meeting->count < MAX_SITE_MAPS; i++) {
     const Sighting *sighting = &site->sightings.items[i];
-    if (meeting_evidence(site, sighting) >= 1 && party_with(meeting, sighting->map) == NONE)
-      meeting->parties[meeting->count++] = (Party){.map = sighting->map, .step = NONE};
+    if (meeting_evidence(site, sighting) >= 1 && node_with(meeting, sighting->map) == NONE)
+      meeting->nodes[meeting->count++] = (MapNode){.map = sighting->map, .step = NONE};
   }
 }
 
@@ -68,26 +68,26 @@ static bool may_find_property(const Facts *facts, const Site *site) {
 static void gather(Meeting *meeting) {
   const Site *site = meeting->site;
   bool finds_property = may_find_property(meeting->causes->facts, site);
-  invite(meeting);
-  meeting->party_of.count = 0;
+  add_nodes(meeting);
+  meeting->node_of.count = 0;
   meeting->heat = 0;
   for (uint32_t i = 0; i < site->sightings.count; i++) {
     const Sighting *sighting = &site->sightings.items[i];
     const Histories *histories = &meeting->causes->histories;
     bool counts = sighting->step != NONE && !history_kind(histories, sighting->step)->is_table &&
                   !sighting_is_misguess(histories, meeting->site_id, sighting);
-    uint32_t index = counts ? party_with(meeting, sighting->map) : NONE;
-    vec_push(meeting->causes->arena, &meeting->party_of, index);
+    uint32_t index = counts ? node_with(meeting, sighting->map) : NONE;
+    vec_push(meeting->causes->arena, &meeting->node_of, index);
     if (index == NONE) continue;
-    Party *party = &meeting->parties[index];
+    MapNode *node = &meeting->nodes[index];
     double evidence = meeting_evidence(site, sighting);
-    party->evidence += evidence;
-    party->own_evidence += finds_property ? evidence * sighting_own_share(sighting) : 0;
-    party->has_property |= sighting->absent < tally_total(&sighting->tally);
+    node->evidence += evidence;
+    node->own_evidence += finds_property ? evidence * sighting_own_share(sighting) : 0;
+    node->has_property |= sighting->absent < tally_total(&sighting->tally);
     meeting->heat += sighting_heat(site, sighting);
-    if (party->step != NONE && evidence <= party->best_evidence) continue;
-    party->step = sighting->step;
-    party->best_evidence = evidence;
+    if (node->step != NONE && evidence <= node->best_evidence) continue;
+    node->step = sighting->step;
+    node->best_evidence = evidence;
   }
 }
 
@@ -98,29 +98,29 @@ static void offer_sighting(Meeting *meeting, uint32_t from) {
   const Site *site = meeting->site;
   const Sighting *joined = &site->sightings.items[from];
   for (uint32_t i = 0; i < site->sightings.count; i++) {
-    if (meeting->party_of.items[i] == NONE) continue;
-    Party *party = &meeting->parties[meeting->party_of.items[i]];
-    if (party->is_joined) continue;
+    if (meeting->node_of.items[i] == NONE) continue;
+    MapNode *node = &meeting->nodes[meeting->node_of.items[i]];
+    if (node->is_joined) continue;
     const Sighting *sighting = &site->sightings.items[i];
     Link link = {.step = sighting->step, .other = joined->step};
     link.likeness = split_likeness(&meeting->causes->histories, link.step, link.other);
     if (link.likeness == 0) continue;
     link.evidence = smaller(meeting_evidence(site, sighting), meeting_evidence(site, joined));
-    if (link.evidence >= 1) link.likeness += CREDIBLE_BONUS;
-    if (link.likeness < party->link.likeness) continue;
-    if (link.likeness == party->link.likeness && link.evidence <= party->link.evidence) continue;
-    party->link = link;
-    party->target = meeting->party_of.items[from];
+    if (link.evidence >= 1) link.likeness += EVIDENCE_BONUS;
+    if (link.likeness < node->link.likeness) continue;
+    if (link.likeness == node->link.likeness && link.evidence <= node->link.evidence) continue;
+    node->link = link;
+    node->target = meeting->node_of.items[from];
   }
 }
 
 // The best-linked map that is not yet joined, else the commonest; NONE when all are.
-static uint32_t next_party(const Meeting *meeting) {
+static uint32_t next_node(const Meeting *meeting) {
   uint32_t best = NONE;
   for (uint32_t i = 0; i < meeting->count; i++) {
-    const Party *party = &meeting->parties[i];
-    if (party->is_joined || party->step == NONE) continue;
-    if (best == NONE || party->link.likeness > meeting->parties[best].link.likeness) best = i;
+    const MapNode *node = &meeting->nodes[i];
+    if (node->is_joined || node->step == NONE) continue;
+    if (best == NONE || node->link.likeness > meeting->nodes[best].link.likeness) best = i;
   }
   return best;
 }
@@ -134,25 +134,25 @@ static bool is_record(const Facts *facts, uint32_t step) {
 }
 
 // That unrelated objects meet is shown only by the program: the client would bring any that fit.
-static double evidence_beside(const Meeting *meeting, const Party *party, const Party *other) {
-  bool is_related = histories_are_related(&meeting->causes->histories, party->step, other->step);
-  return is_related ? party->evidence : party->own_evidence;
+static double evidence_beside(const Meeting *meeting, const MapNode *node, const MapNode *other) {
+  bool is_related = histories_are_related(&meeting->causes->histories, node->step, other->step);
+  return is_related ? node->evidence : node->own_evidence;
 }
 
-static bool explain(Meeting *meeting, const Party *party) {
-  if (party->link.likeness == 0) return false;
-  const Party *target = &meeting->parties[party->target];
-  double evidence = smaller(evidence_beside(meeting, party, target), evidence_beside(meeting, target, party));
-  return blame_split(meeting->causes, (Victim){.site = meeting->site_id,
-                                               .step = party->link.step,
-                                               .other = party->link.other,
-                                               .heat = meeting->heat,
-                                               .evidence = evidence});
+static bool explain(Meeting *meeting, const MapNode *node) {
+  if (node->link.likeness == 0) return false;
+  const MapNode *target = &meeting->nodes[node->target];
+  double evidence = smaller(evidence_beside(meeting, node, target), evidence_beside(meeting, target, node));
+  return blame_split(meeting->causes, (SlowAccess){.site = meeting->site_id,
+                                                   .step = node->link.step,
+                                                   .other = node->link.other,
+                                                   .heat = meeting->heat,
+                                                   .evidence = evidence});
 }
 
-static bool is_credible_member(const Meeting *meeting, const Party *party) {
-  for (const Party *other = meeting->parties; other < meeting->parties + meeting->count; other++)
-    if (other != party && other->step != NONE && evidence_beside(meeting, party, other) >= 1) return true;
+static bool member_has_evidence(const Meeting *meeting, const MapNode *node) {
+  for (const MapNode *other = meeting->nodes; other < meeting->nodes + meeting->count; other++)
+    if (other != node && other->step != NONE && evidence_beside(meeting, node, other) >= 1) return true;
   return false;
 }
 
@@ -185,32 +185,32 @@ static bool are_mostly_related(const Histories *histories, const IdVec *members)
   return false;
 }
 
-static Crowd join_all(Meeting *meeting) {
-  Crowd crowd = {.site = meeting->site_id, .heat = meeting->heat};
-  crowd.heat *= family_share(&meeting->causes->histories, meeting->site);
+static FamilyAccess join_all(Meeting *meeting) {
+  FamilyAccess access = {.site = meeting->site_id, .heat = meeting->heat};
+  access.heat *= family_share(&meeting->causes->histories, meeting->site);
   uint32_t holders = 0;
-  for (uint32_t index = next_party(meeting); index != NONE; index = next_party(meeting)) {
-    Party *party = &meeting->parties[index];
-    party->is_joined = true;
+  for (uint32_t index = next_node(meeting); index != NONE; index = next_node(meeting)) {
+    MapNode *node = &meeting->nodes[index];
+    node->is_joined = true;
     bool is_expected = index < meeting->site->maps.count || meeting->site->state == CACHE_MEGAMORPHIC;
-    if (!explain(meeting, party) && is_expected && is_record(meeting->causes->facts, party->step)) {
-      vec_push(meeting->causes->arena, &crowd.members, party->step);
-      holders += party->has_property;
-      crowd.credible += is_credible_member(meeting, party);
+    if (!explain(meeting, node) && is_expected && is_record(meeting->causes->facts, node->step)) {
+      vec_push(meeting->causes->arena, &access.members, node->step);
+      holders += node->has_property;
+      access.with_evidence += member_has_evidence(meeting, node);
     }
-    for (uint32_t i = 0; i < meeting->party_of.count; i++)
-      if (meeting->party_of.items[i] == index) offer_sighting(meeting, i);
+    for (uint32_t i = 0; i < meeting->node_of.count; i++)
+      if (meeting->node_of.items[i] == index) offer_sighting(meeting, i);
   }
-  bool is_many = crowd.members.count > MAX_POLYMORPHIC_MAPS;
-  crowd.chance = is_many ? meeting->site->megamorphic : meeting->site->unstable;
-  crowd.has_field = is_most(holders, crowd.members.count);
+  bool is_many = access.members.count > MAX_POLYMORPHIC_MAPS;
+  access.probability = is_many ? meeting->site->megamorphic : meeting->site->unstable;
+  access.has_field = is_most(holders, access.members.count);
   // If none has the property as its own, it is a method.
-  crowd.is_motley =
-      holders > 0 && !crowd.has_field && !are_mostly_related(&meeting->causes->histories, &crowd.members);
-  return crowd;
+  access.is_duck_typed =
+      holders > 0 && !access.has_field && !are_mostly_related(&meeting->causes->histories, &access.members);
+  return access;
 }
 
-void find_splits(Causes *causes, Crowds *crowds) {
+void find_splits(Causes *causes, FamilyAccesses *family_accesses) {
   Meeting meeting = {.causes = causes};
   for (uint32_t id = 0; id < causes->facts->sites.count; id++) {
     const Site *site = &causes->facts->sites.items[id];
@@ -219,7 +219,7 @@ void find_splits(Causes *causes, Crowds *crowds) {
     meeting.site_id = id;
     meeting.site = site;
     gather(&meeting);
-    Crowd crowd = join_all(&meeting);
-    if (crowd.members.count > 1) vec_push(causes->arena, crowds, crowd);
+    FamilyAccess access = join_all(&meeting);
+    if (access.members.count > 1) vec_push(causes->arena, family_accesses, access);
   }
 }

@@ -8,41 +8,42 @@ static const double LISTED = 0.45;
 
 typedef struct {
   Causes *causes;
-  uint32_t *kin; // By kind: another kind that the same store splits, as a base class's store does; or itself.
+  uint32_t
+      *group;    // By kind: another kind that the same store splits, as a base class's store does; or itself.
   Table leaders; // By subject, alone and together with a function or an access.
   Table counts;  // By subject.
   uint32_t *leader_of; // By cause; NONE for one that no other stands for.
   Table hidden_fields; // The worst hidden cause that adds a property, by field_of.
 } Merger;
 
-static uint32_t kin_of(const Merger *merger, uint32_t step) {
+static uint32_t group_of(const Merger *merger, uint32_t step) {
   uint32_t kind = merger->causes->histories.items[step].kind;
-  while (merger->kin[kind] != kind) kind = merger->kin[kind] = merger->kin[merger->kin[kind]];
+  while (merger->group[kind] != kind) kind = merger->group[kind] = merger->group[merger->group[kind]];
   return kind;
 }
 
 static void relate_kinds(Merger *merger) {
   const Causes *causes = merger->causes;
-  for (uint32_t kind = 0; kind < causes->histories.kinds.count; kind++) merger->kin[kind] = kind;
+  for (uint32_t kind = 0; kind < causes->histories.kinds.count; kind++) merger->group[kind] = kind;
   for (const Cause *cause = causes->items.items; cause < causes->items.items + causes->items.count; cause++) {
     if (!cause_adds_field(cause->kind) || cause->is_indirect || cause->is_duplicate) continue;
-    for (uint32_t i = 0; i < cause->victims.count; i++) {
-      uint32_t kin = kin_of(merger, cause->step);
-      merger->kin[kin_of(merger, cause->victims.items[i].step)] = kin;
+    for (uint32_t i = 0; i < cause->accesses.count; i++) {
+      uint32_t group = group_of(merger, cause->step);
+      merger->group[group_of(merger, cause->accesses.items[i].step)] = group;
     }
   }
 }
 
 // Equal for causes of one sort that concern the same objects.
-static uint64_t subject_of(const Merger *merger, const Cause *cause, CauseKind sort) {
+static uint64_t subject_of(const Merger *merger, const Cause *cause, CauseKind cause_kind) {
   const History *histories = merger->causes->histories.items;
-  if (sort == CAUSE_PROTOTYPE_SWAP) return hash_mix(cause->function, sort);
-  if (sort == CAUSE_CONSTRUCTION || sort == CAUSE_ORDER) {
-    const Victim *victim = &cause->victims.items[0];
-    if (histories[victim->step].kind != histories[victim->other].kind)
-      return hash_mix(histories[victim->step].set, sort);
+  if (cause_kind == CAUSE_PROTOTYPE_SWAP) return hash_mix(cause->function, cause_kind);
+  if (cause_kind == CAUSE_CONSTRUCTION || cause_kind == CAUSE_ORDER) {
+    const SlowAccess *access = &cause->accesses.items[0];
+    if (histories[access->step].kind != histories[access->other].kind)
+      return hash_mix(histories[access->step].set, cause_kind);
   }
-  return hash_mix(kin_of(merger, cause->step), sort);
+  return hash_mix(group_of(merger, cause->step), cause_kind);
 }
 
 static void absorb(Causes *causes, uint32_t into, uint32_t from) {
@@ -54,8 +55,8 @@ static void absorb(Causes *causes, uint32_t into, uint32_t from) {
   vec_push(causes->arena, &leader->merged, from);
   for (uint32_t i = 0; i < cause->keys.count; i++) cause_add_key(causes, leader, cause->keys.items[i]);
   if (cause->is_duplicate || (cause->is_indirect && !leader->is_indirect)) return;
-  for (uint32_t i = 0; i < cause->victims.count; i++)
-    vec_push(causes->arena, &leader->victims, cause->victims.items[i]);
+  for (uint32_t i = 0; i < cause->accesses.count; i++)
+    vec_push(causes->arena, &leader->accesses, cause->accesses.items[i]);
   leader->own_heat += cause->own_heat;
   leader->own_run_heat += cause->own_run_heat;
   leader->keyed_heat += cause->keyed_heat;
@@ -64,13 +65,13 @@ static void absorb(Causes *causes, uint32_t into, uint32_t from) {
 
 // Curing one of several stores that make an access megamorphic leaves it so.
 static uint64_t shared_access(const Merger *merger, const Cause *cause, uint64_t subject) {
-  uint32_t site = cause->victims.count == 0 ? NONE : cause->victims.items[0].site;
+  uint32_t site = cause->accesses.count == 0 ? NONE : cause->accesses.items[0].site;
   if (site == NONE || merger->causes->facts->sites.items[site].state != CACHE_MEGAMORPHIC) return subject;
   return hash_mix(~subject, site);
 }
 
 static uint64_t field_of(const Merger *merger, const Cause *cause) {
-  return hash_mix(~(uint64_t)kin_of(merger, cause->step), cause->key);
+  return hash_mix(~(uint64_t)group_of(merger, cause->step), cause->key);
 }
 
 // Gives NONE if the cause becomes a leader itself.
@@ -90,7 +91,7 @@ static uint32_t choose_leader(Merger *merger, uint32_t id) {
   if (leader == NONE) leader = table_get(&merger->leaders, by_key);
   if (leader == NONE && at_access != subject) leader = table_get(&merger->leaders, at_access);
   bool may_stand_alone = (cause_adds_field(cause->kind) || cause->kind == CAUSE_DELETE) &&
-                         !cause->is_indirect && cause->confidence >= BELIEVED &&
+                         !cause->is_indirect && cause->confidence >= MIN_CONFIDENCE &&
                          count < MAX_CAUSES_PER_SUBJECT;
   if (leader == NONE && !may_stand_alone) leader = worst;
   if (leader != NONE) return leader;
@@ -141,12 +142,12 @@ static bool hide_causes(const Merger *merger, const CauseFilter *filter) {
 
 // Optional fields also come in any order, and giving each a first value cures both faults.
 static void defer_order(const Merger *merger, Cause *cause) {
-  static const CauseKind SORTS[] = {CAUSE_CONDITIONAL_FIELD, CAUSE_LATE_FIELD};
+  static const CauseKind KINDS[] = {CAUSE_CONDITIONAL_FIELD, CAUSE_LATE_FIELD};
   uint32_t hidden = table_get(&merger->hidden_fields, field_of(merger, cause));
   if (hidden != NONE && merger->causes->items.items[hidden].weight * 2 >= cause->weight)
     cause->is_indirect = true;
-  for (uint32_t i = 0; i < COUNT_OF(SORTS); i++) {
-    uint32_t id = table_get(&merger->leaders, subject_of(merger, cause, SORTS[i]));
+  for (uint32_t i = 0; i < COUNT_OF(KINDS); i++) {
+    uint32_t id = table_get(&merger->leaders, subject_of(merger, cause, KINDS[i]));
     if (id == NONE) continue;
     const Cause *fields = &merger->causes->items.items[id];
     for (uint32_t j = 0; j < fields->keys.count; j++)
@@ -157,7 +158,7 @@ static void defer_order(const Merger *merger, Cause *cause) {
 
 void merge_causes(Causes *causes, const CauseFilter *filter) {
   Merger merger = {.causes = causes,
-                   .kin = ARENA_ARRAY(causes->arena, uint32_t, causes->histories.kinds.count),
+                   .group = ARENA_ARRAY(causes->arena, uint32_t, causes->histories.kinds.count),
                    .leader_of = ARENA_ARRAY(causes->arena, uint32_t, causes->items.count)};
   relate_kinds(&merger);
   choose_leaders(&merger);

@@ -22,7 +22,7 @@ bool histories_are_related(const Histories *histories, uint32_t left, uint32_t r
 
 static bool is_own(const Sighting *sighting) { return sighting_own_share(sighting) >= LEAST_OWN_SHARE; }
 
-static bool is_stranger(const Histories *histories, const Site *site, const Sighting *guess) {
+static bool is_unrelated_guess(const Histories *histories, const Site *site, const Sighting *guess) {
   bool has_own = false;
   for (uint32_t i = 0; i < site->sightings.count; i++) {
     const Sighting *sighting = &site->sightings.items[i];
@@ -44,7 +44,8 @@ void histories_find_misguesses(Arena *arena, Histories *histories) {
     const Site *site = &facts->sites.items[id];
     for (uint32_t i = 0; i < site->sightings.count; i++) {
       const Sighting *sighting = &site->sightings.items[i];
-      if (sighting->step == NONE || is_own(sighting) || !is_stranger(histories, site, sighting)) continue;
+      if (sighting->step == NONE || is_own(sighting) || !is_unrelated_guess(histories, site, sighting))
+        continue;
       table_set(arena, &histories->misguesses, table_pair(id, sighting->step), 0);
       uint32_t kind = histories->items[sighting->step].kind;
       if (site->is_store) table_set(arena, &stores, store_identity(kind, site->function, site->key), 0);

@@ -12,8 +12,8 @@ enum {
 typedef struct {
   Causes *causes;
   const Step *steps;
-  Victim victim;
-  IdVec keys, other_keys; // The steps that added the properties of Victim.step and Victim.other.
+  SlowAccess access;
+  IdVec keys, other_keys; // The steps that added the properties of SlowAccess.step and SlowAccess.other.
 } Comparison;
 
 static bool is_plain(const Step *creation) {
@@ -37,11 +37,11 @@ static bool share_lineage(const Histories *histories, uint32_t left, uint32_t ri
 uint32_t split_likeness(const Histories *histories, uint32_t left, uint32_t right) {
   const History *first = &histories->items[left];
   const History *second = &histories->items[right];
-  bool is_kin = share_lineage(histories, left, right);
-  if (first->dictionary != NONE || second->dictionary != NONE) return is_kin ? LIKE_DICTIONARY : 0;
+  bool same_lineage = share_lineage(histories, left, right);
+  if (first->dictionary != NONE || second->dictionary != NONE) return same_lineage ? LIKE_DICTIONARY : 0;
   if (first->set != second->set)
-    return is_kin ? LIKE_SAME_LINEAGE - (uint32_t)__builtin_popcountll(first->bits ^ second->bits) : 0;
-  if (is_kin) return LIKE_SAME_KEYS_AND_LINEAGE;
+    return same_lineage ? LIKE_SAME_LINEAGE - (uint32_t)__builtin_popcountll(first->bits ^ second->bits) : 0;
+  if (same_lineage) return LIKE_SAME_KEYS_AND_LINEAGE;
 
   const Step *creation = step_creation(histories->facts, left);
   const Step *other = step_creation(histories->facts, right);
@@ -104,14 +104,14 @@ CauseKind field_cause_kind(const Facts *facts, const Step *step) {
 }
 
 // A copy of something unknown, such as the caller's options, may have had the property all along.
-static bool is_on_callers_copy(const Facts *facts, Victim victim) {
-  StepKind creation = step_creation(facts, victim.step)->kind;
-  const Sighting *sighting = site_sighting(&facts->sites.items[victim.site], victim.step);
+static bool is_on_callers_copy(const Facts *facts, SlowAccess access) {
+  StepKind creation = step_creation(facts, access.step)->kind;
+  const Sighting *sighting = site_sighting(&facts->sites.items[access.site], access.step);
   return (creation == STEP_CLONE || creation == STEP_REST) && sighting->is_doubtful &&
          sighting->tally.startup == 0;
 }
 
-static bool blame_extra_keys(const Comparison *comparison, const IdVec *extra, Victim victim) {
+static bool blame_extra_keys(const Comparison *comparison, const IdVec *extra, SlowAccess access) {
   const Histories *histories = &comparison->causes->histories;
   bool is_explained = true;
   uint32_t previous = NONE;
@@ -121,10 +121,10 @@ static bool blame_extra_keys(const Comparison *comparison, const IdVec *extra, V
     const Step *step = &comparison->steps[id];
     if (step->kind == STEP_LITERAL_KEY && step_creation(histories->facts, id)->kind != STEP_CLONE)
       return false;
-    bool is_generic = step_is_generic_copy(histories, id) || is_on_callers_copy(histories->facts, victim);
+    bool is_generic = step_is_generic_copy(histories, id) || is_on_callers_copy(histories->facts, access);
     bool follows = step->parent == previous && history_always_gets(histories, previous, step->key, 0);
     CauseKind kind = field_cause_kind(histories->facts, step);
-    blame_step(comparison->causes, kind, id, NONE, victim, is_generic || follows);
+    blame_step(comparison->causes, kind, id, NONE, access, is_generic || follows);
     is_explained &= !is_generic;
     previous = id;
   }
@@ -140,7 +140,7 @@ static bool is_set_by_constructor(const Comparison *comparison, const IdVec *ext
 
 static bool compare_key_sets(const Comparison *comparison) {
   const Histories *histories = &comparison->causes->histories;
-  Victim victim = comparison->victim;
+  SlowAccess access = comparison->access;
   uint32_t storage[2][MAX_BLAMED_KEYS];
   IdVec extra = {.items = storage[0]};
   IdVec other_extra = {.items = storage[1]};
@@ -148,14 +148,14 @@ static bool compare_key_sets(const Comparison *comparison) {
   keep_extra(comparison, &comparison->other_keys, &comparison->keys, &other_extra);
 
   bool both_differ = extra.count > 0 && other_extra.count > 0;
-  if (kind_has_variants(history_kind(histories, victim.step))) return false;
+  if (kind_has_variants(history_kind(histories, access.step))) return false;
   if (!is_set_by_constructor(comparison, &extra) || !is_set_by_constructor(comparison, &other_extra)) {
-    if (both_differ && histories_tag(histories->facts, victim.step, victim.other) != NONE) return false;
+    if (both_differ && histories_tag(histories->facts, access.step, access.other) != NONE) return false;
   }
-  drop_yet_to_come(comparison, victim.other, &extra);
-  drop_yet_to_come(comparison, victim.step, &other_extra);
-  bool is_explained = blame_extra_keys(comparison, &extra, victim);
-  return blame_extra_keys(comparison, &other_extra, turned_round(victim)) && is_explained;
+  drop_yet_to_come(comparison, access.other, &extra);
+  drop_yet_to_come(comparison, access.step, &other_extra);
+  bool is_explained = blame_extra_keys(comparison, &extra, access);
+  return blame_extra_keys(comparison, &other_extra, swap_sides(access)) && is_explained;
 }
 
 // Whether the first history is the exception to the second, and so the one to change.
@@ -186,7 +186,7 @@ static bool compare_orders(const Comparison *comparison) {
     uint32_t rival = others->items[i];
     if (comparison->steps[step].key == comparison->steps[rival].key) continue;
     bool is_generic = step_is_generic_copy(histories, step);
-    blame_step(comparison->causes, CAUSE_ORDER, step, rival, comparison->victim, is_generic);
+    blame_step(comparison->causes, CAUSE_ORDER, step, rival, comparison->access, is_generic);
     return !is_generic;
   }
   return false;
@@ -205,15 +205,15 @@ static uint32_t lone_change(const Facts *facts, uint32_t step, uint32_t other) {
 static bool compare_constructions(const Comparison *comparison) {
   Causes *causes = comparison->causes;
   const Facts *facts = causes->facts;
-  Victim victim = comparison->victim;
-  MapInfo first = map_info(facts->maps, comparison->steps[victim.step].map);
-  MapInfo second = map_info(facts->maps, comparison->steps[victim.other].map);
-  uint32_t step = comparison->steps[victim.step].creation;
-  uint32_t rival = comparison->steps[victim.other].creation;
+  SlowAccess access = comparison->access;
+  MapInfo first = map_info(facts->maps, comparison->steps[access.step].map);
+  MapInfo second = map_info(facts->maps, comparison->steps[access.other].map);
+  uint32_t step = comparison->steps[access.step].creation;
+  uint32_t rival = comparison->steps[access.other].creation;
   if (map_equal(first.root, second.root)) {
-    if (lone_change(facts, victim.step, victim.other) == NONE) victim = turned_round(victim);
-    step = lone_change(facts, victim.step, victim.other);
-    rival = comparison->steps[victim.other].creation;
+    if (lone_change(facts, access.step, access.other) == NONE) access = swap_sides(access);
+    step = lone_change(facts, access.step, access.other);
+    rival = comparison->steps[access.other].creation;
     if (step == NONE) return first.elements != second.elements;
   }
   if (is_engine_made(step_creation(facts, step))) return true;
@@ -222,38 +222,38 @@ static bool compare_constructions(const Comparison *comparison) {
   uint32_t last = comparison->keys.count > 0 ? *vec_last(&comparison->keys) : NONE;
   bool is_generic = last != NONE && comparison->steps[last].kind == STEP_KEYED_STORE &&
                     step_is_generic_copy(&causes->histories, last);
-  blame_step(causes, CAUSE_CONSTRUCTION, step, rival, victim, is_generic);
+  blame_step(causes, CAUSE_CONSTRUCTION, step, rival, access, is_generic);
   return true;
 }
 
 static bool compare(Comparison *comparison) {
   const Facts *facts = comparison->causes->facts;
-  const History *first = &comparison->causes->histories.items[comparison->victim.step];
-  const History *second = &comparison->causes->histories.items[comparison->victim.other];
+  const History *first = &comparison->causes->histories.items[comparison->access.step];
+  const History *second = &comparison->causes->histories.items[comparison->access.other];
   if (first->set != second->set) return compare_key_sets(comparison);
   // A class and a literal would differ in any order.
-  bool share_root = step_creation(facts, comparison->victim.step)->root ==
-                    step_creation(facts, comparison->victim.other)->root;
+  bool share_root = step_creation(facts, comparison->access.step)->root ==
+                    step_creation(facts, comparison->access.other)->root;
   if (first->order != second->order && share_root) return compare_orders(comparison);
   return compare_constructions(comparison);
 }
 
-bool blame_split(Causes *causes, Victim victim) {
+bool blame_split(Causes *causes, SlowAccess access) {
   const Facts *facts = causes->facts;
   const Histories *histories = &causes->histories;
-  const History *first = &histories->items[victim.step];
-  const History *second = &histories->items[victim.other];
-  if (differ_by_swap(facts, victim)) return blame_swap(causes, victim);
+  const History *first = &histories->items[access.step];
+  const History *second = &histories->items[access.other];
+  if (differ_by_swap(facts, access)) return blame_swap(causes, access);
   // The event that made the dictionary is blamed on its own.
   if (first->dictionary != NONE || second->dictionary != NONE) return true;
   if (first->kind == second->kind &&
-      step_creation(facts, victim.step)->root != step_creation(facts, victim.other)->root)
-    return blame_roots(causes, victim);
+      step_creation(facts, access.step)->root != step_creation(facts, access.other)->root)
+    return blame_roots(causes, access);
 
-  if (is_exception(histories, victim.other, victim.step)) victim = turned_round(victim);
-  Comparison comparison = {causes, facts->steps.items, victim, causes->scratch[0], causes->scratch[1]};
-  history_keys(causes->arena, facts, victim.step, &comparison.keys);
-  history_keys(causes->arena, facts, victim.other, &comparison.other_keys);
+  if (is_exception(histories, access.other, access.step)) access = swap_sides(access);
+  Comparison comparison = {causes, facts->steps.items, access, causes->scratch[0], causes->scratch[1]};
+  history_keys(causes->arena, facts, access.step, &comparison.keys);
+  history_keys(causes->arena, facts, access.other, &comparison.other_keys);
   causes->scratch[0] = comparison.keys;
   causes->scratch[1] = comparison.other_keys;
   return compare(&comparison);

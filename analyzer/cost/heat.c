@@ -7,11 +7,11 @@ static const double HOT = 1000;
 // where real ones run on.
 static const double CALLS_PER_EPISODE = 2, ROUNDS_PER_ROUND = 50;
 
-double facts_heat(const Tally *tally) {
+double tally_heat(const Tally *tally) {
   if (tally->episodes == 0) return tally->startup;
   double credible_share = (double)tally->credible / tally->episodes;
   double explored = (tally->explored - tally->repeated) + ROUNDS_PER_ROUND * tally->repeated;
   return tally->startup + credible_share * CALLS_PER_EPISODE * explored;
 }
 
-bool facts_is_hot(double heat) { return heat >= HOT; }
+bool heat_is_hot(double heat) { return heat >= HOT; }

@@ -3,6 +3,6 @@
 #include "facts/facts.h"
 
 // How many times a real program is expected to do what the tally counts.
-double facts_heat(const Tally *tally);
+double tally_heat(const Tally *tally);
 // Whether that is often enough for a slow path to cost anything.
-bool facts_is_hot(double heat);
+bool heat_is_hot(double heat);

@@ -16,7 +16,7 @@ static bool is_within(Place place, const Place *places, uint32_t count) {
   return false;
 }
 
-void facts_mark_hot(Facts *facts, const Place *places, uint32_t count) {
+void mark_hot_code(Facts *facts, const Place *places, uint32_t count) {
   if (count == 0) return;
   for (uint32_t i = 0; i < facts->sites.count; i++) {
     Site *site = &facts->sites.items[i];
@@ -37,7 +37,7 @@ bool site_is_marked_hot(const Site *site) { return site->heat >= MARKED_HEAT; }
 // The client calls each entry as often as its budget allows, which says nothing about a real program. So code
 // that the package itself seldom repeats keeps only its start-up count, and a trace of the rest for ranking.
 static double repetition(const Tally *tally) {
-  double heat = facts_heat(tally);
+  double heat = tally_heat(tally);
   if (tally->repeated * MAX_RUNS_PER_REPEAT >= tally->explored || heat <= tally->startup + TRACE) return 1;
   return (tally->startup + TRACE) / heat;
 }
@@ -47,5 +47,5 @@ double site_heat(const Site *site) {
 }
 
 double event_heat(const Tally *tally, uint32_t flags) {
-  return flags & MARKED_HOT ? MARKED_HEAT : facts_heat(tally) * repetition(tally);
+  return flags & MARKED_HOT ? MARKED_HEAT : tally_heat(tally) * repetition(tally);
 }

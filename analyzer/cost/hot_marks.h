@@ -3,7 +3,7 @@
 #include "facts/facts.h"
 
 // Makes the sites, steps and prototype events within `places` hot. Call it after the verdict.
-void facts_mark_hot(Facts *facts, const Place *places, uint32_t count);
+void mark_hot_code(Facts *facts, const Place *places, uint32_t count);
 
 bool site_is_marked_hot(const Site *site);
 // The heat that a finding may rest on: that of a site, and that of a step or an event.

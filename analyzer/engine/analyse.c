@@ -102,7 +102,7 @@ static void judge(const Run *run, Group *group, const Program *program, Facts *f
   Places marked = hot;
   const Measures *measures =
       run->analysis->profiled_files ? measures_take(scratch, run, group, facts, &hot) : NULL;
-  if (hot.count) facts_mark_hot(facts, hot.items, hot.count);
+  if (hot.count) mark_hot_code(facts, hot.items, hot.count);
   group->findings.arena = arena;
   check_rules(run, group, facts);
   if (measures) measures_apply(measures, &group->findings, &marked);

@@ -35,7 +35,7 @@ typedef struct {
   const char *function; // As in a finding.
   bool is_store;
   CacheState state;
-  Doubt doubt;
+  UnknownReason unknown_reason;
   bool complete;
   float confidence;
   double heat;

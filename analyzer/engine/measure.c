@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
   double own, inherited;
   IdVec children;
-  uint32_t namesake; // The next small function of the same name, or NONE.
+  uint32_t next_of_name; // The next small function of the same name, or NONE.
   bool has_callees;
   Vec(Callee) callees; // What may be inlined into it.
   IdVec busy_lines;    // For a module's body; a 0 stands for all of them.
@@ -89,7 +89,7 @@ static void index_functions(Measures *measures) {
     if (!function->is_constructor && function->place.span.end - function->place.span.start > LARGEST_INLINED)
       continue;
     uint32_t *first = table_slot(measures->arena, &measures->by_name, hash_string(function->name));
-    measures->functions[i].namesake = *first;
+    measures->functions[i].next_of_name = *first;
     *first = i;
   }
 }
@@ -143,7 +143,7 @@ static void add_callees(const Measures *measures, Measure *root, uint32_t caller
     // Where a function is declared, the parenthesis is its own.
     if (first != NONE && function_at(measures, place.file, at) != caller) first = NONE;
     for (uint32_t id = first; id != NONE && root->callees.count < MOST_CALLEES;
-         id = measures->functions[id].namesake) {
+         id = measures->functions[id].next_of_name) {
       Callee callee = {id, line ? line : line_index_position(&module->lines, at).line};
       if (id != caller && !has_callee(root, callee)) vec_push(measures->arena, &root->callees, callee);
     }
@@ -181,17 +181,17 @@ static void pass_to_callees(const Measures *measures, uint32_t function, const T
   const Measure *measure = &measures->functions[function];
   Arena scratch = {0};
   Table seen = {0};
-  IdVec heirs = {0};
+  IdVec callees = {0};
   for (uint32_t i = 0; i < measure->callees.count; i++) {
     const Callee *callee = &measure->callees.items[i];
     bool may_be_its_line = module_of(measures, callee->function) != module_of(measures, function) &&
                            owns_line(measures, callee->function, timing->line);
     if (is_own_line && callee->line != timing->line && !may_be_its_line) continue;
-    if (table_get(&seen, callee->function) == NONE) vec_push(&scratch, &heirs, callee->function);
+    if (table_get(&seen, callee->function) == NONE) vec_push(&scratch, &callees, callee->function);
     table_set(&scratch, &seen, callee->function, 0);
   }
-  for (uint32_t i = 0; i < heirs.count; i++)
-    measures->functions[heirs.items[i]].inherited += timing->share / heirs.count;
+  for (uint32_t i = 0; i < callees.count; i++)
+    measures->functions[callees.items[i]].inherited += timing->share / callees.count;
   arena_free(&scratch);
 }
 

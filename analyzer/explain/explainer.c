@@ -44,7 +44,7 @@ static void index_sites(Arena *arena, FactIndex *index) {
     uint32_t *slot = table_slot(arena, &index->sites, place_hash(site->place));
     const Site *rival = *slot == NONE ? NULL : &index->facts->sites.items[*slot];
     if (!rival || worst_first(&site, &rival) < 0) *slot = i;
-    if (site->key == NONE || !facts_is_hot(site_heat(site))) continue;
+    if (site->key == NONE || !heat_is_hot(site_heat(site))) continue;
     for (uint32_t j = 0; j < site->maps.count; j++)
       table_set(arena, &index->hot_fields, table_pair(site->maps.items[j].index, site->key), 0);
   }

@@ -42,7 +42,7 @@ static const char *access_headline(const Draft *draft) {
   const Site *site = draft->site;
   if (site->state == CACHE_UNKNOWN) {
     return arena_format(draft->arena, "%s is unknown: %s", access_phrase(draft),
-                        site->doubt == DOUBT_NOT_REACHED
+                        site->unknown_reason == REASON_NOT_REACHED
                             ? "the analysis found no path to it"
                             : "only values from outside the analysed code reach it");
   }
@@ -229,13 +229,13 @@ static void note_lookups(Draft *draft) {
 
 static void note_doubts(Draft *draft) {
   const Site *site = draft->site;
-  const char *doubt =
+  const char *caveat =
       site->unknown.startup || site->unknown.explored
           ? "values from outside the analysed code also reach it, so a real run may see more maps"
       : site->overflowed ? "more histories reach it than the analysis keeps"
                          : "other maps may reach it, which the analysis does not expect in a real run";
-  if (!site->complete) add_remark(draft, &draft->out->notes, NOWHERE, doubt);
-  if (site->maps.count > 1 && !facts_is_hot(site_heat(site)))
+  if (!site->complete) add_remark(draft, &draft->out->notes, NOWHERE, caveat);
+  if (site->maps.count > 1 && !heat_is_hot(site_heat(site)))
     add_remark(draft, &draft->out->notes, NOWHERE, "the analysis does not expect this access to be hot");
 }
 

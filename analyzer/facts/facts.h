@@ -124,10 +124,10 @@ typedef enum {
 } SiteKind; // Only SITE_NAMED is in `sites`.
 
 typedef enum {
-  DOUBT_NONE,
-  DOUBT_NOT_REACHED,   // No path ran it.
-  DOUBT_UNKNOWN_VALUE, // Only values from outside reached it.
-} Doubt;
+  REASON_NONE,
+  REASON_NOT_REACHED,   // No path ran it.
+  REASON_UNKNOWN_VALUE, // Only values from outside reached it.
+} UnknownReason;
 
 typedef struct {
   Place place;
@@ -146,13 +146,13 @@ typedef struct {
 
   // The verdict.
   CacheState state;
-  Doubt doubt; // Why the state is unknown.
+  UnknownReason unknown_reason; // Why the state is unknown.
   bool complete;
   float confidence;  // In the state, from 0 to 1.
   float unstable;    // The chance that it sees several maps,
   float megamorphic; // and that it sees more than a cache holds.
   Vec(MapId) maps;   // Those expected in a real run, the commonest first.
-  double heat;       // Expected executions, for ranking; see facts_is_hot.
+  double heat;       // Expected executions, for ranking; see heat_is_hot.
 } Site;
 
 typedef struct {

@@ -8,10 +8,10 @@ typedef struct {
   const Analysis *before, *after;
   Edits edits;
   uint32_t *old_files; // By file after.
-} Trial;
+} Reanalysis;
 
-static Place as_before(const Trial *trial, Place place) {
-  if (place.file != NONE) place.file = trial->old_files[place.file];
+static Place as_before(const Reanalysis *reanalysis, Place place) {
+  if (place.file != NONE) place.file = reanalysis->old_files[place.file];
   return place;
 }
 
@@ -20,14 +20,15 @@ static bool meet(Place left, Place right) {
          right.span.start < left.span.end;
 }
 
-static void match_files(Trial *trial) {
-  trial->old_files = ARENA_ARRAY(trial->arena, uint32_t, trial->after->files.count);
-  for (uint32_t i = 0, old = 0; i < trial->after->files.count; i++) {
+static void match_files(Reanalysis *reanalysis) {
+  reanalysis->old_files = ARENA_ARRAY(reanalysis->arena, uint32_t, reanalysis->after->files.count);
+  for (uint32_t i = 0, old = 0; i < reanalysis->after->files.count; i++) {
     int order = -1;
-    while (old < trial->before->files.count &&
-           (order = strcmp(trial->before->files.items[old].path, trial->after->files.items[i].path)) < 0)
+    while (old < reanalysis->before->files.count &&
+           (order = strcmp(reanalysis->before->files.items[old].path,
+                           reanalysis->after->files.items[i].path)) < 0)
       old++;
-    trial->old_files[i] = order == 0 ? old : NONE;
+    reanalysis->old_files[i] = order == 0 ? old : NONE;
   }
 }
 
@@ -37,19 +38,19 @@ static bool is_skipped(const Analysis *analysis, const char *path) {
   return false;
 }
 
-static bool breaks_syntax(const Trial *trial, const Fix *fix) {
+static bool breaks_syntax(const Reanalysis *reanalysis, const Fix *fix) {
   for (uint32_t i = 0; i < fix->edits.count; i++) {
-    const char *path = trial->before->files.items[fix->edits.items[i].place.file].path;
-    if (is_skipped(trial->after, path) && !is_skipped(trial->before, path)) return true;
+    const char *path = reanalysis->before->files.items[fix->edits.items[i].place.file].path;
+    if (is_skipped(reanalysis->after, path) && !is_skipped(reanalysis->before, path)) return true;
   }
   return false;
 }
 
-static bool persists(const Trial *trial, const Finding *old) {
-  Place place = edits_move(&trial->edits, old->place);
-  for (uint32_t i = 0; i < trial->after->findings.count; i++) {
-    const Finding *finding = &trial->after->findings.items[i];
-    if (meet(as_before(trial, finding->place), place) && strcmp(finding->rule, old->rule) == 0 &&
+static bool persists(const Reanalysis *reanalysis, const Finding *old) {
+  Place place = edits_move(&reanalysis->edits, old->place);
+  for (uint32_t i = 0; i < reanalysis->after->findings.count; i++) {
+    const Finding *finding = &reanalysis->after->findings.items[i];
+    if (meet(as_before(reanalysis, finding->place), place) && strcmp(finding->rule, old->rule) == 0 &&
         strcmp(finding->subject, old->subject) == 0 && finding->level >= old->level)
       return true;
   }
@@ -57,16 +58,16 @@ static bool persists(const Trial *trial, const Finding *old) {
 }
 
 // A cause that was listed under another may come to stand alone.
-static bool was_known(const Trial *trial, const Finding *finding) {
-  Place place = as_before(trial, finding->place);
-  for (uint32_t i = 0; i < trial->before->findings.count; i++) {
-    const Finding *old = &trial->before->findings.items[i];
+static bool was_known(const Reanalysis *reanalysis, const Finding *finding) {
+  Place place = as_before(reanalysis, finding->place);
+  for (uint32_t i = 0; i < reanalysis->before->findings.count; i++) {
+    const Finding *old = &reanalysis->before->findings.items[i];
     if (strcmp(old->rule, finding->rule) != 0) continue;
-    if (old->place.file == place.file && meet(edits_move(&trial->edits, old->place), place)) return true;
+    if (old->place.file == place.file && meet(edits_move(&reanalysis->edits, old->place), place)) return true;
     for (uint32_t j = 0; j < old->related.count; j++) {
       const Related *related = &old->related.items[j];
       if (related->function && related->place.file == place.file &&
-          meet(edits_move(&trial->edits, related->place), place))
+          meet(edits_move(&reanalysis->edits, related->place), place))
         return true;
     }
   }
@@ -74,52 +75,55 @@ static bool was_known(const Trial *trial, const Finding *finding) {
 }
 
 // Of a divergence, either side may be the one that is reported.
-static bool blames(const Trial *trial, const Finding *finding, Place edited) {
-  if (meet(as_before(trial, finding->place), edited)) return true;
+static bool blames(const Reanalysis *reanalysis, const Finding *finding, Place edited) {
+  if (meet(as_before(reanalysis, finding->place), edited)) return true;
   for (uint32_t i = 0; ends_with(finding->rule, "-divergence") && i < finding->related.count; i++) {
     const Related *related = &finding->related.items[i];
-    if (related->kind != RELATED_ACCESS && meet(as_before(trial, related->place), edited)) return true;
+    if (related->kind != RELATED_ACCESS && meet(as_before(reanalysis, related->place), edited)) return true;
   }
   return false;
 }
 
-static bool causes_warning(const Trial *trial, const Fix *fix) {
+static bool causes_warning(const Reanalysis *reanalysis, const Fix *fix) {
   for (uint32_t i = 0; i < fix->edits.count; i++) {
-    Place edited = edits_result(&trial->edits, &fix->edits.items[i]);
-    for (uint32_t j = 0; j < trial->after->findings.count; j++) {
-      const Finding *finding = &trial->after->findings.items[j];
-      if (finding->level >= LEVEL_WARNING && blames(trial, finding, edited) && !was_known(trial, finding))
+    Place edited = edits_result(&reanalysis->edits, &fix->edits.items[i]);
+    for (uint32_t j = 0; j < reanalysis->after->findings.count; j++) {
+      const Finding *finding = &reanalysis->after->findings.items[j];
+      if (finding->level >= LEVEL_WARNING && blames(reanalysis, finding, edited) &&
+          !was_known(reanalysis, finding))
         return true;
     }
   }
   return false;
 }
 
-static bool is_sound(const Trial *trial, const Finding *finding, const Fix *fix) {
-  if (trial->after->error || trial->after->was_cancelled) return false;
-  return !breaks_syntax(trial, fix) && !persists(trial, finding) && !causes_warning(trial, fix);
+static bool is_sound(const Reanalysis *reanalysis, const Finding *finding, const Fix *fix) {
+  if (reanalysis->after->error || reanalysis->after->was_cancelled) return false;
+  return !breaks_syntax(reanalysis, fix) && !persists(reanalysis, finding) &&
+         !causes_warning(reanalysis, fix);
 }
 
 // Tries as many of `untried` as it can, and leaves the rest there. A safe fix must work without the unsafe
 // ones.
 static void try_some(Arena *arena, Fixes *fixes, const Request *request, IdVec *untried) {
-  Trial trial = {.arena = arena, .before = fixes->analysis};
+  Reanalysis reanalysis = {.arena = arena, .before = fixes->analysis};
   bool are_safe = !fixes->by_finding[untried->items[0]]->risk;
   IdVec tried = {0}, left = {0};
   for (uint32_t i = 0; i < untried->count; i++) {
     const Fix *fix = fixes->by_finding[untried->items[i]];
-    IdVec *list = are_safe == !fix->risk && edits_join(arena, &trial.edits, &fix->edits) ? &tried : &left;
+    IdVec *list =
+        are_safe == !fix->risk && edits_join(arena, &reanalysis.edits, &fix->edits) ? &tried : &left;
     vec_push(arena, list, untried->items[i]);
   }
   *untried = left;
 
-  Request edited = request_with_edits(arena, request, fixes->analysis, &trial.edits);
+  Request edited = request_with_edits(arena, request, fixes->analysis, &reanalysis.edits);
   Analysis *after = engine_analyse(&edited);
-  trial.after = after;
-  match_files(&trial);
+  reanalysis.after = after;
+  match_files(&reanalysis);
   for (uint32_t i = 0; i < tried.count; i++) {
     const Fix **fix = &fixes->by_finding[tried.items[i]];
-    if (!is_sound(&trial, &fixes->analysis->findings.items[tried.items[i]], *fix)) *fix = NULL;
+    if (!is_sound(&reanalysis, &fixes->analysis->findings.items[tried.items[i]], *fix)) *fix = NULL;
   }
   analysis_free(after);
 }

@@ -66,13 +66,15 @@ bool may_fill(const Draft *draft, const RepairKey *key) {
          !draft_mentions(draft, MENTION_PRESENCE, name);
 }
 
-const char *filler_source(Draft *draft, const RepairKey *key) {
-  if (key->filler == FILLER_INHERITED) return draft_format(draft, "this%s", member_source(draft, key->name));
-  if (key->filler == FILLER_UNDEFINED || draft->hides_nan ||
+const char *initial_value_source(Draft *draft, const RepairKey *key) {
+  if (key->initial_value == INITIAL_INHERITED)
+    return draft_format(draft, "this%s", member_source(draft, key->name));
+  if (key->initial_value == INITIAL_UNDEFINED || draft->hides_nan ||
       draft_mentions(draft, MENTION_NULLISH, key->name))
     return "undefined";
-  if (key->filler == FILLER_RARE_DOUBLE && draft_mentions(draft, MENTION_JSON, "")) return "undefined";
-  return key->filler == FILLER_INTEGER ? "0" : "NaN";
+  if (key->initial_value == INITIAL_RARE_DOUBLE && draft_mentions(draft, MENTION_JSON, ""))
+    return "undefined";
+  return key->initial_value == INITIAL_INTEGER ? "0" : "NaN";
 }
 
 // As the nearest code does that ends a line with a statement: a bundle can mix both styles.

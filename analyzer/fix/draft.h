@@ -43,7 +43,7 @@ const char *member_source(Draft *draft, const char *name);
 bool may_fill(const Draft *draft, const RepairKey *key);
 // Whether the source gives some object a getter, a setter or attributes under that name.
 bool may_intercept(const Draft *draft, const char *name);
-const char *filler_source(Draft *draft, const RepairKey *key);
+const char *initial_value_source(Draft *draft, const RepairKey *key);
 
 // Whether the code at `at` would continue an expression that ended just before it.
 bool may_run_on(const Draft *draft, uint32_t at);
@@ -121,6 +121,6 @@ Typing typing_of_member(const Draft *draft, const Node *receiver, const char *na
 // That of `this.name` in JavaScript, by the JSDoc on the stores to it.
 Typing typing_of_stores(const Draft *draft, const char *name);
 // The filler, spelt so that the type takes it; NULL if there is no such spelling.
-const char *typed_filler(Draft *draft, const RepairKey *key, Typing typing);
+const char *typed_initial_value(Draft *draft, const RepairKey *key, Typing typing);
 // Gives a class field that has none an initialiser.
 void initialise_field(Draft *draft, const Node *field, const char *value);

@@ -86,8 +86,8 @@ const char *finding_prose(Arena *arena, const Finding *finding) {
   buffer_add_string(&prose, as_sentence(arena, finding->message));
   if (finding->cost) buffer_format(&prose, " %s", cost_sentence(arena, finding));
   if (finding->measured) buffer_format(&prose, " %s", as_sentence(arena, finding->measured));
-  if (finding->verdict)
-    buffer_format(&prose, " Verdict: %s; %s.", verdict_name(finding->verdict), finding->observed);
+  if (finding->confirmation)
+    buffer_format(&prose, " Verdict: %s; %s.", confirmation_name(finding->confirmation), finding->observed);
   if (finding->help) buffer_format(&prose, " %s", as_sentence(arena, finding->help));
   return buffer_string(&prose);
 }

@@ -27,8 +27,8 @@ static void add_other_node(Buffer *summary, const char *v8_version) {
 
 const char *verification_summary(Arena *arena, const Report *report) {
   FindingList findings = report_findings(arena, report, FOR_PEOPLE);
-  uint32_t counts[VERDICT_CONFIRMED + 1] = {0};
-  for (uint32_t i = 0; i < findings.count; i++) counts[findings.items[i]->verdict]++;
+  uint32_t counts[CONFIRMATION_CONFIRMED + 1] = {0};
+  for (uint32_t i = 0; i < findings.count; i++) counts[findings.items[i]->confirmation]++;
   const Verification *verification = report->verification;
   Buffer summary = {.arena = arena};
   if (verification->exit_status)
@@ -36,8 +36,8 @@ const char *verification_summary(Arena *arena, const Report *report) {
   buffer_format(&summary, "V8 ran %s in %s", counted(arena, verification->accesses_run, "named access"),
                 counted(arena, verification->isolates, "process"));
   if (findings.count) {
-    buffer_format(&summary, ": %u confirmed, %u refuted, %u not run", counts[VERDICT_CONFIRMED],
-                  counts[VERDICT_REFUTED], counts[VERDICT_NOT_RUN]);
+    buffer_format(&summary, ": %u confirmed, %u refuted, %u not run", counts[CONFIRMATION_CONFIRMED],
+                  counts[CONFIRMATION_REFUTED], counts[CONFIRMATION_NOT_RUN]);
   }
   if (verification->missed.count)
     buffer_format(&summary, "; %s missed", counted(arena, verification->missed.count, "megamorphic access"));

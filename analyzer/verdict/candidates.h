@@ -1,6 +1,6 @@
 // The maps that an access may get in a real run, each with the clues that speak for and against it.
 #pragma once
-#include "verdict/arrivals.h"
+#include "verdict/feedback.h"
 
 enum {
 #define MAP_CLUE(name, weight) CLUE_##name,
@@ -21,20 +21,20 @@ enum {
 };
 
 typedef struct {
-  const Arrival *arrival; // At the access itself if it was seen there, else at another.
-  bool is_borrowed;
+  const Receiver *receiver; // At the access itself if it was seen there, else at another.
+  bool is_inferred;
   float clues[MAP_CLUES];
-  double chance; // Left for the verdict.
+  double probability; // Left for the verdict.
 } Candidate;
 
 typedef struct {
   Arena arena;
   const Facts *facts;
-  const Arrivals *arrivals;    // By site.
-  Table best_of_variable;      // From a variable and a map to that variable's busiest site with the map.
-  Table best_of_map;           // From a map to the busiest site at which it is the commonest.
-  struct Namesakes *namesakes; // By key.
-  Table nearest_of_variable;   // From a variable to its latest site that was reached.
+  const Feedback *feedback;  // By site.
+  Table best_of_variable;    // From a variable and a map to that variable's busiest site with the map.
+  Table best_of_map;         // From a map to the busiest site at which it is the commonest.
+  struct NameVote *votes;    // By key.
+  Table nearest_of_variable; // From a variable to its latest site that was reached.
 
   // Of the site that was last collected.
   Vec(Candidate) list;     // The commonest first.

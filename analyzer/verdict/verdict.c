@@ -12,8 +12,8 @@ static const double UNSTABLE_FROM = 0.40;
 static const double MEGAMORPHIC_FROM = 0.475;
 
 // The least that firm maps give: how often such accesses were so in the corpus.
-static const double FIRMLY_UNSTABLE = 0.85;
-static const double FIRMLY_MEGAMORPHIC = 0.6;
+static const double UNSTABLE_IF_STRONG = 0.85;
+static const double MEGAMORPHIC_IF_STRONG = 0.6;
 
 // Stands for the maps that nothing pointed to.
 static const double UNSEEN_MAPS = 0.05;
@@ -40,24 +40,25 @@ static const double MEGAMORPHIC_WEIGHTS[] = {
 #undef MAP_CLUE
 #undef SITE_CLUE
 
-static double chance_from(const float *clues, const double *weights, uint32_t count) {
+static double probability_from(const float *clues, const double *weights, uint32_t count) {
   double odds = 0;
   for (uint32_t i = 0; i < count; i++) odds += clues[i] * weights[i];
   return 1 / (1 + exp(-odds));
 }
 
-static int likeliest_first(const void *left, const void *right) {
+static int most_probable_first(const void *left, const void *right) {
   const Candidate *a = left, *b = right;
-  if (a->chance != b->chance) return COMPARE(b->chance, a->chance);
-  if (a->arrival->weight != b->arrival->weight) return COMPARE(b->arrival->weight, a->arrival->weight);
-  if (a->arrival->startup != b->arrival->startup) return COMPARE(b->arrival->startup, a->arrival->startup);
-  return COMPARE(a->arrival->map.index, b->arrival->map.index);
+  if (a->probability != b->probability) return COMPARE(b->probability, a->probability);
+  if (a->receiver->weight != b->receiver->weight) return COMPARE(b->receiver->weight, a->receiver->weight);
+  if (a->receiver->startup != b->receiver->startup)
+    return COMPARE(b->receiver->startup, a->receiver->startup);
+  return COMPARE(a->receiver->map.index, b->receiver->map.index);
 }
 
 typedef struct {
   uint32_t maps;
   double confidence;
-} Belief;
+} Prediction;
 
 static uint32_t clamp(double count, uint32_t least, uint32_t most) {
   return (uint32_t)fmin(fmax(round(count), least), most);
@@ -66,84 +67,87 @@ static uint32_t clamp(double count, uint32_t least, uint32_t most) {
 // The expected number of maps beyond the first.
 static double weigh_maps(Candidates *candidates) {
   double more = 0;
-  candidates->list.items[0].chance = 1;
+  candidates->list.items[0].probability = 1;
   for (uint32_t i = 1; i < candidates->list.count; i++) {
     Candidate *next = &candidates->list.items[i];
-    next->chance = chance_from(next->clues, MAP_WEIGHTS, MAP_CLUES);
-    more += next->chance;
+    next->probability = probability_from(next->clues, MAP_WEIGHTS, MAP_CLUES);
+    more += next->probability;
   }
   return more;
 }
 
 // Brings to the front the maps whose proof is at least this good, and counts them.
-static uint32_t favour(Candidates *candidates, Proof least) {
+static uint32_t favour(Candidates *candidates, EvidenceLevel least) {
   uint32_t count = 0;
   for (uint32_t i = 0; i < candidates->list.count; i++) {
     Candidate *next = &candidates->list.items[i];
-    if (next->is_borrowed || next->arrival->proof < least) continue;
-    next->chance++;
+    if (next->is_inferred || next->receiver->evidence < least) continue;
+    next->probability++;
     count++;
   }
   return count;
 }
 
-static Belief weigh(Candidates *candidates, Site *site) {
+static Prediction weigh(Candidates *candidates, Site *site) {
   uint32_t count = candidates->list.count;
   double more = weigh_maps(candidates);
   candidates->clues[CLUE_MORE_MAPS] = (float)log(more + UNSEEN_MAPS);
-  double unstable = chance_from(candidates->clues, UNSTABLE_WEIGHTS, SITE_CLUES);
-  double megamorphic = unstable * chance_from(candidates->clues, MEGAMORPHIC_WEIGHTS, SITE_CLUES);
-  uint32_t firm = favour(candidates, PROOF_FIRM), certain = favour(candidates, PROOF_CERTAIN);
-  uint32_t firm_kinds = 0;
+  double unstable = probability_from(candidates->clues, UNSTABLE_WEIGHTS, SITE_CLUES);
+  double megamorphic = unstable * probability_from(candidates->clues, MEGAMORPHIC_WEIGHTS, SITE_CLUES);
+  uint32_t strong = favour(candidates, EVIDENCE_STRONG), exact = favour(candidates, EVIDENCE_EXACT);
+  uint32_t strong_kinds = 0;
   for (uint32_t i = 0; i < count; i++)
-    firm_kinds += candidates->list.items[i].chance >= 1 && candidates->list.items[i].clues[CLUE_VARIANT] == 0;
-  if (firm > 1) unstable = fmax(unstable, certain > 1 ? 1 : FIRMLY_UNSTABLE);
-  if (firm > MAX_POLYMORPHIC_MAPS && (certain > MAX_POLYMORPHIC_MAPS || firm_kinds > MAX_POLYMORPHIC_MAPS))
-    megamorphic = fmax(megamorphic, certain > MAX_POLYMORPHIC_MAPS ? 1 : FIRMLY_MEGAMORPHIC);
-  more = fmax(more, firm - 1.0);
-  vec_sort(&candidates->list, likeliest_first);
+    strong_kinds +=
+        candidates->list.items[i].probability >= 1 && candidates->list.items[i].clues[CLUE_VARIANT] == 0;
+  if (strong > 1) unstable = fmax(unstable, exact > 1 ? 1 : UNSTABLE_IF_STRONG);
+  if (strong > MAX_POLYMORPHIC_MAPS && (exact > MAX_POLYMORPHIC_MAPS || strong_kinds > MAX_POLYMORPHIC_MAPS))
+    megamorphic = fmax(megamorphic, exact > MAX_POLYMORPHIC_MAPS ? 1 : MEGAMORPHIC_IF_STRONG);
+  more = fmax(more, strong - 1.0);
+  vec_sort(&candidates->list, most_probable_first);
   site->unstable = (float)unstable;
   site->megamorphic = (float)megamorphic;
   if (count > MAX_POLYMORPHIC_MAPS && megamorphic >= MEGAMORPHIC_FROM) {
-    return (Belief){clamp(1 + more, MAX_POLYMORPHIC_MAPS + 1, count), megamorphic};
+    return (Prediction){clamp(1 + more, MAX_POLYMORPHIC_MAPS + 1, count), megamorphic};
   }
   if (count > 1 && unstable >= UNSTABLE_FROM) {
-    return (Belief){clamp(1 + more, 2, MAX_POLYMORPHIC_MAPS), unstable - megamorphic};
+    return (Prediction){clamp(1 + more, 2, MAX_POLYMORPHIC_MAPS), unstable - megamorphic};
   }
-  return (Belief){1, 1 - unstable};
+  return (Prediction){1, 1 - unstable};
 }
 
 static void decide(Facts *facts, Candidates *candidates, Site *site) {
   bool is_exact = site_is_exact(site);
   bool saw_all =
       !site->unknown.startup && !site->unknown.explored && !site->overflowed && !site->saw_doubtful;
-  Belief belief = is_exact ? (Belief){candidates->list.count, saw_all ? 1 : 0.7} : weigh(candidates, site);
+  Prediction prediction =
+      is_exact ? (Prediction){candidates->list.count, saw_all ? 1 : 0.7} : weigh(candidates, site);
   bool lists_all = site->sightings.count > 0 &&
-                   candidates->list.count >= candidates->arrivals[site - facts->sites.items].count;
+                   candidates->list.count >= candidates->feedback[site - facts->sites.items].count;
   for (uint32_t i = 0; i < candidates->list.count; i++) {
     const Candidate *candidate = &candidates->list.items[i];
-    if (i < belief.maps) vec_push(&facts->arena, &site->maps, candidate->arrival->map);
-    lists_all &= i < belief.maps || candidate->is_borrowed;
+    if (i < prediction.maps) vec_push(&facts->arena, &site->maps, candidate->receiver->map);
+    lists_all &= i < prediction.maps || candidate->is_inferred;
   }
-  site->state = cache_state(belief.maps);
+  site->state = cache_state(prediction.maps);
   if (is_exact) {
-    site->unstable = belief.maps > 1;
+    site->unstable = prediction.maps > 1;
     site->megamorphic = site->state == CACHE_MEGAMORPHIC;
   }
   site->complete = lists_all && saw_all;
-  site->confidence = (float)belief.confidence;
+  site->confidence = (float)prediction.confidence;
 }
 
 void verdict_decide(Facts *facts) {
   Candidates candidates = candidates_begin(facts);
   for (uint32_t i = 0; i < facts->sites.count; i++) {
     Site *site = &facts->sites.items[i];
-    site->heat = facts_heat(&site->tally);
+    site->heat = tally_heat(&site->tally);
     candidates_collect(&candidates, i);
     if (candidates.list.count > 0) {
       decide(facts, &candidates, site);
     } else {
-      site->doubt = site->tally.startup || site->tally.explored ? DOUBT_UNKNOWN_VALUE : DOUBT_NOT_REACHED;
+      site->unknown_reason =
+          site->tally.startup || site->tally.explored ? REASON_UNKNOWN_VALUE : REASON_NOT_REACHED;
     }
   }
   arena_free(&candidates.arena);

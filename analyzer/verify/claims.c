@@ -7,43 +7,45 @@ enum { LONGEST_HISTORY = 2000 };
 
 // One finding on trial.
 typedef struct {
-  const Trial *trial;
+  const ObservedRun *run;
   const Finding *finding;
-  Matches victims; // Of the accesses that it names, those that ran.
+  Matches accesses; // Of the accesses that it names, those that ran.
   uint32_t named, ran;
-} Case;
+} Subject;
 
-__attribute__((format(printf, 3, 4))) static Result result(const Case *at, Outcome outcome,
+__attribute__((format(printf, 3, 4))) static Result result(const Subject *at, Outcome outcome,
                                                            const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  const char *observed = arena_vformat(at->trial->arena, format, arguments);
+  const char *observed = arena_vformat(at->run->arena, format, arguments);
   va_end(arguments);
   return (Result){outcome, observed};
 }
 
-static Result not_run(const Case *at) {
+static Result not_run(const Subject *at) {
   if (!at->named) return result(at, OUTCOME_NOT_RUN, "V8 logged nothing for this code");
   return result(at, OUTCOME_NOT_RUN, "the command did not run %s",
                 at->named > 1 ? "any of its accesses" : "the access");
 }
 
-static Result no_claim(const Case *at) { return result(at, OUTCOME_NOT_RUN, "it claims nothing of a run"); }
-
-static const char *where(const Case *at, const Match *match) {
-  return place_text(at->trial->arena, at->trial->analysis, match->access.site->place);
+static Result no_claim(const Subject *at) {
+  return result(at, OUTCOME_NOT_RUN, "it claims nothing of a run");
 }
 
-static const char *victims_text(const Case *at) {
+static const char *where(const Subject *at, const Match *match) {
+  return place_text(at->run->arena, at->run->analysis, match->access.site->place);
+}
+
+static const char *accesses_text(const Subject *at) {
   if (at->ran == at->named) return at->ran == 1 ? "the access" : "its accesses";
-  return arena_format(at->trial->arena, "the %u of its accesses that ran", at->ran);
+  return arena_format(at->run->arena, "the %u of its accesses that ran", at->ran);
 }
 
-static const SeenMap *map_of(const Case *at, uint32_t id) { return &at->trial->recording->maps.items[id]; }
+static const SeenMap *map_of(const Subject *at, uint32_t id) { return &at->run->recording->maps.items[id]; }
 
-static const Match *worst_victim(const Case *at) {
-  const Match *worst = at->victims.items;
-  for (const Match *match = worst; match < at->victims.items + at->victims.count; match++) {
+static const Match *worst_access(const Subject *at) {
+  const Match *worst = at->accesses.items;
+  for (const Match *match = worst; match < at->accesses.items + at->accesses.count; match++) {
     CacheState state = seen_state(match->cache), known = seen_state(worst->cache);
     if (state > known || (state == known && match->cache->most_maps > worst->cache->most_maps)) worst = match;
   }
@@ -52,26 +54,26 @@ static const Match *worst_victim(const Case *at) {
 
 // Once it is megamorphic, a cache shares a table with all others, and logs only the maps that are new to
 // that.
-static Result saw_maps(const Case *at, Outcome outcome, const Match *match, const char *remark) {
+static Result saw_maps(const Subject *at, Outcome outcome, const Match *match, const char *remark) {
   CacheState state = seen_state(match->cache);
   return result(at, outcome, "V8's cache at %s was %s, with %s%u maps%s", where(at, match),
                 cache_state_name(state), state == CACHE_MEGAMORPHIC ? "at least " : "",
                 match->cache->most_maps, remark);
 }
 
-static Result judge_state(const Case *at, CacheState claimed) {
+static Result judge_state(const Subject *at, CacheState claimed) {
   if (!at->ran) return not_run(at);
-  const Match *worst = worst_victim(at);
+  const Match *worst = worst_access(at);
   if (seen_state(worst->cache) == CACHE_MONOMORPHIC)
-    return result(at, OUTCOME_REFUTED, "V8 saw only one map at %s", victims_text(at));
+    return result(at, OUTCOME_REFUTED, "V8 saw only one map at %s", accesses_text(at));
   return saw_maps(at, seen_state(worst->cache) >= claimed ? OUTCOME_CONFIRMED : OUTCOME_REFUTED, worst, "");
 }
 
-static Result judge_polymorphic(const Case *at) { return judge_state(at, CACHE_POLYMORPHIC); }
-static Result judge_megamorphic(const Case *at) { return judge_state(at, CACHE_MEGAMORPHIC); }
+static Result judge_polymorphic(const Subject *at) { return judge_state(at, CACHE_POLYMORPHIC); }
+static Result judge_megamorphic(const Subject *at) { return judge_state(at, CACHE_MEGAMORPHIC); }
 
 // The map that added `key` on the way to this one, or NONE. `*depth` counts the properties before it.
-static uint32_t owner_of(const Case *at, uint32_t map, uint32_t key, uint32_t *depth) {
+static uint32_t owner_of(const Subject *at, uint32_t map, uint32_t key, uint32_t *depth) {
   uint32_t owner = NONE;
   *depth = 0;
   for (uint32_t steps = 0; map != NONE && steps < LONGEST_HISTORY; steps++, map = map_of(at, map)->parent) {
@@ -82,14 +84,14 @@ static uint32_t owner_of(const Case *at, uint32_t map, uint32_t key, uint32_t *d
 }
 
 // NONE unless some map added it.
-static uint32_t key_named(const Case *at, const char *name) {
-  const Recording *recording = at->trial->recording;
+static uint32_t key_named(const Subject *at, const char *name) {
+  const Recording *recording = at->run->recording;
   uint32_t key = names_find(&recording->keys, text_of(name));
   return key != NONE && table_get(&recording->added_keys, key) != NONE ? key : NONE;
 }
 
 // A property is cleared only if no object ever got it, or if all the maps have it in one position.
-static bool may_set_apart(const Case *at, const SeenCache *cache, const char *name) {
+static bool may_set_apart(const Subject *at, const SeenCache *cache, const char *name) {
   if (!*name || starts_with(name, "Symbol(")) return true;
   uint32_t key = key_named(at, name), first_depth = 0;
   for (uint32_t i = 0, depth; key != NONE && i < cache->maps.count; i++) {
@@ -100,7 +102,7 @@ static bool may_set_apart(const Case *at, const SeenCache *cache, const char *na
   return key != NONE && cache->state == CACHE_MEGAMORPHIC;
 }
 
-static bool may_be_to_blame(const Case *at, const SeenCache *cache) {
+static bool may_be_to_blame(const Subject *at, const SeenCache *cache) {
   const Finding *finding = at->finding;
   for (uint32_t i = 0; i < finding->related.count; i++) {
     const char *subject = finding->related.items[i].subject;
@@ -110,23 +112,23 @@ static bool may_be_to_blame(const Case *at, const SeenCache *cache) {
 }
 
 // An access may well see several maps for another reason than the one that the finding gives.
-static Result judge_added_field(const Case *at) {
+static Result judge_added_field(const Subject *at) {
   Result plain = judge_polymorphic(at);
-  if (plain.outcome != OUTCOME_CONFIRMED || may_be_to_blame(at, worst_victim(at)->cache)) return plain;
-  for (const Match *match = at->victims.items; match < at->victims.items + at->victims.count; match++) {
+  if (plain.outcome != OUTCOME_CONFIRMED || may_be_to_blame(at, worst_access(at)->cache)) return plain;
+  for (const Match *match = at->accesses.items; match < at->accesses.items + at->accesses.count; match++) {
     if (seen_state(match->cache) > CACHE_MONOMORPHIC && may_be_to_blame(at, match->cache))
       return saw_maps(at, OUTCOME_CONFIRMED, match, "");
   }
-  return saw_maps(at, OUTCOME_REFUTED, worst_victim(at),
-                  arena_format(at->trial->arena, ", but `%s` did not set them apart", at->finding->subject));
+  return saw_maps(at, OUTCOME_REFUTED, worst_access(at),
+                  arena_format(at->run->arena, ", but `%s` did not set them apart", at->finding->subject));
 }
 
 // V8 may place an event a little before its expression, at the start of the statement.
-static bool happened_at(const Case *at, ChangeKind kind, Place place) {
-  const Analysis *analysis = at->trial->analysis;
+static bool happened_at(const Subject *at, ChangeKind kind, Place place) {
+  const Analysis *analysis = at->run->analysis;
   Span line = line_index_line(&analysis->files.items[place.file].lines, place_start(analysis, place).line);
-  for (uint32_t i = 0; i < at->trial->changes.count; i++) {
-    const Change *change = &at->trial->changes.items[i];
+  for (uint32_t i = 0; i < at->run->changes.count; i++) {
+    const Change *change = &at->run->changes.items[i];
     uint32_t offset = change->place.span.start;
     if (change->kind == kind && change->place.file == place.file && line.start <= offset &&
         offset < place.span.end)
@@ -135,7 +137,7 @@ static bool happened_at(const Case *at, ChangeKind kind, Place place) {
   return false;
 }
 
-static bool happened(const Case *at, ChangeKind kind) {
+static bool happened(const Subject *at, ChangeKind kind) {
   for (uint32_t i = 0; i < at->finding->related.count; i++) {
     const Related *related = &at->finding->related.items[i];
     if (related->kind == RELATED_CAUSE && related->place.file != NONE &&
@@ -145,12 +147,12 @@ static bool happened(const Case *at, ChangeKind kind) {
   return happened_at(at, kind, at->finding->place);
 }
 
-typedef bool MapTest(const Case *at, const Match *match, uint32_t map);
+typedef bool MapTest(const Subject *at, const Match *match, uint32_t map);
 
 // The first access that saw such a map, which goes to `*found`; or NULL.
-static const Match *victim_with(const Case *at, MapTest *test, uint32_t *found) {
-  for (uint32_t i = 0; i < at->victims.count; i++) {
-    const Match *match = &at->victims.items[i];
+static const Match *access_with(const Subject *at, MapTest *test, uint32_t *found) {
+  for (uint32_t i = 0; i < at->accesses.count; i++) {
+    const Match *match = &at->accesses.items[i];
     for (uint32_t j = 0; j < match->cache->maps.count; j++) {
       *found = match->cache->maps.items[j];
       if (test(at, match, *found)) return match;
@@ -159,32 +161,32 @@ static const Match *victim_with(const Case *at, MapTest *test, uint32_t *found) 
   return NULL;
 }
 
-static bool is_dictionary(const Case *at, const Match *match, uint32_t map) {
+static bool is_dictionary(const Subject *at, const Match *match, uint32_t map) {
   (void)match;
   return map_of(at, map)->is_dictionary;
 }
 
-static Result judge_dictionary(const Case *at) {
+static Result judge_dictionary(const Subject *at) {
   uint32_t map;
-  const Match *match = victim_with(at, is_dictionary, &map);
+  const Match *match = access_with(at, is_dictionary, &map);
   if (match) return result(at, OUTCOME_CONFIRMED, "V8 saw a dictionary at %s", where(at, match));
   if (happened(at, CHANGE_TO_DICTIONARY))
     return result(at, OUTCOME_CONFIRMED, "V8 made the object a dictionary here");
-  return at->ran ? result(at, OUTCOME_REFUTED, "V8 saw no dictionary at %s", victims_text(at)) : not_run(at);
+  return at->ran ? result(at, OUTCOME_REFUTED, "V8 saw no dictionary at %s", accesses_text(at)) : not_run(at);
 }
 
-static bool is_array(const Case *at, const Match *match, uint32_t map) {
+static bool is_array(const Subject *at, const Match *match, uint32_t map) {
   (void)match;
   return map_of(at, map)->is_array;
 }
 
-static bool has_holes(const Case *at, const Match *match, uint32_t map) {
+static bool has_holes(const Subject *at, const Match *match, uint32_t map) {
   ElementsKind kind = map_of(at, map)->elements;
   return is_array(at, match, map) && (elements_is_holey(kind) || kind == DICTIONARY_ELEMENTS);
 }
 
 // As wide as the widest array that is predicted there.
-static bool is_widened(const Case *at, const Match *match, uint32_t map) {
+static bool is_widened(const Subject *at, const Match *match, uint32_t map) {
   const Site *site = match->access.site;
   ElementsKind predicted = HOLEY_DOUBLE_ELEMENTS, seen = elements_with_holes(map_of(at, map)->elements);
   for (uint32_t i = 0; i < site->maps.count; i++) {
@@ -195,48 +197,48 @@ static bool is_widened(const Case *at, const Match *match, uint32_t map) {
   return is_array(at, match, map) && (seen == predicted || seen == HOLEY_ELEMENTS);
 }
 
-static Result judge_elements(const Case *at, MapTest *test) {
+static Result judge_elements(const Subject *at, MapTest *test) {
   if (!at->ran) return not_run(at);
   uint32_t map;
-  const Match *match = victim_with(at, test, &map);
+  const Match *match = access_with(at, test, &map);
   Outcome outcome = match ? OUTCOME_CONFIRMED : OUTCOME_REFUTED;
-  if (!match) match = victim_with(at, is_array, &map);
+  if (!match) match = access_with(at, is_array, &map);
   if (!match)
     return result(at, OUTCOME_UNSEEN, "the code ran, but V8's log does not give the kind of its array");
   return result(at, outcome, "V8 saw %s at %s", elements_kind_name(map_of(at, map)->elements),
                 where(at, match));
 }
 
-static Result judge_holes(const Case *at) { return judge_elements(at, has_holes); }
-static Result judge_widening(const Case *at) { return judge_elements(at, is_widened); }
+static Result judge_holes(const Subject *at) { return judge_elements(at, has_holes); }
+static Result judge_widening(const Subject *at) { return judge_elements(at, is_widened); }
 
-static char first_representation(const Case *at, const Match *match, uint32_t map) {
+static char first_representation(const Subject *at, const Match *match, uint32_t map) {
   uint32_t depth, key = key_named(at, match->access.key);
   uint32_t owner = key == NONE ? NONE : owner_of(at, map, key, &depth);
   return owner == NONE ? '\0' : map_of(at, owner)->representation;
 }
 
-static bool is_boxed(const Case *at, const Match *match, uint32_t map) {
+static bool is_boxed(const Subject *at, const Match *match, uint32_t map) {
   char representation = first_representation(at, match, map);
   return representation == 'h' || representation == 't';
 }
 
 // The read of an own double misses on a map that it knows only if the field has changed in place.
-static bool was_unboxed_before(const Case *at, const Match *match, uint32_t map) {
+static bool was_unboxed_before(const Subject *at, const Match *match, uint32_t map) {
   return !match->cache->is_store && match->cache->missed_again &&
          seen_state(match->cache) == CACHE_MONOMORPHIC && first_representation(at, match, map) == 'd';
 }
 
-static Result judge_representation(const Case *at) {
+static Result judge_representation(const Subject *at) {
   if (happened(at, CHANGE_DEPRECATION)) return result(at, OUTCOME_CONFIRMED, "V8 deprecated the map here");
   if (!at->ran) return not_run(at);
   uint32_t map;
-  const Match *match = victim_with(at, is_boxed, &map);
+  const Match *match = access_with(at, is_boxed, &map);
   if (match) {
     return result(at, OUTCOME_CONFIRMED, "in V8's map at %s, `%s` is not a number field", where(at, match),
                   match->access.key);
   }
-  match = victim_with(at, was_unboxed_before, &map);
+  match = access_with(at, was_unboxed_before, &map);
   if (match) {
     return result(at, OUTCOME_CONFIRMED, "V8's cached read of a double at %s stopped fitting `%s`",
                   where(at, match), match->access.key);
@@ -245,25 +247,25 @@ static Result judge_representation(const Case *at) {
                 "the code ran, but V8 does not log it when a number field changes in place");
 }
 
-static Result judge_prototype(const Case *at) {
+static Result judge_prototype(const Subject *at) {
   if (happened(at, CHANGE_OF_PROTOTYPE))
     return result(at, OUTCOME_CONFIRMED, "V8 changed the prototype here");
   // A builtin's change has no position, but follows the first run of the call.
-  Matches own = matches_within(&at->trial->matches, at->finding->place);
+  Matches own = matches_within(&at->run->matches, at->finding->place);
   for (uint32_t i = 0; !*at->finding->subject && i < own.count; i++) {
-    if (own.items[i].cache->first_event < at->trial->recording->last_swap)
+    if (own.items[i].cache->first_event < at->run->recording->last_swap)
       return result(at, OUTCOME_CONFIRMED, "this code ran, and V8 then changed a prototype");
   }
-  for (uint32_t i = 0; i < at->victims.count; i++) {
-    const Match *match = &at->victims.items[i];
+  for (uint32_t i = 0; i < at->accesses.count; i++) {
+    const Match *match = &at->accesses.items[i];
     if (match->cache->missed_again)
       return result(at, OUTCOME_CONFIRMED, "V8 discarded its cache at %s", where(at, match));
   }
-  return at->ran ? result(at, OUTCOME_REFUTED, "V8 kept its cache at %s", victims_text(at)) : not_run(at);
+  return at->ran ? result(at, OUTCOME_REFUTED, "V8 kept its cache at %s", accesses_text(at)) : not_run(at);
 }
 
 // The subject of a broken pin is the state that it allows.
-static Result judge_pin(const Case *at) {
+static Result judge_pin(const Subject *at) {
   if (strcmp(at->finding->subject, cache_state_name(CACHE_MONOMORPHIC)) == 0) return judge_polymorphic(at);
   return strcmp(at->finding->subject, cache_state_name(CACHE_POLYMORPHIC)) == 0 ? judge_megamorphic(at)
                                                                                 : no_claim(at);
@@ -271,7 +273,7 @@ static Result judge_pin(const Case *at) {
 
 static const struct {
   const char *rule;
-  Result (*judge)(const Case *at);
+  Result (*judge)(const Subject *at);
 } claims[] = {
     {"conditional-field", judge_added_field}, {"late-field", judge_added_field},
     {"order-divergence", judge_polymorphic},  {"construction-divergence", judge_polymorphic},
@@ -286,24 +288,24 @@ bool claim_needs_map_details(const Finding *finding) {
   return name_is_among(text_of(finding->rule), "field-representation holey-array elements-transition");
 }
 
-static void add_victim(Case *at, Place place) {
+static void add_access(Subject *at, Place place) {
   place.span.end = place.span.start + 1;
-  Matches found = matches_within(&at->trial->matches, place);
-  for (uint32_t i = 0; i < found.count; i++) vec_push(at->trial->arena, &at->victims, found.items[i]);
+  Matches found = matches_within(&at->run->matches, place);
+  for (uint32_t i = 0; i < found.count; i++) vec_push(at->run->arena, &at->accesses, found.items[i]);
   at->named++;
   at->ran += found.count > 0;
 }
 
-Result trial_judge(const Trial *trial, const Finding *finding) {
-  Case at = {.trial = trial, .finding = finding};
+Result claim_check(const ObservedRun *run, const Finding *finding) {
+  Subject at = {.run = run, .finding = finding};
   bool names_own_place = false;
   for (uint32_t i = 0; i < finding->related.count; i++) {
     const Related *related = &finding->related.items[i];
     if (related->kind != RELATED_ACCESS) continue;
-    add_victim(&at, related->place);
+    add_access(&at, related->place);
     names_own_place |= place_equal(related->place, finding->place);
   }
-  if (!names_own_place && ends_with(finding->rule, "-site")) add_victim(&at, finding->place);
+  if (!names_own_place && ends_with(finding->rule, "-site")) add_access(&at, finding->place);
   for (size_t i = 0; i < COUNT_OF(claims); i++) {
     if (strcmp(claims[i].rule, finding->rule) == 0) return claims[i].judge(&at);
   }

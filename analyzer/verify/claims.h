@@ -26,8 +26,8 @@ typedef struct {
   const Recording *recording;
   Matches matches;
   Vec(Change) changes;
-} Trial;
+} ObservedRun;
 
-Result trial_judge(const Trial *trial, const Finding *finding);
+Result claim_check(const ObservedRun *run, const Finding *finding);
 
 bool claim_needs_map_details(const Finding *finding);

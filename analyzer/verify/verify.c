@@ -66,19 +66,18 @@ static void note_version(Verifier *verifier, const Matches *matches, const char 
 
 static void judge(Verifier *verifier, Recording *recording) {
   Arena *arena = &recording->arena;
-  Trial trial = {arena, verifier->analysis, recording,
-                 .matches = match_caches(arena, &verifier->accesses, verifier->locator, recording)};
+  ObservedRun run = {arena, verifier->analysis, recording,
+                     .matches = match_caches(arena, &verifier->accesses, verifier->locator, recording)};
   for (uint32_t i = 0; i < recording->changes.count; i++) {
     const SeenChange *change = &recording->changes.items[i];
     Place places[LONGEST_MAP_CHAIN];
     for (uint32_t j = places_of(&verifier->accesses, verifier->locator, change->at, places); j-- > 0;)
-      vec_push(arena, &trial.changes, (Change){change->kind, places[j]});
+      vec_push(arena, &run.changes, (Change){change->kind, places[j]});
   }
-  note_version(verifier, &trial.matches, recording->v8_version);
-  for (uint32_t i = 0; i < trial.matches.count; i++) note_access(verifier, &trial.matches.items[i]);
+  note_version(verifier, &run.matches, recording->v8_version);
+  for (uint32_t i = 0; i < run.matches.count; i++) note_access(verifier, &run.matches.items[i]);
   for (uint32_t i = 0; i < verifier->analysis->findings.count; i++)
-    keep_stronger(verifier, &verifier->results[i],
-                  trial_judge(&trial, &verifier->analysis->findings.items[i]));
+    keep_stronger(verifier, &verifier->results[i], claim_check(&run, &verifier->analysis->findings.items[i]));
 }
 
 void verifier_read(Verifier *verifier, FILE *log) {
@@ -95,13 +94,13 @@ static int compare_misses(const void *left, const void *right) {
 }
 
 Verification verifier_finish(Verifier *verifier) {
-  static const Verdict verdicts[] = {[OUTCOME_NOT_RUN] = VERDICT_NOT_RUN,
-                                     [OUTCOME_UNSEEN] = VERDICT_NOT_RUN,
-                                     [OUTCOME_REFUTED] = VERDICT_REFUTED,
-                                     [OUTCOME_CONFIRMED] = VERDICT_CONFIRMED};
+  static const Confirmation confirmations[] = {[OUTCOME_NOT_RUN] = CONFIRMATION_NOT_RUN,
+                                               [OUTCOME_UNSEEN] = CONFIRMATION_NOT_RUN,
+                                               [OUTCOME_REFUTED] = CONFIRMATION_REFUTED,
+                                               [OUTCOME_CONFIRMED] = CONFIRMATION_CONFIRMED};
   for (uint32_t i = 0; i < verifier->analysis->findings.count; i++) {
     Finding *finding = &verifier->analysis->findings.items[i];
-    finding->verdict = verdicts[verifier->results[i].outcome];
+    finding->confirmation = confirmations[verifier->results[i].outcome];
     finding->observed = verifier->results[i].observed;
   }
   vec_sort(&verifier->verification.missed, compare_misses);

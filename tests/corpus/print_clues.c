@@ -12,7 +12,7 @@ static void print_list(const char *before, const float *clues, uint32_t count) {
 static void print_site(const SourceFile *file, const Site *site, const Candidates *candidates) {
   Position at = line_index_position(&file->lines, site->place.span.start);
   printf("{\"place\":\"%s:%u:%u:%s\",\"kind\":\"%llx\",", file->path, at.line, at.column,
-         site->is_store ? "store" : "load", (unsigned long long)candidates->list.items[0].arrival->kind);
+         site->is_store ? "store" : "load", (unsigned long long)candidates->list.items[0].receiver->kind);
   print_list("\"site\":[", candidates->clues, SITE_CLUES);
   printf(",\"maps\":[");
   for (uint32_t i = 1; i < candidates->list.count; i++)

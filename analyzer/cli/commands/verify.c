@@ -46,7 +46,7 @@ static Status status_of(const Session *session) {
   FindingList findings = report_findings(arena, &session->report, FOR_PEOPLE);
   Counts counts = {0};
   for (uint32_t i = 0; i < findings.count; i++) {
-    if (findings.items[i]->verdict == VERDICT_REFUTED) continue;
+    if (findings.items[i]->confirmation == CONFIRMATION_REFUTED) continue;
     counts.errors += findings.items[i]->level == LEVEL_ERROR;
     counts.warnings += findings.items[i]->level == LEVEL_WARNING;
   }

@@ -57,7 +57,7 @@ static SiteReport describe_site(Collector *collector, const Site *site) {
       .function = function_name(collector, site->function),
       .is_store = site->is_store,
       .state = site->state,
-      .doubt = site->doubt,
+      .unknown_reason = site->unknown_reason,
       .complete = site->complete,
       .confidence = site->confidence,
       .heat = site->heat};

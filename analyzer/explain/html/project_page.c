@@ -44,9 +44,9 @@ static void add_tags(Html *html, const Finding *finding) {
   const char *level = level_name(finding->level);
   html_markup(html, "<span class=\"tag %s\">%s</span> <code class=\"rule\">%s</code> ", level, level,
               finding->rule);
-  if (finding->verdict) {
-    const char *verdict = verdict_name(finding->verdict);
-    html_markup(html, "<span class=\"verdict %s\">%s</span> ", verdict, verdict);
+  if (finding->confirmation) {
+    const char *confirmation = confirmation_name(finding->confirmation);
+    html_markup(html, "<span class=\"verdict %s\">%s</span> ", confirmation, confirmation);
   }
 }
 

@@ -118,7 +118,8 @@ static bool suits(Draft *draft, const Node *definition, const RepairKey *key) {
   // A subclass's accessor would run, or without a setter make the store throw.
   if (!may_fill(draft, key) || may_intercept(draft, key->name)) return false;
   if (key->is_hook && is_handed_out(draft, definition)) return false;
-  if (!draft->is_typescript && !typed_filler(draft, key, typing_of_stores(draft, key->name))) return false;
+  if (!draft->is_typescript && !typed_initial_value(draft, key, typing_of_stores(draft, key->name)))
+    return false;
   const Node *function = definition->kind == NODE_CLASS
                              ? node_find(definition, NODE_CLASS_BODY)->first->first->next
                              : definition;
@@ -126,10 +127,11 @@ static bool suits(Draft *draft, const Node *definition, const RepairKey *key) {
   if (definition->kind != NODE_CLASS) return !draft->is_typescript;
   const Node *body = node_find(definition, NODE_CLASS_BODY), *field = class_field(draft, body, key->name);
   if (key->is_early && runs_code_first(definition)) return false;
-  if (key->filler != FILLER_INHERITED && declares_method(draft, body, key->name)) return false;
+  if (key->initial_value != INITIAL_INHERITED && declares_method(draft, body, key->name)) return false;
   if (!draft->is_typescript) return !field;
   if (!field || field->first != field->last || field->flags & IS_ABSTRACT ||
-      key->filler == FILLER_INHERITED || !typed_filler(draft, key, typing_of_field(draft, field)))
+      key->initial_value == INITIAL_INHERITED ||
+      !typed_initial_value(draft, key, typing_of_field(draft, field)))
     return false;
   // In a subclass, `declare` only narrows a property of the base.
   return !(field->flags & IS_AMBIENT && node_find(definition, NODE_HERITAGE));
@@ -144,12 +146,12 @@ static void initialise_declarations(Draft *draft, const Node *body, const Repair
       if (is_at(draft->text, at, "declare "))
         draft_replace(draft, (Span){at, skip_blanks(draft->text, skip_word(draft->text, at))}, "");
     }
-    initialise_field(draft, field, typed_filler(draft, key, typing_of_field(draft, field)));
+    initialise_field(draft, field, typed_initial_value(draft, key, typing_of_field(draft, field)));
   }
 }
 
 static const char *first_value(Draft *draft, const RepairKey *key) {
-  return typed_filler(draft, key, typing_of_stores(draft, key->name));
+  return typed_initial_value(draft, key, typing_of_stores(draft, key->name));
 }
 
 static void add_fields(Draft *draft, const Node *body, const RepairKeys *keys) {

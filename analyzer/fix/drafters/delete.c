@@ -35,9 +35,10 @@ bool draft_delete(Draft *draft, const Repair *repair) {
   char first = byte_at(draft->text, skip_trivia(draft->text, operand));
   if (!is_word_byte(first) && !(first == '(' && is_one_of(before, ";{"))) return false;
   draft_replace(draft, (Span){removal->span.start, operand}, "");
-  const char *filler = typed_filler(draft, key, typing_of_member(draft, member->first, key->name));
-  if (!filler) return false;
-  draft_insert(draft, removal->span.end, draft_format(draft, " = %s", filler));
+  const char *initial_value =
+      typed_initial_value(draft, key, typing_of_member(draft, member->first, key->name));
+  if (!initial_value) return false;
+  draft_insert(draft, removal->span.end, draft_format(draft, " = %s", initial_value));
   draft->outcome.title = draft_format(draft, "set `%s` to `undefined` instead of deleting it", key->name);
   draft_risk(draft, "the key stays on the object");
   return true;

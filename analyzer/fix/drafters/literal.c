@@ -74,11 +74,11 @@ static void absorb_stores(Draft *draft, Entries *entries, const Repair *repair) 
     if (!entries_absorb(draft, entries, &holder, next)) return;
 }
 
-static bool make_filler(Draft *draft, const Node *literal, const RepairKey *key, Entry *entry) {
-  const char *filler = typed_filler(draft, key, typing_of_literal(draft, literal, key->name));
-  if (!filler || key->filler == FILLER_INHERITED || !may_fill(draft, key)) return false;
+static bool make_initial_value(Draft *draft, const Node *literal, const RepairKey *key, Entry *entry) {
+  const char *initial_value = typed_initial_value(draft, key, typing_of_literal(draft, literal, key->name));
+  if (!initial_value || key->initial_value == INITIAL_INHERITED || !may_fill(draft, key)) return false;
   *entry = (Entry){.name = key->name, .turn = NONE};
-  entry->text = draft_format(draft, "%s: %s", key_source(draft, key->name), filler);
+  entry->text = draft_format(draft, "%s: %s", key_source(draft, key->name), initial_value);
   return true;
 }
 
@@ -93,7 +93,7 @@ static bool arrange(Draft *draft, Entries *entries, const Repair *repair) {
   for (const RepairKey *key = repair->keys.items; key < repair->keys.items + repair->keys.count; key++) {
     uint32_t index = index_of(&old, key->name);
     Entry entry;
-    if (index == NONE && make_filler(draft, old.literal, key, &entry)) {
+    if (index == NONE && make_initial_value(draft, old.literal, key, &entry)) {
       vec_push(draft->arena, &entries->items, entry);
     } else if (index != NONE && (repair->kind == REPAIR_RESHAPE || index >= old.written)) {
       vec_push(draft->arena, &entries->items, old.items.items[index]);

@@ -303,11 +303,12 @@ Typing typing_of_member(const Draft *draft, const Node *receiver, const char *na
 }
 
 // `undefined!` has the type `never`, which every type takes. JavaScript has nothing like it.
-const char *typed_filler(Draft *draft, const RepairKey *key, Typing typing) {
+const char *typed_initial_value(Draft *draft, const RepairKey *key, Typing typing) {
   if (typing.fit == FIT_UNKNOWN) return NULL;
-  const char *filler = filler_source(draft, key);
-  if (key->filler == FILLER_INHERITED || (typing.takes_numbers && strcmp(filler, "undefined") != 0))
-    return filler;
+  const char *initial_value = initial_value_source(draft, key);
+  if (key->initial_value == INITIAL_INHERITED ||
+      (typing.takes_numbers && strcmp(initial_value, "undefined") != 0))
+    return initial_value;
   if (typing.fit == FIT_ANY || typing.fit == FIT_OPTIONAL || draft->checks.has_lax_nulls) return "undefined";
   return draft->is_typescript ? "undefined!" : NULL;
 }

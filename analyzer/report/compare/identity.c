@@ -27,7 +27,7 @@ static Identity identity_of(Arena *arena, const Analysis *analysis, const char *
   Related cause = {.place = finding->place,
                    .function = finding->function,
                    .subject = finding->subject,
-                   .is_believed = finding->confidence >= BELIEVED};
+                   .is_confident = finding->confidence >= MIN_CONFIDENCE};
   if (related != NONE) cause = finding->related.items[related];
   // As valid UTF-8, since they must come back unchanged from JSON.
   return (Identity){
@@ -41,7 +41,7 @@ static Identity identity_of(Arena *arena, const Analysis *analysis, const char *
       .finding = index,
       .related = related,
       .place = cause.place,
-      .counts_as_new = cause.is_believed};
+      .counts_as_new = cause.is_confident};
 }
 
 Identities identities_of(Arena *arena, const Analysis *analysis, const char *folder) {
@@ -131,7 +131,7 @@ static void lead_with(Finding *finding, uint32_t related) {
   if (related == NONE) return;
   Related *slot = &finding->related.items[related], cause = *slot;
   *slot = (Related){RELATED_CAUSE,     finding->place,   finding->label ? finding->label : finding->message,
-                    finding->function, finding->subject, finding->confidence >= BELIEVED};
+                    finding->function, finding->subject, finding->confidence >= MIN_CONFIDENCE};
   finding->place = cause.place;
   finding->label = cause.message;
   finding->function = cause.function;

@@ -65,7 +65,8 @@ static cJSON *finding_json(const Report *report, const Finding *finding) {
   json_add_confidence(object, finding->confidence);
   json_add_optional(object, "measured", finding->measured);
   if (finding->measured) cJSON_AddNumberToObject(object, "timeShare", round(finding->time_share * 1e4) / 1e4);
-  if (finding->verdict) cJSON_AddStringToObject(object, "verdict", verdict_name(finding->verdict));
+  if (finding->confirmation)
+    cJSON_AddStringToObject(object, "verdict", confirmation_name(finding->confirmation));
   json_add_optional(object, "observed", finding->observed);
   cJSON *related = cJSON_AddArrayToObject(object, "related");
   for (uint32_t i = 0; i < finding->related.count; i++)

@@ -2,8 +2,8 @@
 #include "report/formats/json.h"
 #include "report/report.h"
 
-static const char *doubt_name(Doubt doubt) {
-  return doubt == DOUBT_NOT_REACHED ? "not-reached" : "unknown-value";
+static const char *reason_name(UnknownReason unknown_reason) {
+  return unknown_reason == REASON_NOT_REACHED ? "not-reached" : "unknown-value";
 }
 
 static const char *access_name(const SiteReport *site) { return site->is_store ? "store" : "load"; }
@@ -19,7 +19,8 @@ static cJSON *site_json(const Analysis *analysis, const SiteReport *site) {
     cJSON_AddItemToArray(maps, cJSON_CreateNumber(site->maps.items[i]));
   cJSON_AddBoolToObject(object, "complete", site->complete);
   json_add_confidence(object, site->confidence);
-  if (site->state == CACHE_UNKNOWN) cJSON_AddStringToObject(object, "reason", doubt_name(site->doubt));
+  if (site->state == CACHE_UNKNOWN)
+    cJSON_AddStringToObject(object, "reason", reason_name(site->unknown_reason));
   return object;
 }
 
@@ -63,7 +64,7 @@ static void write_site(const Report *report, const SiteReport *site, FILE *strea
   for (uint32_t i = 0; i < site->maps.count; i++)
     page_format(&page, STYLE_PLAIN, " #%u", site->maps.items[i]);
   if (site->state == CACHE_UNKNOWN) {
-    page_format(&page, STYLE_DIM, " (%s)", doubt_name(site->doubt));
+    page_format(&page, STYLE_DIM, " (%s)", reason_name(site->unknown_reason));
   } else {
     page_format(&page, STYLE_DIM, " (confidence %.2f%s)", site->confidence,
                 site->complete ? "" : ", incomplete");

@@ -48,7 +48,7 @@ static void a_cold_split_is_a_note_until_it_is_marked_hot(void **state) {
   Scene scene = scene_new();
   Place access = late_field(&scene, STEP_BUILDING | STEP_CONSTRUCTING, BRIEF_RUN, COLD)->place;
   assert_only(&scene, "conditional-field", LEVEL_NOTE);
-  facts_mark_hot(scene.facts, &access, 1);
+  mark_hot_code(scene.facts, &access, 1);
   assert_only(&scene, "conditional-field", LEVEL_WARNING);
   scene_free(&scene);
 }

@@ -14,7 +14,7 @@ typedef struct {
   double heat;                    // Of the stores that add it.
   Representation representation;
   uint32_t held;     // What those give it, as for a step.
-  bool is_believed;  // It is not only the work of a wrong guess, or of code that copies anything.
+  bool is_credible;  // It is not only the work of a wrong guess, or of code that copies anything.
   bool is_blamed;    // Some cause concerns it.
   bool is_early;     // While the object is constructed, something other than a constructor adds it.
   bool is_named;     // A store in the source was seen to set it.
@@ -33,11 +33,11 @@ typedef struct {
   bool is_explored;    // For a family: calls from outside make some, so their callers may see them.
   bool is_blamed;
   const Remedy *remedy; // The family's, once it is known.
-} KindSurvey;
+} KindUsage;
 
 // A family is the classes that share a base, or the literals that list the same keys and meet.
-typedef struct Survey {
-  KindSurvey *kinds;
+typedef struct FieldUsage {
+  KindUsage *kinds;
   Vec(Field) fields;
   Table field_ids;   // By kind and key.
   Table reliances;   // By family and key, a set of RelianceKind; NONE stands for all of either.
@@ -45,28 +45,28 @@ typedef struct Survey {
   Table blind_reads; // The keys of reads that no path reached, or that unknown objects did.
   Table shared;      // The keys that some function or some prototype's property is called.
   Table helpers;     // The functions that add properties to objects under construction.
-} Survey;
+} FieldUsage;
 
 static inline uint32_t kind_of(const Check *check, uint32_t step) {
   return check->causes->histories.items[step].kind;
 }
 
-Survey *survey_of(Check *check);
-uint32_t survey_family(const Survey *survey, uint32_t kind);
+FieldUsage *usage_of(Check *check);
+uint32_t usage_family(const FieldUsage *usage, uint32_t kind);
 // NULL if the kind's objects never get it, or are born with it.
-Field *survey_field(const Survey *survey, uint32_t kind, uint32_t key);
+Field *usage_field(const FieldUsage *usage, uint32_t kind, uint32_t key);
 // The set of RelianceKind that holds for the key in the kind's family.
-uint32_t survey_reliances(const Survey *survey, uint32_t kind, uint32_t key);
+uint32_t usage_reliances(const FieldUsage *usage, uint32_t kind, uint32_t key);
 // Whether every object of the kind gets the field while it is built.
-bool field_is_certain(const Check *check, const Field *field);
+bool field_is_always_built(const Check *check, const Field *field);
 // Whether a number in the place of a missing value could be told from it.
-bool survey_sees_placeholder(const Survey *survey, uint32_t kind, uint32_t key);
-Filler field_filler(const Check *check, const Field *field);
+bool usage_sees_placeholder(const FieldUsage *usage, uint32_t kind, uint32_t key);
+InitialValue field_initial_value(const Check *check, const Field *field);
 
 // While the survey is made. The field is valid until the next is added.
-Field *survey_add_field(Check *check, Survey *survey, uint32_t kind, uint32_t key, Place store);
-void survey_read_reliances(Check *check, Survey *survey);
-void survey_read_sites(Check *check, Survey *survey);
+Field *usage_add_field(Check *check, FieldUsage *usage, uint32_t kind, uint32_t key, Place store);
+void usage_read_reliances(Check *check, FieldUsage *usage);
+void usage_read_sites(Check *check, FieldUsage *usage);
 
 // Initialises the optional fields of the kind's whole family: curing one of several would gain nothing.
 Remedy remedy_for_fields(Check *check, uint32_t kind);

@@ -1,27 +1,27 @@
 // What a program could tell about a family of objects: which keys they have, and what those hold at first.
-#include "rules/survey.h"
+#include "rules/usage.h"
 
 static uint32_t set_at(const Table *table, uint32_t family, uint32_t key) {
   uint32_t value = table_get(table, table_pair(family, key));
   return value == NONE ? 0 : value;
 }
 
-uint32_t survey_reliances(const Survey *survey, uint32_t kind, uint32_t key) {
-  uint32_t family = survey_family(survey, kind);
-  return set_at(&survey->reliances, family, key) | set_at(&survey->reliances, family, NONE) |
-         (key == NONE ? 0 : set_at(&survey->reliances, NONE, key));
+uint32_t usage_reliances(const FieldUsage *usage, uint32_t kind, uint32_t key) {
+  uint32_t family = usage_family(usage, kind);
+  return set_at(&usage->reliances, family, key) | set_at(&usage->reliances, family, NONE) |
+         (key == NONE ? 0 : set_at(&usage->reliances, NONE, key));
 }
 
-bool survey_sees_placeholder(const Survey *survey, uint32_t kind, uint32_t key) {
-  uint32_t family = survey_family(survey, kind);
-  return survey->kinds[family].is_copied || survey->kinds[family].is_explored ||
-         survey_reliances(survey, kind, key) & (RELIES_ON_KEYS | RELIES_ON_JSON) ||
-         set_at(&survey->empty_reads, family, key) || set_at(&survey->empty_reads, family, NONE) ||
-         table_get(&survey->blind_reads, key) != NONE;
+bool usage_sees_placeholder(const FieldUsage *usage, uint32_t kind, uint32_t key) {
+  uint32_t family = usage_family(usage, kind);
+  return usage->kinds[family].is_copied || usage->kinds[family].is_explored ||
+         usage_reliances(usage, kind, key) & (RELIES_ON_KEYS | RELIES_ON_JSON) ||
+         set_at(&usage->empty_reads, family, key) || set_at(&usage->empty_reads, family, NONE) ||
+         table_get(&usage->blind_reads, key) != NONE;
 }
 
 static uint32_t family_of(const Check *check, uint32_t step) {
-  return step == NONE ? NONE : survey_family(check->survey, kind_of(check, step));
+  return step == NONE ? NONE : usage_family(check->usage, kind_of(check, step));
 }
 
 // What holds for a copy holds for its source, whose new key would also hide what the copy inherits.
@@ -35,19 +35,19 @@ typedef struct {
 } Pending;
 
 // By family, the families that are copied to it.
-static IdVec *find_sources(Check *check, Survey *survey) {
+static IdVec *find_sources(Check *check, FieldUsage *usage) {
   IdVec *sources = ARENA_ARRAY(check->scratch, IdVec, check->causes->histories.kinds.count);
   for (uint32_t i = 0; i < check->facts->copies.count; i++) {
     Copy copy = check->facts->copies.items[i];
     uint32_t source = family_of(check, copy.from);
-    survey->kinds[source].is_copied = true;
+    usage->kinds[source].is_copied = true;
     vec_push(check->scratch, &sources[family_of(check, copy.to)], source);
   }
   return sources;
 }
 
-static void spread_reliances(Check *check, Survey *survey) {
-  const IdVec *sources = find_sources(check, survey);
+static void spread_reliances(Check *check, FieldUsage *usage) {
+  const IdVec *sources = find_sources(check, usage);
   Vec(Pending) pending = {0};
   for (uint32_t i = 0; i < check->facts->reliances.count; i++) {
     Reliance reliance = check->facts->reliances.items[i];
@@ -56,22 +56,22 @@ static void spread_reliances(Check *check, Survey *survey) {
   }
   while (pending.count > 0) {
     Pending next = pending.items[--pending.count];
-    uint32_t known = set_at(&survey->reliances, next.family, next.key);
+    uint32_t known = set_at(&usage->reliances, next.family, next.key);
     if (!(next.kinds & ~known)) continue;
-    table_set(check->scratch, &survey->reliances, table_pair(next.family, next.key), known | next.kinds);
+    table_set(check->scratch, &usage->reliances, table_pair(next.family, next.key), known | next.kinds);
     for (uint32_t i = 0; next.family != NONE && i < sources[next.family].count; i++)
       vec_push(check->scratch, &pending,
                (Pending){sources[next.family].items[i], next.key, passed_to_source(next.kinds)});
   }
 }
 
-static void read_load(Check *check, Survey *survey, const Site *site) {
+static void read_load(Check *check, FieldUsage *usage, const Site *site) {
   bool is_blind = tally_total(&site->tally) == 0 || tally_total(&site->unknown) > 0 || site->overflowed;
-  if (is_blind && site->key != NONE) table_set(check->scratch, &survey->blind_reads, site->key, 0);
+  if (is_blind && site->key != NONE) table_set(check->scratch, &usage->blind_reads, site->key, 0);
   for (uint32_t i = 0; i < site->sightings.count; i++) {
     const Sighting *sighting = &site->sightings.items[i];
     if (sighting->step != NONE && sighting->was_nullish)
-      table_set(check->scratch, &survey->empty_reads, table_pair(family_of(check, sighting->step), site->key),
+      table_set(check->scratch, &usage->empty_reads, table_pair(family_of(check, sighting->step), site->key),
                 1);
   }
 }
@@ -89,7 +89,7 @@ static bool is_skipped_listing(const Facts *facts, const Site *site) {
 }
 
 // Nothing is known of its argument, so it may be anything that start-up made in that file.
-static void read_skipped_listings(Check *check, Survey *survey) {
+static void read_skipped_listings(Check *check, FieldUsage *usage) {
   const Facts *facts = check->facts;
   Table files = {0};
   for (uint32_t id = 0; id < facts->sites.count; id++)
@@ -100,19 +100,19 @@ static void read_skipped_listings(Check *check, Survey *survey) {
     if (step->parent != NONE || step->tally.startup == 0 || table_get(&files, step->place.file) == NONE)
       continue;
     uint32_t family = family_of(check, id);
-    table_set(check->scratch, &survey->reliances, table_pair(family, NONE),
-              set_at(&survey->reliances, family, NONE) | RELIES_ON_KEYS);
+    table_set(check->scratch, &usage->reliances, table_pair(family, NONE),
+              set_at(&usage->reliances, family, NONE) | RELIES_ON_KEYS);
   }
 }
 
-void survey_read_reliances(Check *check, Survey *survey) {
+void usage_read_reliances(Check *check, FieldUsage *usage) {
   const Facts *facts = check->facts;
-  spread_reliances(check, survey);
-  read_skipped_listings(check, survey);
+  spread_reliances(check, usage);
+  read_skipped_listings(check, usage);
   for (uint32_t id = 0; id < facts->sites.count; id++)
-    if (!facts->sites.items[id].is_store) read_load(check, survey, &facts->sites.items[id]);
+    if (!facts->sites.items[id].is_store) read_load(check, usage, &facts->sites.items[id]);
   for (uint32_t id = 0; id < facts->steps.count; id++) {
     if (facts->steps.items[id].parent == NONE && facts->steps.items[id].tally.explored > 0)
-      survey->kinds[family_of(check, id)].is_explored = true;
+      usage->kinds[family_of(check, id)].is_explored = true;
   }
 }
