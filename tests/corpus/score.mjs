@@ -1,12 +1,16 @@
 // Scores one set of packages against what V8 did, and checks limits. fixtures/corpus/README.md explains the columns.
+import path from 'node:path';
 import { parseArgs } from 'node:util';
-import { DEFAULT_CORPUS, openCorpus, placeOf } from './lib/corpus.mjs';
+import { DEFAULT_CORPUS, UNSEEN_CORPUS, openCorpus, placeOf } from './lib/corpus.mjs';
 import { runMain } from './lib/main.mjs';
 import { isWarning, measure } from './lib/measure.mjs';
-import { METRICS, mean, pooled, right, unstable } from './lib/scores.mjs';
+import { mean, pooled, right, unstable } from './lib/scores.mjs';
 import { findingBandTable, packageTable, plain, show, siteBandTable } from './lib/tables.mjs';
 
-const LIMITS = [...Object.keys(METRICS).slice(0, -1).map((name) => `min-${name}`), 'max-false-alarms', 'max-warnings', 'min-judged', 'min-confirmed', 'min-happened'];
+const LIMITS = [
+  'min-precision', 'min-recall', 'min-unstable-precision', 'min-unstable-recall', 'min-answered', 'min-accuracy',
+  'max-false-alarms', 'max-warnings', 'min-judged', 'min-confirmed', 'min-happened',
+];
 const USAGE = `usage: score.mjs SHAPELINT [CORPUS_DIR] [--only NAME,...] [--misses] [--bands] [--all-sites] ${LIMITS.map((l) => `[--${l} X]`).join(' ')}`;
 
 function printMisses({ root, sites, verdicts }) {
@@ -32,6 +36,7 @@ runMain(() => {
   for (const limit of LIMITS) options[limit] = { type: 'string' };
   const { values, positionals: [binary, dir = DEFAULT_CORPUS] } = parseArgs({ allowPositionals: true, options });
   if (!binary) throw new Error(USAGE);
+  if (values.misses && path.resolve(dir) === UNSEEN_CORPUS) throw new Error('the misses of the unseen set stay unread, so that it influences no choice');
   const results = openCorpus(dir, values.only).packages.map((pkg) => measure(binary, pkg, values['all-sites']));
 
   if (values.misses) results.forEach(printMisses);
@@ -43,7 +48,7 @@ runMain(() => {
   if (results.some((result) => result.failed)) failures.unshift('shapelint failed');
   const both = (name) => `${show(all[name])}/${show(average[name])}`;
   console.log(`${failures.length ? `FAIL (${failures.join(', ')})` : 'ok'} pooled/mean: mega P ${both('precision')} R ${both('recall')}, ` +
-    `unstable P ${both('unstable-precision')} R ${both('unstable-recall')}, answered ${show(all.answered)}, accuracy ${show(all.accuracy)}, ` +
+    `unstable P ${both('unstable-precision')} R ${both('unstable-recall')}, answered ${show(all.answered)}, accuracy ${show(all.accuracy)} (all monomorphic ${show(all.baseline)}), ` +
     `false alarms ${show(all['false-alarms'])}, ${show(all.warnings, 1)} warn/kloc, ${show(all.confirmed)} of ${all.judged} confirmed, ${show(all.happened)} happened`);
   return failures.length ? 1 : 0;
 });

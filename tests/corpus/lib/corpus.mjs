@@ -7,13 +7,16 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const DEFAULT_CORPUS = fileURLToPath(new URL('../../../fixtures/corpus', import.meta.url));
+export const UNSEEN_CORPUS = `${DEFAULT_CORPUS}-unseen`;
 export const TRUTH_COLUMNS = ['file', 'line', 'column', 'property', 'access', 'state', 'maps', 'note'];
 
 export const placeOf = (at) => `${at.file}:${at.line}:${at.column}`;
 
+export const readManifest = (dir) => JSON.parse(fs.readFileSync(path.join(dir, 'manifest.json'), 'utf8'));
+
 // `only` is a list of names, with commas between them.
 export function openCorpus(dir, only) {
-  const manifest = JSON.parse(fs.readFileSync(path.join(dir, 'manifest.json'), 'utf8'));
+  const manifest = readManifest(dir);
   const names = only?.split(',') ?? Object.keys(manifest);
   for (const name of names) if (!manifest[name]) throw new Error(`no package named ${name}`);
   const cache = install(dir, manifest);

@@ -15,6 +15,7 @@ export const METRICS = {
   'unstable-recall': [(s) => unstable(s.state), (s) => unstable(s.predicted), 5],
   answered: [always, answered, 1],
   accuracy: [answered, right, 1],
+  baseline: [answered, (s) => s.state === 'monomorphic', 1],
   'false-alarms': [(s) => mega(s.predicted), (s) => s.state === 'monomorphic', 5],
 };
 

@@ -2,7 +2,7 @@
 import { isWarning } from './measure.mjs';
 import { METRICS, answered, mean, pooled, right, share } from './scores.mjs';
 
-const HEADINGS = ['sites', 'mega', 'mega-P', 'mega-R', 'unst-P', 'unst-R', 'answered', 'accuracy', 'false-al', 'warn/kloc', 'judged', 'confirmed', 'happened'];
+const HEADINGS = ['sites', 'mega', 'mega-P', 'mega-R', 'unst-P', 'unst-R', 'answered', 'accuracy', 'all-mono', 'false-al', 'warn/kloc', 'judged', 'confirmed', 'happened'];
 const STATES = ['monomorphic', 'polymorphic', 'megamorphic'];
 // Confidence is printed with two digits, so these ranges leave no gaps.
 const BANDS = [[0.9, 1], [0.75, 0.89], [0.6, 0.74], [0.45, 0.59], [0, 0.44]];
