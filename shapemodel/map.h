@@ -69,7 +69,7 @@ MapId map_root_builtin(MapTable *table, ObjectId prototype, ElementsKind element
 // Where `{ ...source }` starts; `source` is NO_MAP for a primitive. The caller then adds each enumerable key,
 // unless this is `source` itself, which has them already.
 MapId map_root_clone(MapTable *table, MapId source, uint32_t site);
-// Teaches the site's cache about that source. Once it has given up, copies no longer keep their maps.
+// Records that source in the site's inline cache. Once that is megamorphic, copies no longer keep their maps.
 void map_note_clone(MapTable *table, MapId source, uint32_t site);
 
 // Transitions. Any of them may give a dictionary map, and most leave a dictionary map as it is.

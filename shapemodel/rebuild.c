@@ -2,7 +2,7 @@
 // the way, and adds the properties again (`MapUpdater`). So the order of such changes leaves no trace.
 #include "shapemodel/tree.h"
 
-// A map's way from its tree root, newest step first.
+// A map's path from its tree root, newest step first.
 typedef struct {
   MapId properties[MAX_PROPERTIES]; // The definition of each property that the root lacks.
   uint32_t property_count;

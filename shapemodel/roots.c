@@ -1,4 +1,4 @@
-// The maps that objects are born with. Paths from different roots never meet.
+// Root maps, which new objects start with. Paths from different roots never meet.
 #include "shapemodel/cache.h"
 #include "shapemodel/tree.h"
 
@@ -122,7 +122,7 @@ static bool is_cacheable(const MapTable *table, MapId source) {
          !(any_attributes(table, source) & ATTRIBUTE_DONT_ENUM);
 }
 
-// A site's cache has a place for each polymorphic map, and one more that is filled when it gives up.
+// A site's cache has a place for each polymorphic map, and one more that is filled when it goes megamorphic.
 static EdgeKey cache_place(uint32_t site, uint32_t place) {
   return (EdgeKey){NO_MAP, site, STEP_CLONE_SOURCE, (uint16_t)place};
 }
@@ -144,12 +144,12 @@ static bool is_ordinary(const MapTable *table, MapId source) {
 static bool has_unrelated_fields(const MapTable *table, MapId source) {
   const Map *map = table_map(table, source);
   if (!table->traits->spread_keeps_map || map->field_count == 0 || is_ordinary(table, source)) return false;
-  return !table->traits->spread_cache_is_patient || map->prototype.index != table->object_prototype.index;
+  return !table->traits->spread_cache_is_lenient || map->prototype.index != table->object_prototype.index;
 }
 
 void map_note_clone(MapTable *table, MapId source, uint32_t site) {
   if (!source.index) return;
-  if (table->traits->spread_cache_is_patient && table_family(table, source)->constructions_left > 0) return;
+  if (table->traits->spread_cache_is_lenient && table_family(table, source)->constructions_left > 0) return;
   uint32_t place =
       is_cacheable(table, source) && !has_unrelated_fields(table, source) ? 0 : MAX_POLYMORPHIC_MAPS;
   for (; place < MAX_POLYMORPHIC_MAPS; place++) {

@@ -11,7 +11,7 @@ typedef struct {
   const char *v8_version;       // "13.6"
   bool delete_rolls_back;       // Deleting the newest property returns to the parent map.
   bool spread_keeps_map;        // `{ ...s }` has the map of a plain `s`.
-  bool spread_cache_is_patient; // It takes locked literals, and passes over instances during slack tracking.
+  bool spread_cache_is_lenient; // It takes locked literals, and passes over instances during slack tracking.
   bool fill_repacks;            // A whole-array `fill` picks a packed kind afresh.
   bool prototype_comes_first;   // Setting the prototype before or after the stores gives one map.
   bool wide_literal_is_dictionary;     // A literal of 128 keys or more.

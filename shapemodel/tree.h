@@ -13,14 +13,14 @@ static inline EdgeKey tree_property_edge(MapId from, Step step, KeyId key, Attri
   return (EdgeKey){from, key.index, step, attributes};
 }
 
-// Deprecation drops the transitions below a field, and V8 lays each again when an object next needs it. Here
+// Deprecation drops the transitions below a field, and V8 recreates each when an object next needs it. Here
 // the maps keep their ids throughout, and time stamps tell which transitions V8 has at the moment.
 
-// Records that an object has this map, which lays the way to it.
+// Records that an object has this map, which recreates the transitions to it.
 void tree_use(MapTable *table, MapId map);
 // Whether a field of the map went from Smi to double after this value of the table's `deprecations`.
 bool tree_deprecated_since(const MapTable *table, MapId map, uint32_t moment);
-// Whether the way from `from` to `to` was last used before a deprecation dropped it.
+// Whether the path from `from` to `to` was last used before a deprecation dropped it.
 bool tree_was_dropped(const MapTable *table, MapId from, MapId to);
 
 // The description of a map that differs from `from` by `step`, for the caller to complete.

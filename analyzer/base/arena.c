@@ -7,7 +7,8 @@
 #include <sys/mman.h>
 #endif
 
-enum { SMALLEST_CHUNK = 4 << 10, HUGE_PAGE = 2 << 20, HUGE_FROM = 4 << 20 };
+// Small arenas start with one page. From HUGE_FROM on, rounding up to huge pages wastes little.
+enum { MIN_CHUNK_SIZE = 4 << 10, HUGE_PAGE = 2 << 20, HUGE_FROM = 4 << 20 };
 
 struct ArenaChunk {
   ArenaChunk *previous;
@@ -40,7 +41,7 @@ static void *allocate(size_t size) {
 // Chunks grow with the arena, so the many arenas of small files stay small.
 static ArenaChunk *new_chunk(const Arena *arena, size_t size) {
   size_t capacity = arena->size < HUGE_FROM ? arena->size / 4 : 0;
-  if (capacity < SMALLEST_CHUNK) capacity = SMALLEST_CHUNK;
+  if (capacity < MIN_CHUNK_SIZE) capacity = MIN_CHUNK_SIZE;
   if (capacity < size) capacity = size;
   if (arena->size >= HUGE_FROM || capacity >= HUGE_FROM)
     capacity = (sizeof(ArenaChunk) + capacity + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE - sizeof(ArenaChunk);

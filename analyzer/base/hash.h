@@ -1,4 +1,4 @@
-// Hashes that are the same on every machine, since decisions are drawn from them.
+// Hashes that are the same on every machine, since they seed the analysis's random choices.
 #pragma once
 #include <stddef.h>
 #include <stdint.h>

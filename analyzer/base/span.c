@@ -1,5 +1,6 @@
 #include "base/span.h"
 
+// MARK_DISTANCE bounds the scan that finds a column, in bytes, even on a minified line.
 enum { MARK_DISTANCE = 256, BOM_SIZE = 3, SEPARATOR_SIZE = 3, WORD_SIZE = sizeof(uint64_t) };
 
 // Whether the next few bytes are all ASCII, and above the characters that end a line.

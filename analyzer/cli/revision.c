@@ -91,7 +91,7 @@ static bool add_changes(const Checkout *checkout, const char *commit, Names *cha
   const char *problem = arena_format(
       checkout->arena, "git cannot list the changed files of %s; in a shallow clone, fetch more history",
       checkout->folder);
-  // Under other settings, git takes a monitor's word or a file's date for it that nothing has changed.
+  // With other settings, git trusts a file-system monitor or a timestamp, and can miss changes.
   if (!GIT(&changes, problem, "-C", checkout->folder, "-c", "core.fsmonitor=", "-c", "core.trustctime=true",
            "-c", "core.checkStat=default", "diff", "--raw", "-z", "--no-abbrev", "--find-renames",
            "--ignore-submodules=none", commit, "--"))

@@ -62,7 +62,7 @@ static Analysis *analyse_revision(const Revision *revision, Session *session) {
   request.path_count = paths.count;
   request.overlays = revision->overlays.items;
   request.overlay_count = revision->overlays.count;
-  request.is_of_the_past = true;
+  request.is_old_revision = true;
   Analysis *analysis = engine_analyse(&request);
   meter_clear(&session->meter);
   return analysis;

@@ -20,7 +20,7 @@ static const uint32_t *imports_of(Arena *arena, const Module *module, const Tabl
   return imports;
 }
 
-// With no extension, a TypeScript file draws the same decisions as the JavaScript that it is compiled to.
+// The extension is left out so that a TypeScript file gets the same random seeds as its compiled JavaScript.
 static const char *seed_name(Arena *arena, const char *path) {
   const char *name = path_base(path);
   return arena_copy(arena, name, strlen(name) - strlen(path_extension(name)));
@@ -71,7 +71,7 @@ static void read_comments(Arena *arena, Module *module, Places *hot) {
     uint32_t line = directive_subject_line(&module->lines, directive->comment, &next_code);
     Span subject = hot_subject(&candidates, &module->lines, line);
     if (subject.end) vec_push(arena, hot, (Place){module->index, subject});
-    if (!subject.end) vec_push(arena, &module->idle_hot_marks, directive->comment);
+    if (!subject.end) vec_push(arena, &module->unattached_hot_marks, directive->comment);
   }
 }
 
@@ -79,7 +79,7 @@ static void count(const Run *run, Group *group, const Facts *facts, Arena *arena
   Statistics *statistics = &group->statistics;
   statistics->instructions = facts->instructions;
   statistics->episodes = facts->episodes;
-  bool is_idle_test = false; // Tests run only where there is nothing else.
+  bool is_idle_test = false; // Test files are run only in a group that has no other code.
   for (uint32_t i = 0; i < facts->functions.count; i++) {
     const Function *function = &facts->functions.items[i];
     if (function->parent == NONE)

@@ -12,7 +12,7 @@ typedef struct {
   bool is_reported; // Else it was only imported.
   uint32_t group;   // For a reported file, the index in Analysis.facts of the run that covers it; else NONE.
   bool has_exact_optionals; // In its TypeScript, an optional property may not hold `undefined`.
-  bool has_lax_nulls;       // There, every type takes `undefined`.
+  bool has_lax_nulls;       // `strictNullChecks` is off, so every type accepts `undefined`.
   bool checks_javascript;   // Its tsconfig has `checkJs`.
 } SourceFile;
 

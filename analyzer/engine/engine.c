@@ -8,6 +8,7 @@
 #include "rules/rule.h"
 
 enum {
+  // Sizes the array of arenas, one for each thread.
   MAX_JOBS = 256,
   // Parsing and analysing each take some 40 bytes of memory for a byte of source.
   MAX_SOURCE_AT_ONCE = 20 << 20,
@@ -49,14 +50,14 @@ static void open_project(Run *run) {
   Project *project = &run->project;
   project_open(project, request->directory);
   run->arena = &project->arena;
-  project->may_lack_entries = request->is_of_the_past;
+  project->may_lack_entries = request->is_old_revision;
   for (uint32_t i = 0; i < rule_count(); i++) vec_push(run->arena, &project->rules, rule_at(i)->id);
   for (uint32_t i = 0; i < request->overlay_count; i++) {
     project_overlay(project, request->overlays[i].path, request->overlays[i].text);
   }
   if (request->config_path) project->config_file = project_named_file(project, request->config_path);
   for (uint32_t i = 0; i < request->path_count; i++) {
-    // It would mean the working directory, where a script with an unset variable meant something else.
+    // An empty path usually comes from an unset shell variable, so it must not mean the working directory.
     if (!*request->paths[i]) project->error = "an empty path was given";
     vec_push(run->arena, &run->named, project_named_file(project, request->paths[i]));
   }

@@ -30,7 +30,7 @@ void engine_cache_free(EngineCache *cache);
 
 enum { MAX_EXPORT_BYTES = 1 << 30 };
 
-// What another process could use of it; NULL `bytes` if it has learnt nothing since the last export.
+// What another process could use of it; NULL `bytes` if nothing was added since the last export.
 Text engine_cache_export(EngineCache *cache, Arena *arena);
 // Takes what is intact in an export. Any text is safe to pass.
 void engine_cache_import(EngineCache *cache, Text exported);
@@ -39,7 +39,7 @@ void engine_cache_import(EngineCache *cache, Text exported);
 typedef struct {
   const char *const *paths; // The files and folders to report on.
   uint32_t path_count;
-  const char *directory; // What stands for the working directory.
+  const char *directory; // Used in place of the process's working directory.
 
   const char *config_path; // Else each file is governed by the nearest shapelint.json above it.
   bool has_target;         // Else the configuration's, the project's own Node, or DEFAULT_TARGET.
@@ -49,7 +49,7 @@ typedef struct {
 
   const Overlay *overlays;
   uint32_t overlay_count;
-  bool is_of_the_past; // The overlays make an earlier revision, which may lack a configured entry.
+  bool is_old_revision; // The overlays make an earlier revision, which may lack a configured entry.
 
   const Profile *profile; // It says what is hot, unless it has no time in any of the files.
 

@@ -1,5 +1,6 @@
 #include "engine/hot.h"
 
+// Enough for a stack of decorators, without attaching a comment to distant code.
 enum { MAX_LEADING_LINES = 16 };
 
 static int outermost_first(const void *left, const void *right) {

@@ -9,6 +9,7 @@
 enum {
   // Each setting of the environment is on in at least three eighths of the mixed runs.
   VARIATIONS = 16,
+  // A slow program gets only this many, once they have taken the ticks below.
   LEAST_VARIATIONS = 4,
   MOST_TICKS_OF_VARIATIONS = 40000000,
 };

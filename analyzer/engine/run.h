@@ -52,7 +52,7 @@ struct Module {
 
   // While its own group is judged.
   Suppressions suppressions;
-  Vec(Span) idle_hot_marks; // The `shapelint-hot` comments above no function or loop.
+  Vec(Span) unattached_hot_marks; // The `shapelint-hot` comments above no function or loop.
 
   uint32_t index; // In Analysis.files.
   uint32_t group; // The one that it belongs to; NONE for a dependency or data, which groups only borrow.

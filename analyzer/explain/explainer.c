@@ -6,10 +6,12 @@
 #include "cost/hot_marks.h"
 #include "os/path.h"
 
+// A tree of more than FEW_MAPS is hard to read. ALL_MAPS bounds the output even when all are asked for.
 enum { FEW_MAPS = 8, ALL_MAPS = 128, HISTORIES_PER_MAP = 4 };
 
-// An episode may be cut short while it builds an object, so a few that stop early mean nothing.
-static const double RESTING_SHARE = 0.1;
+// A map counts as final if this share of its objects stay in it. Fewer may only be episodes that were cut
+// short.
+static const double MIN_FINAL_SHARE = 0.1;
 
 Explainer *explainer_new(const Analysis *analysis) {
   Arena arena = {0};
@@ -93,7 +95,7 @@ static bool passes_focus(const Draft *draft, const Ending *ending) {
   return false;
 }
 
-// Keeps the commonest, of which the last gives way if none of them shows the finding.
+// Keeps the commonest maps. If none of them shows the finding, one that does replaces the last.
 static void limit_endings(Draft *draft, uint32_t most) {
   for (uint32_t i = 0; draft->focus.file != NONE && i < draft->endings.count; i++) {
     if (!passes_focus(draft, &draft->endings.items[i])) continue;
@@ -177,7 +179,7 @@ static Counts resting_steps(Arena *arena, const Facts *facts, Place place) {
   for (uint32_t i = 0; i < members.count; i++) {
     const Step *step = &steps[members.items[i]];
     uint64_t objects = step_objects(step), moved = table_get(&moved_on, members.items[i]);
-    if (moved < objects && (double)(objects - moved) >= RESTING_SHARE * step->tally.explored)
+    if (moved < objects && (double)(objects - moved) >= MIN_FINAL_SHARE * step->tally.explored)
       vec_push(arena, &counts, (Count){members.items[i], objects - moved});
   }
   vec_sort(&counts, commonest_first);

@@ -65,7 +65,7 @@ typedef struct {
   Vec(TreeNode) nodes;  // Depth first, so a parent comes before its children.
   Vec(Layout) layouts;  // The commonest first.
   uint32_t map_count;   // `layouts` may hold fewer.
-  Remarks partings;     // Where the histories part.
+  Remarks partings;     // Where the histories diverge.
   Remarks notes;        // What else matters: a field out of object, values that the analysis cannot see.
 } Explanation;
 

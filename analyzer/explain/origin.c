@@ -1,7 +1,8 @@
 // The code that makes a transition, and the conditions under which it runs.
 #include "explain/explainer.h"
 
-enum { LONGEST_CODE = 56, MOST_CONDITIONS = 3 };
+// These keep an edge's description to about one line. The innermost conditions are kept.
+enum { MAX_CODE_LENGTH = 56, MAX_CONDITIONS = 3 };
 
 const char *code_at(const Draft *draft, Place place) {
   if (place.file == NONE) return "";
@@ -9,7 +10,7 @@ const char *code_at(const Draft *draft, Place place) {
   Text text = {source, place.span.end};
   Buffer code = {.arena = draft->arena};
   uint32_t at = place.span.start;
-  for (uint32_t length = 0; at < text.length && length < LONGEST_CODE; length++) {
+  for (uint32_t length = 0; at < text.length && length < MAX_CODE_LENGTH; length++) {
     uint32_t start = at;
     while (at < text.length && (uint8_t)source[at] <= ' ') at++;
     buffer_add_code_point(&code, at > start ? ' ' : utf8_next(text, &at));
@@ -56,7 +57,7 @@ static Condition condition_of(const Draft *draft, uint32_t file, const Guard *gu
                                          code_at(draft, place), words[guard->kind].after)};
 }
 
-// A test that the creation also stands under decides whether the object is made, not which edge it takes.
+// A condition that also guards the creation decides whether the object is made, not which edge it takes.
 static void add_guards(const Draft *draft, Origin *origin, const Step *step) {
   uint32_t file = origin->place.file;
   const Outline *outline = outline_of(draft->explainer, file);
@@ -71,13 +72,13 @@ static void add_guards(const Draft *draft, Origin *origin, const Step *step) {
     if (follows_creation ? span_holds(guard->body, creation.span) : guard->kind == GUARD_EACH) continue;
     vec_push(draft->arena, &found, i);
   }
-  for (uint32_t i = found.count > MOST_CONDITIONS ? found.count - MOST_CONDITIONS : 0; i < found.count; i++) {
+  for (uint32_t i = found.count > MAX_CONDITIONS ? found.count - MAX_CONDITIONS : 0; i < found.count; i++) {
     Condition condition = condition_of(draft, file, &outline->guards.items[found.items[i]]);
     vec_push(draft->arena, &origin->conditions, condition);
   }
 }
 
-// An edge that only some objects take may hang on a call, made under a test that stands elsewhere.
+// An edge that only some objects take may depend on a condition around a call in another function.
 static void add_call(const Draft *draft, Origin *origin, const Step *step) {
   const Facts *facts = draft->facts;
   if (step->parent == NONE || step->function == NONE || step->flags & STEP_BUILDING) return;
@@ -90,7 +91,7 @@ static void add_call(const Draft *draft, Origin *origin, const Step *step) {
 
 Origin origin_of(const Draft *draft, const Step *step, bool parts) {
   Origin origin = {.place = step_origin_place(draft->facts, step)};
-  // What the analysis makes in the part of a caller stands at the whole class.
+  // An object that the synthetic client constructs has the whole class as its place.
   Place definition = constructor_of(draft->facts, step);
   if (definition.file == origin.place.file && span_holds(origin.place.span, definition.span))
     return (Origin){.place = definition, .code = "(by outside callers)"};

@@ -1,11 +1,12 @@
-// The tree in words: what is explained, where its histories part, and what else a reader should know.
+// The tree in words: what is explained, where its histories diverge, and what else a reader should know.
 #include "causes/history.h"
 #include "cost/heat.h"
 #include "cost/hot_marks.h"
 #include "explain/explainer.h"
 #include "report/terminal/page.h"
 
-enum { MOST_NAMES = 6, MOST_OUTCOMES = 4, MOST_PARTINGS = 8 };
+// Longer lists are cut and the rest counted, so that the remarks stay readable.
+enum { MAX_NAMES = 6, MAX_OUTCOMES = 4, MAX_PARTINGS = 8 };
 
 typedef Vec(const char *) Phrases;
 
@@ -94,18 +95,18 @@ static void describe_roots(Draft *draft, const IdVec *roots) {
     Phrases names = maps_below(draft, roots->items[i]);
     for (uint32_t j = 0; j < names.count; j++) add_once(arena, &all, names.items[j]);
     share_definition &= place_equal(definition_of(draft, roots->items[i]), definition);
-    if (i >= MOST_NAMES) continue;
-    buffer_format(&starts, "%s%s start%s as `%s`", i ? "; " : "", listed(arena, &names, MOST_NAMES),
+    if (i >= MAX_NAMES) continue;
+    buffer_format(&starts, "%s%s start%s as `%s`", i ? "; " : "", listed(arena, &names, MAX_NAMES),
                   names.count == 1 ? "s" : "", draft->out->nodes.items[roots->items[i]].label);
   }
-  if (roots->count > MOST_NAMES)
-    buffer_format(&starts, "; and %s", counted(arena, roots->count - MOST_NAMES, "more root"));
+  if (roots->count > MAX_NAMES)
+    buffer_format(&starts, "; and %s", counted(arena, roots->count - MAX_NAMES, "more root"));
   if (all.count < 2) return;
   const char *text =
       share_definition
           ? arena_format(arena,
                          "at creation: `%s` is made anew for %s, and each prototype has a root of its own",
-                         code_at(draft, definition), listed(arena, &all, MOST_NAMES))
+                         code_at(draft, definition), listed(arena, &all, MAX_NAMES))
           : arena_format(arena, "at creation, as different roots never share a map: %s",
                          buffer_string(&starts));
   add_remark(draft, &draft->out->partings, share_definition ? definition : NOWHERE, text);
@@ -117,7 +118,7 @@ static const char *outcome_of(const Draft *draft, uint32_t id) {
   const Step *step = step_of(draft, id);
   Phrases names = maps_below(draft, id);
   Buffer text = {.arena = draft->arena};
-  buffer_add_string(&text, listed(draft->arena, &names, MOST_NAMES));
+  buffer_add_string(&text, listed(draft->arena, &names, MAX_NAMES));
   const char *ending = names.count == 1 ? "s" : "";
   if (step_adds_key(step)) {
     buffer_format(&text, " get%s `%s`", ending, facts_key_text(draft->facts, step->key));
@@ -137,10 +138,10 @@ static void describe_fork(Draft *draft, uint32_t id) {
   buffer_format(&text,
                 "after `%s`: ", step_adds_key(last) ? facts_key_text(draft->facts, last->key) : node->label);
   if (node->layout != NONE) buffer_format(&text, "%s stays; ", draft->out->layouts.items[node->layout].name);
-  for (uint32_t i = 0; i < node->children.count && i < MOST_OUTCOMES; i++)
+  for (uint32_t i = 0; i < node->children.count && i < MAX_OUTCOMES; i++)
     buffer_format(&text, "%s%s", i ? "; " : "", outcome_of(draft, node->children.items[i]));
-  if (node->children.count > MOST_OUTCOMES)
-    buffer_format(&text, "; and %s", counted(arena, node->children.count - MOST_OUTCOMES, "more way"));
+  if (node->children.count > MAX_OUTCOMES)
+    buffer_format(&text, "; and %s", counted(arena, node->children.count - MAX_OUTCOMES, "more way"));
   const TreeNode *rarest = &draft->out->nodes.items[*vec_last(&node->children)];
   Place place = rarest->origins.count ? rarest->origins.items[0].place : NOWHERE;
   add_remark(draft, &draft->out->partings, place, buffer_string(&text));
@@ -158,7 +159,7 @@ void draft_partings(Draft *draft) {
     const IdVec *children = &out->nodes.items[i].children;
     if (!children->count || !out->nodes.items[children->items[0]].parts || maps_below(draft, i).count < 2)
       continue;
-    if (out->partings.count < MOST_PARTINGS) {
+    if (out->partings.count < MAX_PARTINGS) {
       describe_fork(draft, i);
     } else {
       untold++;
@@ -195,7 +196,7 @@ static void note_fields_outside(Draft *draft) {
       arena_format(arena,
                    "%s %s out of object in %s, so each access first loads the backing store; a property "
                    "that the constructor or literal itself sets has a slot in the object",
-                   listed(arena, &fields, MOST_NAMES), verb, listed(arena, &maps, MOST_NAMES)));
+                   listed(arena, &fields, MAX_NAMES), verb, listed(arena, &maps, MAX_NAMES)));
 }
 
 static bool has_accessed_field(const Layout *layout) {
@@ -217,13 +218,13 @@ static void note_lookups(Draft *draft) {
   if (dictionaries.count) {
     add_remark(draft, &draft->out->notes, NOWHERE,
                arena_format(arena, "in %s the properties live in a hash table, which each access searches",
-                            listed(arena, &dictionaries, MOST_NAMES)));
+                            listed(arena, &dictionaries, MAX_NAMES)));
   }
-  // Where no map has the key, it is a method, and that goes without saying.
+  // If no map has the key it is a method, which needs no remark.
   if (!site || !lacking.count || lacking.count + dictionaries.count == draft->out->layouts.count) return;
   add_remark(draft, &draft->out->notes, NOWHERE,
              arena_format(arena, "`%s` is not a field of %s, so %s", facts_key_text(draft->facts, site->key),
-                          listed(arena, &lacking, MOST_NAMES),
+                          listed(arena, &lacking, MAX_NAMES),
                           site->is_store ? "this store adds it" : "the read goes on to the prototypes"));
 }
 

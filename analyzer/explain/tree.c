@@ -1,9 +1,10 @@
-// Merges histories into the tree of their maps, and folds the edges that say nothing apart.
+// Merges histories into the tree of their maps, and collapses chains of edges that do not branch.
 #include "causes/history.h"
 #include "explain/explainer.h"
 #include "report/terminal/page.h"
 
-enum { MOST_ORIGINS = 3, SHORTEST_FOLDED_RUN = 4, MOST_LABELLED_KEYS = 6 };
+// These keep a node short. Folding a shorter run of stores would save no room.
+enum { MAX_ORIGINS = 3, MIN_FOLDED_RUN_LENGTH = 4, MAX_LABELLED_KEYS = 6 };
 
 // A map, as reached along one path.
 typedef struct {
@@ -104,7 +105,7 @@ static const char *edge_label(const Tree *tree, const IdVec *run) {
   const Step *first = first_step(tree, run->items[0]), *last = first_step(tree, *vec_last(run));
   if (first->parent == NONE) return root_label(draft, first);
   Buffer label = {.arena = draft->arena};
-  uint32_t shown = run->count > MOST_LABELLED_KEYS ? MOST_LABELLED_KEYS - 2 : run->count - 1;
+  uint32_t shown = run->count > MAX_LABELLED_KEYS ? MAX_LABELLED_KEYS - 2 : run->count - 1;
   for (uint32_t i = 0; i < shown; i++)
     buffer_format(&label, "%s ", change_label(draft, first_step(tree, run->items[i])));
   if (shown + 1 < run->count) buffer_format(&label, "(%u more) ", run->count - shown - 1);
@@ -149,7 +150,7 @@ static IdVec run_from(Tree *tree, uint32_t first, bool parts) {
   while ((next = only_addition(tree, *vec_last(&run))) != NONE &&
          first_step(tree, next)->function == first_step(tree, first)->function && is_plain(tree, next))
     vec_push(&tree->scratch, &run, next);
-  if (run.count < SHORTEST_FOLDED_RUN) run.count = 1;
+  if (run.count < MIN_FOLDED_RUN_LENGTH) run.count = 1;
   return run;
 }
 
@@ -169,7 +170,7 @@ static void add_origins(const Tree *tree, TreeNode *node, const Branch *branch) 
     const Step *step = step_at(tree, branch->steps.items[i]);
     if (step->place.file == NONE || (branch->parent == NONE && shows_below(tree, branch, step->place)))
       continue;
-    if (node->origin_count++ >= MOST_ORIGINS) continue;
+    if (node->origin_count++ >= MAX_ORIGINS) continue;
     Origin origin = origin_of(tree->draft, step, node->parts);
     vec_push(tree->draft->arena, &node->origins, origin);
   }

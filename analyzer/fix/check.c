@@ -1,6 +1,7 @@
 // Tries fixes by analysing the edited texts. As many as go together are tried at once.
 #include "fix/edits.h"
 
+// Each trial is a whole analysis. Fixes that are still untried after these are withdrawn.
 enum { MAX_TRIALS = 6 };
 
 typedef struct {
@@ -57,7 +58,7 @@ static bool persists(const Reanalysis *reanalysis, const Finding *old) {
   return false;
 }
 
-// A cause that was listed under another may come to stand alone.
+// A cause that was merged into another finding may become a finding of its own.
 static bool was_known(const Reanalysis *reanalysis, const Finding *finding) {
   Place place = as_before(reanalysis, finding->place);
   for (uint32_t i = 0; i < reanalysis->before->findings.count; i++) {

@@ -1,6 +1,7 @@
 // Writes a revision as a unified diff. Which lines were kept is known, so there is nothing to search for.
 #include "fix/revise.h"
 
+// Lines of context, as in `diff -u`.
 enum { CONTEXT = 3 };
 
 typedef struct {

@@ -87,14 +87,14 @@ Holder holder_of(const Node *value);
 // effects.c
 
 typedef enum {
-  EFFECT_NONE,  // It gives the same whenever it is evaluated, runs no code and does not throw.
-  EFFECT_LOOKS, // The same, but it reads a variable that can change.
-  EFFECT_READS, // It may throw, or run a getter or a conversion.
+  EFFECT_NONE,           // It gives the same whenever it is evaluated, runs no code and does not throw.
+  EFFECT_READS_VARIABLE, // The same, but it reads a variable that can change.
+  EFFECT_READS,          // It may throw, or run a getter or a conversion.
   EFFECT_ANY,
 } Effect;
 
 Effect effect_of(const Draft *draft, const Node *expression);
-// Whether other code could look at the variable between two of its function's statements, or after one
+// Whether other code could read the variable between two of its function's statements, or after one
 // throws.
 bool is_exposed(const Draft *draft, const Node *identifier);
 

@@ -4,7 +4,8 @@
 #include "fix/task.h"
 #include "os/parallel.h"
 
-enum { MAX_WORKERS = 64, MOST_NAMED_KEYS = 3 };
+// MAX_WORKERS sizes the array of arenas. A title names few keys, to fit an editor's menu.
+enum { MAX_WORKERS = 64, MAX_NAMED_KEYS = 3 };
 
 typedef struct {
   Fixes *fixes;
@@ -78,13 +79,13 @@ static const char *initialising_title(Arena *arena, Lines *keys, const char *own
   memmove(keys->items + 1, keys->items, index * sizeof *keys->items);
   keys->items[0] = first;
   Buffer title = {.arena = arena};
-  for (uint32_t i = 0; i < keys->count && i < MOST_NAMED_KEYS; i++)
+  for (uint32_t i = 0; i < keys->count && i < MAX_NAMED_KEYS; i++)
     buffer_format(&title, "%s`%s`",
                   i == 0                 ? "initialise "
                   : i + 1 == keys->count ? " and "
                                          : ", ",
                   keys->items[i]);
-  if (keys->count > MOST_NAMED_KEYS) buffer_format(&title, " and %u more", keys->count - MOST_NAMED_KEYS);
+  if (keys->count > MAX_NAMED_KEYS) buffer_format(&title, " and %u more", keys->count - MAX_NAMED_KEYS);
   buffer_add_string(&title,
                     kind == REPAIR_CONSTRUCTOR ? " when the object is constructed" : " in the literal");
   return buffer_string(&title);

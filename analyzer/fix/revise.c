@@ -2,6 +2,7 @@
 
 #include "fix/edits.h"
 
+// Each pass analyses again, and fixes that undo each other must not loop forever.
 enum { MAX_PASSES = 8 };
 
 static RevisedFile *revised_file(Arena *arena, Revisions *revisions, const SourceFile *source) {

@@ -17,7 +17,8 @@ typedef struct {
 
 typedef struct {
   bool includes_unsafe, includes_notes;
-  const bool *is_excluded; // By finding, or NULL. If it is given there is one pass, as it holds for no other.
+  const bool *is_excluded; // By finding, or NULL. If given, only one pass runs, since later passes number
+                           // their findings anew.
 } RevisionScope;
 
 // `analysis` is what `request` gave. The result lies wholly in `arena`.

@@ -15,9 +15,9 @@ typedef struct {
   Drift drift;
 } Comparison;
 
-static void keep(Comparison *comparison, Stretch stretch) {
+static void keep(Comparison *comparison, CommonRange stretch) {
   if (comparison->drift.count) {
-    Stretch *last = vec_last(&comparison->drift);
+    CommonRange *last = vec_last(&comparison->drift);
     if (last->from + last->length == stretch.from && last->to + last->length == stretch.to) {
       last->length += stretch.length;
       return;
@@ -53,20 +53,20 @@ static Table index_lines(Arena *arena, Text text, Span rest) {
 static uint32_t distance(uint32_t left, uint32_t right) { return left > right ? left - right : right - left; }
 
 // Of the lines that each side has just once, the nearest to the middle of both.
-static Stretch find_anchor(Comparison *comparison, Span from, Span to) {
+static CommonRange find_anchor(Comparison *comparison, Span from, Span to) {
   arena_reset(&comparison->scratch);
   Table in_from = index_lines(&comparison->scratch, comparison->from, from);
   Table in_to = index_lines(&comparison->scratch, comparison->to, to);
   uint32_t from_middle = from.start + (from.end - from.start) / 2,
            to_middle = to.start + (to.end - to.start) / 2;
-  Stretch best = {0};
+  CommonRange best = {0};
   uint32_t least = NONE;
   for (Span line; line = take_line(comparison->from, &from), line.end > line.start;) {
     uint64_t hash = hash_line(comparison->from, line);
     uint32_t match = table_get(&in_to, hash);
     if (match >= SEVERAL || table_get(&in_from, hash) == SEVERAL) continue;
     uint32_t away = distance(line.start, from_middle) + distance(match, to_middle);
-    if (away < least) best = (Stretch){line.start, match, line.end - line.start};
+    if (away < least) best = (CommonRange){line.start, match, line.end - line.start};
     if (away < least) least = away;
   }
   return best;
@@ -96,20 +96,20 @@ static uint32_t shared_tail(const Comparison *comparison, Span from, Span to, bo
 }
 
 // Keeps what the sides start with, and narrows them to where they differ. Gives what they end with.
-static Stretch trim(Comparison *comparison, Span *from, Span *to, bool by_lines) {
+static CommonRange trim(Comparison *comparison, Span *from, Span *to, bool by_lines) {
   uint32_t head = shared_head(comparison, *from, *to, by_lines);
-  keep(comparison, (Stretch){from->start, to->start, head});
+  keep(comparison, (CommonRange){from->start, to->start, head});
   from->start += head;
   to->start += head;
   uint32_t tail = shared_tail(comparison, *from, *to, by_lines);
   from->end -= tail;
   to->end -= tail;
-  return (Stretch){from->end, to->end, tail};
+  return (CommonRange){from->end, to->end, tail};
 }
 
 // Whole lines come first, or a new line that starts like its neighbour would pass for a part of it.
 static void compare(Comparison *comparison, Span from, Span to, uint32_t depth) {
-  Stretch last_lines = trim(comparison, &from, &to, true), anchor = {0};
+  CommonRange last_lines = trim(comparison, &from, &to, true), anchor = {0};
   if (depth < MAX_DEPTH && from.end > from.start && to.end > to.start)
     anchor = find_anchor(comparison, from, to);
   if (anchor.length) {
@@ -126,7 +126,7 @@ static void compare(Comparison *comparison, Span from, Span to, uint32_t depth) 
 Drift drift_between(Arena *arena, Text from, Text to) {
   Comparison comparison = {.arena = arena, .from = from, .to = to};
   if (text_equal(from, to)) {
-    keep(&comparison, (Stretch){0, 0, from.length});
+    keep(&comparison, (CommonRange){0, 0, from.length});
   } else {
     compare(&comparison, (Span){0, from.length}, (Span){0, to.length}, 0);
   }
@@ -137,13 +137,13 @@ Drift drift_between(Arena *arena, Text from, Text to) {
 Drift drift_reverse(Arena *arena, const Drift *drift) {
   Drift reversed = {0};
   for (uint32_t i = 0; i < drift->count; i++) {
-    Stretch stretch = drift->items[i];
-    vec_push(arena, &reversed, (Stretch){stretch.to, stretch.from, stretch.length});
+    CommonRange stretch = drift->items[i];
+    vec_push(arena, &reversed, (CommonRange){stretch.to, stretch.from, stretch.length});
   }
   return reversed;
 }
 
-// The index of the first stretch that ends after `offset`.
+// The index of the first common range that ends after `offset`.
 static uint32_t stretch_after(const Drift *drift, uint32_t offset) {
   uint32_t low = 0, high = drift->count;
   while (low < high) {
@@ -157,7 +157,7 @@ static uint32_t stretch_after(const Drift *drift, uint32_t offset) {
   return low;
 }
 
-static uint32_t carry_within(Stretch stretch, uint32_t offset) {
+static uint32_t carry_within(CommonRange stretch, uint32_t offset) {
   if (offset < stretch.from) return stretch.to;
   return stretch.to + (offset - stretch.from < stretch.length ? offset - stretch.from : stretch.length);
 }
@@ -174,6 +174,6 @@ bool drift_carry(const Drift *drift, Span span, Span *carried) {
 
 bool drift_carry_whole(const Drift *drift, Span span, Span *carried) {
   if (!drift_carry(drift, span, carried)) return false;
-  Stretch stretch = drift->items[stretch_after(drift, span.start)];
+  CommonRange stretch = drift->items[stretch_after(drift, span.start)];
   return stretch.from <= span.start && span.end <= stretch.from + stretch.length;
 }

@@ -3,12 +3,12 @@
 #pragma once
 #include "base/span.h"
 
-// A stretch that both versions have.
+// A range of text that is the same in both versions.
 typedef struct {
   uint32_t from, to, length;
-} Stretch;
+} CommonRange;
 
-typedef Vec(Stretch) Drift; // In the order of both texts.
+typedef Vec(CommonRange) Drift; // In the order of both texts.
 
 Drift drift_between(Arena *arena, Text from, Text to);
 Drift drift_reverse(Arena *arena, const Drift *drift);

@@ -1,4 +1,4 @@
-// When to analyse what, and when to believe the result.
+// Schedules analyses, and decides when to publish their results.
 #include "base/hash.h"
 #include "lsp/server.h"
 #include "os/path.h"
@@ -14,7 +14,7 @@ void schedule_edit(Server *server, Document *document, Moment delay) {
   document->state = EDIT_UNCHECKED;
   document->check_at = server->now + delay;
   if (document->publish_by == NEVER) document->publish_by = server->now + PUBLISH_DELAY;
-  server->quiet_from = server->now + QUIET_DELAY;
+  server->quiet_from = server->now + DEBOUNCE_DELAY;
   server->open_files_changed = true;
 }
 
@@ -44,7 +44,7 @@ static void finish_check(Server *server, Job *job) {
   if (!job->is_broken) schedule_accept(server, job->document);
 }
 
-// A preview that has less to say waits for the whole analysis, like any other withdrawal.
+// A preview with fewer findings waits for the full analysis, as every removal of a finding does.
 static void finish_preview(Server *server, Job *job) {
   Preview shown = job->document->preview;
   if (job->preview.added.count < shown.added.count) return;
@@ -92,7 +92,7 @@ static void drop_previews(Server *server, const Workspace *workspace) {
   }
 }
 
-// Half a name parses as well as a whole one, and may hide a finding for a keystroke or two.
+// A half-typed name parses as well as a whole one, and may hide a finding for a keystroke or two.
 static bool may_adopt(const Server *server, const Workspace *workspace) {
   if (!workspace->snapshot || server->now >= server->quiet_from) return true;
   return workspace->fresh->analysis->findings.count >= workspace->snapshot->analysis->findings.count;

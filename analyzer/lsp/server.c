@@ -5,6 +5,7 @@
 #include "os/clock.h"
 #include "os/process.h"
 
+// In milliseconds: how often to check that the client still runs, and to report progress.
 enum { CLIENT_CHECK_INTERVAL = 1000, PROGRESS_INTERVAL = 100 };
 
 static Listener on_cancel;
@@ -47,7 +48,7 @@ static Method find_method(const char *name) {
 
 // Gives whether the call is over.
 static bool conclude(const Call *call, Answer answer) {
-  if (answer.is_later) return false;
+  if (answer.is_deferred) return false;
   const cJSON *id = rpc_get(call->message, "id");
   if (answer.error) rpc_refuse(id, answer.error, answer.message);
   if (!answer.error) rpc_respond(id, answer.result);
@@ -55,7 +56,7 @@ static bool conclude(const Call *call, Answer answer) {
   return true;
 }
 
-// Gives up the waiting call with this id, or with NULL, all of them.
+// Cancels the waiting call with this id, or with NULL, all of them.
 static void cancel_calls(Server *server, const cJSON *id) {
   uint32_t kept = 0;
   for (uint32_t i = 0; i < server->calls.count; i++) {
@@ -95,7 +96,8 @@ static Answer first_answer(Server *server, const Call *call, const char *name) {
 }
 
 static void take_request(Server *server, cJSON *message, Method method) {
-  Call call = {message, rpc_get(message, "params"), method.respond, .patient_until = server->now + PATIENCE};
+  Call call = {message, rpc_get(message, "params"), method.respond,
+               .deadline = server->now + MAX_ANSWER_DELAY};
   if (!conclude(&call, first_answer(server, &call, method.name)))
     vec_push(&server->arena, &server->calls, call);
 }
@@ -137,15 +139,15 @@ static void take_message(Server *server, cJSON *message) {
 }
 
 // Takes all that have come, so that a burst of edits is analysed once. False when there will be no more.
-static bool take_letters(Server *server) {
-  for (Letter letter; inbox_take(server->inbox, &letter); arena_reset(&server->scratch)) {
-    if (letter.is_end || letter_is_exit(&letter)) {
-      cJSON_Delete(letter.json);
+static bool drain_inbox(Server *server) {
+  for (Incoming incoming; inbox_take(server->inbox, &incoming); arena_reset(&server->scratch)) {
+    if (incoming.is_end || incoming_is_exit(&incoming)) {
+      cJSON_Delete(incoming.json);
       return false;
     }
     server->now = clock_now();
-    if (letter.json) take_message(server, letter.json);
-    if (!letter.json) rpc_refuse(NULL, RPC_PARSE_ERROR, letter.problem);
+    if (incoming.json) take_message(server, incoming.json);
+    if (!incoming.json) rpc_refuse(NULL, RPC_PARSE_ERROR, incoming.problem);
   }
   return true;
 }
@@ -154,7 +156,7 @@ static Moment next_moment(const Server *server) {
   Moment next =
       server->now + (server->progress == PROGRESS_SHOWN ? PROGRESS_INTERVAL : CLIENT_CHECK_INTERVAL);
   for (uint32_t i = 0; i < server->calls.count; i++) {
-    Moment moment = server->calls.items[i].patient_until;
+    Moment moment = server->calls.items[i].deadline;
     if (moment > server->now && moment < next) next = moment;
   }
   Moment scheduled = schedule_next_moment(server);
@@ -190,7 +192,7 @@ int lsp_serve(const Request *defaults, uint32_t client_process) {
                    .defaults = *defaults,
                    .client_process = client_process,
                    .preview_cache = engine_cache_new()};
-  while (take_letters(&server)) {
+  while (drain_inbox(&server)) {
     take_turn(&server);
     // The reading thread cannot be stopped while another process holds the pipe open.
     if (server.client_process && !process_is_alive(server.client_process)) _Exit(1);

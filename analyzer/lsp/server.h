@@ -10,10 +10,10 @@
 
 // In milliseconds.
 enum {
-  PUBLISH_DELAY = 100,    // The longest that an edit's diagnostics wait for its analysis.
-  QUIET_DELAY = 300,      // The pause in typing before a large project is analysed, or a finding withdrawn.
-  BREAK_OFF_DELAY = 2000, // The pause before a line that breaks off is taken as meant.
-  PATIENCE = 1000,        // The longest that a hover waits for an analysis, if there is an older one.
+  PUBLISH_DELAY = 100,  // The longest that an edit's diagnostics wait for its analysis.
+  DEBOUNCE_DELAY = 300, // The pause in typing before a large project is analysed, or a finding withdrawn.
+  UNFINISHED_LINE_DELAY = 2000, // The pause before an unfinished line is analysed as it stands.
+  MAX_ANSWER_DELAY = 1000,      // The longest that a hover waits for an analysis, if there is an older one.
 };
 
 // What is analysed as one: a folder of the client's, or an open file that lies in none.
@@ -56,13 +56,13 @@ typedef struct {
 } Settings;
 
 typedef struct {
-  bool is_later; // The call is to be made again when something has changed.
+  bool is_deferred; // The call is to be made again when something has changed.
   cJSON *result;
   RpcError error;
   const char *message;
 } Answer;
 
-#define LATER ((Answer){.is_later = true})
+#define LATER ((Answer){.is_deferred = true})
 
 typedef struct Server Server;
 typedef struct Call Call;
@@ -75,8 +75,8 @@ struct Call {
   cJSON *message;
   const cJSON *params;
   Responder *respond;
-  Moment patient_until;
-  bool is_overtaken; // Its document has changed since it came.
+  Moment deadline;
+  bool is_outdated; // Its document has changed since it came.
 };
 
 typedef enum { STAGE_NEW, STAGE_SERVING, STAGE_SHUT_DOWN } Stage;

@@ -1,6 +1,8 @@
 #include "lsp/snapshot.h"
 
-enum { SMALL_FILES = 64, SMALL_INSTRUCTIONS = 4000000, MOST_EXPLAINER_USES = 200 };
+// A project within both SMALL limits is analysed in full on each edit. They count work and not time, so that
+// the server behaves alike on every machine.
+enum { SMALL_FILES = 64, SMALL_INSTRUCTIONS = 4000000, MAX_EXPLAINER_USES = 200 };
 
 Snapshot *snapshot_new(Analysis *analysis) {
   Arena *arena = &analysis->arena;
@@ -20,9 +22,10 @@ void snapshot_free(Snapshot *snapshot) {
   analysis_free(snapshot->analysis);
 }
 
-// An explainer keeps all that it has said, and someone may read for hours without an edit.
+// An explainer never frees its explanations, so it is replaced now and then: a session can last hours without
+// an edit.
 Explainer *snapshot_explainer(Snapshot *snapshot) {
-  if (++snapshot->explainer_uses % MOST_EXPLAINER_USES == 0) {
+  if (++snapshot->explainer_uses % MAX_EXPLAINER_USES == 0) {
     explainer_free(snapshot->explainer);
     snapshot->explainer = explainer_new(snapshot->analysis);
   }

@@ -54,7 +54,7 @@ static const char *invent_path(Server *server, const char *language) {
 static void overtake_calls(Server *server, const Document *document) {
   for (uint32_t i = 0; i < server->calls.count; i++) {
     Call *call = &server->calls.items[i];
-    call->is_overtaken |= document_named(server, call->params) == document;
+    call->is_outdated |= document_named(server, call->params) == document;
   }
 }
 
@@ -139,7 +139,7 @@ const char *on_change(Server *server, const cJSON *params) {
   }
   read_version(document, params);
   overtake_calls(server, document);
-  schedule_edit(server, document, typing_breaks_off(&document->lines, cursor) ? BREAK_OFF_DELAY : 0);
+  schedule_edit(server, document, typing_breaks_off(&document->lines, cursor) ? UNFINISHED_LINE_DELAY : 0);
   return is_past_end ? "a change starts past the end of the text, and was put at the end" : NULL;
 }
 
@@ -150,7 +150,7 @@ const char *on_will_save(Server *server, const cJSON *params) {
   return NULL;
 }
 
-// What the user chose to save is meant, even if it does not parse.
+// Text that the user saved is analysed, even if it does not parse.
 const char *on_save(Server *server, const cJSON *params) {
   Document *document = document_named(server, params);
   if (!document) return not_open(server, params);
@@ -209,7 +209,7 @@ const char *on_files_changed(Server *server, const cJSON *params) {
     if (!path || !matters(server, path, rpc_count(change, "type"))) continue;
     workspaces_touch(server, path, NULL);
     // A checkout or an install comes as many events.
-    server->quiet_from = server->now + QUIET_DELAY;
+    server->quiet_from = server->now + DEBOUNCE_DELAY;
   }
   return NULL;
 }

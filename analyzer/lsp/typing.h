@@ -1,4 +1,4 @@
-// Telling code that is half typed from code that is meant.
+// Detects code that is still being typed.
 #pragma once
 #include "base/span.h"
 
@@ -8,7 +8,7 @@ bool typing_breaks_off(const LineIndex *lines, uint32_t cursor);
 
 typedef struct {
   uint32_t problems;   // Syntax errors, and whatever else would be left out.
-  uint32_t directives; // Comments that speak to shapelint.
+  uint32_t directives; // `shapelint-` comments.
 } Parsed;
 
 // Parses the text as the file at `path`. From any thread.

@@ -52,11 +52,11 @@ static const char *read_span(const LineIndex *lines, const cJSON *params, Span *
 
 static bool must_wait(const Server *server, const Call *call, const Workspace *workspace, Waiting waiting) {
   if (workspace_is_settled(server, workspace)) return false;
-  return waiting == WAIT_UNTIL_SETTLED || !workspace->snapshot || server->now < call->patient_until;
+  return waiting == WAIT_UNTIL_SETTLED || !workspace->snapshot || server->now < call->deadline;
 }
 
 static Answer find_focus(Server *server, const Call *call, Waiting waiting, Focus *focus) {
-  if (call->is_overtaken) return answer_error(RPC_CONTENT_MODIFIED, "the document has changed");
+  if (call->is_outdated) return answer_error(RPC_CONTENT_MODIFIED, "the document has changed");
   const Document *document = focus->document = document_named(server, call->params);
   if (!document) return answer_error(RPC_INVALID_PARAMS, "the document is not open");
   const char *problem = read_span(&document->lines, call->params, &focus->span);

@@ -65,7 +65,7 @@ const char *disk_path_of_uri(Arena *arena, const char *path) {
 FileStatus disk_status(const char *path) {
   struct stat status;
   if (lstat(path, &status) != 0) return (FileStatus){.error = errno};
-  // No program can set the time of the last change back, as it can that of the last write.
+  // ctime is used because, unlike mtime, no program can set it back.
   uint64_t version =
       hash_mix(hash_mix(status.st_ino, (uint64_t)status.st_ctim.tv_sec), (uint64_t)status.st_ctim.tv_nsec);
   if (S_ISREG(status.st_mode))

@@ -11,6 +11,7 @@
 #include <windows.h>
 #endif
 
+// Fixed sizes, since a signal handler cannot allocate.
 enum { ACTIVITY_SIZE = 1024, MESSAGE_SIZE = ACTIVITY_SIZE + 256, HANDLER_STACK_SIZE = 64 << 10 };
 
 // The program's one mutable global: a handler is passed no context, and runs on the thread that failed.

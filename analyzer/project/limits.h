@@ -2,9 +2,13 @@
 #pragma once
 
 enum {
+  // Analysis takes many times a file's size in memory.
   MAX_FILE_SIZE = 32 << 20,
+  // It is read whole, with 32-bit offsets.
   MAX_GIT_INDEX_SIZE = 1 << 30,
+  // Linux's PATH_MAX.
   MAX_PATH_LENGTH = 4096,
+  // Matching costs the pattern's length times the path's.
   MAX_GLOB_LENGTH = 1024,
   MAX_GLOB_ALTERNATIVES = 256, // That the braces of one pattern stand for.
   MAX_TSCONFIG_DEPTH = 32,     // Of `extends`.

@@ -2,6 +2,7 @@
 #include "base/hash.h"
 #include "regexp/pattern.h"
 
+// A sample is short, so few repeats and groups matter. MAX_VISITS bounds nested repeats that add no text.
 enum { MAX_VISITS = 1024, REMEMBERED_GROUPS = 16, MAX_EXTRA_ROUNDS = 2 };
 
 typedef struct {

@@ -1,4 +1,4 @@
-// What is to be said about an analysis, and the formats that say it.
+// The contents of a report, and the writers of its formats.
 #pragma once
 #include <stdio.h>
 

@@ -1,10 +1,11 @@
-// What is said about a run as a whole.
+// The summary of a run.
 #include <inttypes.h>
 
 #include "base/names.h"
 #include "report/formats/text.h"
 
-enum { MOST_NAMED_IMPORTS = 3 };
+// The rest are counted, so that the summary stays one sentence.
+enum { MAX_NAMED_IMPORTS = 3 };
 
 typedef Vec(const char *) Phrases;
 
@@ -72,7 +73,7 @@ const char *summary_targets(Arena *arena, const Analysis *analysis) {
   return targets.count ? listed(arena, &targets) : target_traits(analysis->target)->name;
 }
 
-// Those that installing would mend come first.
+// Imports of packages that are not installed come first.
 static const char *unresolved_phrase(Arena *arena, const Analysis *analysis) {
   Names specifiers = {0};
   for (uint32_t i = 0; i < analysis->unresolved.count; i++) {
@@ -84,10 +85,10 @@ static const char *unresolved_phrase(Arena *arena, const Analysis *analysis) {
     names_intern(arena, &specifiers, text_of(analysis->unresolved.items[i].specifier));
   uint32_t count = specifiers.texts.count;
   Phrases names = {0};
-  for (uint32_t i = 0; i < count && i < MOST_NAMED_IMPORTS; i++)
+  for (uint32_t i = 0; i < count && i < MAX_NAMED_IMPORTS; i++)
     vec_push(arena, &names, arena_format(arena, "`%s`", specifiers.texts.items[i].bytes));
-  if (count > MOST_NAMED_IMPORTS)
-    vec_push(arena, &names, arena_format(arena, "%u more", count - MOST_NAMED_IMPORTS));
+  if (count > MAX_NAMED_IMPORTS)
+    vec_push(arena, &names, arena_format(arena, "%u more", count - MAX_NAMED_IMPORTS));
   return arena_format(arena, "%s did not resolve (%s)%s", counted(arena, count, "import"),
                       listed(arena, &names), installable ? "; installing dependencies will help" : "");
 }

@@ -2,7 +2,8 @@
 #include "report/formats/json.h"
 #include "report/formats/text.h"
 
-enum { MOST_LISTED_MISSES = 20 };
+// For the terminal. JSON lists them all.
+enum { MAX_LISTED_MISSES = 20 };
 
 // NULL if that V8 is not modelled.
 static const char *target_with(const char *v8_version) {
@@ -58,15 +59,15 @@ void text_write_missed(Page *page, const Report *report) {
   page_add(page, STYLE_WARNING, "missed");
   page_add(page, STYLE_BOLD, ": these accesses were megamorphic in the run, and were not predicted to be");
   page_end_line(page);
-  for (uint32_t i = 0; i < verification->missed.count && i < MOST_LISTED_MISSES; i++) {
+  for (uint32_t i = 0; i < verification->missed.count && i < MAX_LISTED_MISSES; i++) {
     const Miss *miss = &verification->missed.items[i];
     page_format(page, STYLE_PLAIN, "  %s: %s", place_text(&page->arena, report->analysis, miss->place),
                 miss_text(&page->arena, miss));
     page_end_line(page);
   }
-  if (verification->missed.count > MOST_LISTED_MISSES) {
+  if (verification->missed.count > MAX_LISTED_MISSES) {
     page_format(page, STYLE_DIM, "  and %u more, which `--format json` lists",
-                verification->missed.count - MOST_LISTED_MISSES);
+                verification->missed.count - MAX_LISTED_MISSES);
     page_end_line(page);
   }
   page_end_line(page);

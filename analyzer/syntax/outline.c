@@ -11,7 +11,7 @@ static void add_guard(Walk *walk, GuardKind kind, Span test, Span body) {
   vec_push(walk->arena, &walk->outline.guards, (Guard){kind, test, body});
 }
 
-// A `throw` does not count: what it turns away never becomes an object of another shape.
+// A `throw` does not count as a guard: the path that throws leaves no object of another shape.
 static bool jumps_away(const Node *statement) {
   while (statement && statement->kind == NODE_BLOCK) statement = statement->last;
   return statement && (statement->kind == NODE_RETURN || statement->kind == NODE_CONTINUE ||

@@ -13,7 +13,7 @@ static bool check_combination(const Arguments *arguments) {
   return fixing_check_options(arguments);
 }
 
-// Marks the findings that are not new. What can be wrong with the options shows before the long analysis.
+// Marks the findings that are not new. Errors in the options are reported before the slow analysis starts.
 static bool analyse(Session *session, Arguments *arguments) {
   BaselineFile baseline = {0};
   Revision revision = {0};

@@ -56,7 +56,7 @@ static uint32_t find_file(Arena *arena, const Session *session, const char *path
   return NONE;
 }
 
-// A finding stands at a store or a `delete`, and what there is to explain is the access that it slows.
+// A finding is located at a store or a `delete`; explain the access that it slows.
 static const Explanation *explain_finding_at(const Session *session, Explainer *explainer, uint32_t file,
                                              const Spot *spot) {
   for (uint32_t i = 0; i < session->analysis->findings.count; i++) {

@@ -15,7 +15,7 @@ extern const char verify_preload[]; // observe/log/preload.cjs
 
 static const char *const v8_flags[] = {
     "--log-ic", "--log-maps", "--log-code",
-    // Every access goes through a cache of its own, from its first execution to its last.
+    // Every access goes through an inline cache of its own, from its first execution to its last.
     "--no-lazy-feedback-allocation", "--no-ignition-share-named-property-feedback", "--no-sparkplug",
     "--no-maglev", "--no-turbofan",
     // The log names code and maps by their addresses, so they must stay where they are.
@@ -55,7 +55,7 @@ static const char *shell_word(Arena *arena, const char *text) {
   return arena_format(arena, "\"%s\"", escaped(arena, text, "\"\\$`", "\\"));
 }
 
-// It takes its own folder off PATH and runs the `node` that is left, so a version manager still has its say.
+// It takes its own folder off PATH and runs the `node` that is left, so version managers keep working.
 static bool put_node_on_path(const Logging *logging) {
   Arena *arena = logging->arena;
   const char *folder = inside(logging, "bin"), *path = getenv("PATH");

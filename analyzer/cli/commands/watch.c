@@ -8,8 +8,9 @@
 #include "os/terminal.h"
 
 enum {
-  LEAST_PAUSE_MS = 100,
-  PATHS_PER_MS = 25, // A look at one takes a microsecond or two, so waiting costs a few percent of a core.
+  // Too short for a person to notice.
+  MIN_PAUSE_MS = 100,
+  PATHS_PER_MS = 25, // A stat takes a microsecond or two, so polling costs a few percent of a core.
   SETTLING_MS = 30,  // Saving a file may take several writes.
 };
 
@@ -20,8 +21,8 @@ struct Watch {
   // What says which findings are old: the baseline, git's folder, or NULL.
   const char *reference;
   uint64_t reference_version, reference_meaning;
-  Digest reported;             // Of all that the last report came from.
-  bool has_analysed, has_news; // In this round.
+  Digest reported;                // Of all that the last report came from.
+  bool has_analysed, has_changed; // In this round.
 };
 
 static uint64_t reference_version(const Watch *watch) {
@@ -40,18 +41,18 @@ bool watch_accept(Watch *watch, Analysis *analysis) {
   watch->has_analysed = true;
   Digest digest = analysis->digest;
   digest_add_number(&digest, watch->reference_meaning);
-  watch->has_news = !digest_equal(digest, watch->reported);
+  watch->has_changed = !digest_equal(digest, watch->reported);
   watch->reported = digest;
-  if (watch->has_news && !watch->arguments->output.path && terminal_is_attached(stdout)) {
+  if (watch->has_changed && !watch->arguments->output.path && terminal_is_attached(stdout)) {
     fputs("\x1b[H\x1b[2J", stdout);
     fflush(stdout);
   }
-  return watch->has_news;
+  return watch->has_changed;
 }
 
 static void wait_for_change(const Watch *watch) {
   do {
-    clock_sleep(LEAST_PAUSE_MS + watch->latest->input_count / PATHS_PER_MS);
+    clock_sleep(MIN_PAUSE_MS + watch->latest->input_count / PATHS_PER_MS);
   } while (!analysis_is_outdated(watch->latest) && reference_version(watch) == watch->reference_version);
   clock_sleep(SETTLING_MS);
 }
@@ -87,7 +88,7 @@ Status watch_run(const Command *command, const Arguments *arguments) {
     command->run(&round);
     arena_free(&round.arena);
     if (!watch.has_analysed || fflush(stdout) != 0) break;
-    if (watch.has_news && !arguments->is_quiet) remark("watching for changes; Ctrl-C stops");
+    if (watch.has_changed && !arguments->is_quiet) remark("watching for changes; Ctrl-C stops");
     wait_for_change(&watch);
   }
   analysis_free(watch.latest);

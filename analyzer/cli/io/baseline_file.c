@@ -57,8 +57,8 @@ static const char *project_folder(const BaselineFile *file, Session *session) {
   return !is_repository && path_within(file->baseline.folder, root) ? file->baseline.folder : root;
 }
 
-// A finding may come from callers outside the named paths, so the whole project is asked before an entry
-// goes. NULL if there is no need.
+// A finding may depend on callers outside the named paths, so the whole project is analysed before an entry
+// is dropped. NULL if there is no need.
 static Analysis *analyse_with_callers(BaselineFile *file, Session *session) {
   Arena *arena = &session->arguments->arena;
   if (!baseline_seems_stale(arena, &file->baseline, session->analysis)) return NULL;

@@ -4,5 +4,5 @@
 #include "engine/engine.h"
 
 void cache_file_load(const char *folder, EngineCache *cache);
-// Does nothing if the cache has learnt nothing.
+// Does nothing if the cache is unchanged.
 void cache_file_save(const char *folder, EngineCache *cache);

@@ -6,7 +6,8 @@
 #include "project/settings/nearest.h"
 #include "report/escape.h"
 
-enum { NARROWEST_PAGE = 60 };
+// Code frames are unreadable in fewer cells, so a narrower terminal wraps them.
+enum { MIN_PAGE_WIDTH = 60 };
 
 static const double first_draw_seconds = 0.5, redraw_seconds = 0.1;
 
@@ -35,11 +36,12 @@ bool complain(const char *format, ...) {
 
 const char *likely_meant(const char *given, const Strings *valid) {
   size_t length = strlen(given + strspn(given, "-"));
-  for (uint32_t i = 0; i < valid->count && length >= 3; i++) {
+  for (uint32_t i = 0; i < valid->count && length >= MIN_NAME_PART; i++) {
     if (strstr(valid->items[i], given + strspn(given, "-"))) return valid->items[i];
   }
   const char *nearest = nearest_name(given, valid->items, valid->count);
-  return edit_distance(text_of(given), text_of(nearest)) <= (length + 1) / 3 ? nearest : NULL;
+  enum { LETTERS_PER_TYPO = 3 }; // With more edits than that, it is another word.
+  return edit_distance(text_of(given), text_of(nearest)) <= (length + 1) / LETTERS_PER_TYPO ? nearest : NULL;
 }
 
 bool complain_of_unknown(Arena *arena, const char *noun, const char *given, const Strings *valid) {
@@ -62,7 +64,7 @@ Look console_look(const Arguments *arguments, FILE *stream) {
   const char *no_colour = getenv("NO_COLOR");
   bool suits_colour = is_capable_terminal(stream) && !(no_colour && *no_colour);
   uint32_t width = terminal_width(stream);
-  if (width && width < NARROWEST_PAGE) width = NARROWEST_PAGE;
+  if (width && width < MIN_PAGE_WIDTH) width = MIN_PAGE_WIDTH;
   return (Look){arguments->colour == COLOUR_AUTO ? suits_colour : arguments->colour == COLOUR_ALWAYS, width};
 }
 

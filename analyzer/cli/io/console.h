@@ -1,4 +1,4 @@
-// Speaking to the person at the terminal.
+// Errors, remarks and progress on standard error.
 #pragma once
 #include "cli/usage/arguments.h"
 
@@ -7,7 +7,7 @@ void remark(const char *format, ...) __attribute__((format(printf, 1, 2)));
 bool complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
 bool complain_of_unknown(Arena *arena, const char *noun, const char *given, const Strings *valid);
 
-// The nearest of `valid` if `given` looks like a slip for it; else NULL.
+// The nearest of `valid` if `given` looks like a typo of it; else NULL.
 const char *likely_meant(const char *given, const Strings *valid);
 
 Look console_look(const Arguments *arguments, FILE *stream);

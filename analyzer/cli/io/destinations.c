@@ -33,7 +33,7 @@ static bool is_among(Arena *arena, const char *location, const Strings *paths) {
   return false;
 }
 
-// `shapelint -o src/a.js src/b.js` is a slip, and would destroy a source file.
+// `shapelint -o src/a.js src/b.js` is a mistake, and would destroy a source file.
 bool destinations_check(Arguments *arguments) {
   Arena *arena = &arguments->arena;
   Strings taken = {0};

@@ -17,7 +17,7 @@ bool output_is_stream(const char *path) {
 
 bool output_open(Arena *arena, const char *path, Output *output) {
   *output = (Output){.path = path};
-  // Opened anew, their file would get a second position, and one writer would overwrite the other.
+  // Reopening their file would give it a second offset, and one writer would overwrite the other.
   if (strcmp(path, "/dev/stdout") == 0) output->stream = stdout;
   if (strcmp(path, "/dev/stderr") == 0) output->stream = stderr;
   if (output->stream) return true;

@@ -2,7 +2,8 @@
 
 #include "observe/profile/placement.h"
 
-enum { MOST_PROBLEMS = 10 };
+// One broken build can give a problem for every file; the first few show the cause.
+enum { MAX_PROBLEMS = 10 };
 
 Locator locator_for(Arguments *arguments) {
   Locator locator = {.arena = &arguments->arena};
@@ -13,10 +14,10 @@ Locator locator_for(Arguments *arguments) {
 }
 
 void locator_report(const Locator *locator) {
-  for (uint32_t i = 0; i < locator->problems.count && i < MOST_PROBLEMS; i++)
+  for (uint32_t i = 0; i < locator->problems.count && i < MAX_PROBLEMS; i++)
     remark("%s", locator->problems.items[i]);
-  if (locator->problems.count > MOST_PROBLEMS)
-    remark("and %u more such files", locator->problems.count - MOST_PROBLEMS);
+  if (locator->problems.count > MAX_PROBLEMS)
+    remark("and %u more such files", locator->problems.count - MAX_PROBLEMS);
 }
 
 static bool read_profile(const char *path, Profile *profile, Locator *locator, double weight) {

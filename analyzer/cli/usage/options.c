@@ -3,7 +3,8 @@
 #include "cli/io/console.h"
 #include "rules/rule.h"
 
-enum { MOST_JOBS = 1024 };
+// More is surely a typo.
+enum { MAX_JOBS_OPTION = 1024 };
 
 const char *rule_choices(uint32_t index) { return index < rule_count() ? rule_at(index)->id : NULL; }
 
@@ -64,7 +65,7 @@ static bool set_target(Arguments *arguments, const char *value) {
 }
 
 static bool set_jobs(Arguments *arguments, const char *value) {
-  return parse_number("jobs", value, 1, MOST_JOBS, &arguments->request.jobs);
+  return parse_number("jobs", value, 1, MAX_JOBS_OPTION, &arguments->request.jobs);
 }
 
 static bool set_max_warnings(Arguments *arguments, const char *value) {

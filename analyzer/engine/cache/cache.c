@@ -1,6 +1,6 @@
 #include "engine/cache/cache.h"
 
-// An editor's runs may take turns between parts of a project.
+// An editor alternates between parts of a project, so an entry is kept for this many runs without use.
 enum { MAX_IDLE_RUNS = 16 };
 
 // A hash of the program's sources and compiler, which the build writes.
@@ -43,7 +43,7 @@ void engine_cache_free(EngineCache *cache) {
 void engine_cache_import(EngineCache *cache, Text exported) { store_import(&cache->store, exported); }
 
 Text engine_cache_export(EngineCache *cache, Arena *arena) {
-  return cache->store.has_news ? store_export(&cache->store, arena) : (Text){0};
+  return cache->store.is_dirty ? store_export(&cache->store, arena) : (Text){0};
 }
 
 void cache_begin_run(EngineCache *cache) { cache->store.run++; }

@@ -11,13 +11,13 @@ typedef struct {
   Facts *facts;
 } SharedFacts;
 
-// With the caller as its one holder.
+// The reference count starts at 1, for the caller.
 SharedFacts *shared_facts_new(Facts *facts);
 SharedFacts *shared_facts_hold(SharedFacts *shared);
 // It may be NULL.
 void shared_facts_release(SharedFacts *shared);
 
-// The place for one path. Different places are independent.
+// The cache entry of one path. Threads may use different entries at once.
 typedef struct {
   Arena arena; // Owns `ir`.
   const IrModule *ir;
@@ -38,7 +38,7 @@ struct EngineCache {
 };
 
 void cache_begin_run(EngineCache *cache);
-// Drops what has gone out of use. Only a run that got to its end can tell.
+// Evicts unused entries. Only a completed run knows which those are.
 void cache_end_run(EngineCache *cache);
 // One thread at a time.
 CachedFile *cache_file(EngineCache *cache, const char *path);

@@ -1,4 +1,4 @@
-// Turns plain data into bytes and back. One function describes a type for both ways, so they cannot disagree.
+// Serialises plain data. One function per type both reads and writes it, so the two cannot disagree.
 //
 // A struct goes whole, with codec_value or CODEC_ITEMS, and what it points to goes after it. The bytes suit
 // only the build that wrote them, and must be intact.

@@ -1,5 +1,5 @@
-// A group's results in the cache. Imports are resolved and configuration is read on every run, and the key is
-// made of what came of that, so a new file or setting changes the key exactly where it matters.
+// A group's results in the cache. Every run resolves imports and reads configuration, and the key hashes the
+// outcome, so a new file or setting invalidates only the groups that it affects.
 #include "engine/cache/codec.h"
 #include "engine/cache/remedies.h"
 #include "engine/measure.h"

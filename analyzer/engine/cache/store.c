@@ -37,7 +37,7 @@ void store_keep(Store *store, Digest key, Text bytes) {
     return;
   }
   add(store, (Record){key, bytes, store->run});
-  store->has_news = true;
+  store->is_dirty = true;
 }
 
 typedef Vec(const Record *) Records;
@@ -63,7 +63,7 @@ void store_trim(Store *store) {
   uint64_t idle = 0;
   for (uint32_t i = 0; i < store->records.count; i++) idle += idle_size(store, &store->records.items[i]);
   if (idle <= MAX_IDLE_BYTES) return;
-  Store trimmed = {.run = store->run, .has_news = store->has_news};
+  Store trimmed = {.run = store->run, .is_dirty = store->is_dirty};
   Records sorted = by_age(store, &store->arena);
   idle = 0;
   // Down to half, so that the next run need not trim again.
@@ -91,7 +91,7 @@ Text store_export(Store *store, Arena *arena) {
     buffer_add(&exported, (const char *)&head, sizeof head);
     buffer_add(&exported, record->bytes.bytes, record->bytes.length);
   }
-  store->has_news = false;
+  store->is_dirty = false;
   return (Text){exported.items, exported.count};
 }
 

@@ -16,10 +16,10 @@ typedef struct {
   Vec(Record) records;
   Table positions;
   uint32_t run;
-  bool has_news; // Since the last export.
+  bool is_dirty; // Since the last export.
 } Store;
 
-// NULL `bytes` when absent; else valid until store_trim. Threads may look while nothing is being kept.
+// NULL `bytes` when absent; else valid until store_trim. Threads may read concurrently while none writes.
 Text store_find(const Store *store, Digest key);
 // Notes that this run uses the record, and adds a copy of it if it is new.
 void store_keep(Store *store, Digest key, Text bytes);

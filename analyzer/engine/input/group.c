@@ -19,7 +19,7 @@ static uint32_t id_of(const Run *run, const Module *module) {
   return table_get(&run->module_ids, module->file->id);
 }
 
-// For each module, the id of one that stands for all those connected to it.
+// For each module, the representative of its connected component.
 static uint32_t *connect_modules(Run *run) {
   uint32_t *parents = ARENA_ARRAY(run->arena, uint32_t, run->modules.count);
   for (uint32_t i = 0; i < run->modules.count; i++) parents[i] = i;
@@ -56,7 +56,7 @@ static void group_own_modules(Run *run) {
   }
 }
 
-// How far one group has got in drawing in dependencies.
+// The state of one group's breadth-first loading of dependencies.
 typedef struct {
   uint32_t followed; // The modules whose imports have been looked at.
   Table considered;  // By file id.

@@ -34,7 +34,7 @@ void list_inputs(Run *run) {
   analysis->inputs = ARENA_ARRAY(arena, Input, run->project.files.count);
   for (uint32_t i = 0; i < run->project.files.count; i++) {
     const File *file = run->project.files.items[i];
-    // Below a link, the link and the real file speak for it.
+    // A path below a link is covered by watching the link and the real file.
     if ((file->parent && file->parent->real != file->parent) || file->overlay.bytes || file->is_hidden)
       continue;
     analysis->inputs[analysis->input_count++] =

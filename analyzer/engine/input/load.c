@@ -1,4 +1,4 @@
-// Reading, in waves: each wave is what the one before imports.
+// Loads files breadth first: each batch holds the imports of the one before.
 #include <errno.h>
 #include <strings.h>
 
@@ -10,7 +10,7 @@
 #include "project/settings/manifest.h"
 #include "project/settings/tsconfig.h"
 
-// The user may name a file inside a dependency, whose other files are then as much theirs.
+// If the user names a file inside a dependency, that whole package counts as the user's code.
 static bool is_installed(const Run *run, const File *file) {
   if (!file_is_installed(file)) return false;
   const File *package = file_installed_package(file);

@@ -4,7 +4,7 @@
 
 void count_accesses(const Run *run, Group *group, const Facts *facts) {
   Arena scratch = {0};
-  Table idle_tests = {0}; // Tests run only where there is nothing else.
+  Table idle_tests = {0}; // Test files are run only in a group that has no other code.
   for (uint32_t i = 0; i < facts->functions.count; i++) {
     const Function *body = &facts->functions.items[i];
     if (body->parent == NONE && body->calls.startup == 0 && run->loaded.items[body->place.file]->is_test)
@@ -37,7 +37,8 @@ static void list_unresolved(Run *run, const Module *module) {
   }
 }
 
-// The other limits end one loop, recursion or guessed call, which is how every analysis comes to an end.
+// The other limits only end one loop, recursion or synthetic call. Every analysis hits them, so they are not
+// reported.
 static bool leaves_code_out(const LimitCount *limit) {
   static const struct {
     const char *name;

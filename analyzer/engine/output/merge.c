@@ -1,4 +1,4 @@
-// Putting the results in an order that owes nothing to threads, arguments or the disk.
+// Sorts the results, so that their order does not depend on threads, arguments or the disk.
 #include "engine/run.h"
 
 static int by_path(const void *left, const void *right) {

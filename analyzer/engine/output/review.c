@@ -47,7 +47,7 @@ static void sift(const Run *run, Group *group, uint32_t first) {
     if (!group_reports_on(run, group, finding->place)) continue;
     Module *module = run->loaded.items[finding->place.file];
     finding->level = level_in(run, module, finding->rule, finding->level);
-    // A comment for every rule would excuse itself.
+    // A comment that disables every rule would suppress the finding about itself.
     bool must_be_named = strcmp(finding->rule, comment_rule) == 0;
     bool is_suppressed =
         suppressions_apply(&module->suppressions, finding->rule, finding->place.span.start, must_be_named);
@@ -95,7 +95,7 @@ static void check_suppression(const Run *run, Findings *findings, const Module *
                                  nearest_name(rule, rules->items, rules->count));
     return;
   }
-  // Where code was left out or not run, so perhaps was the finding.
+  // If code was skipped or never ran, the finding may have been missed, so the comment may still be needed.
   if (module->problem || module->ir->problems.count || module->is_test || strcmp(rule, comment_rule) == 0)
     return;
   // The finding may come from callers, which are not read for a file that is named alone.
@@ -126,8 +126,8 @@ static void check_comments(const Run *run, Findings *findings, const Module *mod
   }
   for (uint32_t i = 0; i < suppressions->others.count; i++)
     check_directive(findings, module, &suppressions->others.items[i]);
-  for (uint32_t i = 0; i < module->idle_hot_marks.count && !module->ir->problems.count; i++) {
-    Finding *finding = add(findings, module, module->idle_hot_marks.items[i], "shapelint-hot");
+  for (uint32_t i = 0; i < module->unattached_hot_marks.count && !module->ir->problems.count; i++) {
+    Finding *finding = add(findings, module, module->unattached_hot_marks.items[i], "shapelint-hot");
     finding->message = "this `shapelint-hot` comment marks nothing";
     finding->help = "put it on the line above a function, a class or a loop";
   }

@@ -2,7 +2,7 @@
 #pragma once
 #include "engine/run.h"
 
-// Runs the rules. A cause that will be hidden is kept apart, so that it takes no other with it.
+// Runs the rules. A suppressed cause is not merged with others, or it would hide them too.
 void check_rules(const Run *run, Group *group, const Facts *facts);
 
 // Drops the group's findings that are not to be reported, sets the levels of the rest, and adds those about

@@ -5,7 +5,8 @@
 #include "report/escape.h"
 #include "report/report.h"
 
-enum { MOST_TREE_ROWS = 30, FIELDS_IN_ALL = 24 };
+// These keep a tooltip to about one screen.
+enum { MAX_TREE_ROWS = 30, FIELDS_IN_ALL = 24 };
 
 // No row can end the fence: one that starts with a name from the source has more after it, or is indented.
 static void add_rows(Buffer *text, Rows rows, uint32_t most) {
@@ -36,7 +37,7 @@ static void add_remarks(Buffer *text, const Remarks *remarks) {
 const char *explanation_markdown(Arena *arena, const Analysis *analysis, const Explanation *explanation) {
   Buffer text = {.arena = arena};
   buffer_format(&text, "**%s**\n", markdown_prose(arena, as_sentence(arena, explanation->headline)));
-  add_rows(&text, tree_rows(arena, analysis, explanation, true), MOST_TREE_ROWS);
+  add_rows(&text, tree_rows(arena, analysis, explanation, true), MAX_TREE_ROWS);
   add_remarks(&text, &explanation->partings);
   uint32_t most_fields = explanation->layouts.count ? FIELDS_IN_ALL / explanation->layouts.count : 0;
   add_rows(&text, layout_rows(arena, explanation, most_fields), NONE);

@@ -4,7 +4,8 @@
 #include "report/escape.h"
 #include "report/report.h"
 
-enum { GAP = 2, WIDEST_COLUMN = 44, STORAGE_WIDTH = 19, TRAITS_WIDTH = 13 };
+// In terminal cells.
+enum { GAP = 2, MAX_COLUMN_WIDTH = 44, STORAGE_WIDTH = 19, TRAITS_WIDTH = 13 };
 
 static void add_piece(Arena *arena, Rows *rows, uint32_t column, Style style, const char *text) {
   vec_push(arena, vec_last(rows), (Piece){column, style, text});
@@ -19,7 +20,7 @@ static uint32_t width_of(const char *text) { return printable_width(text_of(text
 
 // A few long entries overrun their column, and do not push all the others away.
 static void widen(uint32_t *column, uint32_t width) {
-  if (width > *column && width <= WIDEST_COLUMN) *column = width;
+  if (width > *column && width <= MAX_COLUMN_WIDTH) *column = width;
 }
 
 const char *brief_place_text(Arena *arena, const Analysis *analysis, Place place) {

@@ -4,7 +4,8 @@
 #include "report/report.h"
 #include "report/terminal/frame.h"
 
-enum { INDENT = 2, FIELDS_IN_ALL = 120, FEWEST_FIELDS = 6 };
+// The layouts share FIELDS_IN_ALL rows, so that many maps do not flood the terminal.
+enum { INDENT = 2, FIELDS_IN_ALL = 120, MIN_FIELDS = 6 };
 
 static void write_heading(Page *page, const char *title) {
   page_end_line(page);
@@ -50,6 +51,6 @@ void explanation_write(Page *page, const Analysis *analysis, const Explanation *
   write_remarks(page, analysis, "Where the histories part", &explanation->partings);
   uint32_t most_fields = explanation->layouts.count > 1 ? FIELDS_IN_ALL / explanation->layouts.count : NONE;
   write_rows(page, "Layouts",
-             layout_rows(arena, explanation, most_fields < FEWEST_FIELDS ? FEWEST_FIELDS : most_fields));
+             layout_rows(arena, explanation, most_fields < MIN_FIELDS ? MIN_FIELDS : most_fields));
   write_remarks(page, analysis, "Notes", &explanation->notes);
 }

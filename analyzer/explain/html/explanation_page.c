@@ -3,7 +3,8 @@
 #include "explain/html/html.h"
 #include "report/report.h"
 
-enum { MOST_FIELDS = 24 };
+// For each layout, so that wide objects can still be compared side by side.
+enum { MAX_FIELDS = 24 };
 
 static void add_remarks(Html *html, const Remarks *remarks, const char *style) {
   if (!remarks->count) return;
@@ -36,7 +37,7 @@ static void add_layout(Html *html, const Layout *layout) {
   html_markup(html, "</b><small>%s</small></caption>\n", layout->summary);
   uint32_t shown = 0;
   for (uint32_t i = 0; i < layout->fields.count; i++) {
-    if (!field_is_shown(layout, i, shown, MOST_FIELDS)) continue;
+    if (!field_is_shown(layout, i, shown, MAX_FIELDS)) continue;
     add_field(html, &layout->fields.items[i]);
     shown++;
   }

@@ -3,7 +3,8 @@
 #include "report/escape.h"
 #include "report/report.h"
 
-enum { LONGEST_LINE = 400, MOST_EXCERPT_LINES = 3 };
+// These keep minified lines and long functions from swelling the page.
+enum { MAX_LINE_LENGTH = 400, MAX_EXCERPT_LINES = 3 };
 
 extern const char html_style[]; // style.css
 
@@ -70,10 +71,10 @@ static uint32_t character_start(const char *source, uint32_t offset, uint32_t le
 }
 
 static Span visible_part(const char *source, Span line, uint32_t focus) {
-  if (line.end - line.start <= LONGEST_LINE) return line;
-  uint32_t start = focus > line.start + LONGEST_LINE / 8 ? focus - LONGEST_LINE / 8 : line.start;
+  if (line.end - line.start <= MAX_LINE_LENGTH) return line;
+  uint32_t start = focus > line.start + MAX_LINE_LENGTH / 8 ? focus - MAX_LINE_LENGTH / 8 : line.start;
   uint32_t end =
-      line.end - start > LONGEST_LINE ? character_start(source, start + LONGEST_LINE, start) : line.end;
+      line.end - start > MAX_LINE_LENGTH ? character_start(source, start + MAX_LINE_LENGTH, start) : line.end;
   return (Span){character_start(source, start, line.start), end};
 }
 
@@ -121,7 +122,7 @@ void html_excerpt(Html *html, Place place, const char *style) {
   vec_push(html->arena, &highlights, (Highlight){place.span, style, NULL});
   uint32_t first = place_start(html->analysis, place).line, last = place_end(html->analysis, place).line;
   html_markup(html, "<div class=\"source\">\n");
-  for (uint32_t line = first; line <= last && line < first + MOST_EXCERPT_LINES; line++)
+  for (uint32_t line = first; line <= last && line < first + MAX_EXCERPT_LINES; line++)
     html_source_line(html, place.file, line, place.span.start, &highlights, false);
   html_markup(html, "</div>\n");
 }

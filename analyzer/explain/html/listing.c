@@ -1,8 +1,9 @@
 #include "explain/html/listing.h"
 
 // Past these sizes, a file shows only the lines around those that are linked.
-enum { LARGEST_WHOLE_FILE = 100 << 10, ALL_WHOLE_FILES = 2 << 20, CONTEXT_LINES = 5 };
-enum { MOST_HIGHLIGHTS = 200, OPEN_FILES = 3 };
+enum { MAX_WHOLE_FILE_SIZE = 100 << 10, ALL_WHOLE_FILES = 2 << 20, CONTEXT_LINES = 5 };
+// Highlights are capped for minified lines. Past OPEN_FILES, files start collapsed to keep the page short.
+enum { MAX_HIGHLIGHTS = 200, OPEN_FILES = 3 };
 
 static const char *link_to(void *context, Arena *arena, Place place) {
   Listing *listing = context;
@@ -38,7 +39,7 @@ static void highlight_sites(Cursor *cursor, uint32_t file, Span line, Highlights
     const SiteReport *site = &analysis->sites.items[cursor->next_site];
     if (!starts_before(site->place, file, line.end)) break;
     if (starts_before(site->place, file, line.start) || site->maps.count < 2 ||
-        highlights->count >= MOST_HIGHLIGHTS)
+        highlights->count >= MAX_HIGHLIGHTS)
       continue;
     const char *state = cache_state_name(site->state);
     const char *title =
@@ -62,7 +63,7 @@ static void add_line(Cursor *cursor, uint32_t file, uint32_t line, uint32_t focu
   for (; cursor->next_callout < cursor->callouts.count; cursor->next_callout++) {
     const Finding *finding = cursor->callouts.items[cursor->next_callout].finding;
     if (!starts_before(finding->place, file, span.end + 1)) break;
-    if (highlights.count < MOST_HIGHLIGHTS)
+    if (highlights.count < MAX_HIGHLIGHTS)
       vec_push(html->arena, &highlights, (Highlight){finding->place.span, level_name(finding->level), NULL});
   }
   highlight_sites(cursor, file, span, &highlights);
@@ -86,7 +87,7 @@ static void add_file(Cursor *cursor, uint32_t file, bool is_open) {
   const Analysis *analysis = cursor->html->analysis;
   const SourceFile *source = &analysis->files.items[file];
   const Place *targets = cursor->listing->targets.items;
-  bool is_whole = source->is_reported && source->text.length <= LARGEST_WHOLE_FILE &&
+  bool is_whole = source->is_reported && source->text.length <= MAX_WHOLE_FILE_SIZE &&
                   cursor->whole_bytes < ALL_WHOLE_FILES;
   if (is_whole) cursor->whole_bytes += source->text.length;
   uint32_t context = is_whole ? source->lines.starts.count : CONTEXT_LINES, line = 1, last = 0;

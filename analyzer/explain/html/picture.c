@@ -5,9 +5,10 @@
 
 // In pixels. The style sheet sets a monospaced font of 12, whose cells are at most this wide.
 static const double CELL = 7.3;
-static const double SMALLEST_SCALE = 0.75; // A tree that is still too wide scrolls.
+static const double MIN_SCALE = 0.75; // A tree that is still too wide scrolls.
 enum { LINE = 16, PADDING = 8, COLUMN_GAP = 14, ROW_GAP = 22, BADGE = 22, MARGIN = 4 };
-enum { WIDEST_BOX = 40, WIDEST_CROWDED_BOX = 28, CROWD = 4, MOST_WRAPPED_LINES = 3 };
+// Widths are in cells. Boxes are narrower in a tree with many leaves, so that it fits the page.
+enum { MAX_BOX_WIDTH = 40, MAX_NARROW_BOX_WIDTH = 28, MANY_LEAVES = 4, MAX_WRAPPED_LINES = 3 };
 
 typedef struct {
   const char *style;
@@ -45,10 +46,10 @@ static uint32_t line_end(Text text, uint32_t start, uint32_t cells) {
 static void add_caption(const Picture *picture, Box *box, const char *style, const char *raw, Place link) {
   Arena *arena = picture->html->arena;
   Text text = text_of(raw);
-  for (uint32_t start = 0, lines = 1, end; start < text.length && lines <= MOST_WRAPPED_LINES;
+  for (uint32_t start = 0, lines = 1, end; start < text.length && lines <= MAX_WRAPPED_LINES;
        start = end, lines++) {
     end = line_end(text, start, picture->cells);
-    bool is_cut = lines == MOST_WRAPPED_LINES && end < text.length;
+    bool is_cut = lines == MAX_WRAPPED_LINES && end < text.length;
     const char *line = arena_format(arena, "%.*s%s", (int)(end - start), raw + start, is_cut ? "…" : "");
     vec_push(arena, &box->captions, (Caption){style, line, link});
     // It is even, so that the middles of boxes line up.
@@ -145,14 +146,14 @@ void html_picture(Html *html, const Explanation *explanation) {
     leaves += !explanation->nodes.items[i].children.count;
   Picture picture = {.html = html,
                      .explanation = explanation,
-                     .cells = leaves >= CROWD ? WIDEST_CROWDED_BOX : WIDEST_BOX,
+                     .cells = leaves >= MANY_LEAVES ? MAX_NARROW_BOX_WIDTH : MAX_BOX_WIDTH,
                      .boxes = ARENA_ARRAY(html->arena, Box, explanation->nodes.count)};
   measure(&picture);
   arrange(&picture);
   html_markup(html,
               "<div class=\"picture\" tabindex=\"0\"><svg viewBox=\"0 0 %u %u\" role=\"group\" "
               "aria-label=\"Transition tree\" style=\"max-width:%upx;min-width:%.0fpx\">\n",
-              picture.width, picture.height, picture.width, picture.width * SMALLEST_SCALE);
+              picture.width, picture.height, picture.width, picture.width * MIN_SCALE);
   for (uint32_t i = 0; i < explanation->nodes.count; i++) {
     const TreeNode *node = &explanation->nodes.items[i];
     if (node->parent != NONE) draw_edge(html, &picture.boxes[node->parent], &picture.boxes[i], node->parts);

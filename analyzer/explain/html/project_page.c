@@ -6,7 +6,7 @@
 #include "report/formats/text.h"
 
 // The findings past these are only listed, so that a browser can still open the page.
-enum { MOST_CARDS = 200, MOST_FINDINGS = 2000 };
+enum { MAX_CARDS = 200, MAX_FINDINGS = 2000 };
 
 static void add_access_states(Html *html) {
   static const CacheState order[] = {CACHE_MONOMORPHIC, CACHE_POLYMORPHIC, CACHE_MEGAMORPHIC, CACHE_UNKNOWN};
@@ -58,7 +58,7 @@ static void add_index_row(Html *html, const Finding *finding, uint32_t number, d
   html_markup(
       html,
       "<tr%s><td>%u</td><td><div class=\"bar\"><i class=\"%s\" style=\"width:%.0f%%\"></i></div></td><td>",
-      number > MOST_CARDS ? arena_format(html->arena, " id=\"F%u\"", number) : "", number,
+      number > MAX_CARDS ? arena_format(html->arena, " id=\"F%u\"", number) : "", number,
       level_name(finding->level), bar_percent(finding, heaviest));
   add_tags(html, finding);
   html_place(html, finding->place);
@@ -75,11 +75,11 @@ static void add_index(Html *html, const FindingList *findings, uint32_t total) {
   for (uint32_t i = 0; i < findings->count; i++) add_index_row(html, findings->items[i], i + 1, heaviest);
   html_markup(html, "</table>\n");
   if (total > findings->count) html_markup(html, "<p>And %u more.</p>\n", total - findings->count);
-  if (total > MOST_CARDS) {
+  if (total > MAX_CARDS) {
     html_markup(
         html,
         "<p>The first %d have their details below. For another, run <code>shapelint explain</code>.</p>\n",
-        MOST_CARDS);
+        MAX_CARDS);
   }
 }
 
@@ -156,7 +156,7 @@ static void add_card(Html *html, Explainer *explainer, const Finding *finding, u
 static void add_cards(Html *html, FindingList findings) {
   Explainer *explainer = explainer_new(html->analysis);
   html_markup(html, "<h2>Details</h2>\n");
-  for (uint32_t i = 0; i < findings.count && i < MOST_CARDS; i++)
+  for (uint32_t i = 0; i < findings.count && i < MAX_CARDS; i++)
     add_card(html, explainer, findings.items[i], i + 1);
   explainer_free(explainer);
 }
@@ -171,7 +171,7 @@ static void add_source(Html *html, Listing *listing, FindingList findings) {
 static void add_missed(Html *html, const Verification *verification) {
   if (!verification || !verification->missed.count) return;
   html_markup(html, "<h2>Megamorphic in the run, and not predicted</h2>\n<ul>\n");
-  for (uint32_t i = 0; i < verification->missed.count && i < MOST_FINDINGS; i++) {
+  for (uint32_t i = 0; i < verification->missed.count && i < MAX_FINDINGS; i++) {
     html_markup(html, "<li>");
     html_place(html, verification->missed.items[i].place);
     html_markup(html, " ");
@@ -206,7 +206,7 @@ void html_write(const Report *report, FILE *stream) {
   add_header(&html, report, title);
   FindingList findings = report_worst_first(&arena, report, FOR_PEOPLE);
   uint32_t total = findings.count;
-  if (findings.count > MOST_FINDINGS) findings.count = MOST_FINDINGS;
+  if (findings.count > MAX_FINDINGS) findings.count = MAX_FINDINGS;
   if (findings.count) add_index(&html, &findings, total);
   if (findings.count) add_cards(&html, findings);
   add_missed(&html, report->verification);

@@ -53,7 +53,7 @@ static bool is_missing(const Draft *draft, const Node *value) {
   return value->kind == NODE_NULL || is_global(draft, value, "undefined");
 }
 
-// Zero has no such stand-in: `-0` would be printed, and divided by.
+// Zero has no equivalent double: `-0` is observable by printing and by division.
 static bool replace_value(Draft *draft, const Node *value, const Repair *repair) {
   if (!is_missing(draft, value) || !may_change_value(draft, repair)) return false;
   draft_replace(draft, value->span, "NaN");
@@ -70,7 +70,7 @@ static bool store_double_first(Draft *draft, const Node *store, const char *name
   bool is_private = block->parent->parent->flags & IS_CONSTRUCTOR || block->parent->flags & IS_DECLARATION;
   for (const Node *other = block->first; other != statement; previous = other, other = other->next)
     is_private &= is_plain_store(other) || !uses_this(other);
-  // Code that runs for the value could find the object, and the `NaN`.
+  // Evaluating the value may run code that reads the object and sees the `NaN`.
   if (!is_private && effect_of(draft, store->last) == EFFECT_ANY) return false;
   draft_risk(draft, "a subclass's setter for the property would run twice");
   Lines lines = {0};

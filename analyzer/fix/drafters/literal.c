@@ -24,7 +24,7 @@ static bool is_plain(const Entries *entries) {
   return true;
 }
 
-// A literal would name it after its key, which a store does not.
+// In a literal an anonymous function is named after its key; in an assignment to a property it is not.
 static bool is_anonymous(const Node *value) {
   return (value->kind == NODE_FUNCTION || value->kind == NODE_CLASS) && value->first->kind != NODE_IDENTIFIER;
 }
@@ -58,7 +58,7 @@ static bool may_absorb(const Draft *draft, const Entries *entries, const Repair 
   const char *name = name_of(draft, store->first);
   if (!is_wanted(repair, name) || index_of(entries, name) != NONE || strcmp(name, "__proto__") == 0)
     return false;
-  // Code that runs for the value would find no object yet, where it used to find a part of one.
+  // Evaluating the value may run code that reads the partly built object, which would no longer exist yet.
   if (is_exposed(draft, target) && effect_of(draft, store->last) >= EFFECT_READS) return false;
   return !uses_binding(store->last, target->binding) && keeps_types(draft, entries->literal, store);
 }
@@ -67,7 +67,7 @@ static void absorb_stores(Draft *draft, Entries *entries, const Repair *repair) 
   Holder holder = holder_of(entries->literal);
   const Node *target = holder.target;
   if (!target || target->kind != NODE_IDENTIFIER || !target->binding || target->flags & IS_DYNAMIC) return;
-  // An assignment to an import, or to a function's own name, does not take.
+  // An import, or a function expression's own name, cannot be reassigned.
   if (target->binding->kind > BINDING_PARAMETER) return;
   for (const Node *next = holder.next; may_absorb(draft, entries, repair, target, named_store(next));
        next = next->next)

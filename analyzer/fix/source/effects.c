@@ -15,7 +15,7 @@ static Effect effect_of_variable(const Draft *draft, const Node *node) {
       return EFFECT_READS;
   }
   bool has_alias = binding->kind == BINDING_PARAMETER && binding->function->arguments;
-  return binding->is_reassigned || has_alias || draft->has_eval ? EFFECT_LOOKS : EFFECT_NONE;
+  return binding->is_reassigned || has_alias || draft->has_eval ? EFFECT_READS_VARIABLE : EFFECT_NONE;
 }
 
 static bool is_arithmetic(const Draft *draft, const Node *call) {

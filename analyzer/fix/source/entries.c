@@ -1,6 +1,7 @@
 #include "fix/source/entries.h"
 
-enum { WIDEST_LINE = 100 };
+// A common limit of formatters. A literal that would pass it gets a line for each entry.
+enum { MAX_LINE_WIDTH = 100 };
 
 static bool precedes_blank_line(Text text, uint32_t at, uint32_t end) {
   if (!is_one_of(text.bytes[at], "\r\n") || is_at(text, at, "\r\n")) return false;
@@ -167,7 +168,7 @@ static const char *on_one_line(Draft *draft, const Entries *entries) {
   const char *line = draft_format(draft, "{%s%s%s}", padding, buffer_string(&text), padding);
   Text indent = indent_at(draft->text, literal->span.start);
   size_t width = (size_t)(draft->text.bytes + literal->span.start - indent.bytes) + strlen(line);
-  bool fits = width < WIDEST_LINE && !spans_lines(text_of(line)) && !has_own_lines(draft, literal);
+  bool fits = width < MAX_LINE_WIDTH && !spans_lines(text_of(line)) && !has_own_lines(draft, literal);
   return fits && !has_comments(entries, true) ? line : NULL;
 }
 

@@ -3,7 +3,8 @@
 #include "base/hash.h"
 #include "fix/source/scan.h"
 
-enum { LONGEST_CALL = 200 };
+// Bounds the backward scan from each mention, which would be quadratic in minified code.
+enum { MAX_CALL_LENGTH = 200 };
 
 typedef struct {
   Arena *arena;
@@ -39,15 +40,16 @@ static void add_quoted(Reader *reader, uint32_t end) {
   end = skip_spaces_back(reader->text, end);
   if (end < 2 || !is_one_of(reader->text.bytes[end - 1], "'\"`")) return;
   uint32_t start = end - 1;
-  while (start > 0 && end - start < LONGEST_CALL &&
+  while (start > 0 && end - start < MAX_CALL_LENGTH &&
          reader->text.bytes[start - 1] != reader->text.bytes[end - 1])
     start--;
   add(reader, MENTION_PRESENCE, start, end - 1);
 }
 
 static void add_last_argument(Reader *reader, uint32_t at) {
-  Text near = text_between(reader->text, at,
-                           reader->text.length - at > LONGEST_CALL ? at + LONGEST_CALL : reader->text.length);
+  Text near =
+      text_between(reader->text, at,
+                   reader->text.length - at > MAX_CALL_LENGTH ? at + MAX_CALL_LENGTH : reader->text.length);
   const char *open = memchr(near.bytes, '(', near.length);
   if (open) add_quoted(reader, at + skip_brackets(near, (uint32_t)(open - near.bytes)) - 1);
 }

@@ -9,8 +9,8 @@ typedef enum {
   MENTION_NULLISH,  // `o.k === undefined`, `o.k == null`, `o.k ?? v`, `typeof o.k`
   MENTION_TYPE,     // `interface K`, `type K`, `@typedef {T} K`
   MENTION_ACCESSOR, // `get k(`, `set k(`
-  // `defineProperty(o, 'k'`. With no name, any other use of it, of its kin or of `freeze`: all that could
-  // make a store on a prototype's heirs act otherwise.
+  // `defineProperty(o, 'k'`. With no name, any other use of it, of its kin or of `freeze`: anything that
+  // could change how a store to an inheriting object behaves.
   MENTION_DEFINITION,
   // These have no name.
   MENTION_OBJECT_PROTOTYPE, // It is handed to something, which may give it a setter or freeze it.

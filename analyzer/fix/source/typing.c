@@ -3,6 +3,7 @@
 #include "fix/draft.h"
 #include "fix/source/jsdoc.h"
 
+// Type aliases can be cyclic.
 enum { MAX_TYPE_DEPTH = 8 };
 
 static const Typing ANY = {FIT_ANY, true};

@@ -79,7 +79,7 @@ static bool has_diagnostics_ready(const Server *server, const Document *document
   if (workspace_is_settled(server, workspace)) return true;
   if (document_is_awaited(server, document)) return false;
   uint32_t file = snapshot_file(workspace->snapshot, document->path);
-  // Nor is the saved file's answer one for a buffer that was opened with other text.
+  // The saved file's diagnostics do not apply to a buffer that was opened with other text.
   return file != NONE &&
          (document->is_published || document->publish_by != NEVER ||
           text_equal(workspace->snapshot->analysis->files.items[file].text, document->accepted));
@@ -150,7 +150,7 @@ Answer on_document_diagnostic(Server *server, const Call *call) {
   const char *path = document ? document->path : uri_real_path(&server->scratch, uri);
   const Workspace *workspace = path ? workspace_of(server, path) : NULL;
   if (workspace && !workspace_is_settled(server, workspace)) {
-    // An early answer is worth giving only where the last one is slow, and the client can be told of it.
+    // Answer early only if the full analysis is slow and the client can be told to pull again.
     bool is_early_welcome = server->client.refreshes_diagnostics && !snapshot_is_small(workspace->snapshot);
     if (!document || !is_early_welcome || !has_diagnostics_ready(server, document)) return LATER;
   }

@@ -40,7 +40,7 @@ Insertion suppress_on_line(Arena *arena, const char *path, const LineIndex *line
   uint32_t start = line_index_line(lines, line).start, code = code_of_line(lines, line).start;
   Insertion own_line = {code, arena_format(arena, "// shapelint-disable-next-line %s%s%.*s", rule,
                                            line_end(lines), (int)(code - start), text.bytes + start)};
-  // Another tool's comment must stay next to the line that it speaks of.
+  // Another tool's comment must stay next to the line that it applies to.
   bool would_displace = strstr(written, "-next-line") || strstr(written, "-ignore");
   if (!would_displace && makes_a_comment(arena, path, text, own_line)) return own_line;
   Insertion in_line = {offset, arena_format(arena, "/* shapelint-disable-line %s */ ", rule)};

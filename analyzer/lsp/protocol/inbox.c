@@ -10,6 +10,7 @@
 #include "os/clock.h"
 #include "os/fault.h"
 
+// A wrong Content-Length must not exhaust memory. The largest source file fits, even fully escaped.
 enum { MAX_MESSAGE_SIZE = 256 << 20, MAX_HEADER_LENGTH = 1024, ESCAPE_LENGTH = 6 };
 
 struct Inbox {
@@ -17,7 +18,7 @@ struct Inbox {
   pthread_mutex_t lock;
   pthread_cond_t changed;
   Arena arena;
-  Vec(Letter) letters;
+  Vec(Incoming) queue;
   uint32_t taken;
   bool is_woken;
 
@@ -112,39 +113,40 @@ static void replace_odd_escapes(char *json) {
   *out = '\0';
 }
 
-static Letter read_letter(Inbox *inbox, Arena *arena) {
+static Incoming read_incoming(Inbox *inbox, Arena *arena) {
   long long size;
-  if (!read_headers(inbox, &size)) return (Letter){.is_end = true};
-  if (size < 0) return (Letter){.problem = "the message has no Content-Length"};
+  if (!read_headers(inbox, &size)) return (Incoming){.is_end = true};
+  if (size < 0) return (Incoming){.problem = "the message has no Content-Length"};
   char *body = size <= MAX_MESSAGE_SIZE ? arena_alloc(arena, (size_t)size + 1) : NULL;
-  if (!read_bytes(inbox, body, (uint64_t)size)) return (Letter){.is_end = true};
-  if (!body) return (Letter){.problem = "the message is larger than the limit of 256 MiB"};
+  if (!read_bytes(inbox, body, (uint64_t)size)) return (Incoming){.is_end = true};
+  if (!body) return (Incoming){.problem = "the message is larger than the limit of 256 MiB"};
   replace_odd_escapes(body);
-  return (Letter){.json = cJSON_ParseWithOpts(body, NULL, true), .problem = "the message is not valid JSON"};
+  return (Incoming){.json = cJSON_ParseWithOpts(body, NULL, true),
+                    .problem = "the message is not valid JSON"};
 }
 
-bool letter_is_exit(const Letter *letter) {
-  const char *method = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(letter->json, "method"));
+bool incoming_is_exit(const Incoming *incoming) {
+  const char *method = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(incoming->json, "method"));
   return method && strcmp(method, "exit") == 0;
 }
 
-static void read_letters(void *context) {
+static void read_until_end(void *context) {
   Inbox *inbox = context;
   fault_set_activity("reading a message from the editor");
   for (bool is_last = false; !is_last;) {
     Arena arena = {0};
-    Letter letter = read_letter(inbox, &arena);
+    Incoming incoming = read_incoming(inbox, &arena);
     arena_free(&arena);
-    is_last = letter.is_end || letter_is_exit(&letter);
+    is_last = incoming.is_end || incoming_is_exit(&incoming);
     pthread_mutex_lock(&inbox->lock);
-    vec_push(&inbox->arena, &inbox->letters, letter);
+    vec_push(&inbox->arena, &inbox->queue, incoming);
     pthread_cond_signal(&inbox->changed);
     pthread_mutex_unlock(&inbox->lock);
   }
 }
 
 static void *start_thread(void *inbox) {
-  fault_guard_thread(read_letters, inbox);
+  fault_guard_thread(read_until_end, inbox);
   return NULL;
 }
 
@@ -169,11 +171,11 @@ void inbox_close(Inbox *inbox) {
   arena_free(&arena);
 }
 
-bool inbox_take(Inbox *inbox, Letter *letter) {
+bool inbox_take(Inbox *inbox, Incoming *incoming) {
   pthread_mutex_lock(&inbox->lock);
-  bool has_one = inbox->taken < inbox->letters.count;
-  if (has_one) *letter = inbox->letters.items[inbox->taken++];
-  if (inbox->taken == inbox->letters.count) inbox->taken = inbox->letters.count = 0;
+  bool has_one = inbox->taken < inbox->queue.count;
+  if (has_one) *incoming = inbox->queue.items[inbox->taken++];
+  if (inbox->taken == inbox->queue.count) inbox->taken = inbox->queue.count = 0;
   pthread_mutex_unlock(&inbox->lock);
   return has_one;
 }
@@ -188,7 +190,7 @@ void inbox_wait(Inbox *inbox, Moment until) {
   end.tv_sec += (time_t)(delay / 1000 + nanoseconds / 1000000000);
   end.tv_nsec = (long)(nanoseconds % 1000000000);
   pthread_mutex_lock(&inbox->lock);
-  while (!inbox->is_woken && inbox->letters.count == 0) {
+  while (!inbox->is_woken && inbox->queue.count == 0) {
     if (pthread_cond_timedwait(&inbox->changed, &inbox->lock, &end) != 0) break;
   }
   inbox->is_woken = false;

@@ -14,17 +14,17 @@ typedef struct {
   cJSON *json;         // The taker deletes it.
   const char *problem; // Why there is none.
   bool is_end;         // Of the input.
-} Letter;
+} Incoming;
 
 Inbox *inbox_open(void);
 // Only after the end of the input, or an `exit`, past which nothing is read.
 void inbox_close(Inbox *inbox);
 
 // False if there is none.
-bool inbox_take(Inbox *inbox, Letter *letter);
-// Returns when there is a letter, when `until` has come, or after inbox_wake.
+bool inbox_take(Inbox *inbox, Incoming *incoming);
+// Returns when there is a message, when `until` has come, or after inbox_wake.
 void inbox_wait(Inbox *inbox, Moment until);
 // From any thread.
 void inbox_wake(Inbox *inbox);
 
-bool letter_is_exit(const Letter *letter);
+bool incoming_is_exit(const Incoming *incoming);

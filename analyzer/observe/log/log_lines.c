@@ -1,12 +1,12 @@
 #include "observe/log/log_lines.h"
 
 // A line holds a whole script at most. Past this length its start is dropped, and the rest reads as no event.
-enum { BLOCK = 1 << 16, LONGEST_LINE = 256 << 20 };
+enum { BLOCK = 1 << 16, MAX_LINE_LENGTH = 256 << 20 };
 
 static bool read_block(LogLines *lines) {
   Buffer *buffer = &lines->buffer;
   uint32_t kept = buffer->count - lines->next;
-  if (kept > LONGEST_LINE) kept = 0;
+  if (kept > MAX_LINE_LENGTH) kept = 0;
   if (kept && lines->next) memmove(buffer->items, buffer->items + lines->next, kept);
   buffer->count = kept;
   lines->next = 0;
@@ -18,7 +18,7 @@ static bool read_block(LogLines *lines) {
 static void split(LogLines *lines, char *line, char *end) {
   if (end > line && end[-1] == '\r') end--;
   *end = '\0';
-  for (size_t i = 0; i < MOST_LOG_FIELDS; i++) {
+  for (size_t i = 0; i < MAX_LOG_FIELDS; i++) {
     lines->fields[i] = line;
     char *comma = memchr(line, ',', (size_t)(end - line));
     if (comma) *comma = '\0';
@@ -37,7 +37,7 @@ bool log_next_line(LogLines *lines) {
       lines->next = (uint32_t)(end + 1 - buffer->items);
       return true;
     }
-    searched = left > LONGEST_LINE ? 0 : left;
+    searched = left > MAX_LINE_LENGTH ? 0 : left;
     if (!read_block(lines)) return false;
   }
 }

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-enum { MOST_LOG_FIELDS = 12 };
+enum { MAX_LOG_FIELDS = 12 };
 
 // Start one with a file and the buffer's arena.
 typedef struct {
@@ -12,7 +12,7 @@ typedef struct {
   Buffer buffer;
   uint32_t next;
   // The current line's, which last until the next. Those that it lacks are empty.
-  const char *fields[MOST_LOG_FIELDS];
+  const char *fields[MAX_LOG_FIELDS];
 } LogLines;
 
 // False at the end. A last line that a dying process left unfinished is dropped.

@@ -2,7 +2,9 @@
 
 #include "observe/log/log_lines.h"
 
-enum { PAGE_BITS = 10, LARGEST_CODE = 1 << 28, MOST_MAPS_AT_CACHE = 64 };
+// A corrupt size must not fill the page table. An inline cache is megamorphic long before it has this many
+// maps.
+enum { PAGE_BITS = 10, MAX_CODE_SIZE = 1 << 28, MAX_MAPS_AT_CACHE = 64 };
 
 // A function's bytecode. The flags keep it from moving, but new code may take the address of dead code.
 typedef struct {
@@ -45,7 +47,7 @@ static void read_script(Reader *reader) {
 // code-creation,TYPE,KIND,TIME,ADDRESS,SIZE,...
 static void read_code(Reader *reader) {
   uint64_t start = number_at(reader, 4), size = number_at(reader, 5);
-  if (size == 0 || size > LARGEST_CODE || start > UINT64_MAX - size) return;
+  if (size == 0 || size > MAX_CODE_SIZE || start > UINT64_MAX - size) return;
   for (uint64_t page = start >> PAGE_BITS; page <= (start + size - 1) >> PAGE_BITS; page++) {
     uint32_t *newest = table_slot(reader->arena, &reader->pages, page);
     vec_push(reader->arena, &reader->page_entries, (PageEntry){reader->code.count, *newest});
@@ -172,7 +174,7 @@ static void note_miss(Reader *reader, SeenCache *cache, uint32_t map) {
     cache->missed_again |= reader->fields[5][0] != '0'; // Each closure may start a cache afresh.
     return;
   }
-  if (cache->maps.count == MOST_MAPS_AT_CACHE) return;
+  if (cache->maps.count == MAX_MAPS_AT_CACHE) return;
   vec_push(reader->arena, &cache->maps, map);
   uint32_t live = 0;
   bool has_string = false;

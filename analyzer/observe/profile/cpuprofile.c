@@ -6,10 +6,10 @@
 #include "project/settings/json.h"
 
 // Far more than any real count or number of microseconds, and small enough to add up.
-static const double LARGEST_AMOUNT = 1e15;
+static const double MAX_AMOUNT = 1e15;
 
 // A long gap between samples is a machine that was busy with something else.
-static const double LONGEST_GAP = 3; // Times the mean.
+static const double MAX_GAP_LENGTH = 3; // Times the mean.
 
 typedef struct {
   Arena *arena, scratch;
@@ -26,8 +26,7 @@ static uint32_t whole_number(const Json *value) {
 
 // The clock of a sampler can step back.
 static double amount(const Json *value) {
-  return json_is(value, JSON_NUMBER) && value->number > 0 && value->number < LARGEST_AMOUNT ? value->number
-                                                                                            : 0;
+  return json_is(value, JSON_NUMBER) && value->number > 0 && value->number < MAX_AMOUNT ? value->number : 0;
 }
 
 static const char *read_node(Reader *reader, const Json *json) {
@@ -72,7 +71,7 @@ static const char *read_samples(Reader *reader, const Json *samples, const Json 
   for (uint32_t i = 0; i < reader->nodes->count; i++)
     reader->nodes->items[i].share = reader->nodes->items[i].samples = 0;
   const Json *delta = json_first(deltas);
-  double longest = LONGEST_GAP * mean_of(deltas);
+  double longest = MAX_GAP_LENGTH * mean_of(deltas);
   uint32_t count = 0;
   JSON_EACH(sample, samples) {
     uint32_t node = table_get(&reader->ids, whole_number(sample));

@@ -6,7 +6,7 @@
 #include "os/path.h"
 
 // A longer line is minified, and says nothing of where in it the time went.
-enum { LONGEST_PLAIN_LINE = 400, MOST_JOINED_LINES = 3 };
+enum { MAX_PLAIN_LINE_LENGTH = 400, MAX_JOINED_LINES = 3 };
 
 // One URL of the profile.
 typedef struct {
@@ -54,7 +54,7 @@ static Located line_origin(Locator *locator, Located line) {
   Located first = locator_origin(locator, (Located){line.script, {line.position.line, 1}});
   Located last = locator_origin(locator, (Located){line.script, {line.position.line, NONE}});
   bool is_spread = last.script && (last.script != first.script ||
-                                   last.position.line > first.position.line + MOST_JOINED_LINES);
+                                   last.position.line > first.position.line + MAX_JOINED_LINES);
   return is_spread ? (Located){0} : first;
 }
 
@@ -67,7 +67,7 @@ static void add_along_chain(Profile *profile, Locator *locator, const Candidate 
   Located line = {timing.line ? candidate->script : NULL, {timing.line, 1}};
   if (timing.line && timing.line <= candidate->lines.starts.count) {
     Span span = line_index_line(&candidate->lines, timing.line);
-    if (span.end - span.start > LONGEST_PLAIN_LINE) timing.line = 0;
+    if (span.end - span.start > MAX_PLAIN_LINE_LENGTH) timing.line = 0;
   }
   for (int i = 0; i < LONGEST_MAP_CHAIN && function.script; i++) {
     add_timing(profile, locator, function.script, timing);

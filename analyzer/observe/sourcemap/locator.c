@@ -8,21 +8,22 @@
 #include "os/path.h"
 #include "project/limits.h"
 
-enum { LARGEST_FILE = 256 << 20 };
+// Profiles and source maps are read whole, so this bounds memory.
+enum { MAX_READ_SIZE = 256 << 20 };
 
 const char *read_large_file(Arena *arena, const char *path, Text *text) {
   static const char too_large[] = "larger than the limit of 256 MiB";
   FileStatus status = disk_status(path);
   if (status.kind == FILE_FOLDER) return "it is a folder";
-  if (status.size > LARGEST_FILE) return too_large;
+  if (status.size > MAX_READ_SIZE) return too_large;
   FILE *file = fopen(path, "rb");
   if (!file) return disk_error_text(errno);
   Buffer bytes = {.arena = arena};
   vec_reserve(arena, &bytes, (uint32_t)status.size + 1);
   char block[16384];
-  while (bytes.count <= LARGEST_FILE && !feof(file) && !ferror(file))
+  while (bytes.count <= MAX_READ_SIZE && !feof(file) && !ferror(file))
     buffer_add(&bytes, block, fread(block, 1, sizeof block, file));
-  const char *error = ferror(file) ? disk_error_text(errno) : bytes.count > LARGEST_FILE ? too_large : NULL;
+  const char *error = ferror(file) ? disk_error_text(errno) : bytes.count > MAX_READ_SIZE ? too_large : NULL;
   fclose(file);
   if (!error) *text = (Text){buffer_string(&bytes), bytes.count};
   return error;

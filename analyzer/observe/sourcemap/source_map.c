@@ -5,7 +5,8 @@
 #include "project/settings/json.h"
 
 enum { GENERATED_COLUMN, SOURCE, LINE, COLUMN, NAME, FIELD_COUNT };
-enum { FARTHEST = 1 << 30, MOST_DIGITS = 7, CONTINUES = 32 };
+// A Base64 VLQ digit has five bits and a continuation bit, so seven digits hold any 32-bit value.
+enum { MAX_COORDINATE = 1 << 30, MAX_DIGITS = 7, CONTINUES = 32 };
 
 // A plain map, or one section of an index map.
 typedef struct {
@@ -19,7 +20,7 @@ typedef struct {
 
 static bool read_number(const char **text, int64_t *number) {
   uint64_t bits = 0;
-  for (int i = 0; i < MOST_DIGITS; i++) {
+  for (int i = 0; i < MAX_DIGITS; i++) {
     int digit = base64_digit(**text);
     if (digit < 0) return false;
     ++*text;
@@ -36,7 +37,8 @@ static const char *read_segment(Section *section, const char **text) {
     if (count == FIELD_COUNT) return "has more than 5 fields";
     if (!read_number(text, &delta)) return "is not Base64 VLQ";
     section->fields[count] += delta;
-    if (section->fields[count] < 0 || section->fields[count] > FARTHEST) return "has a position out of range";
+    if (section->fields[count] < 0 || section->fields[count] > MAX_COORDINATE)
+      return "has a position out of range";
   }
   if (count == 2 || count == 3) return "has neither 1, 4 nor 5 fields";
   const int64_t *fields = section->fields;
@@ -84,7 +86,7 @@ static const char *read_plain(Arena *arena, const Json *json, Position start, So
 
 static uint32_t offset_part(const Json *section, const char *name) {
   const Json *value = json_get(json_get(section, "offset"), name);
-  return json_is(value, JSON_NUMBER) && value->number >= 0 && value->number <= FARTHEST
+  return json_is(value, JSON_NUMBER) && value->number >= 0 && value->number <= MAX_COORDINATE
              ? (uint32_t)value->number + 1
              : 0;
 }

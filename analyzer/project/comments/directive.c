@@ -2,7 +2,8 @@
 
 #include "project/settings/nearest.h"
 
-enum { MAX_SLIPS = 2 };
+// A word at a greater edit distance from every directive is prose, not a typo.
+enum { MAX_TYPOS = 2 };
 
 static const char PREFIX[] = "shapelint-";
 
@@ -52,7 +53,7 @@ static void identify(Directive *directive, Text word) {
   }
   if (has_at(word, 0, "shapelint-ignore")) {
     directive->meant = names[DIRECTIVE_DISABLE_NEXT_LINE]; // As other tools call it.
-  } else if (shortest > MAX_SLIPS && !has_at(word, 0, names[DIRECTIVE_DISABLE])) {
+  } else if (shortest > MAX_TYPOS && !has_at(word, 0, names[DIRECTIVE_DISABLE])) {
     directive->kind = DIRECTIVE_NONE;
   }
 }

@@ -1,4 +1,4 @@
-// The comments that speak to shapelint.
+// Directives: the comments that start with `shapelint-`.
 #pragma once
 #include "base/span.h"
 
@@ -30,7 +30,7 @@ typedef Vec(Directive) Directives;
 // line, and a pin anywhere but in backticks.
 Directives directives_in(Arena *arena, Text source, Span comment);
 
-// The line that a directive speaks of: its own if code stands before it, else the next line with code.
+// The line that a directive applies to: its own if code stands before it, else the next line with code.
 // `*next_code` starts at 0; over comments in source order, it saves passing a run of them more than once.
 uint32_t directive_subject_line(const LineIndex *lines, Span comment, uint32_t *next_code);
 

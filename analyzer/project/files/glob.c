@@ -42,7 +42,7 @@ static bool character_matches(Text glob, uint32_t *at, uint32_t character) {
   return byte == '?' || class_matches(glob, at, character);
 }
 
-// After a mismatch only the latest star need take more: what an earlier one could take, so can it.
+// After a mismatch only the latest star backtracks: it can match whatever an earlier one could.
 static bool name_matches(Text glob, Text name) {
   uint32_t at = 0, offset = 0, star = NONE, star_offset = 0;
   while (offset < name.length) {

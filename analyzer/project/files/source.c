@@ -2,7 +2,9 @@
 
 #include "os/path.h"
 
-enum { SNIFFED_BYTES = 4096, LONG_LINE = 1000, SMALLEST_MINIFIED = 2048 };
+// Binary data shows within the first page. People seldom write lines this long, and a small minified file is
+// cheap to analyse anyway.
+enum { SNIFFED_BYTES = 4096, LONG_LINE = 1000, MIN_MINIFIED_SIZE = 2048 };
 
 Language language_of(const char *path) {
   Text extension = text_of(path_extension(path));
@@ -41,8 +43,10 @@ const char *text_refusal(Text text) {
     uint8_t byte = (uint8_t)text.bytes[i];
     controls += byte < '\t' || (byte > '\r' && byte < ' ' && byte != '\x1B');
   }
-  // A tenth of random bytes are such controls, and half the bytes of UTF-16.
-  bool is_binary = controls > length / 4 || (controls >= 16 && controls > length / 16);
+  // A tenth of random bytes are such controls, and half the bytes of UTF-16. A few may be stray ones in text.
+  enum { UTF16_BYTES_PER_CONTROL = 4, BINARY_BYTES_PER_CONTROL = 16, MIN_BINARY_CONTROLS = 16 };
+  bool is_binary = controls > length / UTF16_BYTES_PER_CONTROL ||
+                   (controls >= MIN_BINARY_CONTROLS && controls > length / BINARY_BYTES_PER_CONTROL);
   return is_binary ? "binary data or UTF-16, not UTF-8 text" : NULL;
 }
 
@@ -53,11 +57,13 @@ static bool is_minified_line(const char *line, uint32_t length) {
     spaces += line[i] == ' ';
     punctuation += line[i] == '(' || line[i] == ';';
   }
-  return spaces < length / 16 && punctuation > length / 64;
+  // Formatted code has more spaces than this, and data has less punctuation.
+  enum { BYTES_PER_SPACE = 16, BYTES_PER_PUNCTUATION = 64 };
+  return spaces < length / BYTES_PER_SPACE && punctuation > length / BYTES_PER_PUNCTUATION;
 }
 
 bool text_is_minified(Text text) {
-  if (text.length < SMALLEST_MINIFIED) return false;
+  if (text.length < MIN_MINIFIED_SIZE) return false;
   uint32_t minified = 0;
   for (uint32_t start = 0, end; start < text.length; start = end + 1) {
     for (end = start; end < text.length && text.bytes[end] != '\n' && text.bytes[end] != '\r';) end++;

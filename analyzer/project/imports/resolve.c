@@ -325,7 +325,7 @@ static bool pattern_offers(const Lookup *lookup, const Manifest *manifest, const
   }
   if (!json_string(target) || !strchr(target->string, '*') || path_is_declaration(target->string))
     return false;
-  // `"./*": "./*"` only declines to hide anything.
+  // `"./*": "./*"` exposes every file, so it marks none as an entry point.
   if (strcmp(target->string, "./*") == 0) return false;
   const char *end = path_extension(file->path);
   for (const char *slash = file->path + strlen(manifest->folder->path); slash;

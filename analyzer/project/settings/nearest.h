@@ -2,6 +2,9 @@
 #pragma once
 #include "base/text.h"
 
+// A shorter text is part of too many names to suggest one.
+enum { MIN_NAME_PART = 3 };
+
 // Insertions, deletions, changes and swaps of neighbours, whatever the case. Long texts count by their start.
 uint32_t edit_distance(Text left, Text right);
 // The first of the closest; NULL only if there are no names.

@@ -65,7 +65,7 @@ static void extend(Project *project, Tsconfig *tsconfig, const JsonDocument *doc
     const char *fault = file ? "leads into a cycle" : "was not found";
     complain(project, tsconfig, document, name,
              arena_format(&project->arena, "`%s` %s, so its options do not apply", name->string, fault));
-    // What it would have said is unknown, and today it seldom says ES5.
+    // The missing file's target is unknown, and is seldom ES5 today.
     tsconfig->is_broken = true;
     return;
   }

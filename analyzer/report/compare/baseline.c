@@ -75,7 +75,8 @@ void baseline_print(Baseline *baseline, FILE *stream) {
   fputs("]}\n", stream);
 }
 
-// The groups that have a file which was skipped in part. What was lost may be what heats a finding elsewhere.
+// The groups that have a file which was skipped in part. The skipped code may be what makes a finding
+// elsewhere hot.
 static Table damaged_groups(Arena *arena, const Analysis *analysis) {
   Names skipped = {0};
   Table groups = {0};

@@ -13,8 +13,9 @@ const char *baseline_parse(Arena *arena, Text text, Baseline *baseline);
 void baseline_print(Baseline *baseline, FILE *stream);
 
 typedef struct {
-  bool *is_known;       // By finding.
-  Identities remaining; // The entries that still match, and those of files that this run cannot speak for.
+  bool *is_known; // By finding.
+  Identities
+      remaining; // The entries that still match, and those of files that this run did not fully analyse.
   uint32_t stale_count; // The warnings and errors among the others.
   bool has_moves;       // A remaining entry has followed its file to a new path.
 } BaselineUse;

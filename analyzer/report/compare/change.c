@@ -5,7 +5,8 @@
 #include "os/path.h"
 #include "report/compare/identity.h"
 
-// Exploration is a sample, which any edit draws anew. An old note fails a change only past this margin.
+// Exploration is random sampling, and any edit changes the sample. An old note that became a warning counts
+// as new only if it grew by this factor.
 enum { PROMOTION_FACTOR = 4 };
 
 typedef struct {

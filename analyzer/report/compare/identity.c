@@ -115,8 +115,8 @@ uint32_t *identities_match(Arena *arena, const Identities *old, const Identities
   return matching.matches;
 }
 
-// A doubtful cause that turns up may only have been missed before, as exploration is a sample. One beside an
-// old cause was in plain sight.
+// Exploration samples, so a new low-confidence cause may only have been missed before. That is unlikely for
+// one next to an old cause.
 static bool is_addition(const Identity *causes, const uint32_t *matches, uint32_t count, uint32_t index) {
   if (matches[index] != NONE) return false;
   uint64_t function = key_of(&causes[index], BY_FILE | BY_FUNCTION);

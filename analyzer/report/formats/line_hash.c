@@ -4,6 +4,7 @@
 
 #include "base/table.h"
 
+// Fixed by GitHub's algorithm.
 enum { WINDOW = 100, MULTIPLIER = 37, END_OF_TEXT = 0xFFFF };
 
 typedef Vec(uint16_t) Units;

@@ -6,7 +6,7 @@
 #include "rules/rule.h"
 
 // These keep it far below the 1 MiB that GitHub allows a step's summary.
-enum { MOST_FINDINGS = 50, MOST_SKIPPED = 20 };
+enum { MAX_FINDINGS = 50, MAX_SKIPPED = 20 };
 
 static void add_literal(Buffer *markdown, Text text) {
   for (uint32_t i = 0; i < text.length; i++) {
@@ -73,14 +73,14 @@ static void write_rest(FILE *stream, uint32_t count, uint32_t shown) {
 
 static void write_skipped(FILE *stream, Arena *arena, const Analysis *analysis) {
   if (analysis->skipped.count) fputs("\n### Skipped\n\n", stream);
-  for (uint32_t i = 0; i < analysis->skipped.count && i < MOST_SKIPPED; i++) {
+  for (uint32_t i = 0; i < analysis->skipped.count && i < MAX_SKIPPED; i++) {
     fputs("- ", stream);
     write_name(stream, arena, analysis->skipped.items[i].path);
     fputs(": ", stream);
     write_prose(stream, arena, analysis->skipped.items[i].reason);
     fputc('\n', stream);
   }
-  write_rest(stream, analysis->skipped.count, MOST_SKIPPED);
+  write_rest(stream, analysis->skipped.count, MAX_SKIPPED);
 }
 
 void markdown_write(const Report *report, FILE *stream) {
@@ -90,9 +90,9 @@ void markdown_write(const Report *report, FILE *stream) {
   fputc('\n', stream);
   FindingList findings = report_worst_first(&arena, report, FOR_PEOPLE);
   if (findings.count) write_totals(stream, &findings);
-  for (uint32_t i = 0; i < findings.count && i < MOST_FINDINGS; i++)
+  for (uint32_t i = 0; i < findings.count && i < MAX_FINDINGS; i++)
     write_finding(stream, report->analysis, findings.items[i]);
-  write_rest(stream, findings.count, MOST_FINDINGS);
+  write_rest(stream, findings.count, MAX_FINDINGS);
   write_skipped(stream, &arena, report->analysis);
   arena_free(&arena);
 }

@@ -8,7 +8,7 @@
 #include "report/manual.h"
 
 // GitHub keeps no more results than this, and chooses them by level alone.
-enum { MOST_RESULTS = 5000, MOST_RELATED = 20, MOST_FLOW_STEPS = 100, LONGEST_DESCRIPTION = 1024 };
+enum { MAX_RESULTS = 5000, MAX_RELATED = 20, MAX_FLOW_STEPS = 100, MAX_DESCRIPTION_LENGTH = 1024 };
 
 typedef struct {
   const Report *report;
@@ -97,7 +97,7 @@ static void add_related(Sarif *sarif, cJSON *result, const Finding *finding, Buf
   uint32_t id = 0;
   for (RelatedKind kind = RELATED_ACCESS; kind <= RELATED_CAUSE; kind++) {
     uint32_t listed = 0;
-    for (uint32_t i = 0; i < finding->related.count && listed < MOST_RELATED; i++) {
+    for (uint32_t i = 0; i < finding->related.count && listed < MAX_RELATED; i++) {
       const Related *related = &finding->related.items[i];
       if (related->kind != kind || related->place.file == NONE) continue;
       cJSON *location = json_append_object(locations);
@@ -116,7 +116,7 @@ static void add_related(Sarif *sarif, cJSON *result, const Finding *finding, Buf
 
 static void add_code_flow(Sarif *sarif, cJSON *result, const Finding *finding) {
   cJSON *steps = NULL;
-  for (uint32_t i = 0; i < finding->flow.count && i < MOST_FLOW_STEPS; i++) {
+  for (uint32_t i = 0; i < finding->flow.count && i < MAX_FLOW_STEPS; i++) {
     const FlowStep *step = &finding->flow.items[i];
     if (step->place.file == NONE) continue;
     if (!steps) {
@@ -198,7 +198,7 @@ static cJSON *rule_json(Arena *arena, const Rule *rule) {
   // The standard wants no name that merely repeats the id.
   if (strchr(rule->id, '-')) cJSON_AddStringToObject(object, "name", rule_name(arena, rule->id));
   add_text(object, "shortDescription", summary);
-  add_text(object, "fullDescription", strlen(abstract) <= LONGEST_DESCRIPTION ? abstract : summary);
+  add_text(object, "fullDescription", strlen(abstract) <= MAX_DESCRIPTION_LENGTH ? abstract : summary);
   cJSON_AddStringToObject(add_text(object, "help", rule_manual(rule->id)), "markdown", rule_manual(rule->id));
   cJSON *configuration = cJSON_AddObjectToObject(object, "defaultConfiguration");
   cJSON_AddStringToObject(configuration, "level", level_name(rule->level));
@@ -234,7 +234,7 @@ static void write_invocation(Sarif *sarif, uint32_t dropped_count, FILE *stream)
   if (gaps) json_list_add(&list, notification_json(sarif, gaps));
   if (dropped_count) {
     const char *text = arena_format(arena, "Kept the worst %s and left out %u.",
-                                    counted(arena, MOST_RESULTS, "finding"), dropped_count);
+                                    counted(arena, MAX_RESULTS, "finding"), dropped_count);
     json_list_add(&list, notification_json(sarif, text));
   }
   json_list_close(&list, "}]");
@@ -267,7 +267,7 @@ void sarif_write(const Report *report, FILE *stream) {
   write_category(&sarif, stream);
 
   FindingList findings = report_worst_first(&sarif.arena, report, FOR_PROGRAMS);
-  uint32_t kept = findings.count < MOST_RESULTS ? findings.count : MOST_RESULTS;
+  uint32_t kept = findings.count < MAX_RESULTS ? findings.count : MAX_RESULTS;
   list = json_list_open(stream, ",\"results\":");
   for (uint32_t i = 0; i < kept; i++) json_list_add(&list, result_json(&sarif, findings.items[i]));
   json_list_close(&list, "");

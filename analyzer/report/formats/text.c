@@ -5,10 +5,11 @@
 #include "report/terminal/frame.h"
 #include "report/terminal/shapes.h"
 
-enum { MOST_MARKS = 5, MOST_LISTED_PLACES = 3, HEADLINE_INDENT = 4 };
+// These keep a finding to about one screen.
+enum { MAX_MARKS = 5, MAX_LISTED_PLACES = 3, HEADLINE_INDENT = 4 };
 
 typedef struct {
-  Mark items[MOST_MARKS];
+  Mark items[MAX_MARKS];
   uint32_t count;
 } Marks;
 
@@ -56,7 +57,7 @@ static const char *other_places(Arena *arena, const Analysis *analysis, const Fi
     seen++;
     marked += is_marked(marks, related->place);
     uint32_t *line = table_slot(arena, &lines, line_key(analysis, related->place));
-    if (*line != NONE || listed == MOST_LISTED_PLACES) continue;
+    if (*line != NONE || listed == MAX_LISTED_PLACES) continue;
     *line = 0;
     buffer_format(&list, "%s%s", listed++ ? ", " : "", place_text(arena, analysis, related->place));
   }

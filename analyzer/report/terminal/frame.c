@@ -6,8 +6,8 @@
 enum {
   KEPT_INDENT = 8,    // Deeper indentation that all shown lines share is dropped.
   LEADING_CELLS = 24, // Shown before a mark on a line that is too long.
-  NARROWEST_CODE = 48,
-  LONGEST_WHOLE_SPAN = 5, // In lines. A longer one shows its first two and its last.
+  MIN_CODE_WIDTH = 48,
+  MAX_WHOLE_SPAN_LENGTH = 5, // In lines. A longer one shows its first two and its last.
 };
 
 static const char ellipsis[] = "...";
@@ -71,7 +71,7 @@ static void add_mark(Frame *frame, Mark mark, bool is_primary) {
   }
   frame->has_bracket = true;
   add_stroke(frame, (Stroke){STROKE_OPEN, first, {span.start, span.start}, NULL, true, 0});
-  uint32_t inner_end = last - first < LONGEST_WHOLE_SPAN ? last : first + 2;
+  uint32_t inner_end = last - first < MAX_WHOLE_SPAN_LENGTH ? last : first + 2;
   for (uint32_t line = first + 1; line < inner_end; line++) add_stroke(frame, (Stroke){.line = line});
   uint32_t end = character_start(frame->file->text, span.end - 1, span.start);
   add_stroke(frame, (Stroke){STROKE_CLOSE, last, {end, end}, mark.label, true, 0});
@@ -121,7 +121,7 @@ static uint32_t advance(Text text, uint32_t offset, uint32_t end, uint32_t cells
 static Span window_around(const Frame *frame, Span line, Span focus) {
   Text text = frame->file->text;
   uint32_t taken = frame->gutter + 5 + 2 * (uint32_t)strlen(ellipsis), width = frame->page->look.width;
-  uint32_t cells = width > taken + NARROWEST_CODE ? width - taken : NARROWEST_CODE;
+  uint32_t cells = width > taken + MIN_CODE_WIDTH ? width - taken : MIN_CODE_WIDTH;
   Span window = {line.start, advance(text, line.start, line.end, cells)};
   if (window.end == line.end || focus.start + LEADING_CELLS <= window.end) return window;
   window.start = focus.start;

@@ -10,7 +10,7 @@ static const char *const style_codes[] = {
 };
 
 Page page_open(FILE *stream, Look look) {
-  if (!look.width || look.width > WIDEST_PAGE) look.width = WIDEST_PAGE;
+  if (!look.width || look.width > MAX_PAGE_WIDTH) look.width = MAX_PAGE_WIDTH;
   return (Page){.stream = stream, .look = look};
 }
 
@@ -67,7 +67,7 @@ static Text first_word(const char *text) {
 }
 
 void page_paragraph_from(Page *page, Style style, const char *text, uint32_t margin) {
-  uint32_t width = page->look.width < WIDEST_PROSE ? page->look.width : WIDEST_PROSE;
+  uint32_t width = page->look.width < MAX_PROSE_WIDTH ? page->look.width : MAX_PROSE_WIDTH;
   while (*text) {
     Text word = first_word(text);
     if (page->column > margin && page->column + printable_width(word) > width) {

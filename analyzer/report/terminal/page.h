@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "rules/finding.h"
 
-enum { WIDEST_PAGE = 140, WIDEST_PROSE = 100 };
+enum { MAX_PAGE_WIDTH = 140, MAX_PROSE_WIDTH = 100 };
 
 typedef struct {
   bool has_colour;

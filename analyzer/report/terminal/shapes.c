@@ -5,7 +5,8 @@
 #include "report/report.h"
 #include "report/terminal/frame.h"
 
-enum { MOST_ROWS = 8, WIDEST_CELL = 36, COLUMN_GAP = 3 };
+// These keep the table short, and narrow enough for two shapes side by side.
+enum { MAX_ROWS = 8, MAX_CELL_WIDTH = 36, COLUMN_GAP = 3 };
 
 typedef struct {
   const char *text; // NULL for a blank.
@@ -28,9 +29,9 @@ typedef struct {
 
 static const char *shortened(Arena *arena, const char *string) {
   Text text = text_of(string);
-  if (printable_width(text) <= WIDEST_CELL) return string;
+  if (printable_width(text) <= MAX_CELL_WIDTH) return string;
   uint32_t end = 0, width = 0;
-  for (uint32_t next = 0; (width += glyph_next(text, &next).width) <= WIDEST_CELL - 3;) end = next;
+  for (uint32_t next = 0; (width += glyph_next(text, &next).width) <= MAX_CELL_WIDTH - 3;) end = next;
   return arena_format(arena, "%.*s...", (int)end, string);
 }
 
@@ -68,10 +69,10 @@ static bool row_differs(const Band *band, uint32_t row) {
 // The rows that differ come first, then the row before each, then those at the top.
 static bool *choose_rows(const Band *band, uint32_t row_count) {
   bool *is_shown = ARENA_ARRAY(&band->page->arena, bool, row_count + 1);
-  uint32_t left = row_count <= MOST_ROWS ? row_count : MOST_ROWS - 2;
+  uint32_t left = row_count <= MAX_ROWS ? row_count : MAX_ROWS - 2;
   for (uint32_t pass = 0; pass < 3; pass++) {
     for (uint32_t row = 0; row < row_count && left; row++) {
-      bool is_wanted = pass < 2 ? row_differs(band, row + pass) : row < 2 || row_count <= MOST_ROWS;
+      bool is_wanted = pass < 2 ? row_differs(band, row + pass) : row < 2 || row_count <= MAX_ROWS;
       if (is_shown[row] || !is_wanted) continue;
       is_shown[row] = true;
       left--;

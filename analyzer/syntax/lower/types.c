@@ -2,6 +2,7 @@
 #include "syntax/lower/lower.h"
 #include "syntax/tree/literal.h"
 
+// Aliases can be cyclic or expand exponentially. A type past these limits counts as `any`.
 enum { MAX_TYPE_DEPTH = 6, MAX_TYPE_STEPS = 64, MAX_TYPE_LENGTH = 2000 };
 
 typedef struct {
@@ -241,7 +242,7 @@ static void index_doc_comment(Unit *unit, uint32_t index) {
   uint32_t code = span.end;
   while (code < tree->source.length && is_space(tree->source.bytes[code])) code++;
   table_set(tree->arena, &unit->doc_comments, code, index);
-  // What these name may be no object.
+  // These may name a primitive type.
   static const char *const tags[] = {"template", "typedef", "callback"};
   for (size_t i = 0; i < COUNT_OF(tags); i++) {
     for (Text comment = tree_text(tree, span), type; next_tag(&comment, tags[i], &type);) {

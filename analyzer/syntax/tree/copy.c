@@ -122,7 +122,7 @@ static void close_node(Copier *copier) {
     *node = (Node){.kind = NODE_ERROR, .span = node->span, .name = NONE};
   }
   outer->expects_element = false;
-  // The parts of a broken node say nothing sure about the text.
+  // The children of an error node are unreliable.
   if (!open.has_error && outer->node->kind != NODE_BROKEN) check_node(copier->tree, &copier->flaws, node);
   normalise_into(copier->tree, &copier->flaws, outer->node, node);
 }

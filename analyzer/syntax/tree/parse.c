@@ -12,13 +12,17 @@ const TSLanguage *tree_sitter_tsx(void);
 
 // A step is one call of the progress callback: a hundred actions of the parser.
 enum {
+  // With the next, stops input on which the parser or its error recovery is superlinear.
   MAX_STEPS = 200000,
   MAX_RECOVERY_STEPS = 1000,
   CHUNK_SIZE = 4096,
   READS_PER_CHUNK = 16, // How often the lexer may go over the text, on average.
   SPARE_READS = 16384,
+  // Each round parses the file again.
   MAX_REPAIR_ROUNDS = 12,
+  // Later errors mostly follow from the first.
   MAX_REPORTED_ERRORS = 10,
+  // In bytes. A pragma stands in a file's opening comments.
   PRAGMA_REACH = 4096,
 };
 
@@ -28,7 +32,7 @@ typedef struct {
   Span broken; // The first top-level statement that has an error.
 } Attempt;
 
-// One budget serves all attempts at a file, but for the steps: a repair repeats those.
+// All attempts at a file share one budget, except for the steps, which each repair must repeat.
 typedef struct {
   Arena *arena;
   Text source;

@@ -3,6 +3,7 @@
 #include "syntax/tree/scan.h"
 #include "syntax/tree/type_arguments.h"
 
+// In bytes. Scans start from many offsets, so unbounded ones would be quadratic.
 enum { MAX_LOOKAHEAD = 400, MAX_TAG_LENGTH = 4000 };
 
 typedef struct {
@@ -250,7 +251,7 @@ static void respell_jsx_word(const Speller *speller, Span word) {
   if (is_space(before) && has_value) disguise(speller, word);
   if (!has_value || byte_at(text, word.end + 1) == '{') return;
   uint32_t end = past(text, word.end + 2, text.bytes[word.end + 1], "\n");
-  // Should this be code after all, `@` cannot pass for an operator.
+  // If this turns out to be code, `@` is a syntax error and cannot be misread as an operator.
   for (uint32_t at = word.end; at < end; at++) {
     if (text.bytes[at] == '&') speller->spelling[at] = '@';
   }
@@ -376,7 +377,7 @@ static void respell_less_than(const Speller *speller, uint32_t sign) {
   if (byte_at(text, sign - 1) == '<') return;
   uint32_t operand = skip_trivia(text, sign + 1);
   while (is_one_of(byte_at(text, operand), "([")) operand = skip_trivia(text, operand + 1);
-  // Should the test for type arguments miss some, they are seldom written after a space.
+  // A safeguard if the test for type arguments misses some: they seldom follow a space.
   bool is_spaced =
       is_space(byte_at(text, sign - 1)) && is_one_of(byte_at(text, skip_trivia(text, sign + 1)), "([{-");
   if (!is_spaced && byte_at(text, operand) != '-' && !is_word(text, word_at(text, operand), "typeof")) return;

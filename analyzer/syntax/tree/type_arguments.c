@@ -2,6 +2,7 @@
 
 #include "syntax/tree/scan.h"
 
+// Any `<` may start a scan, so an unbounded one would be quadratic.
 enum { MAX_LENGTH = 8000, MAX_DEPTH = 64 };
 
 typedef struct {

@@ -50,11 +50,11 @@ static void stretches_are_equal_and_in_order(void **state) {
     Arena arena = {0};
     Text from = random_lines(&arena, hash_mix(seed, 1)), to = random_lines(&arena, hash_mix(seed, 2));
     Drift drift = drift_between(&arena, from, to);
-    Stretch end = {0};
+    CommonRange end = {0};
     for (uint32_t i = 0; i < drift.count; i++) {
-      Stretch stretch = drift.items[i];
+      CommonRange stretch = drift.items[i];
       assert_true(stretch.length > 0 && stretch.from >= end.from && stretch.to >= end.to);
-      end = (Stretch){.from = stretch.from + stretch.length, .to = stretch.to + stretch.length};
+      end = (CommonRange){.from = stretch.from + stretch.length, .to = stretch.to + stretch.length};
       assert_true(end.from <= from.length && end.to <= to.length);
       assert_memory_equal(from.bytes + stretch.from, to.bytes + stretch.to, stretch.length);
     }

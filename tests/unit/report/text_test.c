@@ -145,7 +145,7 @@ static void random_frames_are_printable(void **state) {
       assert_false(is_unprintable(code_point));
       continue;
     }
-    assert_in_range(printable_width((Text){text.bytes + start, offset - 1 - start}), 0, WIDEST_PAGE);
+    assert_in_range(printable_width((Text){text.bytes + start, offset - 1 - start}), 0, MAX_PAGE_WIDTH);
     start = offset;
   }
 }
