@@ -44,7 +44,7 @@ shapelint_library(fix     USES base os/parallel.h project syntax rules ${results
 shapelint_library(report  USES base ${reading} shapemodel project causes rules fix ${results})
 shapelint_library(explain USES base os/path.h project cost causes report ${results} engine/outline.h)
 shapelint_library(observe USES base ${reading} shapemodel project engine/profile.h)
-shapelint_library(verify  USES base os/path.h project observe report ${results})
+shapelint_library(verify  USES base os/path.h project rules/rule.h observe report ${results})
 shapelint_library(lsp     USES base ${reading} ${threads} os/clock.h os/process.h os/write.h
                           project syntax rules fix report explain ${results})
 shapelint_library(cli     USES base os project rules fix report explain observe verify lsp ${results})

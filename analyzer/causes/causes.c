@@ -4,11 +4,7 @@
 #include "causes/blame.h"
 #include "cost/heat.h"
 #include "cost/hot_marks.h"
-
-// What a slow execution costs, in monomorphic loads.
-static const double POLYMORPHIC_COST = 1;
-static const double MEGAMORPHIC_COST = 4.6;
-static const double OPERATION_COST = 100; // A `delete` or a prototype swap, which call into the runtime.
+#include "cost/prices.h"
 
 enum { MAX_NAMED_ACCESSES = 8 };
 static const double NEARLY = 0.88;
@@ -17,18 +13,24 @@ static const float UNGUESSED_WEIGHT = 0.85F; // The mean credibility of a sighti
 
 static const float ROUTINE_SHARE = 0.15F; // Of the episodes that reach an access.
 
-static double access_cost(const Cause *cause, const Site *site) {
+static Price access_price(const Cause *cause, const Site *site) {
   switch (cause->kind) {
     case CAUSE_DELETE:
-    case CAUSE_DICTIONARY: return 6.6;
-    case CAUSE_SPARSE: return 19;
-    case CAUSE_WIDENING:
-    case CAUSE_BOXED_FIELD: return site->is_store ? 4.5 : 0.5;
-    case CAUSE_HOLES:
+    case CAUSE_DICTIONARY: return PRICE_DICTIONARY_LOAD;
+    case CAUSE_SPARSE: return PRICE_SPARSE_LOAD;
+    case CAUSE_HOLES: return PRICE_HOLEY_SMI_LOAD;
+    case CAUSE_WIDENING: return site->is_store ? PRICE_BOXED_ELEMENT_STORE : PRICE_BOXED_ELEMENT_LOAD;
+    case CAUSE_BOXED_FIELD: return site->is_store ? PRICE_BOXED_FIELD_STORE : PRICE_BOXED_FIELD_LOAD;
     case CAUSE_MIXED_FIELD:
-    case CAUSE_DEPRECATED_FIELD: return 0.1;
-    default: return site->state == CACHE_MEGAMORPHIC ? MEGAMORPHIC_COST : POLYMORPHIC_COST;
+    case CAUSE_DEPRECATED_FIELD: return PRICE_TAGGED_SMI_LOAD;
+    default: return site->state == CACHE_MEGAMORPHIC ? PRICE_LOAD_5_MAPS : PRICE_LOAD_4_MAPS;
   }
+}
+
+// What the blamed operation itself costs each time, apart from the accesses that it slows.
+static double operation_weight(const Cause *cause) {
+  if (cause->kind == CAUSE_DELETE) return price_weight(PRICE_DELETE);
+  return cause->kind == CAUSE_PROTOTYPE_SWAP ? price_weight(PRICE_SET_PROTOTYPE) : 0;
 }
 
 static int compare_by_site(const void *left_item, const void *right_item) {
@@ -92,12 +94,12 @@ static void weigh(const Facts *facts, Cause *cause) {
   // A merged cause is reported as its leader's split, so it is as certain as that is.
   if (cause->merged.count == 0) cause->confidence = cause_confidence(facts, cause);
 
-  bool is_slow_operation = cause->kind == CAUSE_DELETE || cause->kind == CAUSE_PROTOTYPE_SWAP;
-  cause->weight = is_slow_operation ? cause->own_heat * OPERATION_COST : 0;
+  cause->weight = cause->own_heat * operation_weight(cause);
   for (uint32_t i = 0; i < cause->accesses.count; i++) {
     const SlowAccess *access = &cause->accesses.items[i];
     double discount = access->evidence < 1 ? access->evidence / 10 : 1;
-    cause->weight += harm(access) * discount * access_cost(cause, &facts->sites.items[access->site]);
+    cause->weight +=
+        harm(access) * discount * price_weight(access_price(cause, &facts->sites.items[access->site]));
   }
   cause->weight *= cause->confidence;
 }

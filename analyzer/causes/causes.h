@@ -29,6 +29,7 @@ typedef enum {
   CAUSE_BOXED_FIELD,      // A field of doubles also held something that is no number.
   CAUSE_MIXED_FIELD,      // The same for a field of small integers.
   CAUSE_DEPRECATED_FIELD, // A field of small integers got a double.
+  CAUSE_KIND_COUNT
 } CauseKind;
 
 // An access that suffers.
@@ -91,7 +92,7 @@ static inline bool cause_is_family(CauseKind kind) {
 }
 
 // Whether the user would see a finding at a place, or why not.
-typedef enum { VISIBLE, HIDDEN_BY_COMMENT, HIDDEN_BY_LEVEL, HIDDEN_WITH_FILE } Visibility;
+typedef enum { VISIBLE, HIDDEN_BY_COMMENT, HIDDEN_BY_SETTING, HIDDEN_WITH_FILE } Visibility;
 
 // Asked only about causes that would be merged. A comment that hides one of those is in use.
 typedef struct {

@@ -1,12 +1,8 @@
 #include "cost/hot_marks.h"
 #include "cost/heat.h"
+#include "cost/thresholds.h"
 
 enum { MARKED_HOT = 1 << 30 }; // Among a step's flags, above those that the interpreter sets.
-
-// More than any tally gives, so marked code also ranks first.
-static const double MARKED_HEAT = 1e12;
-
-static const double MAX_RUNS_PER_REPEAT = 6, TRACE = 100;
 
 static bool is_within(Place place, const Place *places, uint32_t count) {
   for (uint32_t i = 0; i < count; i++)
@@ -34,12 +30,13 @@ void mark_hot_code(Facts *facts, const Place *places, uint32_t count) {
 
 bool site_is_marked_hot(const Site *site) { return site->heat >= MARKED_HEAT; }
 
-// The client calls each entry as often as its budget allows, which says nothing about a real program. So code
-// that the package itself seldom repeats keeps only its start-up count, and a trace of the rest for ranking.
+// The factor that caps the heat of code which the package itself seldom repeats; 1 for other code.
 static double repetition(const Tally *tally) {
   double heat = tally_heat(tally);
-  if (tally->repeated * MAX_RUNS_PER_REPEAT >= tally->explored || heat <= tally->startup + TRACE) return 1;
-  return (tally->startup + TRACE) / heat;
+  if (tally->repeated * MAX_RUNS_PER_REPEAT >= tally->explored ||
+      heat <= tally->startup + MAX_UNREPEATED_HEAT)
+    return 1;
+  return (tally->startup + MAX_UNREPEATED_HEAT) / heat;
 }
 
 double site_heat(const Site *site) {

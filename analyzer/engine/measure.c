@@ -6,16 +6,9 @@
 #include <math.h>
 
 #include "base/hash.h"
+#include "cost/profile.h"
 #include "os/path.h"
-
-// Shares of the profile's time.
-static const double HOT_FROM = 0.01, COLD_BELOW = 0.005;
-// In a short profile a stray sample is a large share, so hot code needs a few, or else a good part of all.
-static const double FEWEST_HOT_SAMPLES = 5, SURELY_HOT_FROM = 0.2;
-// Time that a function only may have had counts for this much in the ranking.
-static const double INHERITED_WORTH = 0.5;
-// Findings with no time keep their predicted order, below all that have some.
-static const double WHOLE_PROFILE_WEIGHT = 1e6;
+#include "rules/rule.h"
 
 enum { LARGEST_INLINED = 2000, DEEPEST_INLINING = 3, MOST_CALLEES = 200 };
 
@@ -256,9 +249,7 @@ static void add_own_code(const Measures *measures, uint32_t function, Span range
 static void add_hot_code(const Measures *measures, uint32_t function, Places *hot) {
   const Measure *measure = &measures->functions[function];
   double share = measure->own + measure->inherited;
-  bool is_stray =
-      share * measures->run->request->profile->samples < FEWEST_HOT_SAMPLES && share < SURELY_HOT_FROM;
-  if (share < HOT_FROM || is_stray) return;
+  if (!profile_is_hot(share, measures->run->request->profile->samples)) return;
   Span whole = place_of(measures, function).span;
   bool is_by_line = measures->facts->functions.items[function].parent == NONE;
   bool has_lines = false;
@@ -303,7 +294,7 @@ static const char *percent(Arena *arena, double share) {
 }
 
 static const char *describe(Arena *arena, const Sum *sum) {
-  if (sum->inherited > sum->own && sum->inherited >= COLD_BELOW) {
+  if (sum->inherited > sum->own && !profile_is_cold(sum->inherited)) {
     return arena_format(
         arena, "%s of the profile's time is in this code, and %s in callers that may have inlined it",
         percent(arena, sum->own), percent(arena, sum->inherited));
@@ -319,15 +310,13 @@ void measures_apply(const Measures *measures, Findings *findings, const Places *
       if (finding->related.items[i].kind == RELATED_ACCESS)
         add_place(measures, &sum, finding->related.items[i].place, marked);
     }
-    // A store that splits maps costs only at the accesses; these operations are slow themselves.
-    if (!sum.functions.count ||
-        name_is_among(text_of(finding->rule), "delete-property prototype-mutation class-per-call"))
+    // A store that splits maps costs only at the accesses, but some operations are slow themselves.
+    if (!sum.functions.count || rule_has(finding->rule, RULE_SLOW_ITSELF))
       add_place(measures, &sum, finding->place, marked);
     finding->time_share = fmin(sum.own, 1);
     finding->measured = describe(findings->arena, &sum);
-    finding->weight = WHOLE_PROFILE_WEIGHT * (sum.own + INHERITED_WORTH * sum.inherited) + 1 -
-                      1 / (1 + log1p(finding->weight));
-    if (finding->level == LEVEL_WARNING && sum.own + sum.inherited < COLD_BELOW && !sum.is_marked)
+    finding->weight = profile_weight(sum.own, sum.inherited, finding->weight);
+    if (finding->level == LEVEL_WARNING && profile_is_cold(sum.own + sum.inherited) && !sum.is_marked)
       finding->level = LEVEL_NOTE;
   }
 }

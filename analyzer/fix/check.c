@@ -1,5 +1,6 @@
 // Tries fixes by analysing the edited texts. As many as go together are tried at once.
 #include "fix/edits.h"
+#include "rules/rule.h"
 
 // Each trial is a whole analysis. Fixes that are still untried after these are withdrawn.
 enum { MAX_TRIALS = 6 };
@@ -78,7 +79,7 @@ static bool was_known(const Reanalysis *reanalysis, const Finding *finding) {
 // Of a divergence, either side may be the one that is reported.
 static bool blames(const Reanalysis *reanalysis, const Finding *finding, Place edited) {
   if (meet(as_before(reanalysis, finding->place), edited)) return true;
-  for (uint32_t i = 0; ends_with(finding->rule, "-divergence") && i < finding->related.count; i++) {
+  for (uint32_t i = 0; rule_has(finding->rule, RULE_EITHER_SIDE) && i < finding->related.count; i++) {
     const Related *related = &finding->related.items[i];
     if (related->kind != RELATED_ACCESS && meet(as_before(reanalysis, related->place), edited)) return true;
   }

@@ -2,6 +2,7 @@
 
 #include "os/path.h"
 #include "report/report.h"
+#include "rules/rule.h"
 
 enum { LONGEST_HISTORY = 2000 };
 
@@ -11,9 +12,9 @@ typedef struct {
   const Finding *finding;
   Matches accesses; // Of the accesses that it names, those that ran.
   uint32_t named, ran;
-} Subject;
+} FindingRun;
 
-__attribute__((format(printf, 3, 4))) static Result result(const Subject *at, Outcome outcome,
+__attribute__((format(printf, 3, 4))) static Result result(const FindingRun *at, Outcome outcome,
                                                            const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
@@ -22,28 +23,30 @@ __attribute__((format(printf, 3, 4))) static Result result(const Subject *at, Ou
   return (Result){outcome, observed};
 }
 
-static Result not_run(const Subject *at) {
+static Result not_run(const FindingRun *at) {
   if (!at->named) return result(at, OUTCOME_NOT_RUN, "V8 logged nothing for this code");
   return result(at, OUTCOME_NOT_RUN, "the command did not run %s",
                 at->named > 1 ? "any of its accesses" : "the access");
 }
 
-static Result no_claim(const Subject *at) {
+static Result no_claim(const FindingRun *at) {
   return result(at, OUTCOME_NOT_RUN, "it claims nothing of a run");
 }
 
-static const char *where(const Subject *at, const Match *match) {
+static const char *where(const FindingRun *at, const Match *match) {
   return place_text(at->run->arena, at->run->analysis, match->access.site->place);
 }
 
-static const char *accesses_text(const Subject *at) {
+static const char *accesses_text(const FindingRun *at) {
   if (at->ran == at->named) return at->ran == 1 ? "the access" : "its accesses";
   return arena_format(at->run->arena, "the %u of its accesses that ran", at->ran);
 }
 
-static const SeenMap *map_of(const Subject *at, uint32_t id) { return &at->run->recording->maps.items[id]; }
+static const SeenMap *map_of(const FindingRun *at, uint32_t id) {
+  return &at->run->recording->maps.items[id];
+}
 
-static const Match *worst_access(const Subject *at) {
+static const Match *worst_access(const FindingRun *at) {
   const Match *worst = at->accesses.items;
   for (const Match *match = worst; match < at->accesses.items + at->accesses.count; match++) {
     CacheState state = seen_state(match->cache), known = seen_state(worst->cache);
@@ -54,14 +57,14 @@ static const Match *worst_access(const Subject *at) {
 
 // Once it is megamorphic, a cache shares a table with all others, and logs only the maps that are new to
 // that.
-static Result saw_maps(const Subject *at, Outcome outcome, const Match *match, const char *remark) {
+static Result saw_maps(const FindingRun *at, Outcome outcome, const Match *match, const char *remark) {
   CacheState state = seen_state(match->cache);
   return result(at, outcome, "V8's cache at %s was %s, with %s%u maps%s", where(at, match),
                 cache_state_name(state), state == CACHE_MEGAMORPHIC ? "at least " : "",
                 match->cache->most_maps, remark);
 }
 
-static Result judge_state(const Subject *at, CacheState claimed) {
+static Result judge_state(const FindingRun *at, CacheState claimed) {
   if (!at->ran) return not_run(at);
   const Match *worst = worst_access(at);
   if (seen_state(worst->cache) == CACHE_MONOMORPHIC)
@@ -69,11 +72,11 @@ static Result judge_state(const Subject *at, CacheState claimed) {
   return saw_maps(at, seen_state(worst->cache) >= claimed ? OUTCOME_CONFIRMED : OUTCOME_REFUTED, worst, "");
 }
 
-static Result judge_polymorphic(const Subject *at) { return judge_state(at, CACHE_POLYMORPHIC); }
-static Result judge_megamorphic(const Subject *at) { return judge_state(at, CACHE_MEGAMORPHIC); }
+static Result judge_polymorphic(const FindingRun *at) { return judge_state(at, CACHE_POLYMORPHIC); }
+static Result judge_megamorphic(const FindingRun *at) { return judge_state(at, CACHE_MEGAMORPHIC); }
 
 // The map that added `key` on the way to this one, or NONE. `*depth` counts the properties before it.
-static uint32_t owner_of(const Subject *at, uint32_t map, uint32_t key, uint32_t *depth) {
+static uint32_t owner_of(const FindingRun *at, uint32_t map, uint32_t key, uint32_t *depth) {
   uint32_t owner = NONE;
   *depth = 0;
   for (uint32_t steps = 0; map != NONE && steps < LONGEST_HISTORY; steps++, map = map_of(at, map)->parent) {
@@ -84,14 +87,14 @@ static uint32_t owner_of(const Subject *at, uint32_t map, uint32_t key, uint32_t
 }
 
 // NONE unless some map added it.
-static uint32_t key_named(const Subject *at, const char *name) {
+static uint32_t key_named(const FindingRun *at, const char *name) {
   const Recording *recording = at->run->recording;
   uint32_t key = names_find(&recording->keys, text_of(name));
   return key != NONE && table_get(&recording->added_keys, key) != NONE ? key : NONE;
 }
 
 // A property is cleared only if no object ever got it, or if all the maps have it in one position.
-static bool may_set_apart(const Subject *at, const SeenCache *cache, const char *name) {
+static bool may_set_apart(const FindingRun *at, const SeenCache *cache, const char *name) {
   if (!*name || starts_with(name, "Symbol(")) return true;
   uint32_t key = key_named(at, name), first_depth = 0;
   for (uint32_t i = 0, depth; key != NONE && i < cache->maps.count; i++) {
@@ -102,7 +105,7 @@ static bool may_set_apart(const Subject *at, const SeenCache *cache, const char 
   return key != NONE && cache->state == CACHE_MEGAMORPHIC;
 }
 
-static bool may_be_to_blame(const Subject *at, const SeenCache *cache) {
+static bool may_be_to_blame(const FindingRun *at, const SeenCache *cache) {
   const Finding *finding = at->finding;
   for (uint32_t i = 0; i < finding->related.count; i++) {
     const char *subject = finding->related.items[i].subject;
@@ -112,7 +115,7 @@ static bool may_be_to_blame(const Subject *at, const SeenCache *cache) {
 }
 
 // An access may well see several maps for another reason than the one that the finding gives.
-static Result judge_added_field(const Subject *at) {
+static Result judge_added_field(const FindingRun *at) {
   Result plain = judge_polymorphic(at);
   if (plain.outcome != OUTCOME_CONFIRMED || may_be_to_blame(at, worst_access(at)->cache)) return plain;
   for (const Match *match = at->accesses.items; match < at->accesses.items + at->accesses.count; match++) {
@@ -124,7 +127,7 @@ static Result judge_added_field(const Subject *at) {
 }
 
 // V8 may place an event a little before its expression, at the start of the statement.
-static bool happened_at(const Subject *at, ChangeKind kind, Place place) {
+static bool happened_at(const FindingRun *at, ChangeKind kind, Place place) {
   const Analysis *analysis = at->run->analysis;
   Span line = line_index_line(&analysis->files.items[place.file].lines, place_start(analysis, place).line);
   for (uint32_t i = 0; i < at->run->changes.count; i++) {
@@ -137,7 +140,7 @@ static bool happened_at(const Subject *at, ChangeKind kind, Place place) {
   return false;
 }
 
-static bool happened(const Subject *at, ChangeKind kind) {
+static bool happened(const FindingRun *at, ChangeKind kind) {
   for (uint32_t i = 0; i < at->finding->related.count; i++) {
     const Related *related = &at->finding->related.items[i];
     if (related->kind == RELATED_CAUSE && related->place.file != NONE &&
@@ -147,10 +150,10 @@ static bool happened(const Subject *at, ChangeKind kind) {
   return happened_at(at, kind, at->finding->place);
 }
 
-typedef bool MapTest(const Subject *at, const Match *match, uint32_t map);
+typedef bool MapTest(const FindingRun *at, const Match *match, uint32_t map);
 
 // The first access that saw such a map, which goes to `*found`; or NULL.
-static const Match *access_with(const Subject *at, MapTest *test, uint32_t *found) {
+static const Match *access_with(const FindingRun *at, MapTest *test, uint32_t *found) {
   for (uint32_t i = 0; i < at->accesses.count; i++) {
     const Match *match = &at->accesses.items[i];
     for (uint32_t j = 0; j < match->cache->maps.count; j++) {
@@ -161,12 +164,12 @@ static const Match *access_with(const Subject *at, MapTest *test, uint32_t *foun
   return NULL;
 }
 
-static bool is_dictionary(const Subject *at, const Match *match, uint32_t map) {
+static bool is_dictionary(const FindingRun *at, const Match *match, uint32_t map) {
   (void)match;
   return map_of(at, map)->is_dictionary;
 }
 
-static Result judge_dictionary(const Subject *at) {
+static Result judge_dictionary(const FindingRun *at) {
   uint32_t map;
   const Match *match = access_with(at, is_dictionary, &map);
   if (match) return result(at, OUTCOME_CONFIRMED, "V8 saw a dictionary at %s", where(at, match));
@@ -175,18 +178,18 @@ static Result judge_dictionary(const Subject *at) {
   return at->ran ? result(at, OUTCOME_REFUTED, "V8 saw no dictionary at %s", accesses_text(at)) : not_run(at);
 }
 
-static bool is_array(const Subject *at, const Match *match, uint32_t map) {
+static bool is_array(const FindingRun *at, const Match *match, uint32_t map) {
   (void)match;
   return map_of(at, map)->is_array;
 }
 
-static bool has_holes(const Subject *at, const Match *match, uint32_t map) {
+static bool has_holes(const FindingRun *at, const Match *match, uint32_t map) {
   ElementsKind kind = map_of(at, map)->elements;
   return is_array(at, match, map) && (elements_is_holey(kind) || kind == DICTIONARY_ELEMENTS);
 }
 
 // As wide as the widest array that is predicted there.
-static bool is_widened(const Subject *at, const Match *match, uint32_t map) {
+static bool is_widened(const FindingRun *at, const Match *match, uint32_t map) {
   const Site *site = match->access.site;
   ElementsKind predicted = HOLEY_DOUBLE_ELEMENTS, seen = elements_with_holes(map_of(at, map)->elements);
   for (uint32_t i = 0; i < site->maps.count; i++) {
@@ -197,7 +200,7 @@ static bool is_widened(const Subject *at, const Match *match, uint32_t map) {
   return is_array(at, match, map) && (seen == predicted || seen == HOLEY_ELEMENTS);
 }
 
-static Result judge_elements(const Subject *at, MapTest *test) {
+static Result judge_elements(const FindingRun *at, MapTest *test) {
   if (!at->ran) return not_run(at);
   uint32_t map;
   const Match *match = access_with(at, test, &map);
@@ -209,27 +212,24 @@ static Result judge_elements(const Subject *at, MapTest *test) {
                 where(at, match));
 }
 
-static Result judge_holes(const Subject *at) { return judge_elements(at, has_holes); }
-static Result judge_widening(const Subject *at) { return judge_elements(at, is_widened); }
-
-static char first_representation(const Subject *at, const Match *match, uint32_t map) {
+static char first_representation(const FindingRun *at, const Match *match, uint32_t map) {
   uint32_t depth, key = key_named(at, match->access.key);
   uint32_t owner = key == NONE ? NONE : owner_of(at, map, key, &depth);
   return owner == NONE ? '\0' : map_of(at, owner)->representation;
 }
 
-static bool is_boxed(const Subject *at, const Match *match, uint32_t map) {
+static bool is_boxed(const FindingRun *at, const Match *match, uint32_t map) {
   char representation = first_representation(at, match, map);
   return representation == 'h' || representation == 't';
 }
 
 // The read of an own double misses on a map that it knows only if the field has changed in place.
-static bool was_unboxed_before(const Subject *at, const Match *match, uint32_t map) {
+static bool was_unboxed_before(const FindingRun *at, const Match *match, uint32_t map) {
   return !match->cache->is_store && match->cache->missed_again &&
          seen_state(match->cache) == CACHE_MONOMORPHIC && first_representation(at, match, map) == 'd';
 }
 
-static Result judge_representation(const Subject *at) {
+static Result judge_representation(const FindingRun *at) {
   if (happened(at, CHANGE_DEPRECATION)) return result(at, OUTCOME_CONFIRMED, "V8 deprecated the map here");
   if (!at->ran) return not_run(at);
   uint32_t map;
@@ -247,7 +247,7 @@ static Result judge_representation(const Subject *at) {
                 "the code ran, but V8 does not log it when a number field changes in place");
 }
 
-static Result judge_prototype(const Subject *at) {
+static Result judge_prototype(const FindingRun *at) {
   if (happened(at, CHANGE_OF_PROTOTYPE))
     return result(at, OUTCOME_CONFIRMED, "V8 changed the prototype here");
   // A builtin's change has no position, but follows the first run of the call.
@@ -265,30 +265,34 @@ static Result judge_prototype(const Subject *at) {
 }
 
 // The subject of a broken pin is the state that it allows.
-static Result judge_pin(const Subject *at) {
+static Result judge_pin(const FindingRun *at) {
   if (strcmp(at->finding->subject, cache_state_name(CACHE_MONOMORPHIC)) == 0) return judge_polymorphic(at);
   return strcmp(at->finding->subject, cache_state_name(CACHE_POLYMORPHIC)) == 0 ? judge_megamorphic(at)
                                                                                 : no_claim(at);
 }
 
-static const struct {
-  const char *rule;
-  Result (*judge)(const Subject *at);
-} claims[] = {
-    {"conditional-field", judge_added_field}, {"late-field", judge_added_field},
-    {"order-divergence", judge_polymorphic},  {"construction-divergence", judge_polymorphic},
-    {"class-per-call", judge_polymorphic},    {"delete-property", judge_dictionary},
-    {"dictionary-mode", judge_dictionary},    {"holey-array", judge_holes},
-    {"elements-transition", judge_widening},  {"field-representation", judge_representation},
-    {"prototype-mutation", judge_prototype},  {"polymorphic-site", judge_polymorphic},
-    {"megamorphic-site", judge_megamorphic},  {"expectation", judge_pin},
-};
-
-bool claim_needs_map_details(const Finding *finding) {
-  return name_is_among(text_of(finding->rule), "field-representation holey-array elements-transition");
+static Result judge_claim(const FindingRun *at, Claim claim) {
+  switch (claim) {
+    case CLAIM_POLYMORPHIC: return judge_polymorphic(at);
+    case CLAIM_MEGAMORPHIC: return judge_megamorphic(at);
+    case CLAIM_SPLIT_BY_SUBJECT: return judge_added_field(at);
+    case CLAIM_STATE_EXCEEDED: return judge_pin(at);
+    case CLAIM_DICTIONARY: return judge_dictionary(at);
+    case CLAIM_HOLES: return judge_elements(at, has_holes);
+    case CLAIM_WIDENED: return judge_elements(at, is_widened);
+    case CLAIM_REPRESENTATION: return judge_representation(at);
+    case CLAIM_PROTOTYPE_CHANGE: return judge_prototype(at);
+    case CLAIM_NOTHING: break;
+  }
+  return no_claim(at);
 }
 
-static void add_access(Subject *at, Place place) {
+bool claim_needs_map_details(const Finding *finding) {
+  Claim claim = rule_find(finding->rule)->claim;
+  return claim == CLAIM_REPRESENTATION || claim == CLAIM_HOLES || claim == CLAIM_WIDENED;
+}
+
+static void add_access(FindingRun *at, Place place) {
   place.span.end = place.span.start + 1;
   Matches found = matches_within(&at->run->matches, place);
   for (uint32_t i = 0; i < found.count; i++) vec_push(at->run->arena, &at->accesses, found.items[i]);
@@ -297,7 +301,7 @@ static void add_access(Subject *at, Place place) {
 }
 
 Result claim_check(const ObservedRun *run, const Finding *finding) {
-  Subject at = {.run = run, .finding = finding};
+  FindingRun at = {.run = run, .finding = finding};
   bool names_own_place = false;
   for (uint32_t i = 0; i < finding->related.count; i++) {
     const Related *related = &finding->related.items[i];
@@ -305,9 +309,6 @@ Result claim_check(const ObservedRun *run, const Finding *finding) {
     add_access(&at, related->place);
     names_own_place |= place_equal(related->place, finding->place);
   }
-  if (!names_own_place && ends_with(finding->rule, "-site")) add_access(&at, finding->place);
-  for (size_t i = 0; i < COUNT_OF(claims); i++) {
-    if (strcmp(claims[i].rule, finding->rule) == 0) return claims[i].judge(&at);
-  }
-  return no_claim(&at);
+  if (!names_own_place && rule_has(finding->rule, RULE_AT_ACCESS)) add_access(&at, finding->place);
+  return judge_claim(&at, rule_find(finding->rule)->claim);
 }

@@ -3,9 +3,8 @@
 #include "engine/cache/remedies.h"
 #include "engine/output/sites.h"
 #include "project/settings/nearest.h"
+#include "rules/comments.h"
 #include "rules/rule.h"
-
-static const char comment_rule[] = "unused-suppression";
 
 static Level level_in(const Run *run, const Module *module, const char *rule, Level level) {
   static const Level levels[] = {[SETTING_OFF] = LEVEL_OFF,
@@ -31,7 +30,7 @@ static Visibility visibility(const void *context, CauseKind kind, Place place) {
   Module *module = reviewer->run->loaded.items[place.file];
   const char *rule = rule_for_cause(kind);
   if (suppressions_apply(&module->suppressions, rule, place.span.start, false)) return HIDDEN_BY_COMMENT;
-  return level_in(reviewer->run, module, rule, LEVEL_NOTE) == LEVEL_OFF ? HIDDEN_BY_LEVEL : VISIBLE;
+  return level_in(reviewer->run, module, rule, LEVEL_NOTE) == LEVEL_OFF ? HIDDEN_BY_SETTING : VISIBLE;
 }
 
 void check_rules(const Run *run, Group *group, const Facts *facts) {
@@ -48,7 +47,7 @@ static void sift(const Run *run, Group *group, uint32_t first) {
     Module *module = run->loaded.items[finding->place.file];
     finding->level = level_in(run, module, finding->rule, finding->level);
     // A comment that disables every rule would suppress the finding about itself.
-    bool must_be_named = strcmp(finding->rule, comment_rule) == 0;
+    bool must_be_named = rule_has(finding->rule, RULE_ABOUT_COMMENTS);
     bool is_suppressed =
         suppressions_apply(&module->suppressions, finding->rule, finding->place.span.start, must_be_named);
     if (finding->level == LEVEL_OFF) continue;
@@ -56,17 +55,6 @@ static void sift(const Run *run, Group *group, uint32_t first) {
     if (!is_suppressed) findings->items[kept++] = *finding;
   }
   findings->count = kept;
-}
-
-static Finding *add(Findings *findings, const Module *module, Span span, const char *subject) {
-  vec_push(findings->arena, findings,
-           (Finding){.rule = comment_rule,
-                     .level = rule_find(comment_rule)->level,
-                     .place = {module->index, span},
-                     .function = "",
-                     .subject = subject,
-                     .confidence = 1});
-  return vec_last(findings);
 }
 
 static const char *copy(Findings *findings, Text text) {
@@ -85,37 +73,26 @@ static bool has_exports(const Module *module) {
 
 static void check_suppression(const Run *run, Findings *findings, const Module *module,
                               const Suppression *suppression) {
-  Arena *arena = findings->arena;
+  Place place = {module->index, suppression->written};
   const char *rule = copy(findings, suppression->rule);
   if (*rule && !rule_find(rule)) {
     const Strings *rules = &run->project.rules;
-    Finding *finding = add(findings, module, suppression->written, rule);
-    finding->message = arena_format(arena, "this comment names `%s`, which is not a rule", rule);
-    finding->help = arena_format(arena, "did you mean `%s`? A reason goes after `--`",
-                                 nearest_name(rule, rules->items, rules->count));
+    report_unknown_rule(findings, place, rule, nearest_name(rule, rules->items, rules->count));
     return;
   }
   // If code was skipped or never ran, the finding may have been missed, so the comment may still be needed.
-  if (module->problem || module->ir->problems.count || module->is_test || strcmp(rule, comment_rule) == 0)
+  if (module->problem || module->ir->problems.count || module->is_test || rule_has(rule, RULE_ABOUT_COMMENTS))
     return;
   // The finding may come from callers, which are not read for a file that is named alone.
   if (module_is_named_alone(module) && has_exports(module)) return;
   if (*rule && level_in(run, module, rule, LEVEL_NOTE) == LEVEL_OFF) return;
-  Finding *finding = add(findings, module, suppression->written, rule);
-  finding->message =
-      *rule ? arena_format(arena, "this comment suppresses `%s`, which is not reported here", rule)
-            : "this comment suppresses nothing";
-  finding->label = "unused suppression";
-  finding->help = "remove it, or move it to the line where the finding is reported";
+  report_unused_suppression(findings, place, rule);
 }
 
 static void check_directive(Findings *findings, const Module *module, const Directive *directive) {
   const char *name = copy(findings, span_text(module->text, directive->name));
-  if (directive->kind == DIRECTIVE_MISSPELT) {
-    Finding *finding = add(findings, module, directive->name, name);
-    finding->message = arena_format(findings->arena, "`%s` is not a comment that shapelint knows", name);
-    finding->help = arena_format(findings->arena, "did you mean `%s`?", directive->meant);
-  }
+  if (directive->kind == DIRECTIVE_MISSPELT)
+    report_unknown_directive(findings, (Place){module->index, directive->name}, name, directive->meant);
 }
 
 static void check_comments(const Run *run, Findings *findings, const Module *module) {
@@ -127,9 +104,7 @@ static void check_comments(const Run *run, Findings *findings, const Module *mod
   for (uint32_t i = 0; i < suppressions->others.count; i++)
     check_directive(findings, module, &suppressions->others.items[i]);
   for (uint32_t i = 0; i < module->unattached_hot_marks.count && !module->ir->problems.count; i++) {
-    Finding *finding = add(findings, module, module->unattached_hot_marks.items[i], "shapelint-hot");
-    finding->message = "this `shapelint-hot` comment marks nothing";
-    finding->help = "put it on the line above a function, a class or a loop";
+    report_unused_hot_mark(findings, (Place){module->index, module->unattached_hot_marks.items[i]});
   }
 }
 

@@ -10,6 +10,7 @@
 #include "os/disk.h"
 #include "report/escape.h"
 #include "report/formats/json.h"
+#include "rules/rule.h"
 
 static const char quick_fix[] = "quickfix", fix_all[] = "source.fixAll.shapelint";
 
@@ -131,7 +132,7 @@ static void add_suppressions(Focus *focus, cJSON *actions, const bool *wanted) {
   for (uint32_t i = 0; i < findings->count; i++) {
     const Finding *finding = &findings->items[i];
     Span span;
-    if (!wanted[i] || strcmp(finding->rule, "unused-suppression") == 0) continue;
+    if (!wanted[i] || rule_has(finding->rule, RULE_ABOUT_COMMENTS)) continue;
     if (names_find(&offered, text_of(finding->rule)) != NONE) continue;
     if (!drift_carry(&view_file(&focus->view, focus->file)->drift, finding->place.span, &span)) continue;
     names_intern(arena, &offered, text_of(finding->rule));

@@ -3,6 +3,7 @@
 #include "report/escape.h"
 #include "report/formats/json.h"
 #include "report/report.h"
+#include "rules/rule.h"
 
 enum { TAG_UNNECESSARY = 1 };
 
@@ -47,7 +48,7 @@ cJSON *diagnostic_of(View *view, const Finding *finding) {
     const char *href = arena_format(&server->scratch, "%s/%s.md", server->manuals_uri, finding->rule);
     cJSON_AddItemToObject(diagnostic, "codeDescription", rpc_object("href", cJSON_CreateString(href)));
   }
-  if (server->client.takes_tags && strcmp(finding->rule, "unused-suppression") == 0)
+  if (server->client.takes_tags && rule_has(finding->rule, RULE_ABOUT_COMMENTS))
     cJSON_AddItemToObject(diagnostic, "tags", cJSON_CreateIntArray((int[]){TAG_UNNECESSARY}, 1));
   if (server->client.takes_related && finding->related.count) add_related(view, diagnostic, finding);
   return diagnostic;

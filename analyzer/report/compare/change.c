@@ -4,6 +4,7 @@
 #include "base/table.h"
 #include "os/path.h"
 #include "report/compare/identity.h"
+#include "rules/rule.h"
 
 // Exploration is random sampling, and any edit changes the sample. An old note that became a warning counts
 // as new only if it grew by this factor.
@@ -92,7 +93,7 @@ static bool tell_growth(const Change *change, Place place, const char **message)
   return site.after->state == CACHE_MEGAMORPHIC && site.before->state != CACHE_MEGAMORPHIC;
 }
 
-static bool is_about_site(const Finding *finding) { return ends_with(finding->rule, "-site"); }
+static bool is_about_site(const Finding *finding) { return rule_has(finding->rule, RULE_AT_ACCESS); }
 
 // True if one of the finding's accesses became megamorphic.
 static bool tell_growths(const Change *change, Finding *finding) {

@@ -7,6 +7,7 @@
 #include "causes/causes.h"
 #include "os/path.h"
 #include "report/escape.h"
+#include "rules/rule.h"
 
 // Only the start counts, so that an edit deep in a flagged class or literal changes nothing.
 enum { HASHED_CODE_SIZE = 64 };
@@ -70,8 +71,8 @@ static const unsigned passes[] = {
 };
 
 static uint64_t key_of(const Identity *identity, unsigned parts) {
-  bool is_late = !(parts & BY_RULE) && strcmp(identity->rule, "late-field") == 0;
-  uint64_t key = hash_string(is_late ? "conditional-field" : identity->rule);
+  bool may_change_rule = !(parts & BY_RULE) && rule_has(identity->rule, RULE_ADDS_FIELD);
+  uint64_t key = hash_string(may_change_rule ? "" : identity->rule);
   if (parts & BY_FILE) key = hash_mix(key, hash_string(identity->file));
   if (parts & BY_FUNCTION) key = hash_mix(key, hash_string(identity->function));
   if (parts & BY_SUBJECT) key = hash_mix(key, hash_string(identity->subject));

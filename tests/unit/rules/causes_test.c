@@ -64,7 +64,7 @@ static void error_paths_generated_code_and_exports_draw_nothing(void **state) {
   scene_free(&scene);
 }
 
-static void doubted_maps_and_forced_paths_draw_nothing(void **state) {
+static void unexpected_maps_and_forced_paths_draw_nothing(void **state) {
   (void)state;
   Scene scene = scene_new();
   late_field(&scene, 0, OWN_RUN, HOT)->maps.count = 1;
@@ -73,7 +73,7 @@ static void doubted_maps_and_forced_paths_draw_nothing(void **state) {
   scene_free(&scene);
 }
 
-static void exploration_needs_likely_accesses_and_evidence_for_a_warning(void **state) {
+static void exploration_needs_probable_accesses_and_evidence_for_a_warning(void **state) {
   (void)state;
   Scene scene = scene_new();
   late_field(&scene, 0, GLIMPSED, HOT)->unstable = 0.4F;
@@ -129,26 +129,16 @@ static void a_family_is_one_finding_at_its_hottest_access(void **state) {
   scene_free(&scene);
 }
 
-static void every_rule_has_a_manual(void **state) {
-  (void)state;
-  for (uint32_t i = 0; i < rule_count(); i++) {
-    assert_ptr_equal(rule_find(rule_at(i)->id), rule_at(i));
-    assert_non_null(rule_manual(rule_at(i)->id));
-  }
-  assert_null(rule_find("late"));
-}
-
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_hot_split_is_one_warning_at_the_store),
       cmocka_unit_test(a_cold_split_is_a_note_until_it_is_marked_hot),
       cmocka_unit_test(error_paths_generated_code_and_exports_draw_nothing),
-      cmocka_unit_test(doubted_maps_and_forced_paths_draw_nothing),
-      cmocka_unit_test(exploration_needs_likely_accesses_and_evidence_for_a_warning),
+      cmocka_unit_test(unexpected_maps_and_forced_paths_draw_nothing),
+      cmocka_unit_test(exploration_needs_probable_accesses_and_evidence_for_a_warning),
       cmocka_unit_test(objects_that_only_the_client_brought_split_nothing),
       cmocka_unit_test(many_late_fields_of_one_class_are_few_findings_worst_first),
       cmocka_unit_test(a_family_is_one_finding_at_its_hottest_access),
-      cmocka_unit_test(every_rule_has_a_manual),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,29 @@
+// The guesses and thresholds behind heat. Prices are in prices.def.
+#pragma once
+
+// Predicted heat, in executions.
+
+// Below this V8 has hardly begun to optimise, and the slowest access costs microseconds in all.
+static const double HOT_EXECUTIONS = 1000;
+// An episode stands for one call from a real client, which makes many.
+static const double CALLS_PER_EPISODE = 2;
+// An episode's loops are cut after a few iterations, where real ones run on. Each stands for this many.
+static const double ITERATIONS_PER_ITERATION = 50;
+// The client calls each entry as often as its budget allows, which says nothing about a real program. So
+// explored code can be hot only if the package itself repeats it, in at least one of this many executions.
+static const double MAX_RUNS_PER_REPEAT = 6;
+// Other explored code keeps this much heat at most: enough to rank it, and too little to be hot.
+static const double MAX_UNREPEATED_HEAT = 100;
+// For code under `shapelint-hot`. More than any tally gives, so that it also ranks first.
+static const double MARKED_HEAT = 1e12;
+
+// Measured heat, in shares of a profile's time.
+
+// Code between the two keeps its predicted level, so that noise in the profile does not flip it.
+static const double HOT_SHARE = 0.01, COLD_SHARE = 0.005;
+// In a short profile a stray sample is a large share, so hot code needs a few, or else a good part of all.
+static const double MIN_HOT_SAMPLES = 5, SURELY_HOT_SHARE = 0.2;
+// A caller's time may or may not belong to a function that it inlined, so it counts for less.
+static const double INHERITED_TIME_FACTOR = 0.5;
+// Predicted weights are scaled to below 1, so any measured time outranks them.
+static const double WHOLE_PROFILE_WEIGHT = 1e6;

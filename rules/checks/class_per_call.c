@@ -1,0 +1,73 @@
+// class-per-call: a constructor or prototype is made anew on each call, so each batch of instances has its
+// own map.
+//   Flagged:  function make() { class Point {} return new Point() }
+//   Quiet:    class Point {} function make() { return new Point() }
+#include "rules/shared/check.h"
+
+// The innermost function around the place, other than the one that it is the head of.
+static uint32_t function_around(const Facts *facts, Place place) {
+  uint32_t best = NONE;
+  for (uint32_t i = 0; i < facts->functions.count; i++) {
+    Place whole = facts->functions.items[i].place;
+    if (whole.file != place.file || whole.span.start >= place.span.start || whole.span.end < place.span.end)
+      continue;
+    if (facts->functions.items[i].head.start == place.span.start) continue;
+    if (best == NONE || whole.span.start >= facts->functions.items[best].place.span.start) best = i;
+  }
+  return best;
+}
+
+// `Object.create(Parent.prototype)` in a helper for inheritance.
+static bool makes_prototypes(const Check *check, const Cause *cause) {
+  return check->facts->steps.items[cause->step].kind == STEP_OBJECT_CREATE &&
+         strcmp(facts_key_text(check->facts, check->facts->sites.items[cause->worst.site].key),
+                "constructor") == 0;
+}
+
+static void report(Check *check, const Cause *cause) {
+  Level level = split_level(check, cause);
+  if (level == LEVEL_OFF || makes_prototypes(check, cause)) return;
+  const Step *creation = &check->facts->steps.items[cause->step];
+  uint32_t factory = function_around(check->facts, cause->place);
+  // A factory that is called a few times makes a small union of classes.
+  if (history_kind(&check->causes->histories, cause->step)->roots <= MAX_POLYMORPHIC_MAPS) level = LEVEL_NOTE;
+  // Where the class itself is the product, the caller decides how often one is made.
+  if ((creation->function != factory || factory == NONE) && !cause_impact(check->facts, cause).is_exact)
+    level = LEVEL_NOTE;
+
+  bool is_class = creation->kind == STEP_CONSTRUCT;
+  const char *name = class_name(check, cause->step);
+  const char *what = is_class ? "this class" : "this prototype";
+  Cause located = *cause;
+  located.function = factory;
+  Finding *finding = finding_for(check, &located, level);
+  finding->subject = name ? name : "";
+  finding->message = check_text(
+      check,
+      "%s is made anew on each call and each copy gives its objects a shape of their own, which slows %s",
+      name ? check_text(check, "`%s`", name) : what, slow_accesses_phrase(check, cause));
+  finding->label = is_class ? "a new class each time" : "a new prototype each time";
+  finding->cost = split_cost_text(check, cause);
+  finding->help =
+      check_text(check,
+                 "define %s once, outside the function, and keep what varies in fields; or make it once for "
+                 "each distinct argument, and reuse it",
+                 what);
+  finding_relate(check, finding, RELATED_CREATION, creation->place, "the objects are created here");
+  finding_show_split(check, finding, cause);
+  finding_trace(check, finding, cause);
+}
+
+static void run(Check *check) { check_each(check, CAUSE_CLASS_PER_CALL, report); }
+
+DEFINE_RULE(class_per_call,
+  .id = "class-per-call",
+  .level = LEVEL_WARNING,
+  .summary = "A class or prototype is made anew on each call",
+  .causes = CAUSE_BIT(CAUSE_CLASS_PER_CALL),
+  .check = run,
+  .label_access = label_shapes,
+  .prices = PRICES(SPLIT_PRICES, PRICE_CLASS_PER_OBJECT),
+  .claim = CLAIM_POLYMORPHIC,
+  .cure = NULL,
+  .traits = RULE_SLOW_ITSELF);

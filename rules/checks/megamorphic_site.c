@@ -1,0 +1,28 @@
+// megamorphic-site: five or more maps reach an access, and no single store or literal is to blame.
+//   Flagged:  node.kind, over six differently shaped node types
+//   Quiet:    node.kind, over nodes that all read { kind, start, detail }
+#include "rules/shared/family.h"
+
+static void report(Check *check, const Cause *cause) {
+  Level level = split_level(check, cause);
+  if (level == LEVEL_OFF) return;
+  // Code that takes any object is megamorphic by design, unless the program's own run shows it to be hot.
+  FamilyType type = family_type(check, cause);
+  bool takes_anything = type == FAMILY_UNRELATED || (type == FAMILY_CLASSES && cause->is_duck_typed);
+  if (takes_anything && !cause_impact(check->facts, cause).is_exact) level = LEVEL_NOTE;
+  family_report(check, cause, level);
+}
+
+static void run(Check *check) { check_each(check, CAUSE_MANY_KINDS, report); }
+
+DEFINE_RULE(megamorphic_site,
+  .id = "megamorphic-site",
+  .level = LEVEL_WARNING,
+  .summary = "Five or more shapes reach one access",
+  .causes = CAUSE_BIT(CAUSE_MANY_KINDS),
+  .check = run,
+  .label_access = label_shapes,
+  .prices = PRICES(PRICE_LOAD_5_MAPS),
+  .claim = CLAIM_MEGAMORPHIC,
+  .cure = NULL,
+  .traits = RULE_AT_ACCESS);

@@ -1,0 +1,22 @@
+// The cures that several rules share, and the pieces that a rule builds its own from. A remedy with no
+// repairs means that there is no safe cure.
+#pragma once
+#include "rules/cures/usage.h"
+
+// Initialises the optional fields of the objects and of their whole family: curing one of several gains
+// nothing.
+Remedy cure_by_initialising(Check *check, const Cause *cause, Level level);
+// Gives one order to the literals that meet, or to them and to what `JSON.parse` makes.
+Remedy cure_by_reshaping(Check *check, const Cause *cause);
+
+typedef void Planner(Check *check, Remedy *remedy, const Cause *cause);
+// Plans the repair of the cause and, if it has one, of each cause that was merged into it.
+Remedy cure_each_merged(Check *check, const Cause *cause, Level level, Planner *plan);
+
+// False for a note in cold code: an edit that a program could observe must have something to gain.
+bool cure_pays(const Check *check, const Cause *cause, Level level);
+// Does nothing if the remedy has a repair at that place.
+void remedy_add(Check *check, Remedy *remedy, Repair repair);
+// A comment that suppresses the running rule at `place` will withhold the repair.
+void repair_blame(Check *check, Repair *repair, Place place);
+RepairKeys repair_key(Check *check, uint32_t key);

@@ -1,0 +1,199 @@
+// Chooses the properties to initialise in a family of objects, and the constructor or literal for each.
+#include "rules/cures/cures.h"
+
+// More would cost each object more memory and time than one shape saves.
+enum { MAX_ADDED_TO_INSTANCE = 32, MAX_ADDED_TO_LITERAL = 12 };
+
+enum { FEW_OBJECTS = 4 }; // So few soon have all their properties.
+
+typedef Vec(const Field *) FieldList;
+
+// Then a key that starts as `undefined` leaves its JSON as it was, as no other can get before it.
+static bool is_last_key(const FieldUsage *usage, const Field *field) {
+  for (uint32_t kind = usage_family(usage, field->kind); kind != NONE; kind = usage->kinds[kind].next) {
+    for (uint32_t id = usage->kinds[kind].first_field; id != NONE; id = usage->fields.items[id].next)
+      if (usage->fields.items[id].key != field->key) return false;
+  }
+  return true;
+}
+
+static bool is_wanted(const Check *check, const Field *field, bool is_instance) {
+  const char *name = facts_key_text(check->facts, field->key);
+  if (!field->is_credible || name[0] == '#' || starts_with(name, "Symbol(")) return false;
+  uint32_t reliances = usage_reliances(check->usage, field->kind, field->key) & ~(uint32_t)RELIES_ON_DELETE;
+  if (is_instance) {
+    return !(reliances & ~(uint32_t)(RELIES_ON_DEFAULT | RELIES_ON_SETTING)) &&
+           (!field_is_always_built(check, field) || field->least_rank != field->most_rank);
+  }
+  reliances &= ~(uint32_t)(RELIES_ON_RERUN | RELIES_ON_PROTOTYPE);
+  return !reliances || (reliances == RELIES_ON_JSON && is_last_key(check->usage, field));
+}
+
+// A function, or an option that the class looks for even where it was not given, may as well come from a
+// subclass's prototype; and a default there is meant to be changed.
+static bool is_hook(const Check *check, const Field *field, InitialValue initial_value) {
+  if (initial_value == INITIAL_INHERITED)
+    return usage_reliances(check->usage, field->kind, field->key) & RELIES_ON_SETTING;
+  if (field_is_always_built(check, field)) return false;
+  if (field->held & HELD_FUNCTION || !(field->held & HELD_DATA)) return true;
+  return field->held & HELD_FOREIGN && field->built > 0 && field->is_missed;
+}
+
+static void add_blamed_place(Check *check, BlamedPlaces *blamed_places, Place place, const char *rule) {
+  for (uint32_t i = 0; i < blamed_places->count; i++)
+    if (place_equal(blamed_places->items[i].place, place)) return;
+  vec_push(check->out->arena, blamed_places, (BlamedPlace){place, rule});
+}
+
+// The stores that are blamed for the field. One that is not would be reported as its timing says.
+static void add_blamed_places(Check *check, BlamedPlaces *blamed_places, const Field *field) {
+  uint32_t family = usage_family(check->usage, field->kind);
+  for (uint32_t i = 0; i < check->causes->items.count; i++) {
+    const Cause *cause = &check->causes->items.items[i];
+    if (cause->key == field->key && cause->kind <= CAUSE_ORDER &&
+        usage_family(check->usage, kind_of(check, cause->step)) == family)
+      add_blamed_place(check, blamed_places, cause->place, rule_for_cause(cause->kind));
+  }
+  // A store that no path reached may run at either time.
+  if (field->objects == 0)
+    vec_push(check->out->arena, blamed_places,
+             (BlamedPlace){field->store, rule_for_cause(CAUSE_CONDITIONAL_FIELD)});
+  BlamedPlace first = {field->store,
+                       rule_for_cause(field->built > 0 ? CAUSE_CONDITIONAL_FIELD : CAUSE_LATE_FIELD)};
+  vec_push(check->out->arena, blamed_places, first);
+}
+
+static int by_store(const void *left_item, const void *right_item) {
+  const Field *left = *(const Field *const *)left_item, *right = *(const Field *const *)right_item;
+  int order = place_compare(left->store, right->store);
+  return order ? order : COMPARE(left, right);
+}
+
+static FieldList wanted_fields(Check *check, uint32_t family, bool is_instance) {
+  const FieldUsage *usage = check->usage;
+  FieldList all = {0};
+  for (uint32_t kind = family; kind != NONE; kind = usage->kinds[kind].next) {
+    const Kind *objects = &check->causes->histories.kinds.items[kind];
+    if (objects->is_table || kind_has_variants(objects)) continue;
+    if (is_instance && !usage->kinds[kind].is_blamed) continue;
+    uint32_t start = all.count;
+    for (uint32_t id = usage->kinds[kind].first_field; id != NONE; id = usage->fields.items[id].next)
+      if (is_wanted(check, &usage->fields.items[id], is_instance))
+        vec_push(check->scratch, &all, &usage->fields.items[id]);
+    if (all.count - start > MAX_ADDED_TO_INSTANCE) all.count = start;
+  }
+  vec_sort(&all, by_store);
+  return all;
+}
+
+static void add_key(Check *check, RepairKeys *keys, const Field *field, bool is_early) {
+  const char *name = key_name(check, field->key);
+  InitialValue initial_value = field_initial_value(check, field);
+  uint32_t index = 0;
+  while (index < keys->count && strcmp(keys->items[index].name, name) != 0) index++;
+  if (index == keys->count)
+    vec_push(check->out->arena, keys, (RepairKey){name, .initial_value = initial_value});
+  RepairKey *key = &keys->items[index];
+  // What one class of the family inherits, `undefined` would hide.
+  if (key->initial_value != initial_value)
+    key->initial_value = key->initial_value == INITIAL_INHERITED || initial_value == INITIAL_INHERITED
+                             ? INITIAL_INHERITED
+                             : INITIAL_UNDEFINED;
+  key->is_early |= is_early;
+  key->is_hook |= is_hook(check, field, initial_value);
+  add_blamed_places(check, &key->blamed_places, field);
+}
+
+static Repair *constructor_repair(Check *check, Remedy *remedy, Place head) {
+  for (uint32_t i = 0; i < remedy->repairs.count; i++)
+    if (place_equal(remedy->repairs.items[i].place, head)) return &remedy->repairs.items[i];
+  vec_push(check->out->arena, &remedy->repairs, (Repair){.kind = REPAIR_CONSTRUCTOR, .place = head});
+  return vec_last(&remedy->repairs);
+}
+
+static Place head_of(const Facts *facts, uint32_t function) {
+  return (Place){facts->functions.items[function].place.file, facts->functions.items[function].head};
+}
+
+// What a base class's constructor may set must be initialised before it does, so in that constructor. So is
+// what most of the family have.
+static bool belongs_in_base(const Check *check, const Field *field) {
+  const FieldUsage *usage = check->usage;
+  const KindUsage *own = &usage->kinds[field->kind];
+  if (own->base == NONE) return false;
+  if (field->is_early || usage->kinds[usage_family(usage, field->kind)].is_copied_into ||
+      field->constructor == own->base)
+    return true;
+  uint32_t kinds = 0, holders = 0;
+  for (uint32_t kind = usage_family(usage, field->kind); kind != NONE; kind = usage->kinds[kind].next) {
+    kinds++;
+    holders += usage_field(usage, kind, field->key) != NULL;
+  }
+  return holders > 1 && holders * 2 > kinds && table_get(&usage->shared, field->key) == NONE;
+}
+
+static void plan_constructors(Check *check, Remedy *remedy, const FieldList *fields) {
+  const Facts *facts = check->facts;
+  const FieldUsage *usage = check->usage;
+  Table in_base = {0};
+  for (uint32_t i = 0; i < fields->count; i++)
+    if (belongs_in_base(check, fields->items[i]))
+      table_set(check->scratch, &in_base, fields->items[i]->key, 0);
+  for (uint32_t i = 0; i < fields->count; i++) {
+    const Field *field = fields->items[i];
+    uint32_t root = step_creation(facts, usage->kinds[field->kind].born)->root;
+    Place head = root == NONE ? NOWHERE : facts->roots.items[root].definition;
+    if (table_get(&in_base, field->key) != NONE) {
+      Place base = head_of(facts, usage->kinds[field->kind].base);
+      // In the base it could run an accessor that another subclass may have.
+      bool may_hide = table_get(&usage->shared, field->key) != NONE &&
+                      !(usage_reliances(usage, field->kind, field->key) & RELIES_ON_DEFAULT);
+      if (may_hide && !place_equal(base, head) && field->constructor != usage->kinds[field->kind].base)
+        continue;
+      head = base;
+    } else if (field->constructor != NONE) {
+      head = head_of(facts, field->constructor);
+    }
+    if (head.file != NONE)
+      add_key(check, &constructor_repair(check, remedy, head)->keys, field,
+              field->is_early || usage->kinds[usage_family(usage, field->kind)].is_copied_into);
+  }
+}
+
+// Literals of one family all get the same keys, or they would no longer share a shape.
+static void plan_literals(Check *check, Remedy *remedy, uint32_t family, const FieldList *fields) {
+  const FieldUsage *usage = check->usage;
+  RepairKeys keys = {0};
+  for (uint32_t i = 0; i < fields->count; i++) add_key(check, &keys, fields->items[i], false);
+  // What code copies into it by the dozen would still make its shapes differ.
+  if (usage->kinds[family].is_copied_into || keys.count == 0 || keys.count > MAX_ADDED_TO_LITERAL) return;
+  for (uint32_t kind = family; kind != NONE; kind = usage->kinds[kind].next) {
+    Place literal = step_creation(check->facts, usage->kinds[kind].born)->place;
+    vec_push(check->out->arena, &remedy->repairs, (Repair){REPAIR_EXTEND, literal, .keys = keys});
+  }
+}
+
+static Remedy remedy_for_fields(Check *check, uint32_t kind) {
+  FieldUsage *usage = usage_of(check);
+  uint32_t family = usage_family(usage, kind);
+  if (usage->kinds[family].remedy) return *usage->kinds[family].remedy;
+  Remedy *remedy = ARENA_NEW(check->scratch, Remedy);
+  usage->kinds[family].remedy = remedy;
+  StepKind creation = step_creation(check->facts, usage->kinds[family].born)->kind;
+  FieldList fields = wanted_fields(check, family, creation == STEP_CONSTRUCT);
+  if (creation == STEP_CONSTRUCT) plan_constructors(check, remedy, &fields);
+  if (creation == STEP_LITERAL || creation == STEP_CLONE) plan_literals(check, remedy, family, &fields);
+  return *remedy;
+}
+
+Remedy cure_by_initialising(Check *check, const Cause *cause, Level level) {
+  if (!cure_pays(check, cause, level)) return (Remedy){0};
+  if (level == LEVEL_NOTE && history_kind(&check->causes->histories, cause->step)->objects < FEW_OBJECTS)
+    return (Remedy){0};
+  // Keys before a leading spread would stop V8 from cloning its source.
+  bool is_spread = check->facts->steps.items[cause->step].kind == STEP_SPREAD_KEY;
+  if (step_creation(check->facts, cause->step)->kind == STEP_CLONE && !is_spread) return (Remedy){0};
+  Remedy remedy = remedy_for_fields(check, kind_of(check, cause->step));
+  remedy.key = key_name(check, cause->key);
+  return remedy;
+}

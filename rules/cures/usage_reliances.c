@@ -1,0 +1,118 @@
+// What a program could tell about a family of objects: which keys they have, and what those hold at first.
+#include "rules/cures/usage.h"
+
+static uint32_t set_at(const Table *table, uint32_t family, uint32_t key) {
+  uint32_t value = table_get(table, table_pair(family, key));
+  return value == NONE ? 0 : value;
+}
+
+uint32_t usage_reliances(const FieldUsage *usage, uint32_t kind, uint32_t key) {
+  uint32_t family = usage_family(usage, kind);
+  return set_at(&usage->reliances, family, key) | set_at(&usage->reliances, family, NONE) |
+         (key == NONE ? 0 : set_at(&usage->reliances, NONE, key));
+}
+
+bool usage_sees_placeholder(const FieldUsage *usage, uint32_t kind, uint32_t key) {
+  uint32_t family = usage_family(usage, kind);
+  return usage->kinds[family].is_copied || usage->kinds[family].is_explored ||
+         usage_reliances(usage, kind, key) & (RELIES_ON_KEYS | RELIES_ON_JSON) ||
+         set_at(&usage->empty_reads, family, key) || set_at(&usage->empty_reads, family, NONE) ||
+         table_get(&usage->blind_reads, key) != NONE;
+}
+
+static uint32_t family_of(const Check *check, uint32_t step) {
+  return step == NONE ? NONE : usage_family(check->usage, kind_of(check, step));
+}
+
+// What holds for a copy holds for its source, whose new key would also hide what the copy inherits.
+static uint32_t passed_to_source(uint32_t kinds) {
+  return (kinds & (RELIES_ON_TEST | RELIES_ON_MERGE | RELIES_ON_KEYS | RELIES_ON_JSON)) |
+         (kinds & (RELIES_ON_DEFAULT | RELIES_ON_UNKNOWN) ? RELIES_ON_MERGE : 0U);
+}
+
+typedef struct {
+  uint32_t family, key, kinds;
+} Pending;
+
+// By family, the families that are copied to it.
+static IdVec *find_sources(Check *check, FieldUsage *usage) {
+  IdVec *sources = ARENA_ARRAY(check->scratch, IdVec, check->causes->histories.kinds.count);
+  for (uint32_t i = 0; i < check->facts->copies.count; i++) {
+    Copy copy = check->facts->copies.items[i];
+    uint32_t source = family_of(check, copy.from);
+    usage->kinds[source].is_copied = true;
+    vec_push(check->scratch, &sources[family_of(check, copy.to)], source);
+  }
+  return sources;
+}
+
+static void spread_reliances(Check *check, FieldUsage *usage) {
+  const IdVec *sources = find_sources(check, usage);
+  Vec(Pending) pending = {0};
+  for (uint32_t i = 0; i < check->facts->reliances.count; i++) {
+    Reliance reliance = check->facts->reliances.items[i];
+    vec_push(check->scratch, &pending,
+             (Pending){family_of(check, reliance.creation), reliance.key, reliance.kind});
+  }
+  while (pending.count > 0) {
+    Pending next = pending.items[--pending.count];
+    uint32_t known = set_at(&usage->reliances, next.family, next.key);
+    if (!(next.kinds & ~known)) continue;
+    table_set(check->scratch, &usage->reliances, table_pair(next.family, next.key), known | next.kinds);
+    for (uint32_t i = 0; next.family != NONE && i < sources[next.family].count; i++)
+      vec_push(check->scratch, &pending,
+               (Pending){sources[next.family].items[i], next.key, passed_to_source(next.kinds)});
+  }
+}
+
+static void read_load(Check *check, FieldUsage *usage, const Site *site) {
+  bool is_blind = tally_total(&site->tally) == 0 || tally_total(&site->unknown) > 0 || site->overflowed;
+  if (is_blind && site->key != NONE) table_set(check->scratch, &usage->blind_reads, site->key, 0);
+  for (uint32_t i = 0; i < site->sightings.count; i++) {
+    const Sighting *sighting = &site->sightings.items[i];
+    if (sighting->step != NONE && sighting->was_nullish)
+      table_set(check->scratch, &usage->empty_reads, table_pair(family_of(check, sighting->step), site->key),
+                1);
+  }
+}
+
+// Whether it looks like `Object.keys` or its kin, in a branch of start-up's code that no path took.
+static bool is_skipped_listing(const Facts *facts, const Site *site) {
+  static const char *const listings[] = {"keys",    "values",   "entries", "getOwnPropertyNames",
+                                         "ownKeys", "stringify"};
+  if (site->key == NONE || site->function == NONE || tally_total(&site->tally) > 0) return false;
+  const Function *function = &facts->functions.items[site->function];
+  if (site->on_error_path || (function->parent != NONE && function->calls.startup == 0)) return false;
+  for (size_t i = 0; i < COUNT_OF(listings); i++)
+    if (strcmp(facts_key_text(facts, site->key), listings[i]) == 0) return true;
+  return false;
+}
+
+// Nothing is known of its argument, so it may be anything that start-up made in that file.
+static void read_skipped_listings(Check *check, FieldUsage *usage) {
+  const Facts *facts = check->facts;
+  Table files = {0};
+  for (uint32_t id = 0; id < facts->sites.count; id++)
+    if (is_skipped_listing(facts, &facts->sites.items[id]))
+      table_set(check->scratch, &files, facts->sites.items[id].place.file, 0);
+  for (uint32_t id = 0; id < facts->steps.count; id++) {
+    const Step *step = &facts->steps.items[id];
+    if (step->parent != NONE || step->tally.startup == 0 || table_get(&files, step->place.file) == NONE)
+      continue;
+    uint32_t family = family_of(check, id);
+    table_set(check->scratch, &usage->reliances, table_pair(family, NONE),
+              set_at(&usage->reliances, family, NONE) | RELIES_ON_KEYS);
+  }
+}
+
+void usage_read_reliances(Check *check, FieldUsage *usage) {
+  const Facts *facts = check->facts;
+  spread_reliances(check, usage);
+  read_skipped_listings(check, usage);
+  for (uint32_t id = 0; id < facts->sites.count; id++)
+    if (!facts->sites.items[id].is_store) read_load(check, usage, &facts->sites.items[id]);
+  for (uint32_t id = 0; id < facts->steps.count; id++) {
+    if (facts->steps.items[id].parent == NONE && facts->steps.items[id].tally.explored > 0)
+      usage->kinds[family_of(check, id)].is_explored = true;
+  }
+}

@@ -1,0 +1,77 @@
+// What the rules share: their input, the judgement of cost, and the pieces that findings are made of.
+#pragma once
+#include "causes/causes.h"
+#include "rules/registry.h"
+
+struct Check {
+  const Facts *facts;
+  const Causes *causes;
+  const Rule *rule; // The one that is running.
+  Findings *out;
+  struct FieldUsage *usage; // For remedies; made on first use.
+  Arena *scratch;           // Dies with the check.
+};
+
+typedef void CauseReporter(Check *check, const Cause *cause);
+
+// Calls `report` for each cause of this kind that no other stands for.
+void check_each(Check *check, CauseKind kind, CauseReporter *report);
+
+// Judgement.
+
+// Whether credible accesses pay for the cause often enough to matter.
+bool cause_is_costly(const Check *check, const Cause *cause);
+// Whether the operation itself credibly runs often.
+bool cause_runs_often(const Cause *cause);
+// Whether exploration took the step mostly under a loop, and not once for each call.
+bool is_made_in_bulk(const Step *step);
+// For a split or a family: a warning, a note, or LEVEL_OFF for too little evidence to mention.
+Level split_level(const Check *check, const Cause *cause);
+
+// A cause that adds fields, less the merged stores that only guessed arguments brought its objects to.
+Cause cause_without_guesses(Check *check, const Cause *cause);
+
+// Texts. They live in the findings' arena.
+
+const char *check_text(Check *check, const char *format, ...) __attribute__((format(printf, 2, 3)));
+const char *key_name(Check *check, uint32_t key);
+// "`a`", "`a` and `b`", "`a`, `b`, `c` and 4 more"
+const char *key_list(Check *check, const IdVec *keys);
+// The class of the objects with this history, or NULL if they have none with a name.
+const char *class_name(Check *check, uint32_t step);
+// "`Task` objects", "objects of `Rule` and 2 other classes", "objects from `parse`", or "objects"
+const char *objects_phrase(Check *check, const Cause *cause);
+// "the read of `x` in `run`"
+const char *access_phrase(Check *check, uint32_t id);
+// The same for the cause's hottest access, with "and 3 other accesses".
+const char *slow_accesses_phrase(Check *check, const Cause *cause);
+// Where a new property belongs: "in the constructor of `Task`", "in the literal that creates them"
+const char *birthplace_phrase(Check *check, const Cause *cause);
+// What its keys can hold until they have a value, at no new cost: "`undefined` or `null`", "`NaN`, since ..."
+const char *first_value_phrase(Check *check, const Cause *cause);
+// Labels for a slow access: "3 shapes reach this access", "read through a hash table here", "numbers are read
+// here".
+const char *label_shapes(Check *check, const Cause *cause, const Site *site);
+const char *label_hash_table(Check *check, const Cause *cause, const Site *site);
+const char *label_numbers(Check *check, const Cause *cause, const Site *site);
+// How many accesses suffer and how hot they are, then the slowdown, which `format` words.
+const char *cost_text(Check *check, const Cause *cause, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+// The same for a split, with the slowdown of its worst access.
+const char *split_cost_text(Check *check, const Cause *cause);
+
+// Findings. One is valid until the next is added.
+
+Finding *finding_at(Check *check, Place place, uint32_t function, Level level);
+// A finding at the cause, with its subject, weight, confidence and the accesses that suffer.
+Finding *finding_for(Check *check, const Cause *cause, Level level);
+// Does nothing for a place that no source made, or that the finding already shows.
+void finding_relate(Check *check, Finding *finding, RelatedKind kind, Place place, const char *message);
+// Lists the causes that were merged into this one, each as "`key` <predicate>".
+void finding_relate_merged(Check *check, Finding *finding, const Cause *cause, const char *predicate);
+// Shows the shapes of these histories side by side.
+void finding_show_shapes(Check *check, Finding *finding, const uint32_t *steps, uint32_t count);
+// Shows the two shapes that meet at the hottest access.
+void finding_show_split(Check *check, Finding *finding, const Cause *cause);
+// Adds the way from the creation, through the finding's label, to the hottest access.
+void finding_trace(Check *check, Finding *finding, const Cause *cause);

@@ -1,0 +1,84 @@
+// Builds findings from causes: their places, the accesses that suffer, and the way from one to the other.
+#include "rules/shared/check.h"
+
+enum { MAX_RELATED_CAUSES = 1024 }; // A baseline can tell only the listed ones from new ones.
+
+static void add_function_path(Buffer *path, const Facts *facts, uint32_t id) {
+  if (id == NONE || facts->functions.items[id].parent == NONE) return;
+  const Function *function = &facts->functions.items[id];
+  add_function_path(path, facts, function->parent);
+  if (!*function->name) return;
+  if (path->count > 0) buffer_add_char(path, '.');
+  buffer_add_string(path, function->name);
+}
+
+static const char *function_path(Check *check, uint32_t function) {
+  Buffer path = {.arena = check->out->arena};
+  add_function_path(&path, check->facts, function);
+  return buffer_string(&path);
+}
+
+Finding *finding_at(Check *check, Place place, uint32_t function, Level level) {
+  Finding finding = {.rule = check->rule->id,
+                     .level = level,
+                     .place = place,
+                     .function = function_path(check, function),
+                     .subject = "",
+                     .confidence = 1};
+  vec_push(check->out->arena, check->out, finding);
+  return vec_last(check->out);
+}
+
+Finding *finding_for(Check *check, const Cause *cause, Level level) {
+  Finding *finding = finding_at(check, cause->place, cause->function, level);
+  finding->subject = key_name(check, cause->key);
+  finding->weight = cause->weight;
+  if (check->rule->cure) finding->remedy = check->rule->cure(check, cause, level);
+  finding->confidence = (float)cause->confidence;
+  uint32_t with_evidence = cause_impact(check->facts, cause).count;
+  finding->access_count = with_evidence > 0 ? with_evidence : cause->accesses.count;
+  for (uint32_t i = 0; i < cause->named; i++) {
+    const Site *site = &check->facts->sites.items[cause->accesses.items[i].site];
+    finding_relate(check, finding, RELATED_ACCESS, site->place,
+                   check->rule->label_access(check, cause, site));
+  }
+  return finding;
+}
+
+void finding_relate(Check *check, Finding *finding, RelatedKind kind, Place place, const char *message) {
+  if (place.file == NONE || (kind != RELATED_ACCESS && place_equal(place, finding->place))) return;
+  for (uint32_t i = 0; i < finding->related.count; i++)
+    if (finding->related.items[i].kind == kind && place_equal(finding->related.items[i].place, place)) return;
+  vec_push(check->out->arena, &finding->related, (Related){.kind = kind, .place = place, .message = message});
+}
+
+void finding_relate_merged(Check *check, Finding *finding, const Cause *cause, const char *predicate) {
+  for (uint32_t i = 0; i < cause->merged.count && i < MAX_RELATED_CAUSES; i++) {
+    const Cause *other = &check->causes->items.items[cause->merged.items[i]];
+    const char *message =
+        other->key == NONE ? predicate : check_text(check, "`%s` %s", key_name(check, other->key), predicate);
+    if (other->accesses.count > 1)
+      message = check_text(check, "%s (%u accesses)", message, other->accesses.count);
+    uint32_t count = finding->related.count;
+    finding_relate(check, finding, RELATED_CAUSE, other->place, message);
+    if (finding->related.count == count) continue;
+    vec_last(&finding->related)->function = function_path(check, other->function);
+    vec_last(&finding->related)->subject = key_name(check, other->key);
+    vec_last(&finding->related)->is_confident = !other->is_indirect && other->confidence >= MIN_CONFIDENCE;
+  }
+}
+
+static void add_flow(Check *check, Finding *finding, Place place, const char *message) {
+  if (place.file == NONE) return;
+  vec_push(check->out->arena, &finding->flow, (FlowStep){place, message});
+}
+
+void finding_trace(Check *check, Finding *finding, const Cause *cause) {
+  Place creation = step_creation(check->facts, cause->step)->place;
+  if (!place_equal(creation, finding->place)) add_flow(check, finding, creation, "created here");
+  add_flow(check, finding, finding->place, finding->label);
+  if (cause->accesses.count == 0) return;
+  const Site *site = &check->facts->sites.items[cause->accesses.items[0].site];
+  if (!place_equal(site->place, finding->place))
+    add_flow(check, finding, site->place, check->rule->label_access(check, cause, site));
+}

@@ -1,0 +1,64 @@
+// Decides what deserves a warning.
+#include "cost/heat.h"
+#include "cost/hot_marks.h"
+#include "rules/shared/check.h"
+
+enum { MIN_EXPLORED_ACCESSES = 3 }; // One guessed call can bring a wrong object to an access or two.
+enum { MIN_INSTANCE_ACCESSES = 5 };
+
+void check_each(Check *check, CauseKind kind, CauseReporter *report) {
+  for (uint32_t i = 0; i < check->causes->items.count; i++) {
+    const Cause *cause = &check->causes->items.items[i];
+    if (cause->kind == kind && !cause->is_merged) report(check, cause);
+  }
+}
+
+bool cause_is_costly(const Check *check, const Cause *cause) {
+  Impact impact = cause_impact(check->facts, cause);
+  // One loop among many accesses that run once for each call is set-up code.
+  return impact.is_exact || impact.hot_count >= MIN_EXPLORED_ACCESSES ||
+         (impact.has_strong_evidence && impact.hot_count * 3 >= impact.count);
+}
+
+bool cause_runs_often(const Cause *cause) { return cause->own_evidence >= 1 && heat_is_hot(cause->own_heat); }
+
+bool is_made_in_bulk(const Step *step) { return step->tally.repeated * 2 >= step->tally.explored; }
+
+static bool adds_field(const Cause *cause) {
+  return cause->kind == CAUSE_LATE_FIELD || cause->kind == CAUSE_CONDITIONAL_FIELD;
+}
+
+// An access sees a change to the objects of start-up once, however often episodes, which are undone, repeat
+// it.
+static bool changes_lasting_objects(const Facts *facts, const Cause *cause) {
+  return adds_field(cause) && step_creation(facts, cause->step)->tally.explored == 0 &&
+         facts->steps.items[cause->step].tally.startup == 0;
+}
+
+// Such as a parser's state. With few accesses, all only polymorphic, curing it saved no measurable time.
+static bool splits_few_instances(const Facts *facts, const Cause *cause, Impact impact) {
+  const Step *creation = step_creation(facts, cause->step);
+  return adds_field(cause) && creation->kind == STEP_CONSTRUCT && !is_made_in_bulk(creation) &&
+         !impact.has_strong_evidence && !impact.is_megamorphic && impact.hot_count < MIN_INSTANCE_ACCESSES;
+}
+
+// For a cause that only exploration shows to be hot.
+static bool is_worth_warning(const Check *check, const Cause *cause, Impact impact) {
+  if (impact.hot_count == 0) return false;
+  if (splits_few_instances(check->facts, cause, impact)) return false;
+  bool is_lone = history_kind(&check->causes->histories, cause->step)->objects == 1;
+  if (changes_lasting_objects(check->facts, cause) && (is_lone || !impact.has_strong_evidence)) return false;
+  if (impact.has_strong_evidence) return true;
+  // Curing a family takes a new design, which one access does not repay.
+  return cause->confidence >= MIN_CONFIDENCE && (impact.hot_count > 1 || !cause_is_family(cause->kind));
+}
+
+Level split_level(const Check *check, const Cause *cause) {
+  Impact impact = cause_impact(check->facts, cause);
+  if (!cause->is_indirect && (impact.is_exact || is_worth_warning(check, cause, impact)))
+    return LEVEL_WARNING;
+  if (impact.count > 0) return LEVEL_NOTE;
+  // What the program's own run showed is certain, however seldom it happened.
+  return check->facts->sites.items[cause->accesses.items[0].site].tally.explored == 0 ? LEVEL_NOTE
+                                                                                      : LEVEL_OFF;
+}
