@@ -2,12 +2,8 @@
 
 #include <math.h>
 
-// Keeps the logarithm of a weight finite.
-static const double TRACE = 0.05;
-
 enum { LEAST_LEAD = 2 };
 
-static float log_share(double part, double whole) { return (float)log((part + TRACE) / (whole + TRACE)); }
 static float share(double part, double whole) { return whole > 0 ? (float)(part / whole) : 0; }
 
 static void keep_busier(Candidates *all, Table *table, uint64_t key, uint32_t site) {
@@ -68,8 +64,6 @@ static void compare(const Candidates *all, Candidate *candidate) {
   float *clues = candidate->clues;
   clues[CLUE_ANY_MAP] = 1;
   clues[CLUE_RANK] = logf((float)all->list.count);
-  clues[CLUE_BUILDERS] = log1pf((float)receiver->builders);
-  clues[CLUE_NOT_CREDIBLE] = !receiver->is_credible;
   clues[CLUE_VARIANT] = is_variant;
   clues[CLUE_FURTHER_VARIANT] = is_variant ? logf((float)relatives) : 0;
   clues[CLUE_LATE_VARIANT] = is_variant && receiver->is_late;
@@ -82,7 +76,6 @@ static void compare(const Candidates *all, Candidate *candidate) {
   clues[CLUE_SYNTHETIC] = receiver->is_synthetic || first->is_synthetic;
   clues[CLUE_SUPPLIED] = share(receiver->supplied, receiver->executions);
   clues[CLUE_FIRST_SUPPLIED] = share(first->supplied, first->executions);
-  clues[CLUE_TOGETHER_SHARE] = share(receiver->together, receiver->episodes);
 }
 
 static Candidate *candidate_for(Candidates *all, const Receiver *receiver, bool is_inferred) {
@@ -100,8 +93,6 @@ static void add_own(Candidates *all, const Feedback *own, const Receiver *receiv
   clues[CLUE_SEEN] = 1;
   clues[CLUE_SEEN_AT_STARTUP] = receiver->startup > 0;
   clues[CLUE_WEIGHT] = (float)log1p(receiver->weight);
-  clues[CLUE_FAINT] = (float)exp(-4 * receiver->weight);
-  clues[CLUE_SHARE] = log_share(receiver->weight, own->weight);
   clues[CLUE_EPISODES] = log1pf((float)receiver->episodes);
   clues[CLUE_TOGETHER] = log1pf((float)receiver->together);
   clues[CLUE_LACKS_PROPERTY] = fabsf(share(receiver->absent, receiver->executions) -
@@ -109,7 +100,7 @@ static void add_own(Candidates *all, const Feedback *own, const Receiver *receiv
 }
 
 // An access that few episodes reached may well get the maps that its objects have at a busier one. `clue` is
-// CLUE_ON_VARIABLE or CLUE_OF_KIND, which a share and a weight follow.
+// CLUE_ON_VARIABLE or CLUE_OF_KIND.
 static void infer_from(Candidates *all, const Feedback *own, uint32_t source, int clue) {
   if (source == NONE) return;
   const Feedback *theirs = &all->feedback[source];
@@ -119,8 +110,8 @@ static void infer_from(Candidates *all, const Feedback *own, uint32_t source, in
     if (receiver->weight == 0 || !is_related) continue;
     Candidate *candidate = candidate_for(all, receiver, true);
     candidate->clues[clue] = 1;
-    candidate->clues[clue + 1] = log_share(receiver->weight, theirs->weight);
-    candidate->clues[clue + 2] = (float)log1p(receiver->weight);
+    candidate->clues[clue == CLUE_ON_VARIABLE ? CLUE_VARIABLE_WEIGHT : CLUE_KIND_WEIGHT] =
+        (float)log1p(receiver->weight);
     float expected_here = (float)log1p(own->weight * receiver->weight / theirs->weight);
     if (candidate->is_inferred)
       candidate->clues[CLUE_OVERDUE] = fmaxf(candidate->clues[CLUE_OVERDUE], expected_here);

@@ -11,7 +11,7 @@ static const double STRONG_MEETINGS = 3, STRONG_TOGETHER = 0.15, STRONG_SHARE = 
                     STRONG_CREDIBILITY = 0.7;
 
 typedef struct {
-  bool is_late, is_credible;
+  bool is_late;
   ElementsKind widest; // For a creation, the kind that its arrays end up with.
 } Lineage;
 
@@ -19,9 +19,8 @@ static Lineage *trace_lineages(Arena *arena, const Facts *facts) {
   Lineage *lineages = ARENA_ARRAY(arena, Lineage, facts->steps.count);
   for (uint32_t i = 0; i < facts->steps.count; i++) {
     const Step *step = &facts->steps.items[i];
-    Lineage before = step->parent == NONE ? (Lineage){.is_credible = true} : lineages[step->parent];
+    Lineage before = step->parent == NONE ? (Lineage){0} : lineages[step->parent];
     lineages[i].is_late = before.is_late || (step->parent != NONE && !(step->flags & STEP_BUILDING));
-    lineages[i].is_credible = before.is_credible && (step->tally.startup > 0 || step->tally.credible > 0);
     Lineage *creation = &lineages[step->creation];
     if (elements_is_fast(step->elements)) creation->widest = elements_join(creation->widest, step->elements);
   }
@@ -70,7 +69,6 @@ static void add_sighting(Receiver *receiver, const Facts *facts, const Lineage *
   receiver->is_synthetic &= creation->place.file == NONE;
   receiver->is_warm_up &= learns_kind && step->elements != lineages[step->creation].widest;
   receiver->is_late &= lineages[sighting->step].is_late;
-  receiver->is_credible |= lineages[sighting->step].is_credible;
   receiver->startup += sighting->tally.startup;
   receiver->episodes += sighting->tally.episodes;
   receiver->executions += sighting->tally.startup + sighting->tally.explored;
@@ -78,7 +76,6 @@ static void add_sighting(Receiver *receiver, const Facts *facts, const Lineage *
   receiver->absent += sighting->absent;
   receiver->is_approximate |= sighting->is_doubtful && receiver->type != RECEIVER_ARRAY;
   receiver->supplied += sighting->supplied;
-  receiver->builders += step->tally.credible + step->tally.startup;
   receiver->weight += sighting->weight + (sighting->tally.startup > 0 ? STARTUP_WEIGHT : 0);
 }
 

@@ -26,11 +26,9 @@ typedef struct {
   bool is_warm_up;   // An array from a place that goes on to make wider ones, as V8 soon does from the start.
   bool is_approximate; // What the caller passed has been copied into it, so it may stand for many.
   bool is_late;        // It has a property that was added after construction.
-  bool is_credible;    // Some credible path built it.
   uint32_t startup, episodes, executions, together;
   uint32_t absent;   // Executions that did not find the property on the object itself.
   uint32_t supplied; // Executions on an object that the client had chosen.
-  uint32_t builders; // Credible episodes that built it, anywhere.
   double weight;     // Episodes, each counted for its credibility.
 } Receiver;
 

@@ -13,7 +13,7 @@ const MEGAMORPHIC_WEIGHT = 2;
 const [CLUSTER, CLUSTER_EXPONENT] = [30, 0.2];
 const [STEPS, BATCHES, RATE, DECAY] = [800, 8, 0.08, 0.0005];
 // More evidence for a map must never count against it.
-const SIGNS = { WEIGHT: 1, SHARE: 1, TOGETHER: 1, TOGETHER_SHARE: 1, VARIABLE_SHARE: 1, KIND_SHARE: 1, FAINT: -1, NOT_CREDIBLE: -1 };
+const SIGNS = { WEIGHT: 1, TOGETHER: 1 };
 
 function examplesOf(program, pkg, importance) {
   const rows = fs.readFileSync(pkg.truth, 'utf8').trimEnd().split('\n').slice(1)
