@@ -15,7 +15,7 @@ typedef struct {
   Place place;
   const char *message;
   const char *function, *subject; // As in a finding, for a cause that was merged into this one; else NULL.
-  bool is_confident;              // Such a cause has the evidence to draw a warning of its own.
+  bool is_confident;              // Such a cause has the confidence to draw a warning of its own.
 } Related;
 
 typedef struct {
@@ -37,7 +37,7 @@ typedef struct {
   const char *message;
 } FlowStep;
 
-// What a real run showed.
+// What `verify` found in a real run. Reports call it "verdict"; in the code that word is an access's state.
 typedef enum {
   CONFIRMATION_NONE,
   CONFIRMATION_NOT_RUN,
@@ -68,7 +68,7 @@ typedef struct {
   const char *measured; // What a profile says of its code; NULL without one.
   double time_share;    // Then, that code's share of the time.
   Confirmation confirmation;
-  const char *observed; // With a verdict, what V8 did.
+  const char *observed; // With a confirmation, what V8 did.
   Remedy remedy;
 } Finding;
 

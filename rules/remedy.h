@@ -7,7 +7,7 @@ typedef enum {
   INITIAL_UNDEFINED,
   INITIAL_INTEGER,     // It only holds small integers, and no access was seen to miss it.
   INITIAL_DOUBLE,      // The same for other numbers.
-  INITIAL_RARE_DOUBLE, // The same, but many objects never get it, so the filler may be serialised.
+  INITIAL_RARE_DOUBLE, // The same, but many objects never get it, so the initial value may be serialised.
   INITIAL_INHERITED,   // The value or method of the prototype that it will hide.
 } InitialValue;
 
@@ -24,7 +24,7 @@ typedef struct {
   InitialValue initial_value;
   bool is_early;              // A base class's constructor may have set it.
   bool is_hook;               // Whoever extends the class may mean to supply it on a prototype.
-  bool is_suppressed;         // One of the culprits is.
+  bool is_suppressed;         // One of `blamed_places` is.
   BlamedPlaces blamed_places; // The stores that add it.
 } RepairKey;
 
@@ -44,7 +44,7 @@ typedef struct {
   Place place;
   RepairKeys keys;
   bool is_observed;   // The program would see a new key, a new order or a new first value.
-  bool is_suppressed; // One of the culprits is.
+  bool is_suppressed; // One of `blamed_places` is.
   BlamedPlaces blamed_places;
 } Repair;
 

@@ -5,12 +5,6 @@
 #include "base/hash.h"
 #include "cost/hot_marks.h"
 
-// How many sightings of each sort make a victim credible.
-static const double STARTUP_HITS = 8; // V8 keeps no feedback for about this many calls.
-static const double EPISODES = 5;
-static const double FEWEST_EPISODES = 2; // Enough where they are half of all that reached the access.
-static const double EPISODES_APART = 40; // For maps that were never seen to meet in one episode.
-
 Cause *cause_at(Causes *causes, CauseKind kind, Place place, uint32_t step) {
   uint32_t *slot = table_slot(causes->arena, &causes->by_place, hash_mix(place_hash(place), kind));
   if (*slot == NONE) {
@@ -36,8 +30,12 @@ void cause_add_key(Causes *causes, Cause *cause, uint32_t key) {
   vec_push(causes->arena, &cause->keys, key);
 }
 
+double evidence_factor(double evidence) {
+  return evidence < ENOUGH_EVIDENCE ? evidence / WEAK_EVIDENCE_DIVISOR : 1;
+}
+
 static double access_weight(const SlowAccess *access) {
-  return access->heat * (access->evidence < 1 ? access->evidence / 10 : 1);
+  return access->heat * evidence_factor(access->evidence);
 }
 
 bool cause_add_access(Causes *causes, Cause *cause, SlowAccess access) {
@@ -58,23 +56,25 @@ bool cause_add_access(Causes *causes, Cause *cause, SlowAccess access) {
 }
 
 static double enough_episodes(const Site *site) {
-  return fmin(EPISODES, fmax(FEWEST_EPISODES, site->tally.episodes / 2.0));
+  return fmin(ENOUGH_EPISODES, fmax(FEWEST_EPISODES, site->tally.episodes / 2.0));
 }
 
 double sighting_evidence(const Site *site, const Sighting *sighting) {
   const Tally *tally = &sighting->tally;
   if (site_is_marked_hot(site)) return (double)tally->startup + tally->credible;
-  return tally->startup / STARTUP_HITS + tally->credible / enough_episodes(site);
+  return tally->startup / ENOUGH_STARTUP_HITS + tally->credible / enough_episodes(site);
 }
 
 double meeting_evidence(const Site *site, const Sighting *sighting) {
   const Tally *tally = &sighting->tally;
   if (site_is_marked_hot(site)) return sighting_evidence(site, sighting);
-  return tally->startup / STARTUP_HITS + sighting->together / enough_episodes(site) +
-         tally->credible / EPISODES_APART;
+  return tally->startup / ENOUGH_STARTUP_HITS + sighting->together / enough_episodes(site) +
+         tally->credible / ENOUGH_EPISODES_APART;
 }
 
-double step_evidence(const Step *step) { return step->tally.startup + step->tally.credible / EPISODES; }
+double step_evidence(const Step *step) {
+  return step->tally.startup + step->tally.credible / ENOUGH_EPISODES;
+}
 
 double sighting_heat(const Site *site, const Sighting *sighting) {
   uint64_t total = tally_total(&site->tally);

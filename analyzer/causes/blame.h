@@ -2,39 +2,40 @@
 #pragma once
 #include "causes/causes.h"
 
-enum { MAX_CAUSE_KEYS = 64, MAX_SITE_MAPS = 64 };
-
 // The cause of this kind at this place, made if it is new. Valid until the next call.
 Cause *cause_at(Causes *causes, CauseKind kind, Place place, uint32_t step);
 void cause_add_key(Causes *causes, Cause *cause, uint32_t key);
-// Victims must arrive site by site. Returns whether this one is the worst so far.
+// Accesses must be added site by site. Returns whether this one is the worst so far.
 bool cause_add_access(Causes *causes, Cause *cause, SlowAccess access);
 
-// How firmly a sighting shows that such objects reach the site; see SlowAccess.evidence.
+// The evidence that such objects reach the site; see SlowAccess.evidence.
 double sighting_evidence(const Site *site, const Sighting *sighting);
 // The same for a sighting that matters only if another map comes too.
 double meeting_evidence(const Site *site, const Sighting *sighting);
 double step_evidence(const Step *step);
+// The share of its cost that an access with this evidence counts for in a ranking.
+double evidence_factor(double evidence);
 // The sighting's part of the site's heat.
 double sighting_heat(const Site *site, const Sighting *sighting);
 // The sighting of this history, or NULL.
 const Sighting *site_sighting(const Site *site, uint32_t step);
-// The map's position in Site.maps, or NONE if the verdict doubts it.
+// The map's position in Site.maps, or NONE if the verdict does not expect it.
 uint32_t site_map_index(const Site *site, MapId map);
 
 // Blames the steps at which two histories that meet at a site part. Returns whether that explains the
 // difference.
 bool blame_split(Causes *causes, SlowAccess access);
-// The same where one was given another prototype,
+// Whether the two differ because one was given another prototype. If so, blame_swap does as blame_split does.
 bool differ_by_swap(const Facts *facts, SlowAccess access);
 bool blame_swap(Causes *causes, SlowAccess access);
-// and where one class or prototype in the source was made more than once.
+// As blame_split, where one class or prototype in the source was made more than once.
 bool blame_roots(Causes *causes, SlowAccess access);
-// Adds the victim to the cause of this kind at the step.
+// Adds the access to the cause of this kind at the step.
 void blame_step(Causes *causes, CauseKind kind, uint32_t step, uint32_t rival, SlowAccess access,
                 bool is_indirect);
 // Whether a step that adds a property does so conditionally or late.
 CauseKind field_cause_kind(const Facts *facts, const Step *step);
+// Exchanges `step` and `other`.
 SlowAccess swap_sides(SlowAccess access);
 // How alike two histories are, to choose which to compare; 0 if no split can lie between them.
 uint32_t split_likeness(const Histories *histories, uint32_t left, uint32_t right);
@@ -58,7 +59,7 @@ void find_duplicates(Causes *causes);
 void find_families(Causes *causes, FamilyAccesses *family_accesses);
 void find_events(Causes *causes);
 void find_field_changes(Causes *causes);
-// Its victims must be in order.
+// Its accesses must be ranked.
 double cause_confidence(const Facts *facts, const Cause *cause);
 // The causes must be ranked, the worst first.
 void merge_causes(Causes *causes, const CauseFilter *filter);

@@ -6,13 +6,6 @@
 #include "cost/hot_marks.h"
 #include "cost/prices.h"
 
-enum { MAX_NAMED_ACCESSES = 8 };
-static const double NEARLY = 0.88;
-
-static const float UNGUESSED_WEIGHT = 0.85F; // The mean credibility of a sighting's episodes.
-
-static const float ROUTINE_SHARE = 0.15F; // Of the episodes that reach an access.
-
 static Price access_price(const Cause *cause, const Site *site) {
   switch (cause->kind) {
     case CAUSE_DELETE:
@@ -42,18 +35,19 @@ static int compare_by_site(const void *left_item, const void *right_item) {
   return COMPARE(table_pair(left->step, left->other), table_pair(right->step, right->other));
 }
 
-static double harm(const SlowAccess *access) { return access->heat * access->probability; }
+static double slow_executions(const SlowAccess *access) { return access->heat * access->probability; }
 
-// The credible first; of those the hot; of those the ones that are likely to be slow.
+// Enough evidence counts most, then being hot, then being probable.
 static int priority(const SlowAccess *access) {
-  return access->evidence < 1 ? 0 : 1 + 2 * heat_is_hot(access->heat) + access->is_probable;
+  return access->evidence < ENOUGH_EVIDENCE ? 0 : 1 + 2 * heat_is_hot(access->heat) + access->is_probable;
 }
 
-static int compare_by_harm(const void *left_item, const void *right_item) {
+static int compare_by_priority(const void *left_item, const void *right_item) {
   const SlowAccess *left = left_item;
   const SlowAccess *right = right_item;
   if (priority(left) != priority(right)) return COMPARE(priority(right), priority(left));
-  if (harm(left) != harm(right)) return COMPARE(harm(right), harm(left));
+  if (slow_executions(left) != slow_executions(right))
+    return COMPARE(slow_executions(right), slow_executions(left));
   return COMPARE(left->site, right->site);
 }
 
@@ -76,30 +70,31 @@ static void rank_accesses(const Facts *facts, Cause *cause) {
   double best = 0;
   for (uint32_t i = 0; i < cause->accesses.count; i++) {
     accesses[i].probability = access_probability(cause, &facts->sites.items[accesses[i].site]);
-    if (accesses[i].evidence >= 1 && heat_is_hot(accesses[i].heat) && accesses[i].probability > best)
+    if (accesses[i].evidence >= ENOUGH_EVIDENCE && heat_is_hot(accesses[i].heat) &&
+        accesses[i].probability > best)
       best = accesses[i].probability;
   }
   for (uint32_t i = 0; i < cause->accesses.count; i++)
-    accesses[i].is_probable = accesses[i].probability >= best * NEARLY;
-  vec_sort(&cause->accesses, compare_by_harm);
+    accesses[i].is_probable = accesses[i].probability >= best * NEAR_BEST_PROBABILITY;
+  vec_sort(&cause->accesses, compare_by_priority);
   cause->named = 0;
   while (cause->named < cause->accesses.count && cause->named < MAX_NAMED_ACCESSES &&
-         (accesses[cause->named].evidence >= 1) == (accesses[0].evidence >= 1))
+         (accesses[cause->named].evidence >= ENOUGH_EVIDENCE) == (accesses[0].evidence >= ENOUGH_EVIDENCE))
     cause->named++;
 }
 
 static void weigh(const Facts *facts, Cause *cause) {
   keep_one_for_each_site(cause);
   rank_accesses(facts, cause);
-  // A merged cause is reported as its leader's split, so it is as certain as that is.
+  // A leader keeps its own confidence, since the finding describes its split.
   if (cause->merged.count == 0) cause->confidence = cause_confidence(facts, cause);
 
   cause->weight = cause->own_heat * operation_weight(cause);
   for (uint32_t i = 0; i < cause->accesses.count; i++) {
     const SlowAccess *access = &cause->accesses.items[i];
-    double discount = access->evidence < 1 ? access->evidence / 10 : 1;
-    cause->weight +=
-        harm(access) * discount * price_weight(access_price(cause, &facts->sites.items[access->site]));
+
+    cause->weight += slow_executions(access) * evidence_factor(access->evidence) *
+                     price_weight(access_price(cause, &facts->sites.items[access->site]));
   }
   cause->weight *= cause->confidence;
 }
@@ -135,11 +130,11 @@ Causes causes_find(Arena *arena, const Facts *facts, const CauseFilter *filter) 
 }
 
 static bool is_unguessed(const Sighting *sighting) {
-  return sighting->weight >= UNGUESSED_WEIGHT * (float)sighting->tally.episodes;
+  return sighting->weight >= STRONG_MEAN_CREDIBILITY * (float)sighting->tally.episodes;
 }
 
 static bool meets_routinely(const Site *site, const Sighting *sighting) {
-  return is_unguessed(sighting) && sighting->together >= ROUTINE_SHARE * (float)site->tally.episodes;
+  return is_unguessed(sighting) && sighting->together >= STRONG_MEETING_SHARE * (float)site->tally.episodes;
 }
 
 static bool has_strong_evidence(const Site *site, const SlowAccess *access) {
@@ -155,7 +150,8 @@ static bool adds_property(const Site *site) {
   return false;
 }
 
-// The stores that build an object are bound to see it half made, and a constructor reads its options once.
+// Whether the access only sets an object up. A store that adds a property always sees half-made objects, and
+// a constructor reads its options once.
 static bool is_set_up(const Facts *facts, const Cause *cause, const SlowAccess *access) {
   const Site *site = &facts->sites.items[access->site];
   bool reads_options = site->function != NONE && facts->functions.items[site->function].is_constructor &&
@@ -167,7 +163,7 @@ static bool is_set_up(const Facts *facts, const Cause *cause, const SlowAccess *
 static bool is_hot_at_startup(const Site *site, const SlowAccess *access) {
   if (!heat_is_hot(tally_heat(&(Tally){.startup = site->tally.startup}))) return false;
   if (site->tally.explored == 0 || access->other == NONE) return true;
-  // If only episodes brought one of the two more than once, the split is theirs.
+  // The split is exact only if initialisation brought both maps more than once.
   return site_sighting(site, access->step)->tally.startup > 1 &&
          site_sighting(site, access->other)->tally.startup > 1;
 }
@@ -177,7 +173,7 @@ Impact cause_impact(const Facts *facts, const Cause *cause) {
   for (; impact.count < cause->accesses.count; impact.count++) {
     const SlowAccess *access = &cause->accesses.items[impact.count];
     const Site *site = &facts->sites.items[access->site];
-    if (access->evidence < 1) break;
+    if (access->evidence < ENOUGH_EVIDENCE) break;
     impact.heat += access->heat;
     if (site->is_store) impact.store_heat += access->heat;
     bool is_exact = site_is_marked_hot(site) || is_hot_at_startup(site, access);

@@ -6,9 +6,6 @@
 #pragma once
 #include "causes/history.h"
 
-// The confidence from which a cause may draw a warning, and stand for costlier ones that have less.
-#define MIN_CONFIDENCE 0.6
-
 typedef enum {
   // Splits.
   CAUSE_CONDITIONAL_FIELD,
@@ -32,16 +29,15 @@ typedef enum {
   CAUSE_KIND_COUNT
 } CauseKind;
 
-// An access that suffers.
+// An access that a cause makes slow.
 typedef struct {
   uint32_t site;
-  uint32_t step;      // The history that the cause marked.
+  uint32_t step;      // The history of the objects that the cause changed.
   uint32_t other;     // For a split, the history that it meets there; else NONE.
   double heat;        // The executions that pay.
-  double evidence;    // From 1 on, a real run is expected to show it.
-  double probability; // That the access is as slow as the cause says, by the verdict; set when causes are
-                      // weighed.
-  bool is_probable;   // Its chance is near the best of the cause's.
+  double evidence;    // From ENOUGH_EVIDENCE on, a real run is expected to show it.
+  double probability; // By the verdict, that it is as slow as the cause says.
+  bool is_probable;   // That is near the best among the cause's accesses.
 } SlowAccess;
 
 typedef struct {
@@ -60,8 +56,8 @@ typedef struct {
   double double_heat;       // Accesses that read or store a double.
   double confidence;        // That a real run shows it; see confidence.c.
   double weight;            // What it costs, for ranking.
-  SlowAccess worst;         // Of its own victims, the one that pays most.
-  Vec(SlowAccess) accesses; // Each access once: the credible first, then the likely, then the hottest.
+  SlowAccess worst;         // The costliest access, leaving out those of `merged`.
+  Vec(SlowAccess) accesses; // Each once: those with enough evidence first, then the hot, then the probable.
   uint32_t named;           // How many of the first are worth showing.
   IdVec keys;               // All properties concerned, those of `merged` too; the first few only.
   IdVec members;            // For a family, a history for each of the maps at its hottest access.
@@ -103,14 +99,14 @@ typedef struct {
 // With a NULL filter, every cause is visible.
 Causes causes_find(Arena *arena, const Facts *facts, const CauseFilter *filter);
 
-// What the credible victims of a cause add up to.
+// The sum of a cause's accesses that have enough evidence.
 typedef struct {
   uint32_t count;
   uint32_t hot_count; // Those that are hot on their own.
   double heat;
   double store_heat;        // Of `heat`, that of stores.
   bool is_exact;            // The program's own run showed one of them to be hot.
-  bool has_strong_evidence; // That, or one that is a hot read routinely shows it, with no guess.
+  bool has_strong_evidence; // That, or a hot read shows it routinely, on paths that forced next to nothing.
   bool is_megamorphic;
 } Impact;
 

@@ -24,7 +24,7 @@ static void blame_duplicates(Causes *causes, const Table *blamed, const Cause *c
   for (uint32_t i = 0; i < site->sightings.count; i++) {
     const Sighting *sighting = &site->sightings.items[i];
     if (sighting->step == NONE || sighting->step == known || !map_equal(sighting->map, map)) continue;
-    if (meeting_evidence(site, sighting) < 1 ||
+    if (meeting_evidence(site, sighting) < ENOUGH_EVIDENCE ||
         sighting_is_misguess(&causes->histories, access.site, sighting))
       continue;
     uint32_t id = counterpart(causes, cause, sighting->step);
@@ -50,7 +50,7 @@ void find_duplicates(Causes *causes) {
     bool may_have_duplicates =
         cause_adds_field(cause.kind) || cause.kind == CAUSE_ORDER || cause.kind == CAUSE_CONSTRUCTION;
     for (uint32_t j = 0; may_have_duplicates && !cause.is_indirect && j < cause.accesses.count; j++) {
-      if (cause.accesses.items[j].evidence >= 1)
+      if (cause.accesses.items[j].evidence >= ENOUGH_EVIDENCE)
         blame_duplicates(causes, &blamed, &cause, cause.accesses.items[j]);
     }
   }

@@ -80,7 +80,8 @@ static void visit_sighting(const Visit *visit) {
   bool visits_doubles = visit->sighting->doubles > 0;
   if (history->widening != NONE && (reads_elements || visits_doubles))
     visit_widened(visit, history->widening);
-  // Array methods read the elements too, but an array that changes again was only being filled.
+  // Array methods read the elements too. They do not count if the array changes again: it was still being
+  // filled.
   if (history->holes != NONE && !site->is_store &&
       (reads_elements || (history->first_child == NONE && site->tally.explored == 0)))
     charge(visit, CAUSE_HOLES, history->holes, 1);

@@ -2,10 +2,6 @@
 #include "causes/blame.h"
 #include "cost/heat.h"
 
-// An access with this chance of being slow is named before hotter ones that have less.
-static const double PROBABLE = 0.65;
-static const double FIELD_PREFERENCE = 4;
-
 static bool is_many(const FamilyAccess *access) { return access->members.count > MAX_POLYMORPHIC_MAPS; }
 
 static bool has_evidence(const FamilyAccess *access) {
@@ -13,11 +9,10 @@ static bool has_evidence(const FamilyAccess *access) {
 }
 
 static bool is_probable(const FamilyAccess *access) {
-  return access->probability >= PROBABLE && heat_is_hot(access->heat);
+  return access->probability >= PROBABLE_FAMILY_ACCESS && heat_is_hot(access->heat);
 }
 
-// The read of a field that they share shows the cure better than a call or a test does.
-static double harm(const FamilyAccess *access) {
+static double priority(const FamilyAccess *access) {
   return access->heat * access->probability * (access->has_field ? FIELD_PREFERENCE : 1);
 }
 
@@ -28,11 +23,11 @@ static int compare_family_accesses(const void *left_item, const void *right_item
   if (has_evidence(left) != has_evidence(right)) return has_evidence(left) ? -1 : 1;
   if (left->is_duck_typed != right->is_duck_typed) return left->is_duck_typed ? 1 : -1;
   if (is_probable(left) != is_probable(right)) return is_probable(left) ? -1 : 1;
-  if (harm(left) != harm(right)) return COMPARE(harm(right), harm(left));
+  if (priority(left) != priority(right)) return COMPARE(priority(right), priority(left));
   return COMPARE(left->site, right->site);
 }
 
-// The family that most of the crowd belongs to, if a third belongs to any; else NONE.
+// The family that most of the access's members belong to; NONE if too few belong to any.
 static uint32_t family_of(const Causes *causes, const uint32_t *families, const FamilyAccess *access) {
   const History *histories = causes->histories.items;
   uint32_t best = NONE;
@@ -49,7 +44,7 @@ static uint32_t family_of(const Causes *causes, const uint32_t *families, const 
     best = family;
     most_votes = votes;
   }
-  return placed * 3 >= access->members.count ? best : NONE;
+  return placed * FAMILY_OVERLAP_ONE_IN >= access->members.count ? best : NONE;
 }
 
 static uint32_t add_family(Causes *causes, const FamilyAccess *access) {
@@ -85,6 +80,6 @@ void find_families(Causes *causes, FamilyAccesses *family_accesses) {
                                   .step = access->members.items[0],
                                   .other = access->members.items[1],
                                   .heat = access->heat,
-                                  .evidence = has_evidence(access) ? 1 : 0.5});
+                                  .evidence = has_evidence(access) ? ENOUGH_EVIDENCE : WEAK_FAMILY_EVIDENCE});
   }
 }

@@ -14,9 +14,6 @@ typedef struct {
   Vec(Field) fields;
 } Fields;
 
-static const double MOSTLY = 0.8;        // A field with fewer numbers than this holds anything by design.
-static const double OFTEN_DOUBLE = 0.25; // Sums of fractions are whole numbers now and then.
-
 static void read_events(Fields *fields) {
   const Facts *facts = fields->causes->facts;
   Arena *arena = fields->causes->arena;
@@ -65,8 +62,8 @@ typedef struct {
 static Diagnosis diagnose(const Facts *facts, const Field *field) {
   if (field->generalisation == NONE)
     return (Diagnosis){CAUSE_DEPRECATED_FIELD, field->deprecation, field->first};
-  if (field->number_heat < MOSTLY * field->heat) return (Diagnosis){.event = NONE};
-  bool holds_doubles = field->double_heat >= OFTEN_DOUBLE * field->heat;
+  if (field->number_heat < NUMERIC_FIELD_SHARE * field->heat) return (Diagnosis){.event = NONE};
+  bool holds_doubles = field->double_heat >= DOUBLE_SHARE * field->heat;
   CauseKind kind = holds_doubles ? CAUSE_BOXED_FIELD : CAUSE_MIXED_FIELD;
   // The blame lies with the value that is no number, whichever came first.
   if (facts->field_events.items[field->generalisation].from != REPRESENTATION_HEAP_OBJECT)

@@ -2,15 +2,6 @@
 
 #include "base/hash.h"
 
-enum {
-  MAX_DESCENDANTS = 256, // Looked at for one step; a table has thousands.
-  MAX_TAG_DEPTH = 32,    // Steps searched for a tag.
-  MIN_TABLE_KEYS = 3,
-  MIN_VARIANTS = 5,       // Tags, and functions that build them.
-  GENERIC_COPY_KINDS = 3, // A copier that serves this many kinds is generic,
-  GENERIC_COPY_KEYS = 24, // and so is one that adds this many keys.
-};
-
 typedef struct {
   Arena *arena;
   Histories *out;
@@ -127,7 +118,7 @@ static void follow_keys(Builder *builder, uint32_t id) {
                      (step->kind == STEP_COPIED_KEY || (step->kind == STEP_LITERAL_KEY && !is_copy));
   history->order = hash_mix(history->order, key);
   history->set += key;
-  // By the text, since an unrelated new name shifts the ids, and with them which keys share a bit.
+  // Hash the key's text: its id shifts with any unrelated new name, which would change the bit.
   history->bits |= UINT64_C(1) << (hash_string(facts_key_text(facts, step->key)) & 63);
   if (history->key_count++ == 0) history->base = place_hash(step->place);
   if (is_at_birth) history->birth = history->order;
@@ -159,7 +150,7 @@ static void follow_states(const Facts *facts, History *history, uint32_t id) {
 
 static void find_tables(Arena *arena, Histories *histories) {
   const Facts *facts = histories->facts;
-  int64_t *lead = ARENA_ARRAY(arena, int64_t, histories->kinds.count); // Of keyed reads over named ones.
+  int64_t *lead = ARENA_ARRAY(arena, int64_t, histories->kinds.count); // Keyed reads less named reads.
   for (const Site *site = facts->sites.items; site < facts->sites.items + facts->sites.count; site++) {
     for (uint32_t i = 0; i < site->sightings.count && !site->is_store; i++) {
       const Sighting *sighting = &site->sightings.items[i];
@@ -263,8 +254,9 @@ static uint64_t count_getting(const Histories *histories, uint32_t step, uint32_
 bool history_always_gets(const Histories *histories, uint32_t step, uint32_t key, uint32_t flags) {
   const Tally *tally = &histories->facts->steps.items[step].tally;
   uint32_t budget = MAX_DESCENDANTS;
-  // An episode can end in the middle of a constructor, so a few explored objects may be missing.
-  return count_getting(histories, step, key, flags, &budget) >= tally_total(tally) - tally->explored / 5;
+
+  return count_getting(histories, step, key, flags, &budget) >=
+         tally_total(tally) - tally->explored / UNFINISHED_ONE_IN;
 }
 
 bool step_is_generic_copy(const Histories *histories, uint32_t id) {
@@ -283,7 +275,8 @@ bool step_serves_many_kinds(const Histories *histories, uint32_t id) {
 
 bool kind_has_variants(const Kind *kind) {
   // Objects with optional fields have most of them in common; each variant has few of all the keys.
-  return kind->builders >= MIN_VARIANTS && (kind->tags >= MIN_VARIANTS || kind->keys >= 2 * kind->most_keys);
+  return kind->builders >= MIN_VARIANTS &&
+         (kind->tags >= MIN_VARIANTS || kind->keys >= VARIANT_KEY_RATIO * kind->most_keys);
 }
 
 // A string that only one object got may be its data.

@@ -1,5 +1,6 @@
 // What each path of steps amounts to, worked out once so that two histories compare in constant time.
 #pragma once
+#include "causes/thresholds.h"
 #include "facts/facts.h"
 
 // The objects that a programmer thinks of as one type: those of one class, or of one literal in the source.

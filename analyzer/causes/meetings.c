@@ -1,11 +1,8 @@
-// Chooses which of the maps at each access to compare. Each is joined to the one most like it, so that n maps
-// give at most n - 1 splits, and what no split explains is left as a crowd.
+// Chooses which of the maps at each access to compare, by growing a spanning tree over them (Prim's
+// algorithm) with likeness as the weight. So n maps give at most n - 1 splits. Those that no split explains
+// are a family.
 #include "causes/blame.h"
 #include "cost/hot_marks.h"
-
-enum {
-  EVIDENCE_BONUS = 1000
-}; // Above any likeness: two credible maps are never joined through a doubtful one.
 
 typedef struct {
   uint32_t likeness;
@@ -18,7 +15,7 @@ typedef struct {
   double evidence;
   double own_evidence; // Leaving out the objects that the client chose.
   double best_evidence;
-  uint32_t step;     // Its most credible history.
+  uint32_t step;     // Its history with the most evidence.
   bool has_property; // As its own.
   bool is_joined;
   Link link;       // Its best link to the maps joined so far,
@@ -41,7 +38,8 @@ static uint32_t node_with(const Meeting *meeting, MapId map) {
   return NONE;
 }
 
-// The verdict says how many maps to expect, but is less sure which. So the well-attested ones take part too.
+// The verdict predicts the number of maps better than which they are, so maps with enough evidence are added
+// too.
 static void add_nodes(Meeting *meeting) {
   const Site *site = meeting->site;
   meeting->count = 0;
@@ -49,12 +47,13 @@ static void add_nodes(Meeting *meeting) {
     meeting->nodes[meeting->count++] = (MapNode){.map = site->maps.items[i], .step = NONE};
   for (uint32_t i = 0; i < site->sightings.count && meeting->count < MAX_SITE_MAPS; i++) {
     const Sighting *sighting = &site->sightings.items[i];
-    if (meeting_evidence(site, sighting) >= 1 && node_with(meeting, sighting->map) == NONE)
+    if (meeting_evidence(site, sighting) >= ENOUGH_EVIDENCE && node_with(meeting, sighting->map) == NONE)
       meeting->nodes[meeting->count++] = (MapNode){.map = sighting->map, .step = NONE};
   }
 }
 
-// If no object that comes has the property, they were reached through a wrong guess at what holds them.
+// False if only plain objects without the property reach a read: the client then guessed their container
+// wrongly.
 static bool may_find_property(const Facts *facts, const Site *site) {
   for (uint32_t i = 0; i < site->sightings.count; i++) {
     const Sighting *sighting = &site->sightings.items[i];
@@ -106,7 +105,7 @@ static void offer_sighting(Meeting *meeting, uint32_t from) {
     link.likeness = split_likeness(&meeting->causes->histories, link.step, link.other);
     if (link.likeness == 0) continue;
     link.evidence = smaller(meeting_evidence(site, sighting), meeting_evidence(site, joined));
-    if (link.evidence >= 1) link.likeness += EVIDENCE_BONUS;
+    if (link.evidence >= ENOUGH_EVIDENCE) link.likeness += EVIDENCE_BONUS;
     if (link.likeness < node->link.likeness) continue;
     if (link.likeness == node->link.likeness && link.evidence <= node->link.evidence) continue;
     node->link = link;
@@ -133,7 +132,7 @@ static bool is_record(const Facts *facts, uint32_t step) {
          map_info(facts->maps, facts->steps.items[step].map).root_kind != ROOT_PROTOTYPE;
 }
 
-// That unrelated objects meet is shown only by the program: the client would bring any that fit.
+// For unrelated objects, only those that the program brought count: the client passes any that fit.
 static double evidence_beside(const Meeting *meeting, const MapNode *node, const MapNode *other) {
   bool is_related = histories_are_related(&meeting->causes->histories, node->step, other->step);
   return is_related ? node->evidence : node->own_evidence;
@@ -152,7 +151,8 @@ static bool explain(Meeting *meeting, const MapNode *node) {
 
 static bool member_has_evidence(const Meeting *meeting, const MapNode *node) {
   for (const MapNode *other = meeting->nodes; other < meeting->nodes + meeting->count; other++)
-    if (other != node && other->step != NONE && evidence_beside(meeting, node, other) >= 1) return true;
+    if (other != node && other->step != NONE && evidence_beside(meeting, node, other) >= ENOUGH_EVIDENCE)
+      return true;
   return false;
 }
 
@@ -165,14 +165,15 @@ static bool is_in_construction(const Histories *histories, const Site *site) {
   return false;
 }
 
-// How much of a site's heat counts against a family. A read is a better place to start a cure than a store,
-// and a base class's constructor sees every subclass merely because the client makes one of each.
+// How much of a site's heat counts against a family. In a constructor only start-up's counts: a base
+// class's sees every subclass merely because the client makes one of each.
 static double family_share(const Histories *histories, const Site *site) {
   if (site_is_marked_hot(site)) return 1;
-  double share = site->is_store ? 0.5 : 1;
+  double share = site->is_store ? FAMILY_STORE_SHARE : 1;
   return is_in_construction(histories, site) ? share * site->tally.startup / (site_heat(site) + 1) : share;
 }
 
+// Two thirds or more.
 static bool is_most(uint32_t part, uint32_t whole) { return part * 3 >= whole * 2; }
 
 static bool are_mostly_related(const Histories *histories, const IdVec *members) {

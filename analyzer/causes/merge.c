@@ -2,16 +2,11 @@
 #include "base/hash.h"
 #include "causes/blame.h"
 
-enum { MAX_CAUSES_PER_SUBJECT = 3 }; // Further stores that split the same objects are listed under the worst.
-
-static const double LISTED = 0.45;
-
 typedef struct {
   Causes *causes;
-  uint32_t
-      *group;    // By kind: another kind that the same store splits, as a base class's store does; or itself.
-  Table leaders; // By subject, alone and together with a function or an access.
-  Table counts;  // By subject.
+  uint32_t *group; // Union-find over kinds: those that one store splits, as a base class's does, are joined.
+  Table leaders;   // By subject, alone and together with a function or an access.
+  Table counts;    // By subject.
   uint32_t *leader_of; // By cause; NONE for one that no other stands for.
   Table hidden_fields; // The worst hidden cause that adds a property, by field_of.
 } Merger;
@@ -34,7 +29,7 @@ static void relate_kinds(Merger *merger) {
   }
 }
 
-// Equal for causes of one sort that concern the same objects.
+// Equal for causes of one kind that concern the same objects.
 static uint64_t subject_of(const Merger *merger, const Cause *cause, CauseKind cause_kind) {
   const History *histories = merger->causes->histories.items;
   if (cause_kind == CAUSE_PROTOTYPE_SWAP) return hash_mix(cause->function, cause_kind);
@@ -50,8 +45,8 @@ static void absorb(Causes *causes, uint32_t into, uint32_t from) {
   Cause *leader = &causes->items.items[into];
   Cause *cause = &causes->items.items[from];
   cause->is_merged = true;
-  // What only a few odd episodes showed would add properties to the finding that no real object gets.
-  if (cause->confidence < LISTED && cause->confidence < leader->confidence) return;
+
+  if (cause->confidence < MIN_LISTED_CONFIDENCE && cause->confidence < leader->confidence) return;
   vec_push(causes->arena, &leader->merged, from);
   for (uint32_t i = 0; i < cause->keys.count; i++) cause_add_key(causes, leader, cause->keys.items[i]);
   if (cause->is_duplicate || (cause->is_indirect && !leader->is_indirect)) return;
@@ -144,14 +139,14 @@ static bool hide_causes(const Merger *merger, const CauseFilter *filter) {
 static void defer_order(const Merger *merger, Cause *cause) {
   static const CauseKind KINDS[] = {CAUSE_CONDITIONAL_FIELD, CAUSE_LATE_FIELD};
   uint32_t hidden = table_get(&merger->hidden_fields, field_of(merger, cause));
-  if (hidden != NONE && merger->causes->items.items[hidden].weight * 2 >= cause->weight)
+  if (hidden != NONE && merger->causes->items.items[hidden].weight * ORDER_DEFERS_WITHIN >= cause->weight)
     cause->is_indirect = true;
   for (uint32_t i = 0; i < COUNT_OF(KINDS); i++) {
     uint32_t id = table_get(&merger->leaders, subject_of(merger, cause, KINDS[i]));
     if (id == NONE) continue;
     const Cause *fields = &merger->causes->items.items[id];
     for (uint32_t j = 0; j < fields->keys.count; j++)
-      if (fields->keys.items[j] == cause->key && fields->weight * 2 >= cause->weight)
+      if (fields->keys.items[j] == cause->key && fields->weight * ORDER_DEFERS_WITHIN >= cause->weight)
         cause->is_indirect = true;
   }
 }

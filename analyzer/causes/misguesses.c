@@ -4,8 +4,6 @@
 #include "base/hash.h"
 #include "causes/history.h"
 
-static const double LEAST_OWN_SHARE = 0.1;
-
 double sighting_own_share(const Sighting *sighting) {
   uint64_t total = tally_total(&sighting->tally);
   return total == 0 || sighting->tally.startup > 0 ? 1 : 1 - (double)sighting->supplied / (double)total;
@@ -20,7 +18,7 @@ bool histories_are_related(const Histories *histories, uint32_t left, uint32_t r
          step_creation(histories->facts, right)->root != NONE;
 }
 
-static bool is_own(const Sighting *sighting) { return sighting_own_share(sighting) >= LEAST_OWN_SHARE; }
+static bool is_own(const Sighting *sighting) { return sighting_own_share(sighting) >= MIN_OWN_SHARE; }
 
 static bool is_unrelated_guess(const Histories *histories, const Site *site, const Sighting *guess) {
   bool has_own = false;

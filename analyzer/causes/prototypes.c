@@ -6,9 +6,10 @@ static bool blame_class(Causes *causes, SlowAccess access) {
   // An object whose prototype is unknown has no root, and no class to blame.
   if (creation->root == NONE) return false;
   Place definition = causes->facts->roots.items[creation->root].definition;
-  // A factory whose classes have different fields is how a family is declared.
+  // A factory whose classes have different fields declares a family on purpose.
   const Kind *kind = history_kind(&causes->histories, access.step);
-  if (definition.file == NONE || (kind->keys >= 2 * kind->most_keys && kind->keys > 0)) return false;
+  if (definition.file == NONE || (kind->keys >= VARIANT_KEY_RATIO * kind->most_keys && kind->keys > 0))
+    return false;
   uint32_t step = causes->facts->steps.items[access.step].creation;
   cause_add_access(causes, cause_at(causes, CAUSE_CLASS_PER_CALL, definition, step), access);
   return true;
@@ -23,7 +24,7 @@ bool differ_by_swap(const Facts *facts, SlowAccess access) {
          history_find_step(facts, access.other, STEP_SET_PROTOTYPE) != NONE;
 }
 
-// Where some objects of a kind keep their prototype. Many prototypes for one kind are a family.
+// Blames the swap only if the other objects keep their prototype. A kind with many prototypes is a family.
 bool blame_swap(Causes *causes, SlowAccess access) {
   const Facts *facts = causes->facts;
   if (history_find_step(facts, access.step, STEP_SET_PROTOTYPE) == NONE) access = swap_sides(access);
@@ -35,7 +36,8 @@ bool blame_swap(Causes *causes, SlowAccess access) {
   return true;
 }
 
-// A constructor's `prototype` that is replaced once or twice. More often, it is a class for each call.
+// Blames the replacement of a constructor's `prototype`. One that is replaced many times is a class for each
+// call.
 static bool blame_replacement(Causes *causes, SlowAccess access) {
   uint32_t step = causes->facts->steps.items[access.step].creation;
   uint32_t root = causes->facts->steps.items[step].root;

@@ -1,14 +1,6 @@
 // Compares two histories that meet at an access, and blames the steps at which they part.
 #include "causes/blame.h"
 
-enum {
-  MAX_BLAMED_KEYS = 12, // For one pair of histories.
-  LIKE_SAME_KEYS_AND_LINEAGE = 100,
-  LIKE_SAME_KEYS = 90,
-  LIKE_SAME_LINEAGE = 80, // Less one for each key that differs.
-  LIKE_DICTIONARY = 1,
-};
-
 typedef struct {
   Causes *causes;
   const Step *steps;
@@ -51,7 +43,9 @@ uint32_t split_likeness(const Histories *histories, uint32_t left, uint32_t righ
   if (!is_plain(creation) &&
       map_info(maps, creation->map).prototype.index == map_info(maps, other->map).prototype.index)
     return LIKE_SAME_KEYS;
-  // Two classes with the same fields differ on purpose, and one key is too little to liken a literal to one.
+  // Two classes with the same fields differ on purpose. A literal is compared with an instance only if they
+  // share
+  // two keys or more, and with another literal if they share one.
   uint32_t plain = is_plain(creation) + is_plain(other);
   return plain > 0 && plain + first->key_count > 2 ? LIKE_SAME_KEYS : 0;
 }
@@ -172,8 +166,8 @@ static bool is_exception(const Histories *histories, uint32_t left, uint32_t rig
   if (is_literal != other_is) return other_is;
   uint64_t objects = tally_total(&facts->steps.items[left].tally);
   uint64_t others = tally_total(&facts->steps.items[right].tally);
-  // Near ties go by position, so that the finding does not move with small changes in the counts.
-  if (objects * 2 <= others || others * 2 <= objects) return objects < others;
+
+  if (objects * CLEAR_MAJORITY <= others || others * CLEAR_MAJORITY <= objects) return objects < others;
   return place_compare(creation->place, other->place) > 0;
 }
 
@@ -217,7 +211,7 @@ static bool compare_constructions(const Comparison *comparison) {
     if (step == NONE) return first.elements != second.elements;
   }
   if (is_engine_made(step_creation(facts, step))) return true;
-  // A place that makes both only follows its input.
+  // Code that makes both shapes is not to blame: its input decides.
   if (place_equal(comparison->steps[step].place, comparison->steps[rival].place)) return false;
   uint32_t last = comparison->keys.count > 0 ? *vec_last(&comparison->keys) : NONE;
   bool is_generic = last != NONE && comparison->steps[last].kind == STEP_KEYED_STORE &&

@@ -1,7 +1,8 @@
 // What one run over a group of files saw, as plain tables. Rules read these, and never the code or the heap.
 //
 // The run has two phases. *Initialisation* executes the module bodies, as Node would. *Exploration* then
-// plays a client in many short episodes, with unknown arguments; what it sees is evidence, not proof.
+// plays a client in many short episodes, with unknown arguments; what it sees may or may not happen in a real
+// run.
 #pragma once
 #include "base/names.h"
 #include "base/span.h"
@@ -149,10 +150,10 @@ typedef struct {
   UnknownReason unknown_reason; // Why the state is unknown.
   bool complete;
   float confidence;  // In the state, from 0 to 1.
-  float unstable;    // The chance that it sees several maps,
+  float unstable;    // The probability that it sees several maps,
   float megamorphic; // and that it sees more than a cache holds.
   Vec(MapId) maps;   // Those expected in a real run, the commonest first.
-  double heat;       // Expected executions, for ranking; see heat_is_hot.
+  double heat;       // Expected executions, for ranking; see cost/heat.h.
 } Site;
 
 typedef struct {

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { LEAST_LEAD = 2 };
+#include "verdict/thresholds.h"
 
 static float share(double part, double whole) { return whole > 0 ? (float)(part / whole) : 0; }
 
@@ -11,11 +11,12 @@ static void keep_busier(Candidates *all, Table *table, uint64_t key, uint32_t si
   if (*best == NONE || all->feedback[site].weight > all->feedback[*best].weight) *best = site;
 }
 
-// The accesses of one name.
+// A majority vote (Boyer-Moore) among the accesses of one property name, on the kind of their commonest
+// receiver.
 typedef struct NameVote {
-  uint32_t count, lead; // The majority's, over all the others.
-  uint64_t kind;        // What most of them get most.
-  uint32_t latest;      // One of those.
+  uint32_t count, lead; // The votes cast, and the lead of `kind` over all the others.
+  uint64_t kind;        // The leading kind.
+  uint32_t latest;      // The last site that voted for it.
 } NameVote;
 
 static void add_vote(NameVote *votes, uint32_t site, uint64_t kind) {
@@ -27,7 +28,7 @@ static void add_vote(NameVote *votes, uint32_t site, uint64_t kind) {
 
 static uint32_t source_by_name(const Candidates *all, uint32_t key) {
   const NameVote *votes = key == NONE ? NULL : &all->votes[key];
-  if (!votes || votes->lead < LEAST_LEAD || votes->lead * 2 < votes->count) return NONE;
+  if (!votes || votes->lead < MIN_VOTE_LEAD || votes->lead * 2 < votes->count) return NONE;
   ReceiverType type = all->feedback[votes->latest].items[0].type;
   return type == RECEIVER_INSTANCE || type == RECEIVER_PLAIN ? votes->latest : NONE;
 }
@@ -54,7 +55,7 @@ Candidates candidates_begin(const Facts *facts) {
   return all;
 }
 
-// What the map is like, beside those that are commoner.
+// Sets the clues that compare the map with the commoner ones at the access.
 static void compare(const Candidates *all, Candidate *candidate) {
   const Receiver *receiver = candidate->receiver, *first = all->list.items[0].receiver;
   uint32_t relatives = 0;
@@ -122,7 +123,7 @@ static void infer_maps(Candidates *all, uint32_t index) {
   const Site *site = &all->facts->sites.items[index];
   const Feedback *own = &all->feedback[index];
   if (own->count == 0) {
-    // In a program that ran exactly, what was not reached does not run.
+    // With no episodes the whole program ran, so an access that it did not reach is dead.
     if (all->facts->episodes == 0) return;
     uint32_t source = table_get(&all->nearest_of_variable, site->variable);
     all->clues[CLUE_BY_NAME] = source == NONE;
@@ -142,7 +143,7 @@ void candidates_collect(Candidates *all, uint32_t index) {
   const Feedback *own = &all->feedback[index];
   all->list.count = 0;
   all->clues[CLUE_BY_NAME] = 0;
-  // A map without weight came only in other runs of a module, and there met no other.
+  // A map with no weight was seen only when a module was run again, and met no other map there.
   for (uint32_t i = 0; i < own->count && (i == 0 || own->items[i].weight > 0); i++)
     add_own(all, own, &own->items[i]);
   infer_maps(all, index);

@@ -24,7 +24,7 @@ typedef struct {
   const Receiver *receiver; // At the access itself if it was seen there, else at another.
   bool is_inferred;
   float clues[MAP_CLUES];
-  double probability; // Left for the verdict.
+  double probability; // Set by verdict.c.
 } Candidate;
 
 typedef struct {
@@ -38,7 +38,7 @@ typedef struct {
 
   // Of the site that was last collected.
   Vec(Candidate) list;     // The commonest first.
-  float clues[SITE_CLUES]; // All but CLUE_MORE_MAPS, which follows from the chances.
+  float clues[SITE_CLUES]; // All but CLUE_MORE_MAPS, which follows from the maps' probabilities.
 } Candidates;
 
 // Only initialisation reached it, so its maps are counted, not weighed.

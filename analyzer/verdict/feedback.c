@@ -1,14 +1,7 @@
 #include "verdict/feedback.h"
 
 #include "base/hash.h"
-
-// What initialisation saw counts as this many episodes.
-static const double STARTUP_WEIGHT = 3;
-
-// The least for a firm map: meetings with another, their share of its episodes, its share of the access's,
-// and their mean credibility.
-static const double STRONG_MEETINGS = 3, STRONG_TOGETHER = 0.15, STRONG_SHARE = 0.03,
-                    STRONG_CREDIBILITY = 0.7;
+#include "verdict/thresholds.h"
 
 typedef struct {
   bool is_late;

@@ -1,4 +1,4 @@
-// The maps that reached each access, with the evidence for each: what the verdict weighs.
+// The receiver maps that reached each access, as in V8's feedback, with the evidence for each.
 #pragma once
 #include "facts/facts.h"
 
@@ -23,7 +23,7 @@ typedef struct {
   ReceiverType type;
   bool is_dictionary;
   bool is_synthetic; // An array that stands for an input, whose elements kind is not known.
-  bool is_warm_up;   // An array from a place that goes on to make wider ones, as V8 soon does from the start.
+  bool is_warm_up; // Its allocation site later makes a more general kind, which V8 then uses from the start.
   bool is_approximate; // What the caller passed has been copied into it, so it may stand for many.
   bool is_late;        // It has a property that was added after construction.
   uint32_t startup, episodes, executions, together;

@@ -1,22 +1,12 @@
-// What initialisation saw is exact, and is simply counted. What episodes saw could happen, but the question
-// is what will: each map counts for its chance of turning up in a real run, by weights fitted to the corpus.
+// Where only initialisation reached an access, its maps are exact and are counted. A map from an episode is
+// only possible, so a logistic model (clues.def) gives the probability that a real run brings it.
 #include "verdict/verdict.h"
 
 #include <math.h>
 
 #include "cost/heat.h"
 #include "verdict/candidates.h"
-
-// The chances from which an access is called so.
-static const double UNSTABLE_FROM = 0.40;
-static const double MEGAMORPHIC_FROM = 0.475;
-
-// The least that firm maps give: how often such accesses were so in the corpus.
-static const double UNSTABLE_IF_STRONG = 0.85;
-static const double MEGAMORPHIC_IF_STRONG = 0.6;
-
-// Stands for the maps that nothing pointed to.
-static const double UNSEEN_MAPS = 0.05;
+#include "verdict/thresholds.h"
 
 #define MAP_CLUE(name, weight) weight,
 #define SITE_CLUE(name, unstable, megamorphic)
@@ -76,7 +66,8 @@ static double weigh_maps(Candidates *candidates) {
   return more;
 }
 
-// Brings to the front the maps whose proof is at least this good, and counts them.
+// Counts the maps with at least this level of evidence, and adds 1 to their probability so that they sort
+// first.
 static uint32_t favour(Candidates *candidates, EvidenceLevel least) {
   uint32_t count = 0;
   for (uint32_t i = 0; i < candidates->list.count; i++) {
@@ -119,8 +110,8 @@ static void decide(Facts *facts, Candidates *candidates, Site *site) {
   bool is_exact = site_is_exact(site);
   bool saw_all =
       !site->unknown.startup && !site->unknown.explored && !site->overflowed && !site->saw_doubtful;
-  Prediction prediction =
-      is_exact ? (Prediction){candidates->list.count, saw_all ? 1 : 0.7} : weigh(candidates, site);
+  Prediction prediction = is_exact ? (Prediction){candidates->list.count, saw_all ? 1 : INCOMPLETE_CONFIDENCE}
+                                   : weigh(candidates, site);
   bool lists_all = site->sightings.count > 0 &&
                    candidates->list.count >= candidates->feedback[site - facts->sites.items].count;
   for (uint32_t i = 0; i < candidates->list.count; i++) {

@@ -3,10 +3,9 @@
 #include "os/path.h"
 #include "report/report.h"
 #include "rules/rule.h"
+#include "verify/thresholds.h"
 
-enum { LONGEST_HISTORY = 2000 };
-
-// One finding on trial.
+// One finding, and what one run logged at its accesses.
 typedef struct {
   const ObservedRun *run;
   const Finding *finding;
@@ -55,8 +54,7 @@ static const Match *worst_access(const FindingRun *at) {
   return worst;
 }
 
-// Once it is megamorphic, a cache shares a table with all others, and logs only the maps that are new to
-// that.
+// A megamorphic access uses V8's shared stub cache, and logs only the maps that miss there: hence "at least".
 static Result saw_maps(const FindingRun *at, Outcome outcome, const Match *match, const char *remark) {
   CacheState state = seen_state(match->cache);
   return result(at, outcome, "V8's cache at %s was %s, with %s%u maps%s", where(at, match),
@@ -79,7 +77,7 @@ static Result judge_megamorphic(const FindingRun *at) { return judge_state(at, C
 static uint32_t owner_of(const FindingRun *at, uint32_t map, uint32_t key, uint32_t *depth) {
   uint32_t owner = NONE;
   *depth = 0;
-  for (uint32_t steps = 0; map != NONE && steps < LONGEST_HISTORY; steps++, map = map_of(at, map)->parent) {
+  for (uint32_t steps = 0; map != NONE && steps < MAX_TRANSITIONS; steps++, map = map_of(at, map)->parent) {
     *depth += owner != NONE && map_of(at, map)->key != NONE;
     if (owner == NONE && map_of(at, map)->key == key) owner = map;
   }
@@ -93,7 +91,8 @@ static uint32_t key_named(const FindingRun *at, const char *name) {
   return key != NONE && table_get(&recording->added_keys, key) != NONE ? key : NONE;
 }
 
-// A property is cleared only if no object ever got it, or if all the maps have it in one position.
+// Whether the cache's maps may differ in this property. They do not if no object got it, or all have it in
+// one position.
 static bool may_set_apart(const FindingRun *at, const SeenCache *cache, const char *name) {
   if (!*name || starts_with(name, "Symbol(")) return true;
   uint32_t key = key_named(at, name), first_depth = 0;
@@ -223,7 +222,8 @@ static bool is_boxed(const FindingRun *at, const Match *match, uint32_t map) {
   return representation == 'h' || representation == 't';
 }
 
-// The read of an own double misses on a map that it knows only if the field has changed in place.
+// A cached read of a double that misses on a map it already knows shows that the field was generalised in
+// place.
 static bool was_unboxed_before(const FindingRun *at, const Match *match, uint32_t map) {
   return !match->cache->is_store && match->cache->missed_again &&
          seen_state(match->cache) == CACHE_MONOMORPHIC && first_representation(at, match, map) == 'd';

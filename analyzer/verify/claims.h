@@ -1,4 +1,4 @@
-// What each rule claims of a real run, and whether one isolate's run bears it out.
+// Checks a finding's claim, which its rule gives, against the log of one isolate.
 #pragma once
 #include "verify/matching.h"
 
@@ -12,7 +12,7 @@ typedef enum {
 
 typedef struct {
   Outcome outcome;
-  const char *observed; // It lives in the trial's arena.
+  const char *observed; // It lives in the run's arena.
 } Result;
 
 typedef struct {

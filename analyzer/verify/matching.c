@@ -3,8 +3,7 @@
 #include "verify/matching.h"
 
 #include "os/path.h"
-
-enum { FARTHEST = 300 };
+#include "verify/thresholds.h"
 
 static int compare_accesses(const void *left, const void *right) {
   const Site *a = ((const Access *)left)->site, *b = ((const Access *)right)->site;
@@ -15,7 +14,7 @@ static int compare_accesses(const void *left, const void *right) {
 
 AccessIndex access_index_build(Arena *arena, const Analysis *analysis) {
   AccessIndex index = {.analysis = analysis, .by_file = ARENA_ARRAY(arena, Accesses, analysis->files.count)};
-  uint32_t *owners = ARENA_ARRAY(arena, uint32_t, analysis->files.count); // Several groups may borrow a file.
+  uint32_t *owners = ARENA_ARRAY(arena, uint32_t, analysis->files.count); // Several groups may share a file.
   for (uint32_t i = 0; i < analysis->files.count; i++) {
     names_intern(arena, &index.paths, text_of(analysis->files.items[i].real_path));
     owners[i] = analysis->files.items[i].group;
@@ -122,13 +121,13 @@ static const Access *nearest_fit(const Query *query, const Table *taken) {
   const Accesses *accesses = query->accesses;
   const Access *best = NULL;
   uint32_t shortest = NONE, offset = query->offset;
-  for (uint32_t i = first_from(accesses, offset > FARTHEST ? offset - FARTHEST : 0); i < accesses->count;
-       i++) {
+  for (uint32_t i = first_from(accesses, offset > MAX_MATCH_DISTANCE ? offset - MAX_MATCH_DISTANCE : 0);
+       i < accesses->count; i++) {
     const Access *access = &accesses->items[i];
     uint32_t start = access->site->place.span.start;
-    if (start > offset + FARTHEST) break;
-    // What V8 misplaces, it places too early.
-    uint32_t distance = start >= offset ? start - offset : offset - start + (taken ? FARTHEST : 0);
+    if (start > offset + MAX_MATCH_DISTANCE) break;
+    // A wrong position from V8 is always too early, so prefer an access after it.
+    uint32_t distance = start >= offset ? start - offset : offset - start + (taken ? MAX_MATCH_DISTANCE : 0);
     if (distance >= shortest || !is_same_kind(query, access)) continue;
     bool fits = taken ? table_get(taken, (uintptr_t)access->site) == NONE && fits_nearly(query, access)
                       : fits_exactly(query, access);

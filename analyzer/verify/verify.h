@@ -1,4 +1,4 @@
-// Gives each finding its verdict from V8's logs of a real run.
+// Confirms or refutes each finding by V8's logs of a real run.
 #pragma once
 #include "observe/sourcemap/locator.h"
 #include "report/report.h"
@@ -7,10 +7,10 @@ typedef struct Verifier Verifier;
 
 // The analysis must have kept its facts. All that the verifier makes lives in the locator's arena.
 Verifier *verifier_new(Analysis *analysis, Locator *locator);
-// Takes in the log of one isolate. The order of the logs changes no verdict.
+// Takes in the log of one isolate. The order of the logs changes no result.
 void verifier_read(Verifier *verifier, FILE *log);
-// Writes the verdicts into the findings.
+// Writes the confirmations into the findings.
 Verification verifier_finish(Verifier *verifier);
 
-// Whether some verdict needs V8 to print each new map in full, which can make the run several times slower.
+// Whether some claim needs V8 to print each new map in full, which can make the run several times slower.
 bool verification_needs_map_details(const Analysis *analysis);

@@ -5,7 +5,7 @@
 #include "rules/cures/cures.h"
 #include "rules/shared/check.h"
 
-static const double MIN_RARE_EVIDENCE = 2; // For a `delete` that is not hot itself.
+static const double MIN_RARE_EVIDENCE = 2; // A cold `delete` may be on an odd path, so it needs more.
 
 // A property that came by a computed key is an entry of a table.
 static bool removes_entry(const Facts *facts, const Step *step) {
@@ -44,12 +44,13 @@ static void report(Check *check, const Cause *cause) {
   bool is_costly =
       (is_read_by_name && cause_is_costly(check, cause)) ||
       (cause_runs_often(cause) && (heat_is_hot(cause->own_run_heat) || is_routine(check->facts, step)));
-  // Exploration that changes a lasting object has most often passed it where it does not belong.
+  // If only episodes delete from an object that start-up made, the client has most often passed the wrong
+  // object.
   if (step->tally.startup == 0 && check->facts->steps.items[step->creation].tally.explored == 0)
     is_costly = false;
   if (!impact.is_exact && !cause_runs_often(cause) && cause->own_evidence < MIN_RARE_EVIDENCE)
     is_costly = false;
-  if (!is_costly && cause->own_evidence < 1) return;
+  if (!is_costly && cause->own_evidence < ENOUGH_EVIDENCE) return;
 
   Finding *finding = finding_for(check, cause, is_costly ? LEVEL_WARNING : LEVEL_NOTE);
   const char *name = class_name(check, cause->step);

@@ -4,8 +4,8 @@
 #include "cost/heat.h"
 #include "rules/shared/check.h"
 
-static const double MOSTLY = 0.6;        // With fewer numbers than this, an array holds anything by design.
-static const double OFTEN_DOUBLE = 0.25; // Fractions add up to whole numbers now and then.
+static const double NUMERIC_ARRAY_SHARE =
+    0.6; // With fewer numbers than this, an array holds anything by design.
 
 static ElementsKind width_of(const Facts *facts, uint32_t step) {
   return elements_with_holes(map_info(facts->maps, facts->steps.items[step].map).elements);
@@ -40,8 +40,8 @@ static void report(Check *check, const Cause *cause) {
   Impact impact = cause_impact(facts, cause);
   if (impact.hot_count == 0 || step->kind == STEP_BUILTIN) return;
   bool is_generic = width_of(facts, cause->step) == HOLEY_ELEMENTS;
-  if (impact.heat < MOSTLY * cause->keyed_heat) return;
-  bool holds_doubles = cause->double_heat >= OFTEN_DOUBLE * cause->keyed_heat;
+  if (impact.heat < NUMERIC_ARRAY_SHARE * cause->keyed_heat) return;
+  bool holds_doubles = cause->double_heat >= DOUBLE_SHARE * cause->keyed_heat;
   bool is_updated = holds_doubles && heat_is_hot(impact.store_heat);
   if (step->parent == NONE && !is_updated) return;
   bool had_doubles = step->parent != NONE && width_of(facts, step->parent) == HOLEY_DOUBLE_ELEMENTS;

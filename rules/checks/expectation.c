@@ -4,8 +4,6 @@
 
 #include "rules/shared/check.h"
 
-enum { MAX_RELATED_ACCESSES = 8 };
-
 static bool is_unguessed(const Sighting *sighting) {
   return sighting->tally.startup > 0 || (sighting->tally.credible > 0 && sighting->supplied == 0);
 }
@@ -32,7 +30,7 @@ static void observe_access(PinnedAccess *access, const Site *site, bool is_varie
   if (possible > access->possible_maps) access->possible_maps = possible;
   access->is_reached |= tally_total(&site->tally) > 0;
   access->is_on_error_path |= site->on_error_path;
-  // An input that is used as an array gets a made-up elements kind, which counts as doubtful.
+  // An input that is used as an array gets a made-up elements kind, so its map is not known.
   access->saw_unknown |= tally_total(&site->unknown) > 0 || site->saw_doubtful || site->overflowed;
 }
 
@@ -101,7 +99,7 @@ static void report_broken(Check *check, const Pin *pin, const Accesses *accesses
   finding->help = "run `shapelint explain FILE:LINE` on this access to see where its shapes part";
   finding->weight = site->heat;
   finding->access_count = accesses->count;
-  for (uint32_t i = 0; i < accesses->count && i < MAX_RELATED_ACCESSES; i++) {
+  for (uint32_t i = 0; i < accesses->count && i < MAX_NAMED_ACCESSES; i++) {
     finding_relate(check, finding, RELATED_ACCESS, site_of(check, &accesses->items[i])->place,
                    check_text(check, "%u shapes reach this access", accesses->items[i].maps));
   }
@@ -127,7 +125,7 @@ static void report_accesses(Check *check, const Pin *pin, const Accesses *access
   Finding *finding = report_undecided(
       check, pin, check_text(check, "%s %s", reason, accesses_phrase(check, accesses)),
       "analyse the code together with the callers that make its objects, or pin a smaller part of it");
-  for (uint32_t i = 0; i < accesses->count && i < MAX_RELATED_ACCESSES; i++)
+  for (uint32_t i = 0; i < accesses->count && i < MAX_NAMED_ACCESSES; i++)
     finding_relate(check, finding, RELATED_ACCESS, site_of(check, &accesses->items[i])->place,
                    "its shapes are not all known");
 }

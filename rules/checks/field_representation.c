@@ -5,7 +5,7 @@
 #include "rules/cures/cures.h"
 #include "rules/shared/check.h"
 
-enum { MIN_UPDATES_PER_EPISODE = 4 };
+enum { MIN_UPDATES_PER_EPISODE = 4 }; // With fewer, the store is not in a loop of its own.
 
 static const FieldEvent *event_at(const Check *check, uint32_t id) {
   return &check->facts->field_events.items[id];
@@ -51,7 +51,8 @@ static bool is_credible(const FieldEvent *event) {
 
 // A box costs nanoseconds, so once for each call of a handler or a constructor is too seldom to matter.
 static bool is_updated_in_loop(const Check *check, const Cause *cause) {
-  for (uint32_t i = 0; i < cause->accesses.count && cause->accesses.items[i].evidence >= 1; i++) {
+  for (uint32_t i = 0; i < cause->accesses.count && cause->accesses.items[i].evidence >= ENOUGH_EVIDENCE;
+       i++) {
     const Site *site = &check->facts->sites.items[cause->accesses.items[i].site];
     if (site->is_store && heat_is_hot(cause->accesses.items[i].heat) &&
         !check->facts->functions.items[site->function].is_constructor &&
@@ -65,7 +66,9 @@ static void report_boxed(Check *check, const Cause *cause) {
   const FieldEvent *event = event_at(check, cause->event);
   Impact impact = cause_impact(check->facts, cause);
   if (impact.hot_count == 0 || !is_credible(event)) return;
-  // A `null` that waits for its value is the cure for a late field, and costs reads about what that did.
+  // A `null` placeholder is the cure for a late field, and slows reads no more than that did. So it warns
+  // only if
+  // the stores are hot.
   bool is_placeholder = event->change == FIELD_INITIALISED && !(event->flags & STEP_UNINITIALISED);
   bool is_costly = (event->at_startup || event->change == FIELD_INITIALISED) &&
                    (impact.is_exact ? heat_is_hot(impact.store_heat) || !is_placeholder

@@ -3,7 +3,7 @@
 //   A note:   { kind: 'circle', radius } and { kind: 'box', width, height }
 #include "rules/shared/family.h"
 
-enum { MIN_SHARED_KEYS = 2 };
+enum { MIN_SHARED_KEYS = 2 }; // One key in common does not make two literals the same record.
 
 // Whether each is a literal with the properties of the fullest, some left out.
 static bool is_one_record(const Check *check, const Cause *cause) {

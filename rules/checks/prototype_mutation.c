@@ -14,7 +14,7 @@ static bool is_by_computed_key(const Facts *facts, const Cause *cause) {
   return false;
 }
 
-// Exploration is not believed here: a guessed object is soon given to a helper that makes subclasses.
+// Only an exact run counts here: the client soon passes a guessed object to a helper that makes subclasses.
 static void report_split(Check *check, const Cause *cause) {
   if (!cause_impact(check->facts, cause).is_exact) return;
   bool is_replacement = check->facts->steps.items[cause->step].kind == STEP_CONSTRUCT;

@@ -1,14 +1,10 @@
 // Chooses the properties to initialise in a family of objects, and the constructor or literal for each.
 #include "rules/cures/cures.h"
 
-// More would cost each object more memory and time than one shape saves.
-enum { MAX_ADDED_TO_INSTANCE = 32, MAX_ADDED_TO_LITERAL = 12 };
-
-enum { FEW_OBJECTS = 4 }; // So few soon have all their properties.
-
 typedef Vec(const Field *) FieldList;
 
-// Then a key that starts as `undefined` leaves its JSON as it was, as no other can get before it.
+// Whether it is the family's only added key. Starting it as `undefined` then cannot change the order in its
+// JSON.
 static bool is_last_key(const FieldUsage *usage, const Field *field) {
   for (uint32_t kind = usage_family(usage, field->kind); kind != NONE; kind = usage->kinds[kind].next) {
     for (uint32_t id = usage->kinds[kind].first_field; id != NONE; id = usage->fields.items[id].next)
@@ -29,8 +25,8 @@ static bool is_wanted(const Check *check, const Field *field, bool is_instance) 
   return !reliances || (reliances == RELIES_ON_JSON && is_last_key(check->usage, field));
 }
 
-// A function, or an option that the class looks for even where it was not given, may as well come from a
-// subclass's prototype; and a default there is meant to be changed.
+// Whether users may supply the property on a prototype, which an own property would hide. That holds for a
+// function, for an option that is read even when it was not given, and for an inherited default.
 static bool is_hook(const Check *check, const Field *field, InitialValue initial_value) {
   if (initial_value == INITIAL_INHERITED)
     return usage_reliances(check->usage, field->kind, field->key) & RELIES_ON_SETTING;
@@ -45,7 +41,8 @@ static void add_blamed_place(Check *check, BlamedPlaces *blamed_places, Place pl
   vec_push(check->out->arena, blamed_places, (BlamedPlace){place, rule});
 }
 
-// The stores that are blamed for the field. One that is not would be reported as its timing says.
+// Adds the places where a suppression withholds the field's repair: its blamed stores, and its first store
+// under the rule that would report it.
 static void add_blamed_places(Check *check, BlamedPlaces *blamed_places, const Field *field) {
   uint32_t family = usage_family(check->usage, field->kind);
   for (uint32_t i = 0; i < check->causes->items.count; i++) {
@@ -94,7 +91,7 @@ static void add_key(Check *check, RepairKeys *keys, const Field *field, bool is_
   if (index == keys->count)
     vec_push(check->out->arena, keys, (RepairKey){name, .initial_value = initial_value});
   RepairKey *key = &keys->items[index];
-  // What one class of the family inherits, `undefined` would hide.
+  // If one class of the family inherits a value, keep it: `undefined` would hide it.
   if (key->initial_value != initial_value)
     key->initial_value = key->initial_value == INITIAL_INHERITED || initial_value == INITIAL_INHERITED
                              ? INITIAL_INHERITED
@@ -115,8 +112,8 @@ static Place head_of(const Facts *facts, uint32_t function) {
   return (Place){facts->functions.items[function].place.file, facts->functions.items[function].head};
 }
 
-// What a base class's constructor may set must be initialised before it does, so in that constructor. So is
-// what most of the family have.
+// Whether to initialise the field in the base class: if that constructor may set it, or most of the family
+// have it.
 static bool belongs_in_base(const Check *check, const Field *field) {
   const FieldUsage *usage = check->usage;
   const KindUsage *own = &usage->kinds[field->kind];
@@ -165,7 +162,7 @@ static void plan_literals(Check *check, Remedy *remedy, uint32_t family, const F
   const FieldUsage *usage = check->usage;
   RepairKeys keys = {0};
   for (uint32_t i = 0; i < fields->count; i++) add_key(check, &keys, fields->items[i], false);
-  // What code copies into it by the dozen would still make its shapes differ.
+  // If generic code copies properties into it, its shapes would differ anyway.
   if (usage->kinds[family].is_copied_into || keys.count == 0 || keys.count > MAX_ADDED_TO_LITERAL) return;
   for (uint32_t kind = family; kind != NONE; kind = usage->kinds[kind].next) {
     Place literal = step_creation(check->facts, usage->kinds[kind].born)->place;

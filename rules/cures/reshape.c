@@ -5,8 +5,8 @@ static bool is_literal(const Check *check, uint32_t step) {
   return step_creation(check->facts, step)->kind == STEP_LITERAL;
 }
 
-// The model's keys, without those that both kinds of object only get later. None if that needs more than
-// literals.
+// The keys for the reshaped literals: those of `model`, less any that both kinds of object only get later.
+// Empty if the program relies on one of them being absent.
 static RepairKeys common_keys(Check *check, uint32_t step, uint32_t model) {
   const FieldUsage *usage = usage_of(check);
   IdVec steps = {0};

@@ -14,11 +14,10 @@ Field *usage_field(const FieldUsage *usage, uint32_t kind, uint32_t key) {
   return id == NONE ? NULL : &usage->fields.items[id];
 }
 
-// An episode can end before an object is finished, so a few explored ones may be missing.
 static bool is_nearly_all(const Check *check, uint32_t kind, uint64_t count) {
   const Kind *objects = &check->causes->histories.kinds.items[kind];
   bool is_explored = check->facts->steps.items[objects->creation].tally.explored > 0;
-  return count >= objects->objects - (is_explored ? objects->objects / 8 : 0);
+  return count >= objects->objects - (is_explored ? objects->objects / INCOMPLETE_ONE_IN : 0);
 }
 
 bool field_is_always_built(const Check *check, const Field *field) {
@@ -59,7 +58,7 @@ static void find_beginnings(Check *check, FieldUsage *usage) {
     if (step->kind == STEP_LITERAL_KEY && histories[id].key_count > histories[kind->born].key_count)
       kind->born = id;
     if (!step_adds_key(step) || !(step->flags & STEP_CONSTRUCTING)) continue;
-    // Exploration cuts a call short now and then, the one to the base class too.
+    // Take the commonest: exploration sometimes skips a call, including the one to the base class.
     if (histories[id].key_count == 1 && is_by_constructor(facts, step) &&
         tally_total(&step->tally) > most[histories[id].kind]) {
       most[histories[id].kind] = tally_total(&step->tally);
@@ -113,8 +112,8 @@ static bool adds_later(const Step *step) {
   return step_adds_key(step) && step->kind >= STEP_SPREAD_KEY && step->kind <= STEP_ASSIGN;
 }
 
-// Named stores are judged at their sites. What exploration copies is whatever it guessed the source to be,
-// and only a constructor's copying can be prepared for.
+// Whether a cure may rely on a copied property. (Named stores are judged in usage_sites.c.) An episode copies
+// whatever the client guessed, so only a spread counts, or a constructor's copying at start-up.
 static bool is_credible_copy(const Check *check, uint32_t id) {
   const Step *step = &check->facts->steps.items[id];
   if (step->flags & STEP_GENERATED || step->kind == STEP_NAMED_STORE || step->kind == STEP_CLASS_FIELD)
@@ -222,7 +221,7 @@ FieldUsage *usage_of(Check *check) {
   read_shared_keys(check, usage);
   usage_read_reliances(check, usage);
   usage_read_sites(check, usage);
-  // What a built-in base class adds is at no site.
+  // A field that no store in the source sets comes from a built-in base class, before the constructor runs.
   for (Field *field = usage->fields.items; field < usage->fields.items + usage->fields.count; field++)
     field->is_early |= field->built > 0 && !field->is_named;
   return usage;

@@ -14,7 +14,7 @@ typedef struct {
   double heat;                    // Of the stores that add it.
   Representation representation;
   uint32_t held;     // What those give it, as for a step.
-  bool is_credible;  // It is not only the work of a wrong guess, or of code that copies anything.
+  bool is_credible;  // A real run adds it too, not only a wrong guess or a generic copy.
   bool is_blamed;    // Some cause concerns it.
   bool is_early;     // While the object is constructed, something other than a constructor adds it.
   bool is_named;     // A store in the source was seen to set it.
@@ -63,7 +63,7 @@ bool field_is_always_built(const Check *check, const Field *field);
 bool usage_sees_placeholder(const FieldUsage *usage, uint32_t kind, uint32_t key);
 InitialValue field_initial_value(const Check *check, const Field *field);
 
-// While the survey is made. The field is valid until the next is added.
+// Used while usage_of builds it. The field is valid until the next is added.
 Field *usage_add_field(Check *check, FieldUsage *usage, uint32_t kind, uint32_t key, Place store);
 void usage_read_reliances(Check *check, FieldUsage *usage);
 void usage_read_sites(Check *check, FieldUsage *usage);

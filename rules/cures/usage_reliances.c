@@ -24,7 +24,8 @@ static uint32_t family_of(const Check *check, uint32_t step) {
   return step == NONE ? NONE : usage_family(check->usage, kind_of(check, step));
 }
 
-// What holds for a copy holds for its source, whose new key would also hide what the copy inherits.
+// The reliances that a copy passes back to its source. A key added to the source reaches the copy, where it
+// can be seen, or can hide what the copy inherits.
 static uint32_t passed_to_source(uint32_t kinds) {
   return (kinds & (RELIES_ON_TEST | RELIES_ON_MERGE | RELIES_ON_KEYS | RELIES_ON_JSON)) |
          (kinds & (RELIES_ON_DEFAULT | RELIES_ON_UNKNOWN) ? RELIES_ON_MERGE : 0U);
@@ -76,7 +77,7 @@ static void read_load(Check *check, FieldUsage *usage, const Site *site) {
   }
 }
 
-// Whether it looks like `Object.keys` or its kin, in a branch of start-up's code that no path took.
+// Whether it looks like `Object.keys` or the like, in a branch of start-up's code that no path took.
 static bool is_skipped_listing(const Facts *facts, const Site *site) {
   static const char *const listings[] = {"keys",    "values",   "entries", "getOwnPropertyNames",
                                          "ownKeys", "stringify"};

@@ -1,8 +1,6 @@
-// What the accesses add to a survey: which stores to believe, and which properties are read while missing.
+// What the accesses add to FieldUsage: which stores are credible, and which properties are read while
+// missing.
 #include "rules/cures/usage.h"
-
-// A store whose objects nearly all belong to other families was given this one by a wrong guess.
-static const double LEAST_SHARE = 0.15;
 
 // How many objects reach an access, and how many of them are of the family.
 typedef struct {
@@ -34,7 +32,7 @@ static bool belongs_at(const Check *check, const Site *site, const Sighting *sig
     return false;
   ReceiverCounts counts =
       count_receivers(check, site, usage_family(check->usage, kind_of(check, sighting->step)));
-  return sighting->is_unguessed && (double)counts.of_family >= LEAST_SHARE * (double)counts.all;
+  return sighting->is_unguessed && (double)counts.of_family >= MIN_FAMILY_SHARE * (double)counts.all;
 }
 
 // `receivers` is the store itself, or if no path reached it, another access to the same variable.

@@ -2,6 +2,7 @@
 #pragma once
 #include "causes/causes.h"
 #include "rules/registry.h"
+#include "rules/thresholds.h"
 
 struct Check {
   const Facts *facts;
@@ -19,16 +20,17 @@ void check_each(Check *check, CauseKind kind, CauseReporter *report);
 
 // Judgement.
 
-// Whether credible accesses pay for the cause often enough to matter.
+// Whether accesses with enough evidence pay for the cause often enough to matter.
 bool cause_is_costly(const Check *check, const Cause *cause);
-// Whether the operation itself credibly runs often.
+// Whether there is enough evidence that the operation itself runs often.
 bool cause_runs_often(const Cause *cause);
 // Whether exploration took the step mostly under a loop, and not once for each call.
 bool is_made_in_bulk(const Step *step);
 // For a split or a family: a warning, a note, or LEVEL_OFF for too little evidence to mention.
 Level split_level(const Check *check, const Cause *cause);
 
-// A cause that adds fields, less the merged stores that only guessed arguments brought its objects to.
+// A copy of a cause that adds fields, without the merged stores that saw its objects only as guessed
+// arguments.
 Cause cause_without_guesses(Check *check, const Cause *cause);
 
 // Texts. They live in the findings' arena.

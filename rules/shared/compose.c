@@ -1,8 +1,6 @@
 // Builds findings from causes: their places, the accesses that suffer, and the way from one to the other.
 #include "rules/shared/check.h"
 
-enum { MAX_RELATED_CAUSES = 1024 }; // A baseline can tell only the listed ones from new ones.
-
 static void add_function_path(Buffer *path, const Facts *facts, uint32_t id) {
   if (id == NONE || facts->functions.items[id].parent == NONE) return;
   const Function *function = &facts->functions.items[id];

@@ -1,7 +1,5 @@
 #include "rules/shared/family.h"
 
-enum { MAX_RELATED_CREATIONS = 8, MAX_TAG_ATTEMPTS = 3, MAX_NAMED_CLASSES = 3 };
-
 // A property whose constant string tells most of the members from one of them, or NONE.
 static uint32_t tag_of(const Check *check, const Cause *cause) {
   const IdVec *members = &cause->members;

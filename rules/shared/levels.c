@@ -3,9 +3,6 @@
 #include "cost/hot_marks.h"
 #include "rules/shared/check.h"
 
-enum { MIN_EXPLORED_ACCESSES = 3 }; // One guessed call can bring a wrong object to an access or two.
-enum { MIN_INSTANCE_ACCESSES = 5 };
-
 void check_each(Check *check, CauseKind kind, CauseReporter *report) {
   for (uint32_t i = 0; i < check->causes->items.count; i++) {
     const Cause *cause = &check->causes->items.items[i];
@@ -15,30 +12,31 @@ void check_each(Check *check, CauseKind kind, CauseReporter *report) {
 
 bool cause_is_costly(const Check *check, const Cause *cause) {
   Impact impact = cause_impact(check->facts, cause);
-  // One loop among many accesses that run once for each call is set-up code.
+
   return impact.is_exact || impact.hot_count >= MIN_EXPLORED_ACCESSES ||
-         (impact.has_strong_evidence && impact.hot_count * 3 >= impact.count);
+         (impact.has_strong_evidence && impact.hot_count * MIN_HOT_ONE_IN >= impact.count);
 }
 
-bool cause_runs_often(const Cause *cause) { return cause->own_evidence >= 1 && heat_is_hot(cause->own_heat); }
-
-bool is_made_in_bulk(const Step *step) { return step->tally.repeated * 2 >= step->tally.explored; }
-
-static bool adds_field(const Cause *cause) {
-  return cause->kind == CAUSE_LATE_FIELD || cause->kind == CAUSE_CONDITIONAL_FIELD;
+bool cause_runs_often(const Cause *cause) {
+  return cause->own_evidence >= ENOUGH_EVIDENCE && heat_is_hot(cause->own_heat);
 }
 
-// An access sees a change to the objects of start-up once, however often episodes, which are undone, repeat
-// it.
+bool is_made_in_bulk(const Step *step) {
+  return step->tally.repeated * IN_BULK_ONE_IN >= step->tally.explored;
+}
+
+// Whether episodes add the field to objects that start-up made. A real run does that once; episodes seem to
+// repeat it only because each is undone.
 static bool changes_lasting_objects(const Facts *facts, const Cause *cause) {
-  return adds_field(cause) && step_creation(facts, cause->step)->tally.explored == 0 &&
+  return cause_adds_field(cause->kind) && step_creation(facts, cause->step)->tally.explored == 0 &&
          facts->steps.items[cause->step].tally.startup == 0;
 }
 
-// Such as a parser's state. With few accesses, all only polymorphic, curing it saved no measurable time.
+// Whether the class has few objects, such as a parser's state. With few accesses, all only polymorphic,
+// curing it saved no measurable time.
 static bool splits_few_instances(const Facts *facts, const Cause *cause, Impact impact) {
   const Step *creation = step_creation(facts, cause->step);
-  return adds_field(cause) && creation->kind == STEP_CONSTRUCT && !is_made_in_bulk(creation) &&
+  return cause_adds_field(cause->kind) && creation->kind == STEP_CONSTRUCT && !is_made_in_bulk(creation) &&
          !impact.has_strong_evidence && !impact.is_megamorphic && impact.hot_count < MIN_INSTANCE_ACCESSES;
 }
 
@@ -58,7 +56,7 @@ Level split_level(const Check *check, const Cause *cause) {
   if (!cause->is_indirect && (impact.is_exact || is_worth_warning(check, cause, impact)))
     return LEVEL_WARNING;
   if (impact.count > 0) return LEVEL_NOTE;
-  // What the program's own run showed is certain, however seldom it happened.
+  // What the program's own run showed is exact, however seldom it happened.
   return check->facts->sites.items[cause->accesses.items[0].site].tally.explored == 0 ? LEVEL_NOTE
                                                                                       : LEVEL_OFF;
 }

@@ -2,8 +2,6 @@
 #include "cost/hot_marks.h"
 #include "rules/shared/check.h"
 
-enum { MAX_LISTED_KEYS = 4 };
-
 const char *check_text(Check *check, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
@@ -50,7 +48,7 @@ static uint32_t other_class_count(Check *check, const Cause *cause) {
   table_set(check->scratch, &kinds, histories[cause->step].kind, 0);
   for (uint32_t i = 0; i < cause->accesses.count && cause_is_split(cause->kind); i++) {
     const SlowAccess *access = &cause->accesses.items[i];
-    if (access->evidence < 1 || !class_name(check, access->step)) continue;
+    if (access->evidence < ENOUGH_EVIDENCE || !class_name(check, access->step)) continue;
     uint32_t *seen = table_slot(check->scratch, &kinds, histories[access->step].kind);
     count += *seen == NONE;
     *seen = 0;
@@ -80,7 +78,7 @@ const char *access_phrase(Check *check, uint32_t id) {
   return function ? check_text(check, "%s in `%s`", what, function) : what;
 }
 
-// Doubtful accesses count only when there are no others.
+// Accesses with too little evidence count only when there are no others.
 static uint32_t access_count(const Check *check, const Cause *cause) {
   uint32_t with_evidence = cause_impact(check->facts, cause).count;
   return with_evidence > 0 ? with_evidence : cause->accesses.count;

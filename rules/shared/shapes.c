@@ -1,8 +1,6 @@
 // Describes the maps that meet, to be shown side by side.
 #include "rules/shared/check.h"
 
-enum { MAX_SHOWN_SHAPES = 5 };
-
 static const char *detail_of(const Check *check, uint32_t step) {
   const Facts *facts = check->facts;
   const History *history = &check->causes->histories.items[step];

@@ -7,7 +7,7 @@ import { DEFAULT_CORPUS, TRUTH_COLUMNS, openCorpus, placeOf } from './lib/corpus
 
 const CLUES = new URL('../../analyzer/verdict/clues.def', import.meta.url);
 const SETS = [[DEFAULT_CORPUS, 8], [`${DEFAULT_CORPUS}-more`, 1]];
-const UNSEEN_MAPS = 0.05; // As in verdict.c.
+const UNSEEN_MAPS = Number(/UNSEEN_MAPS = ([\d.]+)/.exec(fs.readFileSync(new URL('thresholds.h', CLUES), 'utf8'))[1]);
 const MEGAMORPHIC_WEIGHT = 2;
 // The accesses on one kind of object mostly stand or fall together, so many of them count for less each.
 const [CLUSTER, CLUSTER_EXPONENT] = [30, 0.2];
@@ -31,20 +31,20 @@ function examplesOf(program, pkg, importance) {
   }));
 }
 
-const chanceFrom = (clues, weights) => 1 / (1 + Math.exp(-clues.reduce((odds, clue, i) => odds + clue * weights[i], 0)));
+const probabilityFrom = (clues, weights) => 1 / (1 + Math.exp(-clues.reduce((odds, clue, i) => odds + clue * weights[i], 0)));
 const addScaled = (sums, clues, factor) => clues.forEach((clue, i) => (sums[i] += factor * clue));
 
 // `model` and `slopes` each hold the weights for a map, for "unstable" and for "megamorphic".
 function addSlopes(slopes, model, moreMaps, { site, maps, state, weight }) {
-  const chances = maps.map((clues) => chanceFrom(clues, model[0]));
-  const more = chances.reduce((sum, chance) => sum + chance, UNSEEN_MAPS);
+  const probabilities = maps.map((clues) => probabilityFrom(clues, model[0]));
+  const more = probabilities.reduce((sum, probability) => sum + probability, UNSEEN_MAPS);
   site[moreMaps] = Math.log(more);
-  const unstable = weight * (chanceFrom(site, model[1]) - (state !== 'monomorphic'));
-  const megamorphic = state === 'monomorphic' ? 0 : weight * MEGAMORPHIC_WEIGHT * (chanceFrom(site, model[2]) - (state === 'megamorphic'));
+  const unstable = weight * (probabilityFrom(site, model[1]) - (state !== 'monomorphic'));
+  const megamorphic = state === 'monomorphic' ? 0 : weight * MEGAMORPHIC_WEIGHT * (probabilityFrom(site, model[2]) - (state === 'megamorphic'));
   addScaled(slopes[1], site, unstable);
   addScaled(slopes[2], site, megamorphic);
   const perMap = (unstable * model[1][moreMaps] + megamorphic * model[2][moreMaps]) / more;
-  maps.forEach((clues, i) => addScaled(slopes[0], clues, perMap * chances[i] * (1 - chances[i])));
+  maps.forEach((clues, i) => addScaled(slopes[0], clues, perMap * probabilities[i] * (1 - probabilities[i])));
 }
 
 // Adam, with each weight but the constants drawn towards 0.

@@ -17,7 +17,7 @@ uint32_t scene_function(Scene *scene, const char *name);
 uint32_t scene_construct(Scene *scene, const char *name);
 // A named store in `function`, which half of the objects at `parent` take.
 uint32_t scene_store(Scene *scene, uint32_t parent, const char *key, uint32_t function, uint32_t flags);
-// A read that each of these histories reaches as `tally` says, and whose verdict believes them all.
+// A read that each of these histories reaches as `tally` says, and whose verdict expects them all.
 Site *scene_read(Scene *scene, const uint32_t *steps, uint32_t count, Tally tally, double heat);
 
 // Runs the rules afresh, and returns the number of findings.

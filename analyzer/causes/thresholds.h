@@ -1,0 +1,100 @@
+// The guesses and thresholds that decide what is blamed. Judge a change with `scripts/score`.
+#pragma once
+
+// Evidence: how often something was seen, as a multiple of what is enough to expect it in a real run.
+
+static const double ENOUGH_EVIDENCE = 1;
+// Enough executions during initialisation: V8 keeps no feedback for about this many calls.
+static const double ENOUGH_STARTUP_HITS = 8;
+// Enough credible episodes. Half of those that reached the access will do, down to the fewest, or else an
+// access that is seldom reached could never have enough.
+static const double ENOUGH_EPISODES = 5, FEWEST_EPISODES = 2;
+// Maps that were never seen in one episode may belong to different programs, so they need far more.
+static const double ENOUGH_EPISODES_APART = 40;
+// An access with too little evidence still orders causes, but must not outweigh one with enough.
+static const double WEAK_EVIDENCE_DIVISOR = 10;
+// A family's access either has enough evidence or not. This stands for not.
+static const double WEAK_FAMILY_EVIDENCE = 0.5;
+// Evidence is strong if the episodes forced next to nothing, which is this mean credibility, and the maps met
+// in this share of the episodes that reach the access.
+static const float STRONG_MEAN_CREDIBILITY = 0.85F, STRONG_MEETING_SHARE = 0.15F;
+// If the program itself brought less than this share of a sighting's objects, it is the client's guess.
+static const double MIN_OWN_SHARE = 0.1;
+
+// Confidence. The weights are log-odds, rounded from a fit to the corpus; docs/accuracy.md has how often each
+// band holds.
+
+static const double SPLIT_ODDS = -1.6, FAMILY_ODDS = 0.9;
+static const double WEAK_FAMILY_ODDS = -1;       // Added for a family with too little evidence.
+static const double UNSTABLE_ODDS_WEIGHT = 0.45; // Times the log-odds that the named accesses are unstable.
+static const double LOG_EVIDENCE_WEIGHT = 0.5;   // Times the logarithm of the best evidence at a hot one.
+static const double LOG_EPISODES_WEIGHT = 0.25;  // The same, for the episodes that took the blamed step.
+static const double EVIDENCE_FLOOR = 0.1;        // Keeps that logarithm finite.
+// Caps, so that no one clue settles the matter.
+static const double MAX_PROBABILITY = 0.95, MAX_STARTUP_HITS = 100;
+// From this on, a cause is trusted by itself: it ranks before costlier ones with less, and may lead a
+// finding.
+static const double MIN_CONFIDENCE = 0.6;
+
+// Kinds of object.
+
+enum {
+  MIN_TABLE_KEYS = 3, // A record may get a computed key or two; an object with this many may be a table.
+  MIN_VARIANTS = 5,   // Tags, and functions that build them: enough to make an access megamorphic by design.
+  VARIANT_KEY_RATIO =
+      2, // Variants have this many times more keys in all than any one has; optional fields do not.
+  GENERIC_COPY_KINDS = 3, // Code that copies to this many kinds only follows its input,
+  GENERIC_COPY_KEYS = 24, // and so does code that adds this many keys.
+  UNFINISHED_ONE_IN =
+      5, // An episode can end inside a constructor, so this share may lack a field that all get.
+  CLEAR_MAJORITY =
+      2, // Nearer counts go by position, so that a finding does not move with small changes in them.
+};
+// A field with a smaller share of numbers holds anything by design.
+static const double NUMERIC_FIELD_SHARE = 0.8;
+// With this share of doubles, a field or an array holds doubles: sums of fractions are whole now and then.
+static const double DOUBLE_SHARE = 0.25;
+
+// Which two maps at an access to compare: the likest, since their difference has the fewest causes.
+
+enum {
+  LIKE_SAME_KEYS_AND_LINEAGE = 100,
+  LIKE_SAME_KEYS = 90,
+  LIKE_SAME_LINEAGE = 80, // Less one for each key that differs.
+  LIKE_DICTIONARY = 1,
+  EVIDENCE_BONUS =
+      1000, // Above any likeness, so two maps with enough evidence never join through one without.
+};
+
+// Families.
+
+// An access that shares this fraction of its kinds with a family joins it, since each sees only some members.
+enum { FAMILY_OVERLAP_ONE_IN = 3 };
+// An access with this probability of being slow is named before hotter ones that have less.
+static const double PROBABLE_FAMILY_ACCESS = 0.65;
+// The read of a field that the members share shows the cure better than a call or a test does.
+static const double FIELD_PREFERENCE = 4;
+// A read is a better place to start a cure than a store, so only this share of a store's heat counts.
+static const double FAMILY_STORE_SHARE = 0.5;
+
+// Ranking and merging.
+
+// An access counts as probable within this factor of the cause's best, so that heat decides among near ties.
+static const double NEAR_BEST_PROBABILITY = 0.88;
+// A merged cause with less confidence is not listed: it would name properties that no real object gets.
+static const double MIN_LISTED_CONFIDENCE = 0.45;
+enum {
+  MAX_NAMED_ACCESSES = 8,     // A reader looks at no more.
+  MAX_CAUSES_PER_SUBJECT = 3, // Further stores that split the same objects are listed under the worst.
+  ORDER_DEFERS_WITHIN = 2, // A wrong order defers to an optional field unless it costs this many times more.
+};
+
+// Limits on the work, which tables and generated code would make quadratic.
+
+enum {
+  MAX_SITE_MAPS = 64,    // Compared at one access.
+  MAX_CAUSE_KEYS = 64,   // Kept for one cause.
+  MAX_BLAMED_KEYS = 12,  // For one pair of histories.
+  MAX_DESCENDANTS = 256, // Looked at for one step.
+  MAX_TAG_DEPTH = 32,    // Steps searched for a tag.
+};

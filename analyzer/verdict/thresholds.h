@@ -1,0 +1,30 @@
+// The verdict's guesses and thresholds. The fitted weights are in clues.def. Judge a change with
+// `scripts/score`.
+#pragma once
+
+// Evidence for a map.
+
+// Initialisation runs once but is exact, so a map that it brought counts as this many episodes.
+static const double STARTUP_WEIGHT = 3;
+// Evidence is strong when a map meets others routinely, and not in a few odd episodes. It needs at least:
+static const double STRONG_MEETINGS = 3;      // this many episodes in which it met another map,
+static const double STRONG_TOGETHER = 0.15;   // which are this share of its episodes;
+static const double STRONG_SHARE = 0.03;      // this share of the access's weight;
+static const double STRONG_CREDIBILITY = 0.7; // and this mean credibility.
+// An unreached access takes the maps of others with its name, if one kind leads their vote by this much. A
+// lead of one may be a coincidence of names.
+enum { MIN_VOTE_LEAD = 2 };
+
+// The state of an access.
+
+// The probabilities from which it is predicted to be so. They trade precision for recall on the corpus.
+static const double UNSTABLE_FROM = 0.40;
+static const double MEGAMORPHIC_FROM = 0.475;
+// The least probabilities where enough maps have strong evidence: how often such accesses were so in the
+// corpus.
+static const double UNSTABLE_IF_STRONG = 0.85;
+static const double MEGAMORPHIC_IF_STRONG = 0.6;
+// The expected number of maps that no clue points to. It keeps a logarithm finite; fit.mjs reads it here.
+static const double UNSEEN_MAPS = 0.05;
+// The confidence in an exact count of maps, where some receivers were unknown and may have had others.
+static const double INCOMPLETE_CONFIDENCE = 0.7;

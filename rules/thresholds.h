@@ -1,0 +1,35 @@
+// The guesses and thresholds that rules and cures share. One that a single rule uses is at the top of its
+// file.
+#pragma once
+
+// Levels, for causes that only exploration shows to be hot.
+enum {
+  MIN_EXPLORED_ACCESSES = 3, // Hot ones. One guessed call can bring a wrong object to an access or two.
+  MIN_HOT_ONE_IN = 3, // With fewer, this fraction must be hot: one loop among cold accesses is set-up code.
+  MIN_INSTANCE_ACCESSES = 5, // For a class with few objects, where curing fewer saved no measurable time.
+  IN_BULK_ONE_IN =
+      2, // Objects are made in bulk if this fraction is made under a loop, not once for each call.
+};
+
+// Cures.
+enum {
+  MAX_ADDED_TO_INSTANCE = 32, // More fields would cost each object more memory and time than one shape saves.
+  MAX_ADDED_TO_LITERAL = 12,  // The same, for a literal.
+  FEW_OBJECTS = 4,            // Fewer soon have all their properties, so a note about them needs no cure.
+  INCOMPLETE_ONE_IN =
+      8, // An episode can end before an object is finished, so this fraction may lack a field.
+};
+// If a family has a smaller share of a store's objects, a wrong guess brought it there.
+static const double MIN_FAMILY_SHARE = 0.15;
+
+// How much a finding shows, so that it can be read at a glance.
+enum {
+  MAX_LISTED_KEYS = 4,
+  MAX_NAMED_CLASSES = 3,
+  MAX_SHOWN_SHAPES = 5, // Enough to show why an access is megamorphic.
+  MAX_RELATED_CREATIONS = 8,
+  MAX_RELATED_CAUSES = 1024, // Far more, since a baseline can tell only the listed ones from new ones.
+};
+
+// The members of a family that the others are compared with to find its tag. The first may be one without it.
+enum { MAX_TAG_ATTEMPTS = 3 };
