@@ -26,8 +26,8 @@ typedef struct {
 // One of the maps that meet, to be shown beside the others.
 typedef struct {
   const char *root; // "literal", a class's name, ...
-  const char
-      *detail; // What else sets it apart ("dictionary", "HOLEY_ELEMENTS", "built up from {}"), or NULL.
+  // What else sets it apart ("dictionary", "HOLEY_ELEMENTS", "built up from {}"), or NULL.
+  const char *detail;
   Place creation;
   Vec(ShapeProperty) properties;
 } Shape;
@@ -56,10 +56,10 @@ typedef struct {
   const char *cost;     // What it costs: how many accesses, how hot, the measured slowdown. Or NULL.
   const char *help;     // What to change.
   const char *function; // The names of the functions around `place`, joined by "."; "" at the top level.
-  const char
-      *subject;     // The property or class that it is about; with `function`, it identifies it across edits.
-  double weight;    // For ranking: the worst has the most.
-  float confidence; // From 0 to 1.
+  // The property or class that it is about; with `function`, it identifies it across edits.
+  const char *subject;
+  double weight;         // For ranking: the worst has the most.
+  float confidence;      // From 0 to 1.
   uint32_t access_count; // The accesses that suffer; `related` may list fewer.
   Vec(Related) related;
   Vec(Shape) shapes;

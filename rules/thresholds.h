@@ -7,8 +7,8 @@ enum {
   MIN_EXPLORED_ACCESSES = 3, // Hot ones. One guessed call can bring a wrong object to an access or two.
   MIN_HOT_ONE_IN = 3, // With fewer, this fraction must be hot: one loop among cold accesses is set-up code.
   MIN_INSTANCE_ACCESSES = 5, // For a class with few objects, where curing fewer saved no measurable time.
-  IN_BULK_ONE_IN =
-      2, // Objects are made in bulk if this fraction is made under a loop, not once for each call.
+  // Objects are made in bulk if this fraction is made under a loop, not once for each call.
+  IN_BULK_ONE_IN = 2,
 };
 
 // Cures.
@@ -16,8 +16,8 @@ enum {
   MAX_ADDED_TO_INSTANCE = 32, // More fields would cost each object more memory and time than one shape saves.
   MAX_ADDED_TO_LITERAL = 12,  // The same, for a literal.
   FEW_OBJECTS = 4,            // Fewer soon have all their properties, so a note about them needs no cure.
-  INCOMPLETE_ONE_IN =
-      8, // An episode can end before an object is finished, so this fraction may lack a field.
+  // An episode can end before an object is finished, so this fraction may lack a field.
+  INCOMPLETE_ONE_IN = 8,
 };
 // If a family has a smaller share of a store's objects, a wrong guess brought it there.
 static const double MIN_FAMILY_SHARE = 0.15;

@@ -41,14 +41,14 @@ static const double MIN_CONFIDENCE = 0.6;
 enum {
   MIN_TABLE_KEYS = 3, // A record may get a computed key or two; an object with this many may be a table.
   MIN_VARIANTS = 5,   // Tags, and functions that build them: enough to make an access megamorphic by design.
-  VARIANT_KEY_RATIO =
-      2, // Variants have this many times more keys in all than any one has; optional fields do not.
+  // Variants have this many times more keys in all than any one has; optional fields do not.
+  VARIANT_KEY_RATIO = 2,
   GENERIC_COPY_KINDS = 3, // Code that copies to this many kinds only follows its input,
   GENERIC_COPY_KEYS = 24, // and so does code that adds this many keys.
-  UNFINISHED_ONE_IN =
-      5, // An episode can end inside a constructor, so this share may lack a field that all get.
-  CLEAR_MAJORITY =
-      2, // Nearer counts go by position, so that a finding does not move with small changes in them.
+  // An episode can end inside a constructor, so this share may lack a field that all get.
+  UNFINISHED_ONE_IN = 5,
+  // Nearer counts go by position, so that a finding does not move with small changes in them.
+  CLEAR_MAJORITY = 2,
 };
 // A field with a smaller share of numbers holds anything by design.
 static const double NUMERIC_FIELD_SHARE = 0.8;
@@ -62,8 +62,8 @@ enum {
   LIKE_SAME_KEYS = 90,
   LIKE_SAME_LINEAGE = 80, // Less one for each key that differs.
   LIKE_DICTIONARY = 1,
-  EVIDENCE_BONUS =
-      1000, // Above any likeness, so two maps with enough evidence never join through one without.
+  // Above any likeness, so two maps with enough evidence never join through one without.
+  EVIDENCE_BONUS = 1000,
 };
 
 // Families.

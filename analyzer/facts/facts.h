@@ -52,8 +52,8 @@ typedef enum {
 } StepKind;
 
 enum {
-  STEP_BUILDING =
-      1 << 0, // In the constructor, or in the call that made the object and before it was stored anywhere.
+  // In the constructor, or in the call that made the object and before it was stored anywhere.
+  STEP_BUILDING = 1 << 0,
   STEP_ERROR_PATH = 1 << 1,    // In a `catch`, on the way to a `throw`, or on an Error object.
   STEP_GENERATED = 1 << 2,     // In code that a compiler writes.
   STEP_IN_LITERAL = 1 << 3,    // A STEP_ACCESSOR or STEP_SET_PROTOTYPE that is part of an object literal.
@@ -83,9 +83,9 @@ typedef struct {
   MapId map;             // Afterwards.
   ElementsKind elements; // That of `map`.
   uint32_t key;          // The property concerned, in Facts.keys; or NONE.
-  uint32_t
-      constant; // The string that every object got for it, in Facts.keys; NONE if they differed or had none.
-  Place place;  // The innermost source code, so a builtin's step is at its call.
+  // The string that every object got for it, in Facts.keys; NONE if they differed or had none.
+  uint32_t constant;
+  Place place;       // The innermost source code, so a builtin's step is at its call.
   uint32_t function; // The one around `place`, or NONE.
   uint32_t root;     // For STEP_CONSTRUCT and STEP_OBJECT_CREATE, in Facts.roots; else NONE.
   Tally tally;       // The objects that took it.
@@ -238,8 +238,8 @@ typedef struct {
   Vec(PrototypeEvent) prototype_events;
   Vec(Reliance) reliances;
   Vec(Copy) copies;
-  Vec(const char *)
-      root_names;         // By MapId.index, for each map that a step has: "literal", "Array", a class's name.
+  // By MapId.index, for each map that a step has: "literal", "Array", a class's name.
+  Vec(const char *) root_names;
   Vec(LimitCount) limits; // How often each budget ran out.
   uint64_t instructions;
   uint32_t episodes;
