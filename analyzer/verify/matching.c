@@ -33,9 +33,9 @@ AccessIndex access_index_build(Arena *arena, const Analysis *analysis) {
   return index;
 }
 
-uint32_t places_of(const AccessIndex *index, Locator *locator, Located at, Place places[LONGEST_MAP_CHAIN]) {
+uint32_t places_of(const AccessIndex *index, Locator *locator, Located at, Place places[MAX_MAP_CHAIN]) {
   uint32_t count = 0;
-  for (int i = 0; i < LONGEST_MAP_CHAIN && at.script; i++, at = locator_origin(locator, at)) {
+  for (int i = 0; i < MAX_MAP_CHAIN && at.script; i++, at = locator_origin(locator, at)) {
     uint32_t file =
         at.script->is_compiled_in_memory ? NONE : names_find(&index->paths, text_of(at.script->path));
     if (file == NONE) continue;
@@ -158,7 +158,7 @@ Matches match_caches(Arena *arena, const AccessIndex *index, Locator *locator, c
   Table taken = {0};
   for (uint32_t i = 0; i < recording->caches.count; i++) {
     const SeenCache *cache = &recording->caches.items[i];
-    Place places[LONGEST_MAP_CHAIN];
+    Place places[MAX_MAP_CHAIN];
     for (uint32_t j = places_of(index, locator, cache->at, places); j-- > 0;) {
       Query query = {cache, cache->key == NONE ? NULL : recording->keys.texts.items[cache->key].bytes,
                      index->analysis->files.items[places[j].file].text.bytes, &index->by_file[places[j].file],

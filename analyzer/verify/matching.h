@@ -21,7 +21,7 @@ typedef struct {
 AccessIndex access_index_build(Arena *arena, const Analysis *analysis);
 
 // Where a position that V8 gave lies in the analysed files: in the script, and in each of its sources.
-uint32_t places_of(const AccessIndex *index, Locator *locator, Located at, Place places[LONGEST_MAP_CHAIN]);
+uint32_t places_of(const AccessIndex *index, Locator *locator, Located at, Place places[MAX_MAP_CHAIN]);
 
 typedef struct {
   Access access;

@@ -70,7 +70,7 @@ static void judge(Verifier *verifier, Recording *recording) {
                      .matches = match_caches(arena, &verifier->accesses, verifier->locator, recording)};
   for (uint32_t i = 0; i < recording->changes.count; i++) {
     const SeenChange *change = &recording->changes.items[i];
-    Place places[LONGEST_MAP_CHAIN];
+    Place places[MAX_MAP_CHAIN];
     for (uint32_t j = places_of(&verifier->accesses, verifier->locator, change->at, places); j-- > 0;)
       vec_push(arena, &run.changes, (Change){change->kind, places[j]});
   }

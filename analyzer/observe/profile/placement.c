@@ -69,7 +69,7 @@ static void add_along_chain(Profile *profile, Locator *locator, const Candidate 
     Span span = line_index_line(&candidate->lines, timing.line);
     if (span.end - span.start > MAX_PLAIN_LINE_LENGTH) timing.line = 0;
   }
-  for (int i = 0; i < LONGEST_MAP_CHAIN && function.script; i++) {
+  for (int i = 0; i < MAX_MAP_CHAIN && function.script; i++) {
     add_timing(profile, locator, function.script, timing);
     line = line_origin(locator, line);
     function = is_body && line.script ? line : locator_origin(locator, function);

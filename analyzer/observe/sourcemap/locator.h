@@ -46,7 +46,7 @@ Position locator_editor_position(Locator *locator, Located at);
 
 // One step back through a source map. Compiled code may have been compiled again, so ask until it ends.
 Located locator_origin(Locator *locator, Located generated);
-enum { LONGEST_MAP_CHAIN = 4 };
+enum { MAX_MAP_CHAIN = 4 };
 
 // Reads a whole file, which may be a pipe. NULL, or why it cannot.
 const char *read_large_file(Arena *arena, const char *path, Text *text);
