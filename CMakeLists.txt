@@ -25,18 +25,24 @@ shapelint_library(regexp  USES base)
 shapelint_library(facts   USES base shapemodel)
 shapelint_library(record  USES base facts)
 
-shapelint_library(run     USES base shapemodel ir regexp record)
+shapelint_library(run/heap     USES base regexp record/recorder.h)
+shapelint_library(run/interp   USES base shapemodel ir run/heap)
+shapelint_library(run/builtins USES base regexp run/heap run/interp)
+shapelint_library(run/platform USES base run/interp run/builtins)
+shapelint_library(run/policy   USES record/recorder.h run/interp)
+shapelint_library(run/episode  USES run/interp run/builtins run/platform run/policy)
+shapelint_library(clients      USES base facts run/episode run/interp/client.h run/interp/program.h run/interp/limits.h)
+
 shapelint_library(cost    USES base facts)
 shapelint_library(verdict USES base facts cost)
 shapelint_library(causes  USES base facts cost)
-shapelint_library(clients USES base facts run verdict)
 shapelint_library(rules   USES base facts cost causes)
 
 # Only lsp and cli may write files, and only cli may start a process (os/child.h).
 set(reading os/path.h os/disk.h)
 set(threads os/parallel.h os/gate.h os/fault.h)
 shapelint_library(project USES base ${reading} shapemodel)
-shapelint_library(engine  USES base os/path.h ${threads} ir facts project syntax run/interp/program.h clients/explore.h cost rules)
+shapelint_library(engine  USES base os/path.h ${threads} ir facts project syntax run/interp/program.h clients/explore.h verdict cost rules)
 
 # What follows sees results, and never the interpreter or the engine's stages.
 set(results engine/engine.h engine/analysis.h)

@@ -23,8 +23,6 @@ function(add_unit_tests library)
 endfunction()
 
 get_property(libraries GLOBAL PROPERTY SHAPELINT_LIBRARIES)
-list(APPEND libraries heap)
-add_library(heap ALIAS run)
 foreach(library IN LISTS libraries)
   add_unit_tests(${library})
 endforeach()
@@ -34,9 +32,9 @@ file(GLOB harnesses CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/tests/fuzz/*_fuzz.c
 if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
   # New paths through the grammars' tables would draw the effort away from the project's own code.
   target_compile_options(tree_sitter PRIVATE -fno-sanitize=fuzzer-no-link)
-  target_compile_definitions(run PUBLIC FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
+  target_compile_definitions(policy PUBLIC FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
   # Tracing comparisons takes half the time, and helps only where bytes of the input are compared.
-  foreach(library shapemodel base ir regexp facts record run cost verdict causes clients)
+  foreach(library shapemodel base ir regexp facts record heap interp builtins platform policy episode cost verdict causes clients)
     target_compile_options(${library} PRIVATE -fno-sanitize-coverage=trace-cmp)
   endforeach()
 endif()

@@ -1,29 +1,20 @@
 #include "clients/explore.h"
 
-#include "clients/explorer.h"
-#include "verdict/verdict.h"
-
-static bool met_unknowns(const Vm *vm) {
-  for (uint32_t i = 0; i < vm->program->unit_count; i++) {
-    if (vm->modules[i].met_unknowns) return true;
-  }
-  return vm->unknown_tests > 0;
-}
+#include "clients/synthetic/explorer.h"
 
 PinnedRun explore_pinned(const Program *program, bool has_client) {
-  Vm vm;
-  vm_init(&vm, program);
-  vm.path.salt = program->variation;
-  Explorer explorer = {.vm = &vm, .calling = NONE};
-  guess_connect(&explorer);
-  startup_run(&explorer);
-  PinnedRun run = {.met_unknowns = met_unknowns(&vm)};
+  Explorer explorer = {.program = program, .calling = NONE};
+  Vm *vm = explorer.vm = run_open(&explorer.arena, program);
+  explorer.heap = run_heap(vm);
+  explorer.facts = explorer.heap->facts;
+  inputs_connect(&explorer);
+  entries_add_first(&explorer, startup_run(&explorer.arena, vm, program));
+  PinnedRun run = {.met_unknowns = run_met_unknowns(vm)};
   if (has_client) schedule_rounds(&explorer);
+  run.cutoff = *run_cutoff(vm);
+  run.ticks = run_work(vm).ticks;
+  run.facts = run_close(vm);
   arena_free(&explorer.arena);
-  run.cutoff = vm.cutoff;
-  run.ticks = vm.ticks;
-  run.facts = vm_finish(&vm);
-  verdict_decide(run.facts);
   return run;
 }
 

@@ -3,7 +3,7 @@
 #include "facts/facts.h"
 #include "run/interp/program.h"
 
-// The facts, verdicts included; the caller frees them. They hold no pointer into the program.
+// What the run saw, with no verdicts yet; the caller frees them. They hold no pointer into the program.
 // Needs the stack of a parallel_for thread. Calls on different threads are independent.
 Facts *explore_program(const Program *program);
 

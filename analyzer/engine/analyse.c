@@ -10,6 +10,7 @@
 #include "os/parallel.h"
 #include "os/path.h"
 #include "rules/rule.h"
+#include "verdict/verdict.h"
 
 static const uint32_t *imports_of(Arena *arena, const Module *module, const Table *units) {
   if (!module->ir) return NULL;
@@ -138,6 +139,7 @@ static void analyse_job(void *context, uint32_t index, uint32_t worker) {
   Arena scratch = {0};
   Program program = program_of(&scratch, run, group);
   Facts *facts = explore_program(&program);
+  verdict_decide(facts);
   group->is_done = !run_is_cancelled(run);
   if (group->is_done) judge(run, group, &program, facts, &scratch, &run->worker_arenas[worker]);
   if (run->request->keeps_facts) {

@@ -10,6 +10,7 @@
 #include "rules/rule.h"
 #include "syntax/syntax.h"
 #include "syntax/tree/literal.h"
+#include "verdict/verdict.h"
 
 // The length picks the options, so that any source file serves as a first input.
 static SyntaxOptions options_for(uint32_t length) {

@@ -54,23 +54,6 @@ void install_getters(Vm *vm, Object *holder, const NativeMethod *getters, size_t
   }
 }
 
-static uint32_t private_history(Vm *vm, const char *name, Object *prototype) {
-  Heap *heap = &vm->heap;
-  MapId map =
-      map_root_builtin(heap->maps, object_use_as_prototype(heap, object_value(prototype)), HOLEY_ELEMENTS);
-  record_root_name(&heap->recorder, map, name);
-  return record_step(&heap->recorder, NONE, STEP_BUILTIN, STEP_EXPORTS, map, NONE);
-}
-
-Object *install_object(Vm *vm, const char *name, Object *prototype) {
-  if (!prototype) prototype = vm->intrinsics[INTRINSIC_OBJECT_PROTOTYPE];
-  Object *object =
-      object_new_at(&vm->heap, OBJECT_PLAIN, object_value(prototype), private_history(vm, name, prototype));
-  object->flags |= OBJECT_BUILTIN;
-  object->id = ++vm->heap.identity_count;
-  return object;
-}
-
 Object *install_class(Vm *vm, const NativeMethod *constructor, Object *prototype) {
   Object *function = builtin_function(vm, constructor);
   function->step = private_history(vm, "Function", vm->intrinsics[INTRINSIC_FUNCTION_PROTOTYPE]);

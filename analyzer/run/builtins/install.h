@@ -8,8 +8,5 @@ void install_methods(Vm *vm, Object *holder, const NativeMethod *methods, size_t
 void install_getters(Vm *vm, Object *holder, const NativeMethod *getters, size_t count);
 void install_value(Vm *vm, Object *holder, const char *name, Value value);
 
-// An empty object of the realm, with a map of its own: a prototype, or a namespace such as Math.
-// `name` must be a constant. A NULL `prototype` is Object.prototype.
-Object *install_object(Vm *vm, const char *name, Object *prototype);
 // A global constructor, linked with its prototype both ways.
 Object *install_class(Vm *vm, const NativeMethod *constructor, Object *prototype);

@@ -16,6 +16,7 @@ void install_set_algebra(Vm *vm);
 void install_weak_references(Vm *vm);
 void install_errors(Vm *vm);
 void install_promise(Vm *vm);
+void install_promise_combinators(Vm *vm, Object *constructor);
 void install_typed_arrays(Vm *vm);
 void install_array_buffers(Vm *vm);
 void install_structured_clone(Vm *vm);

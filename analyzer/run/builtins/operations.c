@@ -3,13 +3,10 @@
 #include "base/hash.h"
 #include "run/builtins/install.h"
 
-// That an unknown passes, where a program tries a method on it to learn its class.
-static const double BRAND_CHANCE = 0.2;
-
 static bool fails_brand_test(Vm *vm, const Call *call) {
   if (!vm_is_testing_brand(vm)) return false;
   uint64_t seed = hash_mix(as_unknown(call->self)->seed, seed_of(&vm->heap, object_value(call->callee)));
-  return !(types_of(call->self) & TYPE_OBJECT) || !vm_decide(vm, seed, BRAND_CHANCE);
+  return !(types_of(call->self) & TYPE_OBJECT) || !vm_decide(vm, QUESTION_HAS_BRAND, seed);
 }
 
 Value wrong_receiver(Vm *vm, const Call *call, Types result) {
@@ -20,24 +17,6 @@ Value wrong_receiver(Vm *vm, const Call *call, Types result) {
 
 Value invoke_method(Vm *vm, Value target, const char *name, const Value *arguments, uint32_t count) {
   return vm_call(vm, vm_get(vm, target, vm_key(vm, name)), target, arguments, count);
-}
-
-bool call_catching(Vm *vm, Value callee, Value self, const Value *arguments, uint32_t count, Value *result) {
-  *result = UNDEFINED;
-  if (vm->unwinding) return true;
-  vm_try(vm);
-  *result = vm_call(vm, callee, self, arguments, count);
-  return !vm_catch(vm, result);
-}
-
-Value slots_new(Vm *vm, const Value *values, uint32_t count) {
-  Cell *cells = ARENA_ARRAY(vm->heap.arena, Cell, count);
-  for (uint32_t i = 0; i < count; i++) cells[i] = (Cell){values[i], vm->heap.epoch};
-  return cell_value(cells);
-}
-
-Value new_bound_native(Vm *vm, Native *run, int variant, Value bound) {
-  return object_value(vm_new_native(vm, &(NativeMethod){"", run, 1, variant}, bound));
 }
 
 void install_bound_methods(Vm *vm, Object *holder, const NativeMethod *methods, size_t count, Value bound) {
@@ -144,7 +123,7 @@ uint32_t candidates_settle(Vm *vm, const Candidates *candidates) {
   // The seed leaves out the method and the call, so that `has` and `get` agree.
   Value wanted = candidates->wanted;
   uint64_t seed = hash_mix(seed_of(&vm->heap, wanted), seed_of(&vm->heap, candidates->values[0]));
-  if (!vm_decide(vm, seed, 0.5)) return NONE;
+  if (!vm_decide(vm, QUESTION_IS_FOUND, seed)) return NONE;
   uint32_t chosen = vm_choose(vm, hash_mix(seed, 1), candidates->count);
   Value match = candidates->values[chosen];
   if (!is_unknown(match)) unknown_resolve(&vm->heap, as_unknown(wanted), match);

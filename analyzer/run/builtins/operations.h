@@ -4,11 +4,8 @@
 
 typedef Vec(Value) Values;
 
-typedef enum { ITERATE_VALUES, ITERATE_KEYS, ITERATE_ENTRIES } IterationPart;
-
 static inline Value type_error(Vm *vm) { return vm_fail(vm, INTRINSIC_TYPE_ERROR_PROTOTYPE); }
 static inline Value range_error(Vm *vm) { return vm_fail(vm, INTRINSIC_RANGE_ERROR_PROTOTYPE); }
-static inline bool may_be_callable(Value value) { return (types_of(value) & TYPE_FUNCTION) != 0; }
 
 // The arguments from `first` on.
 static inline uint32_t rest_count(const Call *call, uint32_t first) {
@@ -21,17 +18,6 @@ static inline const Value *rest_arguments(const Call *call, uint32_t first) {
 // For a method called on the wrong kind of object: a TypeError, unless the receiver is unknown.
 Value wrong_receiver(Vm *vm, const Call *call, Types result);
 Value invoke_method(Vm *vm, Value target, const char *name, const Value *arguments, uint32_t count);
-// False if the call threw; `*result` is then the exception.
-bool call_catching(Vm *vm, Value callee, Value self, const Value *arguments, uint32_t count, Value *result);
-
-// Several values for a builtin's `bound` or an iterator's state. Programs never see them.
-Value slots_new(Vm *vm, const Value *values, uint32_t count);
-static inline Value slot_get(Value slots, uint32_t index) { return resolved(as_cell(slots)[index].value); }
-static inline void slot_set(Vm *vm, Value slots, uint32_t index, Value value) {
-  cell_set(&vm->heap, &as_cell(slots)[index], value);
-}
-
-Value new_bound_native(Vm *vm, Native *run, int variant, Value bound);
 void install_bound_methods(Vm *vm, Object *holder, const NativeMethod *methods, size_t count, Value bound);
 // A prototype with its `Symbol.toStringTag`.
 Object *install_tagged(Vm *vm, const char *name, Object *prototype);

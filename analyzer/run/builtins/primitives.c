@@ -1,6 +1,7 @@
 #include "run/builtins/primitives.h"
 
 #include "run/builtins/builtins.h"
+#include "run/interp/reliance.h"
 
 enum { CHARACTERS_PER_STEP = 16 };
 
@@ -31,11 +32,20 @@ Value unknown_between(Vm *vm, uint64_t seed, Types types, double low, double hig
 
 Value unknown_string_result(Vm *vm, const Call *call) { return vm_unknown_result(vm, call, TYPE_STRING); }
 
+// Where `stand_in` is the whole of a builtin, such as `console.log` or a deep comparison, the real one may
+// list the keys of its arguments.
+static void note_unseen_arguments(Vm *vm, const Call *call, Native *stand_in) {
+  if (!call->callee || closure_of(call->callee)->native != stand_in) return;
+  for (uint32_t i = 0; i < call->count; i++) rely_on_unseen_code(vm, call->arguments[i]);
+}
+
 Value decided_result(Vm *vm, const Call *call) {
-  return boolean_value(vm_decide(vm, vm_call_seed(vm, call), TEST_CHANCE));
+  note_unseen_arguments(vm, call, decided_result);
+  return boolean_value(vm_decide(vm, QUESTION_PASSES_TEST, vm_call_seed(vm, call)));
 }
 
 Value native_unknown(Vm *vm, const Call *call) {
+  note_unseen_arguments(vm, call, native_unknown);
   return call->variant ? vm_unknown_result(vm, call, (Types)call->variant) : UNDEFINED;
 }
 

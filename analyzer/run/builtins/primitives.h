@@ -18,26 +18,6 @@ void install_math(Vm *vm);
 void install_date(Vm *vm);
 void install_json(Vm *vm);
 void install_uri(Vm *vm);
-void install_events_module(Vm *vm);
-void install_util_module(Vm *vm);
-void install_util_types(Vm *vm, Object *util);
-void install_timers(Vm *vm, Object *process);
-void install_event_target(Vm *vm);
-void install_stream_module(Vm *vm);
-
-// The host.
-
-// A timeout that does not keep the process alive.
-void timer_in_background(Vm *vm, Value callback, Value delay);
-// Calls `callback` on an AbortSignal once that is aborted. Any other value is ignored.
-void signal_watch(Vm *vm, Value signal, Value callback);
-Value abort_error(Vm *vm, const char *name);
-// Makes `util.promisify(function)` give `promisified`.
-void install_promisified(Vm *vm, Object *function, Value promisified);
-
-// That a test holds of an unknown string or number: that it starts with something, matches, or is finite.
-#define TEST_CHANCE 0.4
-
 // Unknown results.
 
 Value unknown_between(Vm *vm, uint64_t seed, Types types, double low, double high);

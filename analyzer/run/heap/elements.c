@@ -205,6 +205,6 @@ void object_finish_array(Heap *heap, Object *array, ElementsKind at_least, StepK
   array->map =
       is_ordinary ? map_root_array(heap->maps, kind) : map_set_elements(heap->maps, array->map, kind);
   array->elements_kind = (uint8_t)kind;
-  array->step = record_step(&heap->recorder, NONE, creation, 0, array->map, NONE);
-  record_root_name(&heap->recorder, array->map, "Array");
+  array->step = record_step(heap->recorder, NONE, creation, 0, array->map, NONE);
+  record_root_name(heap->recorder, array->map, "Array");
 }

@@ -10,8 +10,8 @@ void heap_init(Heap *heap, Target target) {
   *heap = (Heap){.arena = &heap->lasting, .identity_count = ARRAY_PROTOTYPE_ID};
   heap->facts = facts_new(target, (ObjectId){OBJECT_PROTOTYPE_ID}, (ObjectId){ARRAY_PROTOTYPE_ID});
   heap->maps = heap->facts->maps;
-  heap->recorder = (Recorder){.facts = heap->facts, .instruction = NONE, .credibility = 1};
-  heap->recorder.recent_steps = ARENA_ARRAY(&heap->lasting, RecentStep, RECENT_STEPS);
+  heap->cursor.instruction = NONE;
+  heap->recorder = recorder_new(&heap->lasting, heap->facts, &heap->cursor);
   keys_init(heap);
 }
 
@@ -21,14 +21,12 @@ void heap_free(Heap *heap) {
 }
 
 void heap_begin_episode(Heap *heap) {
-  heap->epoch = heap->recorder.episode = ++heap->facts->episodes;
+  heap->epoch++;
   heap->arena = &heap->fleeting;
   heap->ordinals = (Table){0};
-  heap->recorder.credibility = 1;
 }
 
 void heap_undo_episode(Heap *heap) {
-  record_flush(&heap->recorder);
   while (heap->trail.count > 0) {
     const TrailEntry *entry = &heap->trail.items[--heap->trail.count];
     memcpy(entry->memory, entry->saved, entry->size);

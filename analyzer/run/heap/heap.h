@@ -1,6 +1,6 @@
 // The objects of one realm. What an episode changes can be undone, and what it allocates is then dropped.
 #pragma once
-#include "record/record.h"
+#include "record/recorder.h"
 #include "run/heap/value.h"
 
 // A variable that closures share.
@@ -34,15 +34,16 @@ typedef struct {
 enum { INVENTED_NAMES = 512 };
 
 typedef struct {
-  Arena lasting;  // Initialisation's objects, and everything that outlives an episode.
+  Arena lasting;  // Start-up's objects, and everything that outlives an episode.
   Arena fleeting; // The running episode's.
   Arena *arena;   // The one of the two that is in use.
-  uint32_t epoch; // 0 during initialisation; each episode has its own.
+  uint32_t epoch; // 0 during start-up; each episode has its own.
   Vec(TrailEntry) trail;
 
   Facts *facts;
   MapTable *maps;
-  Recorder recorder;
+  Recorder *recorder;
+  Cursor cursor;
   CallStack calls;
   Vec(KeyInfo) keys;                 // By id in facts->keys.
   uint32_t invented[INVENTED_NAMES]; // The ids of those that key_invent has made, else 0.
@@ -55,6 +56,7 @@ typedef struct {
   uint32_t older_changes; // here.
   uint32_t identity_count;
   bool is_storing_box;  // The number being copied comes from a field of doubles, and so is one even if whole.
+  bool is_speculative;  // The path may be one that no real run takes, so it must leave no mark on the maps.
   bool repeats_startup; // The episode runs a module again, so what it makes has the identities of the first
                         // time.
 } Heap;
@@ -62,17 +64,19 @@ typedef struct {
 // The shape model must know these two before they exist.
 enum { OBJECT_PROTOTYPE_ID = 1, ARRAY_PROTOTYPE_ID };
 
+// The heap must not move afterwards.
 void heap_init(Heap *heap, Target target);
 // Frees all but the facts.
 void heap_free(Heap *heap);
 
+// The recorder must be told too.
 void heap_begin_episode(Heap *heap);
 void heap_undo_episode(Heap *heap);
 // Call before changing memory that is older than the episode.
 void heap_save(Heap *heap, void *memory, size_t size);
 
 // A number for the next prototype, accessor or symbol that `maker` makes. The first one in each episode gets
-// the same number, and so on, or lazy initialisation would seem to make a new class in every episode.
+// the same number, and so on, or lazy start-up would seem to make a new class in every episode.
 uint32_t heap_identity(Heap *heap, uint64_t maker);
 
 Cell *cell_new(Heap *heap, Value value);

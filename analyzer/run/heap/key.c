@@ -80,7 +80,7 @@ Value key_to_value(Heap *heap, Key key) {
 
 uint32_t key_new_symbol(Heap *heap, Text text, bool is_private) {
   uint32_t identity =
-      heap_identity(heap, hash_mix(hash_bytes(text.bytes, text.length), heap->recorder.instruction));
+      heap_identity(heap, hash_mix(hash_bytes(text.bytes, text.length), heap->cursor.instruction));
   uint32_t *id = table_slot(&heap->lasting, &heap->symbols, identity);
   if (*id == NONE) *id = add_symbol(heap, text, is_private);
   return *id;

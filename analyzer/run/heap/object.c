@@ -17,14 +17,14 @@ Object *object_new_at(Heap *heap, ObjectKind kind, Value prototype, uint32_t ste
   object->elements_kind = (uint8_t)heap->facts->steps.items[step].elements;
   object->flags = heap->epoch ? OBJECT_FLEETING : 0;
   object->prototype = prototype;
-  object->maker = heap->recorder.instruction;
+  object->maker = heap->cursor.instruction;
   object->birth_depth = (uint16_t)heap->calls.depth;
   if (heap->calls.depth) object->birth_call = heap->calls.serials[heap->calls.depth - 1];
   return object;
 }
 
 Object *object_new(Heap *heap, ObjectKind kind, Value prototype, MapId root, StepKind creation) {
-  uint32_t step = record_step(&heap->recorder, NONE, creation, flags_of_kind(kind), root, NONE);
+  uint32_t step = record_step(heap->recorder, NONE, creation, flags_of_kind(kind), root, NONE);
   return object_new_at(heap, kind, prototype, step);
 }
 
@@ -50,7 +50,7 @@ void object_save(Heap *heap, Object *object) {
   object->flags |= OBJECT_SHARES_PROPERTIES | OBJECT_SHARES_ELEMENTS;
 }
 
-// For what dates from initialisation: the same address is the same thing in every episode.
+// For what dates from start-up: the same address is the same thing in every episode.
 static uint32_t lasting_identity(Heap *heap, uintptr_t address) {
   uint32_t *slot = table_slot(&heap->lasting, &heap->identities, address);
   if (*slot == NONE) *slot = ++heap->identity_count;
@@ -89,13 +89,13 @@ uint32_t object_step_flags(const Heap *heap, const Object *object) {
 void object_transition(Heap *heap, Object *object, MapId map, StepKind kind, uint32_t key) {
   if (map_equal(map, object->map)) return;
   object_touch(heap, object);
-  object->step = record_step(&heap->recorder, object->step, kind, object_step_flags(heap, object), map, key);
+  object->step = record_step(heap->recorder, object->step, kind, object_step_flags(heap, object), map, key);
   object->map = map;
 }
 
 void object_note_reshaped(Heap *heap, Object *object, uint32_t key, bool is_replacement) {
   if (object->looked_through == 0) return;
-  record_prototype_event(&heap->recorder, key, object->looked_through - 1, is_replacement);
+  record_prototype_event(heap->recorder, key, object->looked_through - 1, is_replacement);
   object_touch(heap, object);
   object->looked_through = 0;
 }

@@ -4,6 +4,7 @@
 #include "run/heap/string.h"
 #include "run/heap/unknown.h"
 
+// The numbers enter seeds, so a new kind goes last.
 typedef enum {
   OBJECT_PLAIN,
   OBJECT_ARRAY,

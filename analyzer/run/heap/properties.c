@@ -105,8 +105,7 @@ static StoredValue classify(Value value) {
 static void store(Heap *heap, Object *object, Property *property, Value value) {
   property->value = value;
   value_publish(heap, value);
-  // A path that was forced must not widen a field for every other path.
-  if (property->owner == 0 || heap->recorder.credibility < CREDIBLE) return;
+  if (property->owner == 0 || heap->is_speculative) return;
   Representation stored = heap->is_storing_box ? REPRESENTATION_DOUBLE : representation_of(value);
   if (representation_join(property->representation, stored) == property->representation) return;
   MapId owner = {property->owner};
@@ -114,13 +113,13 @@ static void store(Heap *heap, Object *object, Property *property, Value value) {
   FieldChange change = map_store_field(heap->maps, owner, stored);
   property->representation = representation_join(from, stored);
   if (change == FIELD_UNCHANGED) return;
-  record_field_event(&heap->recorder, (FieldEvent){.owner = owner,
-                                                   .key = property->key,
-                                                   .change = change,
-                                                   .from = from,
-                                                   .to = map_field_representation(heap->maps, owner),
-                                                   .value = classify(value),
-                                                   .flags = object_step_flags(heap, object)});
+  record_field_event(heap->recorder, (FieldEvent){.owner = owner,
+                                                  .key = property->key,
+                                                  .change = change,
+                                                  .from = from,
+                                                  .to = map_field_representation(heap->maps, owner),
+                                                  .value = classify(value),
+                                                  .flags = object_step_flags(heap, object)});
   if (change == FIELD_DEPRECATED) {
     object_transition(heap, object, map_after_deprecation(heap->maps, object->map, owner), STEP_RECONFIGURE,
                       property->key);
@@ -130,7 +129,7 @@ static void store(Heap *heap, Object *object, Property *property, Value value) {
 
 // An object that had copied the property, or hidden it, would miss the change.
 static void note_prototype_change(Heap *heap, const Object *object, uint32_t key) {
-  if (object->flags & OBJECT_PROTOTYPE) record_reliance(&heap->recorder, NONE, key, RELIES_ON_PROTOTYPE);
+  if (object->flags & OBJECT_PROTOTYPE) record_reliance(heap->recorder, NONE, key, RELIES_ON_PROTOTYPE);
 }
 
 static bool may_have_heirs(const Heap *heap, const Object *object) {
@@ -171,13 +170,13 @@ static void follow_transition(Heap *heap, Object *object, Property *property, St
   uint32_t known_steps = heap->facts->steps.count;
   object_transition(heap, object, map, how, key.index);
   if (object->step >= known_steps && is_object(chain_holder(object->prototype, key.index)))
-    heap->facts->steps.items[object->step].flags |= STEP_SHADOWS;
+    record_step_flags(heap->recorder, object->step, STEP_SHADOWS);
   property->owner = map_field_owner(heap->maps, map, key).index;
   if (property->owner != map.index) return;
   property->representation = map_field_representation(heap->maps, map);
-  RecentStep *recent = &heap->recorder.next_steps.items[before];
-  bool is_steady = recent->identity == identity && recent->step == object->step;
-  *recent = (RecentStep){identity, object->step, is_steady, property->representation};
+  StepMemo *memo = record_memo(heap->recorder, before);
+  bool is_steady = memo->identity == identity && memo->step == object->step;
+  *memo = (StepMemo){identity, object->step, is_steady, property->representation};
 }
 
 static void add(Heap *heap, Object *object, uint32_t key, Value value, Attributes attributes, StepKind how) {
@@ -191,36 +190,25 @@ static void add(Heap *heap, Object *object, uint32_t key, Value value, Attribute
   if (may_have_heirs(heap, object)) note_prototype_change(heap, object, key);
   Property *property = append(heap, object, key);
   set_attributes(heap, property, attributes);
-  Recorder *recorder = &heap->recorder;
   uint32_t before = object->step,
-           manner = (object_step_flags(heap, object) | recorder->step_flags) << 12 | attributes << 8 | how;
-  uint64_t identity = ~hash_mix(table_pair(before, recorder->instruction), table_pair(key, manner));
-  // A constructor's steps lie side by side in `next_steps`, and anywhere in the other table.
-  RecentStep *recent = &recorder->next_steps.items[before];
-  if (recent->identity != identity) {
-    if (recent->identity) *record_recent(recorder, recent->identity) = *recent;
-    if (record_recent(recorder, identity)->identity == identity) *recent = *record_recent(recorder, identity);
-  }
-  // Episodes take the short cut. Initialisation does not, as the model's exact state depends on every
-  // transition.
-  if (heap->epoch != 0 && recent->identity == identity && recent->is_steady) {
-    Step *step = &heap->facts->steps.items[recent->step];
-    __builtin_prefetch(step + 3);
-    record_tally(recorder, &step->tally);
-    object->step = recent->step;
-    object->map = step->map;
-    property->owner = step->map.index;
-    property->representation = recent->representation;
+           manner = (object_step_flags(heap, object) | heap->cursor.step_flags) << 12 | attributes << 8 | how;
+  uint64_t identity = ~hash_mix(table_pair(before, heap->cursor.instruction), table_pair(key, manner));
+  StepMemo *memo = record_find_memo(heap->recorder, before, identity);
+  // Episodes take the short cut. Start-up does not, as the model's exact state depends on every transition.
+  if (heap->epoch != 0 && memo->identity == identity && memo->is_steady) {
+    object->step = memo->step;
+    object->map = record_repeat(heap->recorder, memo->step);
+    property->owner = object->map.index;
+    property->representation = memo->representation;
   } else {
     follow_transition(heap, object, property, how, identity);
   }
-  if (object->step != before) {
-    record_constant(recorder, object->step, is_string(value) ? as_string(value)->key - 1 : NONE);
-    heap->facts->steps.items[object->step].held |= held_in(value);
-  }
+  if (object->step != before)
+    record_stored(heap->recorder, object->step, held_in(value),
+                  is_string(value) ? as_string(value)->key - 1 : NONE);
   store(heap, object, property, value);
-  recent = &recorder->next_steps.items[before]; // A new step may have moved them.
-  if (recent->identity == identity) recent->representation = property->representation;
+  memo = record_memo(heap->recorder, before); // A new step may have moved it.
+  if (memo->identity == identity) memo->representation = property->representation;
 }
 
 static void find_owners(Heap *heap, Object *object, uint32_t changed_key) {

@@ -2,6 +2,7 @@
 // consistent.
 #pragma once
 #include "run/heap/dict.h"
+#include "run/heap/salts.h"
 
 typedef enum {
   TYPE_UNDEFINED = 1 << 0,

@@ -49,7 +49,7 @@ Value access_get(Vm *vm, uint32_t site, Value target, Key key, Value receiver) {
   if (!is_object(target) && key.kind == KEY_NAME) marks |= ACCESS_ABSENT;
   if (is_hole(value) && lacks_private(vm, target, key)) return vm_fail_brand(vm);
   if (is_hole(value)) value = property_get(vm, target, key, is_hole(receiver) ? target : receiver, site);
-  if (!is_nullish(target)) record_access(&vm->heap.recorder, site, step, marks | marks_of_value(value));
+  if (!is_nullish(target)) record_access(vm->heap.recorder, site, step, marks | marks_of_value(value));
   return value;
 }
 
@@ -65,7 +65,7 @@ void access_set(Vm *vm, uint32_t site, Value target, Key key, Value value, StepK
     return;
   }
   if (is_named && !own) marks |= ACCESS_ABSENT;
-  if (!is_nullish(target)) record_access(&vm->heap.recorder, site, step, marks);
+  if (!is_nullish(target)) record_access(vm->heap.recorder, site, step, marks);
   // An ordinary field has no attributes, and needs no second search.
   if (own && !own->attributes && !own->is_accessor && key.id != NAME_PROTOTYPE) {
     object_overwrite(&vm->heap, as_object(target), own, value);
@@ -80,7 +80,7 @@ Key access_key(Vm *vm, Value target, Value given, bool is_store) {
   target = resolved(target);
   if (key.kind != KEY_UNKNOWN || !is_object(target)) return opaque_meaning(vm, target, key, is_store);
   uint32_t seed = key.id;
-  key = opaque_key(vm, as_object(target), key, is_store);
+  key = vm->hooks.guesses.key(vm, as_object(target), key, is_store);
   // From here on, the unknown is the key that it was taken for.
   given = resolved(given);
   if (!is_unknown(given)) return key;
@@ -113,13 +113,13 @@ void access_visit(Vm *vm, const Object *array, Value element) {
     return;
   uint32_t site = visiting_site(vm->frame);
   if (site != NONE)
-    record_access(&vm->heap.recorder, site, array->step, ACCESS_ABSENT | marks_of_value(element));
+    record_access(vm->heap.recorder, site, array->step, ACCESS_ABSENT | marks_of_value(element));
 }
 
 Value access_iterate(Vm *vm, uint32_t site, Value iterable) {
   iterable = resolved(iterable);
   if (is_object(iterable))
-    record_access(&vm->heap.recorder, site, as_object(iterable)->step, marks_of_receiver(iterable));
+    record_access(vm->heap.recorder, site, as_object(iterable)->step, marks_of_receiver(iterable));
   return vm_iterate(vm, iterable);
 }
 

@@ -1,9 +1,8 @@
 // `await`. The rest of an async function waits its turn, as in a real run. A generator or a module's body
 // cannot leave the stack, and runs the event loop from where it is instead.
-#include "run/builtins/builtins.h"
-#include "run/builtins/objects/promise.h"
 #include "run/interp/jobs.h"
 #include "run/interp/machine.h"
+#include "run/interp/promise.h"
 
 // A call that waits is off the stack, where no limit on recursion sees it. Recursion that follows unknown
 // values has no end of its own, so from this depth on it stays on the stack.
@@ -37,9 +36,9 @@ static void adopt_objects(Heap *heap, const Frame *frame, uint32_t old_serial) {
 }
 
 static Value run_rest(Vm *vm, const Waiter *waiter, Frame *frame, Value outcome) {
-  Recorder *recorder = &vm->heap.recorder;
+  Cursor *cursor = &vm->heap.cursor;
   if (!frame_enter(vm, frame)) return call_substitute(vm, frame->code);
-  uint32_t instruction = recorder->instruction;
+  uint32_t instruction = cursor->instruction;
   frame->repeated = waiter->frame.repeated;
   memcpy(frame->registers, waiter->frame.registers, frame->code->register_count * sizeof(Value));
   adopt_objects(&vm->heap, frame, waiter->serial);
@@ -47,22 +46,22 @@ static Value run_rest(Vm *vm, const Waiter *waiter, Frame *frame, Value outcome)
   if (!vm->unwinding) frame->registers[frame->code->ir->code.items[frame->pc++].a] = value;
   Value result = frame_run(vm, frame);
   frame_leave(vm, frame);
-  recorder->instruction = instruction;
+  cursor->instruction = instruction;
   return result;
 }
 
 static void resume(Vm *vm, const Job *job) {
-  Waiter *waiter = payload_of(job->operands[WAITER]), *outer = vm->path.loop.resumed;
+  Waiter *waiter = payload_of(job->operands[WAITER]), *outer = vm->event_loop.resumed;
   bool is_awaited = waiter->state == WAITING && waiter->waits == (uint32_t)as_smi(job->operands[WAIT]);
   if (!is_awaited || waiter->epoch != vm->heap.epoch) return;
   Frame frame = waiter->frame;
   waiter->state = RUNNING;
   waiter->live = &frame;
-  vm->path.loop.resumed = waiter;
+  vm->event_loop.resumed = waiter;
   vm_try(vm);
   Value result = run_rest(vm, waiter, &frame, job->operands[OUTCOME]);
   bool threw = vm_catch(vm, &result);
-  vm->path.loop.resumed = outer;
+  vm->event_loop.resumed = outer;
   waiter->live = NULL;
   if (frame.yielded) return;
   waiter->state = RETURNED;
@@ -80,11 +79,11 @@ static Job resumption(Waiter *waiter, Value outcome) {
 static Waiter *waiter_new(Vm *vm, const Frame *frame) {
   Arena *arena = vm->heap.arena;
   Waiter *waiter = ARENA_NEW(arena, Waiter);
-  *waiter = (Waiter){.result = promise_new(vm), .epoch = vm->heap.epoch, .depth = vm->path.loop.depth + 1};
+  *waiter = (Waiter){.result = promise_new(vm), .epoch = vm->heap.epoch, .depth = vm->event_loop.depth + 1};
   waiter->frame.registers = ARENA_ARRAY(arena, Value, frame->code->register_count);
   waiter->frame.arguments = arena_copy(arena, frame->arguments, frame->count * sizeof(Value));
   promise_set_producer(waiter->result, waiter);
-  vec_push(arena, &vm->path.loop.waiters, waiter);
+  vec_push(arena, &vm->event_loop.waiters, waiter);
   return waiter;
 }
 
@@ -103,10 +102,10 @@ static Value suspend(Vm *vm, Waiter *waiter, Frame *frame, Value awaited) {
   return object_value(waiter->result);
 }
 
-static bool may_start_waiting(const Vm *vm, Value value) {
-  uint32_t depth = vm->path.loop.depth;
+static bool may_start_waiting(Vm *vm, Value value) {
+  uint32_t depth = vm->event_loop.depth;
   if (is_unknown(value) && (vm_in_episode(vm) || depth >= DEEPEST_UNKNOWN_WAIT)) return false;
-  return vm->ticks <= vm->path.wind_down_at && !jobs_are_spent(vm, depth + 1);
+  return !vm->hooks.budgets.ends_job(vm, NULL) && !vm->hooks.budgets.ends_job(vm, &(Job){.depth = depth + 1});
 }
 
 // The jobs that are ahead of a module's top-level `await` run first, even if its value is ready.
@@ -119,7 +118,7 @@ static Value await_in_module(Vm *vm, Value value) {
 Value await_instruction(Vm *vm, Frame *frame, Value value) {
   value = resolved(value);
   if (!frame->callee) return await_in_module(vm, value);
-  Waiter *waiter = vm->path.loop.resumed;
+  Waiter *waiter = vm->event_loop.resumed;
   if (waiter && waiter->live != frame) waiter = NULL;
   if ((frame->code->flags & IR_FUNCTION_GENERATOR) || (!waiter && !may_start_waiting(vm, value)))
     return promise_await(vm, value);
@@ -129,7 +128,7 @@ Value await_instruction(Vm *vm, Frame *frame, Value value) {
 }
 
 static Waiter *oldest_waiting(Vm *vm) {
-  EventLoop *loop = &vm->path.loop;
+  EventLoop *loop = &vm->event_loop;
   while (loop->first_waiter < loop->waiters.count &&
          loop->waiters.items[loop->first_waiter]->state == RETURNED)
     loop->first_waiter++;
@@ -147,12 +146,12 @@ bool await_release(Vm *vm, Job *job) {
     if (!producer || producer->state != WAITING || producer->epoch != vm->heap.epoch) break;
     waiter = producer;
   }
-  *job = resumption(waiter, unknown_new(&vm->heap, TYPE_ANY, vm_fresh_seed(vm, OBJECT_PROMISE)));
+  *job = resumption(waiter, unknown_new(&vm->heap, TYPE_ANY, vm_fresh_seed(vm, SALT_PROMISE)));
   return true;
 }
 
 bool await_abandon(Vm *vm) {
   bool was_waiting = oldest_waiting(vm) != NULL;
-  vm->path.loop.waiters.count = vm->path.loop.first_waiter = 0;
+  vm->event_loop.waiters.count = vm->event_loop.first_waiter = 0;
   return was_waiting;
 }

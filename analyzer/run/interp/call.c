@@ -1,7 +1,6 @@
 // Calls: of source code, of builtins, and of functions that the analysis cannot see.
-#include "run/builtins/builtins.h"
-#include "run/builtins/primitives.h"
 #include "run/interp/machine.h"
+#include "run/interp/promise.h"
 #include "run/interp/reliance.h"
 
 enum { CALLBACK_ARGUMENTS = 3 };
@@ -18,19 +17,19 @@ bool frame_enter(Vm *vm, Frame *frame) {
   Code *code = frame->code;
   uint32_t size = code->register_count;
   if (calls->depth >= MAX_CALL_DEPTH || size > MAX_REGISTERS - vm->registers_used || !vm->registers) {
-    budget_cut_off(vm, "call depth");
+    vm->hooks.budgets.cut_off(vm, "call depth");
     return false;
   }
   frame->registers = memset(vm->registers + vm->registers_used, 0, size * sizeof(Value));
   vm->registers_used += size;
   vm->call_serial += 2;
   calls->serials[calls->depth++] = vm->call_serial + (frame->callee ? 0 : CALL_IS_MODULE);
-  frame->repeated = frame->callee && (vm->heap.recorder.repeated || is_recursive(vm, code));
+  frame->repeated = frame->callee && (vm->heap.cursor.repeated || is_recursive(vm, code));
   frame->caller = vm->frame;
   vm->frame = frame;
-  vm->leaning = 0;
-  if (code->active++ == 0) code->entry_decisions = vm->path.decisions;
-  if (!code->doomed) code_doom(vm, code);
+  vm->test.instr = NULL;
+  if (code->active++ == 0) code->entry_decisions = vm->decisions;
+  if (!code->must_throw) code_find_throws(vm, code);
   return true;
 }
 
@@ -39,12 +38,6 @@ void frame_leave(Vm *vm, Frame *frame) {
   vm->heap.calls.depth--;
   vm->registers_used -= frame->code->register_count;
   vm->frame = frame->caller;
-}
-
-void code_note_call(Vm *vm, const Code *code) {
-  Tally *calls = &vm->heap.facts->functions.items[code->function].calls;
-  if (calls->last_episode != vm->heap.epoch) vec_push(&vm->heap.lasting, &vm->entered, code->function);
-  record_tally(&vm->heap.recorder, calls);
 }
 
 // A call that is cut gives what the last one gave, which has the right shape more often than an unknown.
@@ -60,18 +53,16 @@ Value call_substitute(Vm *vm, const Code *code) {
 
 Value call_code(Vm *vm, Frame *frame) {
   Code *code = frame->code;
-  Recorder *recorder = &vm->heap.recorder;
   if (!vm_tick(vm, 1)) return UNDEFINED;
-  if (budget_ends_recursion(vm, frame) || !frame_enter(vm, frame)) return call_substitute(vm, code);
-  uint32_t instruction = recorder->instruction;
-  bool repeated = recorder->repeated;
-  code_note_call(vm, code);
+  if (vm->hooks.budgets.ends_recursion(vm, frame) || !frame_enter(vm, frame))
+    return call_substitute(vm, code);
+  Cursor caller = vm->heap.cursor;
+  record_call(vm->heap.recorder, code->function);
   for (uint32_t i = 0; i < frame->count && i < code->parameter_count; i++)
     frame->registers[i] = frame->arguments[i];
   Value result = frame_run(vm, frame);
   frame_leave(vm, frame);
-  recorder->instruction = instruction;
-  recorder->repeated = repeated;
+  vm->heap.cursor = caller;
   if (!vm->unwinding && !is_unknown(result)) {
     code->last_result = result;
     code->last_epoch = vm->heap.epoch;
@@ -98,10 +89,6 @@ static Value call_native(Vm *vm, Object *function, const Call *call) {
   native.variant = closure->variant;
   native.bound = closure->bound;
   native.callee = function;
-  // What stands in for `console.log`, `inspect` or a deep comparison does not look at its arguments.
-  for (uint32_t i = 0;
-       i < call->count && (closure->native == native_unknown || closure->native == decided_result); i++)
-    rely_on_unseen_code(vm, call->arguments[i]);
   vm->native_depth++;
   Value result = closure->native(vm, &native);
   vm->native_depth--;
@@ -147,7 +134,7 @@ static Value call_back(Vm *vm, Value callback, uint64_t seed) {
   Value arguments[CALLBACK_ARGUMENTS];
   for (uint32_t i = 0; i < CALLBACK_ARGUMENTS; i++)
     arguments[i] = unknown_new(&vm->heap, TYPE_ANY, hash_mix(seed, i));
-  return vm_call(vm, callback, unknown_new(&vm->heap, TYPE_OBJECT, hash_mix(seed, OP_THIS)), arguments,
+  return vm_call(vm, callback, unknown_new(&vm->heap, TYPE_OBJECT, hash_mix(seed, SALT_RECEIVER)), arguments,
                  CALLBACK_ARGUMENTS);
 }
 
@@ -158,7 +145,7 @@ Value call_unknown(Vm *vm, Unknown *callee, const Call *call) {
   for (uint32_t i = 0; i < call->count; i++) {
     Value given = resolved(call->arguments[i]);
     const Code *code = code_of(given);
-    // During initialisation it is too early: a handler may need what the rest of the module sets up.
+    // During start-up it is too early: a handler may need what the rest of the module sets up.
     if (code && vm_in_episode(vm) && !(code->flags & IR_FUNCTION_CLASS) && code->active == 0) {
       given = call_back(vm, given, hash_mix(seed, i));
     } else {
@@ -187,10 +174,10 @@ Value vm_call(Vm *vm, Value callee, Value self, const Value *arguments, uint32_t
 }
 
 Value vm_call_each(Vm *vm, Value callee, Value self, const Value *arguments, uint32_t count) {
-  bool repeated = vm->heap.recorder.repeated;
-  vm->heap.recorder.repeated = true;
+  bool repeated = vm->heap.cursor.repeated;
+  vm->heap.cursor.repeated = true;
   Value result = vm_call(vm, callee, self, arguments, count);
-  vm->heap.recorder.repeated = repeated;
+  vm->heap.cursor.repeated = repeated;
   return result;
 }
 
@@ -200,7 +187,7 @@ static uint32_t spread_arguments(Vm *vm, const Object *array, const Value **argu
   return count;
 }
 
-static Value make_call(Vm *vm, Frame *frame, const Instr *instr) {
+Value call_unchecked(Vm *vm, Frame *frame, const Instr *instr) {
   const Value *window = frame->registers + instr->b, *arguments = window + 2;
   uint32_t count =
       instr->flags & IR_FLAG_SPREAD ? spread_arguments(vm, as_object(window[2]), &arguments) : instr->c;
@@ -210,27 +197,15 @@ static Value make_call(Vm *vm, Frame *frame, const Instr *instr) {
     __builtin_prefetch(callee->instructions + 3);
     __builtin_prefetch(&vm->heap.facts->functions.items[callee->function].calls);
   }
-  if (callee && !callee->doomed) code_doom(vm, callee);
+  if (callee && !callee->must_throw) code_find_throws(vm, callee);
   if (callee && callee->always_throws) {
     code_note_throwing_call(vm, frame->code, frame->pc);
   }
   if (instr->op == OP_CONSTRUCT) return vm_construct(vm, window[0], window[1], arguments, count);
   // For predicates such as Array.isArray.
-  if (!callee) vm->leaning = result_leaning(frame, instr);
+  if (!callee) vm->test = (Test){instr, frame->code, false};
   Value result = vm_call(vm, window[0], window[1], arguments, count);
-  vm->leaning = 0;
-  return result;
-}
-
-Value call_instruction(Vm *vm, Frame *frame, const Instr *instr) {
-  Recorder *recorder = &vm->heap.recorder;
-  if (!vm_in_episode(vm) || !frame->code->doomed[frame->pc]) return make_call(vm, frame, instr);
-  // Random inputs fail far more often than real ones, so what builds an error says little about a real run.
-  float credibility = recorder->credibility;
-  recorder->credibility = fminf(credibility, CREDIBLE / 2);
-  recorder->repeated = false;
-  Value result = make_call(vm, frame, instr);
-  recorder->credibility = credibility;
+  vm->test.instr = NULL;
   return result;
 }
 
@@ -246,7 +221,7 @@ Value call_component(Vm *vm, Value type, Value props) {
   } else {
     vm_escape(vm, props);
   }
-  Value element = unknown_new(&vm->heap, TYPE_OBJECT, vm_fresh_seed(vm, OP_JSX));
+  Value element = unknown_new(&vm->heap, TYPE_OBJECT, vm_fresh_seed(vm, SALT_JSX));
   opaque_set(vm, as_unknown(element), vm_key(vm, "props"), props);
   return element;
 }

@@ -6,10 +6,10 @@ static const char *function_name(Facts *facts, const IrModule *ir, const IrFunct
                                 : arena_string(&facts->arena, ir->names.texts.items[function->name].bytes);
 }
 
-static void load_functions(Vm *vm, Module *module, uint32_t *instructions) {
+static void load_functions(Vm *vm, Module *module) {
   Facts *facts = vm->heap.facts;
   Arena scratch = {0};
-  Table namesakes = {0};
+  Table same_names = {0};
   uint32_t first = facts->functions.count;
   module->codes = vm->codes + first;
   for (uint32_t i = 0; i < module->ir->functions.count; i++) {
@@ -17,17 +17,18 @@ static void load_functions(Vm *vm, Module *module, uint32_t *instructions) {
     const char *name = function_name(facts, module->ir, ir);
     uint64_t around = ir->parent == NONE ? hash_string(module->unit->name) : module->codes[ir->parent].seed;
     uint64_t seed = hash_mix(around, hash_string(name));
-    seed = hash_mix(seed, ++*table_slot(&scratch, &namesakes, seed));
+    seed = hash_mix(seed, ++*table_slot(&scratch, &same_names, seed));
     module->codes[i] = (Code){.ir = ir,
                               .instructions = ir->code.items,
                               .flags = ir->flags,
                               .register_count = ir->register_count,
                               .parameter_count = ir->parameters.count,
                               .module = module,
+                              .unit = module->unit,
                               .function = first + i,
-                              .first_instruction = *instructions,
+                              .first_instruction = vm->instruction_count,
                               .seed = seed};
-    *instructions += ir->code.count;
+    vm->instruction_count += ir->code.count;
     vec_push(&facts->arena, &facts->functions,
              (Function){.name = name,
                         .parent = ir->parent == NONE ? NONE : first + ir->parent,
@@ -67,7 +68,7 @@ static void load_sites(Vm *vm, Module *module) {
   arena_free(&scratch);
 }
 
-static void load_module(Vm *vm, Module *module, uint32_t *instructions) {
+static void load_module(Vm *vm, Module *module) {
   Arena *arena = &vm->heap.lasting;
   const IrModule *ir = module->ir;
   module->keys = ARENA_ARRAY(arena, Key, ir->names.texts.count);
@@ -75,14 +76,14 @@ static void load_module(Vm *vm, Module *module, uint32_t *instructions) {
   module->strings = ARENA_ARRAY(arena, Value, ir->names.texts.count);
   module->imports = ARENA_ARRAY(arena, Cell *, ir->imports.count);
   module->externals = ARENA_ARRAY(arena, Value, ir->requests.count);
-  load_functions(vm, module, instructions);
+  load_functions(vm, module);
   load_sites(vm, module);
 }
 
 void program_load(Vm *vm) {
   const Program *program = vm->program;
   Facts *facts = vm->heap.facts;
-  uint32_t site_count = 0, instructions = 0;
+  uint32_t site_count = 0;
   for (uint32_t i = 0; i < program->unit_count; i++) {
     const IrModule *ir = program->units[i].ir;
     vm->code_count += ir ? ir->functions.count : 0;
@@ -90,13 +91,13 @@ void program_load(Vm *vm) {
   }
   vec_reserve(&facts->arena, &facts->sites, site_count);
   vec_reserve(&facts->arena, &facts->functions, vm->code_count);
-  vm->heap.recorder.site_caches = ARENA_ARRAY(&vm->heap.lasting, SiteCache, site_count);
   vm->codes = ARENA_ARRAY(&vm->heap.lasting, Code, vm->code_count);
   vm->modules = ARENA_ARRAY(&vm->heap.lasting, Module, program->unit_count);
   for (uint32_t i = 0; i < program->unit_count; i++) {
     vm->modules[i] = (Module){.unit = &program->units[i], .ir = program->units[i].ir};
-    if (vm->modules[i].ir) load_module(vm, &vm->modules[i], &instructions);
+    if (vm->modules[i].ir) load_module(vm, &vm->modules[i]);
   }
+  record_program(vm->heap.recorder, program_locate, vm);
 }
 
 Key module_intern(Vm *vm, Module *module, uint32_t name) {
@@ -112,39 +113,39 @@ Value module_string(Vm *vm, Module *module, uint32_t name) {
   return module->strings[name];
 }
 
-static bool is_doomed(const Instr *instr, uint32_t pc, const uint8_t *doomed) {
+static bool leads_to_throw(const Instr *instr, uint32_t pc, const uint8_t *must_throw) {
   switch ((Op)instr->op) {
     case OP_THROW: return true;
     case OP_RETURN:
     case OP_RETURN_DERIVED:
     case OP_YIELD:
     case OP_LOOP_HEAD: return false;
-    case OP_JUMP: return instr->a > pc && doomed[instr->a];
+    case OP_JUMP: return instr->a > pc && must_throw[instr->a];
     case OP_JUMP_IF_TRUE:
     case OP_JUMP_IF_FALSE:
     case OP_JUMP_IF_NULLISH:
     case OP_JUMP_IF_NOT_NULLISH:
-    case OP_JUMP_IF_DEFINED: return instr->a > pc && doomed[instr->a] && doomed[pc + 1];
-    default: return doomed[pc + 1];
+    case OP_JUMP_IF_DEFINED: return instr->a > pc && must_throw[instr->a] && must_throw[pc + 1];
+    default: return must_throw[pc + 1];
   }
 }
 
-static void find_doom(Code *code) {
+static void mark_throwing_paths(Code *code) {
   for (uint32_t i = 0; i < code->throwing_calls.count; i++)
-    code->doomed[code->throwing_calls.items[i]] = true;
+    code->must_throw[code->throwing_calls.items[i]] = true;
   for (uint32_t pc = code->ir->code.count; pc-- > 0;) {
-    code->doomed[pc] |= is_doomed(&code->ir->code.items[pc], pc, code->doomed);
+    code->must_throw[pc] |= leads_to_throw(&code->ir->code.items[pc], pc, code->must_throw);
   }
-  code->always_throws = code->doomed[0] && !(code->ir->flags & (IR_FUNCTION_ASYNC | IR_FUNCTION_GENERATOR));
-  code->has_news = false;
+  code->always_throws =
+      code->must_throw[0] && !(code->ir->flags & (IR_FUNCTION_ASYNC | IR_FUNCTION_GENERATOR));
+  code->has_new_throwing_calls = false;
 }
 
-const uint8_t *code_doom(Vm *vm, Code *code) {
-  if (code->doomed) return code->doomed;
-  code->doomed = ARENA_ARRAY(&vm->heap.lasting, uint8_t, code->ir->code.count + 1);
-  code->arms = ARENA_ARRAY(&vm->heap.lasting, uint8_t, code->ir->code.count);
-  find_doom(code);
-  return code->doomed;
+const uint8_t *code_find_throws(Vm *vm, Code *code) {
+  if (code->must_throw) return code->must_throw;
+  code->must_throw = ARENA_ARRAY(&vm->heap.lasting, uint8_t, code->ir->code.count + 1);
+  mark_throwing_paths(code);
+  return code->must_throw;
 }
 
 void code_note_throwing_call(Vm *vm, Code *code, uint32_t pc) {
@@ -152,19 +153,20 @@ void code_note_throwing_call(Vm *vm, Code *code, uint32_t pc) {
     if (code->throwing_calls.items[i] == pc) return;
   }
   vec_push(&vm->heap.lasting, &code->throwing_calls, pc);
-  code->has_news = true;
+  code->has_new_throwing_calls = true;
 }
 
-void program_learn(Vm *vm) {
+void program_update_throws(Vm *vm) {
   for (uint32_t i = 0; i < vm->code_count; i++) {
-    if (vm->codes[i].has_news) find_doom(&vm->codes[i]);
+    if (vm->codes[i].has_new_throwing_calls) mark_throwing_paths(&vm->codes[i]);
   }
 }
 
 static bool is_error_path(const Code *code, uint32_t pc) {
   // A module that ends by throwing is no error path from its first line on.
-  bool is_doomed_part = code->doomed && code->doomed[pc] && (code->ir->parent != NONE || !code->doomed[0]);
-  return is_doomed_part || (code->ir->code.items[pc].marks & IR_MARK_IN_CATCH);
+  bool ends_in_throw =
+      code->must_throw && code->must_throw[pc] && (code->ir->parent != NONE || !code->must_throw[0]);
+  return ends_in_throw || (code->ir->code.items[pc].marks & IR_MARK_IN_CATCH);
 }
 
 static const Code *code_at(const Vm *vm, uint32_t instruction) {
@@ -193,9 +195,9 @@ bool op_has_site(Op op) {
 }
 
 void program_describe_sites(Vm *vm) {
-  program_learn(vm);
+  program_update_throws(vm);
   for (const Code *code = vm->codes; code < vm->codes + vm->code_count; code++) {
-    for (uint32_t pc = 0; code->doomed && pc < code->ir->code.count; pc++) {
+    for (uint32_t pc = 0; code->must_throw && pc < code->ir->code.count; pc++) {
       const Instr *instr = &code->ir->code.items[pc];
       if (!op_has_site(instr->op)) continue;
       vm->heap.facts->sites.items[code->module->first_site + instr->d].on_error_path =

@@ -31,8 +31,9 @@ Value vm_to_number(Vm *vm, Value value) {
   if (is_unknown(value)) {
     unknown_narrow(&vm->heap, as_unknown(value), TYPE_NUMBER);
     bool is_numeric = !(as_unknown(value)->types & ~(TYPE_NUMBER | TYPE_BIGINT));
-    return is_numeric ? value
-                      : unknown_new(&vm->heap, TYPE_NUMBER, hash_mix(as_unknown(value)->seed, OP_TO_NUMBER));
+    return is_numeric
+               ? value
+               : unknown_new(&vm->heap, TYPE_NUMBER, hash_mix(as_unknown(value)->seed, SALT_TO_NUMBER));
   }
   if (is_string(value)) {
     vm->ticks += as_string(value)->length / UNITS_PER_TICK;
@@ -64,7 +65,7 @@ Key vm_to_key(Vm *vm, Value value) {
 }
 
 static Value too_long(Vm *vm, uint64_t seed) {
-  record_limit(&vm->heap.recorder, "string length");
+  record_limit(vm->heap.recorder, "string length");
   return unknown_new(&vm->heap, TYPE_STRING, seed);
 }
 
@@ -105,7 +106,7 @@ Value type_name(Vm *vm, Value value) {
   for (size_t i = 0; i < COUNT_OF(names); i++) {
     if (!(types & ~names[i].types)) return name_value(vm, names[i].name);
   }
-  Value name = unknown_new(&vm->heap, TYPE_STRING, hash_mix(as_unknown(value)->seed, OP_TYPEOF));
+  Value name = unknown_new(&vm->heap, TYPE_STRING, hash_mix(as_unknown(value)->seed, SALT_TYPEOF));
   as_unknown(name)->typeof_of = as_unknown(value);
   as_unknown(name)->truth = 1;
   return name;

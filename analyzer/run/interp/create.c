@@ -5,25 +5,35 @@ MapId shared_root(Vm *vm, uint64_t identity, ObjectId prototype, ElementsKind el
   uint32_t *slot = table_slot(&vm->heap.lasting, &vm->shared_maps, identity);
   if (*slot == NONE) {
     *slot = map_root_builtin(vm->heap.maps, prototype, elements).index;
-    record_root_name(&vm->heap.recorder, (MapId){*slot}, name);
+    record_root_name(vm->heap.recorder, (MapId){*slot}, name);
   }
   return (MapId){*slot};
 }
 
 uint32_t root_add(Vm *vm, MapId map, const char *name, Place definition) {
-  Facts *facts = vm->heap.facts;
-  vec_push(&facts->arena, &facts->roots,
-           (Root){.map = map, .name = name, .definition = definition, .replacement = NOWHERE});
-  record_root_name(&vm->heap.recorder, map, *name ? name : "anonymous");
-  return facts->roots.count - 1;
+  return record_root(vm->heap.recorder,
+                     (Root){.map = map, .name = name, .definition = definition, .replacement = NOWHERE});
+}
+
+uint32_t private_history(Vm *vm, const char *name, Object *prototype) {
+  Heap *heap = &vm->heap;
+  MapId map =
+      map_root_builtin(heap->maps, object_use_as_prototype(heap, object_value(prototype)), HOLEY_ELEMENTS);
+  record_root_name(heap->recorder, map, name);
+  return record_step(heap->recorder, NONE, STEP_BUILTIN, STEP_EXPORTS, map, NONE);
+}
+
+Object *install_object(Vm *vm, const char *name, Object *prototype) {
+  if (!prototype) prototype = vm->intrinsics[INTRINSIC_OBJECT_PROTOTYPE];
+  Object *object =
+      object_new_at(&vm->heap, OBJECT_PLAIN, object_value(prototype), private_history(vm, name, prototype));
+  object->flags |= OBJECT_BUILTIN;
+  object->id = ++vm->heap.identity_count;
+  return object;
 }
 
 static uint32_t shared_history(Vm *vm, Intrinsic prototype, const char *name) {
-  Heap *heap = &vm->heap;
-  ObjectId inherited = object_use_as_prototype(heap, object_value(vm->intrinsics[prototype]));
-  MapId map = map_root_builtin(heap->maps, inherited, HOLEY_ELEMENTS);
-  record_root_name(&heap->recorder, map, name);
-  return record_step(&heap->recorder, NONE, STEP_BUILTIN, STEP_EXPORTS, map, NONE);
+  return private_history(vm, name, vm->intrinsics[prototype]);
 }
 
 void create_shared_histories(Vm *vm) {
@@ -36,16 +46,16 @@ void create_shared_histories(Vm *vm) {
   vm->symbol_step = shared_history(vm, INTRINSIC_SYMBOL_PROTOTYPE, "symbol");
   Heap *heap = &vm->heap;
   for (uint32_t step = vm->string_step; step <= vm->symbol_step; step++)
-    heap->facts->steps.items[step].flags |= STEP_PRIMITIVE;
+    record_step_flags(heap->recorder, step, STEP_PRIMITIVE);
   MapId empty = map_root_array(heap->maps, PACKED_SMI_ELEMENTS);
-  vm->empty_array_step = record_step(&heap->recorder, NONE, STEP_BUILTIN, 0, empty, NONE);
-  record_root_name(&heap->recorder, empty, "Array");
+  vm->empty_array_step = record_step(heap->recorder, NONE, STEP_BUILTIN, 0, empty, NONE);
+  record_root_name(heap->recorder, empty, "Array");
 }
 
 Object *vm_new_object(Vm *vm, uint32_t key_count, StepKind creation) {
   Heap *heap = &vm->heap;
   MapId root = creation == STEP_PARSE ? map_root_json(heap->maps, key_count)
-                                      : map_root_literal(heap->maps, key_count, heap->recorder.instruction);
+                                      : map_root_literal(heap->maps, key_count, heap->cursor.instruction);
   vm->ticks++;
   Object *object = object_new(heap, OBJECT_PLAIN, object_value(vm->intrinsics[INTRINSIC_OBJECT_PROTOTYPE]),
                               root, creation);
@@ -69,7 +79,7 @@ Object *vm_object_create(Vm *vm, Value prototype) {
     *root =
         root_add(vm, object->map, "Object.create", steps[steps[as_object(prototype)->step].creation].place);
   }
-  heap->facts->steps.items[object->step].root = *root;
+  record_step_root(heap->recorder, object->step, *root);
   return object;
 }
 

@@ -1,38 +1,5 @@
-// Tests of unknown values. Each is settled on the spot by a weighted coin, and the unknown remembers the
-// outcome.
+// Tests of unknown values. The policy settles each on the spot, and the unknown remembers the outcome.
 #include "run/interp/machine.h"
-
-static const double IS_CONSTANT = 0.3, IS_SAME_OBJECT = 0.15, HAS_TYPE = 0.4, EVEN = 0.5;
-static const double ARGUMENT_GIVEN = 0.7, OPTION_GIVEN = 0.35, DEEP_OPTION_GIVEN = 0.05;
-
-bool vm_decide(Vm *vm, uint64_t seed, double chance) {
-  vm->path.decisions++;
-  vm->unknown_tests++;
-  return hash_fraction(hash_mix(seed, vm->path.salt)) < chance;
-}
-
-uint32_t vm_choose(Vm *vm, uint64_t seed, uint32_t count) {
-  vm->path.decisions++;
-  vm->unknown_tests++;
-  return count ? (uint32_t)(hash_mix(seed, vm->path.salt) % count) : 0;
-}
-
-bool decide_test(Vm *vm, uint64_t seed, double chance) {
-  return vm_decide(vm, seed, vm->leaning != 0 ? vm->leaning : chance);
-}
-
-uint64_t vm_fresh_seed(Vm *vm, uint64_t purpose) {
-  uint32_t *uses = table_slot(vm->heap.arena, &vm->path.fresh_seeds, purpose);
-  return hash_mix(hash_mix(purpose, ++*uses), vm->path.salt);
-}
-
-double vm_random(Vm *vm) {
-  uint64_t seed = vm_fresh_seed(vm, hash_string("random"));
-  vm->unknown_tests += program_is_thorough(vm->program);
-  // A pin must hold for rare draws too.
-  bool is_extreme = vm->program->variation && seed % 4 == 0;
-  return is_extreme ? (seed % 8 ? 0x1p-53 : 1 - 0x1p-53) : hash_fraction(seed);
-}
 
 uint64_t vm_call_seed(Vm *vm, const Call *call) {
   uint64_t seed = seed_of(&vm->heap, call->self);
@@ -46,26 +13,6 @@ Value vm_unknown_result(Vm *vm, const Call *call, Types types) {
   return unknown_new(&vm->heap, types, vm_call_seed(vm, call));
 }
 
-// The environment has one value for a whole run, so a test of it is no decision of this path. What may be
-// missing is missing, unless the program would throw without it.
-static bool environment_has(Vm *vm, const Unknown *unknown, double leaning) {
-  vm->unknown_tests++;
-  uint32_t variation = vm->program->variation;
-  if (leaning > EVEN || variation == EVERY_SETTING) return true;
-  if (variation) return hash_fraction(hash_mix(unknown->seed, variation)) < 1 - EVEN * EVEN;
-  return vm->path.varies_environment && hash_fraction(hash_mix(unknown->seed, vm->path.salt)) < EVEN;
-}
-
-// Whether it is there at all. `leaning` is the chance that the code suggests for that, or 0.
-static bool is_present(Vm *vm, const Unknown *unknown, double leaning) {
-  if (unknown->source == SOURCE_ENVIRONMENT) return environment_has(vm, unknown, leaning);
-  double chance = unknown->source != SOURCE_INPUT      ? EVEN
-                  : unknown->depth == 0                ? ARGUMENT_GIVEN
-                  : unknown->depth < MAX_UNKNOWN_DEPTH ? OPTION_GIVEN
-                                                       : DEEP_OPTION_GIVEN;
-  return vm_decide(vm, unknown->seed, leaning != 0 ? leaning : chance);
-}
-
 static Value falsy_value(Vm *vm, Types types) {
   if (types & TYPE_NULLISH) return types & TYPE_UNDEFINED ? UNDEFINED : NULL_VALUE;
   if (types & TYPE_BOOLEAN) return FALSE_VALUE;
@@ -77,7 +24,7 @@ static bool unknown_is_truthy(Vm *vm, Unknown *unknown) {
   if (unknown->truth != 0) return unknown->truth > 0;
   Value falsy = falsy_value(vm, unknown->types);
   if (is_hole(falsy) || unknown->low > 0 || unknown->high < 0) return true;
-  bool truthy = (unknown->types & ~TYPE_NULLISH) && is_present(vm, unknown, vm->leaning);
+  bool truthy = (unknown->types & ~TYPE_NULLISH) && vm->hooks.coins.is_present(vm, unknown, false);
   unknown_touch(&vm->heap, unknown);
   unknown->truth = truthy ? 1 : -1;
   if (truthy) {
@@ -104,16 +51,28 @@ bool vm_has_type(Vm *vm, Value value, Types types) {
   Unknown *unknown = as_unknown(value);
   bool has;
   if (!(types & ~TYPE_NULLISH)) {
-    has = !is_present(vm, unknown, vm->leaning == 0 ? 0 : 1 - vm->leaning) &&
+    has = !vm->hooks.coins.is_present(vm, unknown, true) &&
           (types & TYPE_UNDEFINED || unknown->source == SOURCE_COMPUTED);
   } else if (unknown->source == SOURCE_ENVIRONMENT && (possible & TYPE_UNDEFINED)) {
-    has = environment_has(vm, unknown, vm->leaning);
+    has = vm->hooks.coins.is_present(vm, unknown, false);
     if (!has) unknown_narrow(&vm->heap, unknown, TYPE_UNDEFINED);
   } else {
-    has = decide_test(vm, hash_mix(unknown->seed, types), HAS_TYPE);
+    has = vm_decide(vm, QUESTION_HAS_TYPE, hash_mix(unknown->seed, types));
   }
   unknown_narrow(&vm->heap, unknown, has ? types : TYPE_ANY & ~types);
   return has;
+}
+
+bool decide_jump(Vm *vm, const Frame *frame, const Instr *jump) {
+  Value value = frame->registers[jump->b];
+  Op op = jump->op;
+  bool jumps_when_true = op == OP_JUMP_IF_TRUE || op == OP_JUMP_IF_NULLISH;
+  vm->test = (Test){jump, frame->code, !jumps_when_true};
+  bool outcome = op <= OP_JUMP_IF_FALSE
+                     ? vm_truthy(vm, value)
+                     : vm_has_type(vm, value, op == OP_JUMP_IF_DEFINED ? TYPE_UNDEFINED : TYPE_NULLISH);
+  vm->test.instr = NULL;
+  return outcome == jumps_when_true;
 }
 
 static Types types_named(const String *name) {
@@ -139,36 +98,36 @@ static bool could_be(Vm *vm, const Unknown *unknown, Value value) {
   return unknown->truth == 0 || is_unknown(value) || vm_truthy(vm, value) == (unknown->truth > 0);
 }
 
-static bool unknown_is(Vm *vm, Unknown *unknown, Value other, double chance) {
+static bool unknown_is(Vm *vm, Unknown *unknown, Value other, bool is_case) {
   if (unknown->typeof_of && is_string(other)) {
     return vm_has_type(vm, unknown_value(unknown->typeof_of), types_named(as_string(other)));
   }
   if (is_nullish(other)) return vm_has_type(vm, unknown_value(unknown), types_of(other));
   if (!could_be(vm, unknown, other)) return false;
-  if (unknown->source == SOURCE_ENVIRONMENT && !environment_has(vm, unknown, vm->leaning)) return false;
-  if (chance == 0 && vm->program->variation && (unknown->source == SOURCE_ENVIRONMENT || !vm_in_episode(vm)))
-    chance = vm->program->variation == EVERY_SETTING ? 1 : EVEN;
-  if (chance == 0) chance = is_object(other) ? IS_SAME_OBJECT : IS_CONSTANT;
+  Question question = is_case            ? QUESTION_EQUALS_CASE
+                      : is_object(other) ? QUESTION_EQUALS_OBJECT
+                                         : QUESTION_EQUALS_CONSTANT;
   // The sum is the same whichever side each is on.
-  if (!decide_test(vm, hash_mix(unknown->seed + seed_of(&vm->heap, other), OP_SAME), chance)) return false;
+  uint64_t seed = hash_mix(unknown->seed + seed_of(&vm->heap, other), SALT_EQUALITY);
+  if (!vm->hooks.coins.equals(vm, question, unknown, seed)) return false;
   // Whatever compares an input with one of its own objects guards a special case; the input is not that
   // object's kind.
   if (!is_object(other)) unknown_resolve(&vm->heap, unknown, other);
   return true;
 }
 
-bool decide_same(Vm *vm, Value left, Value right, double chance) {
+bool decide_same(Vm *vm, Value left, Value right, bool is_case) {
   left = resolved(left);
   right = resolved(right);
   if (is_number(left) && is_number(right)) return as_number(left) == as_number(right);
   if (value_is(left, right)) return true;
   if (is_unknown(left) && is_unknown(right) && as_unknown(left)->seed == as_unknown(right)->seed) return true;
-  if (is_unknown(left)) return unknown_is(vm, as_unknown(left), right, chance);
-  if (is_unknown(right)) return unknown_is(vm, as_unknown(right), left, chance);
+  if (is_unknown(left)) return unknown_is(vm, as_unknown(left), right, is_case);
+  if (is_unknown(right)) return unknown_is(vm, as_unknown(right), left, is_case);
   return is_string(left) && is_string(right) && string_equal(as_string(left), as_string(right));
 }
 
-bool vm_same(Vm *vm, Value left, Value right) { return decide_same(vm, left, right, 0); }
+bool vm_same(Vm *vm, Value left, Value right) { return decide_same(vm, left, right, false); }
 
 static double lowest(Value value) { return is_unknown(value) ? as_unknown(value)->low : as_number(value); }
 static double highest(Value value) { return is_unknown(value) ? as_unknown(value)->high : as_number(value); }
@@ -195,7 +154,7 @@ bool decide_less(Vm *vm, Value left, Value right, bool or_equal) {
   // An unknown number is finite.
   if (is_number(right) && isinf(as_number(right))) return as_number(right) > 0;
   if (is_number(left) && isinf(as_number(left))) return as_number(left) < 0;
-  bool less = decide_test(vm, hash_mix(seed_of(&vm->heap, left), seed_of(&vm->heap, right)), EVEN);
+  bool less = vm_decide(vm, QUESTION_IS_LESS, hash_mix(seed_of(&vm->heap, left), seed_of(&vm->heap, right)));
   order(vm, less ? left : right, less ? right : left, less == or_equal);
   return less;
 }

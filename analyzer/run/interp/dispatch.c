@@ -1,6 +1,6 @@
 // The instruction loop. Only what is both frequent and simple is done here.
-#include "run/builtins/builtins.h"
 #include "run/interp/machine.h"
+#include "run/interp/promise.h"
 
 enum { PREFETCHED_INSTRUCTIONS = 8 };
 
@@ -63,8 +63,8 @@ static void build(Vm *vm, Frame *frame, const Instr *instr) {
           class_define(vm, as_object(r[instr->b]), instr->flags & IR_FLAG_EXTENDS ? r[instr->c] : HOLE);
       break;
     case OP_REGEXP:
-      r[instr->a] = regexp_literal(vm, as_string(module_string(vm, module, instr->b)),
-                                   as_string(module_string(vm, module, instr->c)));
+      r[instr->a] = vm->library.regexp_literal(vm, as_string(module_string(vm, module, instr->b)),
+                                               as_string(module_string(vm, module, instr->c)));
       break;
     case OP_ARGUMENTS: r[instr->a] = arguments_object(vm, frame); break;
     case OP_REST_ARGUMENTS: r[instr->a] = rest_arguments(vm, frame, instr->b); break;
@@ -104,12 +104,24 @@ static Value evaluate(Vm *vm, Frame *frame, const Instr *instr) {
   }
 }
 
+static inline bool branch_taken(Vm *vm, Frame *frame, const Instr *jump) {
+  Value value = frame->registers[jump->b];
+  bool is_taken = is_boolean(value) && jump->op <= OP_JUMP_IF_FALSE
+                      ? value_is(value, TRUE_VALUE) == (jump->op == OP_JUMP_IF_TRUE)
+                      : decide_jump(vm, frame, jump);
+  if ((jump->flags & IR_FLAG_LOOP_TEST) && jump[-1].op >= OP_LESS && jump[-1].op <= OP_GREATER_EQUAL) {
+    Loop *loop = loop_at(frame, jump->loop_depth);
+    loop->is_bounded = loop->round_decisions == (uint32_t)vm->decisions;
+  }
+  return vm->hooks.forcing.branch(vm, frame, jump, is_taken);
+}
+
 // Runs until the frame returns, yields or starts to unwind.
 static Value run(Vm *vm, Frame *frame) {
   const Instr *code = frame->code->instructions;
   Module *module = frame->code->module;
   Cell **captures = frame->callee ? closure_of(frame->callee)->captures : NULL;
-  Recorder *recorder = &vm->heap.recorder;
+  Cursor *cursor = &vm->heap.cursor;
   Value *r = frame->registers;
   uint32_t first = frame->code->first_instruction;
 
@@ -117,8 +129,8 @@ static Value run(Vm *vm, Frame *frame) {
     const Instr *instr = &code[pc];
     __builtin_prefetch(instr + PREFETCHED_INSTRUCTIONS);
     frame->pc = pc;
-    recorder->instruction = first + pc++;
-    recorder->repeated = frame->repeated | (instr->loop_depth != 0);
+    cursor->instruction = first + pc++;
+    cursor->repeated = frame->repeated | (instr->loop_depth != 0);
     vm->instructions++;
     // An instruction that throws must leave its destination alone, for the handler may read it.
     Value result;
@@ -207,12 +219,10 @@ static Value run(Vm *vm, Frame *frame) {
         if (branch_taken(vm, frame, instr)) pc = instr->a;
         continue;
       case OP_LOOP_ENTER:
-        *loop_at(frame, code[pc].loop_depth) = (Loop){.entry_tick = vm->ticks,
-                                                      .entry_decisions = vm->path.decisions,
-                                                      .is_bounded = code[pc + 1].op == OP_NEXT};
+        *loop_at(frame, code[pc].loop_depth) = loop_start(vm, code[pc + 1].op == OP_NEXT);
         continue;
       case OP_LOOP_HEAD:
-        if (budget_ends_loop(vm, loop_at(frame, instr->loop_depth))) pc = instr->a;
+        if (vm->hooks.budgets.ends_loop(vm, loop_at(frame, instr->loop_depth))) pc = instr->a;
         continue;
       case OP_NEXT:
         if (instr->flags & IR_FLAG_DELEGATE) {
@@ -237,7 +247,8 @@ static Value run(Vm *vm, Frame *frame) {
         break;
       case OP_YIELD: frame->yielded = true; return r[instr->b];
       case OP_THROW:
-        if (!is_hole(r[instr->a]) && error_pass_over(vm)) return call_substitute(vm, frame->code);
+        if (!is_hole(r[instr->a]) && vm->hooks.forcing.passes_error(vm, ERROR_THROWN))
+          return call_substitute(vm, frame->code);
         vm_throw(vm, r[instr->a]);
         continue;
 
@@ -270,9 +281,9 @@ Value frame_run(Vm *vm, Frame *frame) {
   for (;;) {
     Value result = run(vm, frame);
     if (!vm->unwinding) return resolved(result);
-    const IrHandler *handler = vm->path.stopped ? NULL : handler_at(frame, vm->exception);
+    const IrHandler *handler = vm->is_stopped ? NULL : handler_at(frame, vm->exception);
     iterate_unwind(vm, frame, handler);
-    if (!handler || vm->path.stopped) return UNDEFINED;
+    if (!handler || vm->is_stopped) return UNDEFINED;
     vm->unwinding = false;
     frame->registers[handler->exception] = vm->exception;
     frame->pc = handler->target;

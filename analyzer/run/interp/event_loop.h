@@ -1,4 +1,4 @@
-// The state of Node's event loop. It is part of a path, so each episode starts with an empty one.
+// The state of Node's event loop. Each episode starts with an empty one.
 #pragma once
 #include "run/heap/object.h"
 

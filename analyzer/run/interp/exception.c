@@ -1,8 +1,5 @@
-// Throwing and catching. A program is assumed to work, so an error that nothing would catch more likely comes
-// from a wrong guess of ours. It is then passed over, and the path goes on with less credibility.
+// Throwing and catching.
 #include "run/interp/machine.h"
-
-static const float AFTER_THROW = 0.8F, AFTER_TYPE_ERROR = 0.4F;
 
 static bool covers(const IrHandler *handler, uint32_t pc) {
   return handler->start <= pc && pc < handler->end;
@@ -25,25 +22,12 @@ static bool catches(const Frame *frame) {
   return false;
 }
 
-static bool would_be_caught(const Vm *vm, bool by_promise) {
+bool error_would_be_caught(const Vm *vm, bool by_promise) {
   if (by_promise && vm->native_catchers > 0) return true;
   for (const Frame *frame = vm->frame; frame; frame = frame->caller) {
     if (catches(frame)) return true;
   }
   return false;
-}
-
-static bool pass_over(Vm *vm, float credibility) {
-  vm->path.inexact = true;
-  if (!vm_in_episode(vm)) return true;
-  if (!vm->path.lenient || vm->path.passed_errors >= MAX_PASSED_ERRORS) return false;
-  vm->path.passed_errors++;
-  vm->heap.recorder.credibility *= credibility;
-  return true;
-}
-
-bool error_pass_over(Vm *vm) {
-  return !would_be_caught(vm, !vm_in_episode(vm)) && pass_over(vm, AFTER_THROW);
 }
 
 void vm_throw(Vm *vm, Value exception) {
@@ -56,20 +40,20 @@ void vm_try(Vm *vm) { vm->native_catchers++; }
 
 bool vm_catch(Vm *vm, Value *exception) {
   vm->native_catchers--;
-  if (!vm->unwinding || vm->path.stopped) return false;
+  if (!vm->unwinding || vm->is_stopped) return false;
   vm->unwinding = false;
   *exception = vm->exception;
   return true;
 }
 
-bool error_is_meant(const Vm *vm) {
-  return !vm_in_episode(vm) && !vm->path.inexact && would_be_caught(vm, false);
+static uint64_t salt_of(Intrinsic error_prototype) {
+  return SALT_FIRST_ERROR + (error_prototype - INTRINSIC_ERROR_PROTOTYPE);
 }
 
 static Value throw_error(Vm *vm, Intrinsic error_prototype) {
   Object *error =
       vm_new_builtin(vm, OBJECT_ERROR, vm->intrinsics[error_prototype], UNDEFINED, HOLEY_ELEMENTS);
-  Value message = unknown_new(&vm->heap, TYPE_STRING, error_prototype);
+  Value message = unknown_new(&vm->heap, TYPE_STRING, salt_of(error_prototype));
   object_install(&vm->heap, error, NAME_MESSAGE, message, ATTRIBUTE_DONT_ENUM);
   vm_throw(vm, object_value(error));
   return UNDEFINED;
@@ -77,10 +61,8 @@ static Value throw_error(Vm *vm, Intrinsic error_prototype) {
 
 Value vm_fail(Vm *vm, Intrinsic error_prototype) {
   if (vm->unwinding) return UNDEFINED;
-  if (!error_is_meant(vm) && pass_over(vm, AFTER_TYPE_ERROR)) {
-    record_limit(&vm->heap.recorder, "errors passed over");
-    return unknown_new(&vm->heap, TYPE_ANY, vm_fresh_seed(vm, error_prototype));
-  }
+  if (vm->hooks.forcing.passes_error(vm, ERROR_FAILED))
+    return unknown_new(&vm->heap, TYPE_ANY, vm_fresh_seed(vm, salt_of(error_prototype)));
   return throw_error(vm, error_prototype);
 }
 
@@ -93,6 +75,6 @@ Value vm_fail_brand(Vm *vm) {
 
 bool vm_recover(Vm *vm) {
   bool was_unwinding = vm->unwinding;
-  vm->unwinding = vm->path.stopped = false;
+  vm->unwinding = vm->is_stopped = false;
   return was_unwinding;
 }

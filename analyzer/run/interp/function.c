@@ -82,9 +82,9 @@ void function_mark_bound(Vm *vm, Object *function, Value target) {
 static Object *link_prototype(Vm *vm, Object *function, Value above) {
   Heap *heap = &vm->heap;
   uint32_t id = object_id(heap, function).index;
-  uint32_t instruction = heap->recorder.instruction;
+  uint32_t instruction = heap->cursor.instruction;
   // Whichever access asks for it first, it is made where the function is, and has one identity with it.
-  heap->recorder.instruction = function->maker;
+  heap->cursor.instruction = function->maker;
   uint32_t *prototype_id = table_slot(&heap->lasting, &heap->identities, table_pair(NONE, id));
   if (*prototype_id == NONE) *prototype_id = ++heap->identity_count;
   uint32_t own_id = *prototype_id;
@@ -93,7 +93,7 @@ static Object *link_prototype(Vm *vm, Object *function, Value above) {
   Object *prototype = object_new(heap, OBJECT_PLAIN, above, map, STEP_BUILTIN);
   prototype->id = own_id;
   object_use_as_prototype(heap, object_value(prototype));
-  heap->recorder.instruction = instruction;
+  heap->cursor.instruction = instruction;
   object_install(heap, prototype, NAME_CONSTRUCTOR, object_value(function), ATTRIBUTE_DONT_ENUM);
   object_reveal(heap, function, NAME_PROTOTYPE, object_value(prototype),
                 ATTRIBUTE_DONT_ENUM | ATTRIBUTE_DONT_DELETE);
@@ -119,7 +119,7 @@ Value class_define(Vm *vm, Object *constructor, Value parent) {
   ObjectId inherited = object_use_as_prototype(heap, constructor->prototype);
   constructor->map = shared_root(vm, table_pair(OP_CLASS, object_id(heap, constructor).index), inherited,
                                  HOLEY_ELEMENTS, "class");
-  constructor->step = record_step(&heap->recorder, NONE, STEP_BUILTIN, STEP_EXPORTS, constructor->map, NONE);
+  constructor->step = record_step(heap->recorder, NONE, STEP_BUILTIN, STEP_EXPORTS, constructor->map, NONE);
   return object_value(link_prototype(vm, constructor, above));
 }
 
@@ -168,7 +168,7 @@ static MapId unshared_root(Vm *vm, const Root *root, Object *base, ElementsKind 
   if (*map == NONE) {
     ObjectId prototype = map_info(heap->maps, root->map).prototype;
     *map = map_root_constructor(heap->maps, prototype, expected_fields(base), elements).index;
-    record_root_name(&heap->recorder, (MapId){*map}, *root->name ? root->name : "anonymous");
+    record_root_name(heap->recorder, (MapId){*map}, *root->name ? root->name : "anonymous");
   }
   return (MapId){*map};
 }
@@ -186,19 +186,19 @@ Object *instance_new(Vm *vm, ObjectKind kind, Object *base, Object *new_target, 
   if (is_base_owned && base != new_target && !vm->traits->shares_foreign_roots)
     map = unshared_root(vm, &heap->facts->roots.items[root], base, elements);
   map_note_construction(heap->maps, map);
-  uint32_t instruction = heap->recorder.instruction;
+  uint32_t instruction = heap->cursor.instruction;
   // A subclass's instance is allocated at `super()`, but the reader made it at `new`.
   for (const Frame *frame = vm->frame;
        frame && is_derived(frame->code) && value_is(frame->new_target, object_value(new_target));
        frame = frame->caller) {
-    heap->recorder.instruction =
+    heap->cursor.instruction =
         frame->caller ? frame->caller->code->first_instruction + frame->caller->pc : NONE;
   }
   // The synthetic client's `new` is nowhere in the source, so the class stands for it.
-  if (heap->recorder.instruction == NONE) heap->recorder.instruction = new_target->maker;
+  if (heap->cursor.instruction == NONE) heap->cursor.instruction = new_target->maker;
   Object *instance = object_new(heap, kind, prototype, map, STEP_CONSTRUCT);
-  heap->recorder.instruction = instruction;
-  heap->facts->steps.items[instance->step].root = root;
+  heap->cursor.instruction = instruction;
+  record_step_root(heap->recorder, instance->step, root);
   const Code *code = closure_of(new_target)->code;
   if (code) object_reserve(heap, instance, code->instance_size);
   vm->ticks++;

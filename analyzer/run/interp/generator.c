@@ -34,10 +34,9 @@ Value generator_new(Vm *vm, const Frame *frame) {
 
 static void restore(Vm *vm, Frame *frame, const Suspension *state, Resume how, Value sent) {
   const IrFunction *ir = frame->code->ir;
-  for (uint32_t i = 0; i < TRACKED_LOOPS; i++)
-    frame->loops[i] = (Loop){.entry_tick = vm->ticks, .entry_decisions = vm->path.decisions};
+  for (uint32_t i = 0; i < TRACKED_LOOPS; i++) frame->loops[i] = loop_start(vm, false);
   if (!state->registers) {
-    code_note_call(vm, frame->code);
+    record_call(vm->heap.recorder, frame->code->function);
     for (uint32_t i = 0; i < state->count && i < ir->parameters.count; i++)
       frame->registers[i] = state->arguments[i];
   } else {
@@ -50,7 +49,7 @@ static void restore(Vm *vm, Frame *frame, const Suspension *state, Resume how, V
 
 bool vm_resume(Vm *vm, Object *generator, Resume how, Value sent, Value *result) {
   Suspension *state = generator->data;
-  Recorder *recorder = &vm->heap.recorder;
+  Cursor *cursor = &vm->heap.cursor;
   *result = how == RESUME_RETURN ? sent : UNDEFINED;
   if (state->is_running || !vm_tick(vm, 1)) return false;
   if (state->is_finished && how == RESUME_THROW) vm_throw(vm, sent);
@@ -65,15 +64,16 @@ bool vm_resume(Vm *vm, Object *generator, Resume how, Value sent, Value *result)
   const IrFunction *ir = frame.code->ir;
   bool has_cleanup = state->registers && ir->handlers.count + ir->iterations.count > 0;
   if (how == RESUME_RETURN) state->returned = sent;
-  if ((how == RESUME_RETURN && !has_cleanup) || budget_ends_recursion(vm, &frame) || !frame_enter(vm, &frame))
+  if ((how == RESUME_RETURN && !has_cleanup) || vm->hooks.budgets.ends_recursion(vm, &frame) ||
+      !frame_enter(vm, &frame))
     return false;
-  uint32_t instruction = recorder->instruction;
-  bool repeated = recorder->repeated;
+  uint32_t instruction = cursor->instruction;
+  bool repeated = cursor->repeated;
   restore(vm, &frame, state, how, sent);
   state->is_running = true;
   *result = frame_run(vm, &frame);
   state->is_running = false;
-  if (vm->unwinding && !vm->path.stopped && is_hole(vm->exception)) {
+  if (vm->unwinding && !vm->is_stopped && is_hole(vm->exception)) {
     vm->unwinding = false;
     *result = state->returned;
   }
@@ -83,7 +83,7 @@ bool vm_resume(Vm *vm, Object *generator, Resume how, Value sent, Value *result)
     state->is_finished = false;
   }
   frame_leave(vm, &frame);
-  recorder->instruction = instruction;
-  recorder->repeated = repeated;
+  cursor->instruction = instruction;
+  cursor->repeated = repeated;
   return frame.yielded;
 }

@@ -1,6 +1,4 @@
 // The iteration protocol, with short cuts for arrays, generators and the builtins' own iterators.
-#include "run/builtins/builtins.h"
-#include "run/builtins/operations.h"
 #include "run/interp/machine.h"
 #include "run/interp/reliance.h"
 
@@ -110,7 +108,7 @@ bool iterate_delegated(Vm *vm, Value iterator, Value *value) {
   if (vm_next(vm, iterator, value)) return true;
   state = is_kind(iterator, OBJECT_ITERATOR) ? as_object(iterator)->data : NULL;
   bool was_unknown = state && state->step == next_element && is_unknown(state->extra);
-  *value = was_unknown ? unknown_new(&vm->heap, TYPE_ANY, vm_fresh_seed(vm, OP_YIELD)) : UNDEFINED;
+  *value = was_unknown ? unknown_new(&vm->heap, TYPE_ANY, vm_fresh_seed(vm, SALT_YIELD)) : UNDEFINED;
   return false;
 }
 
@@ -127,7 +125,7 @@ void vm_close(Vm *vm, Value iterator) {
 
 void iterate_unwind(Vm *vm, const Frame *frame, const IrHandler *handler) {
   const IrFunction *ir = frame->code->ir;
-  for (uint32_t i = 0; i < ir->iterations.count && !vm->path.stopped; i++) {
+  for (uint32_t i = 0; i < ir->iterations.count && !vm->is_stopped; i++) {
     IrIteration loop = ir->iterations.items[i];
     bool stays_inside = handler && loop.start <= handler->target && handler->target < loop.end;
     if (frame->pc < loop.start || frame->pc >= loop.end || stays_inside) continue;
@@ -175,7 +173,8 @@ Value iterate_keys(Vm *vm, Value target) {
        link = as_object(link)->prototype, depth++) {
     rely_on_keys(vm, link, RELIES_ON_KEYS);
     KeyVec keys = vm_own_keys(vm, as_object(link), 0);
-    if (depth > 1 && !vm_tick(vm, 1 + (uint32_t)fmin(STARTUP_TICKS, (double)depth * keys.count / 8))) break;
+    if (depth > 1 && !vm_tick(vm, 1 + (uint32_t)fmin(UINT32_MAX - 1.0, (double)depth * keys.count / 8)))
+      break;
     for (uint32_t i = 0; i < keys.count; i++) {
       if (is_shadowed(as_object(target), as_object(link), keys.items[i])) continue;
       object_put_element(&vm->heap, names, names->length, key_to_value(&vm->heap, keys.items[i]));

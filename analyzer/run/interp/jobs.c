@@ -4,7 +4,7 @@
 #include "run/interp/machine.h"
 
 Job job_follow_up(const Vm *vm, JobRun *run) {
-  return (Job){.run = run, .depth = vm->path.loop.depth + 1, .repeated = vm->heap.recorder.repeated};
+  return (Job){.run = run, .depth = vm->event_loop.depth + 1, .repeated = vm->heap.cursor.repeated};
 }
 
 enum { CALLEE, ARGUMENTS, ARGUMENT_COUNT };
@@ -24,7 +24,7 @@ Job job_of_call(Vm *vm, Value callee, const Value *arguments, uint32_t count) {
 }
 
 void job_enqueue(Vm *vm, QueueKind kind, Job job) {
-  if (!vm->unwinding) vec_push(vm->heap.arena, &vm->path.loop.queues[kind].jobs, job);
+  if (!vm->unwinding) vec_push(vm->heap.arena, &vm->event_loop.queues[kind].jobs, job);
 }
 
 bool queue_take(JobQueue *queue, Job *job) {
@@ -40,7 +40,7 @@ bool queue_take(JobQueue *queue, Job *job) {
 }
 
 static bool take_job(Vm *vm, Job *job) {
-  EventLoop *loop = &vm->path.loop;
+  EventLoop *loop = &vm->event_loop;
   if (loop->drains_microtasks && queue_take(&loop->queues[QUEUE_MICROTASK], job)) return true;
   loop->drains_microtasks = false;
   if (queue_take(&loop->queues[QUEUE_NEXT_TICK], job)) return true;
@@ -48,30 +48,11 @@ static bool take_job(Vm *vm, Job *job) {
   return loop->drains_microtasks || timers_take(vm, job) || queue_take(&loop->queues[QUEUE_IDLE], job);
 }
 
-static bool is_stale(const Vm *vm) { return budget_is_stale(vm, vm->path.loop.entry_tick); }
-
-bool jobs_are_spent(const Vm *vm, uint32_t depth) {
-  if (vm->path.runs_long) return false;
-  return vm_in_episode(vm) ? depth > EPISODE_JOB_ROUNDS : depth > UNCUT_ROUNDS && is_stale(vm);
-}
-
-static bool is_over_budget(const Vm *vm, const Job *job) {
-  const Timer *timer = job_timer(job);
-  if (!timer || timer->delay == 0) return !job->is_resumption && jobs_are_spent(vm, job->depth);
-  if (vm->path.runs_long || (!vm_in_episode(vm) && program_is_thorough(vm->program)))
-    return job->depth > THOROUGH_TIMER_ROUNDS;
-  if (vm_in_episode(vm)) return job->depth > EPISODE_TIMER_ROUNDS;
-  if (job->depth <= UNCUT_ROUNDS) return timer->repeats && job->depth > 2 && is_stale(vm);
-  return job->depth > STARTUP_TIMER_ROUNDS || is_stale(vm) ||
-         clock_now(vm) - vm->path.loop.entry_time > STARTUP_TIMER_MILLISECONDS;
-}
-
-static void note_cut(Vm *vm) { budget_cut_off(vm, "event loop steps"); }
+static void note_cut(Vm *vm) { vm->hooks.budgets.cut_off(vm, "event loop steps"); }
 
 // Its callback would still run, so the synthetic client takes it over.
 static void drop(Vm *vm, const Job *job) {
   note_cut(vm);
-  vm->path.cut_bounded_loop = true;
   if (job_timer(job)) vm_escape(vm, job_timer(job)->callback);
   if (job->run == run_call) vm_escape(vm, job->operands[CALLEE]);
 }
@@ -79,26 +60,26 @@ static void drop(Vm *vm, const Job *job) {
 // A job starts on an empty stack: nothing catches what it throws.
 static void run_job(Vm *vm, const Job *job) {
   Frame *frame = vm->frame;
-  uint32_t catchers = vm->native_catchers, depth = vm->path.loop.depth;
-  bool repeated = vm->heap.recorder.repeated;
+  uint32_t catchers = vm->native_catchers, depth = vm->event_loop.depth;
+  bool repeated = vm->heap.cursor.repeated;
   vm->frame = NULL;
   vm->native_catchers = 0;
-  vm->path.loop.depth = job->depth;
-  vm->heap.recorder.repeated = job->repeated;
+  vm->event_loop.depth = job->depth;
+  vm->heap.cursor.repeated = job->repeated;
   vm->native_depth++;
   job->run(vm, job);
   vm->native_depth--;
   vm->frame = frame;
   vm->native_catchers = catchers;
-  vm->path.loop.depth = depth;
-  vm->heap.recorder.repeated = repeated;
-  vm->unwinding = vm->path.stopped;
+  vm->event_loop.depth = depth;
+  vm->heap.cursor.repeated = repeated;
+  vm->unwinding = vm->is_stopped;
 }
 
 static bool next_job(Vm *vm, Job *job) { return take_job(vm, job) || await_release(vm, job); }
 
 static void enter_loop(Vm *vm) {
-  EventLoop *loop = &vm->path.loop;
+  EventLoop *loop = &vm->event_loop;
   if (loop->nesting++ > 0) return;
   loop->entry_tick = vm->ticks;
   loop->entry_time = clock_now(vm);
@@ -111,21 +92,21 @@ bool jobs_run_until(Vm *vm, bool (*is_done)(const void *context), const void *co
   }
   enter_loop(vm);
   for (Job job; !is_done(context) && vm_tick(vm, 1) && next_job(vm, &job);)
-    (is_over_budget(vm, &job) ? drop : run_job)(vm, &job);
-  vm->path.loop.nesting--;
+    (vm->hooks.budgets.ends_job(vm, &job) ? drop : run_job)(vm, &job);
+  vm->event_loop.nesting--;
   return is_done(context);
 }
 
-void vm_run_deferred(Vm *vm) {
-  EventLoop *loop = &vm->path.loop;
+void vm_run_event_loop(Vm *vm) {
+  EventLoop *loop = &vm->event_loop;
   // The client may make a call from within a job. What that schedules waits for the run in progress.
   if (loop->nesting > 0) return;
   enter_loop(vm);
   // Getting here takes a real program long enough for the shortest timers to be due.
   if (loop->timers.count > 0) clock_advance(vm, 1);
   Job job;
-  while (vm->ticks <= vm->path.wind_down_at && next_job(vm, &job)) {
-    (vm_tick(vm, 1) && !is_over_budget(vm, &job) ? run_job : drop)(vm, &job);
+  while (!vm->hooks.budgets.ends_job(vm, NULL) && next_job(vm, &job)) {
+    (vm_tick(vm, 1) && !vm->hooks.budgets.ends_job(vm, &job) ? run_job : drop)(vm, &job);
     vm_recover(vm);
   }
   while (take_job(vm, &job)) drop(vm, &job);

@@ -2,16 +2,6 @@
 #pragma once
 #include "run/interp/vm.h"
 
-// A chain of jobs is a loop by other means, and has budgets like one. At start-up it also ends once it has
-// long shown nothing new.
-enum {
-  STARTUP_TIMER_ROUNDS = 2000,
-  STARTUP_TIMER_MILLISECONDS = 10 * 60 * 1000,
-  THOROUGH_TIMER_ROUNDS = 200000,
-  EPISODE_TIMER_ROUNDS = 3,
-  EPISODE_JOB_ROUNDS = 12,
-};
-
 // jobs.c
 
 // A job that follows from the code that is running.
@@ -19,8 +9,6 @@ Job job_follow_up(const Vm *vm, JobRun *run);
 // One that calls `callee` with no `this`.
 Job job_of_call(Vm *vm, Value callee, const Value *arguments, uint32_t count);
 void job_enqueue(Vm *vm, QueueKind kind, Job job);
-// Whether a chain of jobs that has come this far must end.
-bool jobs_are_spent(const Vm *vm, uint32_t depth);
 // Runs the loop from within other code, until `is_done`. False if nothing was left that could bring that
 // about.
 bool jobs_run_until(Vm *vm, bool (*is_done)(const void *context), const void *context);

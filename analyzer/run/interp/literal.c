@@ -25,7 +25,7 @@ static bool is_among(Key key, const Key *keys, uint32_t count) {
 static void copy_unknown(Vm *vm, Object *target, Value source) {
   if (vm_has_type(vm, source, TYPE_NULLISH)) return;
   object_add_flags(&vm->heap, target, OBJECT_OPEN | OBJECT_UNSURE);
-  if (as_unknown(source)->origin != NONE) opaque_override(vm, target, as_unknown(source));
+  if (as_unknown(source)->origin != NONE) vm->hooks.guesses.options(vm, target, as_unknown(source));
 }
 
 static void copy_characters(Vm *vm, Object *target, Value string) {
@@ -38,12 +38,12 @@ static void note_spared(Vm *vm, const Object *target, const Object *source) {
   enum { MOST_NOTED = 32 };
   if (source->flags & OBJECT_SUPPLIED) return;
   if (target->flags & OBJECT_OPEN || target->property_count > MOST_NOTED) {
-    record_reliance(&vm->heap.recorder, source->step, NONE, RELIES_ON_MERGE);
+    record_reliance(vm->heap.recorder, source->step, NONE, RELIES_ON_MERGE);
     return;
   }
   for (uint32_t i = 0; i < target->property_count; i++) {
     uint32_t key = target->properties[i].key;
-    if (!object_find(source, key)) record_reliance(&vm->heap.recorder, source->step, key, RELIES_ON_MERGE);
+    if (!object_find(source, key)) record_reliance(vm->heap.recorder, source->step, key, RELIES_ON_MERGE);
   }
 }
 
@@ -52,7 +52,7 @@ static void note_inherited(Vm *vm, const Object *target, const Object *source) {
   for (Value link = target->prototype; is_object(link) && !(as_object(link)->flags & OBJECT_BUILTIN);
        link = as_object(link)->prototype) {
     for (uint32_t i = 0; i < as_object(link)->property_count; i++)
-      record_reliance(&vm->heap.recorder, source->step, as_object(link)->properties[i].key, RELIES_ON_MERGE);
+      record_reliance(vm->heap.recorder, source->step, as_object(link)->properties[i].key, RELIES_ON_MERGE);
   }
 }
 
@@ -65,7 +65,7 @@ static void copy_except(Vm *vm, Object *target, Value source, StepKind how, cons
   Object *from = as_object(source);
   object_add_flags(&vm->heap, target, from->flags & (OBJECT_OPEN | OBJECT_AMBIENT));
   note_spared(vm, target, from);
-  if (record_copy(&vm->heap.recorder, from->step, target->step)) note_inherited(vm, target, from);
+  if (record_copy(vm->heap.recorder, from->step, target->step)) note_inherited(vm, target, from);
   // Spread follows a fast source's map, where rest and `Object.assign` follow the language's order.
   bool follows_map = how != STEP_ASSIGN && !excluded && !map_is_dictionary(vm->heap.maps, from->map);
   KeyVec keys = vm_own_keys(vm, from, follows_map ? KEYS_SYMBOLS | KEYS_AS_ADDED : KEYS_SYMBOLS);
@@ -95,9 +95,9 @@ Value literal_clone(Vm *vm, const Instr *instr, Value source) {
   } else {
     if (is_object(source)) object_migrate(heap, as_object(source));
     MapId original = is_object(source) ? as_object(source)->map : NO_MAP;
-    MapId root = map_root_clone(heap->maps, original, heap->recorder.instruction);
+    MapId root = map_root_clone(heap->maps, original, heap->cursor.instruction);
     // No episode may depend on what another taught the cache.
-    if (!vm_in_episode(vm)) map_note_clone(heap->maps, original, heap->recorder.instruction);
+    if (!vm_in_episode(vm)) map_note_clone(heap->maps, original, heap->cursor.instruction);
     copy = object_new(heap, OBJECT_PLAIN, object_value(vm->intrinsics[INTRINSIC_OBJECT_PROTOTYPE]), root,
                       STEP_CLONE);
     if (map_equal(root, original)) object_take_properties(heap, copy, as_object(source));
@@ -122,9 +122,9 @@ static void define_accessor(Vm *vm, const Instr *instr, Object *object, uint32_t
     object_install_accessor(heap, object, key, accessor);
     return;
   }
-  heap->recorder.step_flags = STEP_IN_LITERAL;
+  heap->cursor.step_flags = STEP_IN_LITERAL;
   object_define_accessor(heap, object, key, accessor, 0);
-  heap->recorder.step_flags = 0;
+  heap->cursor.step_flags = 0;
 }
 
 void literal_define(Vm *vm, const Instr *instr, Value target, Key key, Value value) {
@@ -142,18 +142,18 @@ void literal_define(Vm *vm, const Instr *instr, Value target, Key key, Value val
   } else if ((instr->flags & IR_FLAG_MEMBER) && key.kind == KEY_NAME) {
     object_install(heap, object, key.id, value, ATTRIBUTE_DONT_ENUM);
   } else {
-    heap->recorder.step_flags = instr->flags & IR_FLAG_UNINITIALISED ? STEP_UNINITIALISED : 0;
+    heap->cursor.step_flags = instr->flags & IR_FLAG_UNINITIALISED ? STEP_UNINITIALISED : 0;
     vm_define(vm, object, key, value, instr->flags & IR_FLAG_FIELD ? STEP_CLASS_FIELD : STEP_LITERAL_KEY);
-    heap->recorder.step_flags = 0;
+    heap->cursor.step_flags = 0;
   }
 }
 
 void literal_prototype(Vm *vm, Value target, Value prototype) {
   prototype = resolved(prototype);
   if (!(types_of(prototype) & (TYPE_REFERENCE | TYPE_NULL))) return;
-  vm->heap.recorder.step_flags = STEP_IN_LITERAL;
+  vm->heap.cursor.step_flags = STEP_IN_LITERAL;
   object_set_prototype(&vm->heap, as_object(target), prototype);
-  vm->heap.recorder.step_flags = 0;
+  vm->heap.cursor.step_flags = 0;
 }
 
 void literal_push(Vm *vm, Object *array, Value value) {

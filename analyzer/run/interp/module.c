@@ -1,8 +1,7 @@
 // Running modules, and linking their exports as Node does.
-#include "run/builtins/builtins.h"
 #include "run/interp/machine.h"
 
-enum { MAX_REEXPORT_DEPTH = 64, RESERVE_SHARE = 16 };
+enum { MAX_REEXPORT_DEPTH = 64 };
 
 static Module *requested(const Vm *vm, const Module *importer, uint32_t request) {
   uint32_t unit = importer->unit->imports[request];
@@ -163,48 +162,30 @@ static void add_reexports(Vm *vm, Module *module) {
   }
 }
 
-static void evaluate(Vm *vm, Module *module) {
+void module_evaluate(Vm *vm, Module *module) {
   if (is_es_module(module)) {
     module->namespace = new_namespace(vm, module);
     run_body(vm, module, NULL);
     vm_recover(vm);
     add_reexports(vm, module);
     // Node evaluates an ES module within a promise job.
-    if (!vm->frame && module->unit->is_linked_by_node) vm->path.loop.drains_microtasks = true;
+    if (!vm->frame && module->unit->is_linked_by_node) vm->event_loop.drains_microtasks = true;
     return;
   }
   module->record = new_record(vm);
   if (module->ir) {
     run_body(vm, module, module->record);
   } else {
-    object_install(&vm->heap, module->record, NAME_EXPORTS, json_module(vm, module->unit->json), 0);
+    object_install(&vm->heap, module->record, NAME_EXPORTS, vm->library.json_module(vm, module->unit->json),
+                   0);
   }
-}
-
-static uint64_t ticks_until(const Vm *vm, uint64_t end) { return vm->ticks < end ? end - vm->ticks : 0; }
-
-// Once a module has spent the budget, those that follow share a reserve, so that their loops still show as
-// hot.
-static uint64_t startup_ticks_left(const Vm *vm) {
-  uint64_t left = ticks_until(vm, budget_of_startup(vm)),
-           share = ticks_until(vm, 2 * budget_of_startup(vm)) / RESERVE_SHARE;
-  return left > share ? left : share;
 }
 
 void module_run(Vm *vm, Module *module) {
   // One that is too deep among the imports is left for the caller of the outermost to run.
   if (module->state != MODULE_NEW || vm_in_episode(vm) || vm->heap.calls.depth > MAX_CALL_DEPTH / 2) return;
   module->state = MODULE_RUNNING;
-  budget_grant(vm, startup_ticks_left(vm) + STARTUP_TICKS_PER_MODULE);
-  uint64_t tests = vm->unknown_tests;
-  evaluate(vm, module);
-  module->met_unknowns = vm->unknown_tests != tests;
-  // Its tests are not its importer's.
-  vm->unknown_tests = tests;
-  // A module that fails must not hide those that import it.
-  vm_recover(vm);
-  uint64_t left = ticks_until(vm, vm->path.wind_down_at);
-  budget_grant(vm, left > STARTUP_TICKS_PER_MODULE ? left : STARTUP_TICKS_PER_MODULE);
+  vm->hooks.budgets.run_module(vm, module);
   module->state = MODULE_DONE;
 }
 

@@ -1,8 +1,5 @@
-// Properties of unknown values, and unknown keys of known ones.
+// Properties of unknown values.
 #include "run/interp/machine.h"
-
-static const double LOAD_FINDS_KEY = 0.65, STORE_FINDS_KEY = 0.4, NAME_MEANS_KEY = 0.65,
-                    OVERRIDES_DEFAULT = 0.15;
 
 static uint64_t key_seed(const Vm *vm, Key key) {
   return key.kind == KEY_NAME ? key_info(&vm->heap, key.id)->hash : hash_mix(key.kind, key.id);
@@ -25,7 +22,9 @@ Types opaque_types_with_method(const Vm *vm, Key key) {
   return types;
 }
 
-bool opaque_is_method_call(const Vm *vm) {
+// Whether the access under way fetches a method to call, as in `x.split(...)`, and not an option of that
+// name.
+static bool is_method_call(const Vm *vm) {
   enum { LONGEST_ARGUMENTS = 64 };
   if (!vm->frame) return false;
   const IrFunction *ir = vm->frame->code->ir;
@@ -48,9 +47,9 @@ Value opaque_use(Vm *vm, Value value, Key key) {
   if (!is_unknown(resolved(value))) return resolved(value);
   // A call of one of the language's own methods says what the receiver is.
   Types types = opaque_types_with_method(vm, key) & unknown->types;
-  if (types && opaque_is_method_call(vm)) {
+  if (types && is_method_call(vm)) {
     if (types == (TYPE_STRING | TYPE_ARRAY))
-      types = vm_decide(vm, hash_mix(unknown->seed, types), 0.6) ? TYPE_STRING : TYPE_ARRAY;
+      types = vm_decide(vm, QUESTION_IS_STRING, hash_mix(unknown->seed, types)) ? TYPE_STRING : TYPE_ARRAY;
     unknown_narrow(&vm->heap, unknown, types);
   }
   return unknown->types == TYPE_ARRAY ? vm_as_array(vm, value) : value;
@@ -104,7 +103,7 @@ Value opaque_missing(Vm *vm, Object *object, Key key) {
   const Property *kept = object_find(object, SYMBOL_UNKNOWN_PART);
   Value rest =
       kept ? kept->value
-           : unknown_new(heap, TYPE_OBJECT, is_ambient ? object->kind : vm_fresh_seed(vm, OBJECT_OPEN));
+           : unknown_new(heap, TYPE_OBJECT, is_ambient ? object->kind : vm_fresh_seed(vm, SALT_MISSING_PART));
   if (!kept) {
     as_unknown(rest)->source = is_ambient                       ? SOURCE_ENVIRONMENT
                                : object->flags & OBJECT_BUILTIN ? SOURCE_COMPUTED
@@ -114,84 +113,9 @@ Value opaque_missing(Vm *vm, Object *object, Key key) {
   return opaque_get(vm, as_unknown(rest), key);
 }
 
-static bool is_candidate(const Vm *vm, const Property *property) {
-  return !key_info(&vm->heap, property->key)->is_symbol && property->key != NAME_CONSTRUCTOR &&
-         property->key != NAME_PROTOTYPE;
-}
-
-// The candidate with the highest hash, so that another key in the table changes few choices.
-static void pick_name(const Vm *vm, const Object *object, uint64_t seed, uint64_t *best, Key *key) {
-  enum { MOST_CANDIDATES = 256 };
-  for (uint32_t i = 0; i < object->property_count && i < MOST_CANDIDATES; i++) {
-    uint64_t rank = hash_mix(seed, key_info(&vm->heap, object->properties[i].key)->hash);
-    if (rank <= *best || !is_candidate(vm, &object->properties[i])) continue;
-    *best = rank;
-    *key = name_key(object->properties[i].key);
-  }
-}
-
-Key opaque_key(Vm *vm, Object *object, Key unknown, bool is_store) {
-  uint64_t seed = hash_mix(unknown.id, vm->path.salt);
-  if (object->kind == OBJECT_ARRAY || object->kind == OBJECT_TYPED_ARRAY ||
-      object->kind == OBJECT_ARGUMENTS) {
-    return index_key(vm_choose(vm, seed, object->length + (is_store && object->kind == OBJECT_ARRAY)));
-  }
-  Key key = key_invent(&vm->heap, unknown.id);
-  if (object_find(object, key.id) || (object->flags & OBJECT_AMBIENT)) return key;
-  if (!vm_decide(vm, seed, is_store ? STORE_FINDS_KEY : LOAD_FINDS_KEY)) return key;
-  if (object->used > 0 && object->property_count == 0) {
-    Key index = index_key(vm_choose(vm, seed, object->length));
-    return is_hole(object_get_element(object, index.id)) ? key : index;
-  }
-  uint64_t best = 0;
-  Key found = key;
-  pick_name(vm, object, seed, &best, &found);
-  // `this[name]()` dispatches to a method.
-  for (Value link = object->prototype;
-       !is_store && is_object(link) && !(as_object(link)->flags & OBJECT_BUILTIN);
-       link = as_object(link)->prototype) {
-    pick_name(vm, as_object(link), seed, &best, &found);
-  }
-  // A store may replace an entry of a table, but never a field of a record.
-  return is_store && !key_info(&vm->heap, found.id)->is_invented ? key : found;
-}
-
 Key opaque_meaning(Vm *vm, Value target, Key key, bool is_store) {
   if (key.kind != KEY_NAME || !key_info(&vm->heap, key.id)->is_invented || !is_object(target)) return key;
-  const Object *object = as_object(target);
-  if ((object->flags & (OBJECT_INPUT | OBJECT_AMBIENT)) || object->kind != OBJECT_PLAIN ||
-      object_find(object, key.id))
-    return key;
-  uint32_t meaning = table_get(&vm->path.meanings, key.id);
-  if (meaning != NONE) return name_key(meaning);
-  uint64_t seed = hash_mix(key_info(&vm->heap, key.id)->hash, vm->path.salt), best = 0;
-  if (is_store || !decide_test(vm, seed, NAME_MEANS_KEY)) return key;
-  Key found = key;
-  for (Value link = target; is_object(link) && !(as_object(link)->flags & OBJECT_BUILTIN);
-       link = as_object(link)->prototype) {
-    pick_name(vm, as_object(link), seed, &best, &found);
-  }
-  if (key_info(&vm->heap, found.id)->is_invented) return key;
-  table_set(vm->heap.arena, &vm->path.meanings, key.id, found.id);
-  return found;
-}
-
-void opaque_override(Vm *vm, Object *target, Unknown *source) {
-  enum { MOST_DEFAULTS = 64 };
-  for (uint32_t i = 0; i < target->property_count && i < MOST_DEFAULTS; i++) {
-    const Property *property = &target->properties[i];
-    Key key = name_key(property->key);
-    if (property->attributes || property->is_accessor || is_object(property->value) ||
-        is_unknown(property->value))
-      continue;
-    if (hash_fraction(hash_mix(hash_mix(source->seed, key_seed(vm, key)), vm->path.salt)) >=
-        OVERRIDES_DEFAULT)
-      continue;
-    Value value = opaque_get(vm, source, key);
-    Types types = is_nullish(property->value) ? TYPE_ANY & ~TYPE_NULLISH : types_of(property->value);
-    if (is_unknown(value)) unknown_narrow(&vm->heap, as_unknown(value), types);
-    object_overwrite(&vm->heap, target, property, value);
-  }
+  return vm->hooks.guesses.meaning(vm, as_object(target), key, is_store);
 }
 
 static uint32_t choose_length(Vm *vm, Unknown *unknown) {
@@ -233,10 +157,10 @@ Value vm_as_array(Vm *vm, Value value) {
     object_put_element(&vm->heap, array, i, element);
   }
   // One history for them all, since where it was first used as an array says nothing of where it was made.
-  uint32_t instruction = vm->heap.recorder.instruction;
-  vm->heap.recorder.instruction = NONE;
+  uint32_t instruction = vm->heap.cursor.instruction;
+  vm->heap.cursor.instruction = NONE;
   object_finish_array(&vm->heap, array, PACKED_ELEMENTS, STEP_BUILTIN);
-  vm->heap.recorder.instruction = instruction;
+  vm->heap.cursor.instruction = instruction;
   array->flags |= OBJECT_INPUT | OBJECT_PUBLISHED;
   keep_named_fields(vm, unknown, array);
   unknown_resolve(&vm->heap, unknown, object_value(array));
@@ -258,7 +182,7 @@ Value vm_as_object(Vm *vm, Value value) {
   object_install(heap, object, SYMBOL_UNKNOWN_PART, value, ATTRIBUTE_DONT_ENUM);
   uint32_t count = unknown->depth >= MAX_UNKNOWN_DEPTH
                        ? 0
-                       : vm_choose(vm, hash_mix(unknown->seed, OP_ITERATE_KEYS), MAX_UNKNOWN_ELEMENTS);
+                       : vm_choose(vm, hash_mix(unknown->seed, SALT_KEY_COUNT), MAX_UNKNOWN_ELEMENTS);
   for (uint32_t i = 0; i < count; i++) {
     Key key = key_invent(heap, (uint32_t)hash_mix(unknown->seed, i));
     Value part = opaque_get(vm, unknown, key);

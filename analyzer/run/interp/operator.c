@@ -67,7 +67,8 @@ static inline bool needs_no_conversion(Value value) {
 }
 
 static Value unknown_arithmetic(Vm *vm, Op op, Value left, Value right) {
-  uint64_t seed = hash_mix(seed_of(&vm->heap, left) + op, seed_of(&vm->heap, right));
+  uint64_t seed =
+      hash_mix(seed_of(&vm->heap, left) + SALT_FIRST_OPERATOR + (op - OP_ADD), seed_of(&vm->heap, right));
   Value result = unknown_new(&vm->heap, result_types(op, types_of(left), types_of(right)), seed);
   bound_result(as_unknown(result), op, left, right);
   return result;
@@ -109,7 +110,7 @@ static bool is_less(Vm *vm, Value left, Value right, bool or_equal) {
     return string_compare(as_string(left), as_string(right)) < or_equal;
   if ((is_unknown(left) || is_unknown(right)) &&
       (types_of(left) == TYPE_STRING || types_of(right) == TYPE_STRING)) {
-    return decide_test(vm, hash_mix(seed_of(&vm->heap, left), seed_of(&vm->heap, right)), 0.5);
+    return vm_decide(vm, QUESTION_IS_LESS, hash_mix(seed_of(&vm->heap, left), seed_of(&vm->heap, right)));
   }
   left = vm_to_number(vm, left);
   return decide_less(vm, left, vm_to_number(vm, right), or_equal);
@@ -132,9 +133,7 @@ static bool compare(Vm *vm, const Instr *instr, Value left, Value right) {
   switch ((Op)instr->op) {
     case OP_EQUAL:
     case OP_NOT_EQUAL: return is_loosely_equal(vm, left, right);
-    // Each case of a `switch` on an unknown is as likely as any other, and as the default.
-    case OP_SAME:
-      return decide_same(vm, left, right, is_unknown(left) && instr->d ? 1.0 / (instr->d + 1) : 0);
+    case OP_SAME: return decide_same(vm, left, right, is_unknown(left) && instr->d);
     case OP_NOT_SAME: return vm_same(vm, left, right);
     case OP_LESS: return is_less(vm, left, right, false);
     case OP_LESS_EQUAL: return is_less(vm, left, right, true);
@@ -154,11 +153,8 @@ Value operator_compare(Vm *vm, Frame *frame, const Instr *instr) {
   if (instr->op == OP_LESS && is_smi(left) && is_smi(right))
     return boolean_value(as_smi(left) < as_smi(right));
   bool negated = instr->op == OP_NOT_EQUAL || instr->op == OP_NOT_SAME;
-  if (is_unknown(left) || is_unknown(right)) {
-    double leaning = result_leaning(frame, instr);
-    vm->leaning = negated && leaning != 0 ? 1 - leaning : leaning;
-  }
+  if (is_unknown(left) || is_unknown(right)) vm->test = (Test){instr, frame->code, negated};
   bool outcome = compare(vm, instr, left, right);
-  vm->leaning = 0;
+  vm->test.instr = NULL;
   return boolean_value(outcome != negated);
 }

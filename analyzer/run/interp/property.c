@@ -2,8 +2,6 @@
 #include "run/interp/machine.h"
 #include "run/interp/reliance.h"
 
-static const double UNKNOWN_IS_INSTANCE = 0.3;
-
 static bool is_name(Key key, uint32_t name) { return key.kind == KEY_NAME && key.id == name; }
 
 // A chain can be of any length, so each link counts as an instruction.
@@ -44,7 +42,7 @@ static Value value_of(Vm *vm, const Property *property, Value receiver) {
 }
 
 static Value get_from_object(Vm *vm, Object *object, Key key, Value receiver, uint32_t site) {
-  if (key.kind == KEY_UNKNOWN) key = opaque_key(vm, object, key, false);
+  if (key.kind == KEY_UNKNOWN) key = vm->hooks.guesses.key(vm, object, key, false);
   Object *open = NULL;
   for (Object *link = object;;) {
     const Property *property = key.kind == KEY_NAME ? find_own(vm, link, key.id) : NULL;
@@ -97,7 +95,7 @@ Value vm_get(Vm *vm, Value target, Key key) {
 
 void vm_define(Vm *vm, Object *object, Key key, Value value, StepKind how) {
   if (vm->unwinding) return;
-  if (key.kind == KEY_UNKNOWN) key = opaque_key(vm, object, key, true);
+  if (key.kind == KEY_UNKNOWN) key = vm->hooks.guesses.key(vm, object, key, true);
   if (key.kind == KEY_INDEX) {
     object_set_element(&vm->heap, object, key.id, value);
     return;
@@ -119,7 +117,8 @@ static void set_length(Vm *vm, Object *array, Value length) {
 // Strict code and builtins, whose stores are STEP_ASSIGN, throw where sloppy code goes on.
 void property_refuse(Vm *vm, StepKind how) {
   bool is_strict = vm->frame && (vm->frame->code->ir->flags & IR_FUNCTION_STRICT);
-  if ((is_strict || how == STEP_ASSIGN) && error_is_meant(vm)) vm_fail(vm, INTRINSIC_TYPE_ERROR_PROTOTYPE);
+  if ((is_strict || how == STEP_ASSIGN) && !vm->hooks.forcing.passes_error(vm, ERROR_REFUSED))
+    vm_fail(vm, INTRINSIC_TYPE_ERROR_PROTOTYPE);
 }
 
 // Whether an accessor or a read-only property on the chain took the store.
@@ -137,7 +136,7 @@ static bool is_intercepted(Vm *vm, const Property *property, Value receiver, Val
 
 // Notes what a new property hides.
 static void note_hidden(Vm *vm, const Object *object, uint32_t key) {
-  Recorder *recorder = &vm->heap.recorder;
+  Recorder *recorder = vm->heap.recorder;
   Value holder = chain_holder(object->prototype, key);
   if (is_unknown(holder)) {
     record_reliance(recorder, object->step, key, RELIES_ON_UNKNOWN);
@@ -159,8 +158,8 @@ void vm_note_late_defaults(Vm *vm) {
     const EarlyProperty *early = &vm->early_properties.items[i];
     if (!is_object(chain_holder(early->prototype, early->key))) continue;
     // A constructor cannot copy a default that is not there yet.
-    record_reliance(&vm->heap.recorder, early->step, early->key, RELIES_ON_DEFAULT);
-    record_reliance(&vm->heap.recorder, early->step, early->key, RELIES_ON_UNKNOWN);
+    record_reliance(vm->heap.recorder, early->step, early->key, RELIES_ON_DEFAULT);
+    record_reliance(vm->heap.recorder, early->step, early->key, RELIES_ON_UNKNOWN);
   }
 }
 
@@ -200,7 +199,7 @@ void vm_set(Vm *vm, Value target, Key key, Value value, StepKind how) {
   if (is_nullish(target)) vm_fail(vm, INTRINSIC_TYPE_ERROR_PROTOTYPE);
   if (!is_object(target)) return;
   Object *object = as_object(target);
-  if (key.kind == KEY_UNKNOWN) key = opaque_key(vm, object, key, true);
+  if (key.kind == KEY_UNKNOWN) key = vm->hooks.guesses.key(vm, object, key, true);
   if (key.kind == KEY_INDEX) {
     if (!object_set_element(&vm->heap, object, key.id, value)) property_refuse(vm, how);
   } else {
@@ -214,7 +213,8 @@ static bool has_property(Vm *vm, Value target, Key key, bool inherited) {
     return key.kind == KEY_INDEX ? key.id < as_string(target)->length : is_name(key, NAME_LENGTH);
   // A test for a key that is not known may be one for any.
   if (key.kind == KEY_UNKNOWN) rely_on_keys(vm, target, RELIES_ON_KEYS);
-  if (is_object(target) && key.kind == KEY_UNKNOWN) key = opaque_key(vm, as_object(target), key, false);
+  if (is_object(target) && key.kind == KEY_UNKNOWN)
+    key = vm->hooks.guesses.key(vm, as_object(target), key, false);
   key = opaque_meaning(vm, target, key, false);
   Value link = target;
   for (; is_object(link); link = inherited ? next_link(vm, link) : NULL_VALUE) {
@@ -223,13 +223,13 @@ static bool has_property(Vm *vm, Value target, Key key, bool inherited) {
       return true;
   }
   if (is_object(target) && key.kind == KEY_NAME && !key_info(&vm->heap, key.id)->is_invented)
-    record_reliance(&vm->heap.recorder, as_object(target)->step, key.id, RELIES_ON_TEST);
+    record_reliance(vm->heap.recorder, as_object(target)->step, key.id, RELIES_ON_TEST);
   bool may_have =
       is_unknown(link) || (is_object(target) && (as_object(target)->flags & (OBJECT_OPEN | OBJECT_AMBIENT)));
   if (!may_have || (key.kind == KEY_NAME && key_info(&vm->heap, key.id)->is_private)) return false;
   Value value =
       is_unknown(link) ? opaque_get(vm, as_unknown(link), key) : opaque_missing(vm, as_object(target), key);
-  if (vm->leaning != 0) vm->leaning = 1 - vm->leaning;
+  vm->test.is_negated = !vm->test.is_negated;
   return !vm_has_type(vm, value, TYPE_UNDEFINED);
 }
 
@@ -244,7 +244,7 @@ bool vm_delete(Vm *vm, Value target, Key key) {
   target = opaque_use(vm, target, key);
   if (is_unknown(target)) opaque_set(vm, as_unknown(target), key, UNDEFINED);
   bool is_foreign = !is_object(target) || as_object(target)->flags & (OBJECT_SUPPLIED | OBJECT_INPUT);
-  if (is_foreign && key.kind == KEY_NAME) record_reliance(&vm->heap.recorder, NONE, key.id, RELIES_ON_DELETE);
+  if (is_foreign && key.kind == KEY_NAME) record_reliance(vm->heap.recorder, NONE, key.id, RELIES_ON_DELETE);
   if (!is_object(target)) return true;
   Object *object = as_object(target);
   // Only a table is indexed by what the analysis cannot see; to pick one of a record's fields would be to
@@ -266,7 +266,7 @@ Value vm_prototype_of(Vm *vm, Value value) {
   // What a caller hands in, and has not been matched with one of the program's classes, is plain data.
   if (as_unknown(value)->source == SOURCE_INPUT)
     return object_value(vm->intrinsics[INTRINSIC_OBJECT_PROTOTYPE]);
-  return unknown_new(&vm->heap, TYPE_OBJECT | TYPE_NULL, hash_mix(as_unknown(value)->seed, OP_PROTOTYPE_OF));
+  return unknown_new(&vm->heap, TYPE_OBJECT | TYPE_NULL, hash_mix(as_unknown(value)->seed, SALT_PROTOTYPE));
 }
 
 static bool unknown_is_instance(Vm *vm, Unknown *unknown, Value constructor, Value prototype) {
@@ -275,7 +275,7 @@ static bool unknown_is_instance(Vm *vm, Unknown *unknown, Value constructor, Val
   }
   uint64_t kind = code_of(constructor) ? code_of(constructor)->seed : seed_of(&vm->heap, constructor);
   if (!(unknown->types & TYPE_REFERENCE) ||
-      !decide_test(vm, hash_mix(unknown->seed, kind), UNKNOWN_IS_INSTANCE))
+      !vm_decide(vm, QUESTION_IS_INSTANCE, hash_mix(unknown->seed, kind)))
     return false;
   unknown_narrow(&vm->heap, unknown, TYPE_REFERENCE);
   if (is_object(prototype) && code_of(constructor) && vm->client.instance) {
@@ -300,7 +300,7 @@ bool vm_instance_of(Vm *vm, Value value, Value constructor) {
     if (value_is(link, prototype)) return true;
   }
   return is_unknown(link) && !code_of(constructor) &&
-         decide_test(vm, seed_of(&vm->heap, constructor), UNKNOWN_IS_INSTANCE);
+         vm_decide(vm, QUESTION_IS_INSTANCE, seed_of(&vm->heap, constructor));
 }
 
 static int compare_indices(const void *left, const void *right) {

@@ -1,6 +1,4 @@
 // Setting up a realm, and taking it down.
-#include "run/builtins/builtins.h"
-#include "run/builtins/install.h"
 #include "run/interp/machine.h"
 
 static const struct {
@@ -17,7 +15,7 @@ static Object *fixed_prototype(Vm *vm, Value prototype, uint32_t id, const char 
   Heap *heap = &vm->heap;
   ObjectId above = is_object(prototype) ? (ObjectId){as_object(prototype)->id} : NO_OBJECT;
   MapId map = map_become_prototype(heap->maps, map_root_builtin(heap->maps, above, HOLEY_ELEMENTS));
-  record_root_name(&heap->recorder, map, name);
+  record_root_name(heap->recorder, map, name);
   Object *object = object_new(heap, OBJECT_PLAIN, prototype, map, STEP_BUILTIN);
   object->id = id;
   object->flags |= OBJECT_BUILTIN | OBJECT_PROTOTYPE;
@@ -35,28 +33,23 @@ static void create_intrinsics(Vm *vm) {
   vm->intrinsics[INTRINSIC_GLOBAL]->flags |= OBJECT_AMBIENT | OBJECT_EXPORTS;
 }
 
-void vm_init(Vm *vm, const Program *program) {
-  *vm = (Vm){.program = program, .traits = target_traits(program->target), .clock.value = smi_value(0)};
+void vm_init(Vm *vm) {
   Heap *heap = &vm->heap;
-  heap_init(heap, program->target);
-  heap->recorder.locate = program_locate;
-  heap->recorder.context = vm;
+  vm->traits = target_traits(vm->program->target);
+  vm->clock.value = smi_value(0);
   heap->calls.serials = ARENA_ARRAY(&heap->lasting, uint32_t, MAX_CALL_DEPTH);
   // Not from an arena, which would zero it: a small program touches few of these pages.
   vm->registers = malloc(MAX_REGISTERS * sizeof(Value));
-  budget_grant(vm, STARTUP_TICKS);
   create_intrinsics(vm);
   create_shared_histories(vm);
-  builtins_install_objects(vm);
-  builtins_install_primitives(vm);
-  builtins_install_host(vm);
+  vm->library.install(vm);
   program_load(vm);
   vm->ticks = 0;
 }
 
 Facts *vm_finish(Vm *vm) {
   Facts *facts = vm->heap.facts;
-  record_finish(&vm->heap.recorder);
+  record_finish(vm->heap.recorder);
   program_describe_sites(vm);
   facts->instructions = vm->instructions;
   free(vm->registers);

@@ -15,15 +15,14 @@ static bool is_instance(const Object *object) {
 }
 
 // A forced branch, or an error that was passed over, can bring an instance to code that is meant for records.
-static void note_listed(Recorder *recorder, const Object *object, RelianceKind kind) {
-  bool is_doubtful =
-      recorder->credibility < CREDIBLE && !recorder->is_another_run && object->flags & OBJECT_FLEETING;
-  if (!is_doubtful || !is_instance(object)) record_reliance(recorder, object->step, NONE, kind);
+static void note_listed(const Heap *heap, const Object *object, RelianceKind kind) {
+  bool is_unlikely = heap->is_speculative && !heap->repeats_startup && object->flags & OBJECT_FLEETING;
+  if (!is_unlikely || !is_instance(object)) record_reliance(heap->recorder, object->step, NONE, kind);
 }
 
 void rely_on_keys(Vm *vm, Value value, RelianceKind kind) {
   value = resolved(value);
-  if (is_object(value)) note_listed(&vm->heap.recorder, as_object(value), kind);
+  if (is_object(value)) note_listed(&vm->heap, as_object(value), kind);
 }
 
 typedef struct {
@@ -58,16 +57,15 @@ static void visit_parts(Walk *walk, const Object *object) {
 static void depart(Vm *vm, Value value, bool skips_instances) {
   value = resolved(value);
   if (!is_object(value) || is_kind(value, OBJECT_FUNCTION)) return;
-  Recorder *recorder = &vm->heap.recorder;
-  uint32_t manner = skips_instances * 2U + (recorder->credibility >= CREDIBLE);
-  uint64_t place = table_pair(recorder->instruction, as_object(value)->step * 4 + manner);
-  uint32_t *slot = table_slot(&vm->heap.lasting, &recorder->departures, place);
+  uint32_t manner = skips_instances * 2U + !vm->heap.is_speculative;
+  uint64_t place = table_pair(vm->heap.cursor.instruction, as_object(value)->step * 4 + manner);
+  uint32_t *slot = table_slot(&vm->heap.lasting, &vm->departures, place);
   uint32_t times = *slot = *slot == NONE ? 1 : *slot + 1;
   if (times > FIRST_DEPARTURES && (times & (times - 1))) return;
   Walk walk = {.skips_instances = skips_instances};
   visit(&walk, value);
   for (uint32_t i = 0; i < walk.count; i++) {
-    note_listed(recorder, walk.queue[i], RELIES_ON_KEYS);
+    note_listed(&vm->heap, walk.queue[i], RELIES_ON_KEYS);
     visit_parts(&walk, walk.queue[i]);
   }
 }
@@ -77,7 +75,7 @@ void rely_on_unseen_code(Vm *vm, Value value) { depart(vm, value, false); }
 void rely_on_client_code(Vm *vm, Value value) { depart(vm, value, true); }
 
 void rely_on_rerun(Vm *vm, const Object *self) {
-  Recorder *recorder = &vm->heap.recorder;
+  Recorder *recorder = vm->heap.recorder;
   if (!(self->flags & OBJECT_CONSTRUCTING)) record_reliance(recorder, self->step, NONE, RELIES_ON_RERUN);
   // The object may be of a subclass, which can also set properties before it calls its base.
   for (uint32_t i = 0; i < self->property_count && i < MOST_VISITED; i++)

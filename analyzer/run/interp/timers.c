@@ -16,7 +16,7 @@ static bool is_before(const ScheduledTimer *left, const ScheduledTimer *right) {
 }
 
 static void push_timer(Vm *vm, ScheduledTimer timer) {
-  EventLoop *loop = &vm->path.loop;
+  EventLoop *loop = &vm->event_loop;
   uint32_t at = loop->timers.count;
   vec_push(vm->heap.arena, &loop->timers, timer);
   ScheduledTimer *heap = loop->timers.items;
@@ -44,7 +44,7 @@ static bool is_pending(const Job *job) {
 static void run_timer(Vm *vm, const Job *job) {
   Object *object = as_object(job->operands[TIMER]);
   const Timer *timer = timer_of(object);
-  vm->heap.recorder.repeated |= timer->repeats;
+  vm->heap.cursor.repeated |= timer->repeats;
   vm_call(vm, timer->callback, object_value(object), timer->arguments, timer->count);
   if (timer->repeats) timer_start(vm, object);
 }
@@ -63,7 +63,7 @@ void timer_start(Vm *vm, Object *timer) {
   if (state->delay == 0) {
     job_enqueue(vm, QUEUE_IMMEDIATE, job);
   } else {
-    push_timer(vm, (ScheduledTimer){clock_now(vm) + state->delay, vm->path.loop.timer_count++, job});
+    push_timer(vm, (ScheduledTimer){clock_now(vm) + state->delay, vm->event_loop.timer_count++, job});
   }
 }
 
@@ -74,7 +74,7 @@ void timer_clear(Vm *vm, Object *timer) {
 }
 
 Object *timer_find(Vm *vm, uint32_t id) {
-  const EventLoop *loop = &vm->path.loop;
+  const EventLoop *loop = &vm->event_loop;
   if (loop->running_timer && timer_of(loop->running_timer)->id == id) return loop->running_timer;
   for (uint32_t i = 0; i < loop->timers.count; i++, vm->instructions++) {
     const Job *job = &loop->timers.items[i].job;
@@ -85,7 +85,7 @@ Object *timer_find(Vm *vm, uint32_t id) {
 
 // An episode's client has other work, which keeps the process alive.
 static bool is_kept_alive(Vm *vm) {
-  const EventLoop *loop = &vm->path.loop;
+  const EventLoop *loop = &vm->event_loop;
   if (vm_in_episode(vm)) return true;
   for (uint32_t i = 0; i < loop->timers.count; i++) {
     const Job *job = &loop->timers.items[i].job;
@@ -97,14 +97,14 @@ static bool is_kept_alive(Vm *vm) {
 
 // Node would exit here, unless something that the analysis cannot see keeps it alive.
 static void hand_over_timers(Vm *vm) {
-  while (vm->path.loop.timers.count > 0) {
-    Job job = pop_timer(&vm->path.loop);
+  while (vm->event_loop.timers.count > 0) {
+    Job job = pop_timer(&vm->event_loop);
     if (is_pending(&job)) vm_escape(vm, job_timer(&job)->callback);
   }
 }
 
 bool timers_take(Vm *vm, Job *job) {
-  EventLoop *loop = &vm->path.loop;
+  EventLoop *loop = &vm->event_loop;
   JobQueue *immediates = &loop->queues[QUEUE_IMMEDIATE];
   for (;;) {
     bool has_next = loop->timers.count > 0;

@@ -1,4 +1,4 @@
-// The interpreter, as builtins and the synthetic client use it. It follows one path at a time, over exact
+// The interpreter, as builtins use it. It follows one path at a time, over exact
 // objects and unknown values, and has no input or output of its own.
 //
 // An exception, or a budget that ends the path, sets `vm->unwinding`. From then on every function here does
@@ -25,15 +25,26 @@ typedef struct {
 // `bound` comes back in Call.bound; use an array for several values.
 Object *vm_new_native(Vm *vm, const NativeMethod *method, Value bound);
 
+static inline bool may_be_callable(Value value) { return (types_of(value) & TYPE_FUNCTION) != 0; }
+// False if the call threw; `*result` is then the exception.
+bool call_catching(Vm *vm, Value callee, Value self, const Value *arguments, uint32_t count, Value *result);
+
+// Several values for a builtin's `bound` or an iterator's state. Programs never see them.
+Value slots_new(Vm *vm, const Value *values, uint32_t count);
+static inline Value slot_get(Value slots, uint32_t index) { return resolved(as_cell(slots)[index].value); }
+static inline void slot_set(Vm *vm, Value slots, uint32_t index, Value value) {
+  cell_set(&vm->heap, &as_cell(slots)[index], value);
+}
+
+Value new_bound_native(Vm *vm, Native *run, int variant, Value bound);
+
 // Calls.
 
-Value vm_call(Vm *vm, Value callee, Value self, const Value *arguments, uint32_t count);
-// The same for a callback that runs once for each element, which makes its code count as repeated.
+// As vm_call, for a callback that runs once for each element, which makes its code count as repeated.
 Value vm_call_each(Vm *vm, Value callee, Value self, const Value *arguments, uint32_t count);
 // A method or a `for...of` passes on an element. If the array once held only doubles, that counts as a read
 // at the method's name, or at the loop. `array` may be NULL.
 void access_visit(Vm *vm, const Object *array, Value element);
-Value vm_construct(Vm *vm, Value callee, Value new_target, const Value *arguments, uint32_t count);
 // Hands a value to code that the analysis cannot see, which may call it, or its methods, at any time and
 // often.
 void vm_escape(Vm *vm, Value value);
@@ -58,21 +69,25 @@ bool vm_is_testing_brand(const Vm *vm);
 Value vm_fail_brand(Vm *vm);
 // Charges for `steps` rounds of a loop. False when the loop must end, because the path is unwinding or out of
 // budget.
-bool vm_tick(Vm *vm, uint32_t steps);
+static inline bool vm_tick(Vm *vm, uint32_t steps) { return vm->hooks.budgets.tick(vm, steps); }
 
 // Unknowns and decisions.
 
 // The result of a builtin that cannot be computed. The same call on the same values gives the same decisions.
 Value vm_unknown_result(Vm *vm, const Call *call, Types types);
 uint64_t vm_call_seed(Vm *vm, const Call *call);
-// A seed that differs at each use, for results such as Math.random's.
-uint64_t vm_fresh_seed(Vm *vm, uint64_t purpose);
-// What `Math.random` gives.
-double vm_random(Vm *vm);
-// Settles something that depends on an unknown: true with this chance.
-bool vm_decide(Vm *vm, uint64_t seed, double chance);
+// A seed that differs at each use.
+static inline uint64_t vm_fresh_seed(Vm *vm, uint64_t purpose) {
+  return vm->hooks.coins.fresh_seed(vm, purpose);
+}
+// Settles something that depends on an unknown.
+static inline bool vm_decide(Vm *vm, Question question, uint64_t seed) {
+  return vm->hooks.coins.decide(vm, question, seed);
+}
 // The same for a choice below `count`.
-uint32_t vm_choose(Vm *vm, uint64_t seed, uint32_t count);
+static inline uint32_t vm_choose(Vm *vm, uint64_t seed, uint32_t count) {
+  return vm->hooks.coins.choose(vm, seed, count);
+}
 bool vm_truthy(Vm *vm, Value value);
 bool vm_same(Vm *vm, Value left, Value right); // `===`
 // Whether the value has one of `types`. An unknown is narrowed to fit the answer.
@@ -96,11 +111,8 @@ static inline Key vm_key(Vm *vm, const char *name) { return key_from_text(&vm->h
 
 // Properties, as the language sees them: through prototypes, accessors, primitives and unknowns.
 
-Value vm_get(Vm *vm, Value target, Key key);
 // `how` is STEP_NAMED_STORE, STEP_KEYED_STORE or STEP_ASSIGN. A refused store is ignored.
 void vm_set(Vm *vm, Value target, Key key, Value value, StepKind how);
-// For the end of start-up: notes the properties that hide what a prototype only gained after them.
-void vm_note_late_defaults(Vm *vm);
 // Creates an own, ordinary data property; `how` is any step that adds one.
 void vm_define(Vm *vm, Object *object, Key key, Value value, StepKind how);
 bool vm_has(Vm *vm, Value target, Key key);
@@ -134,7 +146,15 @@ Object *vm_new_array(Vm *vm, const Value *values, uint32_t count, ElementsKind a
 // An instance of a builtin class. `new_target` may be undefined; a subclass gets its own root and prototype.
 Object *vm_new_builtin(Vm *vm, ObjectKind kind, Object *prototype, Value new_target, ElementsKind elements);
 
+// An empty object of the realm, with a map of its own: a prototype, or a namespace such as Math.
+// `name` must be a constant. A NULL `prototype` is Object.prototype.
+Object *install_object(Vm *vm, const char *name, Object *prototype);
+// The first step of an object with a map of its own.
+uint32_t private_history(Vm *vm, const char *name, Object *prototype);
+
 // Iteration.
+
+typedef enum { ITERATE_VALUES, ITERATE_KEYS, ITERATE_ENTRIES } IterationPart;
 
 // Gives the next value, or returns false. It may change `*state`, which is saved for undoing.
 typedef struct IteratorState IteratorState;
@@ -151,7 +171,5 @@ struct IteratorState {
 Value vm_new_iterator(Vm *vm, Object *prototype, IteratorState state);
 // An iterator over any iterable, for vm_next. An unknown is taken for an array.
 Value vm_iterate(Vm *vm, Value iterable);
-// It charges for the round, so a loop on it needs no vm_tick.
-bool vm_next(Vm *vm, Value iterator, Value *value);
 // For an iterator that is left before its end: runs its `return` method, or a generator's `finally` blocks.
 void vm_close(Vm *vm, Value iterator);

@@ -1,6 +1,6 @@
 // `EventTarget`, `Event`, `CustomEvent`, `AbortController` and `AbortSignal`.
-#include "run/builtins/primitives.h"
 #include "run/interp/jobs.h"
+#include "run/platform/platform.h"
 
 static const char TARGET_BRAND[] = "EventTarget", EVENT_BRAND[] = "Event",
                   CONTROLLER_BRAND[] = "AbortController";

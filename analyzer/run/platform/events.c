@@ -1,8 +1,8 @@
 // Node's `EventEmitter`. Its fields are part of the map of every subclass, so they are Node's own, in Node's
 // order. `_events` holds, for each event, an array of pairs: a listener, and whether it runs only once. The
 // arrays are replaced, never changed, so that `emit` walks a snapshot.
-#include "run/builtins/objects/promise.h"
-#include "run/builtins/primitives.h"
+#include "run/interp/promise.h"
+#include "run/platform/platform.h"
 
 enum { ONCE = 1, PREPEND = 2 };
 

@@ -1,6 +1,6 @@
-// What Node adds to the language. None of it does anything outside the interpreter.
+// Node's globals, and its smaller modules.
 #include "run/builtins/builtins.h"
-#include "run/builtins/primitives.h"
+#include "run/platform/platform.h"
 
 // `require` of a constant is resolved when the source is lowered; this one gets any other call.
 static Value host_require(Vm *vm, const Call *call) {
@@ -104,7 +104,7 @@ static void install_assert_module(Vm *vm, Object *modules) {
   install_value(vm, modules, "assert/strict", object_value(function));
 }
 
-void builtins_install_host(Vm *vm) {
+void platform_install(Vm *vm) {
   static const NativeMethod create_require = {"createRequire", host_create_require, 1, 0};
   Object *global = vm->intrinsics[INTRINSIC_GLOBAL], *modules = vm->intrinsics[INTRINSIC_HOST_MODULES];
   install_value(vm, global, "globalThis", object_value(global));

@@ -208,7 +208,8 @@ static void use_from_outside(Vm *vm, const Job *job) {
     Value chunk = unknown_new(&vm->heap, TYPE_OBJECT, vm_fresh_seed(vm, WRITES));
     invoke_method(vm, stream->self, "write", &chunk, 1);
   }
-  if (vm_decide(vm, vm_fresh_seed(vm, WRITES), 0.5)) invoke_method(vm, stream->self, "end", NULL, 0);
+  if (vm_decide(vm, QUESTION_STREAM_ENDS, vm_fresh_seed(vm, WRITES)))
+    invoke_method(vm, stream->self, "end", NULL, 0);
 }
 
 enum { SLOT_EMITTER, SLOT_READABLE_STATE, SLOT_WRITABLE_STATE };

@@ -1,8 +1,8 @@
 // Node's `stream`. Chunks take the same ways and the same order as in Node. Bytes are not modelled: a chunk
 // that Node would turn into a Buffer becomes an unknown.
 #pragma once
-#include "run/builtins/primitives.h"
 #include "run/interp/jobs.h"
+#include "run/platform/platform.h"
 
 // Links never change, so undoing an episode only has to restore the ends.
 typedef struct Chunk Chunk;

@@ -1,6 +1,6 @@
 // From an iterable to a stream, and from a stream to an async iterator.
 #include "run/builtins/builtins.h"
-#include "run/builtins/objects/promise.h"
+#include "run/interp/promise.h"
 #include "run/platform/stream.h"
 
 // The `_read` of `Readable.from`. The bound value is the iterator.

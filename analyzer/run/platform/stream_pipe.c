@@ -1,6 +1,6 @@
 // `pipe`, `finished` and `pipeline`. They use methods and events, since either end may be any emitter.
 #include "run/builtins/builtins.h"
-#include "run/builtins/objects/promise.h"
+#include "run/interp/promise.h"
 #include "run/platform/stream.h"
 
 enum { PIPE_SOURCE, PIPE_TARGET, PIPE_ON_DATA, PIPE_IS_OVER };

@@ -12,10 +12,10 @@ static Value decoded(Vm *vm, const Stream *stream, Value chunk) {
 }
 
 static void emit_data(Vm *vm, const Stream *stream, Value chunk) {
-  bool repeated = vm->heap.recorder.repeated;
-  vm->heap.recorder.repeated = true;
+  bool repeated = vm->heap.cursor.repeated;
+  vm->heap.cursor.repeated = true;
   stream_emit(vm, stream, "data", chunk);
-  vm->heap.recorder.repeated = repeated;
+  vm->heap.cursor.repeated = repeated;
 }
 
 static void flow(Vm *vm, Stream *stream);

@@ -1,8 +1,8 @@
 // Node's timers, `process.nextTick` and `queueMicrotask`.
 #include "run/builtins/builtins.h"
-#include "run/builtins/objects/promise.h"
-#include "run/builtins/primitives.h"
 #include "run/interp/jobs.h"
+#include "run/interp/promise.h"
+#include "run/platform/platform.h"
 
 // In milliseconds. A delay that comes from outside is more often a timeout than a way to yield.
 enum { UNKNOWN_DELAY = 1000 };

@@ -1,9 +1,9 @@
 // Node's `util`: the parts that link prototypes or carry functions.
 #include "run/builtins/builtins.h"
 #include "run/builtins/objects/descriptor.h"
-#include "run/builtins/objects/promise.h"
-#include "run/builtins/primitives.h"
 #include "run/interp/jobs.h"
+#include "run/interp/promise.h"
+#include "run/platform/platform.h"
 
 static Value util_inherits(Vm *vm, const Call *call) {
   Value derived = argument(call, 0), base = argument(call, 1);

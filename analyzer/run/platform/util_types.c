@@ -1,11 +1,8 @@
 // Node's `util.types`, which asks what an object is made of and ignores its prototype.
 #include "run/builtins/arrays/array_buffer.h"
 #include "run/builtins/collections/collection.h"
-#include "run/builtins/primitives.h"
 #include "run/interp/machine.h"
-
-// That an unknown object is of one builtin class.
-static const double BRAND_CHANCE = 0.1;
+#include "run/platform/platform.h"
 
 static const char *wrapper_brand(Value primitive) {
   switch (types_of(primitive)) {
@@ -67,7 +64,8 @@ static Value has_brand(Vm *vm, const Call *call) {
   Value value = argument(call, 0);
   if (is_unknown(value)) {
     uint64_t seed = hash_mix(as_unknown(value)->seed, hash_string(payload_of(call->bound)));
-    return boolean_value((types_of(value) & (Types)call->variant) && vm_decide(vm, seed, BRAND_CHANCE) &&
+    return boolean_value((types_of(value) & (Types)call->variant) &&
+                         vm_decide(vm, QUESTION_HAS_RARE_BRAND, seed) &&
                          vm_has_type(vm, value, (Types)call->variant));
   }
   const char *brand = is_object(value) ? brand_of(as_object(value)) : NULL;

@@ -29,9 +29,9 @@ List list_open_to_copy(Vm *vm, const Call *call) {
 }
 
 bool list_goes_on(Vm *vm, List *list, uint32_t round) {
-  if (round == 0)
-    list->loop = (Loop){.entry_tick = vm->ticks, .entry_decisions = vm->path.decisions, .is_bounded = true};
-  if (round < list->reach && (budget_ends_loop(vm, &list->loop) || vm->unwinding)) list->reach = round;
+  if (round == 0) list->loop = loop_start(vm, true);
+  if (round < list->reach && (vm->hooks.budgets.ends_loop(vm, &list->loop) || vm->unwinding))
+    list->reach = round;
   return round < list->reach;
 }
 

@@ -51,8 +51,8 @@ Value collection_find(Vm *vm, Object *collection, Value key) {
   Value stored = stored_key(vm, collection, key, true);
   if (!is_hole(stored)) return resolved(dict_get(collection->dict, stored));
   if (!(collection->flags & OBJECT_OPEN)) return HOLE;
-  uint64_t seed = hash_mix(seed_of(&vm->heap, key), OBJECT_OPEN);
-  if (!vm_decide(vm, seed, 0.5)) return HOLE;
+  uint64_t seed = hash_mix(seed_of(&vm->heap, key), SALT_MISSING_PART);
+  if (!vm_decide(vm, QUESTION_IS_FOUND, seed)) return HOLE;
   Value value = collection->kind == OBJECT_SET ? key : unknown_new(&vm->heap, TYPE_ANY, hash_mix(seed, 1));
   collection_put(vm, collection, key, value);
   return value;

@@ -139,7 +139,7 @@ static Value math_imul(Vm *vm, const Call *call) {
 
 static Value math_random(Vm *vm, const Call *call) {
   (void)call;
-  return number_value(vm_random(vm));
+  return number_value(vm->hooks.coins.random(vm));
 }
 
 void install_math(Vm *vm) {

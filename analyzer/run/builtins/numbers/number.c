@@ -4,8 +4,6 @@
 #include "run/builtins/primitives.h"
 
 #define MAX_SAFE_INTEGER 9007199254740991.0
-// Programs test numbers to reject the odd bad one.
-#define VALID_CHANCE 0.85
 
 static Value number_constructor(Vm *vm, const Call *call) {
   Value number = call->count > 0 ? vm_to_number(vm, argument(call, 0)) : smi_value(0);
@@ -36,7 +34,7 @@ static Value test_number(Vm *vm, Value value, int test) {
   value = resolved(value);
   if (!is_number(value)) {
     bool is_valid = types_of(value) == TYPE_SMI ||
-                    vm_decide(vm, hash_mix(seed_of(&vm->heap, value), IS_NAN), VALID_CHANCE);
+                    vm_decide(vm, QUESTION_IS_VALID_NUMBER, hash_mix(seed_of(&vm->heap, value), IS_NAN));
     return boolean_value(is_valid != (test == IS_NAN));
   }
   double number = as_number(value);

@@ -223,7 +223,7 @@ KeyVec keys_of_value(Vm *vm, Value *target, uint32_t options) {
 
 Value key_as_value(Vm *vm, Key key) {
   if (key.kind != KEY_UNKNOWN) return key_to_value(&vm->heap, key);
-  return unknown_new(&vm->heap, TYPE_STRING, hash_mix(key.id, KEY_UNKNOWN));
+  return unknown_new(&vm->heap, TYPE_STRING, hash_mix(key.id, SALT_KEY_TEXT));
 }
 
 Value keys_as_array(Vm *vm, Value target, uint32_t options, ElementsKind kind) {

@@ -1,7 +1,7 @@
 // Promise.all, allSettled, any and race.
 #include "run/builtins/arrays/list.h"
 #include "run/builtins/objects.h"
-#include "run/builtins/objects/promise.h"
+#include "run/interp/promise.h"
 
 typedef enum { ALL, ALL_SETTLED, ANY, RACE } Combinator;
 

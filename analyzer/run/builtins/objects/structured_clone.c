@@ -14,7 +14,7 @@ static Value clone_value(Cloner *cloner, Value value);
 
 static void clone_properties(Cloner *cloner, Object *source, Object *copy) {
   Vm *vm = cloner->vm;
-  record_copy(&vm->heap.recorder, source->step, copy->step);
+  record_copy(vm->heap.recorder, source->step, copy->step);
   KeyVec keys = vm_own_keys(vm, source, 0);
   for (uint32_t i = 0; i < keys.count && vm_tick(vm, 1); i++) {
     Value value = clone_value(cloner, vm_get(vm, object_value(source), keys.items[i]));

@@ -7,9 +7,6 @@ enum {
   MAX_INVENTED_INDEX = 1 << 20
 };
 
-// For a pattern such as /\s*/. It falls short of certainty so that a loop over all matches ends.
-#define SURE_CHANCE 0.97
-
 static RegexpOutcome run_pattern(Vm *vm, const Regexp *pattern, Utf16 text, uint32_t start, uint32_t budget) {
   RegexpMatcher *matcher = regexp_matcher(vm);
   RegexpOutcome outcome = regexp_match(matcher, pattern, text, start, budget);
@@ -53,8 +50,8 @@ void match_invent(Vm *vm, Value start, Match *match) {
     match->end = smi_value(as_smi(start) + (int32_t)match->spans[1]);
     return;
   }
-  match->index = unknown_between(vm, hash_mix(match->seed, NAME_INDEX), TYPE_SMI, 0, MAX_STRING_LENGTH);
-  match->end = unknown_between(vm, hash_mix(match->seed, NAME_LAST_INDEX), TYPE_SMI, 0, MAX_STRING_LENGTH);
+  match->index = unknown_between(vm, hash_mix(match->seed, SALT_MATCH_START), TYPE_SMI, 0, MAX_STRING_LENGTH);
+  match->end = unknown_between(vm, hash_mix(match->seed, SALT_MATCH_END), TYPE_SMI, 0, MAX_STRING_LENGTH);
 }
 
 // The seed leaves out the call, so that `test` and a later `exec` on the same string agree.
@@ -63,8 +60,8 @@ static bool decide_match(Vm *vm, Value source, Value start, Match *match) {
   match->is_invented = true;
   match->seed =
       hash_mix(hash_mix(seed_of(heap, source), seed_of(heap, match->subject)), seed_of(heap, start));
-  if (!matches_anything(vm, match->pattern)) return vm_decide(vm, match->seed, TEST_CHANCE);
-  return value_is(start, smi_value(0)) || vm_decide(vm, match->seed, SURE_CHANCE);
+  if (!matches_anything(vm, match->pattern)) return vm_decide(vm, QUESTION_PASSES_TEST, match->seed);
+  return value_is(start, smi_value(0)) || vm_decide(vm, QUESTION_MATCHES_AGAIN, match->seed);
 }
 
 bool match_from(Vm *vm, const Regexp *pattern, Value source, Value subject, Value start, Match *match) {
@@ -166,7 +163,7 @@ static Object *groups_by_number(Vm *vm, const Match *match, GroupReader *read) {
 }
 
 static Value match_indices(Vm *vm, const Match *match) {
-  if (match->is_invented) return unknown_new(&vm->heap, TYPE_ARRAY, hash_mix(match->seed, NAME_GROUPS));
+  if (match->is_invented) return unknown_new(&vm->heap, TYPE_ARRAY, hash_mix(match->seed, SALT_MATCH_GROUPS));
   Object *indices = groups_by_number(vm, match, group_span);
   object_install(&vm->heap, indices, NAME_GROUPS, groups_by_name(vm, match, group_span), 0);
   return object_value(indices);

@@ -1,15 +1,13 @@
 // The objects that the client holds in an episode. Nothing outlives the episode but the knowledge of how to
 // get one of each kind again.
-#include "clients/explorer.h"
-
-static const double TAKES_HELD = 0.75, TAKES_SAMPLE = 0.3, TRIES_ANEW = 0.2;
+#include "clients/synthetic/explorer.h"
 
 static bool is_ours(Value prototype) {
   return is_object(prototype) && !(as_object(prototype)->flags & OBJECT_BUILTIN);
 }
 
 static void add_key(Explorer *explorer, Kind *kind, uint32_t key) {
-  const KeyInfo *info = key_info(&explorer->vm->heap, key);
+  const KeyInfo *info = key_info(explorer->heap, key);
   if (info->is_invented) return;
   vec_push(&explorer->arena, &kind->keys, key);
   if (!info->is_private) kind->seed = hash_mix(kind->seed, info->hash);
@@ -26,7 +24,7 @@ static bool is_namespace(const Object *object) {
 static uint32_t add_kind(Explorer *explorer, Object *object) {
   Kind kind = {
       .step = object->step, .is_plain = !is_ours(object->prototype), .is_namespace = is_namespace(object)};
-  kind.seed = hash_string(facts_root_name(explorer->vm->heap.facts, object->map));
+  kind.seed = hash_string(facts_root_name(explorer->facts, object->map));
   for (Value link = object_value(object); is_ours(link); link = as_object(link)->prototype) {
     const Object *holder = as_object(link);
     if (holder != object) vec_push(&explorer->arena, &kind.prototypes, holder->id);
@@ -38,7 +36,7 @@ static uint32_t add_kind(Explorer *explorer, Object *object) {
 }
 
 uint32_t kind_of_map(const Explorer *explorer, MapId map) {
-  ObjectId prototype = map_info(explorer->vm->heap.maps, map).prototype;
+  ObjectId prototype = map_info(explorer->heap->maps, map).prototype;
   uint32_t kind = table_get(&explorer->kind_ids, table_pair(1, prototype.index));
   return kind != NONE ? kind : table_get(&explorer->kind_ids, map.index);
 }
@@ -61,7 +59,7 @@ uint32_t kind_of(Explorer *explorer, Object *object) {
   } else {
     bool is_record =
         object->kind == OBJECT_PLAIN && object->property_count > 0 && object->property_count <= WIDEST_RECORD;
-    if (!is_record || map_is_dictionary(explorer->vm->heap.maps, object->map)) return NONE;
+    if (!is_record || map_is_dictionary(explorer->heap->maps, object->map)) return NONE;
     identity = object->map.index;
   }
   uint32_t kind = table_get(&explorer->kind_ids, identity);
@@ -82,15 +80,15 @@ void pool_note_user(Explorer *explorer, uint32_t kind, uint32_t entry) {
 static Producer *find_producer(Explorer *explorer, Kind *kind, uint32_t distance) {
   enum { MOST_NEWER_PRODUCERS = 32 };
   Producer *weakest = NULL;
-  for (uint32_t i = 0; i < kind->newer_producers.count; i++) {
-    Producer *producer = &kind->newer_producers.items[i];
+  for (uint32_t i = 0; i < kind->candidate_producers.count; i++) {
+    Producer *producer = &kind->candidate_producers.items[i];
     if (producer->entry == explorer->calling) return producer;
     if (!weakest || producer->distance > weakest->distance) weakest = producer;
   }
   Producer producer = {.entry = explorer->calling, .distance = distance};
-  if (kind->newer_producers.count < MOST_NEWER_PRODUCERS) {
-    vec_push(&explorer->arena, &kind->newer_producers, producer);
-    return vec_last(&kind->newer_producers);
+  if (kind->candidate_producers.count < MOST_NEWER_PRODUCERS) {
+    vec_push(&explorer->arena, &kind->candidate_producers, producer);
+    return vec_last(&kind->candidate_producers);
   }
   if (!weakest || distance >= weakest->distance) return NULL;
   *weakest = producer;
@@ -104,7 +102,7 @@ static void note_producer(Explorer *explorer, Kind *kind, uint32_t distance) {
   if (producer->last_seed == explorer->call_seed) return;
   producer->last_seed = explorer->call_seed;
   producer->successes++;
-  if (explorer->vm->path.passed_errors > 0) return;
+  if (episode_passed_error(explorer->vm)) return;
   for (uint32_t i = 0; i < MOST_RECIPES; i++) {
     if (producer->recipes[i] == explorer->call_seed) return;
   }
@@ -121,7 +119,7 @@ static void reach(Explorer *explorer, Scan *scan, Value value, uint32_t distance
   if (!is_object(value) || distance > POOL_DISTANCE || scan->count == POOL_SCAN) return;
   Object *object = as_object(value);
   if (object->kind == OBJECT_FUNCTION || !(object->flags & OBJECT_FLEETING)) return;
-  uint32_t *seen = table_slot(explorer->vm->heap.arena, &explorer->pooled, value.bits);
+  uint32_t *seen = table_slot(explorer->heap->arena, &explorer->pooled, value.bits);
   if (*seen != NONE) return;
   *seen = 0;
   scan->items[scan->count++] = (Pooled){object, NONE, distance};
@@ -149,8 +147,8 @@ void pool_add(Explorer *explorer, Value value) {
     reach_parts(explorer, &scan, found);
     found.kind = kind_of(explorer, found.object);
     if (found.kind == NONE) continue;
-    explorer->kinds.items[found.kind].sightings++;
-    if (explorer->pool.count < POOL_SIZE) vec_push(explorer->vm->heap.arena, &explorer->pool, found);
+    explorer->kinds.items[found.kind].times_held++;
+    if (explorer->pool.count < POOL_SIZE) vec_push(explorer->heap->arena, &explorer->pool, found);
     if (explorer->calling != NONE)
       note_producer(explorer, &explorer->kinds.items[found.kind], found.distance);
   }
@@ -170,7 +168,7 @@ static Object *held(const Explorer *explorer, uint32_t kind, uint32_t from, uint
 // Where random inputs mostly fail, those that did not are given again.
 static uint64_t choose_seed(const Producer *producer, uint64_t seed) {
   uint32_t count = producer->clean_successes < MOST_RECIPES ? producer->clean_successes : MOST_RECIPES;
-  if (count == 0 || chance_of(seed, OP_CALL, fmax(producer->reliability, TRIES_ANEW))) return seed;
+  if (count == 0 || happens(seed, SALT_CALL, fmax(producer->reliability, TRIES_ANEW))) return seed;
   return producer->recipes[seed % count];
 }
 
@@ -186,7 +184,7 @@ static Object *produce(Explorer *explorer, uint32_t kind, uint64_t seed) {
         attempt > 0 || explorer->nesting > 1 ? 0 : (uint32_t)(draw * draw * wanted->producers.count);
     Producer producer = wanted->producers.items[rank];
     explorer->nesting++;
-    episode_call(explorer, producer.entry, NULL, choose_seed(&producer, hash_mix(seed, attempt)));
+    call_entry(explorer, producer.entry, NULL, choose_seed(&producer, hash_mix(seed, attempt)));
     explorer->nesting--;
     Object *made = held(explorer, kind, before, seed);
     if (made) return made;
@@ -197,25 +195,25 @@ static Object *produce(Explorer *explorer, uint32_t kind, uint64_t seed) {
 Object *pool_obtain(Explorer *explorer, uint32_t kind, uint64_t seed) {
   Object *at_hand = held(explorer, kind, 0, seed);
   Value sample = explorer->kinds.items[kind].sample;
-  if (at_hand && chance_of(seed, 1, TAKES_HELD)) return at_hand;
-  if (is_object(sample) && chance_of(seed, 2, TAKES_SAMPLE)) return as_object(sample);
+  if (at_hand && happens(seed, 1, TAKES_HELD)) return at_hand;
+  if (is_object(sample) && happens(seed, 2, TAKES_SAMPLE)) return as_object(sample);
   Object *made = produce(explorer, kind, seed);
-  if (made) episode_prepare(explorer, made, seed);
+  if (made) prepare_object(explorer, made, seed);
   return made ? made : at_hand ? at_hand : is_object(sample) ? as_object(sample) : NULL;
 }
 
 // Lower is better: public before internal, then what was known first, which keeps a kind from needing itself.
 static uint64_t rank_of(const Explorer *explorer, const Producer *producer) {
   const Entry *entry = &explorer->entries.items[producer->entry];
-  uint64_t standing =
+  uint64_t tier =
       (uint64_t)entry->is_internal << 8 | (uint64_t)(entry->kind == ENTRY_METHOD) << 4 | producer->distance;
   uint64_t rarity = (uint64_t)__builtin_clz(producer->successes);
-  return standing << 48 | rarity << 40 | entry->seed >> 24;
+  return tier << 48 | rarity << 40 | entry->seed >> 24;
 }
 
 static void settle_producers(Explorer *explorer, Kind *kind) {
-  Producer *items = kind->newer_producers.items;
-  for (uint32_t i = 1; i < kind->newer_producers.count; i++) {
+  Producer *items = kind->candidate_producers.items;
+  for (uint32_t i = 1; i < kind->candidate_producers.count; i++) {
     for (uint32_t j = i; j > 0 && rank_of(explorer, &items[j]) < rank_of(explorer, &items[j - 1]); j--) {
       Producer moved = items[j];
       items[j] = items[j - 1];
@@ -224,7 +222,7 @@ static void settle_producers(Explorer *explorer, Kind *kind) {
   }
   kind->settled_users = kind->users.count;
   kind->producers.count = 0;
-  for (uint32_t i = 0; i < kind->newer_producers.count && i < MOST_PRODUCERS; i++) {
+  for (uint32_t i = 0; i < kind->candidate_producers.count && i < MOST_PRODUCERS; i++) {
     if (i > 0 && explorer->entries.items[items[i].entry].is_internal) break;
     items[i].reliability =
         (float)items[i].clean_successes / (float)explorer->entries.items[items[i].entry].calls;
@@ -247,7 +245,7 @@ static void index_kind(Explorer *explorer, uint32_t id) {
     if (explorer->owners.count <= key) explorer->owners.count = key + 1;
     Owners *owners = &explorer->owners.items[key];
     if (owners->count > 0 && vec_last(owners)->kind == id) continue;
-    vec_push(&explorer->arena, owners, (Owner){id, is_tag(explorer->vm->heap.facts, kind, key)});
+    vec_push(&explorer->arena, owners, (Owner){id, is_tag(explorer->facts, kind, key)});
   }
 }
 

@@ -1,14 +1,12 @@
 // Finding what the client can call.
-#include "clients/explorer.h"
+#include "clients/synthetic/explorer.h"
 
 bool is_public_key(const Explorer *explorer, uint32_t key) {
-  const Heap *heap = &explorer->vm->heap;
+  const Heap *heap = explorer->heap;
   return !key_info(heap, key)->is_private && !key_info(heap, key)->has_underscore;
 }
 
-static bool is_explored(const Code *code) {
-  return code->module->unit->is_reported || code->module->unit->is_entry;
-}
+static bool is_explored(const Code *code) { return code->unit->is_reported || code->unit->is_entry; }
 
 static Entry *find_entry(Explorer *explorer, uint64_t identity) {
   uint32_t id = table_get(&explorer->entry_ids, identity);
@@ -32,7 +30,7 @@ static bool has_own_methods(const Object *function) {
 static bool looks_like_constructor(const Explorer *explorer, const Object *function, Value self) {
   const Code *code = closure_of(function)->code;
   if (!code || !function_is_constructor(function)) return false;
-  const Function *facts = &explorer->vm->heap.facts->functions.items[code->function];
+  const Function *facts = &explorer->facts->functions.items[code->function];
   bool is_capitalised = facts->name[0] >= 'A' && facts->name[0] <= 'Z';
   return facts->is_constructor || has_own_methods(function) ||
          (code->ir->expected_fields > 0 && (is_capitalised || is_undefined(self)));
@@ -90,7 +88,7 @@ static void visit_parts(Explorer *explorer, Walk *walk, Found whole) {
     if (property.is_accessor && whole.depth > 1) continue;
     Value value = property.is_accessor ? vm_get(vm, whole.value, name_key(property.key)) : property.value;
     vm_recover(vm);
-    visit(walk, (Found){value, holder, key_info(&vm->heap, property.key)->hash, whole.depth + 1});
+    visit(walk, (Found){value, holder, key_info(explorer->heap, property.key)->hash, whole.depth + 1});
   }
   for (uint32_t i = 0; i < object->allocated && i < POOL_SCAN; i++) {
     visit(walk, (Found){object->elements[i], UNDEFINED, i, whole.depth + 1});
@@ -104,7 +102,8 @@ static bool is_literal(Value holder) {
   return is_object(prototype) && as_object(prototype)->id == OBJECT_PROTOTYPE_ID;
 }
 
-void entries_collect(Explorer *explorer, Value value, bool is_handler) {
+// Adds what can be called on `value`, or on what it holds.
+static void collect(Explorer *explorer, Value value, bool is_handler) {
   Walk walk = {0};
   visit(&walk, (Found){.value = value});
   for (uint32_t i = 0; i < walk.queue.count; i++) {
@@ -134,7 +133,7 @@ static void add_method(Explorer *explorer, uint32_t kind, uint32_t key, Value fu
   Entry *entry = find_entry(explorer, identity);
   if (!entry) {
     bool is_internal = !is_public_key(explorer, key) || (code->ir->flags & IR_FUNCTION_PRIVATE);
-    uint64_t seed = hash_mix(code->seed, key_info(&explorer->vm->heap, key)->hash);
+    uint64_t seed = hash_mix(code->seed, key_info(explorer->heap, key)->hash);
     entry = add_entry(explorer, identity,
                       (Entry){.kind = ENTRY_METHOD,
                               .code = code,
@@ -162,7 +161,7 @@ void entries_add_methods(Explorer *explorer, uint32_t kind, const Object *object
     if (holder == object && !(object->flags & OBJECT_FLEETING)) continue;
     for (uint32_t i = 0; i < holder->property_count; i++) {
       const Property *property = &holder->properties[i];
-      if (key_info(&explorer->vm->heap, property->key)->is_invented ||
+      if (key_info(explorer->heap, property->key)->is_invented ||
           is_overridden(object, holder, property->key))
         continue;
       if (!property->is_accessor) {
@@ -175,20 +174,36 @@ void entries_add_methods(Explorer *explorer, uint32_t kind, const Object *object
   }
 }
 
-void entries_add_rerun(Explorer *explorer, Module *module) {
-  add_entry(explorer, (uintptr_t)module,
-            (Entry){.kind = ENTRY_RERUN, .code = module->codes, .seed = module->codes->seed});
+static void add_rerun(Explorer *explorer, const Code *body) {
+  add_entry(explorer, (uintptr_t)body, (Entry){.kind = ENTRY_RERUN, .code = body, .seed = body->seed});
+}
+
+void entries_add_first(Explorer *explorer, const ModuleRole *roles) {
+  Vm *vm = explorer->vm;
+  for (uint32_t i = 0; i < explorer->program->unit_count; i++) {
+    const Unit *unit = &explorer->program->units[i];
+    if (!roles[i].is_wanted || !unit->is_entry || !unit->ir) continue;
+    if (unit->is_public || !roles[i].is_imported) collect(explorer, run_exports(vm, i), unit->is_component);
+    // A thorough run is itself repeated under other settings.
+    if (run_module_met_unknowns(vm, i) && !program_is_thorough(explorer->program))
+      add_rerun(explorer, run_module_body(vm, i));
+  }
+  // A script may publish itself as a global.
+  collect(explorer, object_value(run_intrinsic(vm, INTRINSIC_GLOBAL)), false);
+  for (uint32_t i = 0; i < explorer->escaped.count; i++) collect(explorer, explorer->escaped.items[i], true);
+  vm_recover(vm);
 }
 
 void entries_add_unreached(Explorer *explorer) {
   Vm *vm = explorer->vm;
-  uint8_t *is_method = ARENA_ARRAY(&explorer->arena, uint8_t, vm->code_count);
+  uint8_t *is_method = ARENA_ARRAY(&explorer->arena, uint8_t, explorer->facts->functions.count);
   for (uint32_t i = 0; i < explorer->entries.count; i++) {
     if (explorer->entries.items[i].kind == ENTRY_METHOD)
       is_method[explorer->entries.items[i].code->function] = true;
   }
-  for (Code *code = vm->codes; code < vm->codes + vm->code_count; code++) {
-    const Tally *calls = &vm->heap.facts->functions.items[code->function].calls;
+  for (uint32_t function = 0; function < explorer->facts->functions.count; function++) {
+    const Code *code = run_code(vm, function);
+    const Tally *calls = &explorer->facts->functions.items[code->function].calls;
     if (!code->first_closure || calls->startup || calls->explored || is_method[code->function]) continue;
     if ((code->ir->flags & IR_FUNCTION_SYNTHETIC) && !(code->ir->flags & IR_FUNCTION_CLASS)) continue;
     add_function(explorer, code->first_closure, HOLE, 0, (Entry){.is_internal = true});

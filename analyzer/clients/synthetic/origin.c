@@ -1,8 +1,7 @@
 // What an input is taken for follows from the names that the code uses on it, and from what the program
 // itself brings to the same accesses.
-#include "clients/explorer.h"
+#include "clients/synthetic/explorer.h"
 
-static const double LEAST_MATCH = 0.6, NEAR_BEST = 0.85;
 enum { LEAST_FAMILY = 3, MOST_FAMILY = 24 };
 
 uint32_t origin_with(Explorer *explorer, uint64_t seed, uint32_t depth) {
@@ -16,21 +15,18 @@ uint32_t origin_with(Explorer *explorer, uint64_t seed, uint32_t depth) {
 
 void origin_note_use(Explorer *explorer, uint32_t id, Key key) {
   Origin *origin = &explorer->origins.items[id];
-  const Vm *vm = explorer->vm;
   origin->is_indexed |= key.kind == KEY_INDEX;
   if (key.kind != KEY_NAME || origin->keys.count == MOST_ORIGIN_KEYS ||
-      key_info(&vm->heap, key.id)->is_invented)
+      key_info(explorer->heap, key.id)->is_invented)
     return;
   for (uint32_t i = 0; i < origin->keys.count; i++) {
     if (origin->keys.items[i] == key.id) return;
   }
-  if (object_find(vm->intrinsics[INTRINSIC_OBJECT_PROTOTYPE], key.id)) return;
-  const Instr *instr = vm->frame ? &vm->frame->code->ir->code.items[vm->frame->pc] : NULL;
+  if (object_find(run_intrinsic(explorer->vm, INTRINSIC_OBJECT_PROTOTYPE), key.id)) return;
   vec_push(&explorer->arena, &origin->keys, key.id);
-  if (instr && (instr->op == OP_SET_NAMED || instr->op == OP_GET_NAMED) &&
-      origin->sites.count < MOST_ORIGIN_SITES) {
-    vec_push(&explorer->arena, &origin->sites, vm->frame->code->module->first_site + instr->d);
-  }
+  uint32_t site = run_current_site(explorer->vm);
+  if (site != NONE && origin->sites.count < MOST_ORIGIN_SITES)
+    vec_push(&explorer->arena, &origin->sites, site);
 }
 
 static Types builtin_match(const Explorer *explorer, const Origin *origin) {
@@ -45,8 +41,8 @@ static Types builtin_match(const Explorer *explorer, const Origin *origin) {
 
 typedef struct {
   uint32_t kind, shared_keys;
-  bool is_tagged;      // By the first name that is read.
-  uint32_t precedents; // Episodes in which the program itself brought one to the origin's accesses.
+  bool is_tagged;    // By the first name that is read.
+  uint32_t own_uses; // Episodes in which the program itself brought one to the origin's accesses.
   uint32_t rank;
   uint64_t draw;
 } Match;
@@ -78,9 +74,9 @@ static void find_matches(const Explorer *explorer, const Origin *origin, Matches
   }
 }
 
-static uint32_t count_precedents(const Explorer *explorer, const Origin *origin, Matches *matches) {
+static uint32_t count_own_uses(const Explorer *explorer, const Origin *origin, Matches *matches) {
   uint32_t roots = 0;
-  const Facts *facts = explorer->vm->heap.facts;
+  const Facts *facts = explorer->facts;
   for (uint32_t i = 0; i < origin->sites.count; i++) {
     const Site *site = &facts->sites.items[origin->sites.items[i]];
     for (uint32_t j = 0; j < site->sightings.count; j++) {
@@ -91,7 +87,7 @@ static uint32_t count_precedents(const Explorer *explorer, const Origin *origin,
       roots |= 1U << map_info(facts->maps, sighting->map).root_kind;
       uint32_t kind = kind_of_map(explorer, sighting->map);
       uint32_t position = kind == NONE ? 0 : matches->positions[kind];
-      if (position) matches->list[position - 1].precedents += episodes;
+      if (position) matches->list[position - 1].own_uses += episodes;
     }
   }
   return roots;
@@ -112,7 +108,7 @@ static void take_best(Explorer *explorer, Origin *origin, Choice *choice, uint32
 
 static void choose_kinds(Explorer *explorer, Origin *origin, Matches *matches, Arena *scratch) {
   double least = LEAST_MATCH * origin->keys.count;
-  uint32_t roots = count_precedents(explorer, origin, matches);
+  uint32_t roots = count_own_uses(explorer, origin, matches);
   Choice family = {0}, usual = {0}, classes = {0}, records = {0};
   for (uint32_t i = 0; i < matches->count; i++) {
     Match match = matches->list[i];
@@ -120,8 +116,8 @@ static void choose_kinds(Explorer *explorer, Origin *origin, Matches *matches, A
     bool fits = match.shared_keys >= least && match.shared_keys >= matches->best * NEAR_BEST;
     match.draw = hash_mix(origin->seed, kind->seed);
     if (match.is_tagged && (fits || matches->best < least)) vec_push(scratch, &family, match);
-    match.rank = kind->is_plain ? magnitude(match.precedents) << 8 | magnitude(kind->sightings) : 0;
-    if (match.precedents && match.shared_keys >= least) vec_push(scratch, &usual, match);
+    match.rank = kind->is_plain ? magnitude(match.own_uses) << 8 | magnitude(kind->times_held) : 0;
+    if (match.own_uses && match.shared_keys >= least) vec_push(scratch, &usual, match);
     if (fits) vec_push(scratch, kind->is_plain ? &records : &classes, match);
   }
   if (family.count >= LEAST_FAMILY) {

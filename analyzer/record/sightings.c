@@ -1,83 +1,11 @@
-#include "record/record.h"
-
-#include "base/hash.h"
+// Which histories reach each access.
+#include "record/state.h"
 
 // Past the first limit, a new history joins a sighting of the same map if there is one.
 enum { DISTINCT_HISTORIES = 24, MAX_SIGHTINGS = 64 };
 
-static Location locate(const Recorder *recorder) {
-  if (recorder->instruction == NONE) return (Location){.place = NOWHERE, .function = NONE};
-  return recorder->locate(recorder->context, recorder->instruction);
-}
-
-void record_root_name(Recorder *recorder, MapId map, const char *name) {
-  Facts *facts = recorder->facts;
-  vec_reserve(&facts->arena, &facts->root_names, map.index + 1);
-  if (facts->root_names.count <= map.index) facts->root_names.count = map.index + 1;
-  if (!facts->root_names.items[map.index]) facts->root_names.items[map.index] = name;
-}
-
-static uint32_t add_step(Recorder *recorder, Step step) {
-  Facts *facts = recorder->facts;
-  Location location = locate(recorder);
-  step.place = location.place;
-  step.function = location.function;
-  step.flags |= location.flags;
-  step.elements = map_info(facts->maps, step.map).elements;
-  step.creation = facts->steps.count;
-  step.root = step.constant = NONE;
-  if (step.parent != NONE) {
-    const Step *parent = &facts->steps.items[step.parent];
-    step.creation = parent->creation;
-    record_root_name(recorder, step.map, facts_root_name(facts, parent->map));
-  }
-  vec_push(&facts->arena, &facts->steps, step);
-  vec_push(&facts->arena, &recorder->next_steps, (RecentStep){0});
-  recorder->discoveries++;
-  return facts->steps.count - 1;
-}
-
-uint32_t record_step(Recorder *recorder, uint32_t parent, StepKind kind, uint32_t flags, MapId map,
-                     uint32_t key) {
-  flags |= recorder->step_flags;
-  uint64_t identity =
-      hash_mix(table_pair(parent, recorder->instruction), table_pair(map.index, flags << 8 | kind));
-  RecentStep *recent = record_recent(recorder, identity);
-  if (recent->identity != identity) {
-    uint32_t *slot = table_slot(&recorder->facts->arena, &recorder->steps, identity);
-    if (*slot == NONE) {
-      *slot =
-          add_step(recorder, (Step){.parent = parent, .kind = kind, .flags = flags, .map = map, .key = key});
-    }
-    *recent = (RecentStep){.identity = identity, .step = *slot};
-  }
-  record_tally(recorder, &recorder->facts->steps.items[recent->step].tally);
-  return recent->step;
-}
-
-void record_reliance(Recorder *recorder, uint32_t step, uint32_t key, RelianceKind kind) {
-  Facts *facts = recorder->facts;
-  uint32_t creation = step == NONE ? NONE : facts->steps.items[step].creation;
-  uint32_t *slot = table_slot(&facts->arena, &recorder->reliances, hash_mix(table_pair(creation, key), kind));
-  if (*slot != NONE) return;
-  *slot = facts->reliances.count;
-  vec_push(&facts->arena, &facts->reliances, (Reliance){creation, key, kind});
-}
-
-bool record_copy(Recorder *recorder, uint32_t from, uint32_t to) {
-  Facts *facts = recorder->facts;
-  Copy copy = {facts->steps.items[from].creation, facts->steps.items[to].creation};
-  uint32_t *slot = table_slot(&facts->arena, &recorder->copies, table_pair(copy.from, copy.to));
-  if (*slot != NONE) return false;
-  *slot = facts->copies.count;
-  vec_push(&facts->arena, &facts->copies, copy);
-  return true;
-}
-
-void record_constant(Recorder *recorder, uint32_t step, uint32_t constant) {
-  Step *taken = &recorder->facts->steps.items[step];
-  bool is_first = taken->tally.startup + taken->tally.explored == 1;
-  taken->constant = is_first || taken->constant == constant ? constant : NONE;
+static void tally_access(const Recorder *recorder, const Access *access, Tally *tally) {
+  tally_add(tally, recorder->episode, access->credibility, access->repeated);
 }
 
 static uint32_t add_sighting(Recorder *recorder, Site *site, SiteCache *cache, uint32_t step) {
@@ -124,35 +52,35 @@ static uint32_t find_sighting(Recorder *recorder, Site *site, SiteCache *cache, 
   return NONE;
 }
 
-static void count_together(const Recorder *recorder, Sighting *sighting) {
+static void count_together(const Recorder *recorder, const Access *access, Sighting *sighting) {
   sighting->together++;
-  if (recorder->is_another_run) sighting->weight += recorder->credibility;
+  if (recorder->kind.is_rerun) sighting->weight += access->credibility;
 }
 
-static void note_first_in_episode(const Recorder *recorder, SiteCache *cache) {
+static void note_first_in_episode(const Recorder *recorder, const Access *access, SiteCache *cache) {
   Sighting *sighting = &cache->sightings[cache->last];
-  if (!recorder->is_another_run) sighting->weight += recorder->credibility;
-  if (recorder->credibility < CREDIBLE) return;
+  if (!recorder->kind.is_rerun) sighting->weight += access->credibility;
+  if (access->credibility < CREDIBLE) return;
   if (cache->credible_episode != recorder->episode) {
     cache->credible_episode = recorder->episode;
     cache->first = cache->last;
     cache->is_mixed = false;
   } else if (cache->is_mixed) {
-    count_together(recorder, sighting);
+    count_together(recorder, access, sighting);
   } else if (!map_equal(cache->sightings[cache->first].map, sighting->map)) {
     cache->is_mixed = true;
-    count_together(recorder, sighting);
-    count_together(recorder, &cache->sightings[cache->first]);
+    count_together(recorder, access, sighting);
+    count_together(recorder, access, &cache->sightings[cache->first]);
   }
 }
 
 // Its executions are added up at the end; only whether it ran, and in how many episodes, cannot be.
-static void visit(const Recorder *recorder, SiteCache *cache) {
+static void visit(const Recorder *recorder, const Access *access, SiteCache *cache) {
   if (recorder->episode == 0) cache->ran_at_startup = true;
   if (cache->last_episode == recorder->episode) return;
   cache->last_episode = recorder->episode;
   cache->episodes++;
-  cache->credible += recorder->credibility >= CREDIBLE;
+  cache->credible += access->credibility >= CREDIBLE;
 }
 
 // The sighting that was counted, or NULL if the site keeps no more.
@@ -162,28 +90,25 @@ static Sighting *count_sighting(Recorder *recorder, SiteCache *cache, const Acce
     uint32_t found =
         access->position != NONE ? access->position : find_sighting(recorder, site, cache, access->step);
     if (found == NONE) {
-      record_tally(recorder, &site->unlisted);
+      tally_access(recorder, access, &site->unlisted);
       return NULL;
     }
     cache->step = access->step;
     cache->last = (uint8_t)found;
   }
   Sighting *sighting = &cache->sightings[cache->last];
-  if (sighting->tally.last_episode != recorder->episode) note_first_in_episode(recorder, cache);
-  record_tally(recorder, &sighting->tally);
+  if (sighting->tally.last_episode != recorder->episode) note_first_in_episode(recorder, access, cache);
+  tally_access(recorder, access, &sighting->tally);
   return sighting;
 }
 
 static void count_access(Recorder *recorder, const Access *access) {
-  recorder->credibility = access->credibility;
-  recorder->repeated = access->repeated;
-  recorder->is_another_run = access->is_another_run;
   SiteCache *cache = &recorder->site_caches[access->site];
-  if (recorder->new_sites_only && cache->ran_at_startup) return;
-  visit(recorder, cache);
+  if (recorder->kind.new_sites_only && cache->ran_at_startup) return;
+  visit(recorder, access, cache);
   if (access->step == NONE) {
     if (!cache->unknown) cache->unknown = ARENA_NEW(&recorder->facts->arena, Tally);
-    record_tally(recorder, cache->unknown);
+    tally_access(recorder, access, cache->unknown);
     return;
   }
   Sighting *sighting = count_sighting(recorder, cache, access);
@@ -222,15 +147,22 @@ static void find_pending(Recorder *recorder) {
   }
 }
 
-void record_flush(Recorder *recorder) {
-  float credibility = recorder->credibility;
-  bool repeated = recorder->repeated, is_another_run = recorder->is_another_run;
+void count_pending_accesses(Recorder *recorder) {
   if (recorder->pending_count > 1) find_pending(recorder);
   for (uint32_t i = 0; i < recorder->pending_count; i++) count_access(recorder, &recorder->pending[i]);
   recorder->pending_count = 0;
-  recorder->credibility = credibility;
-  recorder->repeated = repeated;
-  recorder->is_another_run = is_another_run;
+}
+
+void record_access(Recorder *recorder, uint32_t site, uint32_t step, uint32_t marks) {
+  __builtin_prefetch(&recorder->site_caches[site]);
+  recorder->pending[recorder->pending_count++] =
+      (Access){site, step, NONE, recorder->credibility, (uint16_t)marks, recorder->cursor->repeated};
+  // The loops of start-up watch `discoveries`, which must not lag.
+  if (recorder->pending_count == PENDING_ACCESSES || recorder->episode == 0) count_pending_accesses(recorder);
+}
+
+bool record_site_is_covered(const Recorder *recorder, uint32_t site, uint32_t episodes) {
+  return recorder->site_caches[site].ran_at_startup || recorder->site_caches[site].episodes >= episodes;
 }
 
 static void add_executions(Tally *sum, const Tally *part) {
@@ -252,41 +184,4 @@ void record_finish(Recorder *recorder) {
       add_executions(&site->tally, &site->sightings.items[i].tally);
     }
   }
-}
-
-void record_field_event(Recorder *recorder, FieldEvent event) {
-  Location location = locate(recorder);
-  event.place = location.place;
-  event.function = location.function;
-  event.flags |= location.flags | recorder->step_flags;
-  event.at_startup = recorder->episode == 0;
-  event.credible = recorder->credibility >= CREDIBLE;
-  vec_push(&recorder->facts->arena, &recorder->facts->field_events, event);
-}
-
-void record_prototype_event(Recorder *recorder, uint32_t key, uint32_t site, bool is_replacement) {
-  Facts *facts = recorder->facts;
-  uint32_t *slot = table_slot(&facts->arena, &recorder->prototype_events,
-                              table_pair(recorder->instruction, is_replacement));
-  if (*slot == NONE) {
-    Location at = locate(recorder);
-    *slot = facts->prototype_events.count;
-    vec_push(&facts->arena, &facts->prototype_events,
-             (PrototypeEvent){.key = key,
-                              .is_replacement = is_replacement,
-                              .flags = at.flags,
-                              .place = at.place,
-                              .function = at.function});
-  }
-  facts->prototype_events.items[*slot].site = site;
-  record_tally(recorder, &facts->prototype_events.items[*slot].tally);
-}
-
-void record_limit(Recorder *recorder, const char *name) {
-  Facts *facts = recorder->facts;
-  uint32_t i = 0;
-  while (i < facts->limits.count && strcmp(facts->limits.items[i].name, name) != 0) i++;
-  if (i == facts->limits.count) vec_push(&facts->arena, &facts->limits, (LimitCount){.name = name});
-  facts->limits.items[i].hits++;
-  facts->limits.items[i].was_hit_at_startup |= recorder->episode == 0;
 }

@@ -1,12 +1,16 @@
-// The synthetic client. It calls into the heap that initialisation left, one *episode* at a time: a short
+// The synthetic client. It calls into the heap that start-up left, one *episode* at a time: a short
 // chain of calls, after which everything is undone. Episodes run in rounds, and know only what earlier rounds
 // learned, so none depends on its neighbours and an edit moves only the episodes that run it.
 #pragma once
-#include "clients/limits.h"
-#include "run/interp/machine.h"
+#include "base/hash.h"
+#include "clients/startup.h"
+#include "clients/synthetic/guesses.h"
+#include "clients/synthetic/limits.h"
+#include "run/episode/episode.h"
+#include "run/interp/limits.h"
 
 typedef enum {
-  ENTRY_CALL,      // `self.callee(...)`, both from initialisation.
+  ENTRY_CALL,      // `self.callee(...)`, both from start-up.
   ENTRY_CONSTRUCT, // `new callee(...)`
   ENTRY_METHOD,    // A method, or an accessor, of an object that must be made first.
   ENTRY_RERUN,     // A module's body, again.
@@ -15,7 +19,7 @@ typedef enum {
 // Something that the client can call.
 typedef struct {
   EntryKind kind;
-  Code *code; // NULL for a builtin that wraps source code, such as a bound function.
+  const Code *code; // NULL for a builtin that wraps source code, such as a bound function.
   Value callee, self;
   uint32_t key;    // Of a method.
   IdVec receivers; // The kinds that have the method.
@@ -32,8 +36,8 @@ typedef struct {
   uint64_t ticks;      // Spent on those.
   uint32_t histories;  // That its episodes were the first to see.
   int64_t credit;      // In ticks.
-  double appeal;       // How likely a client is to call it, from 0 to 1.
-  double allowance;    // Its part of the code that it reaches; see schedule.c.
+  double call_weight;  // How likely a client is to call it, from 0 to 1.
+  double budget_share; // Its part of the code that it reaches; see schedule.c.
   double pinned_share; // The same for the pinned code, from 0 to 1.
   IdVec reached;       // Functions.
   bool was_cut;        // An episode left a loop with known bounds unfinished,
@@ -54,16 +58,16 @@ typedef struct {
 typedef struct {
   uint64_t seed;
   bool is_plain;
-  IdVec keys;         // Own and inherited, of the first one seen.
-  uint32_t step;      // That one's history.
-  uint32_t sightings; // How often the client came to hold one.
-  IdVec users;        // Entries: its public methods, and the functions that take it first.
+  IdVec keys;          // Own and inherited, of the first one seen.
+  uint32_t step;       // That one's history.
+  uint32_t times_held; // How often the client came to hold one.
+  IdVec users;         // Entries: its public methods, and the functions that take it first.
   uint32_t settled_users;
   IdVec prototypes;        // Ids, nearest first.
   Vec(Producer) producers; // Those of earlier rounds.
-  Vec(Producer) newer_producers;
+  Vec(Producer) candidate_producers;
   bool is_namespace; // It only groups functions, and is no argument.
-  Value sample;      // One that initialisation made, or undefined.
+  Value sample;      // One that start-up made, or undefined.
 } Kind;
 
 // Where an input comes in: a parameter of an entry, or a path of properties below one.
@@ -96,8 +100,11 @@ typedef struct {
 
 typedef struct {
   Vm *vm;
+  Heap *heap;
+  const Facts *facts;
+  const Program *program;
   Arena arena;
-  uint32_t round; // From 1; 0 during initialisation.
+  uint32_t round; // From 1; 0 during start-up.
   double effort;  // 1, or less for a large program.
   uint32_t startup_histories;
   bool is_library; // Something is exported for others to call.
@@ -110,10 +117,10 @@ typedef struct {
   uint32_t settled_kinds;
   Vec(Origin) origins;
   Table origin_ids;
-  Vec(Value) escaped; // During initialisation.
+  Vec(Value) escaped; // During start-up.
 
   // Which entries reach which functions.
-  uint32_t *last_reacher; // By function: one more than an entry that is known to reach it.
+  uint32_t *last_entry; // By function: one more than an entry that is known to reach it.
   Vec(uint64_t) reach;
   uint32_t *operations; // By function, for those that are reported: its size.
   bool *is_pinned;      // By function: it holds pinned code.
@@ -123,21 +130,17 @@ typedef struct {
   uint32_t calling; // The entry whose call is innermost.
   uint32_t nesting; // Calls made to produce an argument for another.
 
-  uint64_t call_seed, call_ticks;
-  bool runs_long; // It has the budget to finish its loops.
-  bool is_brief;  // It makes as few calls as it can.
+  uint64_t call_seed, call_ticks; // Of the innermost call.
+  bool runs_long;                 // It has the budget to finish its loops.
+  bool is_minimal;                // It makes as few calls as it can.
   Vec(Pooled) pool;
   Table pooled;
 } Explorer;
 
-// startup.c: runs the module bodies, and finds the first entries.
-void startup_run(Explorer *explorer);
-
 // entries.c
-// Adds what can be called on `value`, or on what it holds.
-void entries_collect(Explorer *explorer, Value value, bool is_handler);
+// Adds what start-up has exported, or handed to unseen code.
+void entries_add_first(Explorer *explorer, const ModuleRole *roles);
 void entries_add_methods(Explorer *explorer, uint32_t kind, const Object *object);
-void entries_add_rerun(Explorer *explorer, Module *module);
 // Adds the functions that nothing has reached.
 void entries_add_unreached(Explorer *explorer);
 bool is_public_key(const Explorer *explorer, uint32_t key);
@@ -159,18 +162,18 @@ uint32_t origin_with(Explorer *explorer, uint64_t seed, uint32_t depth);
 void origin_note_use(Explorer *explorer, uint32_t id, Key key);
 void origins_learn(Explorer *explorer);
 
-// guess.c: inputs, and what they are taken for.
+// inputs.c: inputs, and what they are taken for.
 Value input_new(Explorer *explorer, uint64_t origin_seed, const IrParameter *declared, uint64_t seed);
-void guess_connect(Explorer *explorer);
+void inputs_connect(Explorer *explorer);
 
-// episode.c
-void episode_run(Explorer *explorer, uint32_t id, uint64_t seed);
+// calls.c
+EpisodeResult play_episode(Explorer *explorer, uint32_t id, uint64_t seed);
 // Calls a few of the things that change `object`, as a client would before passing it on.
-void episode_prepare(Explorer *explorer, Object *object, uint64_t seed);
+void prepare_object(Explorer *explorer, Object *object, uint64_t seed);
 // May use something that the client has just been given, as a callback would.
-void episode_call_back(Explorer *explorer, uint64_t seed);
+void act_as_callback(Explorer *explorer, uint64_t seed);
 // One call of the entry `id`. `receiver` may be NULL; a plain function takes it as its first argument.
-Value episode_call(Explorer *explorer, uint32_t id, Object *receiver, uint64_t seed);
+Value call_entry(Explorer *explorer, uint32_t id, Object *receiver, uint64_t seed);
 
 // schedule.c
 void schedule_rounds(Explorer *explorer);
@@ -178,6 +181,6 @@ void schedule_rounds(Explorer *explorer);
 // A count only to the next power of two, so that small changes elsewhere leave a ranking alone.
 static inline uint32_t magnitude(uint32_t count) { return count ? 32 - (uint32_t)__builtin_clz(count) : 0; }
 
-static inline bool chance_of(uint64_t seed, uint64_t purpose, double chance) {
-  return hash_fraction(hash_mix(seed, purpose)) < chance;
+static inline bool happens(uint64_t seed, uint64_t purpose, double probability) {
+  return hash_fraction(hash_mix(seed, purpose)) < probability;
 }

@@ -1,12 +1,7 @@
 // How many episodes each entry gets. Each function has a budget that follows from its size, and the entries
 // that reach it share that. So effort follows the code, not the number of exports, and no budget is shared by
 // unrelated code.
-#include "clients/explorer.h"
-
-// Of being picked by a client, for a method that the program calls itself.
-static const double CALLED_BY_PROGRAM = 0.3;
-// Over 1, so that a large program, which also takes long to read, gets less in all than a middling one.
-static const double EFFORT_DECLINE = 1.7;
+#include "clients/synthetic/explorer.h"
 
 // Tests and arithmetic do not count, so an edit that touches no object moves no budget.
 static uint32_t operations_in(const IrFunction *ir) {
@@ -19,55 +14,52 @@ static uint32_t operations_in(const IrFunction *ir) {
   return operations;
 }
 
-static void note_reach(Explorer *explorer, uint32_t id) {
-  IdVec *entered = &explorer->vm->entered, *reached = &explorer->entries.items[id].reached;
+static void note_reach(Explorer *explorer, uint32_t id, const IdVec *entered) {
+  IdVec *reached = &explorer->entries.items[id].reached;
   bool is_marked = false;
   for (uint32_t i = 0; i < entered->count; i++) {
     uint32_t function = entered->items[i];
-    if (explorer->last_reacher[function] == id + 1 ||
-        !explorer->vm->codes[function].module->unit->is_reported)
+    if (explorer->last_entry[function] == id + 1 || !run_code(explorer->vm, function)->unit->is_reported)
       continue;
     for (uint32_t j = 0; !is_marked && j < reached->count; j++)
-      explorer->last_reacher[reached->items[j]] = id + 1;
+      explorer->last_entry[reached->items[j]] = id + 1;
     is_marked = true;
-    if (explorer->last_reacher[function] == id + 1) continue;
-    explorer->last_reacher[function] = id + 1;
+    if (explorer->last_entry[function] == id + 1) continue;
+    explorer->last_entry[function] = id + 1;
     vec_push(&explorer->arena, reached, function);
     vec_push(&explorer->arena, &explorer->reach, table_pair(id, function));
   }
-  entered->count = 0;
 }
 
 static void share_budgets(Explorer *explorer) {
-  const Vm *vm = explorer->vm;
   Arena scratch = {0};
-  double *claims = ARENA_ARRAY(&scratch, double, vm->code_count);
+  double *claims = ARENA_ARRAY(&scratch, double, explorer->facts->functions.count);
   const uint32_t *sizes = explorer->operations;
   Entry *entries = explorer->entries.items;
   for (uint32_t i = 0; i < explorer->entries.count; i++)
-    entries[i].allowance = entries[i].pinned_share = entries[i].reach = 0;
+    entries[i].budget_share = entries[i].pinned_share = entries[i].reach = 0;
   for (uint32_t i = 0; i < explorer->reach.count; i++) {
-    claims[(uint32_t)explorer->reach.items[i]] += entries[explorer->reach.items[i] >> 32].appeal;
+    claims[(uint32_t)explorer->reach.items[i]] += entries[explorer->reach.items[i] >> 32].call_weight;
   }
   for (uint32_t i = 0; i < explorer->reach.count; i++) {
     uint32_t function = (uint32_t)explorer->reach.items[i];
     Entry *entry = &entries[explorer->reach.items[i] >> 32];
     entry->reach += sizes[function];
-    entry->allowance += sizes[function] * entry->appeal / claims[function];
+    entry->budget_share += sizes[function] * entry->call_weight / claims[function];
     if (explorer->is_pinned[function])
-      entry->pinned_share += entry->appeal / claims[function] / explorer->pinned_functions;
+      entry->pinned_share += entry->call_weight / claims[function] / explorer->pinned_functions;
   }
   arena_free(&scratch);
 }
 
 static bool is_reached(const Explorer *explorer, const Code *code) {
-  const Tally *calls = &explorer->vm->heap.facts->functions.items[code->function].calls;
+  const Tally *calls = &explorer->facts->functions.items[code->function].calls;
   return calls->startup > 0 || calls->explored > 0;
 }
 
 static uint64_t popularity(const Explorer *explorer, const Entry *entry, uint32_t id) {
   const Kind *kind = &explorer->kinds.items[id];
-  return (uint64_t)magnitude(kind->sightings) << 32 | (uint32_t)hash_mix(entry->seed, kind->seed);
+  return (uint64_t)magnitude(kind->times_held) << 32 | (uint32_t)hash_mix(entry->seed, kind->seed);
 }
 
 // Brings to the front the kinds that the library hands out most.
@@ -86,7 +78,7 @@ static void rank_receivers(const Explorer *explorer, Entry *entry) {
 
 static void settle_entry(const Explorer *explorer, Entry *entry) {
   bool is_called = entry->code && entry->code->called_by_program;
-  entry->appeal = entry->is_internal || is_called ? CALLED_BY_PROGRAM : 1;
+  entry->call_weight = entry->is_internal || is_called ? CALLED_BY_PROGRAM : 1;
   rank_receivers(explorer, entry);
   entry->changes_objects = entry->was_seen_changing;
   if (entry->is_foreign) return;
@@ -101,8 +93,7 @@ static void settle_entry(const Explorer *explorer, Entry *entry) {
 static void learn(Explorer *explorer) {
   if (explorer->round + 1 >= FIRST_INTERNAL_ROUND) entries_add_unreached(explorer);
   for (uint32_t i = 0; i < explorer->entries.count; i++) settle_entry(explorer, &explorer->entries.items[i]);
-  program_learn(explorer->vm);
-  frontier_learn(explorer->vm);
+  episode_learn(explorer->vm);
   pool_learn(explorer);
   origins_learn(explorer);
   share_budgets(explorer);
@@ -116,35 +107,35 @@ static int64_t cost_of(uint64_t ticks, uint64_t instructions) {
 }
 
 static bool is_superfluous(const Explorer *explorer, const Entry *entry) {
-  const Vm *vm = explorer->vm;
-  return entry->is_internal && entry->episodes == 0 && vm->ticks > THRIFTY_FROM_TICK &&
-         vm->heap.facts->functions.items[entry->code->function].calls.episodes >= AMPLE_EPISODES;
+  return entry->is_internal && entry->episodes == 0 && run_work(explorer->vm).ticks > THRIFTY_FROM_TICK &&
+         explorer->facts->functions.items[entry->code->function].calls.episodes >= AMPLE_EPISODES;
 }
 
 static void run_episode(Explorer *explorer, uint32_t id, uint64_t seed) {
-  Vm *vm = explorer->vm;
-  uint64_t ticks = vm->ticks, instructions = vm->instructions;
-  uint32_t histories = vm->heap.facts->steps.count;
-  episode_run(explorer, id, seed);
-  note_reach(explorer, id);
+  uint64_t ticks = run_work(explorer->vm).ticks, instructions = run_work(explorer->vm).instructions;
+  uint32_t histories = explorer->facts->steps.count;
+  EpisodeResult result = play_episode(explorer, id, seed);
+  note_reach(explorer, id, &result.entered);
   Entry *entry = &explorer->entries.items[id];
   entry->episodes++;
-  if (vm->path.cut_bounded_loop && !entry->was_cut) entry->cut_seed = seed;
-  entry->was_cut |= vm->path.cut_bounded_loop;
-  int64_t cost = cost_of(vm->ticks - ticks, vm->instructions - instructions);
+  if (result.cut_bounded_loop && !entry->was_cut) entry->cut_seed = seed;
+  entry->was_cut |= result.cut_bounded_loop;
+  int64_t cost =
+      cost_of(run_work(explorer->vm).ticks - ticks, run_work(explorer->vm).instructions - instructions);
   entry->ticks += (uint64_t)cost;
   entry->credit -= cost;
-  entry->histories += vm->heap.facts->steps.count - histories;
+  entry->histories += explorer->facts->steps.count - histories;
   if (entry->histories > MOST_HISTORIES_PER_ENTRY)
-    record_limit(&vm->heap.recorder, "object histories of one entry");
+    record_limit(explorer->heap->recorder, "object histories of one entry");
 }
 
-// What an entry overdraws, it goes without later. A large program cannot afford that: there, an entry that
-// can pay for a part of an episode gets one that often.
+// An entry with any credit gets an episode, and pays off the debt in later rounds. In a large program the
+// debts would add up to too much, so there the probability of an episode is the part of its cost that the
+// credit covers.
 static bool can_pay(const Explorer *explorer, const Entry *entry, uint64_t seed) {
   if (entry->histories > MOST_HISTORIES_PER_ENTRY) return false;
   if (explorer->effort >= 1) return entry->credit > 0;
-  return chance_of(seed, OP_LOOP_ENTER, (double)entry->credit * entry->episodes / (double)entry->ticks);
+  return happens(seed, SALT_PAYMENT, (double)entry->credit * entry->episodes / (double)entry->ticks);
 }
 
 static void run_entry(Explorer *explorer, uint32_t id) {
@@ -152,17 +143,17 @@ static void run_entry(Explorer *explorer, uint32_t id) {
   uint64_t seed = hash_mix(entry->seed + SEED, explorer->round);
   if (is_superfluous(explorer, entry)) return;
   if (entry->episodes == 0) {
-    explorer->is_brief = explorer->effort < 0.5;
-    for (uint32_t i = 0; i < (explorer->is_brief ? 1 : FIRST_EPISODES); i++)
+    explorer->is_minimal = explorer->effort < 0.5;
+    for (uint32_t i = 0; i < (explorer->is_minimal ? 1 : FIRST_EPISODES); i++)
       run_episode(explorer, id, hash_mix(seed, i));
-    explorer->is_brief = false;
+    explorer->is_minimal = false;
     explorer->entries.items[id].credit = 0;
     return;
   }
   // Rounded to a power of two, so that small changes elsewhere leave it alone.
-  double allowance =
-      entry->allowance * explorer->effort * TICKS_PER_OPERATION + entry->pinned_share * PINNED_TICKS;
-  if (allowance > 0) entry->credit += (int64_t)exp2(round(log2(allowance)));
+  double budget_share =
+      entry->budget_share * explorer->effort * TICKS_PER_OPERATION + entry->pinned_share * PINNED_TICKS;
+  if (budget_share > 0) entry->credit += (int64_t)exp2(round(log2(budget_share)));
   for (uint32_t i = 0;
        i < MOST_EPISODES && can_pay(explorer, &explorer->entries.items[id], hash_mix(seed, i)); i++) {
     run_episode(explorer, id, hash_mix(seed, i));
@@ -170,28 +161,28 @@ static void run_entry(Explorer *explorer, uint32_t id) {
 }
 
 static bool must_end(Explorer *explorer) {
-  Vm *vm = explorer->vm;
-  if (vm->program->cancelled && atomic_load(vm->program->cancelled)) return true;
-  if (vm->ticks <= MOST_TICKS &&
-      vm->heap.facts->steps.count - explorer->startup_histories <= MOST_NEW_HISTORIES)
+  if (explorer->program->cancelled && atomic_load(explorer->program->cancelled)) return true;
+  if (run_work(explorer->vm).ticks <= MOST_TICKS &&
+      explorer->facts->steps.count - explorer->startup_histories <= MOST_NEW_HISTORIES)
     return false;
-  record_limit(&vm->heap.recorder, "steps of all episodes");
-  if (!vm->cutoff.limit) vm->cutoff = (Cutoff){"steps of all episodes", NOWHERE};
+  record_limit(explorer->heap->recorder, "steps of all episodes");
+  if (!run_cutoff(explorer->vm)->limit)
+    *run_cutoff(explorer->vm) = (Cutoff){"steps of all episodes", NOWHERE};
   return true;
 }
 
 // A large program gets less for each operation. That goes in halvings, so that growth seldom changes it.
 static double effort_for(const Explorer *explorer) {
   double operations = 0;
-  for (uint32_t i = 0; i < explorer->vm->code_count; i++) operations += explorer->operations[i];
+  for (uint32_t i = 0; i < explorer->facts->functions.count; i++) operations += explorer->operations[i];
   if (operations < TINY_OPERATIONS * 4) return operations < TINY_OPERATIONS ? 4 : 2;
   return 1 / exp2(fmax(0, ceil(EFFORT_DECLINE * log2(operations / FULL_EFFORT_OPERATIONS))));
 }
 
 static void find_pinned_functions(Explorer *explorer) {
-  const Program *program = explorer->vm->program;
-  const Facts *facts = explorer->vm->heap.facts;
-  explorer->is_pinned = ARENA_ARRAY(&explorer->arena, bool, explorer->vm->code_count);
+  const Program *program = explorer->program;
+  const Facts *facts = explorer->facts;
+  explorer->is_pinned = ARENA_ARRAY(&explorer->arena, bool, explorer->facts->functions.count);
   for (const Site *site = facts->sites.items; site < facts->sites.items + facts->sites.count; site++) {
     for (uint32_t i = 0; i < program->pinned_count && !explorer->is_pinned[site->function]; i++) {
       explorer->is_pinned[site->function] = place_contains(program->pinned[i], site->place);
@@ -203,32 +194,32 @@ static void find_pinned_functions(Explorer *explorer) {
 // A second shape may come late in a loop, so the episodes that cut one are played again to its end. A loop
 // may also stand before the call of pinned code, so the entries that have not reached it follow.
 static void finish_loops(Explorer *explorer) {
-  Vm *vm = explorer->vm;
-  uint64_t end = vm->ticks + MOST_LONG_TICKS;
+  uint64_t end = run_work(explorer->vm).ticks + MOST_LONG_TICKS;
   share_budgets(explorer);
   explorer->runs_long = true;
   for (int pass = 0; pass < 2; pass++) {
     for (uint32_t id = 0, count = explorer->entries.count; id < count; id++) {
       Entry entry = explorer->entries.items[id];
       if (!entry.was_cut || (entry.pinned_share > 0) != (pass == 0)) continue;
-      Cutoff before = vm->cutoff;
-      if (vm->ticks < end) run_episode(explorer, id, entry.cut_seed);
-      if (vm->ticks >= end && !vm->cutoff.limit) vm->cutoff = (Cutoff){"steps of all episodes", NOWHERE};
-      if (pass > 0) vm->cutoff = before;
+      Cutoff before = *run_cutoff(explorer->vm);
+      if (run_work(explorer->vm).ticks < end) run_episode(explorer, id, entry.cut_seed);
+      if (run_work(explorer->vm).ticks >= end && !run_cutoff(explorer->vm)->limit)
+        *run_cutoff(explorer->vm) = (Cutoff){"steps of all episodes", NOWHERE};
+      if (pass > 0) *run_cutoff(explorer->vm) = before;
     }
   }
 }
 
 void schedule_rounds(Explorer *explorer) {
-  const Vm *vm = explorer->vm;
-  explorer->last_reacher = ARENA_ARRAY(&explorer->arena, uint32_t, vm->code_count);
-  explorer->operations = ARENA_ARRAY(&explorer->arena, uint32_t, vm->code_count);
-  for (uint32_t i = 0; i < vm->code_count; i++) {
-    if (vm->codes[i].module->unit->is_reported) explorer->operations[i] = operations_in(vm->codes[i].ir);
+  explorer->last_entry = ARENA_ARRAY(&explorer->arena, uint32_t, explorer->facts->functions.count);
+  explorer->operations = ARENA_ARRAY(&explorer->arena, uint32_t, explorer->facts->functions.count);
+  for (uint32_t i = 0; i < explorer->facts->functions.count; i++) {
+    if (run_code(explorer->vm, i)->unit->is_reported)
+      explorer->operations[i] = operations_in(run_code(explorer->vm, i)->ir);
   }
   find_pinned_functions(explorer);
   explorer->effort = effort_for(explorer);
-  explorer->startup_histories = explorer->vm->heap.facts->steps.count;
+  explorer->startup_histories = explorer->facts->steps.count;
   while (explorer->round < ROUNDS) {
     learn(explorer);
     explorer->round++;
@@ -237,5 +228,5 @@ void schedule_rounds(Explorer *explorer) {
       if (explorer->entries.items[id].is_active) run_entry(explorer, id);
     }
   }
-  if (program_is_thorough(vm->program)) finish_loops(explorer);
+  if (program_is_thorough(explorer->program)) finish_loops(explorer);
 }

@@ -4,8 +4,7 @@
 enum {
   SEED = 0, // Another one shows how much of a score is luck.
   ROUNDS = 8,
-  FIRST_FORCING_ROUND = 3, // From here on, some episodes force their way into arms that none has taken.
-  MOST_FORCINGS = 4,
+  FIRST_FORCING_ROUND = 3,  // From here on, some episodes force their way into arms that none has taken.
   FIRST_INTERNAL_ROUND = 6, // From here on, what nothing has reached is called directly.
   // In each round, for each call, creation and store in the code that an entry reaches.
   TICKS_PER_OPERATION = 40,
@@ -28,11 +27,11 @@ enum {
   // From that tick on, an internal function that this many episodes have reached gets none of its own.
   THRIFTY_FROM_TICK = 2000000,
   AMPLE_EPISODES = 64,
-  DENSE_INSTRUCTIONS_PER_TICK = 10, // What an episode pays for those past INSTRUCTIONS_PER_TICK.
+  DENSE_INSTRUCTIONS_PER_TICK = 10, // The rate for instructions beyond what an episode's ticks cover.
 
   CALL_TICKS = 400, // For one call of the client; doubled at random.
   MOST_DOUBLINGS = 4,
-  EPISODE_OVERHEAD = 10,
+  RERUN_CALLS = 4, // A module's body gets the budget of this many calls.
   MOST_PREPARING_CALLS = 8,
   MOST_FOLLOWING_CALLS = 4,
   MOST_NESTING = 3,

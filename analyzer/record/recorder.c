@@ -1,0 +1,37 @@
+// The recorder's life, and the episodes that it tells apart.
+#include "record/state.h"
+
+Recorder *recorder_new(Arena *arena, Facts *facts, const Cursor *cursor) {
+  Recorder *recorder = ARENA_NEW(arena, Recorder);
+  *recorder = (Recorder){.arena = arena, .facts = facts, .cursor = cursor, .credibility = 1};
+  recorder->recent_steps = ARENA_ARRAY(arena, StepMemo, RECENT_STEPS);
+  return recorder;
+}
+
+void record_program(Recorder *recorder, Locate *locate, const void *context) {
+  recorder->locate = locate;
+  recorder->context = context;
+  recorder->site_caches = ARENA_ARRAY(recorder->arena, SiteCache, recorder->facts->sites.count);
+}
+
+Location locate_cursor(const Recorder *recorder) {
+  uint32_t instruction = recorder->cursor->instruction;
+  if (instruction == NONE) return (Location){.place = NOWHERE, .function = NONE};
+  return recorder->locate(recorder->context, instruction);
+}
+
+void record_begin_episode(Recorder *recorder, EpisodeKind kind) {
+  recorder->episode = ++recorder->facts->episodes;
+  recorder->kind = kind;
+  recorder->credibility = 1;
+  recorder->entered.count = 0;
+}
+
+IdVec record_end_episode(Recorder *recorder) {
+  count_pending_accesses(recorder);
+  return recorder->entered;
+}
+
+void record_credibility(Recorder *recorder, float credibility) { recorder->credibility = credibility; }
+
+const uint64_t *record_discoveries(const Recorder *recorder) { return &recorder->discoveries; }

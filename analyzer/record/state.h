@@ -1,0 +1,72 @@
+// The recorder's own state.
+#pragma once
+#include "record/recorder.h"
+
+// What counting needs of a site. The table of sites is too large for the processor's caches.
+typedef struct {
+  Sighting *sightings;
+  uint32_t *steps; // The step and the map of each sighting.
+  Tally *unknown;  // Or NULL.
+  uint32_t step;   // Of the last sighting.
+  uint32_t last_episode, episodes, credible;
+  uint32_t credible_episode; // The last in which the site had a credible sighting.
+  uint8_t count, last;
+  uint8_t first;     // That episode's first.
+  bool is_mixed : 1; // Another map has followed it.
+  bool ran_at_startup : 1;
+} SiteCache;
+
+// One execution of a site, with the state of the path at the time.
+typedef struct {
+  uint32_t site;
+  uint32_t step;
+  uint32_t position; // Of its sighting, or NONE until that is found.
+  float credibility;
+  uint16_t marks;
+  bool repeated;
+} Access;
+
+enum { RECENT_STEPS = 4096, PENDING_ACCESSES = 64 };
+
+struct Recorder {
+  Arena *arena;
+  Facts *facts;
+  const Cursor *cursor;
+  Locate *locate;
+  const void *context;
+
+  uint32_t episode; // 0 during start-up.
+  EpisodeKind kind;
+  float credibility;
+  IdVec entered; // The functions that the episode has called.
+  uint64_t discoveries;
+
+  Table steps, prototype_events, reliances, copies;
+  StepMemo *recent_steps;   // By identity, in front of `steps`.
+  Vec(StepMemo) next_steps; // By step: the addition that last followed it.
+  SiteCache *site_caches;
+
+  // An episode's accesses are counted in batches, so that their cache misses overlap.
+  uint32_t pending_count;
+  Access pending[PENDING_ACCESSES];
+};
+
+static inline void tally_add(Tally *tally, uint32_t episode, float credibility, bool repeated) {
+  if (episode == 0) {
+    tally->startup++;
+    return;
+  }
+  tally->explored++;
+  tally->repeated += repeated;
+  if (tally->last_episode == episode) return;
+  tally->last_episode = episode;
+  tally->episodes++;
+  tally->credible += credibility >= CREDIBLE;
+}
+
+static inline void tally_now(const Recorder *recorder, Tally *tally) {
+  tally_add(tally, recorder->episode, recorder->credibility, recorder->cursor->repeated);
+}
+
+Location locate_cursor(const Recorder *recorder);
+void count_pending_accesses(Recorder *recorder);

@@ -1,0 +1,92 @@
+// The tree of steps that objects' histories form, and the roots that they start from.
+#include "base/hash.h"
+#include "record/state.h"
+
+void record_root_name(Recorder *recorder, MapId map, const char *name) {
+  Facts *facts = recorder->facts;
+  vec_reserve(&facts->arena, &facts->root_names, map.index + 1);
+  if (facts->root_names.count <= map.index) facts->root_names.count = map.index + 1;
+  if (!facts->root_names.items[map.index]) facts->root_names.items[map.index] = name;
+}
+
+uint32_t record_root(Recorder *recorder, Root root) {
+  Facts *facts = recorder->facts;
+  vec_push(&facts->arena, &facts->roots, root);
+  record_root_name(recorder, root.map, *root.name ? root.name : "anonymous");
+  return facts->roots.count - 1;
+}
+
+static StepMemo *recent_step(const Recorder *recorder, uint64_t identity) {
+  return &recorder->recent_steps[identity % RECENT_STEPS];
+}
+
+static uint32_t add_step(Recorder *recorder, Step step) {
+  Facts *facts = recorder->facts;
+  Location location = locate_cursor(recorder);
+  step.place = location.place;
+  step.function = location.function;
+  step.flags |= location.flags;
+  step.elements = map_info(facts->maps, step.map).elements;
+  step.creation = facts->steps.count;
+  step.root = step.constant = NONE;
+  if (step.parent != NONE) {
+    const Step *parent = &facts->steps.items[step.parent];
+    step.creation = parent->creation;
+    record_root_name(recorder, step.map, facts_root_name(facts, parent->map));
+  }
+  vec_push(&facts->arena, &facts->steps, step);
+  vec_push(&facts->arena, &recorder->next_steps, (StepMemo){0});
+  recorder->discoveries++;
+  return facts->steps.count - 1;
+}
+
+uint32_t record_step(Recorder *recorder, uint32_t parent, StepKind kind, uint32_t flags, MapId map,
+                     uint32_t key) {
+  flags |= recorder->cursor->step_flags;
+  uint64_t identity =
+      hash_mix(table_pair(parent, recorder->cursor->instruction), table_pair(map.index, flags << 8 | kind));
+  StepMemo *recent = recent_step(recorder, identity);
+  if (recent->identity != identity) {
+    uint32_t *slot = table_slot(&recorder->facts->arena, &recorder->steps, identity);
+    if (*slot == NONE) {
+      *slot =
+          add_step(recorder, (Step){.parent = parent, .kind = kind, .flags = flags, .map = map, .key = key});
+    }
+    *recent = (StepMemo){.identity = identity, .step = *slot};
+  }
+  tally_now(recorder, &recorder->facts->steps.items[recent->step].tally);
+  return recent->step;
+}
+
+void record_step_flags(Recorder *recorder, uint32_t step, uint32_t flags) {
+  recorder->facts->steps.items[step].flags |= flags;
+}
+
+void record_step_root(Recorder *recorder, uint32_t step, uint32_t root) {
+  recorder->facts->steps.items[step].root = root;
+}
+
+void record_stored(Recorder *recorder, uint32_t step, uint32_t held, uint32_t constant) {
+  Step *taken = &recorder->facts->steps.items[step];
+  bool is_first = taken->tally.startup + taken->tally.explored == 1;
+  taken->constant = is_first || taken->constant == constant ? constant : NONE;
+  taken->held |= held;
+}
+
+StepMemo *record_memo(Recorder *recorder, uint32_t step) { return &recorder->next_steps.items[step]; }
+
+// A constructor's steps lie side by side in `next_steps`, and anywhere in the other table.
+StepMemo *record_find_memo(Recorder *recorder, uint32_t step, uint64_t identity) {
+  StepMemo *memo = record_memo(recorder, step);
+  if (memo->identity == identity) return memo;
+  if (memo->identity) *recent_step(recorder, memo->identity) = *memo;
+  if (recent_step(recorder, identity)->identity == identity) *memo = *recent_step(recorder, identity);
+  return memo;
+}
+
+MapId record_repeat(Recorder *recorder, uint32_t step) {
+  Step *taken = &recorder->facts->steps.items[step];
+  __builtin_prefetch(taken + 3);
+  tally_now(recorder, &taken->tally);
+  return taken->map;
+}

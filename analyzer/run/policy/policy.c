@@ -1,0 +1,20 @@
+#include "run/policy/policy.h"
+
+void policy_init(Policy *policy, const Program *program, Library library) {
+  Hooks hooks = {policy_coins, {guess_key, guess_meaning, guess_options}, policy_forcing, policy_budgets};
+  *policy = (Policy){.vm = {.program = program, .hooks = hooks, .library = library}, .path.credibility = 1};
+  Vm *vm = &policy->vm;
+  heap_init(&vm->heap, program->target);
+  policy->discoveries = record_discoveries(vm->heap.recorder);
+  budget_grant(vm, STARTUP_TICKS);
+  vm_init(vm);
+  policy->met_unknowns = ARENA_ARRAY(&vm->heap.lasting, bool, program->unit_count);
+  policy->arms = ARENA_ARRAY(&vm->heap.lasting, uint8_t, vm->instruction_count);
+  policy->path.salt = program->variation;
+}
+
+void path_set_credibility(Vm *vm, float credibility) {
+  path_of(vm)->credibility = credibility;
+  vm->heap.is_speculative = credibility < CREDIBLE;
+  record_credibility(vm->heap.recorder, credibility);
+}
