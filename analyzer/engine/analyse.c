@@ -21,12 +21,6 @@ static const uint32_t *imports_of(Arena *arena, const Module *module, const Tabl
   return imports;
 }
 
-// The extension is left out so that a TypeScript file gets the same random seeds as its compiled JavaScript.
-static const char *seed_name(Arena *arena, const char *path) {
-  const char *name = path_base(path);
-  return arena_copy(arena, name, strlen(name) - strlen(path_extension(name)));
-}
-
 // Whatever this file and review.c read of a module or the request must be in the key that results.c makes.
 static Program program_of(Arena *arena, const Run *run, const Group *group) {
   const Modules *modules = &group->modules;
@@ -37,7 +31,6 @@ static Program program_of(Arena *arena, const Run *run, const Group *group) {
     const Module *module = modules->items[i];
     bool own = group_owns(run, group, module);
     units[i] = (Unit){.file = module->index,
-                      .name = seed_name(arena, module->file->path),
                       .ir = module->ir,
                       .json = module->ir ? (Text){0} : text_without_bom(module->text),
                       .imports = imports_of(arena, module, &indices),
@@ -52,6 +45,7 @@ static Program program_of(Arena *arena, const Run *run, const Group *group) {
                       .is_example = module->language == LANGUAGE_README};
   }
   return (Program){.target = group->target,
+                   .seed = run->request->seed,
                    .units = units,
                    .unit_count = modules->count,
                    .cancelled = run->request->cancelled};

@@ -44,6 +44,7 @@ typedef struct {
   const char *config_path; // Else each file is governed by the nearest shapelint.json above it.
   bool has_target;         // Else the configuration's, the project's own Node, or DEFAULT_TARGET.
   Target target;
+  uint32_t seed;           // Of every choice that the analysis draws.
   const RuleLevel *levels; // These override the configuration; a later one wins.
   uint32_t level_count;
 

@@ -40,7 +40,7 @@ static void analyse(void *context, uint32_t index, uint32_t worker) {
   // Every other import leads back to the file itself.
   uint32_t *imports = ARENA_ARRAY(&arena, uint32_t, ir->requests.count);
   for (uint32_t i = 0; i < ir->requests.count; i++) imports[i] = i % 2 ? 0 : NONE;
-  Unit unit = {.name = "input", .ir = ir, .imports = imports, .is_reported = true, .is_entry = true};
+  Unit unit = {.ir = ir, .imports = imports, .is_reported = true, .is_entry = true};
   Facts *facts =
       explore_program(&(Program){.target = source.length % TARGET_COUNT, .units = &unit, .unit_count = 1});
   rules_check(facts, NULL, &(Findings){.arena = &arena});

@@ -68,6 +68,10 @@ static bool set_jobs(Arguments *arguments, const char *value) {
   return parse_number("jobs", value, 1, MAX_JOBS_OPTION, &arguments->request.jobs);
 }
 
+static bool set_seed(Arguments *arguments, const char *value) {
+  return parse_number("seed", value, 0, INT32_MAX, &arguments->request.seed);
+}
+
 static bool set_max_warnings(Arguments *arguments, const char *value) {
   return parse_number("max-warnings", value, 0, INT32_MAX, &arguments->max_warnings);
 }
@@ -120,6 +124,8 @@ const Option options[] = {
      FIELD(request.config_path)},
     {GROUP_ANALYSIS, "stdin-filename", 0, "FILE", "Analyse standard input as if it were this file",
      FIELD(stdin_filename)},
+    {GROUP_ANALYSIS, "seed", 0, "N", "Draw the made-up calls anew, to show what is luck; the default is 0",
+     .apply = set_seed},
     {GROUP_ANALYSIS, "jobs", 'j', "N", "Use N threads, not one for each processor; the output is the same",
      .apply = set_jobs},
     {GROUP_ANALYSIS, "cache", 0, "DIR", "Keep results in this folder for later runs; the output is the same",

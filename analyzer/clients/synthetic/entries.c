@@ -49,7 +49,7 @@ static void add_function(Explorer *explorer, Object *function, Value self, uint6
   entry.code = code;
   entry.callee = object_value(function);
   entry.self = self;
-  entry.seed = hash_mix(code ? code->seed : 0, name);
+  entry.seed = hash_mix(code ? code->seed : explorer->program->seed, name);
   explorer->is_library |= !entry.is_internal;
   add_entry(explorer, (uintptr_t)function, entry);
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 enum {
-  SEED = 0, // Another one shows how much of a score is luck.
   ROUNDS = 8,
   FIRST_FORCING_ROUND = 3,  // From here on, some episodes force their way into arms that none has taken.
   FIRST_INTERNAL_ROUND = 6, // From here on, what nothing has reached is called directly.

@@ -140,7 +140,7 @@ static bool can_pay(const Explorer *explorer, const Entry *entry, uint64_t seed)
 
 static void run_entry(Explorer *explorer, uint32_t id) {
   Entry *entry = &explorer->entries.items[id];
-  uint64_t seed = hash_mix(entry->seed + SEED, explorer->round);
+  uint64_t seed = hash_mix(entry->seed, explorer->round);
   if (is_superfluous(explorer, entry)) return;
   if (entry->episodes == 0) {
     explorer->is_minimal = explorer->effort < 0.5;

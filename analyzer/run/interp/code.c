@@ -6,18 +6,32 @@ static const char *function_name(Facts *facts, const IrModule *ir, const IrFunct
                                 : arena_string(&facts->arena, ir->names.texts.items[function->name].bytes);
 }
 
-static void load_functions(Vm *vm, Module *module) {
+// From the function's name, those around it and the first properties that it uses: so neither its position
+// nor its file's name moves a result. Twins are numbered, since a seed also identifies an entry's inputs.
+static uint64_t function_seed(Arena *scratch, Table *twins, const Module *module, const IrFunction *ir,
+                              uint64_t around) {
+  enum { SEEDING_NAMES = 4 };
+  const Text *names = module->ir->names.texts.items;
+  uint64_t seed = hash_mix(around, ir->name == NONE ? 0 : hash_string(names[ir->name].bytes));
+  for (uint32_t pc = 0, count = 0; pc < ir->code.count && count < SEEDING_NAMES; pc++) {
+    const Instr *instr = &ir->code.items[pc];
+    if (instr->op != OP_GET_NAMED && instr->op != OP_SET_NAMED) continue;
+    seed = hash_mix(seed, hash_string(names[instr->c].bytes));
+    count++;
+  }
+  return hash_mix(seed, ++*table_slot(scratch, twins, seed));
+}
+
+static void load_functions(Vm *vm, Module *module, Arena *scratch, Table *twins) {
   Facts *facts = vm->heap.facts;
-  Arena scratch = {0};
-  Table same_names = {0};
   uint32_t first = facts->functions.count;
   module->codes = vm->codes + first;
   for (uint32_t i = 0; i < module->ir->functions.count; i++) {
     const IrFunction *ir = &module->ir->functions.items[i];
     const char *name = function_name(facts, module->ir, ir);
-    uint64_t around = ir->parent == NONE ? hash_string(module->unit->name) : module->codes[ir->parent].seed;
-    uint64_t seed = hash_mix(around, hash_string(name));
-    seed = hash_mix(seed, ++*table_slot(&scratch, &same_names, seed));
+    bool is_nested = ir->parent != NONE && module->ir->functions.items[ir->parent].parent != NONE;
+    uint64_t seed = function_seed(scratch, twins, module, ir,
+                                  is_nested ? module->codes[ir->parent].seed : vm->program->seed);
     module->codes[i] = (Code){.ir = ir,
                               .instructions = ir->code.items,
                               .flags = ir->flags,
@@ -36,7 +50,6 @@ static void load_functions(Vm *vm, Module *module) {
                         .head = ir->head,
                         .is_constructor = ir->flags & IR_FUNCTION_CLASS});
   }
-  arena_free(&scratch);
 }
 
 static void load_sites(Vm *vm, Module *module) {
@@ -68,7 +81,7 @@ static void load_sites(Vm *vm, Module *module) {
   arena_free(&scratch);
 }
 
-static void load_module(Vm *vm, Module *module) {
+static void load_module(Vm *vm, Module *module, Arena *scratch, Table *twins) {
   Arena *arena = &vm->heap.lasting;
   const IrModule *ir = module->ir;
   module->keys = ARENA_ARRAY(arena, Key, ir->names.texts.count);
@@ -76,13 +89,15 @@ static void load_module(Vm *vm, Module *module) {
   module->strings = ARENA_ARRAY(arena, Value, ir->names.texts.count);
   module->imports = ARENA_ARRAY(arena, Cell *, ir->imports.count);
   module->externals = ARENA_ARRAY(arena, Value, ir->requests.count);
-  load_functions(vm, module);
+  load_functions(vm, module, scratch, twins);
   load_sites(vm, module);
 }
 
 void program_load(Vm *vm) {
   const Program *program = vm->program;
   Facts *facts = vm->heap.facts;
+  Arena scratch = {0};
+  Table twins = {0};
   uint32_t site_count = 0;
   for (uint32_t i = 0; i < program->unit_count; i++) {
     const IrModule *ir = program->units[i].ir;
@@ -95,8 +110,9 @@ void program_load(Vm *vm) {
   vm->modules = ARENA_ARRAY(&vm->heap.lasting, Module, program->unit_count);
   for (uint32_t i = 0; i < program->unit_count; i++) {
     vm->modules[i] = (Module){.unit = &program->units[i], .ir = program->units[i].ir};
-    if (vm->modules[i].ir) load_module(vm, &vm->modules[i]);
+    if (vm->modules[i].ir) load_module(vm, &vm->modules[i], &scratch, &twins);
   }
+  arena_free(&scratch);
   record_program(vm->heap.recorder, program_locate, vm);
 }
 

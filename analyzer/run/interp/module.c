@@ -196,7 +196,7 @@ void module_rerun(Vm *vm, Module *module) {
 Value module_exports(Vm *vm, Module *module) {
   if (module->namespace) return object_value(module->namespace);
   if (module->record) return vm_get(vm, object_value(module->record), name_key(NAME_EXPORTS));
-  return unknown_new(&vm->heap, TYPE_OBJECT | TYPE_FUNCTION, hash_string(module->unit->name));
+  return unknown_new(&vm->heap, TYPE_OBJECT | TYPE_FUNCTION, module->codes ? module->codes->seed : 0);
 }
 
 // Node marks an ES module that is required, so that compiled code finds its default export.

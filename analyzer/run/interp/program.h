@@ -7,8 +7,6 @@
 
 typedef struct {
   uint32_t file;      // What places in it carry as Place.file.
-  const char *name;   // Seeds its decisions, so it must not depend on the working directory: the base name,
-                      // with no extension.
   const IrModule *ir; // NULL for a JSON file.
   Text json;
   Text source; // What the spans of `ir` lie in, for `Function.prototype.toString`.
@@ -27,6 +25,7 @@ typedef struct {
 
 typedef struct {
   Target target;
+  uint32_t seed;
   const Unit *units; // In path order.
   uint32_t unit_count;
   const atomic_bool *cancelled; // Or NULL. Once set, the run ends early, and its facts are of no use.

@@ -10,7 +10,7 @@ void policy_init(Policy *policy, const Program *program, Library library) {
   vm_init(vm);
   policy->met_unknowns = ARENA_ARRAY(&vm->heap.lasting, bool, program->unit_count);
   policy->arms = ARENA_ARRAY(&vm->heap.lasting, uint8_t, vm->instruction_count);
-  policy->path.salt = program->variation;
+  policy->path.salt = table_pair(program->seed, program->variation);
 }
 
 void path_set_credibility(Vm *vm, float credibility) {
