@@ -70,6 +70,11 @@ export interface Finding extends Range {
   help?: string;
   /** From 0 to 1. */
   confidence: number;
+  /** Its place among the findings, from 1: errors, then warnings, then notes, each with the costliest first. */
+  rank: number;
+  /** Its estimated share of the time, from 0 to 1, and what the executions behind that come from. */
+  share: number;
+  shareBasis: 'guessed' | 'clients' | 'measured';
   /** With `--profile`: what the profile shows, and the share of its time, from 0 to 1. */
   measured?: string;
   timeShare?: number;

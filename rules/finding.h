@@ -1,5 +1,6 @@
 // What a rule reports. Findings are plain data, and outlive the facts that they came from.
 #pragma once
+#include "cost/model.h"
 #include "rules/remedy.h"
 
 typedef enum { LEVEL_OFF, LEVEL_NOTE, LEVEL_WARNING, LEVEL_ERROR } Level;
@@ -58,7 +59,9 @@ typedef struct {
   const char *function; // The names of the functions around `place`, joined by "."; "" at the top level.
   // The property or class that it is about; with `function`, it identifies it across edits.
   const char *subject;
-  double weight;         // For ranking: the worst has the most.
+  double weight; // For ranking: the worst has the most.
+  double share;  // Of the time of its group, from 0 to 1.
+  ShareBasis share_basis;
   float confidence;      // From 0 to 1.
   uint32_t access_count; // The accesses that suffer; `related` may list fewer.
   Vec(Related) related;

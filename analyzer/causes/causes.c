@@ -16,14 +16,21 @@ static Price access_price(const Cause *cause, const Site *site) {
     case CAUSE_BOXED_FIELD: return site->is_store ? PRICE_BOXED_FIELD_STORE : PRICE_BOXED_FIELD_LOAD;
     case CAUSE_MIXED_FIELD:
     case CAUSE_DEPRECATED_FIELD: return PRICE_TAGGED_SMI_LOAD;
-    default: return site->state == CACHE_MEGAMORPHIC ? PRICE_LOAD_5_MAPS : PRICE_LOAD_4_MAPS;
+    default: return site_price(site);
   }
 }
 
 // What the blamed operation itself costs each time, apart from the accesses that it slows.
-static double operation_weight(const Cause *cause) {
-  if (cause->kind == CAUSE_DELETE) return price_weight(PRICE_DELETE);
-  return cause->kind == CAUSE_PROTOTYPE_SWAP ? price_weight(PRICE_SET_PROTOTYPE) : 0;
+static double operation_price(const Facts *facts, const Cause *cause) {
+  const Step *step = &facts->steps.items[cause->step];
+  switch (cause->kind) {
+    case CAUSE_DELETE: return price_time(PRICE_DELETE);
+    case CAUSE_CLASS_PER_CALL: return price_time(PRICE_CLASS_PER_OBJECT);
+    case CAUSE_PROTOTYPE_SWAP:
+      return price_time(step->flags & STEP_IN_LITERAL ? PRICE_PROTO_IN_LITERAL : PRICE_SET_PROTOTYPE);
+    case CAUSE_DICTIONARY: return step->kind == STEP_ACCESSOR ? price_time(PRICE_GETTER_IN_LITERAL) : 0;
+    default: return 0;
+  }
 }
 
 static int compare_by_site(const void *left_item, const void *right_item) {
@@ -89,12 +96,12 @@ static void weigh(const Facts *facts, Cause *cause) {
   // A leader keeps its own confidence, since the finding describes its split.
   if (cause->merged.count == 0) cause->confidence = cause_confidence(facts, cause);
 
-  cause->weight = cause->own_heat * operation_weight(cause);
+  cause->weight = cause->own_heat * operation_price(facts, cause);
   for (uint32_t i = 0; i < cause->accesses.count; i++) {
     const SlowAccess *access = &cause->accesses.items[i];
 
     cause->weight += slow_executions(access) * evidence_factor(access->evidence) *
-                     price_weight(access_price(cause, &facts->sites.items[access->site]));
+                     price_time(access_price(cause, &facts->sites.items[access->site]));
   }
   cause->weight *= cause->confidence;
 }
@@ -113,6 +120,7 @@ static int compare_causes(const void *left_item, const void *right_item) {
 
 Causes causes_find(Arena *arena, const Facts *facts, const CauseFilter *filter) {
   Causes causes = {.arena = arena, .facts = facts, .histories = histories_build(arena, facts)};
+  causes.whole = whole_estimate(arena, facts);
   FamilyAccesses family_accesses = {0};
   find_splits(&causes, &family_accesses);
   find_duplicates(&causes);

@@ -5,6 +5,7 @@
 // split between them are a *family*.
 #pragma once
 #include "causes/history.h"
+#include "cost/model.h"
 
 typedef enum {
   // Splits.
@@ -55,7 +56,7 @@ typedef struct {
   double keyed_heat;        // Accesses to the objects by a computed key, whether they suffer or not.
   double double_heat;       // Accesses that read or store a double.
   double confidence;        // That a real run shows it; see confidence.c.
-  double weight;            // What it costs, for ranking.
+  double weight;            // The time that it is expected to cost; see cost/model.h.
   SlowAccess worst;         // The costliest access, leaving out those of `merged`.
   Vec(SlowAccess) accesses; // Each once: those with enough evidence first, then the hot, then the probable.
   uint32_t named;           // How many of the first are worth showing.
@@ -73,6 +74,7 @@ typedef struct {
   Arena *arena;
   const Facts *facts;
   Histories histories;
+  Whole whole;
   Vec(Cause) items;
   // Used while they are being found.
   Table by_place;

@@ -2,11 +2,12 @@
 #pragma once
 
 typedef enum {
-#define PRICE(name, slowdown, weight) PRICE_##name,
+#define PRICE(name, slowdown, time) PRICE_##name,
 #include "cost/prices.def"
 #undef PRICE
   PRICE_COUNT
 } Price;
 
 double price_slowdown(Price price);
-double price_weight(Price price);
+// The nanoseconds that one slow execution adds.
+double price_time(Price price);

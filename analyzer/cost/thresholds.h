@@ -17,6 +17,14 @@ static const double MAX_UNREPEATED_HEAT = 100;
 // For code under `shapelint-hot`. More than any tally gives, so that it also ranks first.
 static const double MARKED_HEAT = 1e12;
 
+// The cost model.
+
+// The time of code that is not slow, in nanoseconds: that of an access and of the arithmetic, allocation and
+// library calls that go with one, and that of a call.
+static const double TIME_PER_ACCESS = 2, TIME_PER_CALL = 2;
+// The share of a workload's time from which a cure is worth a reader's.
+static const double COSTLY_SHARE = 0.005;
+
 // Measured heat, in shares of a profile's time.
 
 // Code between the two keeps its predicted level, so that noise in the profile does not flip it.

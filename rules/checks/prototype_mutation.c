@@ -5,6 +5,9 @@
 #include "cost/hot_marks.h"
 #include "rules/shared/check.h"
 
+// A change makes several accesses miss their caches, so fewer changes than accesses are hot.
+enum { CACHES_PER_CHANGE = 10 };
+
 // `o[key] = v` swaps a prototype only if the key is "__proto__", which is an accident and no habit.
 static bool is_by_computed_key(const Facts *facts, const Cause *cause) {
   for (const Site *site = facts->sites.items; site < facts->sites.items + facts->sites.count; site++)
@@ -71,9 +74,9 @@ static void report_change(Check *check, const PrototypeEvent *event) {
   // After the first time, V8 no longer assumes that the value is constant.
   if (event->is_replacement) return;
   const Site *site = &check->facts->sites.items[event->site];
-  double heat = event_heat(&event->tally, event->flags) * price_weight(PRICE_PROTOTYPE_CHANGE);
+  double heat = event_heat(&event->tally, event->flags);
   // Each episode is undone, so in exploration a change that happens once seems to happen again and again.
-  bool is_repeated = heat_is_hot(heat) && event->tally.startup > 1;
+  bool is_repeated = heat_is_hot(heat * CACHES_PER_CHANGE) && event->tally.startup > 1;
   if (!is_repeated && !heat_is_hot(site_heat(site))) return;
 
   Finding *finding =
@@ -94,7 +97,7 @@ static void report_change(Check *check, const PrototypeEvent *event) {
           : "the caches and optimised code that relied on the prototype are rebuilt";
   finding->help =
       "finish the prototype before its objects are used, and keep what changes in a field or a variable";
-  finding->weight = heat;
+  finding_charge(check, finding, heat * price_time(PRICE_PROTOTYPE_CHANGE));
   finding->confidence = site->confidence;
   finding->access_count = 1;
   finding_relate(check, finding, RELATED_ACCESS, site->place, "looks through the prototype");

@@ -65,6 +65,8 @@ const char *split_cost_text(Check *check, const Cause *cause);
 // Findings. One is valid until the next is added.
 
 Finding *finding_at(Check *check, Place place, uint32_t function, Level level);
+// Gives it the weight and the share of this time, and makes it a note if a real workload hardly pays for it.
+void finding_charge(const Check *check, Finding *finding, double time);
 // A finding at the cause, with its subject, weight, confidence and the accesses that suffer.
 Finding *finding_for(Check *check, const Cause *cause, Level level);
 // Does nothing for a place that no source made, or that the finding already shows.

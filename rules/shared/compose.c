@@ -27,11 +27,20 @@ Finding *finding_at(Check *check, Place place, uint32_t function, Level level) {
   return vec_last(check->out);
 }
 
+void finding_charge(const Check *check, Finding *finding, double time) {
+  const Whole *whole = &check->causes->whole;
+  finding->weight = time;
+  finding->share = whole_share(whole, time);
+  finding->share_basis = whole->basis;
+  if (finding->level == LEVEL_WARNING && whole->basis != SHARE_GUESSED && !share_is_costly(finding->share))
+    finding->level = LEVEL_NOTE;
+}
+
 Finding *finding_for(Check *check, const Cause *cause, Level level) {
   Finding *finding = finding_at(check, cause->place, cause->function, level);
   finding->subject = key_name(check, cause->key);
-  finding->weight = cause->weight;
-  if (check->rule->cure) finding->remedy = check->rule->cure(check, cause, level);
+  finding_charge(check, finding, cause->weight);
+  if (check->rule->cure) finding->remedy = check->rule->cure(check, cause, finding->level);
   finding->confidence = (float)cause->confidence;
   uint32_t with_evidence = cause_impact(check->facts, cause).count;
   finding->access_count = with_evidence > 0 ? with_evidence : cause->accesses.count;

@@ -160,6 +160,13 @@ const char *cost_text(Check *check, const Cause *cause, const char *format, ...)
   const char *measured = arena_vformat(check->out->arena, format, arguments);
   va_end(arguments);
   uint32_t count = access_count(check, cause);
+  const Whole *whole = &check->causes->whole;
+  if (whole->basis == SHARE_OF_CLIENTS) {
+    const char *share = share_text(check->scratch, whole_share(whole, cause->weight));
+    if (count == 0) return check_text(check, "%s of the clients' time, by estimate", share);
+    return check_text(check, "%s of the clients' time, by estimate, at %u access%s", share, count,
+                      count == 1 ? "" : "es");
+  }
   uint32_t hot = cause_impact(check->facts, cause).hot_count;
   if (count == 0) return measured;
   if (count == 1) return check_text(check, "1 access, in %s code; %s", hot ? "hot" : "cold", measured);

@@ -6,7 +6,7 @@
 #include "os/path.h"
 #include "rules/rule.h"
 
-CODEC_KNOWS(Finding, 200);
+CODEC_KNOWS(Finding, 216);
 CODEC_KNOWS(Related, 48);
 CODEC_KNOWS(Shape, 48);
 CODEC_KNOWS(ShapeProperty, 16);

@@ -51,7 +51,7 @@ static void add_fix(cJSON *finding, const Analysis *analysis, const Fix *fix) {
   }
 }
 
-static cJSON *finding_json(const Report *report, const Finding *finding) {
+static cJSON *finding_json(const Report *report, const Finding *finding, uint32_t rank) {
   const Analysis *analysis = report->analysis;
   cJSON *object = cJSON_CreateObject();
   cJSON_AddStringToObject(object, "rule", finding->rule);
@@ -62,6 +62,9 @@ static cJSON *finding_json(const Report *report, const Finding *finding) {
   json_add_optional(object, "subject", finding->subject);
   json_add_optional(object, "cost", finding->cost);
   json_add_optional(object, "help", finding->help);
+  cJSON_AddNumberToObject(object, "rank", rank);
+  cJSON_AddNumberToObject(object, "share", round(finding->share * 1e4) / 1e4);
+  cJSON_AddStringToObject(object, "shareBasis", share_basis_name(finding->share_basis));
   json_add_confidence(object, finding->confidence);
   json_add_optional(object, "measured", finding->measured);
   if (finding->measured) cJSON_AddNumberToObject(object, "timeShare", round(finding->time_share * 1e4) / 1e4);
@@ -133,11 +136,16 @@ void json_write_skipped(FILE *stream, const Analysis *analysis) {
 
 void json_write_findings(const Report *report, FILE *stream) {
   Arena arena = {0};
+  const Findings *all = &report->analysis->findings;
+  FindingList ranked = report_worst_first(&arena, report, FOR_PROGRAMS);
+  uint32_t *ranks = ARENA_ARRAY(&arena, uint32_t, all->count);
+  for (uint32_t i = 0; i < ranked.count; i++) ranks[ranked.items[i] - all->items] = i + 1;
   // A profile is given in order to rank them.
   FindingList findings =
-      (report->analysis->profiled_files ? report_worst_first : report_findings)(&arena, report, FOR_PROGRAMS);
+      report->analysis->profiled_files ? ranked : report_findings(&arena, report, FOR_PROGRAMS);
   JsonList list = json_list_open(stream, "{\"version\":1,\"findings\":");
-  for (uint32_t i = 0; i < findings.count; i++) json_list_add(&list, finding_json(report, findings.items[i]));
+  for (uint32_t i = 0; i < findings.count; i++)
+    json_list_add(&list, finding_json(report, findings.items[i], ranks[findings.items[i] - all->items]));
   json_list_close(&list, "");
   json_write_skipped(stream, report->analysis);
   if (report->verification) json_write_verification(stream, report->analysis, report->verification);
