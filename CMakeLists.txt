@@ -29,9 +29,11 @@ shapelint_library(run/heap     USES base regexp record/recorder.h)
 shapelint_library(run/interp   USES base shapemodel ir run/heap)
 shapelint_library(run/builtins USES base regexp run/heap run/interp)
 shapelint_library(run/platform USES base run/interp run/builtins)
+shapelint_library(run/testing  USES base run/interp run/builtins)
 shapelint_library(run/policy   USES record/recorder.h run/interp)
 shapelint_library(run/episode  USES run/interp run/builtins run/platform run/policy)
-shapelint_library(clients      USES base facts run/episode run/interp/client.h run/interp/program.h run/interp/limits.h)
+shapelint_library(clients      USES base facts run/episode run/testing/runner.h
+                               run/interp/client.h run/interp/program.h run/interp/limits.h)
 
 shapelint_library(cost    USES base facts)
 shapelint_library(verdict USES base facts cost)
@@ -42,7 +44,8 @@ shapelint_library(rules   USES base facts cost causes)
 set(reading os/path.h os/disk.h)
 set(threads os/parallel.h os/gate.h os/fault.h)
 shapelint_library(project USES base ${reading} shapemodel)
-shapelint_library(engine  USES base os/path.h ${threads} ir facts project syntax run/interp/program.h clients/explore.h verdict cost rules)
+shapelint_library(engine  USES base os/path.h ${threads} ir facts project syntax run/interp/program.h run/testing/modules.h
+                          clients/explore.h verdict cost rules)
 
 # What follows sees results, and never the interpreter or the engine's stages.
 set(results engine/engine.h engine/analysis.h)

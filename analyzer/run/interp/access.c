@@ -123,4 +123,9 @@ Value access_iterate(Vm *vm, uint32_t site, Value iterable) {
   return vm_iterate(vm, iterable);
 }
 
-Value global_get(Vm *vm, Key key) { return vm_get(vm, object_value(vm->intrinsics[INTRINSIC_GLOBAL]), key); }
+Value global_get(Vm *vm, Key key) {
+  Object *global = vm->intrinsics[INTRINSIC_GLOBAL];
+  const Models *models = &vm->frame->code->module->models;
+  Value model = models->context && !object_find(global, key.id) ? models->global(models->context, key) : HOLE;
+  return is_hole(model) ? vm_get(vm, object_value(global), key) : model;
+}

@@ -6,6 +6,13 @@
 
 typedef enum { MODULE_NEW, MODULE_RUNNING, MODULE_DONE } ModuleState;
 
+// The globals and modules that only tests and benchmarks have. Both functions give HOLE for any other.
+typedef struct {
+  void *context; // NULL in any other file.
+  Value (*global)(void *context, Key key);
+  Value (*module)(void *context, const char *specifier);
+} Models;
+
 struct Module {
   const Unit *unit;
   const IrModule *ir;
@@ -20,6 +27,7 @@ struct Module {
   Object *namespace; // Of an ES module.
   Object *wrapper;   // The namespace of any other, once it has been imported whole.
   Object *record;    // CommonJS's `module`.
+  Models models;
 };
 
 struct Loop {

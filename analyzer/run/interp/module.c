@@ -17,7 +17,9 @@ static Value external(Vm *vm, Module *importer, uint32_t request) {
   Key key = vm_key(vm, starts_with(name, "node:") ? name + strlen("node:") : name);
   const Property *host =
       key.kind == KEY_NAME ? object_find(vm->intrinsics[INTRINSIC_HOST_MODULES], key.id) : NULL;
-  Value value = host ? host->value : unknown_new(&vm->heap, TYPE_OBJECT | TYPE_FUNCTION, hash_string(name));
+  Value value = importer->models.context ? importer->models.module(importer->models.context, name) : HOLE;
+  if (is_hole(value))
+    value = host ? host->value : unknown_new(&vm->heap, TYPE_OBJECT | TYPE_FUNCTION, hash_string(name));
   if (!vm_in_episode(vm)) importer->externals[request] = value;
   return value;
 }

@@ -95,12 +95,20 @@ void opaque_set(Vm *vm, Unknown *unknown, Key key, Value value) {
   if (unknown->source != SOURCE_INPUT) vm_escape(vm, value);
 }
 
+// The language and module loaders look for these, and take them to mean something.
+static bool is_protocol(const Heap *heap, Key key) {
+  return key.kind == KEY_NAME && (key_info(heap, key.id)->is_symbol || key.id == NAME_THEN ||
+                                  key.id == NAME_DEFAULT || key.id == NAME_ES_MODULE);
+}
+
 Value opaque_missing(Vm *vm, Object *object, Key key) {
   Heap *heap = &vm->heap;
   bool is_ambient = object->flags & OBJECT_AMBIENT;
   // What an object's missing properties were decided to be is kept beside it, so that it lists no more keys
   // than before.
   const Property *kept = object_find(object, SYMBOL_UNKNOWN_PART);
+  // The model of a library may have one answer for every name.
+  if (kept && is_object(kept->value)) return is_protocol(heap, key) ? UNDEFINED : kept->value;
   Value rest =
       kept ? kept->value
            : unknown_new(heap, TYPE_OBJECT, is_ambient ? object->kind : vm_fresh_seed(vm, SALT_MISSING_PART));
