@@ -138,6 +138,8 @@ typedef struct {
 } MapProperty;
 
 MapInfo map_info(const MapTable *table, MapId map);
+// Whether both are maps of arrays, and `wide` is `narrow` with a more general elements kind.
+bool map_widens_to(const MapTable *table, MapId narrow, MapId wide);
 bool map_is_dictionary(const MapTable *table, MapId map);
 // Fills `properties`, which has room for `property_count`, in order.
 void map_properties(const MapTable *table, MapId map, MapProperty *properties);

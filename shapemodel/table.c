@@ -80,3 +80,12 @@ MapId table_add_root(MapTable *table, Family family, Map map) {
   table->families[map.family] = family;
   return family.root;
 }
+
+bool map_widens_to(const MapTable *table, MapId narrow, MapId wide) {
+  const Map *from = table_map(table, narrow), *to = table_map(table, wide);
+  ElementsKind before = (ElementsKind)from->elements, after = (ElementsKind)to->elements;
+  if (before == after || !elements_is_fast(before) || !elements_is_fast(after)) return false;
+  return elements_join(before, after) == after && table_family(table, narrow)->kind == ROOT_ARRAY &&
+         table_family(table, wide)->kind == ROOT_ARRAY && from->prototype.index == to->prototype.index &&
+         from->property_count == to->property_count && from->key.index == to->key.index;
+}

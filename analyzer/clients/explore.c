@@ -1,5 +1,6 @@
 #include "clients/explore.h"
 
+#include "clients/real.h"
 #include "clients/synthetic/explorer.h"
 
 PinnedRun explore_pinned(const Program *program, bool has_client) {
@@ -10,6 +11,7 @@ PinnedRun explore_pinned(const Program *program, bool has_client) {
   inputs_connect(&explorer);
   entries_add_first(&explorer, startup_run(&explorer.arena, vm, program));
   PinnedRun run = {.met_unknowns = run_met_unknowns(vm)};
+  if (has_client) real_clients_run(&explorer.arena, vm, program);
   if (has_client) schedule_rounds(&explorer);
   run.cutoff = *run_cutoff(vm);
   run.ticks = run_work(vm).ticks;

@@ -1,4 +1,4 @@
-// Runs a program without executing it: its module bodies first, then a synthetic client of what they export.
+// Runs a program without executing it: its module bodies first, then its real clients, then a synthetic one.
 #pragma once
 #include "facts/facts.h"
 #include "run/interp/program.h"

@@ -39,6 +39,7 @@ static Program program_of(Arena *arena, const Run *run, const Group *group) {
                                            module->language != LANGUAGE_COMPONENT,
                       .is_reported = own && module->is_reported,
                       .is_test = own && module->is_test,
+                      .client = own ? module->client : CLIENT_NONE,
                       .is_entry = own && module->is_entry,
                       .is_public = own && module->is_public,
                       .is_component = module->language == LANGUAGE_COMPONENT,

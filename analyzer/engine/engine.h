@@ -48,6 +48,10 @@ typedef struct {
   const RuleLevel *levels; // These override the configuration; a later one wins.
   uint32_t level_count;
 
+  // Files to interpret as users of the code, in place of those that are configured or would be found.
+  const char *const *clients;
+  uint32_t client_count;
+
   const Overlay *overlays;
   uint32_t overlay_count;
   bool is_old_revision; // The overlays make an earlier revision, which may lack a configured entry.

@@ -8,6 +8,7 @@
 #include "project/files/discover.h"
 #include "project/files/source.h"
 #include "project/settings/config.h"
+#include "run/interp/program.h"
 #include "syntax/syntax.h"
 
 typedef struct {
@@ -33,6 +34,7 @@ struct Module {
   Language language;
   const Config *config; // NULL if it is installed.
   bool is_named, is_reported, is_test, is_entry, is_public;
+  ClientKind client;
   bool is_installed; // Part of a dependency that the user did not name.
 
   bool is_queued;
@@ -115,10 +117,14 @@ void statistics_add_limit(Arena *arena, Statistics *statistics, LimitCount limit
 void add_discovered(Run *run, Discoveries found);
 // Reads the discovered files, and all that they import except what is installed.
 void load_own_modules(Run *run);
+Module *imported_module(Run *run, File *file);
 void queue_module(Run *run, Module *module);
 Module *queue_readme(Run *run, File *file);
 // Reads and summarises the queue, and resolves its imports.
 void load_queue(Run *run);
+
+// clients.c: queues the real clients of the discovered files.
+void queue_clients(Run *run);
 
 // lower.c
 // These two are for any thread. The second gives what had to be left out of a component, or NULL.

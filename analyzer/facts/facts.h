@@ -1,22 +1,38 @@
 // What one run over a group of files saw, as plain tables. Rules read these, and never the code or the heap.
 //
-// The run has two phases. *Initialisation* executes the module bodies, as Node would. *Exploration* then
-// plays a client in many short episodes, with unknown arguments; what it sees may or may not happen in a real
-// run.
+// The run has three phases. *Initialisation* executes the module bodies, as Node would. *Trials* go on in the
+// same way with real clients: tests, benchmarks and examples. *Exploration* then plays a client in many short
+// episodes, with unknown arguments; what it sees may or may not happen in a real run.
 #pragma once
 #include "base/names.h"
 #include "base/span.h"
 #include "shapemodel/cache.h"
 #include "shapemodel/map.h"
 
+// A test, or the body of a real client's file.
+typedef struct {
+  Place place;
+  bool is_workload; // Of a benchmark or a named client, which counts in full. Else a test or an example.
+  bool is_counted;  // Else it is a file's body that only declares tests or helpers.
+  bool is_finished; // It was interpreted to its end, with no error and no budget in its way.
+} Trial;
+
+enum { MAX_CLIENT_TRIALS = UINT16_MAX };
+
 // How often something happened.
 typedef struct {
-  uint32_t startup;  // Times during initialisation: the program's own count, or less where a loop was cut.
+  // Times during initialisation and trials: the program's own count, or less where a loop was cut.
+  uint32_t startup;
   uint32_t explored; // Times during episodes.
   uint32_t repeated; // Of `explored`, those under a loop, a recursion, an iteration callback or a handler.
   uint32_t episodes; // Episodes in which it happened.
   uint32_t credible; // Of `episodes`, those that had forced no branch and passed over no error until then.
   uint32_t last_episode; // Only for counting.
+  uint32_t tested;       // Of `startup`, those in tests.
+  uint32_t peak;         // The most in any one test.
+  uint32_t in_last_test; // Only for counting.
+  uint16_t tests;        // Tests in which it happened.
+  uint16_t last_test;    // The last of them: 1 + its index in Facts.trials.
 } Tally;
 
 typedef enum {
@@ -60,9 +76,10 @@ enum {
   STEP_UNINITIALISED = 1 << 4, // A STEP_CLASS_FIELD with no initialiser.
   STEP_CONSTRUCTING = 1 << 7,  // STEP_BUILDING, and while its constructor runs.
   STEP_PRIMITIVE = 1 << 6,     // It stands for all strings, all numbers, and so on.
-  STEP_EXPORTS = 1 << 5,  // On a function, a namespace, `module.exports` or the global object: no record.
-  STEP_UNSHARED = 1 << 8, // After STEP_BUILDING, but still before the object was stored anywhere.
-  STEP_SHADOWS = 1 << 9,  // The new property hides an inherited one.
+  STEP_EXPORTS = 1 << 5,    // On a function, a namespace, `module.exports` or the global object: no record.
+  STEP_UNSHARED = 1 << 8,   // After STEP_BUILDING, but still before the object was stored anywhere.
+  STEP_TEST_MADE = 1 << 20, // A test wrote this step, an earlier one, or the object's class.
+  STEP_SHADOWS = 1 << 9,    // The new property hides an inherited one.
 };
 
 // What a new property was given.
@@ -114,6 +131,8 @@ typedef struct {
                      // them.
   bool is_unguessed; // Some of the objects had been no argument of the client's.
   bool was_nullish;  // The value read or stored was `null` or `undefined`.
+  bool is_replaced;  // An array of a wider kind took its place in the cache, and it did not come again.
+  uint16_t workload; // The first workload that brought it: 1 + its index in Facts.trials; or 0.
   uint32_t absent;   // Times that the object had no such property of its own.
 } Sighting;
 
@@ -130,6 +149,9 @@ typedef enum {
   REASON_UNKNOWN_VALUE, // Only values from outside reached it.
 } UnknownReason;
 
+// Where the evidence for a verdict comes from, the best last.
+typedef enum { RANK_SYNTHETIC, RANK_STARTUP, RANK_TESTS, RANK_WORKLOAD } Rank;
+
 typedef struct {
   Place place;
   uint32_t function;
@@ -140,12 +162,13 @@ typedef struct {
   bool on_error_path; // In a `catch`, or on the way to a `throw`.
   Tally tally;        // All executions.
   Tally unknown;      // Those on a value that the analysis cannot see.
-  Tally unlisted;     // Those on histories past the last that is kept.
+  Tally unlisted;     // Those on histories that are not kept: past the last, or of no account.
   bool saw_doubtful;  // Some receiver may really have another map, as when an unknown was spread into it.
   bool overflowed;    // More histories came than are kept.
   Vec(Sighting) sightings; // In order of first arrival.
 
   // The verdict.
+  Rank rank; // From RANK_TESTS on, it has no sightings of the synthetic client's.
   CacheState state;
   UnknownReason unknown_reason; // Why the state is unknown.
   bool complete;
@@ -234,6 +257,7 @@ typedef struct {
   Vec(Site) sites; // Every site of every file in the group, reached or not.
   Vec(Step) steps; // Parents come before their children.
   Vec(Root) roots;
+  Vec(Trial) trials;
   Vec(FieldEvent) field_events;
   Vec(PrototypeEvent) prototype_events;
   Vec(Reliance) reliances;

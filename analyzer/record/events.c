@@ -32,7 +32,7 @@ void record_field_event(Recorder *recorder, FieldEvent event) {
   event.place = location.place;
   event.function = location.function;
   event.flags |= location.flags | recorder->cursor->step_flags;
-  event.at_startup = recorder->episode == 0;
+  event.at_startup = recorder->episode == 0 && !recorder->test;
   event.credible = recorder->credibility >= CREDIBLE;
   vec_push(&recorder->facts->arena, &recorder->facts->field_events, event);
 }
@@ -57,6 +57,11 @@ void record_prototype_event(Recorder *recorder, uint32_t key, uint32_t site, boo
 
 void record_limit(Recorder *recorder, const char *name) {
   Facts *facts = recorder->facts;
+  // It cuts the trial short, and leaves out none of the user's code.
+  if (recorder->test || recorder->workload) {
+    recorder->trial_hit_limit = true;
+    return;
+  }
   uint32_t i = 0;
   while (i < facts->limits.count && strcmp(facts->limits.items[i].name, name) != 0) i++;
   if (i == facts->limits.count) vec_push(&facts->arena, &facts->limits, (LimitCount){.name = name});

@@ -20,6 +20,22 @@ Location locate_cursor(const Recorder *recorder) {
   return recorder->locate(recorder->context, instruction);
 }
 
+void record_test_file(Recorder *recorder, uint32_t file) {
+  table_set(recorder->arena, &recorder->test_files, file, 0);
+}
+
+void record_begin_trial(Recorder *recorder, Trial trial) {
+  Facts *facts = recorder->facts;
+  vec_push(&facts->arena, &facts->trials, trial);
+  *(trial.is_workload ? &recorder->workload : &recorder->test) = (uint16_t)facts->trials.count;
+  recorder->trial_hit_limit = false;
+}
+
+bool record_end_trial(Recorder *recorder) {
+  recorder->test = recorder->workload = 0;
+  return recorder->trial_hit_limit;
+}
+
 void record_begin_episode(Recorder *recorder, EpisodeKind kind) {
   recorder->episode = ++recorder->facts->episodes;
   recorder->kind = kind;

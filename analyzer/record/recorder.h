@@ -29,6 +29,14 @@ void record_finish(Recorder *recorder);
 
 // Where sightings come from. They are start-up's until the first episode begins.
 
+// Says that the file is a test, an example or a part of one, so that the shapes that it makes are set apart.
+void record_test_file(Recorder *recorder, uint32_t file);
+// A trial counts as start-up does, but is remembered as the source. It is the last of Facts.trials, of which
+// there may be MAX_CLIENT_TRIALS.
+void record_begin_trial(Recorder *recorder, Trial trial);
+// Whether a limit was hit.
+bool record_end_trial(Recorder *recorder);
+
 typedef struct {
   bool is_rerun;       // A module's body runs again, so maps count only where they meet each other.
   bool new_sites_only; // The sites that start-up reached are left alone.

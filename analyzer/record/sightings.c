@@ -5,7 +5,7 @@
 enum { DISTINCT_HISTORIES = 24, MAX_SIGHTINGS = 64 };
 
 static void tally_access(const Recorder *recorder, const Access *access, Tally *tally) {
-  tally_add(tally, recorder->episode, access->credibility, access->repeated);
+  tally_add(recorder, tally, access->credibility, access->repeated);
 }
 
 static uint32_t add_sighting(Recorder *recorder, Site *site, SiteCache *cache, uint32_t step) {
@@ -102,9 +102,38 @@ static Sighting *count_sighting(Recorder *recorder, SiteCache *cache, const Acce
   return sighting;
 }
 
+// A map that a cache lacks takes the place of the first there that widens to it.
+static void enter_cache(const Facts *facts, SiteCache *cache, const Sighting *arrival) {
+  Sighting *end = cache->sightings + cache->count;
+  const Sighting *replaced = NULL;
+  for (const Sighting *old = cache->sightings; old < end; old++) {
+    if (old == arrival || old->is_replaced) continue;
+    if (map_equal(old->map, arrival->map)) {
+      replaced = NULL;
+      break;
+    }
+    if (!replaced && map_widens_to(facts->maps, old->map, arrival->map)) replaced = old;
+  }
+  for (Sighting *old = cache->sightings; old < end; old++) {
+    if (map_equal(old->map, arrival->map)) old->is_replaced = false;
+    if (replaced && map_equal(old->map, replaced->map)) old->is_replaced = true;
+  }
+}
+
+// False if the test shaped the receiver itself, so that its history is not kept.
+static bool count_in_test(Recorder *recorder, const Access *access) {
+  Site *site = &recorder->facts->sites.items[access->site];
+  tally_add_test(&site->tally, recorder->test);
+  if (access->step == NONE || !(recorder->facts->steps.items[access->step].flags & STEP_TEST_MADE))
+    return true;
+  tally_access(recorder, access, &site->unlisted);
+  return false;
+}
+
 static void count_access(Recorder *recorder, const Access *access) {
   SiteCache *cache = &recorder->site_caches[access->site];
   if (recorder->kind.new_sites_only && cache->ran_at_startup) return;
+  if (recorder->test && !count_in_test(recorder, access)) return;
   visit(recorder, access, cache);
   if (access->step == NONE) {
     if (!cache->unknown) cache->unknown = ARENA_NEW(&recorder->facts->arena, Tally);
@@ -113,6 +142,10 @@ static void count_access(Recorder *recorder, const Access *access) {
   }
   Sighting *sighting = count_sighting(recorder, cache, access);
   if (!sighting) return;
+  // Only outside episodes is the order of arrivals a real one.
+  if (recorder->episode == 0 && (sighting->is_replaced || sighting->tally.startup == 1))
+    enter_cache(recorder->facts, cache, sighting);
+  if (recorder->workload && !sighting->workload) sighting->workload = recorder->workload;
   sighting->supplied += (access->marks & ACCESS_SUPPLIED) != 0;
   sighting->is_doubtful |= (access->marks & ACCESS_DOUBTFUL) != 0;
   sighting->is_unguessed |= !(access->marks & (ACCESS_SUPPLIED | ACCESS_GUESSED));
@@ -175,7 +208,8 @@ void record_finish(Recorder *recorder) {
   Facts *facts = recorder->facts;
   for (Site *site = facts->sites.items; site < facts->sites.items + facts->sites.count; site++) {
     const SiteCache *cache = &recorder->site_caches[site - facts->sites.items];
-    site->tally = (Tally){.episodes = cache->episodes, .credible = cache->credible};
+    site->tally.episodes = cache->episodes;
+    site->tally.credible = cache->credible;
     if (cache->unknown) site->unknown = *cache->unknown;
     add_executions(&site->tally, &site->unknown);
     add_executions(&site->tally, &site->unlisted);

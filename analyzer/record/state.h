@@ -35,7 +35,10 @@ struct Recorder {
   Locate *locate;
   const void *context;
 
-  uint32_t episode; // 0 during start-up.
+  uint32_t episode;        // 0 during start-up.
+  uint16_t test, workload; // The running trial, as 1 + its index; one of them at most.
+  bool trial_hit_limit;
+  Table test_files, test_instances;
   EpisodeKind kind;
   float credibility;
   IdVec entered; // The functions that the episode has called.
@@ -51,9 +54,21 @@ struct Recorder {
   Access pending[PENDING_ACCESSES];
 };
 
-static inline void tally_add(Tally *tally, uint32_t episode, float credibility, bool repeated) {
+static inline void tally_add_test(Tally *tally, uint16_t test) {
+  if (tally->last_test != test) {
+    tally->last_test = test;
+    tally->tests++;
+    tally->in_last_test = 0;
+  }
+  tally->tested++;
+  if (++tally->in_last_test > tally->peak) tally->peak = tally->in_last_test;
+}
+
+static inline void tally_add(const Recorder *recorder, Tally *tally, float credibility, bool repeated) {
+  uint32_t episode = recorder->episode;
   if (episode == 0) {
     tally->startup++;
+    if (recorder->test) tally_add_test(tally, recorder->test);
     return;
   }
   tally->explored++;
@@ -65,7 +80,11 @@ static inline void tally_add(Tally *tally, uint32_t episode, float credibility, 
 }
 
 static inline void tally_now(const Recorder *recorder, Tally *tally) {
-  tally_add(tally, recorder->episode, recorder->credibility, recorder->cursor->repeated);
+  tally_add(recorder, tally, recorder->credibility, recorder->cursor->repeated);
+}
+
+static inline bool is_in_test_file(const Recorder *recorder, Place place) {
+  return table_get(&recorder->test_files, place.file) != NONE;
 }
 
 Location locate_cursor(const Recorder *recorder);

@@ -29,15 +29,28 @@ static uint32_t add_step(Recorder *recorder, Step step) {
   step.elements = map_info(facts->maps, step.map).elements;
   step.creation = facts->steps.count;
   step.root = step.constant = NONE;
+  if (step.kind != STEP_CONSTRUCT && is_in_test_file(recorder, step.place)) step.flags |= STEP_TEST_MADE;
   if (step.parent != NONE) {
     const Step *parent = &facts->steps.items[step.parent];
     step.creation = parent->creation;
+    step.flags |= parent->flags & STEP_TEST_MADE;
     record_root_name(recorder, step.map, facts_root_name(facts, parent->map));
   }
   vec_push(&facts->arena, &facts->steps, step);
   vec_push(&facts->arena, &recorder->next_steps, (StepMemo){0});
   recorder->discoveries++;
   return facts->steps.count - 1;
+}
+
+// Tests make instances in thousands of places, which would each start a tree of histories. They share one.
+static uint32_t find_step(Recorder *recorder, Step step) {
+  if (step.kind != STEP_CONSTRUCT || !recorder->test ||
+      !is_in_test_file(recorder, locate_cursor(recorder).place))
+    return add_step(recorder, step);
+  uint32_t *shared =
+      table_slot(recorder->arena, &recorder->test_instances, table_pair(step.map.index, step.flags));
+  if (*shared == NONE) *shared = add_step(recorder, step);
+  return *shared;
 }
 
 uint32_t record_step(Recorder *recorder, uint32_t parent, StepKind kind, uint32_t flags, MapId map,
@@ -50,7 +63,7 @@ uint32_t record_step(Recorder *recorder, uint32_t parent, StepKind kind, uint32_
     uint32_t *slot = table_slot(&recorder->facts->arena, &recorder->steps, identity);
     if (*slot == NONE) {
       *slot =
-          add_step(recorder, (Step){.parent = parent, .kind = kind, .flags = flags, .map = map, .key = key});
+          find_step(recorder, (Step){.parent = parent, .kind = kind, .flags = flags, .map = map, .key = key});
     }
     *recent = (StepMemo){.identity = identity, .step = *slot};
   }
@@ -63,7 +76,11 @@ void record_step_flags(Recorder *recorder, uint32_t step, uint32_t flags) {
 }
 
 void record_step_root(Recorder *recorder, uint32_t step, uint32_t root) {
-  recorder->facts->steps.items[step].root = root;
+  Step *creation = &recorder->facts->steps.items[step];
+  if (creation->root == root) return;
+  creation->root = root;
+  if (root != NONE && is_in_test_file(recorder, recorder->facts->roots.items[root].definition))
+    creation->flags |= STEP_TEST_MADE;
 }
 
 void record_stored(Recorder *recorder, uint32_t step, uint32_t held, uint32_t constant) {

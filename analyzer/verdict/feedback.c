@@ -39,6 +39,7 @@ static Receiver describe(const Facts *facts, const Step *step) {
                     .is_dictionary = map_is_dictionary(facts->maps, step->map),
                     .is_synthetic = type == RECEIVER_ARRAY,
                     .is_warm_up = type == RECEIVER_ARRAY,
+                    .is_replaced = true,
                     .is_late = true};
 }
 
@@ -61,6 +62,7 @@ static void add_sighting(Receiver *receiver, const Facts *facts, const Lineage *
   bool learns_kind = creation->kind == STEP_ARRAY || creation->kind == STEP_PRESIZED;
   receiver->is_synthetic &= creation->place.file == NONE;
   receiver->is_warm_up &= learns_kind && step->elements != lineages[step->creation].widest;
+  receiver->is_replaced &= sighting->is_replaced;
   receiver->is_late &= lineages[sighting->step].is_late;
   receiver->startup += sighting->tally.startup;
   receiver->episodes += sighting->tally.episodes;
@@ -81,6 +83,23 @@ static EvidenceLevel evidence_of(const Receiver *receiver, double all) {
   return is_routine && is_unguessed && receiver->type != RECEIVER_ARRAY ? EVIDENCE_STRONG : EVIDENCE_WEAK;
 }
 
+static bool has_wider(const Facts *facts, const Feedback *feedback, const Receiver *receiver) {
+  for (uint32_t i = 0; i < feedback->count; i++) {
+    if (map_widens_to(facts->maps, receiver->map, feedback->items[i].map)) return true;
+  }
+  return false;
+}
+
+// A wider array takes the place of a narrower in the cache. One whose allocation site learns the wider kind
+// never comes back, though the interpreter goes on making it.
+static void drop_replaced(const Facts *facts, Feedback *feedback) {
+  for (uint32_t i = feedback->count; i-- > 0;) {
+    const Receiver *receiver = &feedback->items[i];
+    if ((receiver->is_replaced || receiver->is_warm_up) && has_wider(facts, feedback, receiver))
+      feedback->items[i] = feedback->items[--feedback->count];
+  }
+}
+
 static Feedback gather(Arena *arena, const Facts *facts, const Lineage *lineages, const Site *site) {
   Feedback feedback = {.items = ARENA_ARRAY(arena, Receiver, site->sightings.count)};
   for (uint32_t i = 0; i < site->sightings.count; i++) {
@@ -92,6 +111,7 @@ static Feedback gather(Arena *arena, const Facts *facts, const Lineage *lineages
     }
     add_sighting(receiver, facts, lineages, sighting);
   }
+  if (site->tally.explored == 0 && site->kind == SITE_NAMED) drop_replaced(facts, &feedback);
   for (uint32_t i = 0; i < feedback.count; i++) feedback.weight += feedback.items[i].weight;
   for (uint32_t i = 0; i < feedback.count; i++)
     feedback.items[i].evidence = evidence_of(&feedback.items[i], feedback.weight);

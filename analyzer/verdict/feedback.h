@@ -23,7 +23,8 @@ typedef struct {
   ReceiverType type;
   bool is_dictionary;
   bool is_synthetic; // An array that stands for an input, whose elements kind is not known.
-  bool is_warm_up; // Its allocation site later makes a more general kind, which V8 then uses from the start.
+  bool is_warm_up;  // Its allocation site later makes a more general kind, which V8 then uses from the start.
+  bool is_replaced; // As in a sighting.
   bool is_approximate; // What the caller passed has been copied into it, so it may stand for many.
   bool is_late;        // It has a property that was added after construction.
   uint32_t startup, episodes, executions, together;

@@ -2,6 +2,9 @@
 // `scripts/score`.
 #pragma once
 
+// Tests cover an access well once this many have run it.
+enum { COVERING_TESTS = 2 };
+
 // Evidence for a map.
 
 // Initialisation runs once but is exact, so a map that it brought counts as this many episodes.

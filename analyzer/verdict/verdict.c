@@ -6,6 +6,7 @@
 
 #include "cost/heat.h"
 #include "verdict/candidates.h"
+#include "verdict/ranks.h"
 #include "verdict/thresholds.h"
 
 #define MAP_CLUE(name, weight) weight,
@@ -129,6 +130,7 @@ static void decide(Facts *facts, Candidates *candidates, Site *site) {
 }
 
 void verdict_decide(Facts *facts) {
+  ranks_apply(facts);
   Candidates candidates = candidates_begin(facts);
   for (uint32_t i = 0; i < facts->sites.count; i++) {
     Site *site = &facts->sites.items[i];

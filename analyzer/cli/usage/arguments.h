@@ -24,7 +24,7 @@ typedef struct {
   Request request; // Its paths, levels and overlays are not yet filled.
   Vec(RuleLevel) levels;
   const char *stdin_filename;
-  Strings profiles;
+  Strings clients, profiles;
   const char *cache_folder;
   bool watches;
   Watch *watch; // Set in each round of `--watch`.

@@ -110,6 +110,13 @@ static bool add_rule_level(Arguments *arguments, const char *value) {
   return level != NONE;
 }
 
+static bool add_client(Arguments *arguments, const char *value) {
+  vec_push(&arguments->arena, &arguments->clients, value);
+  arguments->request.clients = arguments->clients.items;
+  arguments->request.client_count = arguments->clients.count;
+  return true;
+}
+
 static bool add_profile(Arguments *arguments, const char *value) {
   vec_push(&arguments->arena, &arguments->profiles, value);
   return true;
@@ -122,6 +129,8 @@ const Option options[] = {
      target_choices, .apply = set_target},
     {GROUP_ANALYSIS, "config", 'c', "FILE", "Use this configuration, not the nearest shapelint.json",
      FIELD(request.config_path)},
+    {GROUP_ANALYSIS, "client", 0, "FILE", "Interpret this caller, not the package's tests; may be repeated",
+     .apply = add_client},
     {GROUP_ANALYSIS, "stdin-filename", 0, "FILE", "Analyse standard input as if it were this file",
      FIELD(stdin_filename)},
     {GROUP_ANALYSIS, "seed", 0, "N", "Draw the made-up calls anew, to show what is luck; the default is 0",

@@ -33,6 +33,7 @@ static Table positions_in(Arena *arena, const Group *group) {
 static void add_module(Digest *key, const Module *module, bool is_own, const Table *positions) {
   const bool roles[] = {is_own, module->is_reported, module->is_test, module->is_entry, module->is_public};
   digest_add_digest(key, module->key);
+  digest_add_number(key, module->client);
   digest_add_string(key, module->path);
   digest_add_string(key, path_base(module->file->path));
   digest_add_bytes(key, roles, sizeof roles);

@@ -75,6 +75,7 @@ static void join_group(Run *run, const Package *package) {
 }
 
 void add_examples(Run *run) {
+  if (run->request->client_count) return;
   Packages packages = find_packages(run);
   for (uint32_t i = 0; i < packages.count; i++) {
     File *file = readme_in(&run->project, packages.items[i].manifest->folder);

@@ -43,7 +43,7 @@ static Module *new_module(Run *run, File *file) {
   return module;
 }
 
-static Module *imported_module(Run *run, File *file) {
+Module *imported_module(Run *run, File *file) {
   uint32_t id = table_get(&run->module_ids, file->id);
   if (id != NONE) return run->modules.items[id];
   Module *module = new_module(run, file);
@@ -205,6 +205,7 @@ void load_own_modules(Run *run) {
   uint32_t discovered = run->modules.count;
   for (uint32_t i = 0; i < discovered; i++) queue_module(run, run->modules.items[i]);
   queue_entries(run, discovered);
+  queue_clients(run);
   while (run->queue.count && !run->project.error) {
     Modules wave = run->queue;
     load_queue(run);

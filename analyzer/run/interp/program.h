@@ -5,6 +5,17 @@
 #include "ir/ir.h"
 #include "shapemodel/target.h"
 
+// What a file is to the code that it calls. The order is that in which they run.
+typedef enum {
+  CLIENT_NONE,
+  CLIENT_NAMED,
+  CLIENT_BENCHMARK,
+  CLIENT_SETUP, // A runner loads it before the tests.
+  CLIENT_TEST,
+  CLIENT_EXAMPLE,
+  CLIENT_SUPPORT, // It runs only if another client imports it.
+} ClientKind;
+
 typedef struct {
   uint32_t file;      // What places in it carry as Place.file.
   const IrModule *ir; // NULL for a JSON file.
@@ -14,6 +25,7 @@ typedef struct {
       *imports;     // For each of ir->requests, an index in Program.units; NONE if it is not among them.
   bool is_reported; // The user asked about it. The others run only when imported, and are not explored.
   bool is_test;
+  ClientKind client;      // A real client is neither reported nor an entry.
   bool is_linked_by_node; // An ES module by its extension or its package's `type`, so `__esModule` means
                           // nothing.
   bool is_entry; // The client may call its exports: a configured entry point, reported or not; where none are

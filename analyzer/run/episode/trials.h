@@ -1,0 +1,13 @@
+// A *trial* runs a part of a real client: the body of one of its files, or one test that the body declared.
+#pragma once
+#include "run/episode/run.h"
+
+typedef struct Trials Trials;
+
+// Call after start-up. Until trials_end, the realm runs nothing else, and tells the synthetic client nothing.
+Trials *trials_begin(Arena *arena, Vm *vm);
+// The work of the trials is not charged to the episodes that follow.
+void trials_end(Trials *trials);
+
+// Runs the file's body within `ticks`, which leaves its mark on the heap. Gives the number of its tests.
+uint32_t trials_run_file(Trials *trials, uint32_t unit, uint64_t ticks);

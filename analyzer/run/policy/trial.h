@@ -1,0 +1,14 @@
+// What changes in the policy while a real client runs.
+#pragma once
+#include "run/policy/policy.h"
+
+enum {
+  MAX_BYTES_WITH_CLIENTS = 512 << 20, // For start-up and the bodies of all clients. A test is undone.
+  TRIAL_INSTRUCTIONS_PER_TICK = 40,
+  TRIAL_ROUNDS_WITH_DECISIONS = 64,
+  TRIAL_INTERVAL_ROUNDS = 100,
+};
+
+Hooks trial_hooks(Hooks usual);
+// Starts a trial that winds down after `ticks`.
+void trial_grant(Vm *vm, uint64_t ticks);
