@@ -228,7 +228,12 @@ typedef enum {
   RELIES_ON_SETTING = 1 << 7, // With RELIES_ON_DEFAULT: what it inherits is no function.
   // These hold for a key, on any object.
   RELIES_ON_PROTOTYPE = 1 << 8, // A prototype's property of that name changed while it may have had heirs.
-  RELIES_ON_DELETE = 1 << 9,    // It was deleted from an object that is not the program's own.
+  RELIES_ON_DELETE = 1 << 9,    // It was deleted from an object that is not the program's own, or is frozen.
+  RELIES_ON_SHARING = 1 << 10,  // Some prototype was given it.
+  // These only qualify others.
+  RELIES_ON_VALUE = 1 << 11, // A builtin read it, so no access shows what it held.
+  RELIES_ON_RESULT =
+      1 << 12, // The client was given it. For all objects: an entry lists any that it is given.
 } RelianceKind;
 
 typedef struct {

@@ -47,13 +47,26 @@ static IdVec *find_sources(Check *check, FieldUsage *usage) {
   return sources;
 }
 
+static bool lists_any_argument(const Facts *facts) {
+  for (uint32_t i = 0; i < facts->reliances.count; i++)
+    if (facts->reliances.items[i].kind == RELIES_ON_RESULT && facts->reliances.items[i].creation == NONE)
+      return true;
+  return false;
+}
+
 static void spread_reliances(Check *check, FieldUsage *usage) {
   const IdVec *sources = find_sources(check, usage);
   Vec(Pending) pending = {0};
+  bool lists_results = lists_any_argument(check->facts);
   for (uint32_t i = 0; i < check->facts->reliances.count; i++) {
     Reliance reliance = check->facts->reliances.items[i];
-    vec_push(check->scratch, &pending,
-             (Pending){family_of(check, reliance.creation), reliance.key, reliance.kind});
+    Pending item = {family_of(check, reliance.creation), reliance.key, reliance.kind};
+    if (item.kinds & RELIES_ON_SHARING) table_set(check->scratch, &usage->shared, item.key, 0);
+    if (item.kinds & RELIES_ON_VALUE)
+      table_set(check->scratch, &usage->empty_reads, table_pair(item.family, item.key), 1);
+    if (item.kinds & RELIES_ON_RESULT && lists_results) item.kinds |= RELIES_ON_KEYS;
+    item.kinds &= ~(uint32_t)(RELIES_ON_SHARING | RELIES_ON_VALUE | RELIES_ON_RESULT);
+    vec_push(check->scratch, &pending, item);
   }
   while (pending.count > 0) {
     Pending next = pending.items[--pending.count];
@@ -77,39 +90,9 @@ static void read_load(Check *check, FieldUsage *usage, const Site *site) {
   }
 }
 
-// Whether it looks like `Object.keys` or the like, in a branch of start-up's code that no path took.
-static bool is_skipped_listing(const Facts *facts, const Site *site) {
-  static const char *const listings[] = {"keys",    "values",   "entries", "getOwnPropertyNames",
-                                         "ownKeys", "stringify"};
-  if (site->key == NONE || site->function == NONE || tally_total(&site->tally) > 0) return false;
-  const Function *function = &facts->functions.items[site->function];
-  if (site->on_error_path || (function->parent != NONE && function->calls.startup == 0)) return false;
-  for (size_t i = 0; i < COUNT_OF(listings); i++)
-    if (strcmp(facts_key_text(facts, site->key), listings[i]) == 0) return true;
-  return false;
-}
-
-// Nothing is known of its argument, so it may be anything that start-up made in that file.
-static void read_skipped_listings(Check *check, FieldUsage *usage) {
-  const Facts *facts = check->facts;
-  Table files = {0};
-  for (uint32_t id = 0; id < facts->sites.count; id++)
-    if (is_skipped_listing(facts, &facts->sites.items[id]))
-      table_set(check->scratch, &files, facts->sites.items[id].place.file, 0);
-  for (uint32_t id = 0; id < facts->steps.count; id++) {
-    const Step *step = &facts->steps.items[id];
-    if (step->parent != NONE || step->tally.startup == 0 || table_get(&files, step->place.file) == NONE)
-      continue;
-    uint32_t family = family_of(check, id);
-    table_set(check->scratch, &usage->reliances, table_pair(family, NONE),
-              set_at(&usage->reliances, family, NONE) | RELIES_ON_KEYS);
-  }
-}
-
 void usage_read_reliances(Check *check, FieldUsage *usage) {
   const Facts *facts = check->facts;
   spread_reliances(check, usage);
-  read_skipped_listings(check, usage);
   for (uint32_t id = 0; id < facts->sites.count; id++)
     if (!facts->sites.items[id].is_store) read_load(check, usage, &facts->sites.items[id]);
   for (uint32_t id = 0; id < facts->steps.count; id++) {

@@ -81,8 +81,8 @@ forCases(breaking, (name, [, kept], file) => {
 });
 
 test('a fix that would leave its finding is withdrawn', () => {
-  // With the key there from the start, the program goes on to give it to other objects.
-  const evasion = 'if (!Object.isFrozen(Object.preventExtensions({ ...o }))) o = {};';
+  // Once it reads the edit in its own source, the program gives the key to other objects.
+  const evasion = "if (make.toString().includes('undef' + 'ined')) o = {};";
   const evasive = `function make(id) {\n  let o = {};\n  ${evasion}\n  o.id = id;\n  if (id % 2) o.email = 'a';\n  return o;\n}\n${hotLoop('make(i)', 'o.id')}`;
   assert.ok(findingsIn(scratch({ 'a.mjs': evasive }))['a.mjs'][0].fix);
   assert.equal(fixAll({ 'a.mjs': evasive }, ['--fix', '--unsafe-fixes']).texts['a.mjs'], evasive);

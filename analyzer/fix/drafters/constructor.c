@@ -93,6 +93,18 @@ static bool always_stores(const Draft *draft, const Node *function, const char *
   return false;
 }
 
+// Whether `F.member` gives away the function, or its prototype.
+static bool hands_out(const Draft *draft, const Node *member) {
+  const Node *use = member->parent;
+  if (strcmp(name_of(draft, member), "prototype") != 0) return strcmp(name_of(draft, member), "bind") == 0;
+  if (use->kind == NODE_ASSIGN && use->first == member)
+    return use->parent->kind != NODE_EXPRESSION_STATEMENT || use->last->kind == NODE_ASSIGN ||
+           use->last->kind == NODE_IDENTIFIER || use->last->kind == NODE_MEMBER;
+  if (use->kind != NODE_ARGUMENTS) return !node_is_access(use) && use->kind != NODE_BINARY;
+  const Node *callee = use->parent->first;
+  return callee->kind != NODE_MEMBER || !is_global(draft, callee->first, "Object");
+}
+
 // Whether other code may get hold of the class, and extend it: its name is used for more than to construct,
 // to test or to reach a member.
 static bool is_handed_out(const Draft *draft, const Node *definition) {
@@ -110,6 +122,7 @@ static bool is_handed_out(const Draft *draft, const Node *definition) {
     bool is_head =
         use->first == node && (use->kind == NODE_NEW || use->kind == NODE_CALL || use->kind == NODE_MEMBER);
     if (!is_head && use->kind != NODE_BINARY && use != definition) return true;
+    if (is_head && use->kind == NODE_MEMBER && hands_out(draft, use)) return true;
   }
   return false;
 }

@@ -33,7 +33,7 @@ static bool is_anonymous(const Node *value) {
 static bool keeps_types(const Draft *draft, const Node *literal, const Node *store) {
   const char *name = name_of(draft, store->first);
   Fit fit = typing_of_literal(draft, literal, name).fit;
-  if (!draft->is_typescript) return true;
+  if (!draft->is_typescript && !draft->checks.checks_javascript) return true;
   if (fit == FIT_UNKNOWN || has_kind(store->last, NODE_FUNCTION)) return false;
   if (fit == FIT_REQUIRED) return true;
   const Binding *binding = store->first->first->binding;

@@ -1,6 +1,7 @@
 #include "run/episode/run.h"
 
 #include "run/builtins/builtins.h"
+#include "run/interp/reliance.h"
 #include "run/platform/platform.h"
 #include "run/policy/policy.h"
 
@@ -50,6 +51,7 @@ bool run_module(Vm *vm, uint32_t unit) {
 
 void run_end_startup(Vm *vm) {
   vm_note_late_defaults(vm);
+  reliances_settle(vm);
   budget_grant(vm, budget_of_startup(vm));
 }
 

@@ -188,6 +188,7 @@ static void add(Heap *heap, Object *object, uint32_t key, Value value, Attribute
   }
   object_note_reshaped(heap, object, key, false);
   if (may_have_heirs(heap, object)) note_prototype_change(heap, object, key);
+  if (object->flags & OBJECT_PROTOTYPE) record_reliance(heap->recorder, NONE, key, RELIES_ON_SHARING);
   Property *property = append(heap, object, key);
   set_attributes(heap, property, attributes);
   uint32_t before = object->step,
@@ -354,6 +355,9 @@ static bool has_integrity(const Heap *heap, const Object *object, Integrity leve
 }
 
 void object_set_integrity(Heap *heap, Object *object, Integrity level) {
+  // A store is now refused for a key that it lacks; if it is frozen, for every key, though not a `delete`.
+  record_reliance(heap->recorder, object->step, NONE,
+                  level == INTEGRITY_FROZEN ? RELIES_ON_DELETE : RELIES_ON_TEST);
   if (has_integrity(heap, object, level)) return;
   object_migrate(heap, object);
   unshare(heap, object);

@@ -63,6 +63,7 @@ Value call_code(Vm *vm, Frame *frame) {
   Value result = frame_run(vm, frame);
   frame_leave(vm, frame);
   vm->heap.cursor = caller;
+  if (!vm->frame && vm_in_episode(vm)) rely_on_result(vm, result);
   if (!vm->unwinding && !is_unknown(result)) {
     code->last_result = result;
     code->last_epoch = vm->heap.epoch;

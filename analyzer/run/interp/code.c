@@ -1,5 +1,6 @@
 // The program as this run sees it: its functions and sites numbered across files, and its names as keys.
 #include "run/interp/machine.h"
+#include "run/interp/reliance.h"
 
 static const char *function_name(Facts *facts, const IrModule *ir, const IrFunction *function) {
   return function->name == NONE ? ""
@@ -114,6 +115,7 @@ void program_load(Vm *vm) {
   }
   arena_free(&scratch);
   record_program(vm->heap.recorder, program_locate, vm);
+  reliances_start(vm);
 }
 
 Key module_intern(Vm *vm, Module *module, uint32_t name) {

@@ -1,6 +1,8 @@
 // The instruction loop. Only what is both frequent and simple is done here.
 #include "run/interp/machine.h"
 #include "run/interp/promise.h"
+#include "run/interp/reliance.h"
+#include "run/interp/skim.h"
 
 enum { PREFETCHED_INSTRUCTIONS = 8 };
 
@@ -124,11 +126,13 @@ static Value run(Vm *vm, Frame *frame) {
   Cursor *cursor = &vm->heap.cursor;
   Value *r = frame->registers;
   uint32_t first = frame->code->first_instruction;
+  uint16_t *passes = vm->reliances.passes + first;
 
   for (uint32_t pc = frame->pc; !vm->unwinding;) {
     const Instr *instr = &code[pc];
     __builtin_prefetch(instr + PREFETCHED_INSTRUCTIONS);
     frame->pc = pc;
+    passes[pc] = HAS_RUN;
     cursor->instruction = first + pc++;
     cursor->repeated = frame->repeated | (instr->loop_depth != 0);
     vm->instructions++;
@@ -210,13 +214,17 @@ static Value run(Vm *vm, Frame *frame) {
       case OP_TO_STRING:
       case OP_TYPEOF: result = operator_unary(vm, instr, r[instr->b]); break;
 
-      case OP_JUMP: pc = instr->a; continue;
+      case OP_JUMP:
+        skim_if_unrun(vm, frame, pc);
+        pc = instr->a;
+        continue;
       case OP_JUMP_IF_TRUE:
       case OP_JUMP_IF_FALSE:
       case OP_JUMP_IF_NULLISH:
       case OP_JUMP_IF_NOT_NULLISH:
       case OP_JUMP_IF_DEFINED:
         if (branch_taken(vm, frame, instr)) pc = instr->a;
+        skim_if_unrun(vm, frame, pc == instr->a ? frame->pc + 1 : instr->a);
         continue;
       case OP_LOOP_ENTER:
         *loop_at(frame, code[pc].loop_depth) = loop_start(vm, code[pc + 1].op == OP_NEXT);
@@ -232,6 +240,7 @@ static Value run(Vm *vm, Frame *frame) {
         }
         if (vm_next(vm, r[instr->b], &result)) break;
         result = UNDEFINED;
+        skim_if_unrun(vm, frame, pc);
         pc = instr->c;
         break;
 
@@ -239,7 +248,7 @@ static Value run(Vm *vm, Frame *frame) {
 
       case OP_CALL:
       case OP_CONSTRUCT: result = call_instruction(vm, frame, instr); break;
-      case OP_RETURN: return r[instr->a];
+      case OP_RETURN: skim_if_unrun(vm, frame, pc); return r[instr->a];
       case OP_RETURN_DERIVED: return types_of(r[instr->a]) & TYPE_REFERENCE ? r[instr->a] : r[instr->b];
       case OP_AWAIT:
         result = await_instruction(vm, frame, r[instr->b]);
@@ -247,6 +256,7 @@ static Value run(Vm *vm, Frame *frame) {
         break;
       case OP_YIELD: frame->yielded = true; return r[instr->b];
       case OP_THROW:
+        rely_on_thrown(vm, r[instr->a]);
         if (!is_hole(r[instr->a]) && vm->hooks.forcing.passes_error(vm, ERROR_THROWN))
           return call_substitute(vm, frame->code);
         vm_throw(vm, r[instr->a]);
@@ -281,6 +291,7 @@ Value frame_run(Vm *vm, Frame *frame) {
   for (;;) {
     Value result = run(vm, frame);
     if (!vm->unwinding) return resolved(result);
+    skim_if_unrun(vm, frame, frame->pc + 1);
     const IrHandler *handler = vm->is_stopped ? NULL : handler_at(frame, vm->exception);
     iterate_unwind(vm, frame, handler);
     if (!handler || vm->is_stopped) return UNDEFINED;

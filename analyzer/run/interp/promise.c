@@ -1,6 +1,7 @@
 #include "run/interp/promise.h"
 
 #include "run/interp/jobs.h"
+#include "run/interp/reliance.h"
 
 // Lists of reactions never change, so undoing an episode only has to restore their heads.
 typedef struct Reaction Reaction;
@@ -128,7 +129,10 @@ void promise_resolve(Vm *vm, Object *promise, Value value) {
   job_enqueue(vm, QUEUE_MICROTASK, job);
 }
 
-void promise_reject(Vm *vm, Object *promise, Value reason) { settle(vm, promise, REJECTED, reason); }
+void promise_reject(Vm *vm, Object *promise, Value reason) {
+  rely_on_thrown(vm, reason);
+  settle(vm, promise, REJECTED, reason);
+}
 
 static Value settle_from_callback(Vm *vm, const Call *call) {
   bool failed = vm_truthy(vm, argument(call, 0));

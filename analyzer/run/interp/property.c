@@ -145,7 +145,8 @@ static void note_hidden(Vm *vm, const Object *object, uint32_t key) {
     if (!is_kind(object_find(as_object(holder), key)->value, OBJECT_FUNCTION))
       record_reliance(recorder, object->step, key, RELIES_ON_SETTING);
   } else if (!vm_in_episode(vm) && is_object(object->prototype)) {
-    vec_push(&vm->heap.lasting, &vm->early_properties, (EarlyProperty){object->prototype, object->step, key});
+    vec_push(&vm->heap.lasting, &vm->reliances.early_properties,
+             (EarlyProperty){object->prototype, object->step, key});
   }
   if (object->flags & OBJECT_PROTOTYPE) return;
   for (Value link = object->prototype; is_object(link) && !(as_object(link)->flags & OBJECT_BUILTIN);
@@ -154,8 +155,8 @@ static void note_hidden(Vm *vm, const Object *object, uint32_t key) {
 }
 
 void vm_note_late_defaults(Vm *vm) {
-  for (uint32_t i = 0; i < vm->early_properties.count; i++) {
-    const EarlyProperty *early = &vm->early_properties.items[i];
+  for (uint32_t i = 0; i < vm->reliances.early_properties.count; i++) {
+    const EarlyProperty *early = &vm->reliances.early_properties.items[i];
     if (!is_object(chain_holder(early->prototype, early->key))) continue;
     // A constructor cannot copy a default that is not there yet.
     record_reliance(vm->heap.recorder, early->step, early->key, RELIES_ON_DEFAULT);

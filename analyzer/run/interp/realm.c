@@ -1,5 +1,6 @@
 // Setting up a realm, and taking it down.
 #include "run/interp/machine.h"
+#include "run/interp/reliance.h"
 
 static const struct {
   const char *name;
@@ -49,6 +50,7 @@ void vm_init(Vm *vm) {
 
 Facts *vm_finish(Vm *vm) {
   Facts *facts = vm->heap.facts;
+  reliances_settle(vm);
   record_finish(vm->heap.recorder);
   program_describe_sites(vm);
   facts->instructions = vm->instructions;

@@ -14,15 +14,77 @@ static bool is_instance(const Object *object) {
          as_object(object->prototype)->id != OBJECT_PROTOTYPE_ID;
 }
 
+void reliances_start(Vm *vm) {
+  // A function's last instruction passes by the one after it.
+  vm->reliances.passes = ARENA_ARRAY(&vm->heap.lasting, uint16_t, vm->instruction_count + 1);
+  vm->reliances.skimmed = NONE;
+}
+
+void reliances_settle(Vm *vm) {
+  Reliances *state = &vm->reliances;
+  for (uint32_t i = 0; i < state->pending.count; i++) {
+    const SkimmedReliance *item = &state->pending.items[i];
+    if (state->passes[item->instruction] != HAS_RUN)
+      record_reliance(vm->heap.recorder, item->step, item->key, item->kind);
+  }
+  state->pending.count = 0;
+}
+
+static void note(Vm *vm, uint32_t step, uint32_t key, RelianceKind kind) {
+  Reliances *state = &vm->reliances;
+  if (state->skimmed == NONE) {
+    record_reliance(vm->heap.recorder, step, key, kind);
+    return;
+  }
+  uint32_t creation = step == NONE ? NONE : vm->heap.facts->steps.items[step].creation;
+  uint64_t id = hash_mix(table_pair(state->skimmed, creation), table_pair(key, kind));
+  uint32_t *slot = table_slot(&vm->heap.lasting, &state->pending_ids, id);
+  if (*slot == NONE)
+    vec_push(&vm->heap.lasting, &state->pending, (SkimmedReliance){state->skimmed, creation, key, kind});
+  *slot = 0;
+}
+
 // A forced branch, or an error that was passed over, can bring an instance to code that is meant for records.
-static void note_listed(const Heap *heap, const Object *object, RelianceKind kind) {
+static void note_listed(Vm *vm, const Object *object, RelianceKind kind) {
+  const Heap *heap = &vm->heap;
   bool is_unlikely = heap->is_speculative && !heap->repeats_startup && object->flags & OBJECT_FLEETING;
-  if (!is_unlikely || !is_instance(object)) record_reliance(heap->recorder, object->step, NONE, kind);
+  if (!is_unlikely || !is_instance(object)) note(vm, object->step, NONE, kind);
+}
+
+// Whether the value is an argument of the client's own call, of which the callee reads no property by name.
+// Such a function takes any object.
+static bool is_bare_argument(const Vm *vm, Value value) {
+  const Frame *frame = vm->frame;
+  if (!frame || frame->caller || !vm_in_episode(vm)) return false;
+  if (is_object(value) ? !(as_object(value)->flags & OBJECT_INPUT) : !is_unknown(value)) return false;
+  uint32_t index = 0;
+  while (index < frame->count && !value_is(resolved(frame->arguments[index]), value)) index++;
+  if (index >= frame->count || index >= frame->code->parameter_count) return false;
+  for (uint32_t pc = 0; pc < frame->code->ir->code.count; pc++)
+    if (frame->code->instructions[pc].op == OP_GET_NAMED && frame->code->instructions[pc].b == index)
+      return false;
+  return types_of(value) & TYPE_OBJECT;
 }
 
 void rely_on_keys(Vm *vm, Value value, RelianceKind kind) {
   value = resolved(value);
-  if (is_object(value)) note_listed(&vm->heap, as_object(value), kind);
+  if (is_object(value)) note_listed(vm, as_object(value), kind);
+  if (kind == RELIES_ON_KEYS && is_bare_argument(vm, value)) note(vm, NONE, NONE, RELIES_ON_RESULT);
+}
+
+void rely_on_key(Vm *vm, Value value, Key key, RelianceKind kind) {
+  value = resolved(value);
+  if (key.kind == KEY_INDEX || (!is_object(value) && !is_hole(value))) return;
+  note(vm, is_hole(value) ? NONE : as_object(value)->step, key.kind == KEY_NAME ? key.id : NONE, kind);
+}
+
+void rely_on_thrown(Vm *vm, Value value) {
+  if (is_object(resolved(value))) note_listed(vm, as_object(resolved(value)), RELIES_ON_KEYS);
+}
+
+void rely_on_result(Vm *vm, Value value) {
+  if (is_kind(value, OBJECT_PLAIN) && !is_instance(as_object(value)))
+    note(vm, as_object(value)->step, NONE, RELIES_ON_RESULT);
 }
 
 typedef struct {
@@ -56,16 +118,18 @@ static void visit_parts(Walk *walk, const Object *object) {
 
 static void depart(Vm *vm, Value value, bool skips_instances) {
   value = resolved(value);
+  if (!skips_instances && is_bare_argument(vm, value)) note(vm, NONE, NONE, RELIES_ON_RESULT);
   if (!is_object(value) || is_kind(value, OBJECT_FUNCTION)) return;
   uint32_t manner = skips_instances * 2U + !vm->heap.is_speculative;
-  uint64_t place = table_pair(vm->heap.cursor.instruction, as_object(value)->step * 4 + manner);
-  uint32_t *slot = table_slot(&vm->heap.lasting, &vm->departures, place);
+  uint32_t skimmed = vm->reliances.skimmed, at = skimmed == NONE ? vm->heap.cursor.instruction : ~skimmed;
+  uint64_t place = table_pair(at, as_object(value)->step * 4 + manner);
+  uint32_t *slot = table_slot(&vm->heap.lasting, &vm->reliances.departures, place);
   uint32_t times = *slot = *slot == NONE ? 1 : *slot + 1;
   if (times > FIRST_DEPARTURES && (times & (times - 1))) return;
   Walk walk = {.skips_instances = skips_instances};
   visit(&walk, value);
   for (uint32_t i = 0; i < walk.count; i++) {
-    note_listed(&vm->heap, walk.queue[i], RELIES_ON_KEYS);
+    note_listed(vm, walk.queue[i], RELIES_ON_KEYS);
     visit_parts(&walk, walk.queue[i]);
   }
 }

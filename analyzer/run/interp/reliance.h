@@ -3,6 +3,17 @@
 #pragma once
 #include "run/interp/state.h"
 
+// Once the program is loaded.
+void reliances_start(Vm *vm);
+// At the end of start-up, and of the run: records what was skimmed and has still not run.
+void reliances_settle(Vm *vm);
+
+// The program relies on that key of `value`; or with a HOLE, of any object.
+void rely_on_key(Vm *vm, Value value, Key key, RelianceKind kind);
+// Whoever catches `value` may print it, as Node does.
+void rely_on_thrown(Vm *vm, Value value);
+// A call of the client's gives `value`, which the client may pass to another.
+void rely_on_result(Vm *vm, Value value);
 // The keys of `value` are listed, in the way that `kind` says.
 void rely_on_keys(Vm *vm, Value value, RelianceKind kind);
 // `value` goes to code that the analysis cannot see, which may list its keys and those of all that it holds.

@@ -24,6 +24,24 @@ typedef struct {
   uint32_t step, key;
 } EarlyProperty;
 
+// What skipped code would rely on. It counts unless that instruction runs after all.
+typedef struct {
+  uint32_t instruction, step, key;
+  RelianceKind kind;
+} SkimmedReliance;
+
+enum { HAS_RUN = UINT16_MAX };
+
+// The state of reliance.c and skim.c.
+typedef struct {
+  Vec(EarlyProperty) early_properties;
+  Table departures; // By instruction and step, how often such an object has gone to unseen code there.
+  uint16_t *passes; // By instruction: HAS_RUN, or how often a path has passed it by.
+  uint32_t skimmed; // The instruction that is being skimmed, or NONE.
+  Vec(SkimmedReliance) pending;
+  Table pending_ids;
+} Reliances;
+
 enum { FUNCTION_MAP_KINDS = 8 };
 
 struct Vm {
@@ -55,9 +73,7 @@ struct Vm {
   uint64_t ticks, instructions;
   uint64_t decisions; // Tests of unknowns on this path.
 
-  // For reliance.c.
-  Vec(EarlyProperty) early_properties;
-  Table departures; // By instruction and step, how often such an object has gone to unseen code there.
+  Reliances reliances;
 
   // Histories and roots that many objects share.
   uint32_t function_steps[FUNCTION_MAP_KINDS];

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "run/builtins/operations.h"
+#include "run/interp/reliance.h"
 
 enum { ALL_ATTRIBUTES = ATTRIBUTE_READ_ONLY | ATTRIBUTE_DONT_ENUM | ATTRIBUTE_DONT_DELETE };
 
@@ -51,6 +52,7 @@ bool descriptor_of_property(Vm *vm, Value target, Key key, Descriptor *descripto
 }
 
 Value descriptor_describe(Vm *vm, Value target, Key key) {
+  rely_on_key(vm, target, key, RELIES_ON_TEST | RELIES_ON_VALUE);
   Descriptor descriptor;
   if (!descriptor_of_property(vm, target, key, &descriptor)) return UNDEFINED;
   // Descriptors have a map of their own, which no literal shares.
@@ -127,6 +129,8 @@ bool descriptor_define(Vm *vm, Value target, Key key, Descriptor descriptor) {
   }
   if (!is_object(target) || is_kind(target, OBJECT_NAMESPACE)) return false;
   Object *object = as_object(target);
+  // A new property gets other attributes than one that is redefined.
+  rely_on_key(vm, target, key, RELIES_ON_TEST);
   if (key.kind != KEY_NAME) return define_unnamed(vm, object, key, &descriptor);
 
   bool is_implied = implied_attributes(target, key) != 0;
@@ -204,6 +208,7 @@ bool change_prototype(Vm *vm, Value target, Value prototype) {
   for (Value link = prototype; is_object(link); link = resolved(as_object(link)->prototype)) {
     if (as_object(link) == object || !vm_tick(vm, 1)) return false;
   }
+  rely_on_key(vm, target, (Key){KEY_UNKNOWN, 0}, RELIES_ON_UNKNOWN);
   object_set_prototype(&vm->heap, object, prototype);
   return true;
 }

@@ -77,10 +77,7 @@ static Value object_descriptor(Vm *vm, const Call *call) {
   Value target = argument(call, 0);
   if (is_nullish(target)) return type_error(vm);
   if (is_unknown(target)) return vm_unknown_result(vm, call, TYPE_OBJECT | TYPE_UNDEFINED);
-  Key key = vm_to_key(vm, argument(call, 1));
-  if (is_object(target) && key.kind == KEY_NAME)
-    record_reliance(vm->heap.recorder, as_object(target)->step, key.id, RELIES_ON_TEST);
-  return descriptor_describe(vm, target, key);
+  return descriptor_describe(vm, target, vm_to_key(vm, argument(call, 1)));
 }
 
 static Value object_descriptors(Vm *vm, const Call *call) {

@@ -43,6 +43,7 @@ static const Property *find_inherited(Vm *vm, Value link, Key key) {
 
 static Value reflect_get(Vm *vm, const Call *call) {
   Key key = key_argument(vm, call);
+  rely_on_key(vm, argument(call, 0), key, RELIES_ON_VALUE);
   const Property *property = call->count > 2 ? find_inherited(vm, argument(call, 0), key) : NULL;
   if (!property || !property->is_accessor) return vm_get(vm, argument(call, 0), key);
   Value getter = property_accessor(property)->getter;
