@@ -117,6 +117,12 @@ export interface Summary {
   files: number;
   functions: number;
   reachedFunctions: number;
+  /** The tests and examples that were found, and those that were interpreted to their end. */
+  tests: number;
+  finishedTests: number;
+  /** The same for benchmarks and named clients. */
+  workloads: number;
+  finishedWorkloads: number;
   /** Findings that comments hide. */
   suppressed: number;
   /** Warnings and errors that a baseline or revision hides. */

@@ -2,11 +2,18 @@
 
 #include "cost/thresholds.h"
 
+// A sum over the tests would make set-up look hot, since each of them repeats it. What one test does many
+// times is the steady state.
+double tally_counted_heat(const Tally *tally) {
+  double in_tests = tally->peak <= MAX_SET_UP_RUNS ? tally->peak : RUNS_PER_TESTED_RUN * tally->peak;
+  return (tally->startup - tally->tested) + in_tests;
+}
+
 double tally_heat(const Tally *tally) {
-  if (tally->episodes == 0) return tally->startup;
+  if (tally->episodes == 0) return tally_counted_heat(tally);
   double credible_share = (double)tally->credible / tally->episodes;
   double explored = (tally->explored - tally->repeated) + ITERATIONS_PER_ITERATION * tally->repeated;
-  return tally->startup + credible_share * CALLS_PER_EPISODE * explored;
+  return tally_counted_heat(tally) + credible_share * CALLS_PER_EPISODE * explored;
 }
 
 bool heat_is_hot(double heat) { return heat >= HOT_EXECUTIONS; }

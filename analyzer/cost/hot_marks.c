@@ -32,11 +32,10 @@ bool site_is_marked_hot(const Site *site) { return site->heat >= MARKED_HEAT; }
 
 // The factor that caps the heat of code which the package itself seldom repeats; 1 for other code.
 static double repetition(const Tally *tally) {
-  double heat = tally_heat(tally);
-  if (tally->repeated * MAX_RUNS_PER_REPEAT >= tally->explored ||
-      heat <= tally->startup + MAX_UNREPEATED_HEAT)
+  double heat = tally_heat(tally), counted = tally_counted_heat(tally);
+  if (tally->repeated * MAX_RUNS_PER_REPEAT >= tally->explored || heat <= counted + MAX_UNREPEATED_HEAT)
     return 1;
-  return (tally->startup + MAX_UNREPEATED_HEAT) / heat;
+  return (counted + MAX_UNREPEATED_HEAT) / heat;
 }
 
 double site_heat(const Site *site) {

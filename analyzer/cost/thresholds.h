@@ -5,6 +5,10 @@
 
 // Below this V8 has hardly begun to optimise, and the slowest access costs microseconds in all.
 static const double HOT_EXECUTIONS = 1000;
+// Tests have small inputs, so each execution in the busiest test stands for this many,
+static const double RUNS_PER_TESTED_RUN = 25;
+// unless no test runs the code more often than this: then it only sets something up.
+static const double MAX_SET_UP_RUNS = 3;
 // An episode stands for one call from a real client, which makes many.
 static const double CALLS_PER_EPISODE = 2;
 // An episode's loops are cut after a few iterations, where real ones run on. Each stands for this many.

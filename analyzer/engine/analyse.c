@@ -37,10 +37,10 @@ static Program program_of(Arena *arena, const Run *run, const Group *group) {
                       .source = module->text,
                       .is_linked_by_node = module->options.module_kind == MODULE_KIND_ES &&
                                            module->language != LANGUAGE_COMPONENT,
-                      .is_reported = own && module->is_reported,
+                      .is_reported = own && module->is_reported && !module->client,
                       .is_test = own && module->is_test,
                       .client = own ? module->client : CLIENT_NONE,
-                      .is_entry = own && module->is_entry,
+                      .is_entry = own && module->is_entry && !module->client,
                       .is_public = own && module->is_public,
                       .is_component = module->language == LANGUAGE_COMPONENT,
                       .is_example = module->language == LANGUAGE_README};
@@ -75,11 +75,15 @@ static void count(const Run *run, Group *group, const Facts *facts, Arena *arena
   Statistics *statistics = &group->statistics;
   statistics->instructions = facts->instructions;
   statistics->episodes = facts->episodes;
-  bool is_idle_test = false; // Test files are run only in a group that has no other code.
+  for (const Trial *trial = facts->trials.items; trial < facts->trials.items + facts->trials.count; trial++) {
+    *(trial->is_workload ? &statistics->workloads : &statistics->tests) += trial->is_counted;
+    *(trial->is_workload ? &statistics->finished_workloads : &statistics->finished_tests) +=
+        trial->is_counted && trial->is_finished;
+  }
+  bool is_idle_test = false;
   for (uint32_t i = 0; i < facts->functions.count; i++) {
     const Function *function = &facts->functions.items[i];
-    if (function->parent == NONE)
-      is_idle_test = run->loaded.items[function->place.file]->is_test && function->calls.startup == 0;
+    if (function->parent == NONE) is_idle_test = is_aside(run->loaded.items[function->place.file], function);
     if (function->parent == NONE || is_idle_test || !group_reports_on(run, group, function->place)) continue;
     statistics->functions++;
     statistics->reached_functions += function->calls.startup || function->calls.explored;

@@ -9,6 +9,7 @@ typedef struct {
   const char *real_path; // Absolute, with links resolved.
   Text text;
   LineIndex lines;
+  bool is_test;     // Or another client, or a file of theirs.
   bool is_reported; // Else it was only imported.
   uint32_t group;   // For a reported file, the index in Analysis.facts of the run that covers it; else NONE.
   bool has_exact_optionals; // In its TypeScript, an optional property may not hold `undefined`.
@@ -64,6 +65,8 @@ typedef struct {
   uint32_t accesses, unknown_accesses;   // The named ones there.
   uint32_t suppressed_findings;
   uint32_t groups, cached_groups;
+  uint32_t tests, finished_tests;         // Examples too.
+  uint32_t workloads, finished_workloads; // Benchmarks and named clients.
   uint64_t instructions, episodes;
   double discover_seconds, lower_seconds, analyse_seconds; // For `--stats` alone.
   Vec(LimitCount) limits;
@@ -76,6 +79,7 @@ typedef struct {
   Target target;           // That of most files.
   Vec(TargetUse) targets;  // The same first. There are several where the parts of a project differ.
   const char *error;       // Why the job could not be done, naming the path and the cause; or NULL.
+  bool has_clients;        // Real ones were named or found, even if the request skips them.
   bool was_cancelled;      // Then the rest is incomplete.
   const char *config_path; // The configuration that was used, written as SourceFile.path is; or NULL.
   Vec(SourceFile) files;   // By Place.file, in path order.

@@ -51,6 +51,7 @@ typedef struct {
   // Files to interpret as users of the code, in place of those that are configured or would be found.
   const char *const *clients;
   uint32_t client_count;
+  bool skips_clients; // For a quick answer. Analysis.has_clients says whether there is a better one.
 
   const Overlay *overlays;
   uint32_t overlay_count;

@@ -21,7 +21,9 @@ typedef Vec(Pin) Pins;
 bool text_has_pin(Text text) { return text_find(text, text_of(PIN)) != NONE; }
 
 static bool was_skipped(const Module *module) {
-  if (module->is_installed || module->is_test || module->language == LANGUAGE_README) return false;
+  if (module->is_installed || module->is_test || module->is_for_clients ||
+      module->language == LANGUAGE_README)
+    return false;
   return module->problem || (module->summary && module->summary->syntax_problem);
 }
 

@@ -35,7 +35,11 @@ struct Module {
   const Config *config; // NULL if it is installed.
   bool is_named, is_reported, is_test, is_entry, is_public;
   ClientKind client;
-  bool is_installed; // Part of a dependency that the user did not name.
+  Module *setup;       // For a test, the file that its runner loads first, which may give it globals.
+  bool is_product;     // Reported and no client, or imported by such a file.
+  bool is_for_clients; // It is read only because a client that nobody named needs it.
+  bool is_script;      // A tool of the package's own.
+  bool is_installed;   // Part of a dependency that the user did not name.
 
   bool is_queued;
   SyntaxOptions options;
@@ -87,6 +91,7 @@ typedef struct {
   Arena *worker_arenas; // One for each thread; they live as long as the analysis.
 
   Files named;
+  Files packages; // The folders of those that hold the product.
   Modules modules;
   Table module_ids; // From a file's id to an index in `modules`.
   Modules queue;    // To be read next.
@@ -103,6 +108,11 @@ static inline bool run_is_cancelled(const Run *run) {
 
 static inline bool group_owns(const Run *run, const Group *group, const Module *module) {
   return module->group != NONE && &run->groups.items[module->group] == group;
+}
+
+// Whether it is a client, or a test that was not run, so that its code counts in no statistic.
+static inline bool is_aside(const Module *module, const Function *body) {
+  return module->client || (module->is_test && body->calls.startup == 0);
 }
 
 static inline bool module_is_named_alone(const Module *module) {
@@ -123,8 +133,15 @@ Module *queue_readme(Run *run, File *file);
 // Reads and summarises the queue, and resolves its imports.
 void load_queue(Run *run);
 
-// clients.c: queues the real clients of the discovered files.
-void queue_clients(Run *run);
+void resolve_imports(Run *run, Module *module);
+// Reads the queue, and all that it imports except what is installed.
+void load_with_imports(Run *run);
+
+// clients.c
+// Reads the real clients of the product, which must have been read.
+void load_clients(Run *run);
+// The module that an import of a client's means, or NULL.
+Module *resolve_for_client(Run *run, const Module *client, const ImportRequest *request);
 
 // lower.c
 // These two are for any thread. The second gives what had to be left out of a component, or NULL.

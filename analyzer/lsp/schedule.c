@@ -21,8 +21,9 @@ void schedule_edit(Server *server, Document *document, Moment delay) {
 // A named file is never taken for a test by its folder, so a preview would make warnings of a test's notes.
 static bool deserves_preview(const Workspace *workspace, const Document *document) {
   if (!workspace || workspace->lone || !snapshot_reports(workspace->snapshot, document->path)) return false;
-  const char *path = path_within(workspace->directory, document->path);
-  return !snapshot_is_small(workspace->snapshot) && path && !path_is_test(path);
+  const Snapshot *snapshot = workspace->snapshot;
+  return !snapshot_is_small(snapshot) && path_within(workspace->directory, document->path) &&
+         !snapshot->analysis->files.items[snapshot_file(snapshot, document->path)].is_test;
 }
 
 void schedule_accept(Server *server, Document *document) {
@@ -64,6 +65,10 @@ static void finish_settling(Server *server, Job *job) {
   workspace->failure = analysis->error ? analysis : NULL;
   snapshot_free(workspace->fresh);
   workspace->fresh = analysis->error ? NULL : snapshot_new(analysis);
+  if (!analysis->error && !workspace->has_answered) {
+    workspace->has_answered = true;
+    workspace->is_stale |= analysis->has_clients && !workspace->lone;
+  }
   server->all_files_changed = true;
 }
 

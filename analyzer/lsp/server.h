@@ -29,6 +29,7 @@ struct Workspace {
   Snapshot *fresh;    // A later one, kept back until the typing pauses.
   uint32_t serial;    // It tells `snapshot` from every other.
   Analysis *failure;  // The latest analysis, if it could not be done.
+  bool has_answered;  // An analysis has succeeded.
   bool is_stale;      // Something changed since the latest analysis began.
 };
 

@@ -16,5 +16,8 @@ enum {
   // Bytes of installed code that one group of files may draw in.
   INSTALLED_PACKAGE_BUDGET = 1 << 20,
   INSTALLED_TOTAL_BUDGET = 4 << 20,
+  // Bytes of tests, benchmarks and examples that are read for one package, and for one of its files.
+  FOUND_CLIENTS_BUDGET = 6 << 20,
+  MAX_FOUND_CLIENT_BYTES = 1 << 20,
   MAX_README_BYTES = 256 << 10, // A longer one is not read for examples.
 };

@@ -114,6 +114,22 @@ static void add_unknown_share(Buffer *remarks, const Statistics *statistics) {
                 counted(remarks->arena, statistics->accesses, "access"));
 }
 
+static void add_clients(Buffer *remarks, const Statistics *statistics) {
+  Arena *arena = remarks->arena;
+  Phrases parts = {0};
+  if (statistics->tests) {
+    vec_push(arena, &parts,
+             arena_format(arena, "%u of %s", statistics->finished_tests,
+                          counted(arena, statistics->tests, "test")));
+  }
+  if (statistics->workloads) {
+    vec_push(arena, &parts,
+             arena_format(arena, "%u of %s", statistics->finished_workloads,
+                          counted(arena, statistics->workloads, "workload")));
+  }
+  if (parts.count) buffer_format(remarks, " Interpreted %s to the end.", listed(arena, &parts));
+}
+
 const char *summary_remarks(Arena *arena, const Report *report) {
   const Analysis *analysis = report->analysis;
   const Statistics *statistics = &analysis->statistics;
@@ -133,6 +149,7 @@ const char *summary_remarks(Arena *arena, const Report *report) {
   }
   add_unknown_share(&remarks, statistics);
   buffer_add_char(&remarks, '.');
+  add_clients(&remarks, statistics);
   const char *gaps = summary_gaps(arena, analysis);
   if (gaps) buffer_format(&remarks, " %s", gaps);
   return buffer_string(&remarks);

@@ -13,7 +13,7 @@ CODEC_KNOWS(ShapeProperty, 16);
 CODEC_KNOWS(FlowStep, 24);
 CODEC_KNOWS(SiteReport, 80);
 CODEC_KNOWS(MapReport, 32);
-CODEC_KNOWS(Statistics, 88);
+CODEC_KNOWS(Statistics, 104);
 
 // A stored place names its file by its position in the group, since other groups' files come and go.
 typedef struct {
@@ -31,7 +31,8 @@ static Table positions_in(Arena *arena, const Group *group) {
 
 // All that analyse.c and review.c read of a module.
 static void add_module(Digest *key, const Module *module, bool is_own, const Table *positions) {
-  const bool roles[] = {is_own, module->is_reported, module->is_test, module->is_entry, module->is_public};
+  const bool roles[] = {is_own,           module->is_reported, module->is_test,
+                        module->is_entry, module->is_public,   module->is_script};
   digest_add_digest(key, module->key);
   digest_add_number(key, module->client);
   digest_add_string(key, module->path);

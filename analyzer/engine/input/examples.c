@@ -18,9 +18,10 @@ static Module *module_of(const Run *run, const File *file) {
   return id == NONE ? NULL : run->modules.items[id];
 }
 
-// Where entry points are configured, they are the only callers.
-static bool is_offered(const Module *module) {
-  return module->is_reported && module->is_public && module->config->entries.count == 0;
+// Where entry points or clients are named, they are the only callers.
+static bool is_offered(const Run *run, const Module *module) {
+  return module->is_reported && module->is_public && module->config->entries.count == 0 &&
+         module->config->clients.count == 0 && run->request->client_count == 0;
 }
 
 // The file that the package's name means; or if that is not analysed, as with a build of it, the nearest that
@@ -38,7 +39,8 @@ static Packages find_packages(Run *run) {
   Table ids = {0};
   for (uint32_t i = 0; i < run->modules.count; i++) {
     Module *module = run->modules.items[i];
-    const Manifest *manifest = is_offered(module) ? manifest_for(&run->project, module->file->parent) : NULL;
+    const Manifest *manifest =
+        is_offered(run, module) ? manifest_for(&run->project, module->file->parent) : NULL;
     if (!manifest || !manifest->name || module->group == NONE) continue;
     uint32_t id = table_get(&ids, manifest->folder->id);
     if (id >= packages.count) {
@@ -75,7 +77,6 @@ static void join_group(Run *run, const Package *package) {
 }
 
 void add_examples(Run *run) {
-  if (run->request->client_count) return;
   Packages packages = find_packages(run);
   for (uint32_t i = 0; i < packages.count; i++) {
     File *file = readme_in(&run->project, packages.items[i].manifest->folder);

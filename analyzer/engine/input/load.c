@@ -146,7 +146,7 @@ static void load_job(void *context, uint32_t index, uint32_t worker) {
 }
 
 static void report_problems(Run *run, Module *module) {
-  if (module->is_installed || module->language == LANGUAGE_README) return;
+  if (module->is_installed || module->is_for_clients || module->language == LANGUAGE_README) return;
   if (module->is_named && module->problem && strcmp(module->problem, disk_error_text(EACCES)) == 0) {
     project_fail(&run->project, module->shown, "%s", module->problem);
   }
@@ -158,11 +158,15 @@ static void report_problems(Run *run, Module *module) {
   module->is_reported &= module->is_loaded;
 }
 
-static void resolve_imports(Run *run, Module *module) {
+void resolve_imports(Run *run, Module *module) {
   const Summary *summary = module->summary;
   module->imports = ARENA_ARRAY(run->arena, Module *, summary->requests.count);
   for (uint32_t i = 0; i < summary->requests.count; i++) {
     const ImportRequest *request = &summary->requests.items[i];
+    if (module->client) {
+      module->imports[i] = resolve_for_client(run, module, request);
+      continue;
+    }
     File *file = resolve_import(&run->project, module->file, request->specifier, request->is_require);
     if (file) module->imports[i] = imported_module(run, file);
   }
@@ -205,14 +209,21 @@ void load_own_modules(Run *run) {
   uint32_t discovered = run->modules.count;
   for (uint32_t i = 0; i < discovered; i++) queue_module(run, run->modules.items[i]);
   queue_entries(run, discovered);
-  queue_clients(run);
+  load_with_imports(run);
+  if (!run->project.error) load_clients(run);
+}
+
+void load_with_imports(Run *run) {
   while (run->queue.count && !run->project.error) {
     Modules wave = run->queue;
     load_queue(run);
     for (uint32_t i = 0; i < wave.count; i++) {
       const Module *module = wave.items[i];
       for (uint32_t j = 0; module->imports && j < module->summary->requests.count; j++) {
-        if (module->imports[j] && !module->imports[j]->is_installed) queue_module(run, module->imports[j]);
+        Module *imported = module->imports[j];
+        if (!imported || imported->is_installed || imported->is_queued) continue;
+        imported->is_for_clients = module->is_for_clients;
+        queue_module(run, imported);
       }
     }
   }

@@ -4,10 +4,10 @@
 
 void count_accesses(const Run *run, Group *group, const Facts *facts) {
   Arena scratch = {0};
-  Table idle_tests = {0}; // Test files are run only in a group that has no other code.
+  Table idle_tests = {0};
   for (uint32_t i = 0; i < facts->functions.count; i++) {
     const Function *body = &facts->functions.items[i];
-    if (body->parent == NONE && body->calls.startup == 0 && run->loaded.items[body->place.file]->is_test)
+    if (body->parent == NONE && is_aside(run->loaded.items[body->place.file], body))
       table_set(&scratch, &idle_tests, body->place.file, 0);
   }
   for (uint32_t i = 0; i < facts->sites.count; i++) {
@@ -58,7 +58,8 @@ void list_gaps(Run *run) {
   for (uint32_t i = 0; i < run->loaded.count; i++) {
     const Module *module = run->loaded.items[i];
     // A test's dependencies are never read, and a dependency's own may be optional.
-    if (module->group != NONE && !module->is_test && module->language != LANGUAGE_README)
+    if (module->group != NONE && !module->is_test && !module->client && !module->is_for_clients &&
+        module->language != LANGUAGE_README)
       list_unresolved(run, module);
   }
   Analysis *analysis = run->analysis;

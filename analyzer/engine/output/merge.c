@@ -25,6 +25,7 @@ void list_files(Run *run) {
                           .real_path = arena_string(arena, module->file->path),
                           .text = module->text,
                           .lines = module->lines,
+                          .is_test = module->is_test || module->client,
                           .is_reported = module->is_reported,
                           .has_exact_optionals = module->has_exact_optionals,
                           .has_lax_nulls = module->has_lax_nulls,
@@ -102,6 +103,10 @@ static void merge_statistics(Run *run) {
     total->accesses += part->accesses;
     total->unknown_accesses += part->unknown_accesses;
     total->suppressed_findings += part->suppressed_findings;
+    total->tests += part->tests;
+    total->finished_tests += part->finished_tests;
+    total->workloads += part->workloads;
+    total->finished_workloads += part->finished_workloads;
     total->instructions += part->instructions;
     total->episodes += part->episodes;
     for (uint32_t j = 0; j < part->limits.count; j++)

@@ -28,6 +28,7 @@ static Visibility visibility(const void *context, CauseKind kind, Place place) {
   const Reviewer *reviewer = context;
   if (!group_reports_on(reviewer->run, reviewer->group, place)) return HIDDEN_WITH_FILE;
   Module *module = reviewer->run->loaded.items[place.file];
+  if (module->client) return HIDDEN_WITH_FILE;
   const char *rule = rule_for_cause(kind);
   if (suppressions_apply(&module->suppressions, rule, place.span.start, false)) return HIDDEN_BY_COMMENT;
   return level_in(reviewer->run, module, rule, LEVEL_NOTE) == LEVEL_OFF ? HIDDEN_BY_SETTING : VISIBLE;
@@ -45,6 +46,7 @@ static void sift(const Run *run, Group *group, uint32_t first) {
     Finding *finding = &findings->items[i];
     if (!group_reports_on(run, group, finding->place)) continue;
     Module *module = run->loaded.items[finding->place.file];
+    if (module->client && !rule_has(finding->rule, RULE_ABOUT_COMMENTS)) continue;
     finding->level = level_in(run, module, finding->rule, finding->level);
     // A comment that disables every rule would suppress the finding about itself.
     bool must_be_named = rule_has(finding->rule, RULE_ABOUT_COMMENTS);

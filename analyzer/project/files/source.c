@@ -20,12 +20,12 @@ bool path_is_declaration(const char *path) {
 }
 
 bool path_is_test(const char *path) {
-  static const char *const marks[] = {".test.",     ".test-d.", ".spec.",   ".e2e.",
-                                      ".e2e-spec.", ".cy.",     ".stories."};
+  static const char *const marks[] = {".test.", ".test-d.",  ".spec.", ".e2e.", ".e2e-spec.",
+                                      ".cy.",   ".stories.", "_test.", "_spec."};
   for (size_t i = 0; i < COUNT_OF(marks); i++) {
     if (strstr(path_base(path), marks[i])) return true;
   }
-  return path_passes_through(path, "test tests e2e cypress __tests__ __mocks__ __fixtures__");
+  return path_passes_through(path, "test tests spec e2e cypress __tests__ __mocks__ __fixtures__");
 }
 
 static bool has_prefix(Text text, const char *prefix) {

@@ -261,6 +261,27 @@ File *resolve_import(Project *project, const File *importer, const char *specifi
   return file && language_of(file->path) != LANGUAGE_OTHER ? file : NULL;
 }
 
+File *resolve_own_source(Project *project, const File *package, const File *importer, const char *specifier,
+                         bool is_require) {
+  Lookup lookup = {.project = project, .is_require = is_require};
+  const Manifest *manifest = manifest_in(project, package);
+  File *file = NULL;
+  if (!manifest || !*specifier || strlen(specifier) > MAX_PATH_LENGTH) return NULL;
+  if (is_path(specifier)) {
+    const char *path =
+        path_within(package->path, path_join(&project->arena, importer->parent->path, specifier));
+    if (!path || !*path) return NULL;
+    file = locate_in_package(&lookup, package, path);
+    // A bundle has no one source, and stands for the whole package.
+    bool is_built = name_is_among(package_name(path), "dist build") && language_of(path) != LANGUAGE_JSON;
+    if (is_built && (!file || file == locate_path(&lookup, package, path)))
+      file = resolve_subpath(&lookup, package, "");
+  } else if (manifest->name && text_is(package_name(specifier), manifest->name)) {
+    file = resolve_subpath(&lookup, package, specifier + strlen(manifest->name));
+  }
+  return file && language_of(file->path) != LANGUAGE_OTHER ? file : NULL;
+}
+
 // A builtin, a module that a runtime or a bundler makes up (`bun:test`, `./a.svg?url`), or an asset.
 static bool names_no_source(const char *specifier) {
   Text name = package_name(specifier);

@@ -6,6 +6,10 @@
 // The real source or JSON file; NULL for a builtin, a stylesheet, a declaration, or what is not there.
 File *resolve_import(Project *project, const File *importer, const char *specifier, bool is_require);
 
+// The source that a client of `package` means by the package's own name or its build output; else NULL.
+File *resolve_own_source(Project *project, const File *package, const File *importer, const char *specifier,
+                         bool is_require);
+
 typedef enum {
   IMPORT_NOT_SOURCE, // There is no code to read: a builtin, an asset, types.
   IMPORT_NOT_FOUND,

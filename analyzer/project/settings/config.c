@@ -102,9 +102,9 @@ static void read_patterns(Reader *reader, const Json *array, Patterns *patterns)
   }
 }
 
-static void read_entry(Reader *reader, const Json *item) {
+static void read_source(Reader *reader, const Json *item, const char *noun, Files *entries) {
   Strings globs = {0};
-  Files found = {0}, *entries = &reader->config->entries;
+  Files found = {0};
   glob_expand_braces(reader->arena, path_with_slashes(reader->arena, item->string), &globs);
   for (uint32_t i = 0; i < globs.count; i++) {
     glob_find(reader->project, reader->config->file->parent, globs.items[i], &found);
@@ -116,15 +116,15 @@ static void read_entry(Reader *reader, const Json *item) {
     if (is_source && file_kind(file) == FILE_REGULAR) vec_push(reader->arena, entries, file);
   }
   if (entries->count == before && !reader->project->may_lack_entries)
-    fail(reader, item->offset, "the entry `%s` matches no source file", item->string);
+    fail(reader, item->offset, "the %s `%s` matches no source file", noun, item->string);
 }
 
-static void read_entries(Reader *reader, const Json *array) {
+static void read_sources(Reader *reader, const Json *array, const char *noun, Files *files) {
   if (!expect(reader, array, JSON_ARRAY, "an array of files or patterns")) return;
   JSON_EACH(item, array) {
-    if (expect_pattern(reader, item)) read_entry(reader, item);
+    if (expect_pattern(reader, item)) read_source(reader, item, noun, files);
   }
-  vec_sort(&reader->config->entries, file_compare);
+  vec_sort(files, file_compare);
 }
 
 static void read_override(Reader *reader, const Json *object) {
@@ -149,9 +149,9 @@ static void read_overrides(Reader *reader, const Json *array) {
 }
 
 static void read_root(Reader *reader, const Json *root) {
-  enum { SCHEMA, VERSION, TARGET, RULES, IGNORED, ENTRIES, HOT, OVERRIDES };
-  static const char *const keys[] = {"$schema", "version", "target", "rules",
-                                     "ignore",  "entries", "hot",    "overrides"};
+  enum { SCHEMA, VERSION, TARGET, RULES, IGNORED, ENTRIES, CLIENTS, HOT, OVERRIDES };
+  static const char *const keys[] = {"$schema", "version", "target", "rules",    "ignore",
+                                     "entries", "clients", "hot",    "overrides"};
   if (!expect(reader, root, JSON_OBJECT, "an object")) return;
   // First, since a later version may have keys that this one does not know.
   read_version(reader, json_get(root, "version"));
@@ -161,7 +161,11 @@ static void read_root(Reader *reader, const Json *root) {
       case TARGET: read_target(reader, member); break;
       case RULES: read_rules(reader, member, &reader->config->rules); break;
       case IGNORED: read_patterns(reader, member, &reader->config->ignore); break;
-      case ENTRIES: read_entries(reader, member); break;
+      case ENTRIES: read_sources(reader, member, "entry", &reader->config->entries); break;
+      case CLIENTS:
+        reader->config->has_clients = true;
+        read_sources(reader, member, "client", &reader->config->clients);
+        break;
       case HOT: read_patterns(reader, member, &reader->config->hot); break;
       case OVERRIDES: read_overrides(reader, member); break;
       default: break;

@@ -25,7 +25,8 @@ struct Config {
   Vec(Override) overrides;
   Patterns ignore;
   Patterns hot;
-  Files entries; // In path order.
+  Files entries, clients; // In path order.
+  bool has_clients;       // Even if they are none.
 };
 
 // The configuration that governs a folder's files, which is empty if there is none. A mistake in it sets the

@@ -117,6 +117,10 @@ static cJSON *summary_json(const Report *report) {
   cJSON_AddNumberToObject(object, "files", statistics->reported_files);
   cJSON_AddNumberToObject(object, "functions", statistics->functions);
   cJSON_AddNumberToObject(object, "reachedFunctions", statistics->reached_functions);
+  cJSON_AddNumberToObject(object, "tests", statistics->tests);
+  cJSON_AddNumberToObject(object, "finishedTests", statistics->finished_tests);
+  cJSON_AddNumberToObject(object, "workloads", statistics->workloads);
+  cJSON_AddNumberToObject(object, "finishedWorkloads", statistics->finished_workloads);
   cJSON_AddNumberToObject(object, "suppressed", statistics->suppressed_findings);
   cJSON_AddNumberToObject(object, "known", report_counts(report).known);
   add_gaps(object, report->analysis);

@@ -1,9 +1,19 @@
 #include "run/episode/trials.h"
 
 #include "run/policy/trial.h"
+#include "run/testing/runner.h"
+
+// Enough for what a benchmark does once in each round to count as hot.
+enum { BENCHMARK_ROUNDS = 2000 };
+// Apart from those of episodes, which count from 1.
+static const uint32_t FIRST_TEST_EPOCH = 1U << 31;
 
 struct Trials {
   Vm *vm;
+  Runner *runner;
+  const Unit *file;    // The last that was run,
+  uint32_t first_test; // and the first that it declared.
+
   // As start-up left them.
   Hooks hooks;
   ClientHooks client;
@@ -18,9 +28,22 @@ static bool is_workload(const Unit *unit) {
 
 Trials *trials_begin(Arena *arena, Vm *vm) {
   Trials *trials = ARENA_NEW(arena, Trials);
-  *trials = (Trials){vm, vm->hooks, vm->client, *path_of(vm), policy_of(vm)->cutoff, vm->ticks};
+  *trials = (Trials){.vm = vm,
+                     .hooks = vm->hooks,
+                     .client = vm->client,
+                     .path = *path_of(vm),
+                     .cutoff = policy_of(vm)->cutoff,
+                     .ticks = vm->ticks};
   vm->hooks = trial_hooks(vm->hooks);
   vm->client.escape = NULL;
+  trial_grant(vm, STARTUP_TICKS);
+  trials->runner = runner_open(vm);
+  for (uint32_t i = 0; i < vm->program->unit_count; i++) {
+    const Unit *unit = &vm->program->units[i];
+    if (!unit->client || !unit->ir) continue;
+    runner_admit(trials->runner, i);
+    record_test_file(vm->heap.recorder, unit->file);
+  }
   return trials;
 }
 
@@ -33,31 +56,76 @@ void trials_end(Trials *trials) {
   policy_of(vm)->cutoff = trials->cutoff;
 }
 
-static void begin(Vm *vm, Trial trial, uint64_t seed, uint64_t ticks) {
+// False if it is not to run.
+static bool begin(Vm *vm, Trial trial, uint64_t seed, uint64_t ticks) {
+  if (vm->heap.facts->trials.count == MAX_CLIENT_TRIALS) return false;
   record_begin_trial(vm->heap.recorder, trial);
+  if (ticks == 0) {
+    record_end_trial(vm->heap.recorder);
+    return false;
+  }
   *path_of(vm) = (Path){.salt = seed, .credibility = 1};
   vm->heap.cursor = (Cursor){.instruction = NONE};
   vm->event_loop = (EventLoop){0};
   trial_grant(vm, ticks);
+  return true;
 }
 
-static void end(Vm *vm, bool has_passed) {
-  has_passed &= !vm_recover(vm);
-  vm_run_event_loop(vm);
+static Trial *end(Vm *vm, bool has_passed) {
   vm_recover(vm);
-  bool hit_limit = record_end_trial(vm->heap.recorder);
-  vec_last(&vm->heap.facts->trials)->is_finished = has_passed && !hit_limit;
+  Trial *trial = vec_last(&vm->heap.facts->trials);
+  trial->is_finished = !record_end_trial(vm->heap.recorder) && has_passed;
+  return trial;
+}
+
+// No module can start within a test, since that is undone. So those that a test may ask for run now.
+static void run_lazy_imports(Vm *vm, const Unit *unit) {
+  for (uint32_t i = 0; i < unit->ir->requests.count; i++) {
+    if (unit->imports[i] != NONE) module_run(vm, &vm->modules[unit->imports[i]]);
+  }
 }
 
 uint32_t trials_run_file(Trials *trials, uint32_t unit, uint64_t ticks) {
   Vm *vm = trials->vm;
   Module *module = &vm->modules[unit];
-  if (module->state != MODULE_NEW || !module->ir || vm->heap.facts->trials.count == MAX_CLIENT_TRIALS)
-    return 0;
-  Trial trial = {
-      .place = {module->unit->file, {0, 0}}, .is_workload = is_workload(module->unit), .is_counted = true};
-  begin(vm, trial, module->codes->seed, ticks);
+  const Unit *file = trials->file = module->unit;
+  if (module->state != MODULE_NEW || !module->ir) return 0;
+  bool is_setup = file->client == CLIENT_SETUP;
+  Trial trial = {.place = {file->file, {0, 0}}, .is_workload = is_workload(file), .is_counted = !is_setup};
+  if (!begin(vm, trial, module->codes->seed, ticks)) return 0;
+  if (!is_setup) runner_begin_file(trials->runner);
+  trials->first_test = runner_count(trials->runner);
   module_run(vm, module);
-  end(vm, true);
-  return 0;
+  vm_run_event_loop(vm);
+  if (is_setup) runner_take_hooks(trials->runner, module_exports(vm, module));
+  uint32_t tests = runner_count(trials->runner) - trials->first_test;
+  if (tests) run_lazy_imports(vm, file);
+  end(vm, true)->is_counted &= tests == 0;
+  return tests;
+}
+
+void trials_run_test(Trials *trials, uint32_t test, uint64_t ticks) {
+  Vm *vm = trials->vm;
+  Heap *heap = &vm->heap;
+  uint32_t index = trials->first_test + test;
+  const TestCase *declared = runner_test(trials->runner, index);
+  bool is_benchmark = declared->kind == DECLARED_BENCHMARK;
+  Trial trial = {
+      .place = declared->place, .is_workload = is_benchmark || is_workload(trials->file), .is_counted = true};
+  if (trial.place.file == NONE) trial.place = (Place){trials->file->file, {0, 0}};
+  Table ordinals = heap->ordinals;
+  heap->epoch = FIRST_TEST_EPOCH + heap->facts->trials.count;
+  heap_begin_episode(heap);
+  if (begin(vm, trial, hash_string(declared->name), ticks)) {
+    uint32_t known = runner_count(trials->runner);
+    TestOutcome outcome = runner_run(trials->runner, index, is_benchmark ? BENCHMARK_ROUNDS : 1);
+    // A test may declare benchmarks, which are undone with it.
+    for (; known < runner_count(trials->runner); known++) runner_run(trials->runner, known, BENCHMARK_ROUNDS);
+    end(vm, outcome == TEST_FINISHED || outcome == TEST_SKIPPED);
+  }
+  heap_undo_episode(heap);
+  heap->epoch = 0;
+  heap->arena = &heap->lasting;
+  heap->ordinals = ordinals;
+  vm->event_loop = (EventLoop){0};
 }

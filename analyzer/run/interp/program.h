@@ -5,7 +5,7 @@
 #include "ir/ir.h"
 #include "shapemodel/target.h"
 
-// What a file is to the code that it calls. The order is that in which they run.
+// What a file is to the code that it calls.
 typedef enum {
   CLIENT_NONE,
   CLIENT_NAMED,

@@ -29,17 +29,16 @@ static bool ends_loop(Vm *vm, Loop *loop) {
   loop->round_decisions = (uint32_t)vm->decisions;
   bool is_guesswork = !loop->is_bounded && vm->decisions - loop->entry_decisions >= rounds;
   if (rounds >= TRIAL_ROUNDS_WITH_DECISIONS && is_guesswork) return cut(vm);
-  // The loop that repeats a benchmark gives way to the benchmarks after it.
-  if (rounds >= UNCUT_ROUNDS && vm->frame->code->unit->client && is_stale(vm, loop->entry_tick))
-    return cut(vm);
-  return rounds > 0 && is_winding_down(vm) && cut(vm);
+  // A client's loop gives way to what follows it. One of the product's would leave objects half made.
+  if (rounds < UNCUT_ROUNDS || !vm->frame->code->unit->client) return false;
+  return (is_winding_down(vm) || is_stale(vm, loop->entry_tick)) && cut(vm);
 }
 
 static bool ends_recursion(Vm *vm, const Frame *call) {
   const Code *code = call->code;
   bool is_guesswork = code->active >= STARTUP_RECURSION_WITH_DECISIONS &&
                       vm->decisions - code->entry_decisions >= code->active;
-  return code->active > 0 && (is_guesswork || is_winding_down(vm)) && cut(vm);
+  return is_guesswork && cut(vm);
 }
 
 static bool ends_job(Vm *vm, const Job *job) {
@@ -84,7 +83,7 @@ Hooks trial_hooks(Hooks usual) {
 
 void trial_grant(Vm *vm, uint64_t ticks) {
   Path *path = path_of(vm);
-  uint64_t limit = ticks + STARTUP_TICKS_PER_MODULE;
+  uint64_t limit = ticks + ticks / 2;
   path->wind_down_at = vm->ticks + ticks;
   path->stop_at = vm->ticks + limit;
   path->stop_instruction = vm->instructions + limit * TRIAL_INSTRUCTIONS_PER_TICK;

@@ -10,5 +10,5 @@ enum {
 };
 
 Hooks trial_hooks(Hooks usual);
-// Starts a trial that winds down after `ticks`.
+// Starts a trial that winds down after `ticks`, and is stopped after half as many again.
 void trial_grant(Vm *vm, uint64_t ticks);
