@@ -1,4 +1,4 @@
-export type Target = 'node20' | 'node22' | 'node24' | 'node26';
+export type Target = 'node20' | 'node22' | 'node24' | 'node26' | 'chrome';
 export type Level = 'note' | 'warning' | 'error';
 
 export interface Options {

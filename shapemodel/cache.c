@@ -1,9 +1,11 @@
 #include "shapemodel/cache.h"
 
-CacheState cache_state(uint32_t map_count) {
+uint32_t cache_limit(Target target) { return target_traits(target)->max_polymorphic_maps; }
+
+CacheState cache_state(Target target, uint32_t map_count) {
   if (map_count == 0) return CACHE_UNKNOWN;
   if (map_count == 1) return CACHE_MONOMORPHIC;
-  return map_count <= MAX_POLYMORPHIC_MAPS ? CACHE_POLYMORPHIC : CACHE_MEGAMORPHIC;
+  return map_count <= cache_limit(target) ? CACHE_POLYMORPHIC : CACHE_MEGAMORPHIC;
 }
 
 const char *cache_state_name(CacheState state) {

@@ -128,7 +128,7 @@ static EdgeKey cache_place(uint32_t site, uint32_t place) {
 }
 
 static bool has_given_up(const MapTable *table, uint32_t site) {
-  return table_find(table, cache_place(site, MAX_POLYMORPHIC_MAPS)).index != 0;
+  return table_find(table, cache_place(site, table->traits->max_polymorphic_maps)).index != 0;
 }
 
 // Whether a copy can have the very map of this source.
@@ -150,9 +150,10 @@ static bool has_unrelated_fields(const MapTable *table, MapId source) {
 void map_note_clone(MapTable *table, MapId source, uint32_t site) {
   if (!source.index) return;
   if (table->traits->spread_cache_is_lenient && table_family(table, source)->constructions_left > 0) return;
-  uint32_t place =
-      is_cacheable(table, source) && !has_unrelated_fields(table, source) ? 0 : MAX_POLYMORPHIC_MAPS;
-  for (; place < MAX_POLYMORPHIC_MAPS; place++) {
+  uint32_t place = is_cacheable(table, source) && !has_unrelated_fields(table, source)
+                       ? 0
+                       : table->traits->max_polymorphic_maps;
+  for (; place < table->traits->max_polymorphic_maps; place++) {
     MapId held = table_find(table, cache_place(site, place));
     if (!held.index || map_equal(held, source)) break;
   }

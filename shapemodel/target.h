@@ -1,14 +1,26 @@
 // The V8 versions that are modelled, and all that differs between them.
 #pragma once
 #include <stdbool.h>
+#include <stdint.h>
 
-typedef enum { TARGET_NODE20, TARGET_NODE22, TARGET_NODE24, TARGET_NODE26, TARGET_COUNT } Target;
+typedef enum {
+  TARGET_NODE20,
+  TARGET_NODE22,
+  TARGET_NODE24,
+  TARGET_NODE26,
+  TARGET_CHROME,
+  TARGET_COUNT
+} Target;
 
 #define DEFAULT_TARGET TARGET_NODE24
+#define NEWEST_NODE TARGET_NODE26
 
 typedef struct {
-  const char *name;             // "node24"
-  const char *v8_version;       // "13.6"
+  const char *name;       // "node24"
+  const char *v8_version; // "13.6"
+  uint32_t node_major;    // 0 for a browser.
+  uint32_t max_polymorphic_maps;
+  bool has_31_bit_smis;         // As pointers are compressed; else they have 32 bits.
   bool delete_rolls_back;       // Deleting the newest property returns to the parent map.
   bool spread_keeps_map;        // `{ ...s }` has the map of a plain `s`.
   bool spread_cache_is_lenient; // It takes locked literals, and passes over instances during slack tracking.

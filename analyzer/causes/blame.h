@@ -49,6 +49,7 @@ typedef struct {
   uint32_t with_evidence; // How many of them a real run is expected to show.
   bool has_field;         // Most have the property as their own.
   bool is_duck_typed;     // They are unrelated, and the access only asks which of them have its property.
+  uint32_t cache_limit;   // Of the target.
 } FamilyAccess;
 
 typedef Vec(FamilyAccess) FamilyAccesses;

@@ -2,10 +2,10 @@
 #include "causes/blame.h"
 #include "cost/heat.h"
 
-static bool is_many(const FamilyAccess *access) { return access->members.count > MAX_POLYMORPHIC_MAPS; }
+static bool is_many(const FamilyAccess *access) { return access->members.count > access->cache_limit; }
 
 static bool has_evidence(const FamilyAccess *access) {
-  return access->with_evidence > (is_many(access) ? MAX_POLYMORPHIC_MAPS : 1);
+  return access->with_evidence > (is_many(access) ? access->cache_limit : 1);
 }
 
 static bool is_probable(const FamilyAccess *access) {

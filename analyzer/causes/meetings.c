@@ -202,7 +202,8 @@ static FamilyAccess join_all(Meeting *meeting) {
     for (uint32_t i = 0; i < meeting->node_of.count; i++)
       if (meeting->node_of.items[i] == index) offer_sighting(meeting, i);
   }
-  bool is_many = access.members.count > MAX_POLYMORPHIC_MAPS;
+  access.cache_limit = cache_limit(meeting->causes->facts->target);
+  bool is_many = access.members.count > access.cache_limit;
   access.probability = is_many ? meeting->site->megamorphic : meeting->site->unstable;
   access.has_field = is_most(holders, access.members.count);
   // If none has the property as its own, it is a method.

@@ -42,7 +42,8 @@ static bool blame_replacement(Causes *causes, SlowAccess access) {
   uint32_t step = causes->facts->steps.items[access.step].creation;
   uint32_t root = causes->facts->steps.items[step].root;
   Place place = root == NONE ? NOWHERE : causes->facts->roots.items[root].replacement;
-  if (place.file == NONE || history_kind(&causes->histories, step)->roots > MAX_POLYMORPHIC_MAPS)
+  if (place.file == NONE ||
+      history_kind(&causes->histories, step)->roots > cache_limit(causes->facts->target))
     return false;
   cause_add_access(causes, cause_at(causes, CAUSE_PROTOTYPE_SWAP, place, step), access);
   return true;

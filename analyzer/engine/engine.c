@@ -50,6 +50,7 @@ static void open_project(Run *run) {
   Project *project = &run->project;
   project_open(project, request->directory);
   run->arena = &project->arena;
+  project->target = request->has_target ? target_traits(request->target) : NULL;
   project->may_lack_entries = request->is_old_revision;
   for (uint32_t i = 0; i < rule_count(); i++) vec_push(run->arena, &project->rules, rule_at(i)->id);
   for (uint32_t i = 0; i < request->overlay_count; i++) {

@@ -142,7 +142,7 @@ static IdVec run_from(Tree *tree, uint32_t first, bool parts) {
     vec_push(&tree->scratch, &run, next);
   if (parts) return run;
   // Among many maps, only the forks are of interest.
-  if (tree->draft->endings.count > MAX_POLYMORPHIC_MAPS) {
+  if (tree->draft->endings.count > cache_limit(tree->draft->facts->target)) {
     while ((next = only_addition(tree, *vec_last(&run))) != NONE) vec_push(&tree->scratch, &run, next);
     return run;
   }

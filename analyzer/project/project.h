@@ -3,6 +3,7 @@
 #pragma once
 #include "base/names.h"
 #include "os/disk.h"
+#include "shapemodel/target.h"
 
 typedef struct Config Config;
 typedef struct Manifest Manifest;
@@ -52,6 +53,7 @@ typedef struct {
   Strings rules;     // The names that a configuration may use.
   File *config_file; // If set, it governs every file.
   bool may_lack_entries;
+  const TargetTraits *target; // If set, it overrules every configuration.
   Vec(Problem) problems;
   const char *error; // The first reason why the job cannot be done.
 

@@ -80,7 +80,7 @@ static uint32_t favour(Candidates *candidates, EvidenceLevel least) {
   return count;
 }
 
-static Prediction weigh(Candidates *candidates, Site *site) {
+static Prediction weigh(Candidates *candidates, Site *site, uint32_t limit) {
   uint32_t count = candidates->list.count;
   double more = weigh_maps(candidates);
   candidates->clues[CLUE_MORE_MAPS] = (float)log(more + UNSEEN_MAPS);
@@ -92,17 +92,17 @@ static Prediction weigh(Candidates *candidates, Site *site) {
     strong_kinds +=
         candidates->list.items[i].probability >= 1 && candidates->list.items[i].clues[CLUE_VARIANT] == 0;
   if (strong > 1) unstable = fmax(unstable, exact > 1 ? 1 : UNSTABLE_IF_STRONG);
-  if (strong > MAX_POLYMORPHIC_MAPS && (exact > MAX_POLYMORPHIC_MAPS || strong_kinds > MAX_POLYMORPHIC_MAPS))
-    megamorphic = fmax(megamorphic, exact > MAX_POLYMORPHIC_MAPS ? 1 : MEGAMORPHIC_IF_STRONG);
+  if (strong > limit && (exact > limit || strong_kinds > limit))
+    megamorphic = fmax(megamorphic, exact > limit ? 1 : MEGAMORPHIC_IF_STRONG);
   more = fmax(more, strong - 1.0);
   vec_sort(&candidates->list, most_probable_first);
   site->unstable = (float)unstable;
   site->megamorphic = (float)megamorphic;
-  if (count > MAX_POLYMORPHIC_MAPS && megamorphic >= MEGAMORPHIC_FROM) {
-    return (Prediction){clamp(1 + more, MAX_POLYMORPHIC_MAPS + 1, count), megamorphic};
+  if (count > limit && megamorphic >= MEGAMORPHIC_FROM) {
+    return (Prediction){clamp(1 + more, limit + 1, count), megamorphic};
   }
   if (count > 1 && unstable >= UNSTABLE_FROM) {
-    return (Prediction){clamp(1 + more, 2, MAX_POLYMORPHIC_MAPS), unstable - megamorphic};
+    return (Prediction){clamp(1 + more, 2, limit), unstable - megamorphic};
   }
   return (Prediction){1, 1 - unstable};
 }
@@ -112,7 +112,7 @@ static void decide(Facts *facts, Candidates *candidates, Site *site) {
   bool saw_all =
       !site->unknown.startup && !site->unknown.explored && !site->overflowed && !site->saw_doubtful;
   Prediction prediction = is_exact ? (Prediction){candidates->list.count, saw_all ? 1 : INCOMPLETE_CONFIDENCE}
-                                   : weigh(candidates, site);
+                                   : weigh(candidates, site, cache_limit(facts->target));
   bool lists_all = site->sightings.count > 0 &&
                    candidates->list.count >= candidates->feedback[site - facts->sites.items].count;
   for (uint32_t i = 0; i < candidates->list.count; i++) {
@@ -120,7 +120,7 @@ static void decide(Facts *facts, Candidates *candidates, Site *site) {
     if (i < prediction.maps) vec_push(&facts->arena, &site->maps, candidate->receiver->map);
     lists_all &= i < prediction.maps || candidate->is_inferred;
   }
-  site->state = cache_state(prediction.maps);
+  site->state = cache_state(facts->target, prediction.maps);
   if (is_exact) {
     site->unstable = prediction.maps > 1;
     site->megamorphic = site->state == CACHE_MEGAMORPHIC;

@@ -30,7 +30,8 @@ static void report(Check *check, const Cause *cause) {
   const Step *creation = &check->facts->steps.items[cause->step];
   uint32_t factory = function_around(check->facts, cause->place);
   // A factory that is called a few times makes a small union of classes.
-  if (history_kind(&check->causes->histories, cause->step)->roots <= MAX_POLYMORPHIC_MAPS) level = LEVEL_NOTE;
+  if (history_kind(&check->causes->histories, cause->step)->roots <= cache_limit(check->facts->target))
+    level = LEVEL_NOTE;
   // Where the class itself is the product, the caller decides how often one is made.
   if ((creation->function != factory || factory == NONE) && !cause_impact(check->facts, cause).is_exact)
     level = LEVEL_NOTE;

@@ -64,10 +64,10 @@ static AccessGroups group_accesses(Check *check, const Pin *pin, CacheState limi
     const PinnedAccess *access = &pin->accesses.items[i];
     Accesses *list = NULL;
     if (!access->is_reached) list = &groups.unreached;
-    if (cache_state(access->possible_maps) > limit) list = &groups.guessed;
+    if (cache_state(check->facts->target, access->possible_maps) > limit) list = &groups.guessed;
     if (access->saw_unknown) list = &groups.unknown;
     if (access->is_on_error_path) list = NULL;
-    if (cache_state(access->maps) > limit) list = &groups.broken;
+    if (cache_state(check->facts->target, access->maps) > limit) list = &groups.broken;
     if (list) vec_push(check->scratch, list, *access);
   }
   vec_sort(&groups.broken, worst_first);
@@ -95,7 +95,7 @@ static void report_broken(Check *check, const Pin *pin, const Accesses *accesses
       check_text(check, "this code is pinned as %s, but %s%u shapes reach %s", claim,
                  worst->needs_setting ? "with some inputs or settings of the environment, " : "", worst->maps,
                  accesses_phrase(check, accesses));
-  finding->label = cache_state_name(cache_state(worst->maps));
+  finding->label = cache_state_name(cache_state(check->facts->target, worst->maps));
   finding->help = "run `shapelint explain FILE:LINE` on this access to see where its shapes part";
   finding->weight = site->heat;
   finding->access_count = accesses->count;

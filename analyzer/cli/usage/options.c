@@ -125,7 +125,7 @@ static bool add_profile(Arguments *arguments, const char *value) {
 #define FIELD(name) .field = offsetof(Arguments, name)
 
 const Option options[] = {
-    {GROUP_ANALYSIS, "target", 0, "NODE", "Model this Node's V8 (by default the project's, or node24)",
+    {GROUP_ANALYSIS, "target", 0, "NAME", "Model this V8 (by default the project's Node, or node24)",
      target_choices, .apply = set_target},
     {GROUP_ANALYSIS, "config", 'c', "FILE", "Use this configuration, not the nearest shapelint.json",
      FIELD(request.config_path)},

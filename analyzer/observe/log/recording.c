@@ -192,7 +192,7 @@ static CacheState state_of(char letter) {
 }
 
 CacheState seen_state(const SeenCache *cache) {
-  CacheState by_count = cache_state(cache->most_maps ? cache->most_maps : 1);
+  CacheState by_count = cache_state(DEFAULT_TARGET, cache->most_maps ? cache->most_maps : 1);
   return by_count < cache->state ? by_count : cache->state;
 }
 

@@ -7,6 +7,7 @@ typedef struct {
   Project *project;
   bool prefers_typescript; // Where both a.ts and a.js exist.
   bool is_require;
+  bool is_for_browser;
   bool wants_tsconfig;      // The file is JSON, and named by `extends`.
   const Tsconfig *tsconfig; // The importer's, or NULL.
 } Lookup;

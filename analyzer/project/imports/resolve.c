@@ -6,6 +6,7 @@
 #include "project/files/source.h"
 #include "project/imports/locate.h"
 #include "project/limits.h"
+#include "project/settings/config.h"
 #include "project/settings/tsconfig.h"
 
 // Node gives these its own modules, even where a package of the same name is installed.
@@ -71,7 +72,8 @@ static bool condition_holds(const Lookup *lookup, const char *condition) {
   JSON_EACH(custom, lookup->tsconfig ? lookup->tsconfig->options[TS_CUSTOM_CONDITIONS].value : NULL) {
     if (custom->string && strcmp(custom->string, condition) == 0) return true;
   }
-  return name_is_among(text_of(condition), "default node module-sync") ||
+  return name_is_among(text_of(condition),
+                       lookup->is_for_browser ? "default browser" : "default node module-sync") ||
          strcmp(condition, lookup->is_require ? "require" : "import") == 0;
 }
 
@@ -245,6 +247,15 @@ static File *resolve_specifier(const Lookup *lookup, const File *importer, const
                            true);
 }
 
+// A dependency runs where the project that installed it does.
+static bool is_for_browser(Project *project, const File *file) {
+  if (project->target) return !project->target->node_major;
+  File *folder = file->parent;
+  while (file_is_installed(folder)) folder = folder->parent;
+  const Config *config = config_for(project, folder);
+  return config->has_target && !target_traits(config->target)->node_major;
+}
+
 // Of any language.
 static File *resolve_file(Project *project, const File *importer, const char *specifier, bool is_require) {
   if (!*specifier || strlen(specifier) > MAX_PATH_LENGTH) return NULL;
@@ -252,6 +263,7 @@ static File *resolve_file(Project *project, const File *importer, const char *sp
   Lookup lookup = {.project = project,
                    .prefers_typescript = language == LANGUAGE_TYPESCRIPT || language == LANGUAGE_TSX,
                    .is_require = is_require,
+                   .is_for_browser = is_for_browser(project, importer->real),
                    .tsconfig = tsconfig_for(project, importer->real)};
   return resolve_specifier(&lookup, importer->real, specifier);
 }

@@ -8,9 +8,7 @@
 #include "project/settings/manifest.h"
 #include "project/settings/semver.h"
 
-static uint32_t major_of(Target target) {
-  return (uint32_t)strtoul(target_traits(target)->name + strlen("node"), NULL, 10);
-}
+static uint32_t major_of(Target target) { return target_traits(target)->node_major; }
 
 // The first line that is no comment, and none of nvm's `key=value` settings.
 static const char *version_line(Arena *arena, Text text) {
@@ -47,7 +45,7 @@ static NodeVersion from_version_file(Project *project, const File *folder, const
   uint32_t major = error ? 0 : major_named(version_line(&project->arena, text));
   if (!major) return (NodeVersion){0};
   Target target = 0;
-  while (target + 1 < TARGET_COUNT && major_of(target + 1) <= major) target++;
+  while (target < NEWEST_NODE && major_of(target + 1) <= major) target++;
   return (NodeVersion){file, target, major_of(target) == major ? 0 : major};
 }
 
@@ -55,7 +53,7 @@ static NodeVersion from_engines(Project *project, const File *folder) {
   const Manifest *manifest = manifest_in(project, folder);
   const char *range = manifest ? json_string(json_get(json_get(manifest->json, "engines"), "node")) : NULL;
   NodeVersion version = {0};
-  for (Target target = 0; range && target < TARGET_COUNT; target++) {
+  for (Target target = 0; range && target <= NEWEST_NODE; target++) {
     if (!semver_allows_major(range, major_of(target))) continue;
     if (version.file) return (NodeVersion){0};
     version = (NodeVersion){.file = project_file(project, folder, "package.json"), .target = target};

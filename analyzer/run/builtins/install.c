@@ -37,7 +37,7 @@ static long first_version(const Vm *vm, const Object *holder, const char *name) 
 
 void install_value(Vm *vm, Object *holder, const char *name, Value value) {
   long version = first_version(vm, holder, name);
-  if (version > 0 && strtol(vm->traits->name + strlen("node"), NULL, 10) < version) return;
+  if (vm->traits->node_major && vm->traits->node_major < version) return;
   object_install(&vm->heap, holder, key_named(vm, name), value, ATTRIBUTE_DONT_ENUM);
 }
 

@@ -103,13 +103,14 @@ static Value converted(Heap *heap, ElementsKind kind, Value value) {
   }
 }
 
-static ElementsKind widened_for_values(const Object *array, ElementsKind kind) {
+static ElementsKind widened_for_values(const Heap *heap, const Object *array, ElementsKind kind) {
   for (uint32_t i = 0; i < array->allocated && kind < PACKED_ELEMENTS; i++) {
-    if (!is_hole(array->elements[i])) kind = elements_with_value(kind, representation_of(array->elements[i]));
+    if (!is_hole(array->elements[i]))
+      kind = elements_with_value(kind, representation_of(heap, array->elements[i]));
   }
   for (uint32_t i = 0; array->dict && i < array->dict->count; i++) {
     Value value = array->dict->entries[i].value;
-    if (!is_hole(value)) kind = elements_with_value(kind, representation_of(value));
+    if (!is_hole(value)) kind = elements_with_value(kind, representation_of(heap, value));
   }
   return kind;
 }
@@ -128,7 +129,7 @@ bool object_set_element(Heap *heap, Object *object, uint32_t index, Value value)
       object_put_element(heap, object, index, converted(heap, object->elements_kind, value));
     return true;
   }
-  Representation representation = representation_of(value);
+  Representation representation = representation_of(heap, value);
   if (changes_only_the_value(object, index, representation)) {
     unshare(heap, object);
     object->elements[index] = value;
@@ -138,7 +139,7 @@ bool object_set_element(Heap *heap, Object *object, uint32_t index, Value value)
     if (object->integrity >= (is_new ? INTEGRITY_NONEXTENSIBLE : INTEGRITY_FROZEN)) return false;
     Backing backing = backing_store(backing_of(object), index, representation, is_new);
     if (object->elements_kind == DICTIONARY_ELEMENTS && elements_is_fast(backing.kind))
-      backing.kind = widened_for_values(object, backing.kind);
+      backing.kind = widened_for_values(heap, object, backing.kind);
     object_set_elements_kind(heap, object, backing.kind);
     object_put_element(heap, object, index, value);
     object->backing_capacity = backing.capacity;
@@ -195,7 +196,7 @@ void object_finish_array(Heap *heap, Object *array, ElementsKind at_least, StepK
   bool unsure = false;
   for (uint32_t i = 0; i < array->allocated && i < array->length && kind < PACKED_ELEMENTS; i++) {
     if (is_hole(array->elements[i])) continue;
-    Representation representation = representation_of(array->elements[i]);
+    Representation representation = representation_of(heap, array->elements[i]);
     kind = elements_with_value(kind, representation);
     unsure |= representation == REPRESENTATION_NONE;
   }

@@ -9,6 +9,7 @@ enum { MAX_IDENTITIES_PER_MAKER = 256 };
 void heap_init(Heap *heap, Target target) {
   *heap = (Heap){.arena = &heap->lasting, .identity_count = ARRAY_PROTOTYPE_ID};
   heap->facts = facts_new(target, (ObjectId){OBJECT_PROTOTYPE_ID}, (ObjectId){ARRAY_PROTOTYPE_ID});
+  heap->has_31_bit_smis = target_traits(target)->has_31_bit_smis;
   heap->maps = heap->facts->maps;
   heap->cursor.instruction = NONE;
   heap->recorder = recorder_new(&heap->lasting, heap->facts, &heap->cursor);

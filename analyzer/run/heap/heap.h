@@ -55,6 +55,7 @@ typedef struct {
   uint32_t watched_call;  // Changes to objects that were made before this call are counted,
   uint32_t older_changes; // here.
   uint32_t identity_count;
+  bool has_31_bit_smis;
   bool is_storing_box;  // The number being copied comes from a field of doubles, and so is one even if whole.
   bool is_speculative;  // The path may be one that no real run takes, so it must leave no mark on the maps.
   bool repeats_startup; // The episode runs a module again, so what it makes has the identities of the first
@@ -78,6 +79,12 @@ void heap_save(Heap *heap, void *memory, size_t size);
 // A number for the next prototype, accessor or symbol that `maker` makes. The first one in each episode gets
 // the same number, and so on, or lazy start-up would seem to make a new class in every episode.
 uint32_t heap_identity(Heap *heap, uint64_t maker);
+
+// Whether the target's V8 holds it as a Smi. Our own have 32 bits on every target.
+static inline bool is_target_smi(const Heap *heap, Value value) {
+  return is_smi(value) &&
+         (!heap->has_31_bit_smis || (as_smi(value) >= -(1 << 30) && as_smi(value) < 1 << 30));
+}
 
 Cell *cell_new(Heap *heap, Value value);
 

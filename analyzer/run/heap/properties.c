@@ -95,7 +95,8 @@ static void set_attributes(Heap *heap, Property *property, Attributes attributes
     heap->keys.items[property->key].is_guarded = true;
 }
 
-static StoredValue classify(Value value) {
+static StoredValue classify(const Heap *heap, Value value) {
+  if (is_smi(resolved(value))) return is_target_smi(heap, resolved(value)) ? STORED_SMI : STORED_DOUBLE;
   Types types = types_of(value);
   if (types == TYPE_SMI) return STORED_SMI;
   if (types == TYPE_DOUBLE) return STORED_DOUBLE;
@@ -106,7 +107,7 @@ static void store(Heap *heap, Object *object, Property *property, Value value) {
   property->value = value;
   value_publish(heap, value);
   if (property->owner == 0 || heap->is_speculative) return;
-  Representation stored = heap->is_storing_box ? REPRESENTATION_DOUBLE : representation_of(value);
+  Representation stored = heap->is_storing_box ? REPRESENTATION_DOUBLE : representation_of(heap, value);
   if (representation_join(property->representation, stored) == property->representation) return;
   MapId owner = {property->owner};
   Representation from = map_field_representation(heap->maps, owner);
@@ -118,7 +119,7 @@ static void store(Heap *heap, Object *object, Property *property, Value value) {
                                                   .change = change,
                                                   .from = from,
                                                   .to = map_field_representation(heap->maps, owner),
-                                                  .value = classify(value),
+                                                  .value = classify(heap, value),
                                                   .flags = object_step_flags(heap, object)});
   if (change == FIELD_DEPRECATED) {
     object_transition(heap, object, map_after_deprecation(heap->maps, object->map, owner), STEP_RECONFIGURE,

@@ -49,9 +49,9 @@ Types types_of_known(Value value) {
   return value_is(value, NULL_VALUE) ? TYPE_NULL : TYPE_UNDEFINED;
 }
 
-Representation representation_of(Value value) {
+Representation representation_of(const Heap *heap, Value value) {
   value = resolved(value);
-  if (is_number(value)) return is_smi(value) ? REPRESENTATION_SMI : REPRESENTATION_DOUBLE;
+  if (is_number(value)) return is_target_smi(heap, value) ? REPRESENTATION_SMI : REPRESENTATION_DOUBLE;
   if (!is_unknown(value)) return REPRESENTATION_HEAP_OBJECT;
   Types types = as_unknown(value)->types;
   if (types == TYPE_SMI) return REPRESENTATION_SMI;

@@ -17,9 +17,11 @@ static inline uint32_t marks_of_receiver(Value receiver) {
          (flags & (OBJECT_UNSURE | OBJECT_INPUT) ? ACCESS_DOUBTFUL : 0);
 }
 
-static inline uint32_t marks_of_value(Value value) {
-  bool is_fraction = is_double(value) || (is_unknown(value) && as_unknown(value)->types == TYPE_DOUBLE);
-  return (is_smi(value) ? ACCESS_SMI : 0) | (is_fraction ? ACCESS_DOUBLE : 0) |
+static inline uint32_t marks_of_value(const Vm *vm, Value value) {
+  bool is_small = is_target_smi(&vm->heap, value);
+  bool is_fraction =
+      (is_number(value) && !is_small) || (is_unknown(value) && as_unknown(value)->types == TYPE_DOUBLE);
+  return (is_small ? ACCESS_SMI : 0) | (is_fraction ? ACCESS_DOUBLE : 0) |
          (is_nullish(value) ? ACCESS_NULLISH : 0);
 }
 
@@ -49,7 +51,7 @@ Value access_get(Vm *vm, uint32_t site, Value target, Key key, Value receiver) {
   if (!is_object(target) && key.kind == KEY_NAME) marks |= ACCESS_ABSENT;
   if (is_hole(value) && lacks_private(vm, target, key)) return vm_fail_brand(vm);
   if (is_hole(value)) value = property_get(vm, target, key, is_hole(receiver) ? target : receiver, site);
-  if (!is_nullish(target)) record_access(vm->heap.recorder, site, step, marks | marks_of_value(value));
+  if (!is_nullish(target)) record_access(vm->heap.recorder, site, step, marks | marks_of_value(vm, value));
   return value;
 }
 
@@ -57,7 +59,7 @@ void access_set(Vm *vm, uint32_t site, Value target, Key key, Value value, StepK
   if (!is_object(target)) target = opaque_use(vm, target, key);
   if (vm->unwinding) return;
   value = resolved(value);
-  uint32_t marks = marks_of_receiver(target) | marks_of_value(value), step = history_of(vm, target);
+  uint32_t marks = marks_of_receiver(target) | marks_of_value(vm, value), step = history_of(vm, target);
   bool is_named = is_object(target) && key.kind == KEY_NAME;
   const Property *own = is_named ? object_find(as_object(target), key.id) : NULL;
   if (!own && lacks_private(vm, target, key)) {
@@ -113,7 +115,7 @@ void access_visit(Vm *vm, const Object *array, Value element) {
     return;
   uint32_t site = visiting_site(vm->frame);
   if (site != NONE)
-    record_access(vm->heap.recorder, site, array->step, ACCESS_ABSENT | marks_of_value(element));
+    record_access(vm->heap.recorder, site, array->step, ACCESS_ABSENT | marks_of_value(vm, element));
 }
 
 Value access_iterate(Vm *vm, uint32_t site, Value iterable) {

@@ -66,6 +66,19 @@ static void install_machine_modules(Vm *vm, Object *modules) {
   install_machine_trait(vm, path, "delimiter");
 }
 
+// What programs test to tell Node from a browser. There, `process` is the stand-in that bundlers supply.
+static void install_host_marks(Vm *vm, Object *global, Object *process) {
+  uint32_t major = vm->traits->node_major;
+  const char *version = arena_format(vm->heap.arena, "%u.0.0", major);
+  install_value(vm, process, "browser", major ? UNDEFINED : TRUE_VALUE);
+  install_value(vm, install_open_object(vm, process, "versions"), "node",
+                major ? string_value(string_from_text(&vm->heap, text_of(version))) : UNDEFINED);
+  if (major) return;
+  install_value(vm, global, "window", object_value(global));
+  install_value(vm, global, "self", object_value(global));
+  install_unknowns(vm, global, "document navigator location", TYPE_OBJECT);
+}
+
 static void install_process(Vm *vm, Object *global) {
   static const NativeMethod methods[] = {
       {"cwd", native_unknown, 0, TYPE_STRING},
@@ -84,11 +97,7 @@ static void install_process(Vm *vm, Object *global) {
   install_unknowns(vm, process, "stdin stdout stderr release", TYPE_OBJECT);
   install_unknowns(vm, process, "on once exit hrtime memoryUsage", TYPE_FUNCTION);
   install_tag(vm, process, "process");
-  // Bundles test these to tell Node from a browser.
-  install_value(vm, process, "browser", UNDEFINED);
-  const char *version = arena_format(vm->heap.arena, "%s.0.0", vm->traits->name + strlen("node"));
-  install_value(vm, install_open_object(vm, process, "versions"), "node",
-                string_value(string_from_text(&vm->heap, text_of(version))));
+  install_host_marks(vm, global, process);
 }
 
 static void install_assert_module(Vm *vm, Object *modules) {

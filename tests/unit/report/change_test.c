@@ -29,7 +29,7 @@ static SiteReport *add_site(Sample *sample, uint32_t map_count) {
   SiteReport site = {.place = sample_place(sample, 0, "x"),
                      .property = "x",
                      .function = "f",
-                     .state = cache_state(map_count),
+                     .state = cache_state(DEFAULT_TARGET, map_count),
                      .heat = 100};
   for (uint32_t i = 0; i < map_count; i++) vec_push(&sample->analysis.arena, &site.maps, i);
   vec_push(&sample->analysis.arena, &sample->analysis.sites, site);

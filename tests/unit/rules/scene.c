@@ -67,10 +67,10 @@ Site *scene_read(Scene *scene, const uint32_t *steps, uint32_t count, Tally tall
                .key = key_of(facts, "id"),
                .variable = NONE,
                .tally = {.startup = tally.startup * count, .explored = tally.explored * count},
-               .state = cache_state(count),
+               .state = cache_state(DEFAULT_TARGET, count),
                .confidence = 1,
                .unstable = 1,
-               .megamorphic = count > MAX_POLYMORPHIC_MAPS,
+               .megamorphic = count > cache_limit(DEFAULT_TARGET),
                .heat = heat};
   for (uint32_t i = 0; i < count; i++) {
     MapId map = facts->steps.items[steps[i]].map;

@@ -16,7 +16,7 @@ static void the_fifth_map_makes_a_cache_megamorphic(void **state) {
   const char *names[] = {"unknown",     "monomorphic", "polymorphic",
                          "polymorphic", "polymorphic", "megamorphic"};
   for (uint32_t count = 0; count <= 5; count++)
-    assert_string_equal(cache_state_name(cache_state(count)), names[count]);
+    assert_string_equal(cache_state_name(cache_state(DEFAULT_TARGET, count)), names[count]);
 }
 
 int main(void) {
