@@ -26,7 +26,7 @@ shapelint_library(facts   USES base shapemodel)
 shapelint_library(record  USES base facts)
 
 shapelint_library(run/heap     USES base regexp record/recorder.h)
-shapelint_library(run/interp   USES base shapemodel ir run/heap)
+shapelint_library(run/interp   USES base shapemodel ir record/operations.h run/heap)
 shapelint_library(run/builtins USES base regexp run/heap run/interp)
 shapelint_library(run/platform USES base run/interp run/builtins)
 shapelint_library(run/testing  USES base run/interp run/builtins)

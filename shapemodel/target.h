@@ -31,6 +31,7 @@ typedef struct {
   bool concat_keeps_holey_doubles;     // With an argument that is no array; else holes box the result.
   bool shares_foreign_roots; // `Reflect.construct(A, args, F)`, for an F that is no subclass, keeps its map.
   bool json_follows_sibling; // In a JSON array, an object can take the root of the one before it.
+  bool assign_clones;        // `Object.assign({}, s)` takes the map of an `s` that has the root of `{}`.
   bool global_match_is_holey;
   bool stack_is_accessor_pair; // Else `Error.captureStackTrace` makes a dictionary of any object.
 } TargetTraits;

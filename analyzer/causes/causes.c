@@ -127,6 +127,7 @@ Causes causes_find(Arena *arena, const Facts *facts, const CauseFilter *filter) 
   find_families(&causes, &family_accesses);
   find_events(&causes);
   find_field_changes(&causes);
+  causes.operations = find_operation_causes(arena, &causes.histories);
 
   for (uint32_t i = 0; i < causes.items.count; i++) weigh(facts, &causes.items.items[i]);
   vec_sort(&causes.items, compare_causes);

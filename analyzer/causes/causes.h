@@ -5,6 +5,7 @@
 // split between them are a *family*.
 #pragma once
 #include "causes/history.h"
+#include "causes/operations.h"
 #include "cost/model.h"
 
 typedef enum {
@@ -76,6 +77,7 @@ typedef struct {
   Histories histories;
   Whole whole;
   Vec(Cause) items;
+  OperationCauses operations;
   // Used while they are being found.
   Table by_place;
   IdVec scratch[2];

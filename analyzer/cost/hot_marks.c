@@ -1,6 +1,7 @@
 #include "cost/hot_marks.h"
 #include "cost/heat.h"
 #include "cost/thresholds.h"
+#include "facts/operations.h"
 
 enum { MARKED_HOT = 1 << 30 }; // Among a step's flags, above those that the interpreter sets.
 
@@ -21,6 +22,10 @@ void mark_hot_code(Facts *facts, const Place *places, uint32_t count) {
   for (uint32_t i = 0; i < facts->steps.count; i++) {
     Step *step = &facts->steps.items[i];
     if (is_within(step->place, places, count)) step->flags |= MARKED_HOT;
+  }
+  for (uint32_t i = 0; i < facts->operations.count; i++) {
+    Operation *operation = &facts->operations.items[i];
+    if (is_within(operation->place, places, count)) operation->flags |= MARKED_HOT;
   }
   for (uint32_t i = 0; i < facts->prototype_events.count; i++) {
     PrototypeEvent *event = &facts->prototype_events.items[i];

@@ -155,7 +155,7 @@ typedef enum { RANK_SYNTHETIC, RANK_STARTUP, RANK_TESTS, RANK_WORKLOAD } Rank;
 typedef struct {
   Place place;
   uint32_t function;
-  uint32_t key;      // NONE if keyed or iterated.
+  uint32_t key;      // NONE if iterated, or keyed by anything but one constant.
   uint32_t variable; // Equal for accesses on one never-reassigned variable; else NONE.
   SiteKind kind;
   bool is_store;
@@ -247,6 +247,8 @@ typedef struct {
   uint32_t from, to;
 } Copy;
 
+typedef struct Operation Operation; // See facts/operations.h.
+
 typedef struct {
   const char *name;
   uint64_t hits;
@@ -261,6 +263,7 @@ typedef struct {
   Vec(Function) functions;
   Vec(Site) sites; // Every site of every file in the group, reached or not.
   Vec(Step) steps; // Parents come before their children.
+  Vec(Operation) operations;
   Vec(Root) roots;
   Vec(Trial) trials;
   Vec(FieldEvent) field_events;

@@ -44,7 +44,7 @@ struct Recorder {
   IdVec entered; // The functions that the episode has called.
   uint64_t discoveries;
 
-  Table steps, prototype_events, reliances, copies;
+  Table steps, operations, prototype_events, reliances, copies;
   StepMemo *recent_steps;   // By identity, in front of `steps`.
   Vec(StepMemo) next_steps; // By step: the addition that last followed it.
   SiteCache *site_caches;

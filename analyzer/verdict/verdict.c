@@ -6,6 +6,7 @@
 
 #include "cost/heat.h"
 #include "verdict/candidates.h"
+#include "verdict/mechanisms.h"
 #include "verdict/ranks.h"
 #include "verdict/thresholds.h"
 
@@ -144,4 +145,5 @@ void verdict_decide(Facts *facts) {
     }
   }
   arena_free(&candidates.arena);
+  mechanisms_decide(facts);
 }

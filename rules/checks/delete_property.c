@@ -29,11 +29,10 @@ static const char *advice(Check *check, const Cause *cause, const char *key) {
   StepKind creation = step_creation(facts, cause->step)->kind;
   if (creation == STEP_CLONE || creation == STEP_REST ||
       history_find_step(facts, cause->step, STEP_ASSIGN) != NONE)
-    return check_text(
-        check, "leave %s out while copying, with a rest pattern or a literal of the properties to keep",
-        key_list(check, &cause->keys));
-  return check_text(check, "set `%s` to `undefined` instead; if it must be absent, make a copy without it",
-                    key);
+    return check_text(check, "leave %s out while copying, with a literal that names the properties to keep",
+                      key_list(check, &cause->keys));
+  return check_text(check,
+                    "set `%s` to `undefined` instead; if it must be absent, write a literal without it", key);
 }
 
 static void report(Check *check, const Cause *cause) {

@@ -73,9 +73,19 @@ Value key_to_value(Heap *heap, Key key) {
     heap->arena = &heap->lasting;
     info->string = string_from_text(heap, heap->facts->keys.texts.items[key.id]);
     info->string->key = key.id + 1;
+    info->string->origin = STRING_CONSTANT;
     heap->arena = arena;
   }
   return string_value(info->string);
+}
+
+Value key_to_value_from(Heap *heap, Key key, StringOrigin origin) {
+  Value value = key_to_value(heap, key);
+  if (!is_string(value)) return value;
+  const String *shared = as_string(value);
+  String *string = arena_copy(heap->arena, shared, sizeof(String) + shared->length * sizeof(uint16_t));
+  string->origin = origin;
+  return string_value(string);
 }
 
 uint32_t key_new_symbol(Heap *heap, Text text, bool is_private) {

@@ -2,9 +2,17 @@
 #pragma once
 #include "run/heap/heap.h"
 
+// Where a string came from, which decides what it costs as a key.
+typedef enum {
+  STRING_DATA,
+  STRING_CONSTANT, // The source spells it.
+  STRING_LISTED,   // An enumeration gave it.
+} StringOrigin;
+
 struct String {
   uint32_t length;
-  uint32_t key;  // Its id plus one, once it has been used as a name.
+  uint32_t key : 30; // Its id plus one, once it has been used as a name.
+  uint32_t origin : 2;
   uint64_t hash; // 0 until asked for.
   uint16_t units[];
 };
@@ -50,6 +58,8 @@ Key key_from_string(Heap *heap, String *string);
 Key key_invent(Heap *heap, uint32_t seed);
 // A string or symbol; `key` must be known.
 Value key_to_value(Heap *heap, Key key);
+// The same, for a key that does not come from the source.
+Value key_to_value_from(Heap *heap, Key key, StringOrigin origin);
 // `text` is how reports spell it: `Symbol(x)` or `#x`.
 uint32_t key_new_symbol(Heap *heap, Text text, bool is_private);
 

@@ -1,5 +1,6 @@
 // The accesses of the source, each recorded at its site with the history of its receiver.
 #include "run/interp/machine.h"
+#include "run/interp/operations.h"
 
 static inline uint32_t history_of(Vm *vm, Value value) {
   if (is_object(value)) object_migrate(&vm->heap, as_object(value));
@@ -90,7 +91,7 @@ Key access_key(Vm *vm, Value target, Value given, bool is_store) {
     unknown_resolve(&vm->heap, as_unknown(given), number_value(key.id));
   } else if (key.kind == KEY_NAME && key.id != key_invent(&vm->heap, seed).id &&
              (types_of(given) & TYPE_STRING)) {
-    unknown_resolve(&vm->heap, as_unknown(given), key_to_value(&vm->heap, key));
+    unknown_resolve(&vm->heap, as_unknown(given), key_to_value_from(&vm->heap, key, STRING_DATA));
   }
   return key;
 }
@@ -109,6 +110,7 @@ static uint32_t visiting_site(const Frame *frame) {
 
 void access_visit(Vm *vm, const Object *array, Value element) {
   if (!array || !vm->frame || array->elements_kind < PACKED_ELEMENTS) return;
+  note_visit(vm, array);
   const Step *steps = vm->heap.facts->steps.items, *step = &steps[array->step];
   if (step->kind != STEP_ELEMENTS ||
       elements_with_holes(steps[step->parent].elements) != HOLEY_DOUBLE_ELEMENTS)

@@ -1,5 +1,6 @@
 // The language's conversions between types.
 #include "run/interp/machine.h"
+#include "run/interp/operations.h"
 
 enum { UNITS_PER_TICK = 64 };
 
@@ -85,12 +86,12 @@ Value vm_concat(Vm *vm, Value left, Value right) {
     Value joined =
         unknown_new(&vm->heap, TYPE_STRING, hash_mix(seed_of(&vm->heap, left), seed_of(&vm->heap, right)));
     if (is_string(left) || is_string(right)) as_unknown(joined)->truth = 1;
-    return joined;
+    return note_built(vm, joined);
   }
   uint32_t length = as_string(left)->length + as_string(right)->length;
   if (length > MAX_STRING_LENGTH) return too_long(vm, length);
   vm->ticks += length / UNITS_PER_TICK;
-  return string_value(string_concat(&vm->heap, as_string(left), as_string(right)));
+  return note_built(vm, string_value(string_concat(&vm->heap, as_string(left), as_string(right))));
 }
 
 Value type_name(Vm *vm, Value value) {

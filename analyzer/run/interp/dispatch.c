@@ -1,5 +1,6 @@
 // The instruction loop. Only what is both frequent and simple is done here.
 #include "run/interp/machine.h"
+#include "run/interp/operations.h"
 #include "run/interp/promise.h"
 #include "run/interp/reliance.h"
 #include "run/interp/skim.h"
@@ -34,6 +35,7 @@ static void build(Vm *vm, Frame *frame, const Instr *instr) {
     case OP_NEW_OBJECT: r[instr->a] = literal_object(vm, instr); break;
     case OP_CLONE_OBJECT: r[instr->a] = literal_clone(vm, instr, r[instr->b]); break;
     case OP_SPREAD_OBJECT:
+      note_copy(vm, OPERATION_SPREAD, as_object(r[instr->a]), r[instr->b]);
       vm_copy_properties(vm, as_object(r[instr->a]), r[instr->b], STEP_SPREAD_KEY);
       break;
     case OP_REST_OBJECT: r[instr->a] = literal_rest(vm, r[instr->b], r + instr->c, instr->d); break;
@@ -172,16 +174,14 @@ static Value run(Vm *vm, Frame *frame) {
                             HOLE);
         break;
       case OP_GET_KEYED:
-        result = access_get(vm, module->first_site + instr->d, r[instr->b],
-                            access_key(vm, r[instr->b], r[instr->c], false), HOLE);
+        result = keyed_get(vm, module->first_site + instr->d, r[instr->b], r[instr->c]);
         break;
       case OP_SET_NAMED:
         access_set(vm, module->first_site + instr->d, r[instr->a], module_key(vm, module, instr->c),
                    r[instr->b], STEP_NAMED_STORE);
         continue;
       case OP_SET_KEYED:
-        access_set(vm, module->first_site + instr->d, r[instr->a],
-                   access_key(vm, r[instr->a], r[instr->c], true), r[instr->b], STEP_KEYED_STORE);
+        keyed_set(vm, module->first_site + instr->d, r[instr->a], r[instr->c], r[instr->b]);
         continue;
 
       case OP_ADD: result = add(vm, r[instr->b], r[instr->c]); break;

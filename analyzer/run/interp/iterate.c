@@ -1,5 +1,6 @@
 // The iteration protocol, with short cuts for arrays, generators and the builtins' own iterators.
 #include "run/interp/machine.h"
+#include "run/interp/operations.h"
 #include "run/interp/reliance.h"
 
 Value vm_new_iterator(Vm *vm, Object *prototype, IteratorState state) {
@@ -156,6 +157,7 @@ static bool still_has(const Object *object, Key key) {
 
 // `extra` is the object. A key that was deleted in the meantime is passed over.
 static bool next_key(Vm *vm, IteratorState *state, Value *value) {
+  note_next_key(vm, state->extra);
   while (next_element(vm, state, value)) {
     if (!is_object(state->extra) ||
         still_has(as_object(state->extra), key_from_string(&vm->heap, as_string(*value))))
@@ -177,10 +179,12 @@ Value iterate_keys(Vm *vm, Value target) {
       break;
     for (uint32_t i = 0; i < keys.count; i++) {
       if (is_shadowed(as_object(target), as_object(link), keys.items[i])) continue;
-      object_put_element(&vm->heap, names, names->length, key_to_value(&vm->heap, keys.items[i]));
+      object_put_element(&vm->heap, names, names->length,
+                         key_to_value_from(&vm->heap, keys.items[i], STRING_LISTED));
     }
   }
   for (uint32_t i = 0; is_string(target) && i < as_string(target)->length && vm_tick(vm, 1); i++)
     object_put_element(&vm->heap, names, i, key_to_value(&vm->heap, index_key(i)));
+  note_enumeration(vm, OPERATION_FOR_IN, target, names->length);
   return hidden_iterator(vm, next_key, object_value(names), target);
 }

@@ -1,5 +1,6 @@
 // Object and array literals, class members, and copying by spread and rest.
 #include "run/interp/machine.h"
+#include "run/interp/operations.h"
 
 static Object *new_without_prototype(Vm *vm) {
   vm->ticks++;
@@ -89,6 +90,7 @@ void vm_copy_properties(Vm *vm, Object *target, Value source, StepKind how) {
 Value literal_clone(Vm *vm, const Instr *instr, Value source) {
   Heap *heap = &vm->heap;
   source = opaque_use(vm, source, (Key){KEY_UNKNOWN, 0});
+  note_copy(vm, OPERATION_CLONE, NULL, source);
   Object *copy;
   if (instr->flags & IR_FLAG_NULL_PROTOTYPE) {
     copy = as_object(literal_object(vm, instr));
@@ -112,6 +114,7 @@ Value literal_rest(Vm *vm, Value source, const Value *excluded, uint32_t count) 
   for (uint32_t i = 0; i < count; i++) keys[i] = vm_to_key(vm, excluded[i]);
   Object *rest = vm_new_object(vm, 0, STEP_REST);
   copy_except(vm, rest, source, STEP_COPIED_KEY, keys, count);
+  note_copy(vm, OPERATION_REST, NULL, source);
   return object_value(rest);
 }
 

@@ -1,5 +1,6 @@
 // Arithmetic and comparison.
 #include "run/interp/machine.h"
+#include "run/interp/operations.h"
 
 static Value bitwise(Op op, int32_t left, int32_t right) {
   switch (op) {
@@ -140,11 +141,7 @@ static bool compare(Vm *vm, const Instr *instr, Value left, Value right) {
     case OP_GREATER: return is_less(vm, right, left, false);
     case OP_GREATER_EQUAL: return is_less(vm, right, left, true);
     case OP_INSTANCEOF: return vm_instance_of(vm, left, right);
-    default: {
-      Key key = vm_to_key(vm, left);
-      bool is_private = key.kind == KEY_NAME && key_info(&vm->heap, key.id)->is_private;
-      return (is_private ? vm_has_own : vm_has)(vm, right, key);
-    }
+    default: return keyed_has(vm, OPERATION_IN, right, left);
   }
 }
 

@@ -42,6 +42,30 @@ typedef struct {
   Table pending_ids;
 } Reliances;
 
+// The last keyed load that found a value.
+typedef struct {
+  Value object, key, value;
+  uint32_t operation;
+} KeyedLoad;
+
+// A string that was joined from parts, and has not been a key yet.
+typedef struct {
+  Value string;
+  uint32_t call_serial; // The latest call when it was made.
+} BuiltString;
+
+enum { REMEMBERED_STRINGS = 4 };
+
+// What operations.c remembers from one operation to the next. The values are only ever compared.
+typedef struct {
+  uint32_t epoch;
+  KeyedLoad last;
+  BuiltString built[REMEMBERED_STRINGS];
+  uint32_t built_count;
+  Value enumerated;     // The object of the running `for...in`, if that uses its map's list of keys.
+  bool listing_repeats; // The last enumeration was itself under a loop.
+} KeyedState;
+
 enum { FUNCTION_MAP_KINDS = 8 };
 
 struct Vm {
@@ -66,6 +90,7 @@ struct Vm {
   Value exception;
   bool is_stopped; // The unwinding is no exception, and nothing catches it.
   Test test;
+  KeyedState keyed;
   EventLoop event_loop;
   Cell clock; // See clock_now.
 

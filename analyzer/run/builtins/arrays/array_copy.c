@@ -1,6 +1,7 @@
 // The methods that make a new array, or a string, from the elements of others.
 #include "run/builtins/arrays/list.h"
 #include "run/builtins/objects.h"
+#include "run/interp/operations.h"
 
 enum { MAX_FLAT_DEPTH = 64 };
 
@@ -189,10 +190,10 @@ static Value join_elements(Vm *vm, const Call *call, const List *list, Value sep
     if (!is_nullish(element)) append_text(vm, &joined, vm_to_string(vm, element));
   }
   if (joined.is_unknown || !list_charge(vm, joined.units.count / 4)) {
-    return unknown_new(&vm->heap, TYPE_STRING, vm_fresh_seed(vm, vm_call_seed(vm, call)));
+    return note_built(vm, unknown_new(&vm->heap, TYPE_STRING, vm_fresh_seed(vm, vm_call_seed(vm, call))));
   }
   if (joined.units.count == 0) return key_to_value(&vm->heap, name_key(NAME_EMPTY));
-  return string_value(string_from_units(&vm->heap, joined.units.items, joined.units.count));
+  return note_built(vm, string_value(string_from_units(&vm->heap, joined.units.items, joined.units.count)));
 }
 
 // The bound slot leads to the joins in progress, so that an array that contains itself reads as "" there.

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "run/builtins/operations.h"
+#include "run/interp/operations.h"
 #include "run/interp/reliance.h"
 
 enum { ALL_ATTRIBUTES = ATTRIBUTE_READ_ONLY | ATTRIBUTE_DONT_ENUM | ATTRIBUTE_DONT_DELETE };
@@ -122,6 +123,7 @@ static void redefine_implied(Vm *vm, Object *object, Key key, Value value, Attri
 
 bool descriptor_define(Vm *vm, Value target, Key key, Descriptor descriptor) {
   if (vm->unwinding) return true;
+  if (!is_hole(descriptor.value)) note_definition(vm, target, key);
   if (is_unknown(target)) {
     Value value = stand_in_value(vm, key, &descriptor);
     if (!is_hole(value)) vm_set(vm, target, key, value, STEP_KEYED_STORE);
@@ -227,7 +229,7 @@ KeyVec keys_of_value(Vm *vm, Value *target, uint32_t options) {
 }
 
 Value key_as_value(Vm *vm, Key key) {
-  if (key.kind != KEY_UNKNOWN) return key_to_value(&vm->heap, key);
+  if (key.kind != KEY_UNKNOWN) return key_to_value_from(&vm->heap, key, STRING_LISTED);
   return unknown_new(&vm->heap, TYPE_STRING, hash_mix(key.id, SALT_KEY_TEXT));
 }
 

@@ -1,6 +1,7 @@
 // The Object constructor and its static methods.
 #include "run/builtins/objects.h"
 #include "run/builtins/objects/descriptor.h"
+#include "run/interp/operations.h"
 #include "run/interp/reliance.h"
 
 static Value wrap_primitive(Vm *vm, Value primitive) {
@@ -30,6 +31,7 @@ static Value object_assign(Vm *vm, const Call *call) {
   for (uint32_t i = 1; i < call->count; i++) {
     Value source = argument(call, i);
     if (is_object(target)) {
+      if (i == 1) note_copy(vm, OPERATION_ASSIGN, as_object(target), source);
       vm_copy_properties(vm, as_object(target), source, STEP_ASSIGN);
     } else if (is_object(source)) {
       rely_on_keys(vm, source, RELIES_ON_KEYS);
@@ -97,6 +99,8 @@ static Value object_keys(Vm *vm, const Call *call) {
   if (is_object(argument(call, 0)) && kind == PACKED_ELEMENTS)
     object_note_enumeration(&vm->heap, as_object(argument(call, 0)));
   Value keys = keys_as_array(vm, argument(call, 0), (uint32_t)call->variant, kind);
+  if (call->variant == 0 && is_object(keys))
+    note_enumeration(vm, OPERATION_KEYS, argument(call, 0), as_object(keys)->length);
   // An object that has keys is not empty with more, either.
   bool stays_same =
       is_object(keys) && as_object(keys)->length > 0 && is_tested_for_emptiness(vm, call->callee);
@@ -122,6 +126,7 @@ static Value object_values(Vm *vm, const Call *call) {
   Value target = argument(call, 0);
   rely_on_keys(vm, target, RELIES_ON_KEYS);
   KeyVec keys = keys_of_value(vm, &target, 0);
+  note_enumeration(vm, OPERATION_KEYS, target, keys.count);
   Values items = {0};
   for (uint32_t i = 0; i < keys.count && vm_tick(vm, 1); i++) {
     Value item = vm_get(vm, target, keys.items[i]);
@@ -189,7 +194,7 @@ static Value object_set_prototype_of(Vm *vm, const Call *call) {
 
 static Value object_has_own(Vm *vm, const Call *call) {
   if (is_nullish(argument(call, 0))) return type_error(vm);
-  return boolean_value(vm_has_own(vm, argument(call, 0), vm_to_key(vm, argument(call, 1))));
+  return boolean_value(keyed_has(vm, OPERATION_HAS_OWN, argument(call, 0), argument(call, 1)));
 }
 
 static Value object_is(Vm *vm, const Call *call) {

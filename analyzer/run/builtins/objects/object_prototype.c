@@ -1,12 +1,13 @@
 // Object.prototype.
 #include "run/builtins/objects.h"
 #include "run/builtins/objects/descriptor.h"
+#include "run/interp/operations.h"
 
 enum { GETTER, SETTER };
 
 static Value has_own_property(Vm *vm, const Call *call) {
   if (is_nullish(call->self)) return type_error(vm);
-  return boolean_value(vm_has_own(vm, call->self, vm_to_key(vm, argument(call, 0))));
+  return boolean_value(keyed_has(vm, OPERATION_HAS_OWN, call->self, argument(call, 0)));
 }
 
 static Value is_prototype_of(Vm *vm, const Call *call) {

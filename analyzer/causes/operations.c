@@ -1,0 +1,310 @@
+#include "causes/operations.h"
+
+#include <math.h>
+
+#include "base/hash.h"
+#include "causes/blame.h"
+
+// A fault that concerns one sort of key or object needs this share of the executions.
+static const double MOST = 0.5;
+// A copy that is written for its commonest few kinds must serve this share of its objects.
+static const double NEARLY_ALL = 0.8;
+// Code for each of this many kinds is still short. With more, the operation is general code.
+enum { FEW_KINDS = 4 };
+
+typedef struct {
+  Arena *arena;
+  const Facts *facts;
+  const Histories *histories;
+  bool *is_read_by_name; // By kind.
+  bool *is_field;        // By key: the source gives some object a property of this name.
+  OperationCauses causes;
+  Table by_subject;
+} Finder;
+
+static void find_named_reads(Finder *finder) {
+  const Facts *facts = finder->facts;
+  finder->is_read_by_name = ARENA_ARRAY(finder->arena, bool, finder->histories->kinds.count);
+  for (const Site *site = facts->sites.items; site < facts->sites.items + facts->sites.count; site++) {
+    for (uint32_t i = 0; site->key != NONE && !site->is_store && i < site->sightings.count; i++) {
+      const Sighting *sighting = &site->sightings.items[i];
+      if (sighting->absent < tally_total(&sighting->tally))
+        finder->is_read_by_name[finder->histories->items[sighting->step].kind] = true;
+    }
+  }
+}
+
+static void find_fields(Finder *finder) {
+  const Facts *facts = finder->facts;
+  finder->is_field = ARENA_ARRAY(finder->arena, bool, facts->keys.texts.count);
+  for (const Step *step = facts->steps.items; step < facts->steps.items + facts->steps.count; step++) {
+    bool is_named =
+        step->kind == STEP_LITERAL_KEY || step->kind == STEP_CLASS_FIELD || step->kind == STEP_NAMED_STORE;
+    if (is_named && step->key != NONE) finder->is_field[step->key] = true;
+  }
+}
+
+// If not, the names are data to the code that makes the objects, as the columns of a query are.
+static bool names_fields(const Finder *finder, const Operation *operation) {
+  uint32_t fields = 0;
+  for (uint32_t i = 0; i < operation->name_count; i++) fields += finder->is_field[operation->names[i]];
+  return fields > MOST * operation->name_count;
+}
+
+static bool is_array(const Facts *facts, uint32_t step) {
+  MapInfo info = map_info(facts->maps, step_creation(facts, step)->map);
+  return info.root_kind == ROOT_ARRAY || info.elements >= INT8_ELEMENTS;
+}
+
+// Whether the program knows the names of such an object's properties. A literal that is made once, and looked
+// up by key, is a table whatever else reads it.
+static bool is_record(const Finder *finder, uint32_t step, bool is_one_of_many) {
+  const Kind *kind = history_kind(finder->histories, step);
+  const Step *creation = step_creation(finder->facts, step);
+  if (kind->is_table || creation->kind == STEP_BUILTIN || is_array(finder->facts, step)) return false;
+  bool has_names = finder->is_read_by_name[finder->histories->items[step].kind] ||
+                   (kind->computed_keys == 0 && (kind->keys > 0 || creation->kind == STEP_CONSTRUCT));
+  return has_names && (creation->root != NONE || kind->objects > 1 || is_one_of_many);
+}
+
+static uint32_t kind_of_operand(const Finder *finder, const Operation *operation, uint32_t index) {
+  return finder->histories->items[operation->operands[index].step].kind;
+}
+
+// What the known objects at an operation are.
+typedef struct {
+  uint32_t step; // The commonest, or NONE.
+  uint32_t kinds;
+  double records; // Shares of all executions.
+  double unknown;
+  double listed; // Those on the maps that were kept.
+} Objects;
+
+static Objects objects_of(const Finder *finder, const Operation *operation) {
+  Objects objects = {.step = NONE, .unknown = operation_share(operation, MARK_UNKNOWN_OBJECT)};
+  uint32_t most = 0;
+  for (uint32_t i = 0; i < operation->operand_count; i++) {
+    uint32_t first = 0;
+    while (kind_of_operand(finder, operation, first) != kind_of_operand(finder, operation, i)) first++;
+    objects.kinds += first == i;
+    if (operation->operands[i].count <= most) continue;
+    most = operation->operands[i].count;
+    objects.step = operation->operands[i].step;
+  }
+  for (uint32_t i = 0; i < operation->operand_count; i++) {
+    double share = operation->operands[i].count / (double)tally_total(&operation->tally);
+    objects.listed += share;
+    if (is_record(finder, operation->operands[i].step, objects.kinds > FEW_KINDS)) objects.records += share;
+  }
+  // The objects whose maps were not kept are taken to be like the others.
+  if (operation->operand_count == KEPT_OPERANDS) objects.records *= (1 - objects.unknown) / objects.listed;
+  return objects;
+}
+
+static bool is_mostly(const Operation *operation, Mark mark) {
+  return operation_share(operation, mark) > MOST;
+}
+
+// Records, and objects from outside, which are records if the code knows their names.
+static bool may_be_records(Objects objects) { return objects.records + objects.unknown > MOST; }
+
+static bool are_own_records(Objects objects) {
+  return objects.records > MOST * (1 - objects.unknown) && objects.unknown < NEARLY_ALL &&
+         objects.kinds <= FEW_KINDS;
+}
+
+static Fault fault_of_names(const Finder *finder, const Operation *operation, Objects objects) {
+  if (operation->kind == OPERATION_LOAD && is_mostly(operation, MARK_METHOD) && objects.records > MOST &&
+      !is_mostly(operation, MARK_LISTED_KEY))
+    return FAULT_DISPATCH;
+  if (is_mostly(operation, MARK_SHARED) || operation->name_count < 2) return FAULT_NONE;
+  if (is_mostly(operation, MARK_CONSTANT_KEY) && is_mostly(operation, MARK_CONSTRUCTING))
+    return FAULT_FIELD_HELPER;
+  if (objects.unknown < MOST && !names_fields(finder, operation)) return FAULT_NONE;
+  if (is_mostly(operation, MARK_CONSTANT_KEY) && may_be_records(objects)) return FAULT_FIELD_NAMES;
+  // Code that lists the keys of whatever it is given cannot name them.
+  bool lists_one_kind =
+      is_mostly(operation, MARK_LISTED_KEY) && objects.kinds == 1 && objects.records > NEARLY_ALL;
+  return lists_one_kind ? FAULT_FIELD_NAMES : FAULT_NONE;
+}
+
+static Fault fault_of_loop(const Finder *finder, const Operation *store) {
+  const Operation *load = &finder->facts->operations.items[store->source];
+  Objects sources = objects_of(finder, load);
+  if (is_mostly(store, MARK_SHARED) || !may_be_records(sources)) return FAULT_NONE;
+  if (are_own_records(sources) || is_mostly(store, MARK_CONSTANT_KEY)) return FAULT_COPY_LOOP;
+  // A spread is no slower than the loop for any objects, but it cannot fill one that exists.
+  bool may_spread = sources.unknown >= NEARLY_ALL && operation_share(store, MARK_NEW_TARGET) > 0 &&
+                    operation_share(store, MARK_COPIED) > NEARLY_ALL;
+  return may_spread ? FAULT_COPY_LOOP : FAULT_GENERIC_COPY;
+}
+
+static Fault fault_of_copy(const Finder *finder, const Operation *operation, Objects objects) {
+  bool has_few_maps = operation->operand_count <= cache_limit(finder->facts->target);
+  if (is_mostly(operation, MARK_SHARED) || is_mostly(operation, MARK_DICTIONARY)) return FAULT_NONE;
+  // Only keys that are known can be written out.
+  bool is_known =
+      has_few_maps && objects.kinds == 1 && objects.records > NEARLY_ALL && !is_mostly(operation, MARK_OPEN);
+  if (operation->kind == OPERATION_REST) return is_known ? FAULT_REST : FAULT_NONE;
+  if (operation->kind != OPERATION_ASSIGN) return FAULT_NONE;
+  if (is_mostly(operation, MARK_NEW_TARGET)) return has_few_maps ? FAULT_ASSIGN_TO_NEW : FAULT_NONE;
+  return is_known ? FAULT_ASSIGN_FIELDS : FAULT_NONE;
+}
+
+static Fault fault_of(const Finder *finder, const Operation *operation, Objects objects) {
+  switch (operation->mechanism) {
+    case MECHANISM_SEVERAL_NAMES: return fault_of_names(finder, operation, objects);
+    case MECHANISM_BUILT_KEY:
+      if (is_mostly(operation, MARK_SHARED)) return FAULT_NONE;
+      if (objects.records > MOST) return FAULT_BUILT_NAME;
+      // The keys of an object from outside are not the program's to choose.
+      return objects.unknown > MOST ? FAULT_NONE : FAULT_BUILT_KEY;
+    case MECHANISM_OBJECT_KEY: return FAULT_OBJECT_KEY;
+    case MECHANISM_NUMBER_KEY: return objects.unknown > MOST ? FAULT_NONE : FAULT_NUMBER_KEY;
+    case MECHANISM_MANY_ARRAYS: return FAULT_MANY_ARRAYS;
+    case MECHANISM_OWN_TEST:
+      return operation->name_count == 1 && is_mostly(operation, MARK_CONSTANT_KEY) && objects.records > MOST
+                 ? FAULT_OWN_TEST
+                 : FAULT_NONE;
+    case MECHANISM_COPY_LOOP: return fault_of_loop(finder, operation);
+    case MECHANISM_COPY_BY_KEY: return fault_of_copy(finder, operation, objects);
+    case MECHANISM_GROWING_COPY: return FAULT_GROWING_COPY;
+    case MECHANISM_RUNTIME_DEFINE:
+      return is_mostly(operation, MARK_SHARED) || objects.unknown > MOST ? FAULT_NONE : FAULT_DEFINE;
+    case MECHANISM_INHERITED_KEYS: return FAULT_INHERITED_KEYS;
+    case MECHANISM_INDEXED_KEYS: return FAULT_INDEXED_KEYS;
+    case MECHANISM_DICTIONARY_KEYS: return FAULT_DICTIONARY_KEYS;
+    case MECHANISM_NEGATIVE_INDEX: return FAULT_NEGATIVE_INDEX;
+    case MECHANISM_PAST_END: return FAULT_PAST_END;
+    case MECHANISM_FROZEN_ELEMENTS: return FAULT_FROZEN;
+    default: return FAULT_NONE;
+  }
+}
+
+static double tally_evidence(const Tally *tally) {
+  return tally->startup / ENOUGH_STARTUP_HITS + tally->credible / ENOUGH_EPISODES;
+}
+
+// That of the fifth map, which is the one that overflows the cache.
+static double evidence_of_many(const Facts *facts, const Site *site) {
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < site->maps.count; i++) {
+    double evidence = 0;
+    for (uint32_t j = 0; j < site->sightings.count; j++)
+      if (map_equal(site->sightings.items[j].map, site->maps.items[i]))
+        evidence += sighting_evidence(site, &site->sightings.items[j]);
+    count += evidence >= ENOUGH_EVIDENCE;
+  }
+  return count > cache_limit(facts->target) ? ENOUGH_EVIDENCE + site->megamorphic : WEAK_FAMILY_EVIDENCE;
+}
+
+static double evidence_of(const Facts *facts, const Operation *operation) {
+  if (operation->mechanism == MECHANISM_MANY_ARRAYS && operation->site != NONE)
+    return evidence_of_many(facts, &facts->sites.items[operation->site]);
+  return tally_evidence(operation_slow_tally(operation));
+}
+
+static uint32_t blamed_step(const Finder *finder, Fault fault, const Operation *operation) {
+  for (uint32_t i = 0; i < operation->operand_count; i++) {
+    uint32_t step = operation->operands[i].step, blamed = NONE;
+    if (fault == FAULT_FROZEN) blamed = history_find_step(finder->facts, step, STEP_INTEGRITY);
+    if (fault == FAULT_DICTIONARY_KEYS) blamed = finder->histories->items[step].dictionary;
+    if (blamed != NONE) return blamed;
+  }
+  return NONE;
+}
+
+// Whether the cure changes the object, and so all the operations on it.
+static bool is_cured_at_object(Fault fault) {
+  return fault == FAULT_BUILT_KEY || fault == FAULT_OBJECT_KEY || fault == FAULT_NUMBER_KEY ||
+         fault == FAULT_DICTIONARY_KEYS;
+}
+
+static uint64_t subject_of(const Finder *finder, Fault fault, const SlowOperation *slow, uint32_t blamed) {
+  if (fault == FAULT_FROZEN) return place_hash(finder->facts->steps.items[blamed].place);
+  if (is_cured_at_object(fault) && slow->step != NONE)
+    return table_pair(finder->histories->items[slow->step].kind, NONE);
+  return slow->operation->function;
+}
+
+static void add_to_cause(Finder *finder, Fault fault, SlowOperation slow) {
+  uint32_t blamed = blamed_step(finder, fault, slow.operation);
+  if (fault == FAULT_FROZEN && (blamed == NONE || finder->facts->steps.items[blamed].place.file == NONE))
+    return;
+  uint32_t *slot = table_slot(finder->arena, &finder->by_subject,
+                              hash_mix(subject_of(finder, fault, &slow, blamed), fault));
+  if (*slot == NONE) {
+    *slot = finder->causes.count;
+    vec_push(finder->arena, &finder->causes, (OperationCause){.fault = fault, .blamed = blamed});
+  }
+  vec_push(finder->arena, &finder->causes.items[*slot].operations, slow);
+}
+
+static SlowOperation slow_operation(const Finder *finder, const Operation *operation, uint32_t step) {
+  return (SlowOperation){operation, operation_cost(finder->facts, operation), step,
+                         evidence_of(finder->facts, operation)};
+}
+
+static double operation_weight(const SlowOperation *slow) {
+  return slow->cost.time * evidence_factor(slow->evidence);
+}
+
+static int costliest_first(const void *left_item, const void *right_item) {
+  const SlowOperation *left = left_item;
+  const SlowOperation *right = right_item;
+  if (operation_weight(left) != operation_weight(right))
+    return COMPARE(operation_weight(right), operation_weight(left));
+  int order = place_compare(left->operation->place, right->operation->place);
+  return order != 0 ? order : COMPARE(left->operation->kind, right->operation->kind);
+}
+
+static void weigh(const Finder *finder, OperationCause *cause) {
+  vec_sort(&cause->operations, costliest_first);
+  uint32_t step = cause->operations.items[0].step;
+  cause->is_on_table = step != NONE && !is_array(finder->facts, step) && !is_record(finder, step, false);
+  bool is_exact = false;
+  for (uint32_t i = 0; i < cause->operations.count; i++) {
+    const SlowOperation *slow = &cause->operations.items[i];
+    cause->weight += operation_weight(slow);
+    cause->evidence = fmax(cause->evidence, slow->evidence);
+    if (slow->evidence >= ENOUGH_EVIDENCE) cause->heat += slow->cost.heat;
+    is_exact |= operation_slow_tally(slow->operation)->startup > 0;
+  }
+  cause->confidence = is_exact ? 1 : cause->evidence / (cause->evidence + 1);
+  cause->weight *= cause->confidence;
+}
+
+// A copying loop's read is part of the copy.
+static bool *find_copied_loads(const Finder *finder) {
+  const Facts *facts = finder->facts;
+  bool *is_copied = ARENA_ARRAY(finder->arena, bool, facts->operations.count);
+  for (uint32_t i = 0; i < facts->operations.count; i++)
+    if (facts->operations.items[i].mechanism == MECHANISM_COPY_LOOP)
+      is_copied[facts->operations.items[i].source] = true;
+  return is_copied;
+}
+
+OperationCauses find_operation_causes(Arena *arena, const Histories *histories) {
+  const Facts *facts = histories->facts;
+  Finder finder = {.arena = arena, .facts = facts, .histories = histories};
+  find_named_reads(&finder);
+  find_fields(&finder);
+  const bool *is_copied = find_copied_loads(&finder);
+  for (uint32_t i = 0; i < facts->operations.count; i++) {
+    const Operation *operation = &facts->operations.items[i];
+    if (operation->flags & (STEP_ERROR_PATH | STEP_GENERATED)) continue;
+    if (is_copied[i] && operation->mechanism == MECHANISM_SEVERAL_NAMES) continue;
+    Objects objects = objects_of(&finder, operation);
+    Fault fault = fault_of(&finder, operation, objects);
+    if (fault == FAULT_NONE) continue;
+    if (operation->mechanism == MECHANISM_COPY_LOOP) {
+      const Operation *load = &facts->operations.items[operation->source];
+      objects = objects_of(&finder, load);
+      if (load->mechanism == MECHANISM_SEVERAL_NAMES)
+        add_to_cause(&finder, fault, slow_operation(&finder, load, objects.step));
+    }
+    add_to_cause(&finder, fault, slow_operation(&finder, operation, objects.step));
+  }
+  for (uint32_t i = 0; i < finder.causes.count; i++) weigh(&finder, &finder.causes.items[i]);
+  return finder.causes;
+}

@@ -1,0 +1,77 @@
+#include "record/operations.h"
+
+#include "record/state.h"
+
+// With this many by real clients, made-up calls are no longer counted.
+enum { SETTLING_EXECUTIONS = 8 };
+
+static uint32_t find_operation(Recorder *recorder, const Execution *execution) {
+  Facts *facts = recorder->facts;
+  uint32_t *slot = table_slot(recorder->arena, &recorder->operations,
+                              table_pair(recorder->cursor->instruction, execution->kind));
+  if (*slot != NONE) return *slot;
+  Location at = locate_cursor(recorder);
+  *slot = facts->operations.count;
+  vec_push(
+      &facts->arena, &facts->operations,
+      (Operation){.kind = execution->kind,
+                  .place = execution->site == NONE ? at.place : facts->sites.items[execution->site].place,
+                  .function = at.function,
+                  .flags = at.flags,
+                  .site = execution->site,
+                  .source = NONE});
+  return *slot;
+}
+
+static void add_name(Operation *operation, uint32_t name) {
+  if (operation->name_count == KEPT_NAMES) return;
+  for (uint32_t i = 0; i < operation->name_count; i++)
+    if (operation->names[i] == name) return;
+  operation->names[operation->name_count++] = name;
+}
+
+static void add_operand(Operation *operation, uint32_t step, MapId map) {
+  uint32_t i = 0;
+  while (i < operation->operand_count && !map_equal(operation->operands[i].map, map)) i++;
+  if (i == KEPT_OPERANDS) return;
+  if (i == operation->operand_count)
+    operation->operands[operation->operand_count++] = (Operand){step, map, 0};
+  operation->operands[i].count++;
+}
+
+// A loop over a fixed list of names is no longer in a real run than in an episode. So it counts as repeated
+// only when a name comes round again.
+static bool repeats_name(const Recorder *recorder, Operation *operation, uint32_t name) {
+  if (operation->tally.last_episode != recorder->episode) operation->episode_names = 0;
+  uint64_t bit = UINT64_C(1) << name % 64;
+  bool is_repeat = operation->episode_names & bit;
+  operation->episode_names |= bit;
+  return is_repeat;
+}
+
+// Whether better evidence than the running episode's has shown what the operation does.
+static bool is_settled(const Recorder *recorder, const Operation *operation) {
+  if (recorder->episode == 0 || operation->tally.startup == 0) return false;
+  return recorder->kind.new_sites_only ||
+         (recorder->facts->trials.count > 0 && operation->tally.startup >= SETTLING_EXECUTIONS);
+}
+
+uint32_t record_operation(Recorder *recorder, Execution execution) {
+  if (recorder->cursor->instruction == NONE) return NONE;
+  uint32_t id = find_operation(recorder, &execution);
+  Operation *operation = &recorder->facts->operations.items[id];
+  if (is_settled(recorder, operation)) return id;
+
+  if (execution.name != NONE) add_name(operation, execution.name);
+  if (execution.step != NONE)
+    add_operand(operation, execution.step, recorder->facts->steps.items[execution.step].map);
+  if (execution.marks & MARK_BIT(MARK_COPIED)) operation->source = execution.source;
+  operation->properties += execution.properties;
+
+  bool is_field = execution.marks & MARK_BIT(MARK_CONSTANT_KEY) && !(execution.marks & MARK_BIT(MARK_METHOD));
+  bool repeated = execution.repeated && (!is_field || repeats_name(recorder, operation, execution.name));
+  tally_add(recorder, &operation->tally, recorder->credibility, repeated);
+  for (uint32_t marks = execution.marks; marks; marks &= marks - 1)
+    tally_add(recorder, &operation->marks[__builtin_ctz(marks)], recorder->credibility, repeated);
+  return id;
+}

@@ -1,0 +1,70 @@
+#include "rules/shared/operations.h"
+
+#include "cost/heat.h"
+
+const char *names_phrase(Check *check, const OperationCause *cause) {
+  const Operation *operation = first_operation(cause);
+  IdVec names = {0};
+  for (uint32_t i = 0; i < operation->name_count; i++) vec_push(check->scratch, &names, operation->names[i]);
+  if (names.count < KEPT_NAMES) return key_list(check, &names);
+  return check_text(check, "`%s`, `%s`, `%s` and more", key_name(check, names.items[0]),
+                    key_name(check, names.items[1]), key_name(check, names.items[2]));
+}
+
+const char *operands_phrase(Check *check, const OperationCause *cause) {
+  uint32_t step = cause->operations.items[0].step;
+  const char *name = step == NONE ? NULL : class_name(check, step);
+  return name ? check_text(check, "`%s` objects", name) : "objects";
+}
+
+static const char *operation_cost_text(Check *check, const OperationCause *cause, const Wording *wording) {
+  const Whole *whole = &check->causes->whole;
+  const char *slowdown = check_text(check, "%s takes about %g times as long as %s", wording->slow,
+                                    price_slowdown(cause->operations.items[0].cost.price), wording->fast);
+  if (whole->basis == SHARE_OF_CLIENTS)
+    return check_text(check, "%s of the clients' time, by estimate; %s",
+                      share_text(check->scratch, whole_share(whole, cause->weight)), slowdown);
+  return check_text(check, "in %s code; %s", heat_is_hot(cause->heat) ? "hot" : "cold", slowdown);
+}
+
+static void relate(Check *check, Finding *finding, const OperationCause *cause, const Wording *wording) {
+  for (uint32_t i = 0; i < cause->operations.count; i++) {
+    const SlowOperation *slow = &cause->operations.items[i];
+    if (slow->evidence < ENOUGH_EVIDENCE) continue;
+    if (finding->access_count++ < MAX_NAMED_ACCESSES)
+      finding_relate(check, finding, RELATED_ACCESS, slow->operation->place, wording->label);
+  }
+  uint32_t step = cause->operations.items[0].step;
+  if (step != NONE)
+    finding_relate(check, finding, RELATED_CREATION, step_creation(check->facts, step)->place,
+                   "created here");
+  if (cause->blamed != NONE)
+    finding_relate(check, finding, RELATED_CAUSE, check->facts->steps.items[cause->blamed].place,
+                   "the object leaves fast mode here");
+}
+
+static void report(Check *check, const OperationCause *cause, const Wording *wording) {
+  const Operation *first = first_operation(cause);
+  Level level = heat_is_hot(cause->heat) && !wording->is_minor ? LEVEL_WARNING : LEVEL_NOTE;
+  const Step *freeze = cause->fault == FAULT_FROZEN ? &check->facts->steps.items[cause->blamed] : NULL;
+  Finding *finding = freeze ? finding_at(check, freeze->place, freeze->function, level)
+                            : finding_at(check, first->place, first->function, level);
+  finding_charge(check, finding, cause->weight);
+  finding->confidence = (float)cause->confidence;
+  finding->message = wording->message;
+  finding->label = freeze ? elements_kind_name(freeze->elements) : wording->label;
+  finding->cost = operation_cost_text(check, cause, wording);
+  finding->help = wording->help;
+  relate(check, finding, cause, wording);
+}
+
+void report_operations(Check *check, FaultWording *word) {
+  const OperationCauses *causes = &check->causes->operations;
+  for (const OperationCause *cause = causes->items; cause < causes->items + causes->count; cause++) {
+    if (cause->evidence < ENOUGH_EVIDENCE) continue;
+    Wording wording = word(check, cause);
+    // What is known to be cold costs nothing. In a library that is a guess, which a profile may correct.
+    bool may_be_hot = !wording.is_minor && first_operation(cause)->tally.explored > 0;
+    if (wording.message && (heat_is_hot(cause->heat) || may_be_hot)) report(check, cause, &wording);
+  }
+}
