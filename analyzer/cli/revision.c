@@ -33,12 +33,9 @@ static const char *next_field(const Buffer *output, uint32_t *offset) {
   return field;
 }
 
-// What decides the program's shapes. Today's configuration and ignore rules judge both revisions.
+// Any file may be a fixture that a test reads. Today's configuration and ignore rules judge both revisions.
 static bool bears_on_analysis(const char *path) {
-  const char *name = path_base(path);
-  return language_is_code(language_of(path)) ||
-         name_is_among(text_of(name), "pnpm-workspace.yaml .nvmrc .node-version") ||
-         (ends_with(name, ".json") && strcmp(name, "shapelint.json") != 0);
+  return !name_is_among(text_of(path_base(path)), "shapelint.json .gitignore");
 }
 
 // The repository, or one of its submodules.

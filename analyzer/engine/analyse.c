@@ -2,6 +2,7 @@
 #include "clients/explore.h"
 #include "cost/hot_marks.h"
 #include "engine/hot.h"
+#include "engine/input/fixtures.h"
 #include "engine/measure.h"
 #include "engine/output/review.h"
 #include "engine/output/sites.h"
@@ -21,6 +22,10 @@ static const uint32_t *imports_of(Arena *arena, const Module *module, const Tabl
   return imports;
 }
 
+static IrModule *lower_script(Arena *arena, Text script) {
+  return syntax_lower(arena, script, &(SyntaxOptions){.module_kind = MODULE_KIND_COMMONJS});
+}
+
 // Whatever this file and review.c read of a module or the request must be in the key that results.c makes.
 static Program program_of(Arena *arena, const Run *run, const Group *group) {
   const Modules *modules = &group->modules;
@@ -31,6 +36,7 @@ static Program program_of(Arena *arena, const Run *run, const Group *group) {
     const Module *module = modules->items[i];
     bool own = group_owns(run, group, module);
     units[i] = (Unit){.file = module->index,
+                      .path = fixtures_path_of(arena, group, module),
                       .ir = module->ir,
                       .json = module->ir ? (Text){0} : text_without_bom(module->text),
                       .imports = imports_of(arena, module, &indices),
@@ -49,6 +55,8 @@ static Program program_of(Arena *arena, const Run *run, const Group *group) {
                    .seed = run->request->seed,
                    .units = units,
                    .unit_count = modules->count,
+                   .fixtures = fixtures_serve(arena, group),
+                   .lower = lower_script,
                    .cancelled = run->request->cancelled};
 }
 
@@ -186,6 +194,7 @@ void analyse_groups(Run *run) {
     Group *group = &run->groups.items[i];
     const Module *skipped = pins_skipped_file(run, group);
     if (skipped) group->skipped_caller = project_display_path(&run->project, skipped->shown);
+    fixtures_open(run, group);
     if (run->request->cache) restore_results(run, group);
     if (!group->is_done) vec_push(run->arena, &schedule.order, group);
   }

@@ -139,6 +139,7 @@ Analysis *engine_analyse(const Request *request) {
              .jobs = request->jobs ? request->jobs : parallel_processor_count(),
              .worker_arenas = result->worker_arenas};
   if (run.jobs > MAX_JOBS) run.jobs = MAX_JOBS;
+  pthread_mutex_init(&run.project_lock, NULL);
   pthread_mutex_init(&run.progress_lock, NULL);
   cache_begin_run(run.cache);
 
@@ -150,6 +151,7 @@ Analysis *engine_analyse(const Request *request) {
   if (request->cache && goes_on(&run)) cache_end_run(run.cache);
 
   gate_close(&gate);
+  pthread_mutex_destroy(&run.project_lock);
   pthread_mutex_destroy(&run.progress_lock);
   if (!request->cache) engine_cache_free(run.cache);
   project_close(&run.project);

@@ -64,11 +64,14 @@ struct Module {
   uint32_t group; // The one that it belongs to; NONE for a dependency or data, which groups only borrow.
 };
 
+typedef struct GroupFixtures GroupFixtures;
+
 // Files that imports connect, and what came of running them.
 typedef struct {
   Modules modules;
   uint64_t size;
   Target target;
+  GroupFixtures *fixtures;
   const char *skipped_caller; // The path of a skipped file that may call its pinned code, or NULL.
   Digest key;                 // Of all that its results depend on, if the request has a cache.
 
@@ -98,6 +101,7 @@ typedef struct {
   Vec(Group) groups;
   Modules loaded; // By Module.index.
 
+  pthread_mutex_t project_lock; // For `project` and `arena`, while groups run.
   pthread_mutex_t progress_lock;
   uint32_t done, total;
 } Run;

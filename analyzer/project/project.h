@@ -6,6 +6,7 @@
 #include "shapemodel/target.h"
 
 typedef struct Config Config;
+typedef struct Gitignore Gitignore;
 typedef struct Manifest Manifest;
 typedef struct NodeVersion NodeVersion;
 typedef struct Tsconfig Tsconfig;
@@ -33,6 +34,10 @@ struct File {
 
   Names *tracked;                  // For the top of a work tree: the paths that git tracks, once asked for.
   const NodeVersion *node_version; // For a folder, once asked for.
+
+  // For a folder: the ignore rules inside it, from `ignore_root` down, once a fixture has needed them.
+  const Gitignore *ignore_rules;
+  const File *ignore_root;
 
   bool has_members; // For a folder: `members` has been filled with the packages of its workspace, if it has
                     // one.

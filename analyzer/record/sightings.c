@@ -187,6 +187,7 @@ void count_pending_accesses(Recorder *recorder) {
 }
 
 void record_access(Recorder *recorder, uint32_t site, uint32_t step, uint32_t marks) {
+  if (site == NONE) return;
   __builtin_prefetch(&recorder->site_caches[site]);
   recorder->pending[recorder->pending_count++] =
       (Access){site, step, NONE, recorder->credibility, (uint16_t)marks, recorder->cursor->repeated};

@@ -41,6 +41,23 @@ const HOLDERS = {
   Writable: 'new Writable({ write: outside.write, final: outside.final })',
   Transform: 'new Transform({ highWaterMark: 0, transform(chunk, _, done) { done(null, chunk); done(); } })',
   timers: 'setTimeout(() => {})',
+  Proxy: 'new Proxy(function () {}, { get: outside.get, ownKeys: () => [outside.key], getPrototypeOf: (it) => it })',
+  Buffer: "Buffer.from('a\\u00e9cdefgh')",
+  TextEncoder: 'new TextEncoder()',
+  TextDecoder: "new TextDecoder('utf-8', { fatal: true })",
+  StringDecoder: "new StringDecoder('utf16le')",
+  URL: "new URL('http://a/b?c=d')",
+  URLSearchParams: "new URL('http://a/b?c=d').searchParams",
+  Headers: 'new Headers({ ab: outside.value })',
+  url: "'http://u@a:1/b?c#d'",
+  querystring: "({ a: [1, outside.value] })",
+  path: "'/a/../b.c/'",
+  fs: '__filename',
+  http: "'http://localhost:2/'",
+  Server: 'http.createServer((request, response) => request.pipe(response)).listen(2)',
+  IncomingMessage: 'new IncomingMessage()',
+  OutgoingMessage: 'http.request({ port: http.createServer().listen().address().port })',
+  ServerResponse: 'new ServerResponse({})',
 };
 
 for (const [name, instance] of Object.entries(HOLDERS)) {
@@ -49,6 +66,9 @@ for (const [name, instance] of Object.entries(HOLDERS)) {
       const outside = require('outside');
       const { Stream, Readable, Writable, Transform, PassThrough } = require('node:stream');
       const timers = require('node:timers');
+      const [fs, http, path] = [require('fs'), require('http'), require('path')];
+      const [url, querystring, { StringDecoder }] = [require('url'), require('querystring'), require('string_decoder')];
+      const { Server, IncomingMessage, OutgoingMessage, ServerResponse } = http;
       let serial = 0;
       const makers = [() => (${instance}), () => outside['v' + serial++], () => undefined, () => -1, () => 2, () => 'ab',
         () => (x) => x, () => ({ length: 2 }), () => Object.freeze([1]), () => { const a = []; a.push(a); return a; }];

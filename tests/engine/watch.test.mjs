@@ -53,6 +53,13 @@ test('each kind of change gives a fresh report', async (t) => {
     'a configuration appears, with a mistake': () => save(cwd, 'shapelint.json', '{"rulez": {}}'),
     'the mistake is put right': () => save(cwd, 'shapelint.json', '{"ignore": ["src/bad.js"]}'),
     'the only file goes': () => fs.rmSync(path.join(cwd, 'src/main.js')),
+    'a program that reads a fixture comes': () => save(cwd, 'src/read.js', `${maker}
+      import fs from 'node:fs';
+      const file = new URL('step.txt', import.meta.url);
+      const step = fs.existsSync(file) ? Number(fs.readFileSync(file, 'utf8')) : 0;
+      for (let i = 0; i < 2000; i++) make(i * step).id;`),
+    'the fixture appears': () => save(cwd, 'src/step.txt', '1'),
+    'the fixture changes': () => save(cwd, 'src/step.txt', '2'),
     'another comes': () => save(cwd, 'src/other.js', `${maker}for (let i = 0; i < 2000; i++) make(i).id;`),
   };
   for (const [name, step] of Object.entries(steps)) {

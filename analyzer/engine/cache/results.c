@@ -2,6 +2,7 @@
 // outcome, so a new file or setting invalidates only the groups that it affects.
 #include "engine/cache/codec.h"
 #include "engine/cache/remedies.h"
+#include "engine/input/fixtures.h"
 #include "engine/measure.h"
 #include "os/path.h"
 #include "rules/rule.h"
@@ -60,6 +61,9 @@ static Digest key_of(const Run *run, const Group *group, const Table *positions)
   for (uint32_t i = 0; i < group->modules.count; i++)
     add_module(&key, group->modules.items[i], group_owns(run, group, group->modules.items[i]), positions);
   digest_add_string(&key, group->skipped_caller ? group->skipped_caller : "");
+  digest_add_string(&key, group->fixtures->directory);
+  for (uint32_t i = 0; i < group->modules.count; i++)
+    digest_add_string(&key, path_within(group->fixtures->root->path, group->modules.items[i]->file->path));
   if (run->analysis->profiled_files) digest_timings(&key, run, group);
   return key;
 }
@@ -141,9 +145,44 @@ static CachedFile *home_of(const Run *run, const Group *group) {
   return (*module)->cached;
 }
 
+// Which files a group reads is known only by running it. But its key decides the first, and each answer the
+// next, so the store keeps under each such key the read that follows, and the results under the last.
+static Digest next_read_key(Digest key) {
+  digest_add_string(&key, "next read");
+  return key;
+}
+
+static void code_read(Codec *codec, FixtureRead *read) {
+  codec_value(codec, &read->wants_contents, sizeof read->wants_contents);
+  codec_string(codec, &read->path);
+}
+
+static void repeat_reads(Run *run, Group *group) {
+  group->fixtures->first_key = group->key;
+  for (Text stored; (stored = store_find(&run->cache->store, next_read_key(group->key))).bytes;) {
+    FixtureRead read = {0};
+    Codec reader = codec_reader(run->arena, stored);
+    code_read(&reader, &read);
+    read.answer = fixtures_answer(group, read.path, read.wants_contents);
+    vec_push(run->arena, &group->fixtures->reads, read);
+    digest_add_digest(&group->key, read.answer);
+  }
+}
+
+static void keep_reads(Run *run, Group *group, Arena *scratch) {
+  group->key = group->fixtures->first_key;
+  for (uint32_t i = 0; i < group->fixtures->reads.count; i++) {
+    Codec writer = codec_writer(scratch);
+    code_read(&writer, &group->fixtures->reads.items[i]);
+    store_keep(&run->cache->store, next_read_key(group->key), codec_result(&writer));
+    digest_add_digest(&group->key, group->fixtures->reads.items[i].answer);
+  }
+}
+
 void restore_results(Run *run, Group *group) {
   Table positions = positions_in(run->arena, group);
   group->key = key_of(run, group, &positions);
+  repeat_reads(run, group);
   Text stored = store_find(&run->cache->store, group->key);
   if (!stored.bytes) return;
   if (run->request->keeps_facts) {
@@ -159,6 +198,7 @@ void restore_results(Run *run, Group *group) {
 
 void keep_results(Run *run, Group *group) {
   Arena scratch = {0};
+  keep_reads(run, group, &scratch);
   GroupCodec writer = {codec_writer(&scratch), group, positions_in(&scratch, group)};
   if (!store_find(&run->cache->store, group->key).bytes) code_results(&writer.codec, group);
   store_keep(&run->cache->store, group->key, codec_result(&writer.codec));

@@ -27,12 +27,16 @@ static const Gitignore *add_file(Project *project, const Gitignore *outer, const
   return rules;
 }
 
+const Gitignore *gitignore_everything(void) {
+  static const Gitignore everything = {.ignores_all = true};
+  return &everything;
+}
+
 const Gitignore *gitignore_enter(Project *project, const Gitignore *outer, const File *folder) {
   if (repository_starts_at(project, folder)) {
     outer = add_file(project, NULL, folder, repository_exclude_file(project, folder));
   } else if (gitignore_ignores(outer, folder)) {
-    static const Gitignore everything = {.ignores_all = true};
-    return &everything;
+    return gitignore_everything();
   }
   return add_file(project, outer, folder, project_regular_file(project, folder, ".gitignore"));
 }

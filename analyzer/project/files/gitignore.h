@@ -10,4 +10,5 @@ const Gitignore *gitignore_enter(Project *project, const Gitignore *outer, const
 // The rules that hold where `folder` lies; none if they ignore the folder itself, which the user then asked
 // for.
 const Gitignore *gitignore_above(Project *project, const File *folder);
+const Gitignore *gitignore_everything(void);
 bool gitignore_ignores(const Gitignore *rules, const File *file);

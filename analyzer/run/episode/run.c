@@ -13,7 +13,9 @@ static void install_library(Vm *vm) {
 
 Vm *run_open(Arena *arena, const Program *program) {
   Policy *policy = ARENA_NEW(arena, Policy);
-  policy_init(policy, program, (Library){install_library, regexp_literal, json_module});
+  policy_init(
+      policy, program,
+      (Library){install_library, regexp_literal, json_module, platform_new_require, platform_import_meta});
   return &policy->vm;
 }
 

@@ -1,6 +1,6 @@
 // An object's indexed properties. Near indices go in a vector and far ones in a table, whatever kind V8 gives
 // them.
-#include "run/heap/object.h"
+#include "run/heap/bytes.h"
 
 enum { FARTHEST_GAP = 4096 };
 
@@ -9,9 +9,9 @@ static bool is_collection(const Object *object) {
 }
 
 Value object_get_far_element(const Object *object, uint32_t index) {
-  Value value = object->dict && !is_collection(object) ? dict_get(object->dict, number_value(index)) : HOLE;
-  bool is_zeroed = object->kind == OBJECT_TYPED_ARRAY && !(object->flags & OBJECT_OPEN);
-  return is_hole(value) && is_zeroed && index < object->length ? smi_value(0) : value;
+  if (object->kind == OBJECT_TYPED_ARRAY && index < object->length)
+    return bytes_load_known(typed_array_element(object, index), object->elements_kind, false);
+  return object->dict && !is_collection(object) ? dict_get(object->dict, number_value(index)) : HOLE;
 }
 
 static void reallocate(Heap *heap, Object *object, uint32_t size) {
@@ -85,24 +85,6 @@ static Backing backing_of(const Object *object) {
                    .stays_sparse = object->stays_sparse};
 }
 
-static Value converted(Heap *heap, ElementsKind kind, Value value) {
-  bool is_float = kind == FLOAT32_ELEMENTS || kind == FLOAT64_ELEMENTS;
-  if (is_unknown(value)) return unknown_new(heap, is_float ? TYPE_NUMBER : TYPE_SMI, as_unknown(value)->seed);
-  double number = is_number(value) ? as_number(value) : is_boolean(value) ? value_is(value, TRUE_VALUE) : NAN;
-  int32_t whole = wrap_to_int32(number);
-  switch (kind) {
-    case INT8_ELEMENTS: return smi_value((int8_t)whole);
-    case UINT8_ELEMENTS: return smi_value((uint8_t)whole);
-    case UINT8_CLAMPED_ELEMENTS: return number_value(nearbyint(fmin(fmax(number, 0), 255)) + 0.0);
-    case INT16_ELEMENTS: return smi_value((int16_t)whole);
-    case UINT16_ELEMENTS: return smi_value((uint16_t)whole);
-    case INT32_ELEMENTS: return smi_value(whole);
-    case UINT32_ELEMENTS: return number_value((uint32_t)whole);
-    case FLOAT32_ELEMENTS: return number_value((float)number);
-    default: return number_value(number);
-  }
-}
-
 static ElementsKind widened_for_values(const Heap *heap, const Object *array, ElementsKind kind) {
   for (uint32_t i = 0; i < array->allocated && kind < PACKED_ELEMENTS; i++) {
     if (!is_hole(array->elements[i]))
@@ -125,8 +107,9 @@ static bool changes_only_the_value(const Object *object, uint32_t index, Represe
 bool object_set_element(Heap *heap, Object *object, uint32_t index, Value value) {
   value = resolved(value);
   if (object->kind == OBJECT_TYPED_ARRAY) {
+    heap->older_changes += object->birth_call < heap->watched_call;
     if (index < object->length)
-      object_put_element(heap, object, index, converted(heap, object->elements_kind, value));
+      bytes_store(heap, typed_array_element(object, index), object->elements_kind, false, value);
     return true;
   }
   Representation representation = representation_of(heap, value);

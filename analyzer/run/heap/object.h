@@ -10,7 +10,7 @@ typedef enum {
   OBJECT_ARRAY,
   OBJECT_FUNCTION,
   OBJECT_ARGUMENTS,
-  OBJECT_TYPED_ARRAY, // Stores are converted as its elements kind says; holes read as 0.
+  OBJECT_TYPED_ARRAY, // Its elements are in bytes: see bytes.h.
   OBJECT_ERROR,
   OBJECT_NAMESPACE, // Each property's value is the cell of an export.
   OBJECT_ITERATOR,
@@ -65,6 +65,8 @@ struct Object {
   uint8_t elements_kind;
   uint8_t integrity : 2;
   bool stays_sparse : 1; // An element was defined with attributes.
+  bool is_proxy : 1;
+  bool awaits_constructor : 1; // A prototype of Node's: an heir that its constructor has not seen is open.
   uint8_t data_size;
   uint16_t flags;
   uint16_t birth_depth; // With `birth_call`, the call that made it.
@@ -194,7 +196,7 @@ void object_note_reshaped(Heap *heap, Object *object, uint32_t key, bool is_repl
 
 Value object_get_far_element(const Object *object, uint32_t index);
 
-// HOLE when absent.
+// HOLE when absent, or an unknown one of a typed array.
 static inline Value object_get_element(const Object *object, uint32_t index) {
   if (index < object->allocated && !is_hole(object->elements[index])) return object->elements[index];
   return object_get_far_element(object, index);

@@ -57,7 +57,7 @@ Value call_code(Vm *vm, Frame *frame) {
   if (vm->hooks.budgets.ends_recursion(vm, frame) || !frame_enter(vm, frame))
     return call_substitute(vm, code);
   Cursor caller = vm->heap.cursor;
-  record_call(vm->heap.recorder, code->function);
+  if (!is_script_code(code)) record_call(vm->heap.recorder, code->function);
   for (uint32_t i = 0; i < frame->count && i < code->parameter_count; i++)
     frame->registers[i] = frame->arguments[i];
   Value result = frame_run(vm, frame);

@@ -2,6 +2,8 @@
 #include "run/interp/machine.h"
 #include "run/interp/reliance.h"
 
+enum { SCRIPT_INSTRUCTIONS = 1 << 18 };
+
 static const char *function_name(Facts *facts, const IrModule *ir, const IrFunction *function) {
   return function->name == NONE ? ""
                                 : arena_string(&facts->arena, ir->names.texts.items[function->name].bytes);
@@ -23,6 +25,20 @@ static uint64_t function_seed(Arena *scratch, Table *twins, const Module *module
   return hash_mix(seed, ++*table_slot(scratch, twins, seed));
 }
 
+static Code new_code(Module *module, const IrFunction *ir, uint32_t function, uint32_t first_instruction,
+                     uint64_t seed) {
+  return (Code){.ir = ir,
+                .instructions = ir->code.items,
+                .flags = ir->flags,
+                .register_count = ir->register_count,
+                .parameter_count = ir->parameters.count,
+                .module = module,
+                .unit = module->unit,
+                .function = function,
+                .first_instruction = first_instruction,
+                .seed = seed};
+}
+
 static void load_functions(Vm *vm, Module *module, Arena *scratch, Table *twins) {
   Facts *facts = vm->heap.facts;
   uint32_t first = facts->functions.count;
@@ -33,16 +49,7 @@ static void load_functions(Vm *vm, Module *module, Arena *scratch, Table *twins)
     bool is_nested = ir->parent != NONE && module->ir->functions.items[ir->parent].parent != NONE;
     uint64_t seed = function_seed(scratch, twins, module, ir,
                                   is_nested ? module->codes[ir->parent].seed : vm->program->seed);
-    module->codes[i] = (Code){.ir = ir,
-                              .instructions = ir->code.items,
-                              .flags = ir->flags,
-                              .register_count = ir->register_count,
-                              .parameter_count = ir->parameters.count,
-                              .module = module,
-                              .unit = module->unit,
-                              .function = first + i,
-                              .first_instruction = vm->instruction_count,
-                              .seed = seed};
+    module->codes[i] = new_code(module, ir, first + i, vm->instruction_count, seed);
     vm->instruction_count += ir->code.count;
     vec_push(&facts->arena, &facts->functions,
              (Function){.name = name,
@@ -82,7 +89,7 @@ static void load_sites(Vm *vm, Module *module) {
   arena_free(&scratch);
 }
 
-static void load_module(Vm *vm, Module *module, Arena *scratch, Table *twins) {
+static void add_tables(Vm *vm, Module *module) {
   Arena *arena = &vm->heap.lasting;
   const IrModule *ir = module->ir;
   module->keys = ARENA_ARRAY(arena, Key, ir->names.texts.count);
@@ -90,8 +97,48 @@ static void load_module(Vm *vm, Module *module, Arena *scratch, Table *twins) {
   module->strings = ARENA_ARRAY(arena, Value, ir->names.texts.count);
   module->imports = ARENA_ARRAY(arena, Cell *, ir->imports.count);
   module->externals = ARENA_ARRAY(arena, Value, ir->requests.count);
+}
+
+static void load_module(Vm *vm, Module *module, Arena *scratch, Table *twins) {
+  add_tables(vm, module);
   load_functions(vm, module, scratch, twins);
   load_sites(vm, module);
+}
+
+bool program_mentions(const Vm *vm, const char *names) {
+  enum { LONGEST_NAME = 32 };
+  char prefixed[LONGEST_NAME] = "node:";
+  const uint32_t prefix = (uint32_t)strlen(prefixed);
+  while (*names) {
+    Text name = {names, (uint32_t)strcspn(names, " ")};
+    memcpy(prefixed + prefix, names, name.length);
+    for (uint32_t i = 0; i < vm->program->unit_count; i++) {
+      const IrModule *ir = vm->program->units[i].ir;
+      if (ir && (names_find(&ir->names, name) != NONE ||
+                 names_find(&ir->names, (Text){prefixed, prefix + name.length}) != NONE))
+        return true;
+    }
+    names += name.length + (names[name.length] == ' ');
+  }
+  return false;
+}
+
+bool program_add_script(Vm *vm, const Unit *unit, uint32_t function, uint64_t seed) {
+  Arena *arena = &vm->heap.lasting;
+  const IrModule *ir = unit->ir;
+  Module *module = ARENA_NEW(arena, Module);
+  *module = (Module){.unit = unit, .ir = ir, .first_site = NONE, .state = MODULE_DONE};
+  module->codes = ARENA_ARRAY(arena, Code, ir->functions.count);
+  uint32_t next = vm->next_script_instruction;
+  for (uint32_t i = 0; i < ir->functions.count; i++) {
+    module->codes[i] = new_code(module, &ir->functions.items[i], function, next, hash_mix(seed, i));
+    next += ir->functions.items[i].code.count;
+  }
+  if (next > vm->instruction_count) return false;
+  vm->next_script_instruction = next;
+  add_tables(vm, module);
+  vec_push(arena, &vm->scripts, module);
+  return true;
 }
 
 void program_load(Vm *vm) {
@@ -114,6 +161,8 @@ void program_load(Vm *vm) {
     if (vm->modules[i].ir) load_module(vm, &vm->modules[i], &scratch, &twins);
   }
   arena_free(&scratch);
+  vm->next_script_instruction = vm->instruction_count;
+  if (program_mentions(vm, "Function")) vm->instruction_count += SCRIPT_INSTRUCTIONS;
   record_program(vm->heap.recorder, program_locate, vm);
   reliances_start(vm);
 }
@@ -190,12 +239,18 @@ static bool is_error_path(const Code *code, uint32_t pc) {
 static const Code *code_at(const Vm *vm, uint32_t instruction) {
   const Code *running = vm->frame ? vm->frame->code : NULL;
   if (running && instruction - running->first_instruction < running->ir->code.count) return running;
+  const Code *codes = vm->codes;
   uint32_t low = 0, high = vm->code_count;
+  for (uint32_t i = 0; i < vm->scripts.count && vm->scripts.items[i]->codes->first_instruction <= instruction;
+       i++) {
+    codes = vm->scripts.items[i]->codes;
+    high = vm->scripts.items[i]->ir->functions.count;
+  }
   while (high - low > 1) {
     uint32_t middle = low + (high - low) / 2;
-    *(vm->codes[middle].first_instruction <= instruction ? &low : &high) = middle;
+    *(codes[middle].first_instruction <= instruction ? &low : &high) = middle;
   }
-  return &vm->codes[low];
+  return &codes[low];
 }
 
 Location program_locate(const void *context, uint32_t instruction) {

@@ -99,6 +99,8 @@ static Value evaluate(Vm *vm, Frame *frame, const Instr *instr) {
     case OP_ITERATE: return access_iterate(vm, module->first_site + instr->d, r[instr->b]);
     case OP_ITERATE_KEYS: return iterate_keys(vm, r[instr->b]);
     case OP_JSX: return call_component(vm, r[instr->b], r[instr->c]);
+    case OP_IMPORT_META:
+      return vm->library.import_meta(vm, module->unit->path, vm_fresh_seed(vm, frame->code->seed));
     case OP_REQUIRE: return module_import(vm, module, instr->b);
     case OP_IMPORT: {
       Value namespace = module_import(vm, module, instr->b);

@@ -25,8 +25,8 @@ typedef struct {
 typedef enum {
   QUEUE_NEXT_TICK,
   QUEUE_MICROTASK,
-  QUEUE_IMMEDIATE,
-  QUEUE_IDLE, // Stands in for input and output: it runs when nothing else is left.
+  QUEUE_IMMEDIATE, // Also the input and output that is modelled.
+  QUEUE_IDLE,      // Stands in for the rest: it runs when nothing else is left.
   QUEUE_COUNT
 } QueueKind;
 

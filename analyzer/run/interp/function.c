@@ -220,7 +220,7 @@ static Value construct(Vm *vm, Value callee, Call *call) {
   }
   if (!is_kind(call->new_target, OBJECT_FUNCTION)) call->new_target = callee;
   Code *code = code_of(callee);
-  if (code) vm->heap.facts->functions.items[code->function].is_constructor = true;
+  if (code && !is_script_code(code)) vm->heap.facts->functions.items[code->function].is_constructor = true;
   if (!code || is_derived(code)) return call_function(vm, as_object(callee), call);
   Object *instance =
       instance_new(vm, OBJECT_PLAIN, as_object(callee), as_object(call->new_target), HOLEY_ELEMENTS);

@@ -36,7 +36,7 @@ static void restore(Vm *vm, Frame *frame, const Suspension *state, Resume how, V
   const IrFunction *ir = frame->code->ir;
   for (uint32_t i = 0; i < TRACKED_LOOPS; i++) frame->loops[i] = loop_start(vm, false);
   if (!state->registers) {
-    record_call(vm->heap.recorder, frame->code->function);
+    if (!is_script_code(frame->code)) record_call(vm->heap.recorder, frame->code->function);
     for (uint32_t i = 0; i < state->count && i < ir->parameters.count; i++)
       frame->registers[i] = state->arguments[i];
   } else {

@@ -147,6 +147,7 @@ static bool is_shadowed(const Object *target, const Object *holder, Key key) {
 }
 
 static bool still_has(const Object *object, Key key) {
+  if (object->is_proxy || object->kind == OBJECT_TYPED_ARRAY) return true;
   for (Value link = object_value(object); is_object(link); link = as_object(link)->prototype) {
     bool has = key.kind == KEY_NAME ? object_find(as_object(link), key.id) != NULL
                                     : !is_hole(object_get_element(as_object(link), key.id));

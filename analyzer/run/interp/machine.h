@@ -68,6 +68,12 @@ Facts *vm_finish(Vm *vm);
 
 // code.c
 void program_load(Vm *vm);
+// Whether any file has one of the space-separated names as an identifier or a string, with `node:` or
+// without.
+bool program_mentions(const Vm *vm, const char *names);
+// Its functions all count as `function`, and it has no sites. False if there is no room for it.
+bool program_add_script(Vm *vm, const Unit *unit, uint32_t function, uint64_t seed);
+static inline bool is_script_code(const Code *code) { return code->module->first_site == NONE; }
 Location program_locate(const void *context, uint32_t instruction);
 void program_describe_sites(Vm *vm);
 const uint8_t *code_find_throws(Vm *vm, Code *code);

@@ -40,10 +40,19 @@ static Object *new_namespace(Vm *vm, const Module *module) {
 }
 
 // `require.main === module` holds in every module, since any of them may be the one that is run.
-static Value new_require(Vm *vm, Object *record) {
-  Value require = unknown_new(&vm->heap, TYPE_FUNCTION, hash_string("require"));
-  opaque_set(vm, as_unknown(require), vm_key(vm, "main"), object_value(record));
+static Value new_require(Vm *vm, const Module *module, Object *record) {
+  Value require = vm->library.new_require(vm, module->unit->path);
+  object_install(&vm->heap, as_object(require), vm_key(vm, "main").id, object_value(record), 0);
   return require;
+}
+
+// `__filename` and `__dirname`.
+static void add_place(Vm *vm, const Module *module, Value names[2]) {
+  const char *path = module->unit->path;
+  for (uint32_t i = 0; i < 2; i++) {
+    names[i] = path ? vm_string(vm, i ? (Text){path, (uint32_t)(strrchr(path, '/') - path)} : text_of(path))
+                    : unknown_new(&vm->heap, TYPE_STRING, hash_mix(module->codes->seed, 3 + i));
+  }
 }
 
 static void run_body(Vm *vm, Module *module, Object *record) {
@@ -51,10 +60,9 @@ static void run_body(Vm *vm, Module *module, Object *record) {
   Value arguments[5];
   if (record) {
     arguments[0] = frame.self = object_find(record, NAME_EXPORTS)->value;
-    arguments[1] = new_require(vm, record);
+    arguments[1] = new_require(vm, module, record);
     arguments[2] = object_value(record);
-    for (uint32_t i = 3; i < 5; i++)
-      arguments[i] = unknown_new(&vm->heap, TYPE_STRING, hash_mix(frame.code->seed, i));
+    add_place(vm, module, arguments + 3);
     frame.arguments = arguments;
     frame.count = COUNT_OF(arguments);
   }

@@ -18,6 +18,7 @@ typedef enum {
 
 typedef struct {
   uint32_t file;      // What places in it carry as Place.file.
+  const char *path;   // As the program sees it: see Fixtures. NULL if it lies outside the repository.
   const IrModule *ir; // NULL for a JSON file.
   Text json;
   Text source; // What the spans of `ir` lie in, for `Function.prototype.toString`.
@@ -35,11 +36,36 @@ typedef struct {
   bool is_example;   // The code in a README: a client, whose own objects and functions are of no interest.
 } Unit;
 
+typedef enum {
+  FIXTURE_HIDDEN, // Outside the repository, ignored by git, or too large: nothing is known of it.
+  FIXTURE_MISSING,
+  FIXTURE_FILE,
+  FIXTURE_FOLDER,
+} FixtureKind;
+
+typedef struct {
+  FixtureKind kind;
+  uint32_t size;
+  Text contents; // A file's bytes, or a folder's names in order, each ending in a NUL.
+} Fixture;
+
+// The files that the program may read. It sees its repository at REPOSITORY_PATH, wherever that really is.
+#define REPOSITORY_PATH "/repository"
+typedef struct {
+  void *context;
+  // NULL if there are none. `path` is absolute and normal. The contents last as long as the run.
+  Fixture (*find)(void *context, const char *path, bool wants_contents);
+  const char *directory; // The working directory; NULL if it is unknown.
+} Fixtures;
+
 typedef struct {
   Target target;
   uint32_t seed;
   const Unit *units; // In path order.
   uint32_t unit_count;
+  Fixtures fixtures;
+  // Lowers a script that the program has built, as for `new Function`. It may be NULL.
+  IrModule *(*lower)(Arena *arena, Text script);
   const atomic_bool *cancelled; // Or NULL. Once set, the run ends early, and its facts are of no use.
 
   // A run for pinned code is thorough: it has larger budgets, and ends no loop for showing nothing new.

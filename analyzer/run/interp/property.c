@@ -1,5 +1,7 @@
 // Reading and writing properties as the language does: through prototypes, accessors and primitives.
+#include "run/heap/bytes.h"
 #include "run/interp/machine.h"
+#include "run/interp/proxy.h"
 #include "run/interp/reliance.h"
 
 static bool is_name(Key key, uint32_t name) { return key.kind == KEY_NAME && key.id == name; }
@@ -26,6 +28,8 @@ static const Property *find_own(Vm *vm, Object *object, uint32_t key) {
 
 // An own value that is in no list of properties, or HOLE.
 static Value implicit_value(Vm *vm, Object *object, Key key) {
+  if (key.kind == KEY_INDEX && object->kind == OBJECT_TYPED_ARRAY && key.id < object->length)
+    return bytes_load(&vm->heap, typed_array_element(object, key.id), object->elements_kind, false);
   if (key.kind == KEY_INDEX) return object_get_element(object, key.id);
   if (key.id == NAME_LENGTH && (object->kind == OBJECT_ARRAY || object->kind == OBJECT_TYPED_ARRAY)) {
     return number_value(object->length);
@@ -45,12 +49,15 @@ static Value get_from_object(Vm *vm, Object *object, Key key, Value receiver, ui
   if (key.kind == KEY_UNKNOWN) key = vm->hooks.guesses.key(vm, object, key, false);
   Object *open = NULL;
   for (Object *link = object;;) {
+    if (link->is_proxy) return proxy_get(vm, object_value(link), key, receiver);
     const Property *property = key.kind == KEY_NAME ? find_own(vm, link, key.id) : NULL;
     if (link != object && site != NONE && !(link->flags & OBJECT_BUILTIN)) link->looked_through = site + 1;
     if (property) return value_of(vm, property, receiver);
     Value value = implicit_value(vm, link, key);
     if (!is_hole(value)) return resolved(value);
-    if (!open && (link->flags & (OBJECT_OPEN | OBJECT_AMBIENT))) open = link;
+    bool is_open =
+        (link->flags & (OBJECT_OPEN | OBJECT_AMBIENT)) || (link->awaits_constructor && !object->data);
+    if (!open && is_open) open = link;
     Value above = resolved(next_link(vm, object_value(link)));
     if (is_unknown(above)) return opaque_get(vm, as_unknown(above), key);
     if (!is_object(above) || above.bits == object_value(object).bits) break;
@@ -96,6 +103,8 @@ Value vm_get(Vm *vm, Value target, Key key) {
 void vm_define(Vm *vm, Object *object, Key key, Value value, StepKind how) {
   if (vm->unwinding) return;
   if (key.kind == KEY_UNKNOWN) key = vm->hooks.guesses.key(vm, object, key, true);
+  while (object->is_proxy && !(key.kind == KEY_NAME && key_info(&vm->heap, key.id)->is_private))
+    object = as_object(proxy_target(object_value(object)));
   if (key.kind == KEY_INDEX) {
     object_set_element(&vm->heap, object, key.id, value);
     return;
@@ -201,7 +210,10 @@ void vm_set(Vm *vm, Value target, Key key, Value value, StepKind how) {
   if (!is_object(target)) return;
   Object *object = as_object(target);
   if (key.kind == KEY_UNKNOWN) key = vm->hooks.guesses.key(vm, object, key, true);
-  if (key.kind == KEY_INDEX) {
+  if (object->is_proxy) {
+    if (!proxy_set(vm, target, key, value, target, how)) property_refuse(vm, how);
+  } else if (key.kind == KEY_INDEX) {
+    if (object->kind == OBJECT_TYPED_ARRAY && is_object(value)) value = vm_to_number(vm, value);
     if (!object_set_element(&vm->heap, object, key.id, value)) property_refuse(vm, how);
   } else {
     set_name(vm, object, key, value, how);
@@ -220,6 +232,7 @@ static bool has_property(Vm *vm, Value target, Key key, bool inherited) {
   Value link = target;
   for (; is_object(link); link = inherited ? next_link(vm, link) : NULL_VALUE) {
     Object *object = as_object(link);
+    if (object->is_proxy) return proxy_has(vm, link, key, inherited);
     if ((key.kind == KEY_NAME && find_own(vm, object, key.id)) || !is_hole(implicit_value(vm, object, key)))
       return true;
   }
@@ -243,6 +256,7 @@ bool vm_has_own(Vm *vm, Value target, Key key) {
 bool vm_delete(Vm *vm, Value target, Key key) {
   if (vm->unwinding) return false;
   target = opaque_use(vm, target, key);
+  if (is_proxy(target)) return proxy_delete(vm, target, key);
   if (is_unknown(target)) opaque_set(vm, as_unknown(target), key, UNDEFINED);
   bool is_foreign = !is_object(target) || as_object(target)->flags & (OBJECT_SUPPLIED | OBJECT_INPUT);
   if (is_foreign && key.kind == KEY_NAME) record_reliance(vm->heap.recorder, NONE, key.id, RELIES_ON_DELETE);
@@ -260,6 +274,7 @@ bool vm_delete(Vm *vm, Value target, Key key) {
 
 Value vm_prototype_of(Vm *vm, Value value) {
   value = opaque_use(vm, value, (Key){KEY_UNKNOWN, 0});
+  if (is_proxy(value)) return proxy_prototype(vm, value);
   if (is_object(value)) return resolved(as_object(value)->prototype);
   if (is_nullish(value)) return vm_fail(vm, INTRINSIC_TYPE_ERROR_PROTOTYPE);
   Object *prototype = primitive_prototype(vm, types_of(value));
@@ -297,7 +312,7 @@ bool vm_instance_of(Vm *vm, Value value, Value constructor) {
   if (is_unknown(value)) return unknown_is_instance(vm, as_unknown(value), constructor, prototype);
   Value link = value;
   while (is_object(link)) {
-    link = next_link(vm, link);
+    link = is_proxy(link) ? proxy_prototype(vm, link) : next_link(vm, link);
     if (value_is(link, prototype)) return true;
   }
   return is_unknown(link) && !code_of(constructor) &&
@@ -313,7 +328,8 @@ static void add_indices(Vm *vm, const Object *object, KeyVec *keys) {
                                                                                           : object->allocated;
   if (!vm_tick(vm, end / 8)) return;
   for (uint32_t i = 0; i < end; i++) {
-    if (!is_hole(object_get_element(object, i))) vec_push(vm->heap.arena, keys, index_key(i));
+    if (object->kind == OBJECT_TYPED_ARRAY || !is_hole(object_get_element(object, i)))
+      vec_push(vm->heap.arena, keys, index_key(i));
   }
   if (!object->dict || object->kind == OBJECT_MAP || object->kind == OBJECT_SET) return;
   for (uint32_t i = 0; i < object->dict->count; i++) {
@@ -336,6 +352,7 @@ static void add_names(Vm *vm, const Object *object, KeyVec *keys, uint32_t optio
 }
 
 KeyVec vm_own_keys(Vm *vm, Object *object, uint32_t options) {
+  if (object->is_proxy) return proxy_own_keys(vm, object_value(object), options);
   KeyVec keys = {0};
   if (!vm_tick(vm, object->property_count / 8)) return keys;
   bool hidden = options & KEYS_HIDDEN;

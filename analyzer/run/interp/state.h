@@ -9,6 +9,8 @@ typedef struct {
   void (*install)(Vm *vm); // Fills the intrinsics and the global object.
   Value (*regexp_literal)(Vm *vm, String *source, String *flags);
   Value (*json_module)(Vm *vm, Text text);
+  Value (*new_require)(Vm *vm, const char *path); // For the file at `path`, which may be NULL.
+  Value (*import_meta)(Vm *vm, const char *path, uint64_t seed);
 } Library;
 
 // The instruction whose truth is being worked out: a comparison, a jump, or a call of a builtin.
@@ -78,6 +80,10 @@ struct Vm {
   Module *modules; // One for each unit.
   Code *codes;     // By index in the facts' functions.
   uint32_t code_count, instruction_count;
+  // The scripts that the program has built. They share the last of the instructions' numbers.
+  Vec(Module *) scripts;
+  Table script_ids;
+  uint32_t next_script_instruction;
   Library library;
   Hooks hooks;
   ClientHooks client;

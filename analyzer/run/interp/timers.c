@@ -111,7 +111,7 @@ bool timers_take(Vm *vm, Job *job) {
     const ScheduledTimer *next = loop->timers.items;
     if (loop->immediates_left > 0) {
       loop->immediates_left--;
-      if (queue_take(immediates, job) && is_pending(job)) return true;
+      if (queue_take(immediates, job) && (!job_timer(job) || is_pending(job))) return true;
     } else if (has_next && !is_pending(&next->job)) {
       pop_timer(loop);
     } else if (has_next && next->due <= clock_now(vm)) {

@@ -1,25 +1,7 @@
 // Node's globals, and its smaller modules.
 #include "run/builtins/builtins.h"
+#include "run/interp/machine.h"
 #include "run/platform/platform.h"
-
-// `require` of a constant is resolved when the source is lowered; this one gets any other call.
-static Value host_require(Vm *vm, const Call *call) {
-  Value name = argument(call, 0);
-  if (!is_string(name)) return vm_unknown_result(vm, call, TYPE_ANY);
-  const char *text = string_to_text(&vm->heap, as_string(name)).bytes;
-  Key key = vm_key(vm, starts_with(text, "node:") ? text + strlen("node:") : text);
-  const Property *module =
-      key.kind == KEY_NAME ? object_find(vm->intrinsics[INTRINSIC_HOST_MODULES], key.id) : NULL;
-  return module ? module->value : vm_unknown_result(vm, call, TYPE_ANY);
-}
-
-static Value host_create_require(Vm *vm, const Call *call) {
-  static const NativeMethod require = {"require", host_require, 1, 0};
-  (void)call;
-  Object *function = vm_new_native(vm, &require, UNDEFINED);
-  object_add_flags(&vm->heap, function, OBJECT_OPEN);
-  return object_value(function);
-}
 
 static void install_inert(Vm *vm, Object *holder, const char *const *names, size_t count) {
   for (size_t i = 0; i < count; i++)
@@ -59,11 +41,14 @@ static void install_machine_modules(Vm *vm, Object *modules) {
                                          {"arch", host_machine_trait, 0, 0},
                                          {"type", host_machine_trait, 0, 0},
                                          {"endianness", host_machine_trait, 0, 0}};
-  Object *os = install_open_object(vm, modules, "os"), *path = install_open_object(vm, modules, "path");
+  Object *os = install_open_object(vm, modules, "os");
   install_methods(vm, os, methods, COUNT_OF(methods));
   install_machine_trait(vm, os, "EOL");
-  install_machine_trait(vm, path, "sep");
-  install_machine_trait(vm, path, "delimiter");
+}
+
+static Value process_cwd(Vm *vm, const Call *call) {
+  const char *directory = vm->program->fixtures.directory;
+  return directory ? vm_string(vm, text_of(directory)) : unknown_string_result(vm, call);
 }
 
 // What programs test to tell Node from a browser. There, `process` is the stand-in that bundlers supply.
@@ -81,7 +66,7 @@ static void install_host_marks(Vm *vm, Object *global, Object *process) {
 
 static void install_process(Vm *vm, Object *global) {
   static const NativeMethod methods[] = {
-      {"cwd", native_unknown, 0, TYPE_STRING},
+      {"cwd", process_cwd, 0, 0},
       {"emitWarning", native_unknown, 1, 0},
   };
   Object *process = install_open_object(vm, global, "process"),
@@ -113,8 +98,22 @@ static void install_assert_module(Vm *vm, Object *modules) {
   install_value(vm, modules, "assert/strict", object_value(function));
 }
 
+// A realm is set up for each group of files, so it gets only the parts that one of them names. Any other
+// stays unknown.
+static void install_named_parts(Vm *vm) {
+  bool has_http = program_mentions(vm, "http fetch Headers"), has_fs = program_mentions(vm, "fs fs/promises");
+  bool has_streams = has_http || has_fs || program_mentions(vm, "stream stream/promises");
+  if (has_streams || program_mentions(vm, "Buffer buffer")) install_buffer_module(vm);
+  if (has_streams) install_stream_module(vm);
+  if (program_mentions(vm, "TextEncoder TextDecoder string_decoder atob btoa")) install_text_coders(vm);
+  if (program_mentions(vm, "path path/posix")) install_path_module(vm);
+  if (program_mentions(vm, "URL URLSearchParams url querystring")) install_url_modules(vm);
+  if (has_fs) install_fs_module(vm);
+  if (has_http) install_http_module(vm);
+}
+
 void platform_install(Vm *vm) {
-  static const NativeMethod create_require = {"createRequire", host_create_require, 1, 0};
+  static const NativeMethod create_require = {"createRequire", platform_create_require, 1, 0};
   Object *global = vm->intrinsics[INTRINSIC_GLOBAL], *modules = vm->intrinsics[INTRINSIC_HOST_MODULES];
   install_value(vm, global, "globalThis", object_value(global));
   install_tag(vm, global, "global");
@@ -137,6 +136,6 @@ void platform_install(Vm *vm) {
   install_assert_module(vm, modules);
   install_events_module(vm);
   install_event_target(vm);
-  install_stream_module(vm);
   install_util_module(vm);
+  install_named_parts(vm);
 }

@@ -11,6 +11,17 @@ void install_util_types(Vm *vm, Object *util);
 void install_timers(Vm *vm, Object *process);
 void install_event_target(Vm *vm);
 void install_stream_module(Vm *vm);
+void install_buffer_module(Vm *vm);
+void install_text_coders(Vm *vm);
+void install_path_module(Vm *vm);
+void install_url_modules(Vm *vm);
+void install_fs_module(Vm *vm);
+void install_http_module(Vm *vm);
+
+// As in Library.
+Value platform_new_require(Vm *vm, const char *path);
+Value platform_import_meta(Vm *vm, const char *path, uint64_t seed);
+Value platform_create_require(Vm *vm, const Call *call);
 
 // A timeout that does not keep the process alive.
 void timer_in_background(Vm *vm, Value callback, Value delay);

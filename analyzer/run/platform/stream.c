@@ -51,10 +51,27 @@ const Chunk *chunks_take(Vm *vm, ChunkQueue *queue) {
 }
 
 uint32_t chunk_size(const StreamSide *side, Value chunk) {
-  return side->object_mode ? 1 : is_string(chunk) ? as_string(chunk)->length : UNKNOWN_CHUNK_SIZE;
+  Bytes bytes;
+  if (side->object_mode) return 1;
+  return is_string(chunk)            ? as_string(chunk)->length
+         : view_bytes(chunk, &bytes) ? bytes.length
+                                     : UNKNOWN_CHUNK_SIZE;
 }
 
-static Value name_value(Vm *vm, const char *name) { return key_to_value(&vm->heap, vm_key(vm, name)); }
+static bool inherits(Value value, Value prototype) {
+  while (is_object(value) && !value_is(as_object(value)->prototype, prototype))
+    value = as_object(value)->prototype;
+  return is_object(value);
+}
+
+Value chunk_as_buffer(Vm *vm, Value chunk, Value encoding) {
+  if (types_of(chunk) & TYPE_STRING)
+    return buffer_of_string(vm, chunk, encoding_of(vm, is_string(encoding) ? encoding : UNDEFINED));
+  Bytes bytes;
+  bool is_plain =
+      view_bytes(chunk, &bytes) && !inherits(chunk, object_value(vm->intrinsics[INTRINSIC_BUFFER_PROTOTYPE]));
+  return is_plain ? buffer_of_bytes(vm, bytes) : chunk;
+}
 
 void stream_emit(Vm *vm, const Stream *stream, const char *event, Value value) {
   invoke_method(vm, stream->self, "emit", (Value[]){name_value(vm, event), value}, is_hole(value) ? 1 : 2);
@@ -78,15 +95,6 @@ void stream_defer(Vm *vm, const Stream *stream, JobRun *step, Value operand) {
 }
 
 Stream *job_stream(Vm *vm, const Job *job) { return stream_of(vm, job->operands[0]); }
-
-Value stream_error(Vm *vm, const char *code) {
-  Object *error =
-      vm_new_builtin(vm, OBJECT_ERROR, vm->intrinsics[INTRINSIC_ERROR_PROTOTYPE], UNDEFINED, HOLEY_ELEMENTS);
-  object_add_flags(&vm->heap, error, OBJECT_UNSURE);
-  install_unknowns(vm, error, "stack message", TYPE_STRING);
-  install_value(vm, error, "code", name_value(vm, code));
-  return object_value(error);
-}
 
 // Destruction.
 
@@ -125,11 +133,6 @@ static Value default_destroy(Vm *vm, const Call *call) {
 }
 
 // Construction.
-
-Value option_of(Vm *vm, Value options, const char *name) {
-  Key key = vm_key(vm, name);
-  return is_object(chain_holder(options, key.id)) ? vm_get(vm, options, key) : UNDEFINED;
-}
 
 static bool is_not_false(Vm *vm, Value options, const char *name) {
   return !value_is(option_of(vm, options, name), FALSE_VALUE);
@@ -229,7 +232,7 @@ static void open_stream(Vm *vm, const Call *call, Object *object) {
   stream->emits_close = is_not_false(vm, options, "emitClose");
   stream->allows_half_open = is_not_false(vm, options, "allowHalfOpen");
   stream->decodes_strings = is_not_false(vm, options, "decodeStrings");
-  stream->has_encoding = !is_nullish(option_of(vm, options, "encoding"));
+  readable_set_encoding(vm, stream, option_of(vm, options, "encoding"));
   if (call->variant & READS) open_side(vm, stream, true, options, slot_get(call->bound, SLOT_READABLE_STATE));
   if (call->variant & WRITES)
     open_side(vm, stream, false, options, slot_get(call->bound, SLOT_WRITABLE_STATE));
@@ -243,12 +246,6 @@ static void open_stream(Vm *vm, const Call *call, Object *object) {
   Job job = job_follow_up(vm, use_from_outside);
   job.operands[0] = self;
   job_enqueue(vm, QUEUE_IDLE, job);
-}
-
-static bool inherits(Value value, Value prototype) {
-  while (is_object(value) && !value_is(as_object(value)->prototype, prototype))
-    value = as_object(value)->prototype;
-  return is_object(value);
 }
 
 // It works with `new`, without it, and on the `this` of an heir. The variant says what the class does.
@@ -369,13 +366,18 @@ static Value state_prototype(Vm *vm, const char *name, const Field *fields) {
   return object_value(prototype);
 }
 
-static Object *prototype_of(const Object *class) {
-  return as_object(object_find(class, NAME_PROTOTYPE)->value);
+Object *stream_class_named(Vm *vm, const char *name) {
+  return as_object(object_find(host_module(vm, "stream"), vm_key(vm, name).id)->value);
+}
+
+Value stream_new(Vm *vm, const char *class_name) {
+  Value class = option_of(vm, object_value(host_module(vm, "stream")), class_name);
+  return vm_construct(vm, class, class, NULL, 0);
 }
 
 static Object *stream_class(Vm *vm, const char *name, int sides, Object *parent, Value slots) {
   Object *class = vm_new_native(vm, &(NativeMethod){name, construct_stream, 1, sides}, slots);
-  Object *prototype = install_object(vm, name, prototype_of(parent));
+  Object *prototype = install_object(vm, name, class_prototype(parent));
   class->prototype = object_value(parent);
   install_value(vm, class, "prototype", object_value(prototype));
   install_value(vm, prototype, "constructor", object_value(class));
@@ -402,15 +404,15 @@ void install_stream_module(Vm *vm) {
   Object *transform = stream_class(vm, "Transform", READS | WRITES | TRANSFORMS, duplex, slots);
   Object *pass_through = stream_class(vm, "PassThrough", READS | WRITES | TRANSFORMS, transform, slots);
 
-  install_lifecycle(vm, prototype_of(readable), readable_fields);
-  install_lifecycle(vm, prototype_of(writable), writable_fields);
-  install_fields(vm, prototype_of(duplex), writable_fields);
-  install_readable(vm, prototype_of(readable), prototype_of(emitter));
-  install_writable(vm, prototype_of(writable));
-  install_writable(vm, prototype_of(duplex));
-  install_transforms(vm, prototype_of(transform), prototype_of(pass_through));
-  install_stream_iteration(vm, readable, prototype_of(readable));
-  install_pipes(vm, legacy, prototype_of(legacy), readable);
+  install_lifecycle(vm, class_prototype(readable), readable_fields);
+  install_lifecycle(vm, class_prototype(writable), writable_fields);
+  install_fields(vm, class_prototype(duplex), writable_fields);
+  install_readable(vm, class_prototype(readable), class_prototype(emitter));
+  install_writable(vm, class_prototype(writable));
+  install_writable(vm, class_prototype(duplex));
+  install_transforms(vm, class_prototype(transform), class_prototype(pass_through));
+  install_stream_iteration(vm, readable, class_prototype(readable));
+  install_pipes(vm, legacy, class_prototype(legacy), readable);
   install_bound_methods(vm, writable,
                         &(NativeMethod){"Symbol(Symbol.hasInstance)", writable_has_instance, 1, 0}, 1,
                         object_value(writable));

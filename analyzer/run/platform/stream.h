@@ -1,8 +1,7 @@
-// Node's `stream`. Chunks take the same ways and the same order as in Node. Bytes are not modelled: a chunk
-// that Node would turn into a Buffer becomes an unknown.
+// Node's `stream`. Chunks take the same ways and the same order as in Node.
 #pragma once
 #include "run/interp/jobs.h"
-#include "run/platform/platform.h"
+#include "run/platform/bytes/encoding.h"
 
 // Links never change, so undoing an episode only has to restore the ends.
 typedef struct Chunk Chunk;
@@ -33,6 +32,8 @@ typedef struct {
   const Chunk *pipes;   // Their values are the slots of each `pipe`.
   Value write_callback; // Of the write in progress.
   Value held_callback;  // A Transform's, until its output is read.
+  Value held_bytes;     // See decode_chunk.
+  Encoding encoding;    // Of what is read, if `has_encoding`.
   uint32_t write_size, pending_callbacks, corks;
 
   bool is_transform, allows_half_open, auto_destroy, emits_close;
@@ -53,6 +54,8 @@ void chunks_add(Vm *vm, ChunkQueue *queue, Chunk chunk);
 // NULL if it is empty.
 const Chunk *chunks_take(Vm *vm, ChunkQueue *queue);
 uint32_t chunk_size(const StreamSide *side, Value chunk);
+// A string or other bytes become a Buffer. `encoding` counts only if it is a string.
+Value chunk_as_buffer(Vm *vm, Value chunk, Value encoding);
 // Emits an event, with `value` as its argument unless that is HOLE.
 void stream_emit(Vm *vm, const Stream *stream, const char *event, Value value);
 void add_listener(Vm *vm, Value emitter, const char *method, const char *event, Value listener);
@@ -62,11 +65,9 @@ void stream_defer(Vm *vm, const Stream *stream, JobRun *step, Value operand);
 Stream *job_stream(Vm *vm, const Job *job);
 // `error` may be undefined.
 void stream_destroy(Vm *vm, Stream *stream, Value error);
-// An error of Node's, with its `code`.
-Value stream_error(Vm *vm, const char *code);
-// A known property of a known object; else undefined.
-Value option_of(Vm *vm, Value options, const char *name);
-static inline bool is_function(Value value) { return is_kind(value, OBJECT_FUNCTION); }
+// Such as "Readable"; only while the realm is set up.
+Object *stream_class_named(Vm *vm, const char *name);
+Value stream_new(Vm *vm, const char *class_name);
 
 // stream_readable.c
 
@@ -74,6 +75,8 @@ static inline bool is_function(Value value) { return is_kind(value, OBJECT_FUNCT
 bool readable_push(Vm *vm, Stream *stream, Value chunk);
 // Null if there is nothing yet.
 Value readable_read(Vm *vm, Stream *stream);
+// Null and undefined set none.
+void readable_set_encoding(Vm *vm, Stream *stream, Value name);
 void readable_start(Vm *vm, Stream *stream);
 void install_readable(Vm *vm, Object *prototype, Object *emitter);
 

@@ -26,7 +26,9 @@ Value readable_from(Vm *vm, Value class, Value iterable, Value options) {
   if (!stream) return self;
   stream->out.object_mode = !value_is(option_of(vm, options, "objectMode"), FALSE_VALUE);
   if (is_undefined(option_of(vm, options, "highWaterMark"))) stream->out.high_water_mark = 1;
-  if (types_of(iterable) == TYPE_STRING)
+  if (types_of(iterable) == TYPE_STRING ||
+      (is_object(iterable) &&
+       value_is(as_object(iterable)->prototype, object_value(vm->intrinsics[INTRINSIC_BUFFER_PROTOTYPE]))))
     iterable = object_value(vm_new_array(vm, &iterable, 1, PACKED_ELEMENTS));
   Value iterator = vm_iterate(vm, iterable);
   vm_set(vm, self, vm_key(vm, "_read"), new_bound_native(vm, read_iterator, 0, iterator), STEP_NAMED_STORE);
@@ -56,7 +58,7 @@ static Value wake(Vm *vm, const Call *call) {
   } else if (stream->end_emitted) {
     promise_resolve(vm, as_object(promise), new_iterator_result(vm, UNDEFINED, true));
   } else if (stream->destroyed) {
-    promise_reject(vm, as_object(promise), stream_error(vm, "ERR_STREAM_PREMATURE_CLOSE"));
+    promise_reject(vm, as_object(promise), node_error(vm, "ERR_STREAM_PREMATURE_CLOSE"));
   } else {
     slot_set(vm, call->bound, SLOT_PROMISE, promise);
   }

@@ -82,7 +82,7 @@ static Value outcome_of(Vm *vm, const Stream *stream, Value watch) {
   bool waits_for_finish = writes && value_is(slot_get(watch, WATCH_WRITING), TRUE_VALUE);
   bool is_complete = (!waits_for_end || stream->end_emitted) && (!waits_for_finish || stream->finished);
   if (stream->closed && !is_undefined(stream->error)) return stream->error;
-  if (stream->closed) return is_complete ? UNDEFINED : stream_error(vm, "ERR_STREAM_PREMATURE_CLOSE");
+  if (stream->closed) return is_complete ? UNDEFINED : node_error(vm, "ERR_STREAM_PREMATURE_CLOSE");
   bool will_close =
       stream->auto_destroy && stream->emits_close && waits_for_end == reads && waits_for_finish == writes;
   return is_complete && !will_close ? UNDEFINED : HOLE;

@@ -5,10 +5,29 @@
 enum { STARTUP_CHUNKS_PER_TURN = 4096, EPISODE_CHUNKS_PER_TURN = 8 };
 
 // As its reader gets it: bytes come as a Buffer, or as a string once there is an encoding.
-static Value decoded(Vm *vm, const Stream *stream, Value chunk) {
-  Types wanted = stream->has_encoding ? TYPE_STRING : TYPE_OBJECT;
-  if (stream->out.object_mode || types_of(chunk) == wanted) return chunk;
-  return unknown_new(&vm->heap, wanted, vm_fresh_seed(vm, wanted));
+static Value decoded(Vm *vm, Stream *stream, Value chunk, Value encoding) {
+  if (stream->out.object_mode) return chunk;
+  if (!stream->has_encoding) return chunk_as_buffer(vm, chunk, encoding);
+  bool is_ready =
+      is_string(encoding) ? encoding_of(vm, encoding) == stream->encoding : stream->encoding == ENCODING_UTF8;
+  if (types_of(chunk) == TYPE_STRING && is_ready) return chunk;
+  return decode_chunk(vm, &stream->held_bytes, chunk_as_buffer(vm, chunk, encoding), stream->encoding);
+}
+
+void readable_set_encoding(Vm *vm, Stream *stream, Value name) {
+  if (is_nullish(name)) return;
+  StreamSide *out = &stream->out;
+  ChunkQueue waiting = out->buffer;
+  stream->has_encoding = true;
+  stream->encoding = encoding_of(vm, name);
+  out->buffer = (ChunkQueue){0};
+  out->length = 0;
+  for (const Chunk *chunk; (chunk = chunks_take(vm, &waiting));) {
+    Value value =
+        is_string(chunk->value) ? chunk->value : decoded(vm, stream, resolved(chunk->value), UNDEFINED);
+    chunks_add(vm, &out->buffer, (Chunk){.value = value, .size = chunk_size(out, value)});
+    out->length += chunk_size(out, value);
+  }
 }
 
 static void emit_data(Vm *vm, const Stream *stream, Value chunk) {
@@ -99,30 +118,60 @@ static void refresh(Vm *vm, Stream *stream) {
   end_if_empty(vm, stream);
 }
 
-// A reader of bytes that is not flowing gets all that there is.
-static Value take(Vm *vm, Stream *stream) {
-  StreamSide *out = &stream->out;
-  const Chunk *chunk = chunks_take(vm, &out->buffer);
-  Value value = resolved(chunk->value);
-  out->length -= chunk->size;
-  while (!out->object_mode && !stream->flowing && (chunk = chunks_take(vm, &out->buffer))) {
-    out->length -= chunk->size;
-    if (stream->has_encoding)
-      value = vm_concat(vm, decoded(vm, stream, value), decoded(vm, stream, chunk->value));
-  }
-  return decoded(vm, stream, value);
+static void put_back(Vm *vm, StreamSide *out, Value value) {
+  Chunk chunk = {.next = out->buffer.front, .value = value, .size = chunk_size(out, value)};
+  out->buffer.front = arena_copy(vm->heap.arena, &chunk, sizeof chunk);
+  out->length += chunk.size;
 }
 
-Value readable_read(Vm *vm, Stream *stream) {
+// The first `size` of a string or of bytes. The rest is put back.
+static Value split_off(Vm *vm, StreamSide *out, Value value, uint32_t size) {
+  Bytes bytes;
+  if (is_string(value) && size < as_string(value)->length) {
+    put_back(vm, out, substring_of(vm, value, size, as_string(value)->length));
+    return substring_of(vm, value, 0, size);
+  }
+  if (!view_bytes(value, &bytes) || size >= bytes.length) return value;
+  put_back(vm, out, buffer_of_bytes(vm, bytes_part(bytes, size, bytes.length - size)));
+  return buffer_of_bytes(vm, bytes_part(bytes, 0, size));
+}
+
+// Without a `size`, which is then NONE, a reader of bytes that is not flowing gets all that there is.
+static Value take(Vm *vm, Stream *stream, uint32_t size) {
   StreamSide *out = &stream->out;
+  bool takes_one = out->object_mode || (stream->flowing && size == NONE);
+  uint32_t before = out->length;
+  Values parts = {0};
+  for (const Chunk *chunk; before - out->length < size && !(takes_one && parts.count) &&
+                           (chunk = chunks_take(vm, &out->buffer));) {
+    vec_push(vm->heap.arena, &parts, resolved(chunk->value));
+    out->length -= chunk->size;
+  }
+  if (parts.count == 0) return NULL_VALUE;
+  Value value = parts.items[0];
+  for (uint32_t i = 1; stream->has_encoding && i < parts.count; i++)
+    value = vm_concat(vm, value, parts.items[i]);
+  if (!stream->has_encoding && parts.count > 1) value = buffer_join(vm, parts.items, parts.count);
+  return takes_one ? value : split_off(vm, out, value, size);
+}
+
+static Value read_size(Vm *vm, Stream *stream, uint32_t size) {
+  StreamSide *out = &stream->out;
+  if (out->object_mode) size = NONE;
+  if (size != NONE && size > out->high_water_mark) out->high_water_mark = size;
   stream->emitted_readable = false;
-  fill(vm, stream, out->object_mode && out->length > 0 ? out->length - 1 : 0);
-  Value chunk = out->length > 0 && !stream->closed && !vm->unwinding ? take(vm, stream) : NULL_VALUE;
-  if (out->length == 0 && !out->ended) stream->needs_readable = true;
+  uint32_t wanted = out->object_mode ? 1 : size;
+  fill(vm, stream, out->length > wanted ? out->length - wanted : 0);
+  bool is_short = size != NONE && out->length < size && !out->ended;
+  Value chunk =
+      out->length > 0 && !is_short && !stream->closed && !vm->unwinding ? take(vm, stream, size) : NULL_VALUE;
+  if ((out->length == 0 || is_short) && !out->ended) stream->needs_readable = true;
   end_if_empty(vm, stream);
   if (!value_is(chunk, NULL_VALUE)) emit_data(vm, stream, chunk);
   return chunk;
 }
+
+Value readable_read(Vm *vm, Stream *stream) { return read_size(vm, stream, NONE); }
 
 static void read_more(Vm *vm, const Job *job) {
   Stream *stream = job_stream(vm, job);
@@ -150,7 +199,7 @@ static void add_chunk(Vm *vm, Stream *stream, Value value, bool to_front) {
   StreamSide *out = &stream->out;
   uint32_t size = chunk_size(out, value);
   if (size > 0 && stream->flowing && out->length == 0 && !out->sync && has_listeners(vm, stream, "data")) {
-    emit_data(vm, stream, decoded(vm, stream, value));
+    emit_data(vm, stream, value);
   } else if (size > 0) {
     Chunk chunk = {.next = out->buffer.front, .value = value, .size = size};
     value_publish(&vm->heap, value);
@@ -173,18 +222,22 @@ static void reach_end(Vm *vm, Stream *stream) {
   announce(vm, stream);
 }
 
-bool readable_push(Vm *vm, Stream *stream, Value chunk) {
+static bool push_encoded(Vm *vm, Stream *stream, Value chunk, Value encoding) {
   StreamSide *out = &stream->out;
   if (out->ended || stream->destroyed) return false;
   stream->reading = false;
   // An unknown ends it only in answer to `_read`, where nothing else might.
   if (value_is(chunk, NULL_VALUE) || (out->sync && out->is_used && vm_has_type(vm, chunk, TYPE_NULL))) {
+    if (is_string(stream->held_bytes))
+      add_chunk(vm, stream, decode_chunk(vm, &stream->held_bytes, UNDEFINED, stream->encoding), false);
     reach_end(vm, stream);
   } else if (out->object_mode || !is_undefined(chunk)) {
-    add_chunk(vm, stream, chunk, false);
+    add_chunk(vm, stream, decoded(vm, stream, resolved(chunk), encoding), false);
   }
   return !out->ended && (out->length < out->high_water_mark || out->length == 0);
 }
+
+bool readable_push(Vm *vm, Stream *stream, Value chunk) { return push_encoded(vm, stream, chunk, UNDEFINED); }
 
 static void resume_now(Vm *vm, const Job *job) {
   Stream *stream = job_stream(vm, job);
@@ -217,18 +270,23 @@ static Value readable_method(Vm *vm, const Call *call) {
   if (!stream) return wrong_receiver(vm, call, TYPE_ANY);
   Value given = argument(call, 0);
   switch ((ReadableMethod)call->variant) {
-    case PUSH: return boolean_value(readable_push(vm, stream, given));
+    case PUSH: return boolean_value(push_encoded(vm, stream, given, argument(call, 1)));
     case UNSHIFT:
-      if (!is_nullish(given) && !stream->end_emitted) add_chunk(vm, stream, given, true);
+      if (is_nullish(given) || stream->end_emitted) return UNDEFINED;
+      if (!stream->has_encoding || !is_string(given)) given = decoded(vm, stream, given, argument(call, 1));
+      add_chunk(vm, stream, given, true);
       return UNDEFINED;
     case READ:
-      if (!value_is(given, smi_value(0))) return readable_read(vm, stream);
+      if (!value_is(given, smi_value(0)))
+        return read_size(vm, stream, is_smi(given) && as_smi(given) > 0 ? (uint32_t)as_smi(given) : NONE);
       refresh(vm, stream);
       return NULL_VALUE;
     case PAUSE: pause_flow(vm, stream); break;
     case RESUME: resume(vm, stream); break;
     case IS_PAUSED: return boolean_value(stream->paused);
-    case SET_ENCODING: stream->has_encoding = true; break;
+    case SET_ENCODING:
+      readable_set_encoding(vm, stream, is_nullish(given) ? name_value(vm, "utf8") : given);
+      break;
   }
   return call->self;
 }

@@ -106,12 +106,11 @@ void writable_start(Vm *vm, Stream *stream) {
 static bool write_value(Vm *vm, Stream *stream, Value value, Value encoding, Value callback) {
   StreamSide *in = &stream->in;
   if (in->ended && !stream->destroyed)
-    stream_destroy(vm, stream, stream_error(vm, "ERR_STREAM_WRITE_AFTER_END"));
+    stream_destroy(vm, stream, node_error(vm, "ERR_STREAM_WRITE_AFTER_END"));
   if (stream->destroyed) return false;
-  Chunk chunk = {.value = value, .encoding = encoding, .callback = callback, .size = chunk_size(in, value)};
   bool stays = in->object_mode || (!stream->decodes_strings && (types_of(value) & TYPE_STRING));
-  if (!stays && (types_of(value) & TYPE_STRING))
-    chunk.value = unknown_new(&vm->heap, TYPE_OBJECT, vm_fresh_seed(vm, TYPE_STRING));
+  if (!stays) value = chunk_as_buffer(vm, value, encoding);
+  Chunk chunk = {.value = value, .encoding = encoding, .callback = callback, .size = chunk_size(in, value)};
   if (!stays || !is_string(encoding))
     chunk.encoding = key_to_value(&vm->heap, vm_key(vm, stays ? "utf8" : "buffer"));
   in->is_used = true;

@@ -28,6 +28,7 @@ static const char *iterator_brand(const IteratorState *state) {
 // NULL for an ordinary object.
 static const char *brand_of(Object *object) {
   Value value = object_value(object);
+  if (object->is_proxy) return "Proxy";
   switch ((ObjectKind)object->kind) {
     case OBJECT_FUNCTION: return function_brand(code_of(value));
     case OBJECT_ARGUMENTS: return "ArgumentsObject";

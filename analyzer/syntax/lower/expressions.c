@@ -113,7 +113,7 @@ void lower_into(Frame *f, const Node *node, uint32_t out) {
     case NODE_THIS:
     case NODE_SUPER:
     case NODE_NEW_TARGET: load_binding(f, span, node->binding, out); break;
-    case NODE_IMPORT_META: emit(f, span, OP_OPAQUE, out, IR_TYPE_OBJECT, 0); break;
+    case NODE_IMPORT_META: emit(f, span, OP_IMPORT_META, out, 0, 0); break;
     case NODE_NULL: emit(f, span, OP_NULL, out, 0, 0); break;
     case NODE_TRUE:
     case NODE_FALSE: emit(f, span, OP_BOOLEAN, out, node->kind == NODE_TRUE, 0); break;

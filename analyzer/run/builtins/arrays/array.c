@@ -2,6 +2,7 @@
 #include "run/builtins/arrays/list.h"
 #include "run/builtins/builtins.h"
 #include "run/builtins/objects.h"
+#include "run/interp/proxy.h"
 
 static bool is_subclass(Vm *vm, Value constructor) {
   if (!is_kind(constructor, OBJECT_FUNCTION)) return false;
@@ -50,7 +51,7 @@ static Value construct_array(Vm *vm, const Call *call) {
 }
 
 static Value array_is_array(Vm *vm, const Call *call) {
-  return boolean_value(vm_has_type(vm, argument(call, 0), TYPE_ARRAY));
+  return boolean_value(vm_has_type(vm, proxy_unwrapped(argument(call, 0)), TYPE_ARRAY));
 }
 
 static Value array_of(Vm *vm, const Call *call) {

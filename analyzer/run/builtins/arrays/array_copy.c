@@ -2,6 +2,7 @@
 #include "run/builtins/arrays/list.h"
 #include "run/builtins/objects.h"
 #include "run/interp/operations.h"
+#include "run/interp/proxy.h"
 
 enum { MAX_FLAT_DEPTH = 64 };
 
@@ -63,7 +64,7 @@ static ElementsKind concat_kind(const Concatenation *result) {
 static bool is_spreadable(Vm *vm, Value value) {
   bool has_say = is_object(chain_holder(value, SYMBOL_IS_CONCAT_SPREADABLE));
   Value answer = has_say ? vm_get(vm, value, name_key(SYMBOL_IS_CONCAT_SPREADABLE)) : UNDEFINED;
-  return is_undefined(answer) ? vm_has_type(vm, value, TYPE_ARRAY) : vm_truthy(vm, answer);
+  return is_undefined(answer) ? vm_has_type(vm, proxy_unwrapped(value), TYPE_ARRAY) : vm_truthy(vm, answer);
 }
 
 static Value array_concat(Vm *vm, const Call *call) {
@@ -87,7 +88,7 @@ static Value array_concat(Vm *vm, const Call *call) {
 }
 
 static void flatten(Vm *vm, Value element, uint32_t depth, Values *values) {
-  if (depth == 0 || !vm_has_type(vm, element, TYPE_ARRAY)) {
+  if (depth == 0 || !vm_has_type(vm, proxy_unwrapped(element), TYPE_ARRAY)) {
     vec_push(vm->heap.arena, values, element);
     return;
   }

@@ -1,5 +1,7 @@
 #include "run/builtins/arrays/list.h"
 
+#include "run/builtins/arrays/array_buffer.h"
+
 static uint32_t length_of(Vm *vm, Value value) {
   if (is_kind(value, OBJECT_ARRAY) || is_kind(value, OBJECT_TYPED_ARRAY)) return as_object(value)->length;
   if (is_nullish(value)) {
@@ -139,7 +141,11 @@ Value list_construct_from(Vm *vm, Value constructor, uint32_t initial, Values va
   for (uint32_t i = 0; i < values.count && !vm->unwinding; i++) {
     if (!is_hole(values.items[i])) vm_set(vm, result, index_key(i), values.items[i], STEP_KEYED_STORE);
   }
-  if (length > values.count) object_add_flags(&vm->heap, as_object(result), OBJECT_OPEN);
+  if (is_kind(result, OBJECT_TYPED_ARRAY)) {
+    typed_array_forget(vm, as_object(result), values.count);
+  } else if (length > values.count) {
+    object_add_flags(&vm->heap, as_object(result), OBJECT_OPEN);
+  }
   return result;
 }
 

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "run/builtins/operations.h"
 #include "run/interp/operations.h"
+#include "run/interp/proxy.h"
 #include "run/interp/reliance.h"
 
 enum { ALL_ATTRIBUTES = ATTRIBUTE_READ_ONLY | ATTRIBUTE_DONT_ENUM | ATTRIBUTE_DONT_DELETE };
@@ -37,7 +38,21 @@ static const Property *stored_property(Value target, Key key) {
   return is_object(target) && key.kind == KEY_NAME ? object_find(as_object(target), key.id) : NULL;
 }
 
+static Descriptor read_descriptor(Vm *vm, Value description);
+
 bool descriptor_of_property(Vm *vm, Value target, Key key, Descriptor *descriptor) {
+  for (; is_proxy(target); target = proxy_target(target)) {
+    Value found = proxy_key_trap(vm, target, "getOwnPropertyDescriptor", key, NULL, 0);
+    if (is_hole(found)) continue;
+    if (!is_object(found)) return false;
+    *descriptor = read_descriptor(vm, found);
+    descriptor->attributes |= ALL_ATTRIBUTES & ~descriptor->given;
+    bool is_accessor = describes_accessor(descriptor);
+    if (is_accessor && is_hole(descriptor->getter)) descriptor->getter = UNDEFINED;
+    if (is_accessor && is_hole(descriptor->setter)) descriptor->setter = UNDEFINED;
+    if (!is_accessor && is_hole(descriptor->value)) descriptor->value = UNDEFINED;
+    return true;
+  }
   const Property *property = stored_property(target, key);
   if (!property && !vm_has_own(vm, target, key)) return false;
   Attributes attributes = property ? property->attributes : implied_attributes(target, key);
@@ -124,6 +139,7 @@ static void redefine_implied(Vm *vm, Object *object, Key key, Value value, Attri
 bool descriptor_define(Vm *vm, Value target, Key key, Descriptor descriptor) {
   if (vm->unwinding) return true;
   if (!is_hole(descriptor.value)) note_definition(vm, target, key);
+  target = proxy_unwrapped(target);
   if (is_unknown(target)) {
     Value value = stand_in_value(vm, key, &descriptor);
     if (!is_hole(value)) vm_set(vm, target, key, value, STEP_KEYED_STORE);
@@ -176,15 +192,8 @@ static void read_attribute(Vm *vm, Value description, const char *name, Attribut
   if (!vm_truthy(vm, allowed)) descriptor->attributes |= bit;
 }
 
-bool descriptor_define_from(Vm *vm, Value target, Key key, Value description) {
+static Descriptor read_descriptor(Vm *vm, Value description) {
   Descriptor descriptor = {HOLE, HOLE, HOLE, 0, 0};
-  if (is_unknown(description)) {
-    if (is_object(target)) object_add_flags(&vm->heap, as_object(target), OBJECT_UNSURE);
-    descriptor.value = vm_get(vm, description, name_key(NAME_VALUE));
-    descriptor.given = ALL_ATTRIBUTES;
-    return descriptor_define(vm, target, key, descriptor);
-  }
-  if (!is_object(description)) return false;
   read_attribute(vm, description, "enumerable", ATTRIBUTE_DONT_ENUM, &descriptor);
   read_attribute(vm, description, "configurable", ATTRIBUTE_DONT_DELETE, &descriptor);
   descriptor.value = read_part(vm, description, "value");
@@ -193,6 +202,23 @@ bool descriptor_define_from(Vm *vm, Value target, Key key, Value description) {
     descriptor.getter = read_part(vm, description, "get");
     descriptor.setter = read_part(vm, description, "set");
   }
+  return descriptor;
+}
+
+bool descriptor_define_from(Vm *vm, Value target, Key key, Value description) {
+  for (; is_proxy(target); target = proxy_target(target)) {
+    Value result = proxy_key_trap(vm, target, "defineProperty", key, &description, 1);
+    if (!is_hole(result)) return vm_truthy(vm, result);
+  }
+  Descriptor descriptor = {HOLE, HOLE, HOLE, 0, 0};
+  if (is_unknown(description)) {
+    if (is_object(target)) object_add_flags(&vm->heap, as_object(target), OBJECT_UNSURE);
+    descriptor.value = vm_get(vm, description, name_key(NAME_VALUE));
+    descriptor.given = ALL_ATTRIBUTES;
+    return descriptor_define(vm, target, key, descriptor);
+  }
+  if (!is_object(description)) return false;
+  descriptor = read_descriptor(vm, description);
   vm->heap.is_storing_box = is_smi(descriptor.value) &&
                             object_has_double_field(&vm->heap, as_object(description), name_key(NAME_VALUE));
   bool is_defined = descriptor_define(vm, target, key, descriptor);
@@ -202,6 +228,10 @@ bool descriptor_define_from(Vm *vm, Value target, Key key, Value description) {
 
 bool change_prototype(Vm *vm, Value target, Value prototype) {
   if (!is_object(prototype) && !is_unknown(prototype) && !value_is(prototype, NULL_VALUE)) return false;
+  for (; is_proxy(target); target = proxy_target(target)) {
+    Value result = proxy_trap(vm, target, "setPrototypeOf", &prototype, 1);
+    if (!is_hole(result)) return vm_truthy(vm, result);
+  }
   if (!is_object(target) || vm->unwinding) return !is_nullish(target);
   Object *object = as_object(target);
   if (value_is(resolved(object->prototype), prototype)) return true;

@@ -1,12 +1,30 @@
 // Function, and its prototype.
 #include "run/builtins/arrays/list.h"
 #include "run/builtins/objects.h"
+#include "run/builtins/primitives.h"
 #include "run/interp/machine.h"
+#include "run/interp/script.h"
 
 enum { BOUND_TARGET, BOUND_SELF, BOUND_ARGUMENTS };
 
+// The variant is the prototype of its kind of function.
 static Value construct_function(Vm *vm, const Call *call) {
-  return vm_unknown_result(vm, call, TYPE_FUNCTION);
+  bool is_async = call->variant == INTRINSIC_ASYNC_FUNCTION_PROTOTYPE ||
+                  call->variant == INTRINSIC_ASYNC_GENERATOR_FUNCTION_PROTOTYPE;
+  bool is_generator = call->variant == INTRINSIC_GENERATOR_FUNCTION_PROTOTYPE ||
+                      call->variant == INTRINSIC_ASYNC_GENERATOR_FUNCTION_PROTOTYPE;
+  StringBuilder script = {.vm = vm};
+  append_ascii(&script, is_async ? "return async " : "return ");
+  append_ascii(&script, is_generator ? "function* anonymous(" : "function anonymous(");
+  for (uint32_t i = 0; i + 1 < call->count; i++) {
+    if (i > 0) append_ascii(&script, ",");
+    append_string(&script, vm_to_string(vm, argument(call, i)));
+  }
+  append_ascii(&script, "\n) {\n");
+  if (call->count > 0) append_string(&script, vm_to_string(vm, argument(call, call->count - 1)));
+  append_ascii(&script, "\n}");
+  Value function = script_run(vm, built_string(&script, call));
+  return code_of(function) ? function : vm_unknown_result(vm, call, TYPE_FUNCTION);
 }
 
 static Value function_call(Vm *vm, const Call *call) {
@@ -83,7 +101,7 @@ static Value function_to_string(Vm *vm, const Call *call) {
 // Its constructor is no global. `instances` is what its generators inherit from, or NULL.
 static void install_function_kind(Vm *vm, const char *name, Intrinsic kind, Object *instances) {
   Object *prototype = vm->intrinsics[kind];
-  Object *constructor = vm_new_native(vm, &(NativeMethod){name, construct_function, 1, 0}, UNDEFINED);
+  Object *constructor = vm_new_native(vm, &(NativeMethod){name, construct_function, 1, (int)kind}, UNDEFINED);
   object_add_flags(&vm->heap, constructor, OBJECT_BUILTIN);
   install_value(vm, constructor, "prototype", object_value(prototype));
   install_value(vm, prototype, "constructor", object_value(constructor));
@@ -94,7 +112,7 @@ static void install_function_kind(Vm *vm, const char *name, Intrinsic kind, Obje
 }
 
 void install_function(Vm *vm) {
-  static const NativeMethod constructor = {"Function", construct_function, 1, 0};
+  static const NativeMethod constructor = {"Function", construct_function, 1, INTRINSIC_FUNCTION_PROTOTYPE};
   static const NativeMethod methods[] = {
       {"apply", function_apply, 2, 0},
       {"bind", function_bind, 1, 0},

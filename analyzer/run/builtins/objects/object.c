@@ -2,6 +2,7 @@
 #include "run/builtins/objects.h"
 #include "run/builtins/objects/descriptor.h"
 #include "run/interp/operations.h"
+#include "run/interp/proxy.h"
 #include "run/interp/reliance.h"
 
 static Value wrap_primitive(Vm *vm, Value primitive) {
@@ -156,11 +157,11 @@ static Value object_group_by(Vm *vm, const Call *call) {
 }
 
 static Value object_restrict(Vm *vm, const Call *call) {
-  Value target = argument(call, 0);
+  Value target = proxy_unwrapped(argument(call, 0));
   if (is_object(target) && as_object(target)->integrity < call->variant) {
     object_set_integrity(&vm->heap, as_object(target), (Integrity)call->variant);
   }
-  return target;
+  return argument(call, 0);
 }
 
 static bool has_integrity(Vm *vm, Value target, Integrity level) {
@@ -179,7 +180,7 @@ static bool has_integrity(Vm *vm, Value target, Integrity level) {
 
 static Value object_is_restricted(Vm *vm, const Call *call) {
   if (is_unknown(argument(call, 0))) return vm_unknown_result(vm, call, TYPE_BOOLEAN);
-  bool restricted = has_integrity(vm, argument(call, 0), (Integrity)call->variant);
+  bool restricted = has_integrity(vm, proxy_unwrapped(argument(call, 0)), (Integrity)call->variant);
   return boolean_value(call->variant == INTEGRITY_NONEXTENSIBLE ? !restricted : restricted);
 }
 

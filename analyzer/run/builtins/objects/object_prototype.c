@@ -2,6 +2,7 @@
 #include "run/builtins/objects.h"
 #include "run/builtins/objects/descriptor.h"
 #include "run/interp/operations.h"
+#include "run/interp/proxy.h"
 
 enum { GETTER, SETTER };
 
@@ -13,7 +14,7 @@ static Value has_own_property(Vm *vm, const Call *call) {
 static Value is_prototype_of(Vm *vm, const Call *call) {
   Value link = argument(call, 0);
   while (is_object(link) && vm_tick(vm, 1)) {
-    link = resolved(as_object(link)->prototype);
+    link = vm_prototype_of(vm, link);
     if (value_is(link, call->self)) return TRUE_VALUE;
   }
   return is_unknown(link) || is_unknown(call->self) ? vm_unknown_result(vm, call, TYPE_BOOLEAN) : FALSE_VALUE;
@@ -41,7 +42,7 @@ static const char *tag_of_type(Vm *vm, Value value) {
 }
 
 static const char *builtin_tag(Vm *vm, Value value) {
-  if (!is_object(value)) return tag_of_type(vm, value);
+  if (!is_object(value) || is_proxy(value)) return tag_of_type(vm, proxy_unwrapped(value));
   const Object *object = as_object(value);
   switch (object->kind) {
     case OBJECT_ARGUMENTS: return "Arguments";

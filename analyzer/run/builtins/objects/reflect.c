@@ -2,6 +2,7 @@
 #include "run/builtins/arrays/list.h"
 #include "run/builtins/objects.h"
 #include "run/builtins/objects/descriptor.h"
+#include "run/interp/proxy.h"
 #include "run/interp/reliance.h"
 
 static Key key_argument(Vm *vm, const Call *call) { return vm_to_key(vm, argument(call, 1)); }
@@ -44,10 +45,8 @@ static const Property *find_inherited(Vm *vm, Value link, Key key) {
 static Value reflect_get(Vm *vm, const Call *call) {
   Key key = key_argument(vm, call);
   rely_on_key(vm, argument(call, 0), key, RELIES_ON_VALUE);
-  const Property *property = call->count > 2 ? find_inherited(vm, argument(call, 0), key) : NULL;
-  if (!property || !property->is_accessor) return vm_get(vm, argument(call, 0), key);
-  Value getter = property_accessor(property)->getter;
-  return is_undefined(getter) ? UNDEFINED : vm_call(vm, getter, argument(call, 2), NULL, 0);
+  if (call->count < 3 || !is_object(argument(call, 0))) return vm_get(vm, argument(call, 0), key);
+  return vm->unwinding ? UNDEFINED : property_get(vm, argument(call, 0), key, argument(call, 2), NONE);
 }
 
 static Value reflect_set(Vm *vm, const Call *call) {
@@ -55,6 +54,7 @@ static Value reflect_set(Vm *vm, const Call *call) {
   Value target = argument(call, 0);
   Value value = argument(call, 2);
   Value receiver = call->count > 3 ? argument(call, 3) : target;
+  if (is_proxy(target)) return boolean_value(proxy_set(vm, target, key, value, receiver, STEP_KEYED_STORE));
   const Property *property = find_inherited(vm, target, key);
   if (property && property->is_accessor) {
     Value setter = property_accessor(property)->setter;
@@ -62,6 +62,8 @@ static Value reflect_set(Vm *vm, const Call *call) {
     return boolean_value(!is_undefined(setter));
   }
   if (property && (property->attributes & ATTRIBUTE_READ_ONLY)) return FALSE_VALUE;
+  // A trap that passes a store on names its own proxy as the receiver.
+  receiver = proxy_unwrapped(receiver);
   if (is_object(receiver) && as_object(receiver)->integrity != INTEGRITY_OPEN) {
     if (as_object(receiver)->integrity == INTEGRITY_FROZEN || !vm_has_own(vm, receiver, key))
       return FALSE_VALUE;
@@ -92,13 +94,13 @@ static Value reflect_has(Vm *vm, const Call *call) {
 }
 
 static Value reflect_is_extensible(Vm *vm, const Call *call) {
-  Value target = argument(call, 0);
+  Value target = proxy_unwrapped(argument(call, 0));
   if (is_object(target)) return boolean_value(as_object(target)->integrity == INTEGRITY_OPEN);
   return is_unknown(target) ? vm_unknown_result(vm, call, TYPE_BOOLEAN) : type_error(vm);
 }
 
 static Value reflect_prevent_extensions(Vm *vm, const Call *call) {
-  Value target = argument(call, 0);
+  Value target = proxy_unwrapped(argument(call, 0));
   if (is_object(target) && as_object(target)->integrity == INTEGRITY_OPEN) {
     object_set_integrity(&vm->heap, as_object(target), INTEGRITY_NONEXTENSIBLE);
   }
@@ -110,20 +112,31 @@ static Value reflect_own_keys(Vm *vm, const Call *call) {
   return keys_as_array(vm, argument(call, 0), KEYS_HIDDEN | KEYS_SYMBOLS, HOLEY_ELEMENTS);
 }
 
-// A proxy can answer anything, and can call its traps at any time.
 static Value construct_proxy(Vm *vm, const Call *call) {
-  Types types = types_of(argument(call, 0)) & TYPE_REFERENCE;
-  if (!types) return type_error(vm);
-  if (is_object(argument(call, 0))) object_add_flags(&vm->heap, as_object(argument(call, 0)), OBJECT_UNSURE);
-  vm_escape(vm, argument(call, 0));
-  vm_escape(vm, argument(call, 1));
+  Value target = argument(call, 0), handler = argument(call, 1);
+  Types types = types_of(target) & TYPE_REFERENCE;
+  if (!types || !(types_of(handler) & TYPE_REFERENCE)) return type_error(vm);
+  // Its users may test for any key, in ways that no access in the source shows.
+  rely_on_unseen_code(vm, target);
+  Object *proxy = is_object(target) && is_object(handler) ? proxy_new(vm, as_object(target), handler) : NULL;
+  if (proxy) return object_value(proxy);
+  // Of unknown parts, it can answer anything, and can call its traps at any time.
+  if (is_object(target)) object_add_flags(&vm->heap, as_object(target), OBJECT_UNSURE);
+  vm_escape(vm, target);
+  vm_escape(vm, handler);
   return unknown_new(&vm->heap, types, vm_fresh_seed(vm, vm_call_seed(vm, call)));
 }
 
+static Value revoke(Vm *vm, const Call *call) {
+  if (is_proxy(call->bound)) proxy_revoke(vm, call->bound);
+  return UNDEFINED;
+}
+
 static Value proxy_revocable(Vm *vm, const Call *call) {
-  Object *result = vm_new_object(vm, 0, STEP_BUILTIN);
-  define_named(vm, result, "proxy", construct_proxy(vm, call));
-  define_named(vm, result, "revoke", vm_unknown_result(vm, call, TYPE_FUNCTION));
+  Value proxy = construct_proxy(vm, call);
+  Object *result = vm_new_object(vm, 2, STEP_BUILTIN);
+  define_named(vm, result, "proxy", proxy);
+  define_named(vm, result, "revoke", new_bound_native(vm, revoke, 0, proxy));
   return object_value(result);
 }
 

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "run/builtins/primitives.h"
+#include "run/interp/proxy.h"
 #include "run/interp/reliance.h"
 
 enum { MAX_DEPTH = 128, MAX_VALUES = MAX_STRING_LENGTH / 2, MAX_INDENT = 10 };
@@ -66,15 +67,20 @@ static bool may_go_on(Writer *writer) {
   return goes_on;
 }
 
+static bool is_list(const Object *object) {
+  return is_kind(proxy_unwrapped(object_value(object)), OBJECT_ARRAY);
+}
+
 // Returns how many it wrote.
 static uint32_t write_members(Writer *writer, Object *object) {
   Vm *vm = writer->vm;
-  bool is_array = object->kind == OBJECT_ARRAY;
+  bool is_array = is_list(object);
   // A replacer is also called for the keys that hold `undefined`.
   if (!is_array)
     rely_on_keys(vm, object_value(object), is_undefined(writer->replacer) ? RELIES_ON_JSON : RELIES_ON_KEYS);
   KeyVec keys = is_array ? (KeyVec){0} : writer->has_allowed ? writer->allowed : vm_own_keys(vm, object, 0);
-  uint32_t count = is_array ? object->length : keys.count, written = 0;
+  uint32_t count = is_array ? as_object(proxy_unwrapped(object_value(object)))->length : keys.count,
+           written = 0;
   for (uint32_t i = 0; i < count && may_go_on(writer); i++) {
     Key key = is_array ? index_key(i) : keys.items[i];
     Value value = prepare(writer, object_value(object), key, vm_get(vm, object_value(object), key));
@@ -100,12 +106,12 @@ static void write_object(Writer *writer, Object *object) {
     return;
   }
   writer->text.is_unknown |= (object->flags & (OBJECT_OPEN | OBJECT_AMBIENT | OBJECT_INPUT)) != 0;
-  append_ascii(&writer->text, object->kind == OBJECT_ARRAY ? "[" : "{");
+  append_ascii(&writer->text, is_list(object) ? "[" : "{");
   writer->path[writer->depth++] = object;
   uint32_t written = write_members(writer, object);
   writer->depth--;
   if (written > 0) write_line_break(writer);
-  append_ascii(&writer->text, object->kind == OBJECT_ARRAY ? "]" : "}");
+  append_ascii(&writer->text, is_list(object) ? "]" : "}");
 }
 
 static void write_value(Writer *writer, Value value) {
