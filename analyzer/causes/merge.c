@@ -1,12 +1,13 @@
 // Lets one cause stand for the others that concern the same objects, so that one fault reads as one finding.
+#include <math.h>
+
 #include "base/hash.h"
 #include "causes/blame.h"
 
 typedef struct {
   Causes *causes;
   uint32_t *group; // Union-find over kinds: those that one store splits, as a base class's does, are joined.
-  Table leaders;   // By subject, alone and together with a function or an access.
-  Table counts;    // By subject.
+  Table leaders;   // By subject.
   uint32_t *leader_of; // By cause; NONE for one that no other stands for.
   Table hidden_fields; // The worst hidden cause that adds a property, by field_of.
 } Merger;
@@ -38,7 +39,8 @@ static uint64_t subject_of(const Merger *merger, const Cause *cause, CauseKind c
     if (histories[access->step].kind != histories[access->other].kind)
       return hash_mix(histories[access->step].set, cause_kind);
   }
-  return hash_mix(group_of(merger, cause->step), cause_kind);
+  return hash_mix(group_of(merger, cause->step),
+                  cause_adds_field(cause_kind) ? CAUSE_LATE_FIELD : cause_kind);
 }
 
 static void absorb(Causes *causes, uint32_t into, uint32_t from) {
@@ -48,6 +50,8 @@ static void absorb(Causes *causes, uint32_t into, uint32_t from) {
 
   if (cause->confidence < MIN_LISTED_CONFIDENCE && cause->confidence < leader->confidence) return;
   vec_push(causes->arena, &leader->merged, from);
+  if (!cause->is_indirect && !cause->is_duplicate)
+    leader->confidence = fmax(leader->confidence, cause->confidence);
   for (uint32_t i = 0; i < cause->keys.count; i++) cause_add_key(causes, leader, cause->keys.items[i]);
   if (cause->is_duplicate || (cause->is_indirect && !leader->is_indirect)) return;
   for (uint32_t i = 0; i < cause->accesses.count; i++)
@@ -58,56 +62,43 @@ static void absorb(Causes *causes, uint32_t into, uint32_t from) {
   leader->double_heat += cause->double_heat;
 }
 
-// Curing one of several stores that make an access megamorphic leaves it so.
-static uint64_t shared_access(const Merger *merger, const Cause *cause, uint64_t subject) {
-  uint32_t site = cause->accesses.count == 0 ? NONE : cause->accesses.items[0].site;
-  if (site == NONE || merger->causes->facts->sites.items[site].state != CACHE_MEGAMORPHIC) return subject;
-  return hash_mix(~subject, site);
-}
-
 static uint64_t field_of(const Merger *merger, const Cause *cause) {
   return hash_mix(~(uint64_t)group_of(merger, cause->step), cause->key);
 }
 
-// Gives NONE if the cause becomes a leader itself.
-static uint32_t choose_leader(Merger *merger, uint32_t id) {
-  Arena *arena = merger->causes->arena;
-  const Cause *cause = &merger->causes->items.items[id];
-  uint64_t subject = subject_of(merger, cause, cause->kind);
-  uint64_t in_function = hash_mix(subject, cause->function);
-  uint64_t at_access = shared_access(merger, cause, subject);
-  uint32_t worst = table_get(&merger->leaders, subject);
-  uint32_t count = worst == NONE ? 0 : table_get(&merger->counts, subject);
-
-  // One first value cures a property, wherever and whenever it is added.
-  uint64_t by_key = cause_adds_field(cause->kind) ? field_of(merger, cause) : in_function;
-
-  uint32_t leader = table_get(&merger->leaders, in_function);
-  if (leader == NONE) leader = table_get(&merger->leaders, by_key);
-  if (leader == NONE && at_access != subject) leader = table_get(&merger->leaders, at_access);
-  bool may_stand_alone = (cause_adds_field(cause->kind) || cause->kind == CAUSE_DELETE) &&
-                         !cause->is_indirect && cause->confidence >= MIN_CONFIDENCE &&
-                         count < MAX_CAUSES_PER_SUBJECT;
-  if (leader == NONE && !may_stand_alone) leader = worst;
-  if (leader != NONE) return leader;
-  if (worst == NONE) table_set(arena, &merger->leaders, subject, id);
-  if (at_access != subject) table_set(arena, &merger->leaders, at_access, id);
-  table_set(arena, &merger->leaders, in_function, id);
-  table_set(arena, &merger->leaders, by_key, id);
-  table_set(arena, &merger->counts, subject, count + 1);
-  return NONE;
+// The first in the source of those that matter leads, and not the costliest, whose lead may be a matter of
+// luck.
+static bool may_lead(const Cause *cause, const Cause *worst) {
+  return cause->is_indirect == worst->is_indirect && !cause->is_duplicate &&
+         cause->confidence >= fmin(worst->confidence, MIN_CONFIDENCE) &&
+         cause->weight >= worst->weight * MIN_LEADING_WEIGHT;
 }
 
 static void choose_leaders(Merger *merger) {
-  merger->leaders = merger->counts = (Table){0};
-  Table by_original = {0}; // The leader for a cause's duplicates, which are ranked after it.
-  for (uint32_t id = 0; id < merger->causes->items.count; id++) {
-    const Cause *cause = &merger->causes->items.items[id];
-    merger->leader_of[id] = NONE;
+  Arena *arena = merger->causes->arena;
+  const Cause *causes = merger->causes->items.items;
+  uint32_t count = merger->causes->items.count;
+  Table worst = {0}, originals = {0};
+  uint64_t *subjects = ARENA_ARRAY(arena, uint64_t, count);
+  merger->leaders = (Table){0};
+  for (uint32_t id = 0; id < count; id++) {
+    const Cause *cause = &causes[id];
     if (cause_is_family(cause->kind) || cause->is_hidden) continue;
-    uint32_t *shared = table_slot(merger->causes->arena, &by_original, cause->original);
-    merger->leader_of[id] = *shared != NONE ? *shared : choose_leader(merger, id);
-    *shared = merger->leader_of[id] != NONE ? merger->leader_of[id] : id;
+    uint32_t *original = table_slot(arena, &originals, cause->original);
+    if (*original == NONE) *original = id;
+    subjects[id] = *original == id ? subject_of(merger, cause, cause->kind) : subjects[*original];
+    uint32_t *first = table_slot(arena, &worst, subjects[id]);
+    if (*first == NONE) *first = id;
+    uint32_t *leader = table_slot(arena, &merger->leaders, subjects[id]);
+    if (*leader == NONE ||
+        (may_lead(cause, &causes[*first]) && place_compare(cause->place, causes[*leader].place) < 0))
+      *leader = id;
+  }
+  for (uint32_t id = 0; id < count; id++) {
+    uint32_t leader = cause_is_family(causes[id].kind) || causes[id].is_hidden
+                          ? id
+                          : table_get(&merger->leaders, subjects[id]);
+    merger->leader_of[id] = leader == id ? NONE : leader;
   }
 }
 

@@ -81,11 +81,12 @@ static const double FAMILY_STORE_SHARE = 0.5;
 
 // An access counts as probable within this factor of the cause's best, so that heat decides among near ties.
 static const double NEAR_BEST_PROBABILITY = 0.88;
+// Of the costliest cause of a finding. One with less is listed, but the finding does not stand at it.
+static const double MIN_LEADING_WEIGHT = 0.05;
 // A merged cause with less confidence is not listed: it would name properties that no real object gets.
 static const double MIN_LISTED_CONFIDENCE = 0.45;
 enum {
-  MAX_NAMED_ACCESSES = 8,     // A reader looks at no more.
-  MAX_CAUSES_PER_SUBJECT = 3, // Further stores that split the same objects are listed under the worst.
+  MAX_NAMED_ACCESSES = 8,  // A reader looks at no more.
   ORDER_DEFERS_WITHIN = 2, // A wrong order defers to an optional field unless it costs this many times more.
 };
 

@@ -10,8 +10,17 @@
 #include "os/fault.h"
 #include "os/parallel.h"
 #include "os/path.h"
+#include "project/imports/resolve.h"
 #include "rules/rule.h"
 #include "verdict/verdict.h"
+
+static const bool *unresolved_of(Arena *arena, const Module *module) {
+  if (!module->ir) return NULL;
+  bool *is_unresolved = ARENA_ARRAY(arena, bool, module->ir->requests.count);
+  for (uint32_t i = 0; i < module->ir->requests.count; i++)
+    is_unresolved[i] = !module->imports[i] && !names_no_source(module->summary->requests.items[i].specifier);
+  return is_unresolved;
+}
 
 static const uint32_t *imports_of(Arena *arena, const Module *module, const Table *units) {
   if (!module->ir) return NULL;
@@ -40,6 +49,7 @@ static Program program_of(Arena *arena, const Run *run, const Group *group) {
                       .ir = module->ir,
                       .json = module->ir ? (Text){0} : text_without_bom(module->text),
                       .imports = imports_of(arena, module, &indices),
+                      .is_unresolved = unresolved_of(arena, module),
                       .source = module->text,
                       .is_linked_by_node = module->options.module_kind == MODULE_KIND_ES &&
                                            module->language != LANGUAGE_COMPONENT,

@@ -80,6 +80,8 @@ enum {
   STEP_UNSHARED = 1 << 8,   // After STEP_BUILDING, but still before the object was stored anywhere.
   STEP_TEST_MADE = 1 << 20, // A test wrote this step, an earlier one, or the object's class.
   STEP_SHADOWS = 1 << 9,    // The new property hides an inherited one.
+  STEP_UNRESOLVED =
+      1 << 22, // An import that was not found decides whether it is taken, or is the base class.
 };
 
 // What a new property was given.

@@ -5,7 +5,11 @@
 void record_call(Recorder *recorder, uint32_t function) {
   Tally *calls = &recorder->facts->functions.items[function].calls;
   if (calls->last_episode != recorder->episode) vec_push(recorder->arena, &recorder->entered, function);
-  tally_now(recorder, calls);
+  if (recorder->kind.is_rerun && calls->startup > 0) {
+    calls->last_episode = recorder->episode; // It only repeats start-up.
+  } else {
+    tally_now(recorder, calls);
+  }
 }
 
 void record_reliance(Recorder *recorder, uint32_t step, uint32_t key, RelianceKind kind) {

@@ -130,9 +130,22 @@ static bool count_in_test(Recorder *recorder, const Access *access) {
   return false;
 }
 
+// A rerun of a module only repeats start-up, except at the accesses to which it has brought a new map.
+static bool repeats_startup(const Recorder *recorder, SiteCache *cache, const Access *access) {
+  if (!recorder->kind.is_rerun || !cache->ran_at_startup || cache->varies) return false;
+  if (access->step == NONE) return true;
+  MapId map = recorder->facts->steps.items[access->step].map;
+  for (size_t i = 0; i < cache->count; i++) {
+    if (cache->steps[i * 2 + 1] == map.index) return true;
+  }
+  cache->varies = true;
+  return false;
+}
+
 static void count_access(Recorder *recorder, const Access *access) {
   SiteCache *cache = &recorder->site_caches[access->site];
   if (recorder->kind.new_sites_only && cache->ran_at_startup) return;
+  if (repeats_startup(recorder, cache, access)) return;
   if (recorder->test && !count_in_test(recorder, access)) return;
   visit(recorder, access, cache);
   if (access->step == NONE) {

@@ -14,6 +14,7 @@ typedef struct {
   uint8_t first;     // That episode's first.
   bool is_mixed : 1; // Another map has followed it.
   bool ran_at_startup : 1;
+  bool varies : 1; // A rerun of a module has brought it a new map.
 } SiteCache;
 
 // One execution of a site, with the state of the path at the time.
@@ -45,6 +46,7 @@ struct Recorder {
   uint64_t discoveries;
 
   Table steps, operations, prototype_events, reliances, copies;
+  Table varying_creations;  // Those whose objects a rerun of a module has given a new history.
   StepMemo *recent_steps;   // By identity, in front of `steps`.
   Vec(StepMemo) next_steps; // By step: the addition that last followed it.
   SiteCache *site_caches;

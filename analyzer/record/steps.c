@@ -36,6 +36,7 @@ static uint32_t add_step(Recorder *recorder, Step step) {
     step.flags |= parent->flags & STEP_TEST_MADE;
     record_root_name(recorder, step.map, facts_root_name(facts, parent->map));
   }
+  if (recorder->kind.is_rerun) table_set(recorder->arena, &recorder->varying_creations, step.creation, 0);
   vec_push(&facts->arena, &facts->steps, step);
   vec_push(&facts->arena, &recorder->next_steps, (StepMemo){0});
   recorder->discoveries++;
@@ -53,6 +54,13 @@ static uint32_t find_step(Recorder *recorder, Step step) {
   return *shared;
 }
 
+// A rerun of a module makes the objects of start-up again, which a real run does not.
+static void count_step(const Recorder *recorder, Step *step) {
+  bool is_repetition = recorder->kind.is_rerun && step->tally.startup > 0 &&
+                       table_get(&recorder->varying_creations, step->creation) == NONE;
+  if (!is_repetition) tally_now(recorder, &step->tally);
+}
+
 uint32_t record_step(Recorder *recorder, uint32_t parent, StepKind kind, uint32_t flags, MapId map,
                      uint32_t key) {
   flags |= recorder->cursor->step_flags;
@@ -67,7 +75,7 @@ uint32_t record_step(Recorder *recorder, uint32_t parent, StepKind kind, uint32_
     }
     *recent = (StepMemo){.identity = identity, .step = *slot};
   }
-  tally_now(recorder, &recorder->facts->steps.items[recent->step].tally);
+  count_step(recorder, &recorder->facts->steps.items[recent->step]);
   return recent->step;
 }
 
@@ -104,6 +112,6 @@ StepMemo *record_find_memo(Recorder *recorder, uint32_t step, uint64_t identity)
 MapId record_repeat(Recorder *recorder, uint32_t step) {
   Step *taken = &recorder->facts->steps.items[step];
   __builtin_prefetch(taken + 3);
-  tally_now(recorder, &taken->tally);
+  count_step(recorder, taken);
   return taken->map;
 }

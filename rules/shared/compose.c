@@ -36,7 +36,15 @@ void finding_charge(const Check *check, Finding *finding, double time) {
     finding->level = LEVEL_NOTE;
 }
 
+// The code that was not found may set the same fields in a base class, or never give the answer that was
+// guessed.
+static bool rests_on_unresolved_import(const Facts *facts, const Cause *cause) {
+  if (cause->step == NONE || cause_is_family(cause->kind)) return false;
+  return (facts->steps.items[cause->step].flags | step_creation(facts, cause->step)->flags) & STEP_UNRESOLVED;
+}
+
 Finding *finding_for(Check *check, const Cause *cause, Level level) {
+  if (level > LEVEL_NOTE && rests_on_unresolved_import(check->facts, cause)) level = LEVEL_NOTE;
   Finding *finding = finding_at(check, cause->place, cause->function, level);
   finding->subject = key_name(check, cause->key);
   finding_charge(check, finding, cause->weight);

@@ -154,7 +154,7 @@ static void use_object(Explorer *explorer, Object *object, bool is_preparing, ui
 }
 
 void prepare_object(Explorer *explorer, Object *object, uint64_t seed) {
-  if (explorer->nesting > 0 || explorer->is_minimal) return;
+  if (explorer->nesting > 0) return;
   explorer->nesting++;
   // Cheap calls are what builds up a large structure, so a budget limits them more than their number does.
   uint64_t calls = hash_mix(seed, SALT_PREPARATION) % (MOST_PREPARING_CALLS + 1),
@@ -167,9 +167,7 @@ void prepare_object(Explorer *explorer, Object *object, uint64_t seed) {
 void act_as_callback(Explorer *explorer, uint64_t seed) {
   enum { LATEST = 3 };
   uint32_t count = explorer->pool.count;
-  if (explorer->nesting > 0 || explorer->is_minimal || count == 0 ||
-      !happens(seed, SALT_CALL, CALLBACK_CALLS))
-    return;
+  if (explorer->nesting > 0 || count == 0 || !happens(seed, SALT_CALL, CALLBACK_CALLS)) return;
   explorer->nesting++;
   use_object(explorer, explorer->pool.items[count - 1 - seed % (count < LATEST ? count : LATEST)].object,
              false, seed);
@@ -198,9 +196,7 @@ static void play(Explorer *explorer, uint32_t id, uint64_t seed) {
     if (!receiver) return;
   }
   call_entry(explorer, id, receiver, seed);
-  uint64_t following = explorer->is_minimal || explorer->runs_long
-                           ? 0
-                           : 1 + hash_mix(seed, SALT_FOLLOW_UP) % MOST_FOLLOWING_CALLS;
+  uint64_t following = explorer->runs_long ? 0 : 1 + hash_mix(seed, SALT_FOLLOW_UP) % MOST_FOLLOWING_CALLS;
   for (uint64_t i = 0; i < following; i++) {
     uint64_t next = hash_mix(seed + 1, i);
     Object *held = happens(next, 0, CALLS_AGAIN) ? NULL : pick_held(explorer, next);
@@ -216,8 +212,7 @@ static uint64_t call_ticks_for(const Explorer *explorer, const Entry *entry, uin
   if (explorer->runs_long) return LONG_CALL_TICKS;
   uint64_t ticks = CALL_TICKS;
   while (ticks < entry->reach * TICKS_PER_REACH) ticks *= 2;
-  for (uint32_t i = 0; i < MOST_DOUBLINGS && !explorer->is_minimal && happens(seed, i, DOUBLES_BUDGET); i++)
-    ticks *= 2;
+  for (uint32_t i = 0; i < MOST_DOUBLINGS && happens(seed, i, DOUBLES_BUDGET); i++) ticks *= 2;
   return ticks;
 }
 

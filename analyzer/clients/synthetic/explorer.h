@@ -33,7 +33,6 @@ typedef struct {
   uint32_t settled_receivers; // How many of them are from earlier rounds.
   uint32_t calls, episodes;
   uint32_t reach;      // Operations in the functions that it has reached.
-  uint64_t ticks;      // Spent on those.
   uint32_t histories;  // That its episodes were the first to see.
   int64_t credit;      // In ticks.
   double call_weight;  // How likely a client is to call it, from 0 to 1.
@@ -105,7 +104,6 @@ typedef struct {
   const Program *program;
   Arena arena;
   uint32_t round; // From 1; 0 during start-up.
-  double effort;  // 1, or less for a large program.
   uint32_t startup_histories;
   bool is_library; // Something is exported for others to call.
 
@@ -123,7 +121,8 @@ typedef struct {
   uint32_t *last_entry; // By function: one more than an entry that is known to reach it.
   Vec(uint64_t) reach;
   uint32_t *operations; // By function, for those that are reported: its size.
-  bool *is_pinned;      // By function: it holds pinned code.
+  uint64_t all_operations;
+  bool *is_pinned; // By function: it holds pinned code.
   uint32_t pinned_functions;
 
   // The running episode.
@@ -132,7 +131,6 @@ typedef struct {
 
   uint64_t call_seed, call_ticks; // Of the innermost call.
   bool runs_long;                 // It has the budget to finish its loops.
-  bool is_minimal;                // It makes as few calls as it can.
   Vec(Pooled) pool;
   Table pooled;
 } Explorer;
@@ -174,6 +172,9 @@ void prepare_object(Explorer *explorer, Object *object, uint64_t seed);
 void act_as_callback(Explorer *explorer, uint64_t seed);
 // One call of the entry `id`. `receiver` may be NULL; a plain function takes it as its first argument.
 Value call_entry(Explorer *explorer, uint32_t id, Object *receiver, uint64_t seed);
+
+// effort.c: by function, a factor of its budget.
+const float *efforts_of(Arena *arena, const Explorer *explorer);
 
 // schedule.c
 void schedule_rounds(Explorer *explorer);

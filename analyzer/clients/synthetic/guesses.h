@@ -28,5 +28,5 @@ static const double NEAR_BEST = 0.85;  // Of those that the best kind has.
 // Credibility. A guess is usually right; no client calls an internal function at all.
 static const float GUESS_CREDIBILITY = 0.95F, INTERNAL_CREDIBILITY = 0.5F;
 
-// Over 1, so that a large program, which also takes long to read, gets less in all than a middling one.
-static const double EFFORT_DECLINE = 1.7;
+// Of a function's budget, once it has shown no possible cause.
+static const float CLEARED_EFFORT = 0.25F;

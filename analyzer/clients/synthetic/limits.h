@@ -7,10 +7,11 @@ enum {
   FIRST_INTERNAL_ROUND = 6, // From here on, what nothing has reached is called directly.
   // In each round, for each call, creation and store in the code that an entry reaches.
   TICKS_PER_OPERATION = 40,
-  TINY_OPERATIONS = 128, // A tiny program gets more, or its evidence would be too thin for a warning.
-  FULL_EFFORT_OPERATIONS = 10000,
-  FIRST_EPISODES = 2,   // Of a new entry, whose reach is not known yet.
-  MOST_EPISODES = 2000, // Of one entry in one round.
+  AMPLE_EPISODES = 64,     // Through a function with a possible cause: far more than a finding needs.
+  WITNESS_OPERATIONS = 24, // Until then, it counts as having at least this many.
+  CLEARING_EPISODES = 16,  // Through any other, after which it is taken to hold none.
+  FIRST_EPISODES = 2,      // Of a new entry, whose reach is not known yet.
+  MOST_EPISODES = 2000,    // Of one entry in one round.
 
   // Pinned code, whatever the size of the program.
   PINNED_TICKS = 1 << 17, // In each round, for all the entries that reach it.
@@ -19,13 +20,12 @@ enum {
 
   // Real programs stay well within these, which end those built to explode.
   MOST_TICKS = 30000000,
+  MOST_TICKS_PER_OPERATION = 1000, // On top of that,
   MOST_NEW_HISTORIES = 150000,
+  MOST_HISTORIES_PER_OPERATION = 8, // and of that.
   MOST_HISTORIES_PER_ENTRY = 50000,
-  MOST_CANDIDATES = 512, // For one choice among methods or kinds.
-  LONGEST_CHAIN = 64,    // Of prototypes, for an object that the client holds.
-  // From that tick on, an internal function that this many episodes have reached gets none of its own.
-  THRIFTY_FROM_TICK = 2000000,
-  AMPLE_EPISODES = 64,
+  MOST_CANDIDATES = 512,            // For one choice among methods or kinds.
+  LONGEST_CHAIN = 64,               // Of prototypes, for an object that the client holds.
   DENSE_INSTRUCTIONS_PER_TICK = 10, // The rate for instructions beyond what an episode's ticks cover.
 
   CALL_TICKS = 400, // For one call of the client; doubled at random.

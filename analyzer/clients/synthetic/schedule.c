@@ -35,6 +35,7 @@ static void share_budgets(Explorer *explorer) {
   Arena scratch = {0};
   double *claims = ARENA_ARRAY(&scratch, double, explorer->facts->functions.count);
   const uint32_t *sizes = explorer->operations;
+  const float *efforts = efforts_of(&scratch, explorer);
   Entry *entries = explorer->entries.items;
   for (uint32_t i = 0; i < explorer->entries.count; i++)
     entries[i].budget_share = entries[i].pinned_share = entries[i].reach = 0;
@@ -45,7 +46,7 @@ static void share_budgets(Explorer *explorer) {
     uint32_t function = (uint32_t)explorer->reach.items[i];
     Entry *entry = &entries[explorer->reach.items[i] >> 32];
     entry->reach += sizes[function];
-    entry->budget_share += sizes[function] * entry->call_weight / claims[function];
+    entry->budget_share += sizes[function] * efforts[function] * entry->call_weight / claims[function];
     if (explorer->is_pinned[function])
       entry->pinned_share += entry->call_weight / claims[function] / explorer->pinned_functions;
   }
@@ -106,11 +107,6 @@ static int64_t cost_of(uint64_t ticks, uint64_t instructions) {
                    (instructions > covered ? (instructions - covered) / DENSE_INSTRUCTIONS_PER_TICK : 0));
 }
 
-static bool is_superfluous(const Explorer *explorer, const Entry *entry) {
-  return entry->is_internal && entry->episodes == 0 && run_work(explorer->vm).ticks > THRIFTY_FROM_TICK &&
-         explorer->facts->functions.items[entry->code->function].calls.episodes >= AMPLE_EPISODES;
-}
-
 static void run_episode(Explorer *explorer, uint32_t id, uint64_t seed) {
   uint64_t ticks = run_work(explorer->vm).ticks, instructions = run_work(explorer->vm).instructions;
   uint32_t histories = explorer->facts->steps.count;
@@ -122,61 +118,43 @@ static void run_episode(Explorer *explorer, uint32_t id, uint64_t seed) {
   entry->was_cut |= result.cut_bounded_loop;
   int64_t cost =
       cost_of(run_work(explorer->vm).ticks - ticks, run_work(explorer->vm).instructions - instructions);
-  entry->ticks += (uint64_t)cost;
   entry->credit -= cost;
   entry->histories += explorer->facts->steps.count - histories;
   if (entry->histories > MOST_HISTORIES_PER_ENTRY)
     record_limit(explorer->heap->recorder, "object histories of one entry");
 }
 
-// An entry with any credit gets an episode, and pays off the debt in later rounds. In a large program the
-// debts would add up to too much, so there the probability of an episode is the part of its cost that the
-// credit covers.
-static bool can_pay(const Explorer *explorer, const Entry *entry, uint64_t seed) {
-  if (entry->histories > MOST_HISTORIES_PER_ENTRY) return false;
-  if (explorer->effort >= 1) return entry->credit > 0;
-  return happens(seed, SALT_PAYMENT, (double)entry->credit * entry->episodes / (double)entry->ticks);
+// An entry with any credit gets an episode, and pays off the debt in later rounds.
+static bool can_pay(const Entry *entry) {
+  return entry->credit > 0 && entry->histories <= MOST_HISTORIES_PER_ENTRY;
 }
 
 static void run_entry(Explorer *explorer, uint32_t id) {
   Entry *entry = &explorer->entries.items[id];
   uint64_t seed = hash_mix(entry->seed, explorer->round);
-  if (is_superfluous(explorer, entry)) return;
   if (entry->episodes == 0) {
-    explorer->is_minimal = explorer->effort < 0.5;
-    for (uint32_t i = 0; i < (explorer->is_minimal ? 1 : FIRST_EPISODES); i++)
-      run_episode(explorer, id, hash_mix(seed, i));
-    explorer->is_minimal = false;
+    for (uint32_t i = 0; i < FIRST_EPISODES; i++) run_episode(explorer, id, hash_mix(seed, i));
     explorer->entries.items[id].credit = 0;
     return;
   }
   // Rounded to a power of two, so that small changes elsewhere leave it alone.
-  double budget_share =
-      entry->budget_share * explorer->effort * TICKS_PER_OPERATION + entry->pinned_share * PINNED_TICKS;
+  double budget_share = entry->budget_share * TICKS_PER_OPERATION + entry->pinned_share * PINNED_TICKS;
   if (budget_share > 0) entry->credit += (int64_t)exp2(round(log2(budget_share)));
-  for (uint32_t i = 0;
-       i < MOST_EPISODES && can_pay(explorer, &explorer->entries.items[id], hash_mix(seed, i)); i++) {
+  for (uint32_t i = 0; i < MOST_EPISODES && can_pay(&explorer->entries.items[id]); i++) {
     run_episode(explorer, id, hash_mix(seed, i));
   }
 }
 
 static bool must_end(Explorer *explorer) {
   if (explorer->program->cancelled && atomic_load(explorer->program->cancelled)) return true;
-  if (run_work(explorer->vm).ticks <= MOST_TICKS &&
-      explorer->facts->steps.count - explorer->startup_histories <= MOST_NEW_HISTORIES)
+  if (run_work(explorer->vm).ticks <= MOST_TICKS + explorer->all_operations * MOST_TICKS_PER_OPERATION &&
+      explorer->facts->steps.count - explorer->startup_histories <=
+          MOST_NEW_HISTORIES + explorer->all_operations * MOST_HISTORIES_PER_OPERATION)
     return false;
   record_limit(explorer->heap->recorder, "steps of all episodes");
   if (!run_cutoff(explorer->vm)->limit)
     *run_cutoff(explorer->vm) = (Cutoff){"steps of all episodes", NOWHERE};
   return true;
-}
-
-// A large program gets less for each operation. That goes in halvings, so that growth seldom changes it.
-static double effort_for(const Explorer *explorer) {
-  double operations = 0;
-  for (uint32_t i = 0; i < explorer->facts->functions.count; i++) operations += explorer->operations[i];
-  if (operations < TINY_OPERATIONS * 4) return operations < TINY_OPERATIONS ? 4 : 2;
-  return 1 / exp2(fmax(0, ceil(EFFORT_DECLINE * log2(operations / FULL_EFFORT_OPERATIONS))));
 }
 
 static void find_pinned_functions(Explorer *explorer) {
@@ -216,9 +194,9 @@ void schedule_rounds(Explorer *explorer) {
   for (uint32_t i = 0; i < explorer->facts->functions.count; i++) {
     if (run_code(explorer->vm, i)->unit->is_reported)
       explorer->operations[i] = operations_in(run_code(explorer->vm, i)->ir);
+    explorer->all_operations += explorer->operations[i];
   }
   find_pinned_functions(explorer);
-  explorer->effort = effort_for(explorer);
   explorer->startup_histories = explorer->facts->steps.count;
   while (explorer->round < ROUNDS) {
     learn(explorer);

@@ -294,8 +294,7 @@ File *resolve_own_source(Project *project, const File *package, const File *impo
   return file && language_of(file->path) != LANGUAGE_OTHER ? file : NULL;
 }
 
-// A builtin, a module that a runtime or a bundler makes up (`bun:test`, `./a.svg?url`), or an asset.
-static bool names_no_source(const char *specifier) {
+bool names_no_source(const char *specifier) {
   Text name = package_name(specifier);
   if (name_is_among(name, BUILTINS) || memchr(name.bytes, ':', name.length) || strpbrk(specifier, "?!"))
     return true;

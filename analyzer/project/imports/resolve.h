@@ -16,6 +16,8 @@ typedef enum {
   IMPORT_NOT_INSTALLED, // A dependency that installing would bring.
 } ImportFailure;
 
+// A builtin, a module that a runtime or a bundler makes up (`bun:test`, `./a.svg?url`), or an asset.
+bool names_no_source(const char *specifier);
 // Why resolve_import gave NULL.
 ImportFailure resolve_failure(Project *project, const File *importer, const char *specifier, bool is_require);
 

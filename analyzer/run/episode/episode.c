@@ -16,6 +16,7 @@ void episode_begin(Vm *vm, EpisodeOptions options) {
   vm->heap.cursor = (Cursor){.instruction = NONE};
   vm->event_loop = (EventLoop){0};
   vm->decisions = 0;
+  vm->tested_unresolved = false;
   vm->ticks += EPISODE_OVERHEAD;
 }
 

@@ -79,6 +79,8 @@ static void load_sites(Vm *vm, Module *module) {
                  .is_store = ir->is_store};
     Key key = ir->name == NONE ? index_key(0) : module_key(vm, module, ir->name);
     if (key.kind == KEY_NAME) site.key = key.id;
+    if (site.is_store && site.key != NONE)
+      table_set(&vm->heap.lasting, &vm->stored_keys, table_pair(site.place.file, site.key), 0);
     if (ir->variable != NONE) {
       uint32_t *first = table_slot(&scratch, &variables, ir->variable);
       if (*first == NONE) *first = facts->sites.count;
@@ -229,6 +231,19 @@ void program_update_throws(Vm *vm) {
   }
 }
 
+void code_note_guard(Vm *vm, Code *code, const Instr *jump) {
+  vm->tested_unresolved = false;
+  const Instr *instructions = code->instructions;
+  uint32_t start = (uint32_t)(jump - instructions) + 1, end = jump->a;
+  // A loop of unknown length makes no shape that a known one would not.
+  if (end <= start || (jump->flags & IR_FLAG_LOOP_TEST)) return;
+  const Instr *last = &instructions[end - 1];
+  if (last->op == OP_JUMP && last->a > end) end = last->a; // An `else` follows.
+  if (last->op == OP_RETURN) end = code->ir->code.count;
+  if (!code->is_guarded) code->is_guarded = ARENA_ARRAY(&vm->heap.lasting, uint8_t, code->ir->code.count);
+  memset(code->is_guarded + start, true, end - start);
+}
+
 static bool is_error_path(const Code *code, uint32_t pc) {
   // A module that ends by throwing is no error path from its first line on.
   bool ends_in_throw =
@@ -259,6 +274,7 @@ Location program_locate(const void *context, uint32_t instruction) {
   Location location = {{code->module->unit->file, code->ir->spans.items[pc]}, code->function, 0};
   if (code->ir->code.items[pc].marks & IR_MARK_GENERATED) location.flags |= STEP_GENERATED;
   if (is_error_path(code, pc)) location.flags |= STEP_ERROR_PATH;
+  if (code->is_guarded && code->is_guarded[pc]) location.flags |= STEP_UNRESOLVED;
   return location;
 }
 

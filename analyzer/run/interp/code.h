@@ -20,6 +20,7 @@ struct Code {
   uint32_t first_instruction; // Its number across the program.
   uint64_t seed;              // From its name and those around it, so that moving it changes nothing.
   uint8_t *must_throw;  // For each instruction, whether every way on from it throws. See code_find_throws.
+  uint8_t *is_guarded;  // For each instruction, whether an unresolved import decides that it runs; or NULL.
   IdVec throwing_calls; // Instructions that were seen to call a function that always throws.
   bool always_throws;
   bool has_new_throwing_calls; // `must_throw` does not know all of those yet.

@@ -13,6 +13,10 @@ Value vm_unknown_result(Vm *vm, const Call *call, Types types) {
   return unknown_new(&vm->heap, types, vm_call_seed(vm, call));
 }
 
+static void note_test(Vm *vm, Value value) {
+  vm->tested_unresolved |= is_unknown(value) && as_unknown(value)->is_unresolved;
+}
+
 static Value falsy_value(Vm *vm, Types types) {
   if (types & TYPE_NULLISH) return types & TYPE_UNDEFINED ? UNDEFINED : NULL_VALUE;
   if (types & TYPE_BOOLEAN) return FALSE_VALUE;
@@ -24,6 +28,7 @@ static bool unknown_is_truthy(Vm *vm, Unknown *unknown) {
   if (unknown->truth != 0) return unknown->truth > 0;
   Value falsy = falsy_value(vm, unknown->types);
   if (is_hole(falsy) || unknown->low > 0 || unknown->high < 0) return true;
+  note_test(vm, unknown_value(unknown));
   bool truthy = (unknown->types & ~TYPE_NULLISH) && vm->hooks.coins.is_present(vm, unknown, false);
   unknown_touch(&vm->heap, unknown);
   unknown->truth = truthy ? 1 : -1;
@@ -49,6 +54,7 @@ bool vm_has_type(Vm *vm, Value value, Types types) {
   Types possible = types_of(value);
   if (!(possible & types) || !(possible & ~types)) return possible & types;
   Unknown *unknown = as_unknown(value);
+  note_test(vm, value);
   bool has;
   if (!(types & ~TYPE_NULLISH)) {
     has = !vm->hooks.coins.is_present(vm, unknown, true) &&
@@ -122,6 +128,8 @@ bool decide_same(Vm *vm, Value left, Value right, bool is_case) {
   if (is_number(left) && is_number(right)) return as_number(left) == as_number(right);
   if (value_is(left, right)) return true;
   if (is_unknown(left) && is_unknown(right) && as_unknown(left)->seed == as_unknown(right)->seed) return true;
+  note_test(vm, left);
+  note_test(vm, right);
   if (is_unknown(left)) return unknown_is(vm, as_unknown(left), right, is_case);
   if (is_unknown(right)) return unknown_is(vm, as_unknown(right), left, is_case);
   return is_string(left) && is_string(right) && string_equal(as_string(left), as_string(right));
@@ -154,6 +162,8 @@ bool decide_less(Vm *vm, Value left, Value right, bool or_equal) {
   // An unknown number is finite.
   if (is_number(right) && isinf(as_number(right))) return as_number(right) > 0;
   if (is_number(left) && isinf(as_number(left))) return as_number(left) < 0;
+  note_test(vm, left);
+  note_test(vm, right);
   bool less = vm_decide(vm, QUESTION_IS_LESS, hash_mix(seed_of(&vm->heap, left), seed_of(&vm->heap, right)));
   order(vm, less ? left : right, less ? right : left, less == or_equal);
   return less;

@@ -119,6 +119,7 @@ static inline bool branch_taken(Vm *vm, Frame *frame, const Instr *jump) {
     Loop *loop = loop_at(frame, jump->loop_depth);
     loop->is_bounded = loop->round_decisions == (uint32_t)vm->decisions;
   }
+  if (vm->tested_unresolved) code_note_guard(vm, frame->code, jump);
   return vm->hooks.forcing.branch(vm, frame, jump, is_taken);
 }
 

@@ -111,7 +111,11 @@ Value class_define(Vm *vm, Object *constructor, Value parent) {
   Value above = is_hole(parent) ? object_value(vm->intrinsics[INTRINSIC_OBJECT_PROTOTYPE]) : NULL_VALUE;
   if (!is_hole(parent) && !value_is(parent, NULL_VALUE)) {
     // A parent that is no function is most likely one that the analysis lost, as in a cycle of imports.
-    if (!is_kind(parent, OBJECT_FUNCTION)) parent = unknown_new(heap, TYPE_FUNCTION, seed_of(heap, parent));
+    if (!is_kind(parent, OBJECT_FUNCTION)) {
+      bool is_unresolved = is_unknown(parent) && as_unknown(parent)->is_unresolved;
+      parent = unknown_new(heap, TYPE_FUNCTION, seed_of(heap, parent));
+      as_unknown(parent)->is_unresolved = is_unresolved;
+    }
     above = vm_get(vm, parent, name_key(NAME_PROTOTYPE));
     if (!is_object(above) && !is_unknown(above)) above = NULL_VALUE;
     constructor->prototype = parent;
@@ -210,6 +214,7 @@ static Value construct_unknown(Vm *vm, Unknown *callee, const Call *call) {
   if (!code_of(call->new_target)) return result;
   Object *instance = instance_new(vm, OBJECT_PLAIN, NULL, as_object(call->new_target), HOLEY_ELEMENTS);
   instance->flags |= OBJECT_UNSURE;
+  if (callee->is_unresolved) record_step_flags(vm->heap.recorder, instance->step, STEP_UNRESOLVED);
   return object_value(instance);
 }
 

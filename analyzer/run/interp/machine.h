@@ -33,6 +33,8 @@ struct Module {
 struct Loop {
   uint32_t rounds;
   uint64_t entry_tick, entry_decisions;
+  uint32_t remaining;       // The rounds to go, if its test compares two small integers.
+  uint32_t paid_ticks;      // For the policy.
   uint32_t round_decisions; // The path's when this round began.
   bool is_bounded;          // It goes on for a reason that is known, so to cut it leaves its work half done.
 };
@@ -77,6 +79,8 @@ static inline bool is_script_code(const Code *code) { return code->module->first
 Location program_locate(const void *context, uint32_t instruction);
 void program_describe_sites(Vm *vm);
 const uint8_t *code_find_throws(Vm *vm, Code *code);
+// The jump has tested a value from an unresolved import. Marks the code that it decides on.
+void code_note_guard(Vm *vm, Code *code, const Instr *jump);
 void code_note_throwing_call(Vm *vm, Code *code, uint32_t pc);
 // Lets code_find_throws use the calls noted so far. Between rounds only, so that no episode depends on its
 // neighbours.

@@ -64,6 +64,7 @@ static Value new_part(Vm *vm, const Unknown *whole, Key key) {
   Unknown *part = as_unknown(value);
   if (is_length) part->low = whole->types == TYPE_STRING && whole->truth > 0;
   part->source = is_length ? SOURCE_COMPUTED : whole->source;
+  part->is_unresolved = whole->is_unresolved;
   part->depth = (uint8_t)(whole->depth + (whole->depth < UINT8_MAX));
   // An array's elements are there, where an object's options may not be.
   if (key.kind == KEY_INDEX) unknown_narrow(&vm->heap, part, TYPE_ANY & ~TYPE_NULLISH);

@@ -147,8 +147,13 @@ static bool compare(Vm *vm, const Instr *instr, Value left, Value right) {
 
 Value operator_compare(Vm *vm, Frame *frame, const Instr *instr) {
   Value left = resolved(frame->registers[instr->b]), right = resolved(frame->registers[instr->c]);
-  if (instr->op == OP_LESS && is_smi(left) && is_smi(right))
-    return boolean_value(as_smi(left) < as_smi(right));
+  if (is_smi(left) && is_smi(right)) {
+    if (instr[1].op >= OP_JUMP_IF_TRUE && instr[1].op <= OP_JUMP_IF_FALSE &&
+        (instr[1].flags & IR_FLAG_LOOP_TEST))
+      loop_at(frame, instr[1].loop_depth)->remaining =
+          (uint32_t)llabs((long long)as_smi(left) - as_smi(right));
+    if (instr->op == OP_LESS) return boolean_value(as_smi(left) < as_smi(right));
+  }
   bool negated = instr->op == OP_NOT_EQUAL || instr->op == OP_NOT_SAME;
   if (is_unknown(left) || is_unknown(right)) vm->test = (Test){instr, frame->code, negated};
   bool outcome = compare(vm, instr, left, right);

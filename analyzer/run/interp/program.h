@@ -23,7 +23,8 @@ typedef struct {
   Text json;
   Text source; // What the spans of `ir` lie in, for `Function.prototype.toString`.
   const uint32_t
-      *imports;     // For each of ir->requests, an index in Program.units; NONE if it is not among them.
+      *imports; // For each of ir->requests, an index in Program.units; NONE if it is not among them.
+  const bool *is_unresolved; // For each request: there is such code, but it was not found. May be NULL.
   bool is_reported; // The user asked about it. The others run only when imported, and are not explored.
   bool is_test;
   ClientKind client;      // A real client is neither reported nor an entry.

@@ -45,6 +45,13 @@ static Value value_of(Vm *vm, const Property *property, Value receiver) {
   return resolved(has_tag(property->value, TAG_CELL) ? as_cell(property->value)->value : property->value);
 }
 
+// Whether the file of the class stores the key. Such a field does not come from its unseen base.
+static bool is_own_field(const Vm *vm, const Object *prototype, Key key) {
+  const Property *constructor = object_find(prototype, NAME_CONSTRUCTOR);
+  const Code *code = constructor && key.kind == KEY_NAME ? code_of(constructor->value) : NULL;
+  return code && table_get(&vm->stored_keys, table_pair(code->unit->file, key.id)) != NONE;
+}
+
 static Value get_from_object(Vm *vm, Object *object, Key key, Value receiver, uint32_t site) {
   if (key.kind == KEY_UNKNOWN) key = vm->hooks.guesses.key(vm, object, key, false);
   Object *open = NULL;
@@ -59,7 +66,8 @@ static Value get_from_object(Vm *vm, Object *object, Key key, Value receiver, ui
         (link->flags & (OBJECT_OPEN | OBJECT_AMBIENT)) || (link->awaits_constructor && !object->data);
     if (!open && is_open) open = link;
     Value above = resolved(next_link(vm, object_value(link)));
-    if (is_unknown(above)) return opaque_get(vm, as_unknown(above), key);
+    if (is_unknown(above))
+      return is_own_field(vm, link, key) ? UNDEFINED : opaque_get(vm, as_unknown(above), key);
     if (!is_object(above) || above.bits == object_value(object).bits) break;
     link = as_object(above);
   }

@@ -97,6 +97,7 @@ struct Vm {
   bool is_stopped; // The unwinding is no exception, and nothing catches it.
   Test test;
   KeyedState keyed;
+  bool tested_unresolved; // Since the last jump, a value from an import that was not found.
   EventLoop event_loop;
   Cell clock; // See clock_now.
 
@@ -110,5 +111,6 @@ struct Vm {
   uint32_t function_steps[FUNCTION_MAP_KINDS];
   uint32_t string_step, number_step, boolean_step, symbol_step, empty_array_step;
   Table roots;       // From what decides a constructor's root to its index in the facts.
+  Table stored_keys; // Pairs of a file and a key that it stores by name.
   Table shared_maps; // From what decides any other root to its map.
 };

@@ -9,8 +9,9 @@ static size_t limit_with_spare(size_t used, size_t limit) {
   return wanted < limit ? limit : wanted < 2 * limit ? wanted : 2 * limit;
 }
 
-uint64_t budget_of_startup(const Vm *vm) {
-  return (uint64_t)STARTUP_TICKS * (program_is_thorough(vm->program) ? THOROUGH_TICKS_FACTOR : 1);
+uint64_t budget_of_startup(Vm *vm) {
+  return (STARTUP_TICKS + (uint64_t)policy_of(vm)->loops * STARTUP_TICKS_PER_LOOP) *
+         (program_is_thorough(vm->program) ? THOROUGH_TICKS_FACTOR : 1);
 }
 
 void budget_grant(Vm *vm, uint64_t ticks) {
@@ -20,8 +21,15 @@ void budget_grant(Vm *vm, uint64_t ticks) {
   path_of(vm)->stop_at = vm->ticks + limit;
   path_of(vm)->stop_instruction = vm->instructions + limit * INSTRUCTIONS_PER_TICK;
   size_t bytes = (size_t)MAX_HEAP_BYTES * (program_is_thorough(vm->program) ? THOROUGH_BYTES_FACTOR : 1);
-  path_of(vm)->stop_bytes = vm_in_episode(vm) ? bytes : limit_with_spare(vm->heap.arena->size, bytes);
-  path_of(vm)->stop_histories = limit_with_spare(vm->heap.facts->steps.count, MAX_HISTORY_STEPS);
+  if (!vm_in_episode(vm))
+    bytes += (size_t)fmin((double)policy_of(vm)->loops * STARTUP_BYTES_PER_LOOP, MAX_EXTRA_BYTES);
+  path_of(vm)->stop_bytes =
+      vm_in_episode(vm) ? bytes : limit_with_spare(vm->heap.arena->size, bytes + policy_of(vm)->data_bytes);
+  size_t histories = vm->heap.facts->steps.count;
+  path_of(vm)->stop_histories = vm_in_episode(vm)
+                                    ? histories + MAX_CALL_HISTORY_STEPS
+                                    : limit_with_spare(histories, MAX_HISTORY_STEPS + vm->instruction_count +
+                                                                      policy_of(vm)->data_histories);
 }
 
 // Where the user's code is waiting for the running call. NULL while a dependency sets itself up.
@@ -87,7 +95,35 @@ static bool is_stale(Vm *vm, uint64_t since) {
   if (program_is_thorough(vm->program)) return false;
   if (policy_of(vm)->last_discovery > since) since = policy_of(vm)->last_discovery;
   uint64_t left = since < path_of(vm)->wind_down_at ? path_of(vm)->wind_down_at - since : 0;
-  return vm->ticks - since > left / PATIENCE_SHARE + LEAST_PATIENCE;
+  return vm->ticks - since > (left < STARTUP_TICKS ? left : STARTUP_TICKS) / PATIENCE_SHARE + LEAST_PATIENCE;
+}
+
+// A loop with many rounds to go, or one over what such a loop built.
+static bool is_long(Vm *vm, const Loop *loop) {
+  if (!loop->is_bounded || !vm->frame ||
+      policy_of(vm)->long_loop_ticks[vm->frame->code->function] > LONG_LOOP_TICKS_PER_FUNCTION)
+    return false;
+  return loop->rounds + loop->remaining >= LONG_LOOP_ROUNDS ||
+         (path_of(vm)->has_long_loop && loop->rounds > ROUNDS_WITH_DECISIONS);
+}
+
+// A long loop is paid for apart from its call, so that the code after it still runs. What it has done by the
+// time it is cut is a fair sample, provided that no later loop goes further.
+static bool ends_long_loop(Vm *vm, Loop *loop, uint32_t rounds) {
+  Path *path = path_of(vm);
+  uint64_t ticks = vm->ticks - loop->entry_tick, unpaid = ticks - loop->paid_ticks;
+  uint32_t *given = &policy_of(vm)->long_loop_ticks[vm->frame->code->function];
+  loop->paid_ticks = (uint32_t)ticks;
+  *given += (uint32_t)unpaid;
+  path->has_long_loop = true;
+  path->wind_down_at += unpaid;
+  path->stop_at += unpaid;
+  path->stop_instruction += unpaid * INSTRUCTIONS_PER_TICK;
+  if (ticks < LONG_LOOP_TICKS && (path->sample_rounds == 0 || rounds < path->sample_rounds)) return false;
+  if (rounds < ROUNDS_WITH_DECISIONS) path_set_credibility(vm, fminf(path->credibility, AFTER_CUT));
+  path->sample_rounds = rounds;
+  path->cut_bounded_loop = true;
+  return cut(vm, "loop rounds");
 }
 
 static bool ends_loop(Vm *vm, Loop *loop) {
@@ -104,6 +140,7 @@ static bool ends_loop(Vm *vm, Loop *loop) {
   }
   bool is_guesswork = !loop->is_bounded && decisions * 2 >= rounds;
   if (!is_guesswork && path_of(vm)->runs_long) return is_winding_down(vm) && cut_off(vm, "episode steps");
+  if (rounds > 0 && is_long(vm, loop)) return ends_long_loop(vm, loop, rounds);
   if (rounds == 0 ||
       (!is_winding_down(vm) && rounds < (is_guesswork ? ROUNDS_WITH_DECISIONS : ROUNDS_WITHOUT_DECISIONS)))
     return false;
@@ -161,14 +198,41 @@ static uint64_t ticks_until(const Vm *vm, uint64_t end) { return vm->ticks < end
 
 // Once a module has spent the budget, those that follow share a reserve, so that their loops still show as
 // hot.
-static uint64_t startup_ticks_left(const Vm *vm) {
+static uint64_t startup_ticks_left(Vm *vm) {
   uint64_t left = ticks_until(vm, budget_of_startup(vm)),
            share = ticks_until(vm, 2 * budget_of_startup(vm)) / RESERVE_SHARE;
   return left > share ? left : share;
 }
 
+// Imported data has a budget of its own, so that the code which follows has all of its usual one.
+static void load_data(Vm *vm, Module *module) {
+  Policy *policy = policy_of(vm);
+  Path outer = policy->path;
+  uint64_t ticks = vm->ticks;
+  size_t bytes = vm->heap.arena->size, histories = vm->heap.facts->steps.count;
+  budget_grant(vm, STARTUP_TICKS);
+  policy->path.stop_bytes = bytes + MAX_HEAP_BYTES - policy->data_bytes;
+  policy->path.stop_histories = histories + MAX_DATA_HISTORY_STEPS - policy->data_histories;
+  module_evaluate(vm, module);
+  if (vm_recover(vm)) module->record = NULL; // Its value is then unknown.
+  bytes = (size_t)fmin((double)(vm->heap.arena->size - bytes), (double)(MAX_HEAP_BYTES - policy->data_bytes));
+  histories = (size_t)fmin((double)(vm->heap.facts->steps.count - histories),
+                           (double)(MAX_DATA_HISTORY_STEPS - policy->data_histories));
+  policy->data_bytes += bytes;
+  policy->data_histories += histories;
+  outer.stop_bytes += bytes;
+  outer.stop_histories += histories;
+  policy->path = outer;
+  vm->ticks = ticks;
+  if (policy->last_discovery > ticks) policy->last_discovery = ticks;
+}
+
 static void run_module(Vm *vm, Module *module) {
   Policy *policy = policy_of(vm);
+  if (!module->ir) {
+    load_data(vm, module);
+    return;
+  }
   budget_grant(vm, startup_ticks_left(vm) + STARTUP_TICKS_PER_MODULE);
   uint64_t tests = policy->unknown_tests;
   module_evaluate(vm, module);

@@ -10,18 +10,24 @@
 
 // Any path. Past its budget it *winds down*: loops and recursion end early. Later it is stopped.
 enum {
-  MAX_HEAP_BYTES = 192 << 20, // Nothing is collected, so this bounds all that a path allocates.
-  MAX_HISTORY_STEPS = 400000,
-  SPARE_SHARE = 32,  // Of those two, what a module still gets after another has used them up.
-  STOP_FACTOR = 3,   // Times its budget, after which a call of the client is stopped.
-  LEAST_GRACE = 200, // Between winding down and stopping: enough to return from a few calls.
+  MAX_HEAP_BYTES = 192 << 20,      // Nothing is collected, so this bounds all that a path allocates.
+  MAX_HISTORY_STEPS = 400000,      // At start-up, and one more for each instruction of the program.
+  MAX_DATA_HISTORY_STEPS = 200000, // For all JSON modules, which also have MAX_HEAP_BYTES of their own.
+  MAX_CALL_HISTORY_STEPS = 50000,  // For one call of the client.
+  SPARE_SHARE = 32,                // Of those two, what a module still gets after another has used them up.
+  STOP_FACTOR = 3,                 // Times its budget, after which a call of the client is stopped.
+  LEAST_GRACE = 200,               // Between winding down and stopping: enough to return from a few calls.
 };
 
 // Start-up. A loop or a recursion goes on while it shows something new, and then for a share of what is left.
 enum {
   STARTUP_TICKS = 10000 * STARTUP_SCALE, // About a second.
-  STARTUP_TICKS_PER_MODULE = 5000,       // What a module gets even after the rest is spent.
-  RESERVE_SHARE = 16,                    // Of a second budget, for each module that follows a greedy one.
+  // On top of the budgets, for each loop in the source: enough for every one to show as hot.
+  STARTUP_TICKS_PER_LOOP = 20 * STARTUP_SCALE,
+  STARTUP_BYTES_PER_LOOP = 200 << 10,
+  MAX_EXTRA_BYTES = 512 << 20,
+  STARTUP_TICKS_PER_MODULE = 5000, // What a module gets even after the rest is spent.
+  RESERVE_SHARE = 16,              // Of a second budget, for each module that follows a greedy one.
   PATIENCE_SHARE = 5,
   LEAST_PATIENCE = 1000,
   UNCUT_ROUNDS = 8, // Short loops build tables, which must be whole.
@@ -43,6 +49,9 @@ enum {
 enum {
   ROUNDS_WITH_DECISIONS = 12,
   ROUNDS_WITHOUT_DECISIONS = 128,
+  LONG_LOOP_ROUNDS = 64, // More than a call's own budget pays for.
+  LONG_LOOP_TICKS = 8192,
+  LONG_LOOP_TICKS_PER_FUNCTION = 32 * LONG_LOOP_TICKS, // In all; enough episodes for a finding.
   RECURSION_WITH_DECISIONS = 3,
   RECURSION_WITHOUT_DECISIONS = 12,
   EPISODE_TIMER_ROUNDS = 3,

@@ -14,6 +14,8 @@ typedef struct {
   uint64_t stop_instruction;
   size_t stop_bytes, stop_histories;
 
+  uint32_t sample_rounds; // After which a long loop was cut; else 0.
+
   uint32_t passed_errors;
   uint32_t forcings_left;
   bool is_lenient;         // Errors are passed over rather than thrown.
@@ -21,7 +23,8 @@ typedef struct {
   bool varies_environment; // Else what may be missing from the environment is missing.
   bool is_inexact;         // Something was cut or passed over, so values may be wrong.
   bool runs_long;          // In an episode: a loop with known bounds runs to its end.
-  bool cut_bounded_loop;   // Such a loop was cut.
+  bool has_long_loop;
+  bool cut_bounded_loop; // Such a loop was cut.
 } Path;
 
 typedef struct {
@@ -32,6 +35,9 @@ typedef struct {
   uint64_t unknown_tests;                     // Decisions, and tests of the environment.
   bool *met_unknowns;                         // By unit: its body, or what that called, made such a test.
   uint8_t *arms;                              // By instruction; see forcing.c.
+  uint32_t *long_loop_ticks;                  // By function: what its long loops have been given.
+  uint32_t loops;                             // In the program.
+  size_t data_bytes, data_histories;          // What JSON modules have taken.
   Cutoff cutoff;                              // The first, of start-up or of an episode that runs long.
 } Policy;
 
@@ -62,6 +68,6 @@ void forcing_find_arms(Vm *vm);
 // budget.c
 extern const Budgets policy_budgets;
 // The ticks that all the module bodies share.
-uint64_t budget_of_startup(const Vm *vm);
+uint64_t budget_of_startup(Vm *vm);
 // Starts a stretch of a path that winds down after `ticks`.
 void budget_grant(Vm *vm, uint64_t ticks);

@@ -100,18 +100,18 @@ static void objects_that_only_the_client_brought_split_nothing(void **state) {
   scene_free(&scene);
 }
 
-static void many_late_fields_of_one_class_are_few_findings_worst_first(void **state) {
+static void many_late_fields_of_one_class_are_one_finding_at_the_first_that_matters(void **state) {
   (void)state;
   Scene scene = scene_new();
   uint32_t parser = scene_construct(&scene, "Parser");
   for (int i = 1; i <= 20; i++) {
     const char *key = arena_format(&scene.arena, "flag%d", i);
     uint32_t flagged = scene_store(&scene, parser, key, scene_function(&scene, key), 0);
-    scene_read(&scene, (uint32_t[]){parser, flagged}, 2, OWN_RUN, HOT * i);
+    scene_read(&scene, (uint32_t[]){parser, flagged}, 2, OWN_RUN, i == 1 ? HOT / 2 : HOT * i);
   }
-  assert_int_equal(scene_check(&scene), 3);
-  assert_string_equal(scene.findings.items[0].subject, "flag20");
-  assert_int_equal(related_count(&scene.findings.items[0], RELATED_CAUSE), 17);
+  assert_int_equal(scene_check(&scene), 1);
+  assert_string_equal(scene.findings.items[0].subject, "flag2");
+  assert_int_equal(related_count(&scene.findings.items[0], RELATED_CAUSE), 19);
   scene_free(&scene);
 }
 
@@ -137,7 +137,7 @@ int main(void) {
       cmocka_unit_test(unexpected_maps_and_forced_paths_draw_nothing),
       cmocka_unit_test(exploration_needs_probable_accesses_and_evidence_for_a_warning),
       cmocka_unit_test(objects_that_only_the_client_brought_split_nothing),
-      cmocka_unit_test(many_late_fields_of_one_class_are_few_findings_worst_first),
+      cmocka_unit_test(many_late_fields_of_one_class_are_one_finding_at_the_first_that_matters),
       cmocka_unit_test(a_family_is_one_finding_at_its_hottest_access),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
