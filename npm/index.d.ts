@@ -67,6 +67,8 @@ export interface Finding extends Range {
   /** The property or class concerned. May be empty. */
   subject: string;
   cost?: string;
+  /** Where it was seen: in tests, a workload, start-up or made-up calls. */
+  evidence?: string;
   help?: string;
   /** From 0 to 1. */
   confidence: number;
@@ -152,6 +154,8 @@ export interface Site extends Position {
   /** False where maps that are not listed may also arrive. */
   complete: boolean;
   /** In the state, from 0 to 1. */
+  /** Its expected executions, for comparing accesses. */
+  heat: number;
   confidence: number;
   /** Why the state is `unknown`. */
   reason?: 'not-reached' | 'unknown-value';

@@ -55,6 +55,7 @@ typedef struct {
   const char *message;  // One sentence that stands alone.
   const char *label;    // A few words to put under the code, or NULL.
   const char *cost;     // What it costs: how many accesses, how hot, the measured slowdown. Or NULL.
+  const char *evidence; // Where it was seen: in tests, a workload, start-up or made-up calls. Or NULL.
   const char *help;     // What to change.
   const char *function; // The names of the functions around `place`, joined by "."; "" at the top level.
   // The property or class that it is about; with `function`, it identifies it across edits.

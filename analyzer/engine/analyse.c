@@ -1,11 +1,13 @@
 // Running each group: the interpreter, then the rules.
 #include "clients/explore.h"
 #include "cost/hot_marks.h"
+#include "engine/cold.h"
 #include "engine/hot.h"
 #include "engine/input/fixtures.h"
 #include "engine/measure.h"
 #include "engine/output/review.h"
 #include "engine/output/sites.h"
+#include "engine/output/sources.h"
 #include "engine/pins.h"
 #include "os/fault.h"
 #include "os/parallel.h"
@@ -120,9 +122,12 @@ static void judge(const Run *run, Group *group, const Program *program, Facts *f
   Places marked = hot;
   const Measures *measures =
       run->analysis->profiled_files ? measures_take(scratch, run, group, facts, &hot) : NULL;
+  cool_development_code(run, facts);
   if (hot.count) mark_hot_code(facts, hot.items, hot.count);
   group->findings.arena = arena;
   check_rules(run, group, facts);
+  demote_cold_findings(run, &group->findings, &hot);
+  describe_sources(run, facts, &group->findings);
   if (measures) measures_apply(measures, &group->findings, &marked);
   check_pins(scratch, run, group, program, facts);
   review_findings(run, group);

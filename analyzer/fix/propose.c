@@ -22,7 +22,7 @@ static void add_task(Proposer *proposer, const Repair *repair) {
   Arena *arena = &proposer->scratch;
   uint32_t file = repair->place.file;
   const SourceFile *source = file == NONE ? NULL : &proposer->fixes->analysis->files.items[file];
-  if (!source || !source->is_reported || repair->is_suppressed ||
+  if (!source || !source->is_reported || source->is_test || repair->is_suppressed ||
       table_get(&proposer->task_ids, (uintptr_t)repair) != NONE)
     return;
   table_set(arena, &proposer->task_ids, (uintptr_t)repair, proposer->tasks.count);

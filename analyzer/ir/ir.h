@@ -161,5 +161,7 @@ typedef struct {
   Vec(IrImport) imports;
   Vec(IrReexport) reexports;
   Vec(Span) directives;    // The comments that hold "shapelint-".
+  Vec(Span) development;   // The branches that a production build leaves out.
+  Vec(Span) jsx_props;     // The literals that attributes become.
   Vec(IrProblem) problems; // What was left out, such as a syntax error.
 } IrModule;

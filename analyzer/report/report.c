@@ -81,10 +81,15 @@ const char *cost_sentence(Arena *arena, const Finding *finding) {
   return finding->cost ? as_sentence(arena, arena_format(arena, "cost: %s", finding->cost)) : NULL;
 }
 
+const char *evidence_sentence(Arena *arena, const Finding *finding) {
+  return finding->evidence ? arena_format(arena, "Evidence: %s.", finding->evidence) : NULL;
+}
+
 const char *finding_prose(Arena *arena, const Finding *finding) {
   Buffer prose = {.arena = arena};
   buffer_add_string(&prose, as_sentence(arena, finding->message));
   if (finding->cost) buffer_format(&prose, " %s", cost_sentence(arena, finding));
+  if (finding->evidence) buffer_format(&prose, " %s", evidence_sentence(arena, finding));
   if (finding->measured) buffer_format(&prose, " %s", as_sentence(arena, finding->measured));
   if (finding->confirmation)
     buffer_format(&prose, " Verdict: %s; %s.", confirmation_name(finding->confirmation), finding->observed);

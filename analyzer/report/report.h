@@ -55,5 +55,6 @@ const char *repository_path(Arena *arena, const Report *report, uint32_t file);
 const char *as_sentence(Arena *arena, const char *text);
 // NULL if the finding states no cost.
 const char *cost_sentence(Arena *arena, const Finding *finding);
+const char *evidence_sentence(Arena *arena, const Finding *finding);
 // The message, cost and help, as sentences.
 const char *finding_prose(Arena *arena, const Finding *finding);

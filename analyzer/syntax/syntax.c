@@ -1,6 +1,7 @@
 #include "syntax/syntax.h"
 
 #include "syntax/lower/lower.h"
+#include "syntax/tree/development.h"
 #include "syntax/tree/parse.h"
 
 #define KEEP(arena, to, from) IR_KEEP((arena), (to), (from).items, (from).count)
@@ -16,6 +17,8 @@ static IrModule *keep_module(Arena *arena, const Unit *unit) {
   KEEP(arena, &module->imports, unit->module.imports);
   KEEP(arena, &module->reexports, unit->module.reexports);
   KEEP(arena, &module->directives, unit->tree->directives);
+  KEEP(arena, &module->development, unit->tree->development);
+  KEEP(arena, &module->jsx_props, unit->tree->jsx_props);
   KEEP(arena, &module->problems, unit->tree->problems);
   for (uint32_t i = 0; i < module->problems.count; i++) {
     module->problems.items[i].reason = arena_string(arena, module->problems.items[i].reason);
@@ -27,6 +30,7 @@ IrModule *syntax_lower(Arena *arena, Text source, const SyntaxOptions *options) 
   Arena scratch = {0};
   Unit unit = {
       .tree = tree_parse(&scratch, source, options), .arena = arena, .workspace = {.arena = &scratch}};
+  find_development_branches(unit.tree);
   unit.scopes = scopes_analyse(unit.tree);
   index_types(&unit);
   lower_module(&unit);

@@ -1,5 +1,4 @@
 // Usage: record.mjs [CORPUS_DIR] [--only NAME,...]    Rewrites truth/NAME.tsv and truth/NAME.maps.json. Needs Node 24.
-import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -8,6 +7,7 @@ import { DEFAULT_CORPUS, TRUTH_COLUMNS, openCorpus, placeOf } from './lib/corpus
 import { writeMeetings } from './lib/meetings.mjs';
 import { listSites, matchCaches } from './lib/sites.mjs';
 import { CACHE_FLAGS, readLog } from './lib/v8log.mjs';
+import { coverWorkload, runWorkload, stageWorkloads } from './lib/workloads.mjs';
 
 if (!process.version.startsWith('v24.')) throw new Error('the truth is recorded with Node 24');
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { only: { type: 'string' } } });
@@ -15,12 +15,8 @@ const dir = positionals[0] ?? DEFAULT_CORPUS;
 const { cache, packages } = openCorpus(dir, values.only);
 const acorn = await import(pathToFileURL(path.join(openCorpus(DEFAULT_CORPUS).cache, 'packages/acorn/dist/acorn.mjs')));
 
-// Workloads run from a folder beside packages/, which is how their imports resolve.
-const scratch = fs.mkdtempSync(path.join(cache, 'run-'));
+const scratch = stageWorkloads(dir, cache);
 try {
-  for (const file of fs.readdirSync(path.join(dir, 'workloads'))) {
-    fs.writeFileSync(path.join(scratch, file), fs.readFileSync(path.join(dir, 'workloads', file)));
-  }
   for (const pkg of packages) await record(pkg);
 } finally {
   fs.rmSync(scratch, { recursive: true });
@@ -29,7 +25,7 @@ try {
 async function record(pkg) {
   const real = await observe(pkg, []);
   const unlimited = await observe(pkg, ['--max-valid-polymorphic-map-count=250']); // A megamorphic cache stops counting.
-  const coverage = cover(pkg);
+  const coverage = coverWorkload(scratch, pkg);
   const rows = [];
   const meetings = new Map();
   const total = { functions: 0, called: 0, executed: 0, attributed: 0 };
@@ -66,26 +62,9 @@ function noteFor(state, maps, seen) {
   return state === 'megamorphic' && maps < 5 ? 'churn' : '';
 }
 
-function run(pkg, flags, env) {
-  const options = { cwd: scratch, env: { TZ: 'UTC', ...env }, stdio: ['ignore', 'ignore', 'inherit'] };
-  execFileSync(process.execPath, ['--no-warnings', ...flags, `${pkg.name}.mjs`], options);
-}
-
 async function observe(pkg, flags) {
   const log = path.join(scratch, 'v8.log');
-  run(pkg, [...CACHE_FLAGS, '--log-maps', ...flags, `--logfile=${log}`]);
+  runWorkload(scratch, pkg, [...CACHE_FLAGS, '--log-maps', ...flags, `--logfile=${log}`]);
   const { caches, additions } = await readLog(log, pkg.root);
   return { caches: Map.groupBy(caches, (cache) => cache.file), additions };
-}
-
-// Block coverage per file, innermost ranges first.
-function cover(pkg) {
-  const out = fs.mkdtempSync(path.join(scratch, 'coverage-'));
-  run(pkg, [], { NODE_V8_COVERAGE: out });
-  const { result } = JSON.parse(fs.readFileSync(path.join(out, fs.readdirSync(out)[0]), 'utf8'));
-  const size = (range) => range.endOffset - range.startOffset;
-  return new Map(result.map((script) => [
-    script.url.split(`${pkg.root}/`)[1],
-    script.functions.flatMap((fn) => fn.ranges).sort((a, b) => size(a) - size(b)),
-  ]));
 }

@@ -7,7 +7,7 @@
 #include "os/path.h"
 #include "rules/rule.h"
 
-CODEC_KNOWS(Finding, 216);
+CODEC_KNOWS(Finding, 224);
 CODEC_KNOWS(Related, 48);
 CODEC_KNOWS(Shape, 48);
 CODEC_KNOWS(ShapeProperty, 16);
@@ -33,7 +33,8 @@ static Table positions_in(Arena *arena, const Group *group) {
 // All that analyse.c and review.c read of a module.
 static void add_module(Digest *key, const Module *module, bool is_own, const Table *positions) {
   const bool roles[] = {is_own,           module->is_reported, module->is_test,
-                        module->is_entry, module->is_public,   module->is_script};
+                        module->is_entry, module->is_public,   module->is_script,
+                        module->is_named};
   digest_add_digest(key, module->key);
   digest_add_number(key, module->client);
   digest_add_string(key, module->path);
@@ -105,9 +106,9 @@ static void code_flow_step(Codec *codec, FlowStep *step) {
 }
 
 static void code_finding(Codec *codec, Finding *finding) {
-  const char **texts[] = {&finding->rule,    &finding->message,  &finding->label,
-                          &finding->cost,    &finding->help,     &finding->function,
-                          &finding->subject, &finding->measured, &finding->observed};
+  const char **texts[] = {&finding->rule,     &finding->message,  &finding->label,   &finding->cost,
+                          &finding->help,     &finding->function, &finding->subject, &finding->measured,
+                          &finding->observed, &finding->evidence};
   for (size_t i = 0; i < COUNT_OF(texts); i++) codec_string(codec, texts[i]);
   code_place(codec, &finding->place);
   CODEC_EACH(codec, &finding->related, code_related);

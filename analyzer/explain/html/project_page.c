@@ -136,6 +136,7 @@ static void add_card(Html *html, Explainer *explainer, const Finding *finding, u
   }
   html_markup(html, "<dl>\n");
   add_fact(html, "Cost", finding->cost);
+  add_fact(html, "Evidence", finding->evidence);
   add_fact(html, "Measured", finding->measured);
   add_fact(html, "Observed", finding->observed);
   add_fact(html, "Cure", finding->help);

@@ -23,3 +23,5 @@ Text text_without_bom(Text text);
 // NULL, or why this is not UTF-8 text. A few stray bytes are no reason.
 const char *text_refusal(Text text);
 bool text_is_minified(Text text);
+// Whether a comment at its top says that a tool wrote it.
+bool text_is_generated(Text text);

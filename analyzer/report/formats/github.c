@@ -41,6 +41,7 @@ static void write_annotation(FILE *stream, Arena *arena, const Report *report, c
   write_encoded(stream, arena, as_sentence(arena, finding->message), "%");
   write_further_line(stream, arena, hottest_access(arena, report, finding));
   write_further_line(stream, arena, cost_sentence(arena, finding));
+  write_further_line(stream, arena, evidence_sentence(arena, finding));
   write_further_line(stream, arena, finding->help);
   fputc('\n', stream);
 }

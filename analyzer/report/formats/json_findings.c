@@ -61,6 +61,7 @@ static cJSON *finding_json(const Report *report, const Finding *finding, uint32_
   json_add_optional(object, "function", finding->function);
   json_add_optional(object, "subject", finding->subject);
   json_add_optional(object, "cost", finding->cost);
+  json_add_optional(object, "evidence", finding->evidence);
   json_add_optional(object, "help", finding->help);
   cJSON_AddNumberToObject(object, "rank", rank);
   cJSON_AddNumberToObject(object, "share", round(finding->share * 1e4) / 1e4);

@@ -1,4 +1,6 @@
 // Every access with its predicted maps, as text and as JSON.
+#include <math.h>
+
 #include "report/formats/json.h"
 #include "report/report.h"
 
@@ -19,6 +21,7 @@ static cJSON *site_json(const Analysis *analysis, const SiteReport *site) {
     cJSON_AddItemToArray(maps, cJSON_CreateNumber(site->maps.items[i]));
   cJSON_AddBoolToObject(object, "complete", site->complete);
   json_add_confidence(object, site->confidence);
+  cJSON_AddNumberToObject(object, "heat", round(site->heat * 100) / 100);
   if (site->state == CACHE_UNKNOWN)
     cJSON_AddStringToObject(object, "reason", reason_name(site->unknown_reason));
   return object;

@@ -84,6 +84,7 @@ void text_write_details(Page *page, const Analysis *analysis, const Finding *fin
   write_remark(page, gutter, "also slows",
                other_places(arena, analysis, finding, &marks, RELATED_ACCESS, finding->access_count));
   write_remark(page, gutter, "cost", finding->cost);
+  write_remark(page, gutter, "evidence", finding->evidence);
   write_remark(page, gutter, "measured", finding->measured);
   write_remark(page, gutter, confirmation_name(finding->confirmation), finding->observed);
   write_remark(page, gutter, "help", finding->help);

@@ -46,22 +46,26 @@ void lower_super_call(Frame *f, Span span, const Node *arguments, uint32_t out) 
   f->code.top = window;
 }
 
-static const Node *constant_argument(const Node *call) {
+// `'' + './a'` hides an import from bundlers, and from nothing else.
+static const Node *constant_argument(const Frame *f, const Node *call) {
   const Node *argument = call->last->kind == NODE_ARGUMENTS ? call->last->first : NULL;
+  if (argument && argument->kind == NODE_BINARY && argument->op == OP_ADD &&
+      argument->first->kind == NODE_STRING && tree_name_text(f->tree, argument->first->name).length == 0)
+    argument = argument->last;
   return argument && argument->kind == NODE_STRING ? argument : NULL;
 }
 
 // Bundlers and TypeScript give `require` to ES modules too, so a free one counts.
 static bool is_require(const Frame *f, const Node *call) {
   const Node *callee = call->first;
-  if (callee->kind != NODE_IDENTIFIER || !constant_argument(call)) return false;
+  if (callee->kind != NODE_IDENTIFIER || !constant_argument(f, call)) return false;
   if (!text_is(tree_name_text(f->tree, callee->name), "require") || call->last->first->next) return false;
   const Binding *binding = callee->binding;
   return !binding || (binding->scope == f->unit->scopes.body->scope && !binding->is_function);
 }
 
 static void lower_dynamic_import(Frame *f, const Node *call, uint32_t out) {
-  const Node *specifier = constant_argument(call);
+  const Node *specifier = constant_argument(f, call);
   if (call->last->kind == NODE_ARGUMENTS) EACH_CHILD(argument, call->last) lower_effect(f, argument);
   if (specifier) {
     emit(f, call->span, OP_IMPORT, out, add_request(f, specifier, false), 0)->flags = IR_FLAG_DYNAMIC;
@@ -78,7 +82,7 @@ static bool lower_special_call(Frame *f, const Node *call, uint32_t out) {
   } else if (call->first->kind == NODE_IMPORT_KEYWORD) {
     lower_dynamic_import(f, call, out);
   } else if (is_require(f, call)) {
-    emit(f, call->span, OP_REQUIRE, out, add_request(f, call->last->first, true), 0);
+    emit(f, call->span, OP_REQUIRE, out, add_request(f, constant_argument(f, call), true), 0);
   } else {
     return false;
   }

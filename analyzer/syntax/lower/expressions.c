@@ -101,6 +101,7 @@ static void lower_yield(Frame *f, const Node *node, uint32_t out) {
 static void lower_jsx(Frame *f, const Node *node, uint32_t out) {
   uint32_t type = lower_operand(f, node->first, node);
   uint32_t props = lower_value(f, node->first->next);
+  vec_push(f->tree->arena, &f->tree->jsx_props, node->first->next->span);
   for (const Node *key = node->first->next->next; key; key = key->next) lower_effect(f, key);
   emit(f, node->span, OP_JSX, out, type, props);
 }

@@ -185,7 +185,7 @@ typedef struct {
   Names names;
   bool has_module_syntax;
   bool has_export_assignment;
-  Vec(Span) directives;
+  Vec(Span) directives, development, jsx_props; // As in an IrModule.
   Vec(Span) doc_comments;
   Vec(Span) type_definitions; // Type aliases, type parameters and enums.
   Vec(IrProblem) problems;
