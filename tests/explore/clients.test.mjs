@@ -39,7 +39,7 @@ test('tests beside the named folder show the shapes, and are named as the eviden
   for (const format of ['text', 'sarif', 'github', 'gitlab', 'markdown', 'html']) {
     assert.match(runOn({ ...PACKAGE, ...files }, ['--format', format, 'src']).stdout, /seen in 2 tests/i, format);
   }
-  assert.match(runOn({ ...PACKAGE, ...files }, ['src']).stdout, /Interpreted 3 of 3\s+tests to the end/);
+  assert.match(runOn({ ...PACKAGE, ...files }, ['src']).stdout.replaceAll('\n', ' '), /Interpreted 3 of 3 tests to the end/);
 });
 
 test('a shape that comes in one test only does not count, and made-up calls add none', () => {

@@ -27,7 +27,7 @@ describe('pushing', { concurrency: 4 }, () => {
     const [{ range, source, message, relatedInformation, codeDescription }] = await client.pushOf('task.js', 1);
     assert.match(textIn(FAULTY['task.js'], range), /this\.trace/);
     assert.equal(source, 'shapelint');
-    assert.match(message, /`trace`.*\ncost: .*\nhelp: /);
+    assert.match(message, /`trace`.*\ncost: .*\nevidence: .*\nhelp: /);
     assert.ok(
       relatedInformation.some(
         ({ location }) => location.uri === client.uri('main.js') && textIn(MAIN, location.range) === 'cost',

@@ -69,6 +69,12 @@ static void mark_product(Run *run) {
     module->is_product = starts_product(run, module);
     if (module->is_product) vec_push(run->arena, &queue, module);
   }
+  // A folder of nothing but benchmarks or scripts is meant to be analysed.
+  for (uint32_t i = 0, count = queue.count ? 0 : run->modules.count; i < count; i++) {
+    Module *module = run->modules.items[i];
+    module->is_product = module->is_reported && !module->is_test && !is_named_client(run, module);
+    if (module->is_product) vec_push(run->arena, &queue, module);
+  }
   for (uint32_t next = 0; next < queue.count; next++) {
     const Module *module = queue.items[next];
     for (uint32_t i = 0; module->imports && i < module->summary->requests.count; i++) {

@@ -37,7 +37,7 @@ FoundKind client_kind_of(const File *package, const File *file) {
   Text top = strchr(path, '/') ? first_name(path) : stem_of(name);
   bool is_benchmark = name_is_among(top, BENCHMARK_FOLDERS) || strstr(name, ".bench.") ||
                       path_passes_through(path, "__benchmarks__");
-  bool is_example = name_is_among(top, EXAMPLE_FOLDERS);
+  bool is_example = strchr(path, '/') && name_is_among(top, EXAMPLE_FOLDERS);
   bool is_test = path_is_test(path) || name_is_among(top, "test tests");
   if (!is_benchmark && !is_example && !is_test)
     return name_is_among(top, FIXTURE_FOLDERS) ? FOUND_SUPPORT : FOUND_NOTHING;
