@@ -6,10 +6,13 @@
 enum {
   MIN_EXPLORED_ACCESSES = 3, // Hot ones. One guessed call can bring a wrong object to an access or two.
   MIN_HOT_ONE_IN = 3, // With fewer, this fraction must be hot: one loop among cold accesses is set-up code.
-  MIN_INSTANCE_ACCESSES = 5, // For a class with few objects, where curing fewer saved no measurable time.
   // Objects are made in bulk if this fraction is made under a loop, not once for each call.
   IN_BULK_ONE_IN = 2,
 };
+
+// V8 handles 2 to 4 maps well, so such accesses must be much of the calls that reach them.
+static const double POLYMORPHIC_SHARE_OF_CALLS = 0.03;
+static const double DOMINANT_SHARE_OF_CALLS = 1; // As much again as the calls would take without it.
 
 // Cures.
 enum {

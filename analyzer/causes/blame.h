@@ -60,6 +60,8 @@ void find_duplicates(Causes *causes);
 void find_families(Causes *causes, FamilyAccesses *family_accesses);
 void find_events(Causes *causes);
 void find_field_changes(Causes *causes);
+// After merge_causes. The causes that it adds are yet to be weighed.
+void find_costly_accesses(Causes *causes);
 // Its accesses must be ranked.
 double cause_confidence(const Facts *facts, const Cause *cause);
 // The causes must be ranked, the worst first.

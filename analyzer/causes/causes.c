@@ -1,6 +1,9 @@
 // Runs the finders, ranks what they found, and merges the causes that one change would cure.
 #include "causes/causes.h"
 
+#include <math.h>
+#include <stdlib.h>
+
 #include "causes/blame.h"
 #include "cost/heat.h"
 #include "cost/hot_marks.h"
@@ -20,19 +23,6 @@ static Price access_price(const Cause *cause, const Site *site) {
   }
 }
 
-// What the blamed operation itself costs each time, apart from the accesses that it slows.
-static double operation_price(const Facts *facts, const Cause *cause) {
-  const Step *step = &facts->steps.items[cause->step];
-  switch (cause->kind) {
-    case CAUSE_DELETE: return price_time(PRICE_DELETE);
-    case CAUSE_CLASS_PER_CALL: return price_time(PRICE_CLASS_PER_OBJECT);
-    case CAUSE_PROTOTYPE_SWAP:
-      return price_time(step->flags & STEP_IN_LITERAL ? PRICE_PROTO_IN_LITERAL : PRICE_SET_PROTOTYPE);
-    case CAUSE_DICTIONARY: return step->kind == STEP_ACCESSOR ? price_time(PRICE_GETTER_IN_LITERAL) : 0;
-    default: return 0;
-  }
-}
-
 static int compare_by_site(const void *left_item, const void *right_item) {
   const SlowAccess *left = left_item;
   const SlowAccess *right = right_item;
@@ -42,19 +32,17 @@ static int compare_by_site(const void *left_item, const void *right_item) {
   return COMPARE(table_pair(left->step, left->other), table_pair(right->step, right->other));
 }
 
-static double slow_executions(const SlowAccess *access) { return access->heat * access->probability; }
-
-// Enough evidence counts most, then being hot, then being probable.
+// Enough evidence counts most, then being in the user's own code, then being hot, then being probable.
 static int priority(const SlowAccess *access) {
-  return access->evidence < ENOUGH_EVIDENCE ? 0 : 1 + 2 * heat_is_hot(access->heat) + access->is_probable;
+  if (access->evidence < ENOUGH_EVIDENCE) return 0;
+  return 1 + 4 * !access->is_foreign + 2 * heat_is_hot(access->heat) + access->is_probable;
 }
 
 static int compare_by_priority(const void *left_item, const void *right_item) {
   const SlowAccess *left = left_item;
   const SlowAccess *right = right_item;
   if (priority(left) != priority(right)) return COMPARE(priority(right), priority(left));
-  if (slow_executions(left) != slow_executions(right))
-    return COMPARE(slow_executions(right), slow_executions(left));
+  if (left->cost.time != right->cost.time) return COMPARE(right->cost.time, left->cost.time);
   return COMPARE(left->site, right->site);
 }
 
@@ -72,11 +60,46 @@ static void keep_one_for_each_site(Cause *cause) {
   cause->accesses.count = kept;
 }
 
-static void rank_accesses(const Facts *facts, Cause *cause) {
+static void appraise_access(const Causes *causes, const Cause *cause, SlowAccess *access) {
+  const Facts *facts = causes->facts;
+  const Site *site = &facts->sites.items[access->site];
+  access->probability = access_probability(cause, site);
+  access->is_foreign = causes->filter && causes->filter->is_foreign(causes->filter->context, site->place);
+  access->cost = (Cost){0};
+  double heat = access->heat * access->probability * evidence_factor(access->evidence);
+  cost_add(&access->cost, facts, &site->tally, site->function, heat, access_price(cause, site));
+  // The first object of each new class misses the cache.
+  if (cause->kind == CAUSE_CLASS_PER_CALL)
+    cost_add(&access->cost, facts, &site->tally, site->function, fmin(heat, cause->own_heat),
+             PRICE_LOAD_NEW_MAP);
+}
+
+static uint64_t line_of(const Causes *causes, const SlowAccess *access) {
+  Place place = causes->facts->sites.items[access->site].place;
+  return table_pair(place.file, causes->filter->line(causes->filter->context, place));
+}
+
+// Where not all can be named, a second access on a line gives way to a hot one on another line.
+static void spread_over_lines(const Causes *causes, SlowAccess *accesses, uint32_t count) {
+  uint64_t lines[MAX_NAMED_ACCESSES];
+  uint32_t kept = 0;
+  for (uint32_t i = 0; count > MAX_NAMED_ACCESSES && i < count && kept < MAX_NAMED_ACCESSES; i++) {
+    SlowAccess access = accesses[i];
+    if (priority(&access) < priority(&accesses[kept])) return;
+    lines[kept] = line_of(causes, &access);
+    uint32_t first = 0;
+    while (lines[first] != lines[kept]) first++;
+    if (first < kept) continue;
+    memmove(&accesses[kept + 1], &accesses[kept], (i - kept) * sizeof access);
+    accesses[kept++] = access;
+  }
+}
+
+static void rank_accesses(const Causes *causes, Cause *cause) {
   SlowAccess *accesses = cause->accesses.items;
   double best = 0;
   for (uint32_t i = 0; i < cause->accesses.count; i++) {
-    accesses[i].probability = access_probability(cause, &facts->sites.items[accesses[i].site]);
+    appraise_access(causes, cause, &accesses[i]);
     if (accesses[i].evidence >= ENOUGH_EVIDENCE && heat_is_hot(accesses[i].heat) &&
         accesses[i].probability > best)
       best = accesses[i].probability;
@@ -84,26 +107,28 @@ static void rank_accesses(const Facts *facts, Cause *cause) {
   for (uint32_t i = 0; i < cause->accesses.count; i++)
     accesses[i].is_probable = accesses[i].probability >= best * NEAR_BEST_PROBABILITY;
   vec_sort(&cause->accesses, compare_by_priority);
-  cause->named = 0;
-  while (cause->named < cause->accesses.count && cause->named < MAX_NAMED_ACCESSES &&
-         (accesses[cause->named].evidence >= ENOUGH_EVIDENCE) == (accesses[0].evidence >= ENOUGH_EVIDENCE))
-    cause->named++;
+  uint32_t candidates = 0;
+  while (candidates < cause->accesses.count &&
+         (accesses[candidates].evidence >= ENOUGH_EVIDENCE) == (accesses[0].evidence >= ENOUGH_EVIDENCE))
+    candidates++;
+  cause->named = candidates < MAX_NAMED_ACCESSES ? candidates : MAX_NAMED_ACCESSES;
+  if (causes->filter) spread_over_lines(causes, accesses, candidates);
+  if (cause->named > 0) qsort(accesses, cause->named, sizeof *accesses, compare_by_priority);
 }
 
-static void weigh(const Facts *facts, Cause *cause) {
+static void weigh(const Causes *causes, Cause *cause) {
   keep_one_for_each_site(cause);
-  rank_accesses(facts, cause);
+  rank_accesses(causes, cause);
   // A leader keeps its own confidence, since the finding describes its split.
-  if (cause->merged.count == 0) cause->confidence = cause_confidence(facts, cause);
+  if (cause->merged.count == 0) cause->confidence = cause_confidence(causes->facts, cause);
 
-  cause->weight = cause->own_heat * operation_price(facts, cause);
-  for (uint32_t i = 0; i < cause->accesses.count; i++) {
-    const SlowAccess *access = &cause->accesses.items[i];
-
-    cause->weight += slow_executions(access) * evidence_factor(access->evidence) *
-                     price_time(access_price(cause, &facts->sites.items[access->site]));
-  }
-  cause->weight *= cause->confidence;
+  cause->cost = cause->own_cost;
+  for (uint32_t i = 0; i < cause->merged.count; i++)
+    cost_merge(&cause->cost, causes->items.items[cause->merged.items[i]].own_cost, 1);
+  for (uint32_t i = 0; i < cause->accesses.count; i++)
+    cost_merge(&cause->cost, cause->accesses.items[i].cost, 1);
+  cause->weight = cause->cost.time * cause->confidence;
+  cause->is_paid_by_workload = workload_pays_for(&causes->whole, cause->cost);
 }
 
 static int compare_causes(const void *left_item, const void *right_item) {
@@ -120,7 +145,8 @@ static int compare_causes(const void *left_item, const void *right_item) {
 
 Causes causes_find(Arena *arena, const Facts *facts, const CauseFilter *filter) {
   Causes causes = {.arena = arena, .facts = facts, .histories = histories_build(arena, facts)};
-  causes.whole = whole_estimate(arena, facts);
+  causes.whole = whole_estimate(facts);
+  causes.filter = filter;
   FamilyAccesses family_accesses = {0};
   find_splits(&causes, &family_accesses);
   find_duplicates(&causes);
@@ -129,12 +155,15 @@ Causes causes_find(Arena *arena, const Facts *facts, const CauseFilter *filter) 
   find_field_changes(&causes);
   causes.operations = find_operation_causes(arena, &causes.histories);
 
-  for (uint32_t i = 0; i < causes.items.count; i++) weigh(facts, &causes.items.items[i]);
+  for (uint32_t i = 0; i < causes.items.count; i++) weigh(&causes, &causes.items.items[i]);
   vec_sort(&causes.items, compare_causes);
   causes.by_place = (Table){0};
   merge_causes(&causes, filter);
   for (uint32_t i = 0; i < causes.items.count; i++)
-    if (causes.items.items[i].merged.count > 0) weigh(facts, &causes.items.items[i]);
+    if (causes.items.items[i].merged.count > 0) weigh(&causes, &causes.items.items[i]);
+  uint32_t weighed = causes.items.count;
+  find_costly_accesses(&causes);
+  for (uint32_t i = weighed; i < causes.items.count; i++) weigh(&causes, &causes.items.items[i]);
   return causes;
 }
 
@@ -160,17 +189,20 @@ static bool adds_property(const Site *site) {
 }
 
 // Whether the access only sets an object up. A store that adds a property always sees half-made objects, and
-// a constructor reads its options once.
+// a constructor reads its options once, as the maker of a table reads what it has put there.
 static bool is_set_up(const Facts *facts, const Cause *cause, const SlowAccess *access) {
   const Site *site = &facts->sites.items[access->site];
   bool reads_options = site->function != NONE && facts->functions.items[site->function].is_constructor &&
                        cause->kind == CAUSE_CONDITIONAL_FIELD &&
                        step_creation(facts, access->step)->root == NONE;
-  return reads_options || (cause_is_split(cause->kind) && adds_property(site));
+  const Step *creation = step_creation(facts, access->step);
+  bool fills_table = cause->kind == CAUSE_DICTIONARY && site->function == creation->function &&
+                     site->tally.explored <= creation->tally.explored;
+  return reads_options || fills_table || (cause_is_split(cause->kind) && adds_property(site));
 }
 
 static bool is_hot_at_startup(const Site *site, const SlowAccess *access) {
-  if (!heat_is_hot(tally_heat(&(Tally){.startup = site->tally.startup}))) return false;
+  if (!heat_is_hot(tally_counted_heat(&site->tally))) return false;
   if (site->tally.explored == 0 || access->other == NONE) return true;
   // The split is exact only if initialisation brought both maps more than once.
   return site_sighting(site, access->step)->tally.startup > 1 &&
@@ -185,8 +217,9 @@ Impact cause_impact(const Facts *facts, const Cause *cause) {
     if (access->evidence < ENOUGH_EVIDENCE) break;
     impact.heat += access->heat;
     if (site->is_store) impact.store_heat += access->heat;
-    bool is_exact = site_is_marked_hot(site) || is_hot_at_startup(site, access);
-    if (!heat_is_hot(access->heat) || (!is_exact && is_set_up(facts, cause, access))) continue;
+    bool is_paid = cause->is_paid_by_workload && site->rank == RANK_WORKLOAD;
+    bool is_exact = is_paid || site_is_marked_hot(site) || is_hot_at_startup(site, access);
+    if (!(is_paid || heat_is_hot(access->heat)) || (!is_exact && is_set_up(facts, cause, access))) continue;
     impact.hot_count++;
     impact.is_exact |= is_exact;
     impact.has_strong_evidence |= is_exact || has_strong_evidence(site, access);

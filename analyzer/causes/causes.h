@@ -40,6 +40,8 @@ typedef struct {
   double evidence;    // From ENOUGH_EVIDENCE on, a real run is expected to show it.
   double probability; // By the verdict, that it is as slow as the cause says.
   bool is_probable;   // That is near the best among the cause's accesses.
+  bool is_foreign;    // It is in a dependency or a client.
+  Cost cost;
 } SlowAccess;
 
 typedef struct {
@@ -54,10 +56,13 @@ typedef struct {
   double own_heat;     // How often the operation itself runs.
   double own_run_heat; // Of that, what the program's own run showed.
   double own_evidence;
+  Cost own_cost;
   double keyed_heat;        // Accesses to the objects by a computed key, whether they suffer or not.
   double double_heat;       // Accesses that read or store a double.
   double confidence;        // That a real run shows it; see confidence.c.
-  double weight;            // The time that it is expected to cost; see cost/model.h.
+  Cost cost;                // Its own and that of its accesses.
+  double weight;            // The time of that, times the confidence.
+  bool is_paid_by_workload; // See workload_pays_for.
   SlowAccess worst;         // The costliest access, leaving out those of `merged`.
   Vec(SlowAccess) accesses; // Each once: those with enough evidence first, then the hot, then the probable.
   uint32_t named;           // How many of the first are worth showing.
@@ -76,6 +81,7 @@ typedef struct {
   const Facts *facts;
   Histories histories;
   Whole whole;
+  const struct CauseFilter *filter;
   Vec(Cause) items;
   OperationCauses operations;
   // Used while they are being found.
@@ -95,8 +101,11 @@ static inline bool cause_is_family(CauseKind kind) {
 typedef enum { VISIBLE, HIDDEN_BY_COMMENT, HIDDEN_BY_SETTING, HIDDEN_WITH_FILE } Visibility;
 
 // Asked only about causes that would be merged. A comment that hides one of those is in use.
-typedef struct {
+typedef struct CauseFilter {
   Visibility (*visibility)(const void *context, CauseKind kind, Place place);
+  // These two are asked about any access.
+  bool (*is_foreign)(const void *context, Place place);
+  uint32_t (*line)(const void *context, Place place);
   const void *context;
 } CauseFilter;
 

@@ -1,5 +1,6 @@
 // Steps that leave an object in a slow state, and the later accesses that pay for them.
 #include "causes/blame.h"
+#include "cost/heat.h"
 #include "cost/hot_marks.h"
 
 typedef struct {
@@ -106,11 +107,25 @@ static void find_accesses(Causes *causes) {
   }
 }
 
+// What the step costs each time, apart from the accesses that it slows; PRICE_COUNT for nothing.
+static Price operation_price(const Step *step) {
+  switch (step->kind) {
+    case STEP_DELETE: return PRICE_DELETE;
+    case STEP_ACCESSOR: return PRICE_GETTER_IN_LITERAL;
+    case STEP_SET_PROTOTYPE:
+      return step->flags & STEP_IN_LITERAL ? PRICE_PROTO_IN_LITERAL : PRICE_SET_PROTOTYPE;
+    default: return PRICE_COUNT;
+  }
+}
+
 static void count_operation(Causes *causes, CauseKind kind, uint32_t id) {
   const Step *step = &causes->facts->steps.items[id];
   Cause *cause = cause_of_step(causes, kind, id);
-  cause->own_heat += event_heat(&step->tally, step->flags);
-  cause->own_run_heat += event_heat(&(Tally){.startup = step->tally.startup}, step->flags);
+  double heat = event_heat(&step->tally, step->flags);
+  if (operation_price(step) != PRICE_COUNT)
+    cost_add(&cause->own_cost, causes->facts, &step->tally, step->function, heat, operation_price(step));
+  cause->own_heat += heat;
+  cause->own_run_heat += heat_is_marked(heat) ? heat : tally_counted_heat(&step->tally);
   cause->own_evidence += step_evidence(step);
 }
 

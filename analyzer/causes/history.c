@@ -46,6 +46,14 @@ static uint32_t add_to_count(Arena *arena, Table *table, uint64_t key, uint32_t 
   return *slot = (*slot == NONE ? 0 : *slot) + amount;
 }
 
+static void add_tally(Tally *sum, const Tally *part) {
+  sum->startup += part->startup;
+  sum->explored += part->explored;
+  sum->repeated += part->repeated;
+  sum->episodes += part->episodes;
+  sum->credible += part->credible;
+}
+
 static uint32_t kind_of_creation(Builder *builder, uint32_t id) {
   Histories *out = builder->out;
   const Step *step = &out->facts->steps.items[id];
@@ -59,6 +67,7 @@ static uint32_t kind_of_creation(Builder *builder, uint32_t id) {
   }
   Kind *kind = &out->kinds.items[*slot];
   kind->objects += tally_total(&step->tally);
+  add_tally(&kind->made, &step->tally);
   if (is_defined && is_first_sight(builder, SEEN_ROOT, *slot, step->root)) kind->roots++;
   return *slot;
 }

@@ -8,6 +8,7 @@ typedef struct {
   uint32_t creation; // Its first creation step.
   uint32_t roots;    // How many times its class or prototype was made and then used.
   uint64_t objects;
+  Tally made;             // The same, by where they came from.
   uint32_t keys;          // The properties that any of them get.
   uint32_t most_keys;     // The most that one of them has.
   uint32_t builders;      // The functions that add properties to it before it is stored anywhere.

@@ -246,7 +246,7 @@ static SlowOperation slow_operation(const Finder *finder, const Operation *opera
 }
 
 static double operation_weight(const SlowOperation *slow) {
-  return slow->cost.time * evidence_factor(slow->evidence);
+  return slow->cost.total.time * evidence_factor(slow->evidence);
 }
 
 static int costliest_first(const void *left_item, const void *right_item) {
@@ -265,13 +265,12 @@ static void weigh(const Finder *finder, OperationCause *cause) {
   bool is_exact = false;
   for (uint32_t i = 0; i < cause->operations.count; i++) {
     const SlowOperation *slow = &cause->operations.items[i];
-    cause->weight += operation_weight(slow);
+    cost_merge(&cause->cost, slow->cost.total, evidence_factor(slow->evidence));
     cause->evidence = fmax(cause->evidence, slow->evidence);
     if (slow->evidence >= ENOUGH_EVIDENCE) cause->heat += slow->cost.heat;
     is_exact |= operation_slow_tally(slow->operation)->startup > 0;
   }
   cause->confidence = is_exact ? 1 : cause->evidence / (cause->evidence + 1);
-  cause->weight *= cause->confidence;
 }
 
 // A copying loop's read is part of the copy.

@@ -49,7 +49,7 @@ typedef struct {
   double heat;                   // The slow executions of those with enough evidence.
   double evidence;               // The best.
   double confidence;
-  double weight; // The time that it is expected to cost; see cost/model.h.
+  Cost cost;
 } OperationCause;
 
 typedef Vec(OperationCause) OperationCauses;

@@ -1,5 +1,14 @@
 // Splits between objects of one kind that have different prototypes.
 #include "causes/blame.h"
+#include "cost/hot_marks.h"
+
+// A class is made as often as its objects are, over the number of objects that each gets.
+static void count_classes(const Facts *facts, Cause *cause, const Kind *kind) {
+  if (kind->objects == 0) return;
+  cause->own_heat = event_heat(&kind->made, 0) * kind->roots / (double)kind->objects;
+  cost_add(&cause->own_cost, facts, &kind->made, facts->steps.items[cause->step].function, cause->own_heat,
+           PRICE_CLASS_PER_OBJECT);
+}
 
 static bool blame_class(Causes *causes, SlowAccess access) {
   const Step *creation = step_creation(causes->facts, access.step);
@@ -11,7 +20,9 @@ static bool blame_class(Causes *causes, SlowAccess access) {
   if (definition.file == NONE || (kind->keys >= VARIANT_KEY_RATIO * kind->most_keys && kind->keys > 0))
     return false;
   uint32_t step = causes->facts->steps.items[access.step].creation;
-  cause_add_access(causes, cause_at(causes, CAUSE_CLASS_PER_CALL, definition, step), access);
+  Cause *cause = cause_at(causes, CAUSE_CLASS_PER_CALL, definition, step);
+  if (cause->accesses.count == 0) count_classes(causes->facts, cause, kind);
+  cause_add_access(causes, cause, access);
   return true;
 }
 

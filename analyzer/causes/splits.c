@@ -105,6 +105,11 @@ static bool is_on_callers_copy(const Facts *facts, SlowAccess access) {
          sighting->tally.startup == 0;
 }
 
+// The synthetic client chooses the key that it gives to a setter of any property.
+static bool has_guessed_key(const Step *step) {
+  return step->kind == STEP_KEYED_STORE && step->tally.startup == 0 && !(step->flags & STEP_BUILDING);
+}
+
 static bool blame_extra_keys(const Comparison *comparison, const IdVec *extra, SlowAccess access) {
   const Histories *histories = &comparison->causes->histories;
   bool is_explained = true;
@@ -115,10 +120,12 @@ static bool blame_extra_keys(const Comparison *comparison, const IdVec *extra, S
     const Step *step = &comparison->steps[id];
     if (step->kind == STEP_LITERAL_KEY && step_creation(histories->facts, id)->kind != STEP_CLONE)
       return false;
+    // It takes names from the program, and no real caller replaces a method that way.
+    if (has_guessed_key(step) && step->flags & STEP_SHADOWS) continue;
     bool is_generic = step_is_generic_copy(histories, id) || is_on_callers_copy(histories->facts, access);
     bool follows = step->parent == previous && history_always_gets(histories, previous, step->key, 0);
     CauseKind kind = field_cause_kind(histories->facts, step);
-    blame_step(comparison->causes, kind, id, NONE, access, is_generic || follows);
+    blame_step(comparison->causes, kind, id, NONE, access, is_generic || follows || has_guessed_key(step));
     is_explained &= !is_generic;
     previous = id;
   }

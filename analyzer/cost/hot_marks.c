@@ -33,6 +33,8 @@ void mark_hot_code(Facts *facts, const Place *places, uint32_t count) {
   }
 }
 
+bool heat_is_marked(double heat) { return heat > UINT32_MAX; }
+
 bool site_is_marked_hot(const Site *site) { return site->heat >= MARKED_HEAT; }
 
 // The factor that caps the heat of code which the package itself seldom repeats; 1 for other code.

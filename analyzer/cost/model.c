@@ -4,30 +4,84 @@
 
 #include "cost/heat.h"
 #include "cost/hot_marks.h"
+#include "cost/operations.h"
 #include "cost/thresholds.h"
 
 Price site_price(const Site *site) {
-  if (site->state == CACHE_MEGAMORPHIC) return PRICE_LOAD_5_MAPS;
+  if (site->state == CACHE_MEGAMORPHIC) return site->is_store ? PRICE_STORE_5_MAPS : PRICE_LOAD_5_MAPS;
   return site->maps.count > 2 ? PRICE_LOAD_4_MAPS : PRICE_LOAD_2_MAPS;
 }
 
-static double site_time(const Site *site) {
-  bool is_slow = site->state == CACHE_MEGAMORPHIC || site->state == CACHE_POLYMORPHIC;
-  return site_heat(site) * (TIME_PER_ACCESS + (is_slow ? price_time(site_price(site)) : 0));
+static void add_time(Cost *cost, const Facts *facts, const Tally *tally, uint32_t function, double heat,
+                     double time_of_one) {
+  double all = event_heat(tally, 0);
+  double part = all > 0 ? fmin(heat / all, 1) : 0;
+  cost->time += heat * time_of_one;
+  cost->real_time += part * tally_counted_heat(tally) * time_of_one;
+  cost->is_marked |= heat_is_marked(heat);
+  if (function == NONE || tally->explored == 0) return;
+  double calls = TIME_PER_ACCESS * (double)(facts->functions.items[function].episode_accesses + 1);
+  cost->call_share += part * tally->explored * time_of_one / calls;
 }
 
-Whole whole_estimate(Arena *arena, const Facts *facts) {
-  Whole whole = {.of_function = ARENA_ARRAY(arena, double, facts->functions.count)};
-  for (uint32_t i = 0; i < facts->functions.count; i++)
-    whole.of_function[i] = TIME_PER_CALL * event_heat(&facts->functions.items[i].calls, 0);
-  for (const Site *site = facts->sites.items; site < facts->sites.items + facts->sites.count; site++)
-    if (site->function != NONE) whole.of_function[site->function] += site_time(site);
-  for (uint32_t i = 0; i < facts->functions.count; i++) whole.total += whole.of_function[i];
+void cost_add(Cost *cost, const Facts *facts, const Tally *tally, uint32_t function, double heat,
+              Price price) {
+  add_time(cost, facts, tally, function, heat, price_time(price));
+}
+
+void cost_merge(Cost *cost, Cost part, double factor) {
+  cost->time += factor * part.time;
+  cost->real_time += factor * part.real_time;
+  cost->call_share += factor * part.call_share;
+  cost->is_marked |= part.is_marked;
+}
+
+Whole whole_estimate(const Facts *facts) {
+  Whole whole = {0};
+  for (uint32_t i = 0; i < facts->trials.count; i++) {
+    whole.has_clients |= facts->trials.items[i].is_counted;
+    whole.has_workload |= facts->trials.items[i].is_workload;
+    whole.is_complete |= facts->trials.items[i].is_workload && facts->trials.items[i].is_finished;
+  }
+  for (uint32_t i = 0; i < facts->functions.count; i++) {
+    const Tally *calls = &facts->functions.items[i].calls;
+    add_time(&whole.cost, facts, calls, NONE, event_heat(calls, 0), TIME_PER_CALL);
+  }
+  for (const Site *site = facts->sites.items; site < facts->sites.items + facts->sites.count; site++) {
+    bool is_slow = site->state == CACHE_MEGAMORPHIC || site->state == CACHE_POLYMORPHIC;
+    add_time(&whole.cost, facts, &site->tally, NONE, site_heat(site),
+             TIME_PER_ACCESS + (is_slow ? price_time(site_price(site)) : 0));
+  }
+  for (uint32_t i = 0; i < facts->operations.count; i++)
+    cost_merge(&whole.cost, operation_cost(facts, &facts->operations.items[i]).total, 1);
   return whole;
 }
 
-// The total lacks what slow operations take, so a time can exceed it.
-double whole_share(const Whole *whole, double time) { return time > 0 ? time / (whole->total + time) : 0; }
+// The whole lacks what deletes and changes of prototype take, so a time can exceed it.
+static double share_of(double time, double whole) { return time > 0 ? time / (whole + time) : 0; }
+
+static bool clients_pay_for(const Whole *whole, Cost cost) {
+  double share = share_of(cost.real_time, whole->cost.real_time);
+  return whole->has_clients && cost.real_time >= LEAST_COSTLY_TIME &&
+         share >= (whole->has_workload ? COSTLY_SHARE : COSTLY_SHARE_OF_TESTS);
+}
+
+bool workload_pays_for(const Whole *whole, Cost cost) {
+  return whole->has_workload && clients_pay_for(whole, cost);
+}
+
+Appraisal cost_appraise(const Whole *whole, Cost cost) {
+  bool clients_pay = clients_pay_for(whole, cost);
+  bool calls_pay = cost.call_share >= COSTLY_SHARE;
+  bool is_real = 2 * cost.real_time > cost.time;
+  bool clients_decide = whole->is_complete ? cost.real_time > 0 : whole->has_clients && is_real && !calls_pay;
+  if (clients_pay || clients_decide)
+    return (Appraisal){share_of(cost.real_time, whole->cost.real_time), SHARE_OF_CLIENTS,
+                       clients_pay || cost.is_marked};
+  // A program's own counts are exact, and need no whole to be hot.
+  return (Appraisal){share_of(cost.time, whole->cost.time), SHARE_GUESSED,
+                     calls_pay || is_real || cost.is_marked};
+}
 
 bool share_is_costly(double share) { return share >= COSTLY_SHARE; }
 

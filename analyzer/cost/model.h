@@ -1,5 +1,8 @@
 // The cost model: executions times the price of a mechanism, as a share of the estimated whole. Times are in
 // nanoseconds of optimised code.
+//
+// Real clients give a whole to take a share of. Without them nothing says how often one export is called
+// beside another, so a cost is set against the calls that it sits in, which no other code can change.
 #pragma once
 #include "cost/prices.h"
 #include "facts/facts.h"
@@ -11,17 +14,40 @@ typedef enum {
   SHARE_MEASURED,   // A real run.
 } ShareBasis;
 
-// The time that all the code of a group is expected to take.
+// Times add up, and so do shares of calls.
 typedef struct {
-  ShareBasis basis;
-  double total;
-  double *of_function; // By function: its own code, without its callees.
+  double time;
+  double real_time;  // Of that, in start-up and real clients.
+  double call_share; // Of the time of the synthetic client's calls that reach it.
+  bool is_marked;    // Some of it is in code that is marked hot.
+} Cost;
+
+// Adds the cost of `heat` slow executions at this price. They are among those that `tally` counts in
+// `function`.
+void cost_add(Cost *cost, const Facts *facts, const Tally *tally, uint32_t function, double heat,
+              Price price);
+void cost_merge(Cost *cost, Cost part, double factor);
+
+// All the code of a group.
+typedef struct {
+  Cost cost;
+  bool has_clients;
+  bool has_workload; // Not all of them are tests or examples.
+  bool is_complete;  // A workload ran to its end, so what it found cheap is cheap.
 } Whole;
 
 // Call it after the verdict.
-Whole whole_estimate(Arena *arena, const Facts *facts);
-// From 0 to 1.
-double whole_share(const Whole *whole, double time);
+Whole whole_estimate(const Facts *facts);
+
+typedef struct {
+  double share; // From 0 to 1.
+  ShareBasis basis;
+  bool is_high; // Enough for a warning, if the code is hot and the evidence good.
+} Appraisal;
+
+Appraisal cost_appraise(const Whole *whole, Cost cost);
+// Whether a workload shows the cost to be high. It stands for many runs, so its executions need not be many.
+bool workload_pays_for(const Whole *whole, Cost cost);
 
 // The price of an access for the number of maps that it sees.
 Price site_price(const Site *site);

@@ -68,8 +68,13 @@ OperationCost operation_cost(const Facts *facts, const Operation *operation) {
   OperationCost cost = {.price = price_of(operation)};
   if (cost.price == PRICE_COUNT) return cost;
   cost.heat = spoils_cache(operation) ? site_heat(&facts->sites.items[operation->site]) : own_heat(operation);
-  cost.time = cost.heat * price_time(cost.price) * relative_size(operation);
+  const Tally *slow = operation_slow_tally(operation);
+  const Tally *tally = spoils_cache(operation) ? &facts->sites.items[operation->site].tally : slow;
+  Cost measured = {0};
+  cost_add(&measured, facts, tally, operation->function, cost.heat, cost.price);
+  cost_merge(&cost.total, measured, relative_size(operation));
   if (operation->mechanism == MECHANISM_NEGATIVE_INDEX)
-    cost.time += fmin(cost.heat, own_heat(operation)) * price_time(PRICE_NEGATIVE_INDEX);
+    cost_add(&cost.total, facts, slow, operation->function, fmin(cost.heat, own_heat(operation)),
+             PRICE_NEGATIVE_INDEX);
   return cost;
 }

@@ -1,12 +1,12 @@
 // What keyed accesses, enumerations and copies cost. Call these after the verdict.
 #pragma once
-#include "cost/prices.h"
+#include "cost/model.h"
 #include "facts/operations.h"
 
 typedef struct {
   Price price; // PRICE_COUNT if it is not slow.
   double heat; // How often it takes the slow path.
-  double time; // The nanoseconds that this adds.
+  Cost total;
 } OperationCost;
 
 OperationCost operation_cost(const Facts *facts, const Operation *operation);

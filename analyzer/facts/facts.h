@@ -161,6 +161,7 @@ typedef struct {
   uint32_t variable; // Equal for accesses on one never-reassigned variable; else NONE.
   SiteKind kind;
   bool is_store;
+  bool is_on_this;
   bool on_error_path; // In a `catch`, or on the way to a `throw`.
   Tally tally;        // All executions.
   Tally unknown;      // Those on a value that the analysis cannot see.
@@ -188,6 +189,7 @@ typedef struct {
   Span head;
   bool is_constructor; // A class's, or a function that was called with `new`.
   Tally calls;
+  uint64_t episode_accesses; // All that were made, by any code, in the episodes that called it.
 } Function;
 
 typedef enum { STORED_SMI, STORED_DOUBLE, STORED_UNDEFINED, STORED_NULL, STORED_OTHER } StoredValue;

@@ -125,7 +125,8 @@ typedef struct {
   uint32_t function;
   uint32_t variable; // Equal, within a module, for receivers that are one never-reassigned variable or one
                      // function's `this`; else NONE.
-  Span span;         // The property name; `[b]` if keyed; the iterable if iterated.
+  bool is_on_this;
+  Span span; // The property name; `[b]` if keyed; the iterable if iterated.
 } IrSite;
 
 typedef struct {

@@ -41,10 +41,14 @@ void record_begin_episode(Recorder *recorder, EpisodeKind kind) {
   recorder->kind = kind;
   recorder->credibility = 1;
   recorder->entered.count = 0;
+  recorder->episode_accesses = 0;
 }
 
 IdVec record_end_episode(Recorder *recorder) {
   count_pending_accesses(recorder);
+  for (uint32_t i = 0; i < recorder->entered.count; i++)
+    recorder->facts->functions.items[recorder->entered.items[i]].episode_accesses +=
+        recorder->episode_accesses;
   return recorder->entered;
 }
 

@@ -44,6 +44,7 @@ struct Recorder {
   float credibility;
   IdVec entered; // The functions that the episode has called.
   uint64_t discoveries;
+  uint64_t episode_accesses;
 
   Table steps, operations, prototype_events, reliances, copies;
   Table varying_creations;  // Those whose objects a rerun of a module has given a new history.

@@ -29,6 +29,9 @@ static int compare_harm(const void *left_finding, const void *right_finding) {
   const Finding *left = *(const Finding *const *)left_finding,
                 *right = *(const Finding *const *)right_finding;
   if (left->level != right->level) return COMPARE(right->level, left->level);
+  // A guessed time is on no scale with a real one. With a profile, every weight is measured.
+  if (left->share_basis != right->share_basis && !(left->measured && right->measured))
+    return COMPARE(right->share_basis, left->share_basis);
   if (left->weight != right->weight) return COMPARE(right->weight, left->weight);
   return compare_places(left_finding, right_finding);
 }

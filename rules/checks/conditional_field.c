@@ -5,7 +5,7 @@
 #include "rules/shared/check.h"
 
 static const char *advice(Check *check, const Cause *cause) {
-  const char *keys = key_list(check, &cause->keys);
+  const char *keys = every_key(check, &cause->keys);
   const char *birthplace = birthplace_phrase(check, cause);
   switch (check->facts->steps.items[cause->step].kind) {
     case STEP_SPREAD_KEY:
@@ -16,7 +16,7 @@ static const char *advice(Check *check, const Cause *cause) {
       return check_text(check, "give %s a default %s, so that copying only overwrites properties", keys,
                         birthplace);
     default:
-      return check_text(check, "always set %s %s; where there is no value, use %s", keys, birthplace,
+      return check_text(check, "always set %s; where there is no value, use %s", fields_phrase(check, cause),
                         first_value_phrase(check, cause));
   }
 }

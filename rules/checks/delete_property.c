@@ -14,6 +14,13 @@ static bool removes_entry(const Facts *facts, const Step *step) {
   return facts->steps.items[added].kind == STEP_KEYED_STORE;
 }
 
+// Adding a key to an empty object and deleting it is how a program asks V8 for a hash table.
+static bool starts_table(const Check *check, const Cause *cause) {
+  const Step *step = &check->facts->steps.items[cause->step];
+  return check->causes->histories.items[cause->step].key_count == 0 && step->flags & STEP_BUILDING &&
+         step_creation(check->facts, cause->step)->function == step->function;
+}
+
 // Whether the `delete` is part of making or using such objects, and not of tidying one that came from
 // elsewhere.
 static bool is_routine(const Facts *facts, const Step *step) {
@@ -39,7 +46,7 @@ static void report(Check *check, const Cause *cause) {
   const Step *step = &check->facts->steps.items[cause->step];
   Impact impact = cause_impact(check->facts, cause);
   bool is_read_by_name = cause->accesses.count > 0 && impact.heat >= cause->keyed_heat;
-  if (!is_read_by_name && removes_entry(check->facts, step)) return;
+  if (!is_read_by_name && (removes_entry(check->facts, step) || starts_table(check, cause))) return;
   bool is_costly =
       (is_read_by_name && cause_is_costly(check, cause)) ||
       (cause_runs_often(cause) && (heat_is_hot(cause->own_run_heat) || is_routine(check->facts, step)));

@@ -35,6 +35,10 @@ static bool is_worth_warning(const Check *check, const Cause *cause, Impact impa
   bool is_accessor = check->facts->steps.items[cause->step].kind == STEP_ACCESSOR;
   // An accessor of its own also makes each object slow to create.
   if (impact.is_exact || (is_accessor && cause_runs_often(cause))) return true;
+  // A constructor runs for each object, though only its callers say how many those are.
+  bool is_in_constructor =
+      cause->function != NONE && check->facts->functions.items[cause->function].is_constructor;
+  if (is_accessor && is_in_constructor && cause_dominates_calls(cause)) return true;
   if (!cause_is_costly(check, cause) || history_kind(histories, cause->step)->objects == 1) return false;
   // Options are made once for each call, and a general copier only follows what it is given.
   bool holds_options =

@@ -21,7 +21,7 @@ static void report(Check *check, const Cause *cause) {
                                 slow_accesses_phrase(check, cause));
   finding->label = check_text(check, "`%s` is added here", finding->subject);
   finding->cost = split_cost_text(check, cause);
-  finding->help = check_text(check, "initialise %s %s, with %s", keys, birthplace_phrase(check, cause),
+  finding->help = check_text(check, "initialise %s, with %s", fields_phrase(check, cause),
                              first_value_phrase(check, cause));
   finding_relate(check, finding, RELATED_CREATION, step_creation(check->facts, cause->step)->place,
                  check_text(check, "created here without `%s`", finding->subject));

@@ -97,8 +97,10 @@ static void report_change(Check *check, const PrototypeEvent *event) {
           : "the caches and optimised code that relied on the prototype are rebuilt";
   finding->help =
       "finish the prototype before its objects are used, and keep what changes in a field or a variable";
-  finding_charge(check, finding, heat * price_time(PRICE_PROTOTYPE_CHANGE));
   finding->confidence = site->confidence;
+  Cost cost = {0};
+  cost_add(&cost, check->facts, &event->tally, event->function, heat, PRICE_PROTOTYPE_CHANGE);
+  finding_charge(check, finding, cost, false);
   finding->access_count = 1;
   finding_relate(check, finding, RELATED_ACCESS, site->place, "looks through the prototype");
 }

@@ -15,7 +15,7 @@ static Wording word(Check *check, const OperationCause *cause) {
   Wording wording = {.label = "the keys are gathered anew here"};
   // A table is often listed by design. Only a workload can show that it is listed too often.
   wording.is_minor = cause->is_on_table && cause->fault != FAULT_INHERITED_KEYS &&
-                     check->causes->whole.basis == SHARE_GUESSED;
+                     !workload_pays_for(&check->causes->whole, cause->cost);
   switch (cause->fault) {
     case FAULT_INHERITED_KEYS:
       wording.message = check_text(check,

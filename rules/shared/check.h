@@ -24,6 +24,8 @@ void check_each(Check *check, CauseKind kind, CauseReporter *report);
 bool cause_is_costly(const Check *check, const Cause *cause);
 // Whether there is enough evidence that the operation itself runs often.
 bool cause_runs_often(const Cause *cause);
+// Whether the operation takes more time than all else in the calls that reach it, however seldom they come.
+bool cause_dominates_calls(const Cause *cause);
 // Whether exploration took the step mostly under a loop, and not once for each call.
 bool is_made_in_bulk(const Step *step);
 // For a split or a family: a warning, a note, or LEVEL_OFF for too little evidence to mention.
@@ -39,6 +41,8 @@ const char *check_text(Check *check, const char *format, ...) __attribute__((for
 const char *key_name(Check *check, uint32_t key);
 // "`a`", "`a` and `b`", "`a`, `b`, `c` and 4 more"
 const char *key_list(Check *check, const IdVec *keys);
+// The same with none left out.
+const char *every_key(Check *check, const IdVec *keys);
 // The class of the objects with this history, or NULL if they have none with a name.
 const char *class_name(Check *check, uint32_t step);
 // "`Task` objects", "objects of `Rule` and 2 other classes", "objects from `parse`", or "objects"
@@ -49,6 +53,11 @@ const char *access_phrase(Check *check, uint32_t id);
 const char *slow_accesses_phrase(Check *check, const Cause *cause);
 // Where a new property belongs: "in the constructor of `Task`", "in the literal that creates them"
 const char *birthplace_phrase(Check *check, const Cause *cause);
+// The class whose own method adds the field to `this`, or NULL.
+const char *owning_class(Check *check, const Cause *cause);
+// Every field, with where it belongs: "`a` and `b` in the constructor of `Node`, and `c` in the constructor
+// of `Rule`"
+const char *fields_phrase(Check *check, const Cause *cause);
 // What its keys can hold until they have a value, at no new cost: "`undefined` or `null`", "`NaN`, since ..."
 const char *first_value_phrase(Check *check, const Cause *cause);
 // Labels for a slow access: "3 shapes reach this access", "read through a hash table here", "numbers are read
@@ -65,8 +74,12 @@ const char *split_cost_text(Check *check, const Cause *cause);
 // Findings. One is valid until the next is added.
 
 Finding *finding_at(Check *check, Place place, uint32_t function, Level level);
-// Gives it the weight and the share of this time, and makes it a note if a real workload hardly pays for it.
-void finding_charge(const Check *check, Finding *finding, double time);
+// Gives it its weight and share, and makes it a note if the cost is low. Set its confidence first. A cause
+// that is routine, and rests on no guess, needs no share of the synthetic client's calls, which guesses
+// swell.
+void finding_charge(const Check *check, Finding *finding, Cost cost, bool is_routine);
+// "about 6% of the clients' time, by estimate", or NULL if no real client reaches the cost.
+const char *share_phrase(Check *check, Cost cost);
 // A finding at the cause, with its subject, weight, confidence and the accesses that suffer.
 Finding *finding_for(Check *check, const Cause *cause, Level level);
 // Does nothing for a place that no source made, or that the finding already shows.

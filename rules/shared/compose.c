@@ -27,12 +27,13 @@ Finding *finding_at(Check *check, Place place, uint32_t function, Level level) {
   return vec_last(check->out);
 }
 
-void finding_charge(const Check *check, Finding *finding, double time) {
-  const Whole *whole = &check->causes->whole;
-  finding->weight = time;
-  finding->share = whole_share(whole, time);
-  finding->share_basis = whole->basis;
-  if (finding->level == LEVEL_WARNING && whole->basis != SHARE_GUESSED && !share_is_costly(finding->share))
+void finding_charge(const Check *check, Finding *finding, Cost cost, bool is_routine) {
+  Appraisal appraisal = cost_appraise(&check->causes->whole, cost);
+  bool is_guessed = appraisal.basis == SHARE_GUESSED;
+  finding->weight = is_guessed ? cost.time * finding->confidence : cost.real_time;
+  finding->share = appraisal.share;
+  finding->share_basis = appraisal.basis;
+  if (finding->level == LEVEL_WARNING && !appraisal.is_high && !(is_guessed && is_routine))
     finding->level = LEVEL_NOTE;
 }
 
@@ -47,11 +48,11 @@ Finding *finding_for(Check *check, const Cause *cause, Level level) {
   if (level > LEVEL_NOTE && rests_on_unresolved_import(check->facts, cause)) level = LEVEL_NOTE;
   Finding *finding = finding_at(check, cause->place, cause->function, level);
   finding->subject = key_name(check, cause->key);
-  finding_charge(check, finding, cause->weight);
-  if (check->rule->cure) finding->remedy = check->rule->cure(check, cause, finding->level);
   finding->confidence = (float)cause->confidence;
-  uint32_t with_evidence = cause_impact(check->facts, cause).count;
-  finding->access_count = with_evidence > 0 ? with_evidence : cause->accesses.count;
+  Impact impact = cause_impact(check->facts, cause);
+  finding_charge(check, finding, cause->cost, impact.has_strong_evidence);
+  if (check->rule->cure) finding->remedy = check->rule->cure(check, cause, finding->level);
+  finding->access_count = impact.count > 0 ? impact.count : cause->accesses.count;
   for (uint32_t i = 0; i < cause->named; i++) {
     const Site *site = &check->facts->sites.items[cause->accesses.items[i].site];
     finding_relate(check, finding, RELATED_ACCESS, site->place,

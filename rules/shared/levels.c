@@ -18,7 +18,12 @@ bool cause_is_costly(const Check *check, const Cause *cause) {
 }
 
 bool cause_runs_often(const Cause *cause) {
-  return cause->own_evidence >= ENOUGH_EVIDENCE && heat_is_hot(cause->own_heat);
+  bool is_paid = cause->is_paid_by_workload && cause->own_run_heat >= ENOUGH_STARTUP_HITS;
+  return cause->own_evidence >= ENOUGH_EVIDENCE && (heat_is_hot(cause->own_heat) || is_paid);
+}
+
+bool cause_dominates_calls(const Cause *cause) {
+  return cause->own_evidence >= ENOUGH_EVIDENCE && cause->own_cost.call_share >= DOMINANT_SHARE_OF_CALLS;
 }
 
 bool is_made_in_bulk(const Step *step) {
@@ -32,21 +37,13 @@ static bool changes_lasting_objects(const Facts *facts, const Cause *cause) {
          facts->steps.items[cause->step].tally.startup == 0;
 }
 
-// Whether the class has few objects, such as a parser's state. With few accesses, all only polymorphic,
-// curing it saved no measurable time.
-static bool splits_few_instances(const Facts *facts, const Cause *cause, Impact impact) {
-  const Step *creation = step_creation(facts, cause->step);
-  return cause_adds_field(cause->kind) && creation->kind == STEP_CONSTRUCT && !is_made_in_bulk(creation) &&
-         !impact.has_strong_evidence && !impact.is_megamorphic && impact.hot_count < MIN_INSTANCE_ACCESSES;
-}
-
 // For a cause that only exploration shows to be hot.
 static bool is_worth_warning(const Check *check, const Cause *cause, Impact impact) {
   if (impact.hot_count == 0) return false;
-  if (splits_few_instances(check->facts, cause, impact)) return false;
   bool is_lone = history_kind(&check->causes->histories, cause->step)->objects == 1;
   if (changes_lasting_objects(check->facts, cause) && (is_lone || !impact.has_strong_evidence)) return false;
   if (impact.has_strong_evidence) return true;
+  if (!impact.is_megamorphic && cause->cost.call_share < POLYMORPHIC_SHARE_OF_CALLS) return false;
   // Curing a family takes a new design, which one access does not repay.
   return cause->confidence >= MIN_CONFIDENCE && (impact.hot_count > 1 || !cause_is_family(cause->kind));
 }

@@ -18,12 +18,10 @@ const char *operands_phrase(Check *check, const OperationCause *cause) {
 }
 
 static const char *operation_cost_text(Check *check, const OperationCause *cause, const Wording *wording) {
-  const Whole *whole = &check->causes->whole;
+  const char *share = share_phrase(check, cause->cost);
+  if (share) return share;
   const char *slowdown = check_text(check, "%s takes about %g times as long as %s", wording->slow,
                                     price_slowdown(cause->operations.items[0].cost.price), wording->fast);
-  if (whole->basis == SHARE_OF_CLIENTS)
-    return check_text(check, "%s of the clients' time, by estimate; %s",
-                      share_text(check->scratch, whole_share(whole, cause->weight)), slowdown);
   return check_text(check, "in %s code; %s", heat_is_hot(cause->heat) ? "hot" : "cold", slowdown);
 }
 
@@ -43,14 +41,18 @@ static void relate(Check *check, Finding *finding, const OperationCause *cause, 
                    "the object leaves fast mode here");
 }
 
+static bool is_hot(const Check *check, const OperationCause *cause) {
+  return heat_is_hot(cause->heat) || workload_pays_for(&check->causes->whole, cause->cost);
+}
+
 static void report(Check *check, const OperationCause *cause, const Wording *wording) {
   const Operation *first = first_operation(cause);
-  Level level = heat_is_hot(cause->heat) && !wording->is_minor ? LEVEL_WARNING : LEVEL_NOTE;
+  Level level = is_hot(check, cause) && !wording->is_minor ? LEVEL_WARNING : LEVEL_NOTE;
   const Step *freeze = cause->fault == FAULT_FROZEN ? &check->facts->steps.items[cause->blamed] : NULL;
   Finding *finding = freeze ? finding_at(check, freeze->place, freeze->function, level)
                             : finding_at(check, first->place, first->function, level);
-  finding_charge(check, finding, cause->weight);
   finding->confidence = (float)cause->confidence;
+  finding_charge(check, finding, cause->cost, false);
   finding->message = wording->message;
   finding->label = freeze ? elements_kind_name(freeze->elements) : wording->label;
   finding->cost = operation_cost_text(check, cause, wording);
@@ -65,6 +67,6 @@ void report_operations(Check *check, FaultWording *word) {
     Wording wording = word(check, cause);
     // What is known to be cold costs nothing. In a library that is a guess, which a profile may correct.
     bool may_be_hot = !wording.is_minor && first_operation(cause)->tally.explored > 0;
-    if (wording.message && (heat_is_hot(cause->heat) || may_be_hot)) report(check, cause, &wording);
+    if (wording.message && (is_hot(check, cause) || may_be_hot)) report(check, cause, &wording);
   }
 }

@@ -14,9 +14,8 @@ const char *key_name(Check *check, uint32_t key) {
   return key == NONE ? "" : arena_string(check->out->arena, facts_key_text(check->facts, key));
 }
 
-const char *key_list(Check *check, const IdVec *keys) {
+static const char *first_keys(Check *check, const IdVec *keys, uint32_t shown) {
   Buffer text = {.arena = check->out->arena};
-  uint32_t shown = keys->count > MAX_LISTED_KEYS ? MAX_LISTED_KEYS - 1 : keys->count;
   for (uint32_t i = 0; i < shown; i++) {
     if (i > 0) buffer_add_string(&text, i + 1 == keys->count ? " and " : ", ");
     buffer_format(&text, "`%s`", facts_key_text(check->facts, keys->items[i]));
@@ -24,6 +23,12 @@ const char *key_list(Check *check, const IdVec *keys) {
   if (shown < keys->count) buffer_format(&text, " and %u more", keys->count - shown);
   return buffer_string(&text);
 }
+
+const char *key_list(Check *check, const IdVec *keys) {
+  return first_keys(check, keys, keys->count > MAX_LISTED_KEYS ? MAX_LISTED_KEYS - 1 : keys->count);
+}
+
+const char *every_key(Check *check, const IdVec *keys) { return first_keys(check, keys, keys->count); }
 
 const char *class_name(Check *check, uint32_t step) {
   const Step *creation = step_creation(check->facts, step);
@@ -64,6 +69,10 @@ const char *objects_phrase(Check *check, const Cause *cause) {
   }
   uint32_t others = other_class_count(check, cause);
   if (others == 0) return check_text(check, "`%s` objects", name);
+  // Whichever subclass is seen most often, the code is its base's.
+  const char *owner = owning_class(check, cause);
+  if (owner && strcmp(owner, name) != 0)
+    return check_text(check, "objects of `%s` and its subclasses", owner);
   return check_text(check, "objects of `%s` and %u other class%s", name, others, others == 1 ? "" : "es");
 }
 
@@ -93,8 +102,11 @@ const char *slow_accesses_phrase(Check *check, const Cause *cause) {
 
 const char *birthplace_phrase(Check *check, const Cause *cause) {
   const char *name = class_name(check, cause->step);
-  if (name && other_class_count(check, cause) > 0)
-    return "in the constructors of these classes, or of their base";
+  if (name && other_class_count(check, cause) > 0) {
+    const char *owner = owning_class(check, cause);
+    if (!owner) return check_text(check, "in the constructor of `%s` or of its base", name);
+    name = owner;
+  }
   if (name) return check_text(check, "in the constructor of `%s`", name);
   switch (step_creation(check->facts, cause->step)->kind) {
     case STEP_CONSTRUCT: return "in the constructor";
@@ -154,19 +166,24 @@ const char *label_numbers(Check *check, const Cause *cause, const Site *site) {
   return check_text(check, "numbers are %s here", site->is_store ? "written" : "read");
 }
 
+const char *share_phrase(Check *check, Cost cost) {
+  const Whole *whole = &check->causes->whole;
+  Appraisal appraisal = cost_appraise(whole, cost);
+  if (appraisal.basis != SHARE_OF_CLIENTS) return NULL;
+  return check_text(check, "%s of the time of the %s, by estimate",
+                    share_text(check->scratch, appraisal.share),
+                    whole->has_workload ? "workload" : "tests and examples");
+}
+
 const char *cost_text(Check *check, const Cause *cause, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
   const char *measured = arena_vformat(check->out->arena, format, arguments);
   va_end(arguments);
   uint32_t count = access_count(check, cause);
-  const Whole *whole = &check->causes->whole;
-  if (whole->basis == SHARE_OF_CLIENTS) {
-    const char *share = share_text(check->scratch, whole_share(whole, cause->weight));
-    if (count == 0) return check_text(check, "%s of the clients' time, by estimate", share);
-    return check_text(check, "%s of the clients' time, by estimate, at %u access%s", share, count,
-                      count == 1 ? "" : "es");
-  }
+  const char *share = share_phrase(check, cause->cost);
+  if (share && count == 0) return share;
+  if (share) return check_text(check, "%u access%s; %s", count, count == 1 ? "" : "es", share);
   uint32_t hot = cause_impact(check->facts, cause).hot_count;
   if (count == 0) return measured;
   if (count == 1) return check_text(check, "1 access, in %s code; %s", hot ? "hot" : "cold", measured);

@@ -34,8 +34,19 @@ static Visibility visibility(const void *context, CauseKind kind, Place place) {
   return level_in(reviewer->run, module, rule, LEVEL_NOTE) == LEVEL_OFF ? HIDDEN_BY_SETTING : VISIBLE;
 }
 
+static bool is_foreign(const void *context, Place place) {
+  const Module *module = ((const Reviewer *)context)->run->loaded.items[place.file];
+  return module->is_installed || module->is_test || (!module->is_reported && module->client != CLIENT_NONE);
+}
+
+static uint32_t line_of(const void *context, Place place) {
+  const Module *module = ((const Reviewer *)context)->run->loaded.items[place.file];
+  return line_index_position(&module->lines, place.span.start).line;
+}
+
 void check_rules(const Run *run, Group *group, const Facts *facts) {
-  rules_check(facts, &(CauseFilter){visibility, &(Reviewer){run, group}}, &group->findings);
+  rules_check(facts, &(CauseFilter){visibility, is_foreign, line_of, &(Reviewer){run, group}},
+              &group->findings);
 }
 
 // Reviews the findings from index `first` on.

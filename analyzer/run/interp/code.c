@@ -76,7 +76,8 @@ static void load_sites(Vm *vm, Module *module) {
                  .key = NONE,
                  .variable = NONE,
                  .kind = kinds[ir->kind],
-                 .is_store = ir->is_store};
+                 .is_store = ir->is_store,
+                 .is_on_this = ir->is_on_this};
     Key key = ir->name == NONE ? index_key(0) : module_key(vm, module, ir->name);
     if (key.kind == KEY_NAME) site.key = key.id;
     if (site.is_store && site.key != NONE)

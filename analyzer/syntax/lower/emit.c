@@ -33,6 +33,7 @@ uint32_t add_site(Frame *f, IrSiteKind kind, bool is_store, uint32_t name, Span 
                  .name = name,
                  .function = f->index,
                  .variable = receiver_variable(receiver),
+                 .is_on_this = receiver && receiver->kind == NODE_THIS,
                  .span = span};
   vec_push(f->tree->arena, &module->sites, site);
   return module->sites.count - 1;
