@@ -63,6 +63,53 @@ function defineClass() {
   };
 }
 
+// Sums what `operate` gives for each item.
+const sumOver = (items, operate) => () => {
+  let sum = 0;
+  for (let i = 0; i < SIZE; i++) sum += operate(items[i], i);
+  return sum;
+};
+const either = (make, slow, fast) => (isSlow) => sumOver(many(make), isSlow ? slow : fast);
+
+const NAMES = ['a', 'b', 'c', 'd', 'e', 'f'];
+const record = (i) => ({ a: i, b: 1, c: 2, d: 3, e: 4, f: 5 });
+const short = () => [1, 2, 3, 4];
+const spread = (source) => ({ ...source });
+
+const copies = (slow, fast) => (isSlow) => {
+  const [sources, copy] = [many(record), isSlow ? slow : fast];
+  return keepEach((i) => copy(sources[i]));
+};
+
+// An object as a table, against a Map. Each function gives an item's key.
+const table = (make, keyOfObject, keyOfMap) => (isSlow) => {
+  const items = many(make);
+  const object = Object.fromEntries(items.map((item) => [keyOfObject(item), 1]));
+  const map = new Map(items.map((item) => [keyOfMap(item), 1]));
+  return sumOver(items, isSlow ? (item) => object[keyOfObject(item)] : (item) => map.get(keyOfMap(item)));
+};
+const itself = (item) => item;
+
+function countOf(keys) {
+  let count = 0;
+  for (const key of keys) count += key ? 1 : 0;
+  return count;
+}
+
+class Visitor {
+  onA() { return 1; }
+  onB() { return 2; }
+  onC() { return 3; }
+}
+const visitor = new Visitor();
+
+class Named {
+  constructor(name) { this.name = name; }
+  toString() { return this.name; }
+}
+
+const TYPED_ARRAYS = [Float64Array, Float32Array, Int32Array, Int16Array, Uint16Array, Uint8Array];
+
 export const CASES = {
   LOAD_2_MAPS: load(2),
   LOAD_4_MAPS: load(4),
@@ -128,4 +175,86 @@ export const CASES = {
       return point;
     });
   },
+  KEYED_NAMES: either(record, (x, i) => x[NAMES[i % 6]], (x, i) => {
+    switch (i % 6) {
+      case 0: return x.a;
+      case 1: return x.b;
+      case 2: return x.c;
+      case 3: return x.d;
+      case 4: return x.e;
+      default: return x.f;
+    }
+  }),
+  BUILT_NAME: either((i) => 'ABC'[i % 3], (kind) => visitor[`on${kind}`](), (kind) => {
+    if (kind === 'A') return visitor.onA();
+    return kind === 'B' ? visitor.onB() : visitor.onC();
+  }),
+  BUILT_KEY: table((i) => ({ a: i % 37, b: i }), ({ a, b }) => `A${a}B${b}`, ({ a, b }) => a * SIZE + b),
+  OBJECT_KEY: table((i) => new Named(`k${i}`), itself, itself),
+  NUMBER_KEY: table((i) => i + 0.5, itself, itself),
+  MANY_ARRAYS: (isSlow) => sumOver(many((i) => TYPED_ARRAYS[isSlow ? i % 6 : 0].from(short())), (x, i) => x[i & 3]),
+  OWN_TEST: either(record, (x) => (Object.prototype.hasOwnProperty.call(x, 'c') ? 1 : 0), (x) => ('c' in x ? 1 : 0)),
+  COPY_LOOP: copies((source) => {
+    const copy = {};
+    for (const key in source) copy[key] = source[key];
+    return copy;
+  }, spread),
+  REST_COPY: copies(({ a, ...rest }) => (a < 0 ? null : rest), ({ b, c, d, e, f }) => ({ b, c, d, e, f })),
+  ASSIGN_COPY: copies((source) => Object.assign({}, source), spread),
+  LATER_SPREAD: copies((source) => ({ first: 1, ...source }), spread),
+  GROWING_COPY(isSlow) {
+    const keys = many((i) => `k${i % 32}`);
+    let gathered;
+    return keepEach((i) => {
+      if (i % 32 === 0) gathered = {};
+      if (isSlow) gathered = { ...gathered, [keys[i]]: i };
+      else gathered[keys[i]] = i;
+      return gathered;
+    });
+  },
+  DEFINE_PROPERTY(isSlow) {
+    class Defining {
+      constructor() { Object.defineProperty(this, 'hidden', { value: 2, writable: true }); }
+    }
+    class Declaring {
+      #hidden = 2;
+      read() { return this.#hidden; }
+    }
+    return keepEach(isSlow ? () => new Defining() : () => new Declaring());
+  },
+  INHERITED_KEYS(isSlow) {
+    function Heir(i) { Object.assign(this, record(i)); }
+    for (let i = 0; i < 10; i++) Heir.prototype[`method${i}`] = () => i;
+    return sumOver(many((i) => new Heir(i)), !isSlow ? (x) => countOf(Object.keys(x)) : (x) => {
+      let count = 0;
+      for (const key in x) if (Object.hasOwn(x, key)) count++;
+      return count;
+    });
+  },
+  INDEXED_KEYS: either(() => [1, 2, 3, 4, 5, 6], (x) => {
+    let sum = 0;
+    for (const key in x) sum += x[key];
+    return sum;
+  }, (x) => {
+    let sum = 0;
+    for (let i = 0; i < x.length; i++) sum += x[i];
+    return sum;
+  }),
+  DICTIONARY_KEYS: (isSlow) => (isSlow
+    ? sumOver(many((i) => Object.assign(Object.create(null), record(i))), (x) => countOf(Object.keys(x)))
+    : sumOver(many((i) => new Map(Object.entries(record(i)))), (x) => countOf(x.keys()))),
+  NEGATIVE_INDEX: either(short, (x, i) => x[-1 - (i & 1)] ?? 0, (x, i) => (i & 1 ? x[i & 3] : 0)),
+  AFTER_NEGATIVE_INDEX: either(short, (x, i) => x[i === 5 ? -1 : i & 3] ?? 0, (x, i) => (i === 5 ? 0 : x[i & 3])),
+  PAST_END(isSlow) {
+    const numbers = elements(0.5);
+    return sumOver(numbers, isSlow ? (x, i) => (numbers[i + 1] > x ? 1 : 0) : (x, i) => (i + 1 < SIZE && numbers[i + 1] > x ? 1 : 0));
+  },
+  FROZEN_LOAD: (isSlow) => sumElements(isSlow ? Object.freeze(elements(0)) : elements(0)),
+  FROZEN_VISIT(isSlow) {
+    const numbers = isSlow ? Object.freeze(elements(0)) : elements(0);
+    return () => countOf(numbers);
+  },
 };
+
+// The cases whose price is that of each of several steps in one operation: here, of each key that is copied.
+export const STEPS = { COPY_LOOP: NAMES.length };

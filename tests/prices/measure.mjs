@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { runMain } from '../corpus/lib/main.mjs';
-import { CASES } from './cases.mjs';
+import { CASES, STEPS } from './cases.mjs';
 
 const USAGE = 'usage: measure.mjs [--only NAME,...] [--runs N] NODE20 NODE22 NODE24 NODE26';
 const TIMER = fileURLToPath(new URL('time.mjs', import.meta.url));
@@ -18,7 +18,7 @@ const time = (node, name, side) => Number(execFileSync(node, ['--single-threaded
 function measure(node, name, runs) {
   const pairs = Array.from({ length: runs }, () => ['slow', 'fast'].map((side) => time(node, name, side)));
   const [slow, fast] = [0, 1].map((side) => Math.min(...pairs.map((pair) => pair[side])));
-  return { slowdown: Math.max(1, slow / fast), added: Math.max(0, slow - fast), spread: Math.max(...pairs.map((pair) => pair[0])) / slow - 1 };
+  return { slowdown: Math.max(1, slow / fast), added: Math.max(0, slow - fast) / (STEPS[name] ?? 1), spread: Math.max(...pairs.map((pair) => pair[0])) / slow - 1 };
 }
 
 runMain(() => {
