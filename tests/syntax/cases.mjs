@@ -7,7 +7,10 @@ const ANY_DIALECT = [
   'import defer * as a from "m";',
   'class A { static accessor x = 1; accessor y; }',
   'class A { x\n*m() {} }',
+  ...['accessor\nx', 'accessor\n#x', 'accessor\n[a]', 'accessor\nm() {}', 'accessor\n*m() {}', 'static accessor\nx', 'static\nx',
+    'static\nstatic\nx'].map((members) => `class A { ${members} }`),
   'using.x;',
+  'for (using of a); for (using in a); for (using.a of b); for (using = 1; ; );',
   '[(a.b)] = c;',
   'tag`\\unicode \\x`;',
   '/* \0 */',
@@ -105,6 +108,7 @@ const ANY_DIALECT = [
 const SCRIPT = ['x = 010 + 089 + "\\01";', 'for (var a = 1 in b);', 'var let, static, async, of, get; let = 1; let.a; x = let[0];', 'with (a) b;'];
 
 const JSX = [
+  '<a b="&lt;&#65;&#x42;&nope;">&nbsp;&amp;amp; &thetasym;&#x1F600; &apos;</a>;',
   '<a href="?a=1&b=2">x & y</a>;',
   '<a class="" for="" />;',
   '<this.A>{b}</this.A>; <this.a.B />; <this />;',
@@ -117,6 +121,9 @@ const JSX = [
 ];
 
 const TYPESCRIPT = [
+  'abstract class A { abstract\nx }',
+  ...['a ? (i: T): U => { i.b } : null', 'a ? (i): any => i.b : c', 'a.b ? (i: T): U => i : null', 'a ? (i) : c => i.b',
+    'y = a ? (i): U => i : c', 'q ? r : a ? (i): U => i : c', 'a ? (i: T): U => i : (j: T): U => j'].map((code) => `x = (${code});`),
   'interface A<in T, out U, in out V> {}',
   'interface A {\n<T>(a: T): T\n<T>(a: T, b: T): T\n}',
   'export type * from "m"; export type * as a from "m";',

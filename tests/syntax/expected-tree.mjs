@@ -147,11 +147,17 @@ function namespace(node) {
   return make(node, 'NAMESPACE', read(node.name), make(node, 'BLOCK', ts.isModuleBlock(node.body) ? inner : make(node, 'EXPORT', inner)));
 }
 
-// Entities are left as they are written, on both sides.
+function decoded(text) {
+  return text.replace(/&#?\w+;/g, (entity) => {
+    const { outputText } = ts.transpileModule(`<a b="${entity}" />`, { fileName: 'a.tsx', compilerOptions: { jsx: ts.JsxEmit.React } });
+    return ts.createSourceFile('a.js', outputText, ts.ScriptTarget.Latest).statements.at(-1).expression.arguments[1].properties[0].initializer.text;
+  });
+}
+
 function jsxChild(node) {
   if (!ts.isJsxText(node)) return read(node);
   const text = node.text.replace(/^[ \t]*[\r\n][ \t\r\n]*|[ \t]*[\r\n][ \t\r\n]*$/g, '').replace(/[ \t]*[\r\n][ \t\r\n]*/g, ' ');
-  return text ? named(node, 'STRING', text) : undefined;
+  return text ? named(node, 'STRING', decoded(text)) : undefined;
 }
 
 function jsxType(name) {
@@ -160,7 +166,7 @@ function jsxType(name) {
 
 function jsxValue({ name, initializer }) {
   if (!initializer) return make(name, 'TRUE');
-  return ts.isStringLiteral(initializer) ? named(initializer, 'STRING', initializer.text.replace(/\r\n?/g, '\n')) : read(initializer);
+  return ts.isStringLiteral(initializer) ? named(initializer, 'STRING', decoded(initializer.text.replace(/\r\n?/g, '\n'))) : read(initializer);
 }
 
 function jsx(node, tag) {

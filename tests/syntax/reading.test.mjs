@@ -79,3 +79,24 @@ test('only a component\'s own scripts are read', () => {
   assert.deepEqual(jsonOn(files).skipped, []);
   assert.deepEqual(jsonOn(files, ['sites', '--format', 'json', '.']).sites.map(({ file }) => file), Object.keys(files));
 });
+
+test('`let` in the head of a loop is a variable where Node takes it for one', () => {
+  const source = 'var let = { a: 1 };\nfor (let; false;);\nlet.a;\nfor (let in { key: 1 });\nlet.length;';
+  const { sites, maps } = jsonOn({ 'a.cjs': source }, ['sites', '--format', 'json', '.']);
+  assert.deepEqual(sites.map((site) => maps.find(({ id }) => id === site.maps[0]).properties.includes('a')), [true, false]);
+});
+
+test('a type in parentheses is reported, and not dropped', () => {
+  assert.match(jsonOn({ 'a.ts': 'const a = (b: number);' }).skipped[0].reason, /syntax error/);
+});
+
+test('what `createRequire` makes loads modules under any name', () => {
+  const warns = (head) => jsonOn({
+    'a.mjs': `${head}\nconst { make } = load('./task.cjs');\n${inLoop('make(i).id')}`,
+    'task.cjs': `${MAKE}exports.make = make;`,
+  }).findings.some(({ level }) => level === 'warning');
+  assert.ok(warns("import { createRequire } from 'node:module'; const load = createRequire(import.meta.url);"));
+  assert.ok(warns("import { createRequire as create } from 'module'; const load = create(import.meta.url);"));
+  assert.ok(warns("import module from 'module'; const load = module.createRequire(import.meta.filename);"));
+  assert.ok(!warns("import { createRequire } from 'module'; const load = createRequire('/elsewhere/a.js');"));
+});

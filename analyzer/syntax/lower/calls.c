@@ -59,8 +59,10 @@ static const Node *constant_argument(const Frame *f, const Node *call) {
 static bool is_require(const Frame *f, const Node *call) {
   const Node *callee = call->first;
   if (callee->kind != NODE_IDENTIFIER || !constant_argument(f, call)) return false;
-  if (!text_is(tree_name_text(f->tree, callee->name), "require") || call->last->first->next) return false;
   const Binding *binding = callee->binding;
+  if (call->last->first->next) return false;
+  if (binding && binding->is_require) return true;
+  if (!text_is(tree_name_text(f->tree, callee->name), "require")) return false;
   return !binding || (binding->scope == f->unit->scopes.body->scope && !binding->is_function);
 }
 

@@ -46,3 +46,6 @@ void enter_class(Resolver *resolver, Node *node);
 void enter_initialiser(Resolver *resolver, Node *member);
 void note_method(Resolver *resolver, Function *function, Node *method);
 void note_super(Resolver *resolver, const Node *node);
+
+// requires.c: call it once all names are bound.
+void mark_requires(Tree *tree);

@@ -25,6 +25,7 @@ struct Binding {
   bool is_initialised;
   bool is_reassigned;
   bool is_function;
+  bool is_require; // It holds what `createRequire` made.
   uint32_t id;
   uint32_t name;
   uint32_t first_read; // An offset, or NONE.

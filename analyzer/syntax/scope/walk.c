@@ -303,6 +303,7 @@ Scopes scopes_analyse(Tree *tree) {
     return scopes_analyse(tree);
   }
   bind_references(&resolver);
+  mark_requires(tree);
   for (uint32_t i = 0; i < result->exports.count; i++) {
     Binding *binding = result->exports.items[i].local->binding;
     if (binding) binding->is_captured = true;

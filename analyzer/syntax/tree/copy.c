@@ -122,6 +122,8 @@ static void close_node(Copier *copier) {
     *node = (Node){.kind = NODE_ERROR, .span = node->span, .name = NONE};
   }
   outer->expects_element = false;
+  if (node->kind == NODE_TYPE && outer->node->kind == NODE_PARENTHESES)
+    check_parenthesised_type(copier->tree, &copier->flaws, outer->node, node->span);
   // The children of an error node are unreliable.
   if (!open.has_error && outer->node->kind != NODE_BROKEN) check_node(copier->tree, &copier->flaws, node);
   normalise_into(copier->tree, &copier->flaws, outer->node, node);

@@ -1,4 +1,5 @@
 // A JSX element becomes its type and an object literal of props, as the automatic runtime receives them.
+#include "syntax/tree/entities.h"
 #include "syntax/tree/literal.h"
 #include "syntax/tree/normalise.h"
 
@@ -43,7 +44,7 @@ static void add_text(Tree *tree, Node *children, Span span) {
   }
   if (value.count == 0) return;
   node_append(children,
-              node_named(tree, NODE_STRING, span, tree_intern(tree, (Text){value.items, value.count})));
+              node_named(tree, NODE_STRING, span, intern_jsx_text(tree, (Text){value.items, value.count})));
 }
 
 // Text is what lies between the other children.

@@ -90,6 +90,18 @@ static void check_start(Tree *tree, Flaws *flaws, const Node *value, NodeKind ki
     end_statement(tree, flaws, trivia_at(tree, start->span.end));
 }
 
+// `accessor` or `abstract` at the end of a line is a field of that name.
+static void check_modifiers(Tree *tree, Flaws *flaws, const Node *field) {
+  Text text = tree->words;
+  for (Span word = word_at(text, field->span.start);
+       word.start < word.end && word.end < field->first->span.start;) {
+    Span gap = trivia_at(tree, word.end);
+    if ((is_word(text, word, "accessor") || is_word(text, word, "abstract")) && has_line_end(text, gap))
+      disguise(tree, flaws, word.start);
+    word = word_at(text, gap.end);
+  }
+}
+
 // `static`, `get` and `set` modify the member on the next line.
 static void check_field(Tree *tree, Flaws *flaws, const Node *field) {
   static const char *const modifiers[] = {"static", "get", "set"};
@@ -98,7 +110,8 @@ static void check_field(Tree *tree, Flaws *flaws, const Node *field) {
   Span gap = trivia_at(tree, key.end);
   char next = byte_at(tree->words, gap.end);
   bool is_static = tree->words.bytes[key.start + 1] == 't';
-  if (is_static && field->flags & IS_STATIC) return;
+  bool is_modified = flaws->respellings.count && vec_last(&flaws->respellings)->span.end == key.start;
+  if (is_static && (field->flags & IS_STATIC || is_modified)) return;
   if (is_word_byte(next) || is_one_of(next, is_static ? "#['\"*{" : "#['\"")) respell(tree, flaws, gap, "");
 }
 
@@ -166,6 +179,21 @@ static void check_using(Tree *tree, Flaws *flaws, const Node *node) {
     disguise(tree, flaws, word.start);
 }
 
+// The grammars allow Flow's `(a: T)`, and so read `(a ? (b): T => c : d)` as `(a ? b : (T => c))` of type
+// `d`.
+void check_parenthesised_type(Tree *tree, Flaws *flaws, const Node *parentheses, Span type) {
+  vec_push(tree->arena, &flaws->errors, (IrProblem){type, "syntax error: a type cannot stand here"});
+  for (const Node *node = parentheses->last; node; node = node->last) {
+    if (node->kind != NODE_CONDITIONAL || !(node->last->flags & IS_ARROW)) continue;
+    const Node *arrow = node->last;
+    uint32_t colon = spaces_start(tree->words, arrow->span.start) - 1;
+    uint32_t sign = skip_trivia(tree->words, arrow->first->span.end);
+    if (byte_at(tree->words, colon) != ':' || byte_before(tree->words, colon) != ')') continue;
+    respell(tree, flaws, (Span){colon, sign}, "");
+    return;
+  }
+}
+
 void check_node(Tree *tree, Flaws *flaws, const Node *node) {
   if (node->kind == NODE_EMPTY) check_ambient(tree, flaws, node->span);
   if (!node->first) return;
@@ -193,7 +221,10 @@ void check_node(Tree *tree, Flaws *flaws, const Node *node) {
       check_start(tree, flaws, node->last, NODE_CLASS);
       break;
     case NODE_CAST: check_cast(tree, flaws, node); break;
-    case NODE_FIELD: check_field(tree, flaws, node); break;
+    case NODE_FIELD:
+      check_modifiers(tree, flaws, node);
+      check_field(tree, flaws, node);
+      break;
     case NODE_CLASS: check_class(tree, flaws, node); break;
     default: break;
   }

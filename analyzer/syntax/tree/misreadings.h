@@ -11,5 +11,6 @@ void check_let_name(Tree *tree, Flaws *flaws, Span name);
 // For a `<` that was not taken to open the type arguments of a call.
 void check_angle_bracket(Tree *tree, Flaws *flaws, uint32_t offset, bool is_token);
 void check_comment(Tree *tree, Flaws *flaws, Span comment);
+void check_parenthesised_type(Tree *tree, Flaws *flaws, const Node *parentheses, Span type);
 // For a node whose children are done.
 void check_node(Tree *tree, Flaws *flaws, const Node *node);

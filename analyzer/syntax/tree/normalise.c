@@ -1,5 +1,6 @@
 #include "syntax/tree/normalise.h"
 
+#include "syntax/tree/entities.h"
 #include "syntax/tree/scan.h"
 
 Node *node_break(Node *node) {
@@ -33,7 +34,9 @@ static Node *read_number(Tree *tree, Node *node) {
 static Node *read_string(Tree *tree, const Node *parent, Node *node) {
   if (node->span.end - node->span.start < 2) return node_break(node);
   Span inside = {node->span.start + 1, node->span.end - 1};
-  node->name = parent->kind == NODE_JSX_ATTRIBUTE ? literal_raw(tree, inside) : literal_cooked(tree, inside);
+  node->name = parent->kind == NODE_JSX_ATTRIBUTE
+                   ? intern_jsx_text(tree, tree_name_text(tree, literal_raw(tree, inside)))
+                   : literal_cooked(tree, inside);
   return node;
 }
 

@@ -278,6 +278,8 @@ static void respell_soft_keyword(const Speller *speller, Span word) {
                  (is_one_of(byte_at(text, next.start), ":?;=,)}") || is_word(text, next, "is"));
   bool is_default_import = is_word(text, word, "type") && is_word(text, next, "from") &&
                            is_one_of(byte_at(text, skip_blanks(text, next.end)), "'\"");
+  bool ends_line = is_one_of(byte_at(text, next.start), "\r\n");
+  if (ends_line && is_word(text, word, "accessor")) disguise(speller, word);
   if (is_type || is_name || is_default_import) disguise(speller, word);
   bool is_cast = is_word(text, word, "as") || is_word(text, word, "satisfies");
   if (is_cast && follows_word(text, word.start, "let")) disguise(speller, word);
