@@ -21,9 +21,10 @@ test('an engines range that allows one modelled version', () => {
   const ranges = {
     '20.x': 20, '^20.11.0': 20, '~22.1': 22, '=v22.1.0': 22, '>=18 <21': 20, '>= 22.0.0 < 23.0.0': 22, '18 || 20': 20, '18 - 20': 20,
     '>20 <24': 22, '<=20': 20, '<22.0.0': 20, '>24': 26, '^22.0.0-rc.1': 22, '21.0.0 - 23.x': 22,
+    '18.x': 20, '^16 || ^18': 20, '23': 22, '>=27': 26,
   };
   for (const [range, major] of Object.entries(ranges)) assert.equal(chosen({ 'package.json': engines(range) }), `node${major} package.json`, range);
-  for (const range of ['>=20', '20 || 22', '*', '', '18', '<22.0.1', '>20.1 <24', '20 - 22', 'twenty', '20 |', 20]) {
+  for (const range of ['>=20', '20 || 22', '*', '', '21 || 23', '<22.0.1', '>20.1 <24', '20 - 22', 'twenty', '20 |', 20]) {
     assert.equal(chosen({ 'package.json': engines(range) }), 'node24', range);
   }
 });

@@ -8,6 +8,8 @@
 #include "project/settings/manifest.h"
 #include "project/settings/semver.h"
 
+enum { LAST_MAJOR = 99 };
+
 static uint32_t major_of(Target target) { return target_traits(target)->node_major; }
 
 // The first line that is no comment, and none of nvm's `key=value` settings.
@@ -35,6 +37,12 @@ static uint32_t major_named(const char *name) {
   return digits <= 3 && (!name[digits] || name[digits] == '.') ? (uint32_t)strtoul(name, NULL, 10) : 0;
 }
 
+static NodeVersion nearest_to(const File *file, uint32_t major) {
+  Target target = 0;
+  while (target < NEWEST_NODE && major_of(target + 1) <= major) target++;
+  return (NodeVersion){file, target, major_of(target) == major ? 0 : major};
+}
+
 static NodeVersion from_version_file(Project *project, const File *folder, const char *name) {
   const File *file = project_file(project, folder, name);
   if (file_kind(file) != FILE_REGULAR) return (NodeVersion){0};
@@ -43,10 +51,19 @@ static NodeVersion from_version_file(Project *project, const File *folder, const
   if (!error) error = text_refusal(text);
   if (error) project_add_problem(project, file, "%s", error);
   uint32_t major = error ? 0 : major_named(version_line(&project->arena, text));
-  if (!major) return (NodeVersion){0};
-  Target target = 0;
-  while (target < NEWEST_NODE && major_of(target + 1) <= major) target++;
-  return (NodeVersion){file, target, major_of(target) == major ? 0 : major};
+  return major ? nearest_to(file, major) : (NodeVersion){0};
+}
+
+// For a range that allows no modelled version: the one that stands in for all that it does allow.
+static NodeVersion from_unmodelled(const File *file, const char *range) {
+  NodeVersion version = {0};
+  for (uint32_t major = 1; major <= LAST_MAJOR; major++) {
+    if (!semver_allows_major(range, major)) continue;
+    NodeVersion next = nearest_to(file, major);
+    if (version.file && version.target != next.target) return (NodeVersion){0};
+    if (!version.file || major < major_of(next.target)) version = next;
+  }
+  return version;
 }
 
 static NodeVersion from_engines(Project *project, const File *folder) {
@@ -58,7 +75,8 @@ static NodeVersion from_engines(Project *project, const File *folder) {
     if (version.file) return (NodeVersion){0};
     version = (NodeVersion){.file = project_file(project, folder, "package.json"), .target = target};
   }
-  return version;
+  return version.file || !range ? version
+                                : from_unmodelled(project_file(project, folder, "package.json"), range);
 }
 
 static NodeVersion stated_in(Project *project, const File *folder) {
