@@ -58,6 +58,7 @@ void find_splits(Causes *causes, FamilyAccesses *family_accesses);
 // Directly after find_splits.
 void find_duplicates(Causes *causes);
 void find_families(Causes *causes, FamilyAccesses *family_accesses);
+void blame_later_deletes(Causes *causes, const CauseFilter *filter);
 void find_events(Causes *causes);
 void find_field_changes(Causes *causes);
 // After merge_causes. The causes that it adds are yet to be weighed.

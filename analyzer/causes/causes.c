@@ -151,6 +151,7 @@ Causes causes_find(Arena *arena, const Facts *facts, const CauseFilter *filter) 
   find_splits(&causes, &family_accesses);
   find_duplicates(&causes);
   find_families(&causes, &family_accesses);
+  blame_later_deletes(&causes, filter);
   find_events(&causes);
   find_field_changes(&causes);
   causes.operations = find_operation_causes(arena, &causes.histories);

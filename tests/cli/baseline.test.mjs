@@ -164,3 +164,16 @@ test('pruning or writing for a part keeps what its callers cause, until it is me
   prune(cwd, 'lib/user.js');
   assert.deepEqual(entries(cwd), []);
 });
+
+test('what one run hides is not stale', () => {
+  const cwd = recorded({ 'a.js': conditional() });
+  const prune = ['--baseline', 'baseline.json', '--prune-baseline'];
+  for (const options of [[...prune, '--rule', 'conditional-field=off'], [...prune, '--stdin-filename', 'a.js', '-'],
+    ['--write-baseline', 'baseline.json', '--rule', 'conditional-field=off']]) {
+    assert.equal(run(options, { cwd, input: clean }).status, 0);
+    assert.deepEqual(entries(cwd), ['a.js warning'], options.join(' '));
+  }
+  writeFiles(cwd, { 'a.js': clean });
+  run([...prune, '--rule', 'late-field=off'], { cwd });
+  assert.deepEqual(entries(cwd), []);
+});

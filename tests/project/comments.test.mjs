@@ -177,3 +177,11 @@ test('a comment is not called unused in a file that is checked without its calle
   assert.deepEqual(unused(Object.keys(files)), ['c.js']);
   assert.deepEqual(unused(['.']), Object.keys(files));
 });
+
+test('a comment on one `delete` does not hide the next', () => {
+  const comment = '// shapelint-disable-line delete-property';
+  const program = (second) => `function make(id) {\n  const o = { a: 1, b: 2, id };\n  delete o.a; ${comment}\n  delete o.b; ${second}\n  return o;\n}
+for (let i = 0; i < 5000; i++) make(i).id;`;
+  assert.deepEqual(rulesOf(program('')), ['delete-property:4']);
+  assert.deepEqual(rulesOf(program(comment)), []);
+});

@@ -57,19 +57,33 @@ static const char *project_folder(const BaselineFile *file, Session *session) {
   return !is_repository && path_within(file->baseline.folder, root) ? file->baseline.folder : root;
 }
 
-// A finding may depend on callers outside the named paths, so the whole project is analysed before an entry
-// is dropped. NULL if there is no need.
+// Takes out what hides findings for this run alone: an unsaved buffer, and rules that are turned off. False
+// if there is no such thing.
+static bool restore_defaults(Arena *arena, Request *request) {
+  Vec(RuleLevel) levels = {0};
+  for (uint32_t i = 0; i < request->level_count; i++)
+    if (request->levels[i].level != LEVEL_OFF) vec_push(arena, &levels, request->levels[i]);
+  bool hides = request->overlay_count || levels.count < request->level_count;
+  request->levels = levels.items;
+  request->level_count = levels.count;
+  request->overlay_count = 0;
+  return hides;
+}
+
+// A finding may depend on callers outside the named paths, so the whole project is analysed, as it is on the
+// disk, before an entry is dropped. NULL if there is no need.
 static Analysis *analyse_with_callers(BaselineFile *file, Session *session) {
   Arena *arena = &session->arguments->arena;
   if (!baseline_seems_stale(arena, &file->baseline, session->analysis)) return NULL;
   const char *folder = project_folder(file, session);
   Request request = session->request;
+  bool hides = restore_defaults(arena, &request);
   Strings paths = {0};
   vec_push(arena, &paths, folder);
   for (uint32_t i = 0; i < request.path_count; i++) {
     const char *real = disk_real_path(arena, request.paths[i]);
-    if (real && path_within(real, folder)) return NULL;
-    vec_push(arena, &paths, request.paths[i]);
+    if (real && path_within(real, folder) && !hides) return NULL;
+    if (real) vec_push(arena, &paths, request.paths[i]);
   }
   request.paths = paths.items;
   request.path_count = paths.count;

@@ -329,6 +329,9 @@ bool object_delete(Heap *heap, Object *object, uint32_t key) {
   if (key_info(heap, key)->is_invented) return true;
   MapId map =
       is_listed ? map_delete(heap->maps, object->map, (KeyId){key}) : map_normalise(heap->maps, object->map);
+  // It would make the dictionary if the `delete` before it did not. The object's history stays as it is.
+  if (map_equal(map, object->map) && heap->facts->steps.items[object->step].kind == STEP_DELETE)
+    record_step(heap->recorder, object->step, STEP_DELETE, 0, map, key);
   reshape(heap, object, map, STEP_DELETE, key);
   return true;
 }
