@@ -30,7 +30,7 @@ shapelint_library(run/interp   USES base shapemodel ir record/operations.h run/h
 shapelint_library(run/builtins USES base regexp run/heap run/interp)
 shapelint_library(run/platform USES base run/heap run/interp run/builtins)
 shapelint_library(run/testing  USES base run/interp run/builtins)
-shapelint_library(run/policy   USES record/recorder.h run/interp)
+shapelint_library(run/policy   USES facts/forks.h record/recorder.h run/interp)
 shapelint_library(run/episode  USES run/interp run/builtins run/platform run/policy run/testing/runner.h)
 shapelint_library(clients      USES base facts run/episode
                                run/interp/client.h run/interp/program.h run/interp/limits.h)

@@ -9,6 +9,7 @@ typedef enum {
   RELATED_ACCESS,   // An access that suffers; these come first, the hottest first.
   RELATED_CREATION, // Where the objects are made.
   RELATED_CAUSE,    // Another store, literal or `delete` of the same cause.
+  RELATED_CHANGE,   // With `--since`, the changed line that brings the finding.
 } RelatedKind;
 
 typedef struct {

@@ -69,6 +69,7 @@ static Program program_of(Arena *arena, const Run *run, const Group *group) {
                    .unit_count = modules->count,
                    .fixtures = fixtures_serve(arena, group),
                    .lower = lower_script,
+                   .traces_paths = run->request->traces_paths,
                    .cancelled = run->request->cancelled};
 }
 

@@ -61,6 +61,7 @@ typedef struct {
 
   bool wants_sites;  // Fill Analysis.sites and Analysis.maps.
   bool keeps_facts;  // Fill Analysis.facts.
+  bool traces_paths; // Fill their passages. It takes `keeps_facts`, and no cache.
   bool lists_inputs; // Prepare for analysis_is_outdated.
 
   uint32_t jobs; // By default, one for each processor.

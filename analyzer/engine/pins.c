@@ -1,22 +1,11 @@
 #include "engine/pins.h"
 
-#include "clients/explore.h"
+#include "engine/detours.h"
 #include "engine/hot.h"
 #include "engine/outline.h"
 #include "os/path.h"
-#include "rules/expectation.h"
-
-enum {
-  // Each setting of the environment is on in at least three eighths of the mixed runs.
-  VARIATIONS = 16,
-  // A slow program gets only this many, once they have taken the ticks below.
-  LEAST_VARIATIONS = 4,
-  MOST_TICKS_OF_VARIATIONS = 40000000,
-};
 
 static const char PIN[] = "shapelint-expect";
-
-typedef Vec(Pin) Pins;
 
 bool text_has_pin(Text text) { return text_find(text, text_of(PIN)) != NONE; }
 
@@ -101,39 +90,6 @@ static void read_pins(Arena *scratch, const Module *module, Pins *pins) {
     vec_push(scratch, pins, (Pin){.comment = {module->index, {unread, unread + sizeof PIN - 1}}});
 }
 
-static PinnedRun observe(Arena *scratch, const Program *program, bool has_client, Pins *pins) {
-  PinnedRun result = explore_pinned(program, has_client);
-  for (uint32_t i = 0; i < pins->count; i++)
-    pin_observe(scratch, &pins->items[i], result.facts, program->variation != 0);
-  facts_free(result.facts);
-  return result;
-}
-
-static bool is_explored(const Pins *pins) {
-  for (uint32_t i = 0; i < pins->count; i++)
-    if (pins->items[i].is_explored) return true;
-  return false;
-}
-
-static Cutoff run_variations(Arena *scratch, const Run *run, Program program, Pins *pins) {
-  Place *scopes = ARENA_ARRAY(scratch, Place, pins->count);
-  for (uint32_t i = 0; i < pins->count; i++) scopes[i] = pins->items[i].scope;
-  program.pinned = scopes;
-  program.pinned_count = pins->count;
-  PinnedRun first = observe(scratch, &program, true, pins);
-  Cutoff cutoff = first.cutoff;
-  uint32_t variations = first.met_unknowns ? VARIATIONS : is_explored(pins) ? EVERY_SETTING : 0;
-  for (uint64_t ticks = 0; program.variation < variations && !cutoff.limit && !run_is_cancelled(run);) {
-    if (program.variation >= LEAST_VARIATIONS && ticks > MOST_TICKS_OF_VARIATIONS) break;
-    program.variation++;
-    PinnedRun next =
-        observe(scratch, &program, program.variation == EVERY_SETTING && is_explored(pins), pins);
-    ticks += next.ticks;
-    cutoff = next.cutoff;
-  }
-  return cutoff;
-}
-
 void check_pins(Arena *scratch, const Run *run, Group *group, const Program *program, const Facts *facts) {
   Pins pins = {0};
   for (uint32_t i = 0; i < group->modules.count; i++) {
@@ -141,7 +97,7 @@ void check_pins(Arena *scratch, const Run *run, Group *group, const Program *pro
     if (group_owns(run, group, module) && module->is_reported) read_pins(scratch, module, &pins);
   }
   if (pins.count == 0) return;
-  Cutoff cutoff = run_variations(scratch, run, *program, &pins);
-  Unseen unseen = {.limit = cutoff.limit, .cut = cutoff.place, .skipped_file = group->skipped_caller};
+  Unseen unseen = try_pins(scratch, run, program, &pins);
+  unseen.skipped_file = group->skipped_caller;
   for (uint32_t i = 0; i < pins.count; i++) check_pin(facts, &pins.items[i], &unseen, &group->findings);
 }

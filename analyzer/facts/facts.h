@@ -253,6 +253,18 @@ typedef struct {
 
 typedef struct Operation Operation; // See facts/operations.h.
 
+// Code that objects of one history went through.
+typedef struct {
+  uint32_t step; // NONE for values that are no objects.
+  // The access that this code, or a call that it made, brought them to. PASSAGE_TO_STEP if it led to their
+  // taking `step`; NONE if it only passed them on.
+  uint32_t site;
+  uint32_t function;
+  Place place;
+} Passage;
+
+#define PASSAGE_TO_STEP (NONE - 1)
+
 typedef struct {
   const char *name;
   uint64_t hits;
@@ -274,6 +286,7 @@ typedef struct {
   Vec(PrototypeEvent) prototype_events;
   Vec(Reliance) reliances;
   Vec(Copy) copies;
+  Vec(Passage) passages; // Only of a run that traces paths.
   // By MapId.index, for each map that a step has: "literal", "Array", a class's name.
   Vec(const char *) root_names;
   Vec(LimitCount) limits; // How often each budget ran out.

@@ -109,5 +109,6 @@ void record_prototype_event(Recorder *recorder, uint32_t key, uint32_t site, boo
 void record_reliance(Recorder *recorder, uint32_t step, uint32_t key, RelianceKind kind);
 // `from` and `to` are the last steps of the two objects. True if it is the first such copy.
 bool record_copy(Recorder *recorder, uint32_t from, uint32_t to);
+void record_passage(Recorder *recorder, uint32_t step, uint32_t site, uint32_t instruction);
 // `name` must be a constant.
 void record_limit(Recorder *recorder, const char *name);

@@ -46,7 +46,7 @@ struct Recorder {
   uint64_t discoveries;
   uint64_t episode_accesses;
 
-  Table steps, operations, prototype_events, reliances, copies;
+  Table steps, operations, prototype_events, reliances, copies, passages;
   Table varying_creations;  // Those whose objects a rerun of a module has given a new history.
   StepMemo *recent_steps;   // By identity, in front of `steps`.
   Vec(StepMemo) next_steps; // By step: the addition that last followed it.

@@ -12,6 +12,7 @@ typedef struct {
   const Analysis *analysis;
   bool *is_known;         // By finding: it was there before, so it is left out. NULL when none is.
   const char *known_from; // Where those were: "the baseline", or a revision.
+  uint32_t untied;        // New warnings that count as notes, since no change leads to them.
   const char *directory;  // The working directory: absolute, with links resolved.
   const char *root;       // The same for the repository, which code hosts' paths start from.
   bool shows_notes;       // In the formats for people. Those for programs hold notes anyway,

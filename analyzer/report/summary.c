@@ -48,6 +48,10 @@ static void add_omissions(Buffer *remarks, const Report *report) {
   }
   add_count(arena, &hidden, report->analysis->statistics.suppressed_findings, "suppressed ", "finding");
   if (hidden.count) buffer_format(remarks, "Hidden: %s. ", listed(arena, &hidden));
+  if (report->untied) {
+    buffer_format(remarks, "No changed line leads to %s, lowered to %s. ",
+                  counted(arena, report->untied, "new finding"), report->untied == 1 ? "a note" : "notes");
+  }
 }
 
 static uint32_t skipped_file_count(const Analysis *analysis) {

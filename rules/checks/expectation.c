@@ -21,6 +21,22 @@ static uint32_t count_maps(const Site *site, bool counts_guesses) {
   return count;
 }
 
+// An input that is used as an array gets a made-up elements kind, so its map is not known.
+static bool saw_unknown(const Site *site) {
+  return tally_total(&site->unknown) > 0 || site->saw_doubtful || site->overflowed;
+}
+
+static void find_handover(Pin *pin, const Facts *facts, const Site *site, const Forks *forks) {
+  for (uint32_t i = 0; i < site->sightings.count; i++) {
+    const Sighting *sighting = &site->sightings.items[i];
+    for (uint32_t j = 0; sighting->is_doubtful && j < forks->handovers.count && !pin->handover.span.end;
+         j++) {
+      const Handover *handover = &forks->handovers.items[j];
+      if (handover->creation == facts->steps.items[sighting->step].creation) pin->handover = handover->call;
+    }
+  }
+}
+
 static void observe_access(PinnedAccess *access, const Site *site, bool is_varied) {
   uint32_t maps = count_maps(site, false), possible = count_maps(site, true);
   if (maps > access->maps) {
@@ -30,11 +46,11 @@ static void observe_access(PinnedAccess *access, const Site *site, bool is_varie
   if (possible > access->possible_maps) access->possible_maps = possible;
   access->is_reached |= tally_total(&site->tally) > 0;
   access->is_on_error_path |= site->on_error_path;
-  // An input that is used as an array gets a made-up elements kind, so its map is not known.
-  access->saw_unknown |= tally_total(&site->unknown) > 0 || site->saw_doubtful || site->overflowed;
+  access->saw_unknown |= saw_unknown(site);
 }
 
-void pin_observe(Arena *arena, Pin *pin, const Facts *facts, bool is_varied) {
+void pin_observe(Arena *arena, Pin *pin, const Facts *facts, const Forks *forks, bool is_varied) {
+  pin->target = facts->target;
   for (uint32_t id = 0; id < facts->sites.count && !is_varied; id++) {
     const Site *site = &facts->sites.items[id];
     if (place_contains(pin->scope, site->place) && site->kind != SITE_ITERATED)
@@ -44,7 +60,52 @@ void pin_observe(Arena *arena, Pin *pin, const Facts *facts, bool is_varied) {
     const Site *site = &facts->sites.items[pin->accesses.items[i].site];
     observe_access(&pin->accesses.items[i], site, is_varied);
     pin->is_explored |= site->tally.explored > 0;
+    find_handover(pin, facts, site, forks);
   }
+}
+
+static CacheState limit_of(const Pin *pin) {
+  return text_is(pin->claim, cache_state_name(CACHE_POLYMORPHIC)) ? CACHE_POLYMORPHIC : CACHE_MONOMORPHIC;
+}
+
+bool pin_stands(const Pin *pin) {
+  for (uint32_t i = 0; i < pin->accesses.count; i++) {
+    const PinnedAccess *access = &pin->accesses.items[i];
+    bool falls = access->saw_unknown || cache_state(pin->target, access->possible_maps) > limit_of(pin);
+    if (falls && !access->is_on_error_path) return false;
+  }
+  return pin->accesses.count > 0 && !pin->is_doubted;
+}
+
+static uint32_t maps_before_detours(const PinnedAccess *access) {
+  return access->possible_maps ? access->possible_maps : 1;
+}
+
+static uint32_t maps_added(const PinnedAccess *access, const Site *site) {
+  uint32_t maps = count_maps(site, true), before = maps_before_detours(access);
+  return maps > before ? maps - before : 0;
+}
+
+bool pin_is_affected(const Pin *pin, const Facts *detour) {
+  for (uint32_t i = 0; i < pin->accesses.count; i++) {
+    const PinnedAccess *access = &pin->accesses.items[i];
+    const Site *site = &detour->sites.items[access->site];
+    if (!access->is_on_error_path && (saw_unknown(site) || maps_added(access, site))) return true;
+  }
+  return false;
+}
+
+// A real run may turn several forks, so their maps add up.
+void pin_observe_detour(Pin *pin, const Facts *detour, const Fork *turned) {
+  for (uint32_t i = 0; i < pin->accesses.count; i++) {
+    PinnedAccess *access = &pin->accesses.items[i];
+    const Site *site = &detour->sites.items[access->site];
+    if (access->is_on_error_path) continue;
+    access->added_maps += maps_added(access, site);
+    pin->is_doubted |= saw_unknown(site) || cache_state(pin->target, maps_before_detours(access) +
+                                                                         access->added_maps) > limit_of(pin);
+  }
+  pin->doubt = *turned;
 }
 
 typedef Vec(PinnedAccess) Accesses;
@@ -144,6 +205,26 @@ static void report_cut(Check *check, const Pin *pin, const Unseen *unseen) {
   finding_relate(check, finding, RELATED_CAUSE, unseen->cut, "the budget ran out here");
 }
 
+static void report_place(Check *check, const Pin *pin, const char *reason, const char *help, Place place,
+                         const char *label) {
+  finding_relate(check, report_undecided(check, pin, reason, help), RELATED_CAUSE, place, label);
+}
+
+static void report_doubt(Check *check, const Pin *pin) {
+  static const struct {
+    const char *condition, *label;
+  } texts[] = {
+      [FORK_TEST] = {"a test comes out the other way", "a longer run or another input may turn this test"},
+      [FORK_SETTING] = {"a test comes out the other way", "another input may turn this test"},
+      [FORK_LOOP] = {"a loop runs longer", "the input decides when this loop ends"},
+      [FORK_THROW] = {"an error is caught", "this may throw"},
+  };
+  report_place(check, pin,
+               check_text(check, "other shapes may reach it if %s", texts[pin->doubt.kind].condition),
+               "give the objects of that path the same shape, or keep them from the pinned code",
+               pin->doubt.place, texts[pin->doubt.kind].label);
+}
+
 static void judge_pin(Check *check, const Pin *pin, const Unseen *unseen, CacheState limit) {
   AccessGroups groups = group_accesses(check, pin, limit);
   if (groups.broken.count) {
@@ -153,6 +234,9 @@ static void judge_pin(Check *check, const Pin *pin, const Unseen *unseen, CacheS
   } else if (pin->accesses.count == 0) {
     report_pin(check, pin, "this `shapelint-expect` comment pins no property access",
                "put it on the line above a function or a statement that has one");
+  } else if (groups.unknown.count && pin->handover.span.end) {
+    report_place(check, pin, "its objects go to code that the analysis cannot see, which may change them",
+                 "install that code, or give it a copy", pin->handover, "they are handed over here");
   } else if (groups.unknown.count) {
     report_accesses(check, pin, &groups.unknown, "values that the analysis cannot see reach");
   } else if (groups.guessed.count) {
@@ -160,6 +244,15 @@ static void judge_pin(Check *check, const Pin *pin, const Unseen *unseen, CacheS
                     "made-up calls, which may not be like real ones, bring more shapes to");
   } else if (unseen->limit) {
     report_cut(check, pin, unseen);
+  } else if (unseen->eval.file != NONE) {
+    report_place(check, pin, "`eval` runs code that the analysis cannot see",
+                 "write that code out, or run it with `new Function`", unseen->eval, "it is called here");
+  } else if (pin->is_doubted) {
+    report_doubt(check, pin);
+  } else if (pin->untried.span.end) {
+    report_place(check, pin, "its file has more untaken paths than the analysis can try",
+                 "move the pinned code and its callers to a smaller file", pin->untried,
+                 "this one was not tried");
   } else if (groups.unreached.count == pin->accesses.count || (groups.unreached.count && pin->is_explored)) {
     // Where the program's own run reaches the rest, an access that it does not reach is dead.
     report_accesses(check, pin, &groups.unreached, "the analysis found no path to");

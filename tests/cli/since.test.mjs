@@ -146,3 +146,74 @@ test('an edit counts though git is told to overlook it', () => {
     assert.deepEqual(since(cwd).places, ['a.js:3', 'committed.js:3'], flag);
   }
 });
+
+const ties = (cwd) => since(cwd).findings.filter(({ level }) => level !== 'note')
+  .map(({ related }) => related.filter(({ kind }) => kind === 'change').map(({ file, line }) => `${file}:${line}`).join());
+
+const library = `export function make(id, tagged) {
+  const point = { id };
+  if (tagged) point.tag = 1;
+  return point;
+}
+export function read(point) {
+  return point.id;
+}
+`;
+const main = (body) => `import { make, read } from './library.mjs';\nfunction run() {\n  ${body}\n}\nrun();\n`;
+const COLD = 'const both = (id) => read(make(id, id % 2)); both(0); both(1);';
+const PLAIN = 'for (let i = 0; i < 100000; i++) read(make(i, false));';
+
+test('a new caller or a new loop is the tie of a finding in a file that did not change', () => {
+  for (const [before, after] of [
+    [PLAIN, `${PLAIN}\n  for (let i = 0; i < 100000; i++) read(make(i, true));`],
+    [COLD, `${COLD}\n  for (let i = 0; i < 100000; i++) both(i);`],
+  ]) {
+    const cwd = branchFrom({ 'library.mjs': library, 'main.mjs': main(before), 'a.mjs': "import './main.mjs';\n" });
+    commit(cwd, { 'main.mjs': `// Runs it.\n${main(after)}`, 'a.mjs': "import './main.mjs';\nconsole.log(1);\n" });
+    assert.deepEqual(ties(cwd), ['main.mjs:5']);
+    assert.match(run(['--since', 'main'], { cwd, env }).stdout, /= change: main\.mjs:5:3: this line changed/);
+    const [result] = JSON.parse(run(['--since', 'main', '--format', 'sarif'], { cwd, env }).stdout).runs[0].results;
+    assert.match(result.message.text, /Changed at \[main\.mjs:5\]/);
+  }
+});
+
+const job = (field) => `class Job {
+  constructor(id) {
+    this.id = id;
+    ${field}
+  }
+  fail() {
+    this.error = 1;
+  }
+}
+const jobs = [];
+for (let i = 0; i < 5000; i++) jobs.push(new Job(i));
+for (let i = 0; i < 5000; i += 2) jobs[i].fail();
+for (const each of jobs) each.id;
+`;
+
+test('a deleted initialiser is the tie of the store that now adds the property', () => {
+  const cwd = branchFrom({ 'a.js': job('this.error = 0;') });
+  commit(cwd, { 'a.js': job('') });
+  assert.deepEqual(ties(cwd), ['a.js:5']);
+});
+
+test('a constant, a setting, a comment and a move are ties', () => {
+  const counted = `import { COUNT } from './count.mjs';\n${conditional().replace('100000', 'COUNT')}`;
+  let cwd = branchFrom({ 'a.mjs': counted, 'count.mjs': 'export const COUNT = 1;\n' });
+  commit(cwd, { 'count.mjs': 'export const COUNT = 100000;\n' });
+  assert.deepEqual(ties(cwd), ['count.mjs:1']);
+
+  const settings = (useDefineForClassFields) => JSON.stringify({ compilerOptions: { useDefineForClassFields } });
+  cwd = branchFrom({ 'a.ts': job('').replace('{', '{ error?: number;'), 'tsconfig.json': settings(true) });
+  commit(cwd, { 'tsconfig.json': settings(false) });
+  assert.equal(since(cwd).findings[0].related.at(-1).message, 'the change to `tsconfig.json` brings this');
+
+  cwd = branchFrom({ 'a.js': `/* shapelint-disable conditional-field */\n${conditional()}` });
+  commit(cwd, { 'a.js': conditional() });
+  assert.deepEqual(ties(cwd), ['a.js:1']);
+
+  cwd = branchFrom({ 'test/a.js': conditional() });
+  git(cwd, 'mv', 'test', 'src');
+  assert.deepEqual(ties(cwd), ['src/a.js:3']);
+});

@@ -127,3 +127,68 @@ test('a pin that is misspelt or pins nothing is a warning', () => {
     assert.match(found[0].message, message);
   }
 });
+
+const OTHER = 'len({ y: 1, x: 2 })';
+
+test('a path that no run took, and that would bring another shape, leaves a pin undecided', () => {
+  const caught = /if an error is caught/, turned = /if a test comes out the other way|if a loop runs longer|made-up calls/;
+  for (const [program, reason] of [
+    [(other) => `try { require('fs').readFileSync('f'); } catch { ${other} }`, caught],
+    [(other) => `(async () => { try { await require('fs/promises').readFile('f'); } catch { ${other} } })();`, caught],
+    [(other) => `try { JSON.parse(process.env.SETTINGS || '{}'); } catch { ${other} }`, caught],
+    [(other) => `try { require('not-installed'); } catch { ${other} }`, caught],
+    [(other) => `const read = () => outside();\ntry { read(); } catch { try { read(); } catch { ${other} } }`, caught],
+    [(other) => `for (let i = 0; i < +process.argv[2]; i++) if (i >= 200) ${other};`, turned],
+    [(other) => `for (let i = 0; i < +process.env.COUNT; i++) { const far = i > 1e6; if (far && i % 2) ${other}; }`, turned],
+    [(other) => `let n = 0; for (const c of require('fs').readFileSync('f', 'utf8')) if (n++ >= 64) ${other};`, turned],
+    [(other) => `export function run(n) { for (let i = 0; i < n; i++) if (i >= 1000) ${other}; }`, turned],
+    [(other) => `let calls = 0; export function next() { if (++calls > 1000) ${other}; }`, turned],
+    [(other) => `if (new Date().getFullYear() > 2999) ${other};`, turned],
+    [(other) => `const start = Date.now(); if (Date.now() - start > 5000) ${other};`, turned],
+    [(other) => `for (const key of Object.keys(process.env)) if (key.startsWith('APP_')) ${other};`, /shapes/],
+  ]) {
+    const source = (other) => `${PINNED}len({ x: 1 });\n${program(other)}`;
+    const { status, found } = pins(source(OTHER));
+    assert.equal(status, 1, program(''));
+    assert.match(found[0].message, reason, program(''));
+    assert.deepEqual(levels(source('len({ x: 2 })')), [], program(''));
+  }
+});
+
+test('an undecided pin shows the place to blame', () => {
+  const { found } = pins(`${PINNED}try { first(); } catch {}\nconst p = { x: 1 };\nlen(p);\ntry { second(); } catch { p.failed = true; }\nlen(p);`);
+  assert.deepEqual(found[0].related.map(({ line, message }) => [line, message]), [[6, 'this may throw']]);
+});
+
+test('code that the analysis cannot see may change the objects that it gets', () => {
+  const program = (call) => `${PINNED}const a = { x: 1 }, b = { x: 2 };\n${call};\nlen(a); len(b);`;
+  for (const call of ["require('not-installed').decorate(b)", 'outside({ all: [b] })', "new Function('o', 'o.y = 1')(b)"]) {
+    assert.match(pins(program(call)).found[0].message, /go to code that the analysis cannot see/, call);
+  }
+  assert.match(pins(program("eval('b.y = 1')")).found[0].message, /`eval` runs code/);
+  for (const call of ['outside({ x: 3 })', 'outside(b.x)', 'console.log(b)', 'outside(JSON.stringify(b))']) {
+    assert.deepEqual(levels(program(call)), [], call);
+  }
+});
+
+test('code that cannot run, or that has nothing to do with a pin, leaves it alone', () => {
+  for (const code of [
+    `clearTimeout(setTimeout(() => ${OTHER}, 10));`,
+    `const events = new (require('events'))(), listener = () => ${OTHER};\nevents.on('a', listener); events.off('a', listener); events.emit('a');`,
+    `function unused() { ${OTHER}; }\nmodule.exports = {};`,
+    `const DEBUG = false, options = {}; Date.now(); if (DEBUG || options.trace) ${OTHER};`,
+    `try { JSON.parse('{}'); } catch { ${OTHER}; }`,
+    "try { outside(); } catch (error) { console.error({ error }); }\nlet beats = 0; setInterval(() => { if (++beats < 0) console.log({ beats }); }, 1000);",
+  ]) {
+    assert.deepEqual(levels(`${PINNED}len({ x: 1 });\n${code}`), [], code);
+  }
+});
+
+test('a function that only outside code can call still counts', () => {
+  for (const code of [
+    `exports.handlers = new Map([['a', () => ${OTHER}]]);`,
+    `new Promise((resolve) => outside(resolve)).then(() => ${OTHER});`,
+  ]) {
+    assert.equal(pins(`${PINNED}len({ x: 1 });\n${code}`).status, 1, code);
+  }
+});

@@ -43,3 +43,9 @@ test('a budget that leaves code out is named', () => {
   assert.deepEqual(report(files).summary.spentBudgets, ['installed code']);
   assert.match(said(files), /a budget cut the analysis short \(installed code\)/);
 });
+
+test('a loop that is cut counts where its later rounds may do something new', () => {
+  const budgets = (code) => report({ 'a.js': `const p = { x: 0 };\nfunction step(i) { p.x = 1; ${code} }\nfor (let i = 0; i < 1e8; i++) step(i);` }).summary.spentBudgets;
+  assert.deepEqual(budgets('if (i > 9e7) p.far = true;'), ['rounds of a start-up loop']);
+  assert.deepEqual(budgets("if (i < 0) throw new Error('negative');"), []);
+});

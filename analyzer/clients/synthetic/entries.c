@@ -206,6 +206,7 @@ void entries_add_unreached(Explorer *explorer) {
     const Tally *calls = &explorer->facts->functions.items[code->function].calls;
     if (!code->first_closure || calls->startup || calls->explored || is_method[code->function]) continue;
     if ((code->ir->flags & IR_FUNCTION_SYNTHETIC) && !(code->ir->flags & IR_FUNCTION_CLASS)) continue;
-    add_function(explorer, code->first_closure, HOLE, 0, (Entry){.is_internal = true});
+    if (run_may_call(vm, code))
+      add_function(explorer, code->first_closure, HOLE, 0, (Entry){.is_internal = true});
   }
 }

@@ -105,6 +105,7 @@ typedef struct {
   Arena arena;
   uint32_t round; // From 1; 0 during start-up.
   uint32_t startup_histories;
+  uint64_t startup_ticks;
   bool is_library; // Something is exported for others to call.
 
   Vec(Entry) entries;

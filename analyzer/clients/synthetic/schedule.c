@@ -147,7 +147,8 @@ static void run_entry(Explorer *explorer, uint32_t id) {
 
 static bool must_end(Explorer *explorer) {
   if (explorer->program->cancelled && atomic_load(explorer->program->cancelled)) return true;
-  if (run_work(explorer->vm).ticks <= MOST_TICKS + explorer->all_operations * MOST_TICKS_PER_OPERATION &&
+  if (run_work(explorer->vm).ticks - explorer->startup_ticks <=
+          MOST_TICKS + explorer->all_operations * MOST_TICKS_PER_OPERATION &&
       explorer->facts->steps.count - explorer->startup_histories <=
           MOST_NEW_HISTORIES + explorer->all_operations * MOST_HISTORIES_PER_OPERATION)
     return false;
@@ -197,6 +198,7 @@ void schedule_rounds(Explorer *explorer) {
     explorer->all_operations += explorer->operations[i];
   }
   find_pinned_functions(explorer);
+  explorer->startup_ticks = run_work(explorer->vm).ticks;
   explorer->startup_histories = explorer->facts->steps.count;
   while (explorer->round < ROUNDS) {
     learn(explorer);

@@ -43,10 +43,11 @@ static bool leaves_code_out(const LimitCount *limit) {
   static const struct {
     const char *name;
     bool only_at_startup;
-  } limits[] = {{"event loop steps", true},         {"installed code", false},
-                {"instructions on one path", true}, {"memory", false},
-                {"object histories", false},        {"start-up steps", false},
-                {"steps of all episodes", false},   {"steps on one path", true}};
+  } limits[] = {{"event loop steps", true},          {"installed code", false},
+                {"instructions on one path", true},  {"memory", false},
+                {"object histories", false},         {"start-up steps", false},
+                {"steps of all episodes", false},    {"steps on one path", true},
+                {"rounds of a start-up loop", false}};
   for (size_t i = 0; i < COUNT_OF(limits); i++) {
     if (strcmp(limit->name, limits[i].name) == 0)
       return limit->was_hit_at_startup || !limits[i].only_at_startup;

@@ -112,9 +112,12 @@ static bool is_old_news(const Change *change, const Finding *finding) {
          site.after->heat <= PROMOTION_FACTOR * site.before->heat;
 }
 
-static bool was_promoted(const Finding *old, const Finding *current) {
+// Levels depend on paths, so code that moves, as out of the tests, needs no growth.
+static bool was_promoted(const Change *change, const Finding *old, const Finding *current) {
+  bool has_moved = strcmp(change->old->files.items[old->place.file].real_path,
+                          change->current->files.items[current->place.file].real_path) != 0;
   return old->level == LEVEL_NOTE && current->level > LEVEL_NOTE &&
-         current->weight > PROMOTION_FACTOR * old->weight;
+         (has_moved || current->weight > PROMOTION_FACTOR * old->weight);
 }
 
 static uint32_t occurrences(Text text, Text part) {
@@ -132,11 +135,15 @@ static bool is_new_code(const Change *change, Place place) {
                                  occurrences(change->old->files.items[old_file].text, code);
 }
 
+static void list_old_files(Change *change) {
+  for (uint32_t i = 0; i < change->old->files.count; i++)
+    table_set(change->arena, &change->old_files, file_key(change, change->old, i), i);
+}
+
 // For each finding, the old identity that it continues, or NONE.
 static const uint32_t *trace_findings(Change *change, Identities *before) {
   Arena *arena = change->arena;
-  for (uint32_t i = 0; i < change->old->files.count; i++)
-    table_set(arena, &change->old_files, file_key(change, change->old, i), i);
+  list_old_files(change);
   for (uint32_t i = 0; i < before->count; i++) {
     before->items[i].file = renamed(change, before->items[i].file);
     // Code that leaves one file for another is no more new than a renamed file.
@@ -160,9 +167,30 @@ bool *change_compare(Arena *arena, const Analysis *old, Analysis *current, const
   for (uint32_t i = 0; i < current->findings.count; i++) {
     Finding *finding = &current->findings.items[i];
     if (tell_growths(&change, finding)) continue;
-    is_known[i] = origins[i] == NONE
-                      ? is_old_news(&change, finding)
-                      : !was_promoted(&old->findings.items[before.items[origins[i]].finding], finding);
+    is_known[i] =
+        origins[i] == NONE
+            ? is_old_news(&change, finding)
+            : !was_promoted(&change, &old->findings.items[before.items[origins[i]].finding], finding);
   }
   return is_known;
+}
+
+const FileChange *change_by_file(Arena *arena, const Analysis *old, Analysis *current, const char *root,
+                                 const Renames *renames) {
+  Change change = {.arena = arena, .old = old, .current = current, .root = root, .renames = renames};
+  list_old_files(&change);
+  FileChange *changes = ARENA_ARRAY(arena, FileChange, current->files.count);
+  LineIndex nothing = line_index_build(arena, text_of(""));
+  for (uint32_t i = 0; i < current->files.count; i++) {
+    const SourceFile *file = &current->files.items[i];
+    uint32_t id = table_get(&change.old_files, file_key(&change, current, i));
+    const SourceFile *before = id == NONE ? NULL : &old->files.items[id];
+    if (before && strcmp(before->real_path, file->real_path) != 0)
+      changes[i].moved_from = arena_string(arena, before->path);
+    // A dependency that only this revision imports is as it was.
+    bool is_same =
+        before ? text_equal(before->text, file->text) : strstr(file->real_path, "/node_modules/") != NULL;
+    if (!is_same) changes[i].hunks = hunks_between(arena, before ? &before->lines : &nothing, &file->lines);
+  }
+  return changes;
 }

@@ -1,6 +1,6 @@
 // Compares an analysis with that of an earlier revision.
 #pragma once
-#include "report/report.h"
+#include "report/compare/ties.h"
 
 typedef struct {
   const char *from, *to; // Paths from the root of the repository.
@@ -12,3 +12,7 @@ typedef Vec(Rename) Renames;
 // and the change has not made it much worse. Accesses that gained maps say so in their messages from now on.
 bool *change_compare(Arena *arena, const Analysis *old, Analysis *current, const char *root,
                      const Renames *renames);
+
+// By file of `current`.
+const FileChange *change_by_file(Arena *arena, const Analysis *old, Analysis *current, const char *root,
+                                 const Renames *renames);

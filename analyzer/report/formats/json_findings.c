@@ -4,8 +4,10 @@
 #include "report/formats/json.h"
 #include "report/report.h"
 
-static const char *const related_kinds[] = {
-    [RELATED_ACCESS] = "access", [RELATED_CREATION] = "creation", [RELATED_CAUSE] = "cause"};
+static const char *const related_kinds[] = {[RELATED_ACCESS] = "access",
+                                            [RELATED_CREATION] = "creation",
+                                            [RELATED_CAUSE] = "cause",
+                                            [RELATED_CHANGE] = "change"};
 
 static void add_range(cJSON *object, const Analysis *analysis, Place place) {
   Position end = place_end(analysis, place);

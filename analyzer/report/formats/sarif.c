@@ -90,12 +90,14 @@ static void add_message(Sarif *sarif, cJSON *object, const char *text) {
 
 // GitHub shows a related location only where the message links to it.
 static void add_related(Sarif *sarif, cJSON *result, const Finding *finding, Buffer *message) {
-  static const char *const headings[] = {
-      [RELATED_ACCESS] = "Slowed at", [RELATED_CREATION] = "Created at", [RELATED_CAUSE] = "Same cause at"};
+  static const char *const headings[] = {[RELATED_ACCESS] = "Slowed at",
+                                         [RELATED_CREATION] = "Created at",
+                                         [RELATED_CAUSE] = "Same cause at",
+                                         [RELATED_CHANGE] = "Changed at"};
   Arena *arena = &sarif->scratch;
   cJSON *locations = cJSON_AddArrayToObject(result, "relatedLocations");
   uint32_t id = 0;
-  for (RelatedKind kind = RELATED_ACCESS; kind <= RELATED_CAUSE; kind++) {
+  for (RelatedKind kind = RELATED_ACCESS; kind <= RELATED_CHANGE; kind++) {
     uint32_t listed = 0;
     for (uint32_t i = 0; i < finding->related.count && listed < MAX_RELATED; i++) {
       const Related *related = &finding->related.items[i];

@@ -66,6 +66,12 @@ static const char *other_places(Arena *arena, const Analysis *analysis, const Fi
   return listed ? buffer_string(&list) : NULL;
 }
 
+static const char *change_text(Arena *arena, const Analysis *analysis, const Finding *finding) {
+  const Related *last = finding->related.count ? vec_last(&finding->related) : NULL;
+  if (!last || last->kind != RELATED_CHANGE) return NULL;
+  return arena_format(arena, "%s: %s", place_text(arena, analysis, last->place), last->message);
+}
+
 static void write_remark(Page *page, uint32_t gutter, const char *name, const char *text) {
   if (!text) return;
   page_move_to(page, gutter + 1);
@@ -83,6 +89,7 @@ void text_write_details(Page *page, const Analysis *analysis, const Finding *fin
   write_remark(page, gutter, "same cause", other_places(arena, analysis, finding, &marks, RELATED_CAUSE, 0));
   write_remark(page, gutter, "also slows",
                other_places(arena, analysis, finding, &marks, RELATED_ACCESS, finding->access_count));
+  write_remark(page, gutter, "change", change_text(arena, analysis, finding));
   write_remark(page, gutter, "cost", finding->cost);
   write_remark(page, gutter, "evidence", finding->evidence);
   write_remark(page, gutter, "measured", finding->measured);

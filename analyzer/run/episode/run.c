@@ -3,7 +3,7 @@
 #include "run/builtins/builtins.h"
 #include "run/interp/reliance.h"
 #include "run/platform/platform.h"
-#include "run/policy/policy.h"
+#include "run/policy/detours.h"
 
 static void install_library(Vm *vm) {
   builtins_install_objects(vm);
@@ -30,6 +30,10 @@ Object *run_intrinsic(const Vm *vm, Intrinsic intrinsic) { return vm->intrinsics
 const Code *run_code(const Vm *vm, uint32_t function) { return &vm->codes[function]; }
 
 bool run_is_unwinding(const Vm *vm) { return vm->unwinding; }
+
+bool run_may_call(Vm *vm, const Code *code) {
+  return !program_is_thorough(vm->program) || code_is_exposed(vm, code);
+}
 
 uint32_t run_current_site(const Vm *vm) {
   if (!vm->frame) return NONE;

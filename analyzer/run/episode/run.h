@@ -13,6 +13,8 @@ Object *run_intrinsic(const Vm *vm, Intrinsic intrinsic);
 // By index in the facts' functions.
 const Code *run_code(const Vm *vm, uint32_t function);
 bool run_is_unwinding(const Vm *vm);
+// False for a function that nothing outside can get hold of, if the run is thorough.
+bool run_may_call(Vm *vm, const Code *code);
 // The named access that is being executed, or NONE.
 uint32_t run_current_site(const Vm *vm);
 

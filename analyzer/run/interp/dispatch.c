@@ -123,6 +123,10 @@ static inline bool branch_taken(Vm *vm, Frame *frame, const Instr *jump) {
   return vm->hooks.forcing.branch(vm, frame, jump, is_taken);
 }
 
+static inline Value observed(Vm *vm, const Frame *frame, const Instr *instr, Value result) {
+  return vm->hooks.observe && !vm->unwinding ? vm->hooks.observe(vm, frame, instr, result) : result;
+}
+
 // Runs until the frame returns, yields or starts to unwind.
 static Value run(Vm *vm, Frame *frame) {
   const Instr *code = frame->code->instructions;
@@ -182,9 +186,11 @@ static Value run(Vm *vm, Frame *frame) {
       case OP_SET_NAMED:
         access_set(vm, module->first_site + instr->d, r[instr->a], module_key(vm, module, instr->c),
                    r[instr->b], STEP_NAMED_STORE);
+        observed(vm, frame, instr, UNDEFINED);
         continue;
       case OP_SET_KEYED:
         keyed_set(vm, module->first_site + instr->d, r[instr->a], r[instr->c], r[instr->b]);
+        observed(vm, frame, instr, UNDEFINED);
         continue;
 
       case OP_ADD: result = add(vm, r[instr->b], r[instr->c]); break;
@@ -285,6 +291,7 @@ static Value run(Vm *vm, Frame *frame) {
 
       default: result = evaluate(vm, frame, instr); break;
     }
+    result = observed(vm, frame, instr, result);
     if (!vm->unwinding) r[instr->a] = result;
   }
   return UNDEFINED;

@@ -77,4 +77,7 @@ typedef struct {
   Guesses guesses;
   Forcing forcing;
   Budgets budgets;
+  // Or NULL. It sees each store to a property, and each computed result before that is written; it gives the
+  // result to go on with, and may throw.
+  Value (*observe)(Vm *vm, const Frame *frame, const Instr *instr, Value result);
 } Hooks;

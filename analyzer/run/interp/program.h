@@ -75,6 +75,9 @@ typedef struct {
   // 0 for a run in which the environment lacks what it may lack, EVERY_SETTING for one in which it has all
   // that the code asks for, and any other number for a mix.
   uint32_t variation;
+  struct Forks *forks;
+
+  bool traces_paths; // Fill Facts.passages.
 } Program;
 
 enum { EVERY_SETTING = 1 };

@@ -135,8 +135,9 @@ static bool ends_loop(Vm *vm, Loop *loop) {
     if (rounds > 0 && is_winding_down(vm)) return cut_off(vm, "start-up steps");
     if (loop->is_bounded && program_is_thorough(vm->program)) return false;
     bool is_guesswork = rounds >= STARTUP_ROUNDS_WITH_DECISIONS && decisions >= rounds;
-    return rounds >= UNCUT_ROUNDS && (is_guesswork || is_stale(vm, loop->entry_tick)) &&
-           cut(vm, "loop rounds");
+    if (rounds < UNCUT_ROUNDS || !(is_guesswork || is_stale(vm, loop->entry_tick))) return false;
+    if (!is_guesswork) note_stale_loop(vm, loop);
+    return cut(vm, "loop rounds");
   }
   bool is_guesswork = !loop->is_bounded && decisions * 2 >= rounds;
   if (!is_guesswork && path_of(vm)->runs_long) return is_winding_down(vm) && cut_off(vm, "episode steps");

@@ -43,6 +43,11 @@ void forcing_find_arms(Vm *vm) {
   }
 }
 
+uint32_t forcing_untaken_arm(Vm *vm, const Code *code, uint32_t pc) {
+  uint8_t seen = policy_of(vm)->arms[code->first_instruction + pc] & (ARM_NEXT_SEEN | ARM_TARGET_SEEN);
+  return seen == ARM_NEXT_SEEN ? code->instructions[pc].a : seen == ARM_TARGET_SEEN ? pc + 1 : NONE;
+}
+
 static bool pass_over(Vm *vm, float credibility) {
   Path *path = path_of(vm);
   path->is_inexact = true;

@@ -40,9 +40,9 @@ enum {
 
 // A run that decides pins, where an early end is no answer.
 enum {
-  THOROUGH_TICKS_FACTOR = 10,
+  THOROUGH_TICKS_FACTOR = 30,
   THOROUGH_BYTES_FACTOR = 4,
-  THOROUGH_TIMER_ROUNDS = 200000,
+  THOROUGH_TIMER_ROUNDS = 5000,
 };
 
 // Episodes. Many short ones see more shapes than a few long ones.

@@ -27,6 +27,8 @@ typedef struct {
   bool cut_bounded_loop; // Such a loop was cut.
 } Path;
 
+typedef struct Detour Detour;
+
 typedef struct {
   Vm vm; // First, so that a hook finds the rest from it.
   Path path;
@@ -39,6 +41,8 @@ typedef struct {
   uint32_t loops;                             // In the program.
   size_t data_bytes, data_histories;          // What JSON modules have taken.
   Cutoff cutoff;                              // The first, of start-up or of an episode that runs long.
+  Detour *detour;                             // In a run for pins.
+  Table executions;                           // For paths.c, by instruction and step.
 } Policy;
 
 static inline Policy *policy_of(Vm *vm) { return (Policy *)vm; }
@@ -64,6 +68,14 @@ void guess_options(Vm *vm, Object *target, Unknown *source);
 extern const Forcing policy_forcing;
 // Marks the arms that are worth forcing. Between rounds only.
 void forcing_find_arms(Vm *vm);
+// Where the jump would lead, if it has only ever gone the other way; else NONE.
+uint32_t forcing_untaken_arm(Vm *vm, const Code *code, uint32_t pc);
+
+// paths.c
+Value trace_paths(Vm *vm, const Frame *frame, const Instr *instr, Value result);
+
+// cuts.c: for a loop of start-up that is cut because it shows nothing new.
+void note_stale_loop(Vm *vm, const Loop *loop);
 
 // budget.c
 extern const Budgets policy_budgets;

@@ -43,7 +43,9 @@ static void split_time(double time, double *fields) {
 static double read_clock(Vm *vm, const Call *call) {
   Object *holder = as_object(call->bound);
   object_touch(&vm->heap, holder);
-  return (*(double *)holder->data += CLOCK_TICK) + clock_now(vm);
+  // A pin must hold on a faster or slower machine too.
+  double pace = program_is_thorough(vm->program) ? 1 + vm->hooks.coins.random(vm) : 1;
+  return (*(double *)holder->data += CLOCK_TICK * pace) + clock_now(vm);
 }
 
 static Value date_now(Vm *vm, const Call *call) {
