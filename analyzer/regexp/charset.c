@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+enum { A_WITH_RING = 0xC5 };
+
 static const CharRange digits[] = {{'0', '9'}};
 static const CharRange spaces[] = {{'\t', '\r'},     {' ', ' '},       {0xA0, 0xA0},     {0x1680, 0x1680},
                                    {0x2000, 0x200A}, {0x2028, 0x2029}, {0x202F, 0x202F}, {0x205F, 0x205F},
@@ -106,7 +108,7 @@ static void add_twins(Arena *arena, CharSet *set, uint32_t letter, uint32_t twin
 }
 
 void charset_ignore_case(Arena *arena, CharSet *set, uint32_t flags) {
-  set->is_partial |= set->ranges.count > 0;
+  set->folds_ranges = set->ranges.count > 0;
   if (folds_unicode(flags)) {
     add_twins(arena, set, 's', LONG_S);
     add_twins(arena, set, 'k', KELVIN_SIGN);
@@ -117,6 +119,12 @@ void charset_ignore_case(Arena *arena, CharSet *set, uint32_t flags) {
 
 RegexpOutcome charset_test(const CharSet *set, uint32_t code_point) {
   bool listed = lists(set, code_point);
+  if (!listed && set->folds_ranges && code_point >= ASCII_END && !is_caseless(code_point)) {
+    uint32_t upper = change_case(code_point, true), lower = change_case(code_point, false);
+    listed = upper != NONE && (lists(set, upper) || lists(set, lower));
+    // Many letters have a third form, but in Latin-1 only the one that is also a unit of length.
+    if (!listed && (upper > UINT8_MAX || upper == A_WITH_RING)) return REGEXP_UNDECIDED;
+  }
   if (!listed && set->is_partial && code_point >= ASCII_END) return REGEXP_UNDECIDED;
   return listed != set->is_negated ? REGEXP_MATCH : REGEXP_NO_MATCH;
 }

@@ -12,6 +12,7 @@ typedef struct {
   uint64_t ascii[2];
   Vec(CharRange) ranges; // Beyond ASCII, in no order.
   bool is_partial;       // It may have more members beyond ASCII than `ranges` lists.
+  bool folds_ranges;     // The other cases of `ranges` are members too.
   bool is_negated;
 } CharSet;
 

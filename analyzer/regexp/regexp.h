@@ -1,5 +1,5 @@
-// ECMAScript regular expressions over UTF-16. There are no Unicode tables here: where case folding or
-// `\p{...}` beyond ASCII would decide a match, the answer is "undecided", never a guess.
+// ECMAScript regular expressions over UTF-16. Only cases.c has Unicode tables, and small ones: where other
+// case folding or `\p{...}` beyond ASCII would decide a match, the answer is "undecided", never a guess.
 #pragma once
 #include <stdbool.h>
 
@@ -97,6 +97,11 @@ static inline uint32_t utf16_encode(uint32_t code_point, uint16_t units[2]) {
 }
 
 bool utf16_equal(Utf16 left, Utf16 right);
+
+// Whether it is known to have no other case.
+bool is_caseless(uint32_t code_point);
+// NONE where it would take the whole of Unicode's tables.
+uint32_t change_case(uint32_t code_point, bool to_upper);
 
 // The value of a digit in any radix up to 36; 36 for anything else.
 static inline uint32_t digit_value(uint32_t unit) {

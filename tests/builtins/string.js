@@ -44,3 +44,14 @@ check(['%', '%C3', '%80', '%C0%80'].map((bad) => thrown(() => decodeURIComponent
 
 shape(text.slice(1).split(' '));
 shape(['a']);
+
+// Both cases of each block in which they are known.
+const blocks = [[0x20, 0xb4], [0xc0, 0xde], [0xe0, 0xfe], [0x100, 0x12f], [0x132, 0x137], [0x139, 0x148], [0x14a, 0x177], [0x179, 0x17e],
+  [0x391, 0x3a1], [0x3a4, 0x3af], [0x3b1, 0x3c1], [0x3c4, 0x3ce], [0x400, 0x481], [0x48a, 0x4bf], [0x1e00, 0x1e95], [0x1ea0, 0x1eff],
+  [0x2b0, 0x344], [0x590, 0x109f], [0x1100, 0x139f], [0x2000, 0x2125], [0x2190, 0x24b5], [0x24ea, 0x2bff], [0x2e00, 0x3400], [0xfb1d, 0xff3a], [0xff41, 0xffff]];
+const sumOf = (text) => text.split('').reduce((sum, unit) => (sum * 31 + unit.charCodeAt(0)) % 1e9, 0);
+check(blocks.map(([first, last]) => {
+  const text = String.fromCharCode(...Array.from({ length: last - first + 1 }, (_, i) => first + i));
+  return [sumOf(text.toLowerCase()), sumOf(text.toUpperCase())];
+}));
+check(['Érable 松 😀 ẞÿ'.toLowerCase(), /^[à-ÿ]+$/i.test('ÉÜ'), /é/i.test('松')]);

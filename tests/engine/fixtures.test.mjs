@@ -28,12 +28,14 @@ test('each way of reading works', () => {
   const cwd = branchFrom({
     'data/a.txt': 'héllo',
     'data/deep/b.json': '\uFEFF{ "b": 2 }',
+    'lib/unnamed.cjs': 'module.exports = 3;',
     'src/other.js': 'exports.name = "other";',
     'src/meta.mjs': `
       import { readFileSync } from 'node:fs';
       import { createRequire } from 'node:module';
       const load = createRequire(import.meta.url);
-      ({ ['=' + [import.meta.dirname, readFileSync(new URL('../data/a.txt', import.meta.url)), load('../data/deep/b').b]]: 0 }).$meta;`,
+      ({ ['=' + [import.meta.dirname, readFileSync(new URL('../data/a.txt', import.meta.url)), load('../data/deep/b').b,
+        createRequire(import.meta.url)('../lib/unnamed.cjs')]]: 0 }).$meta;`,
     'src/main.js': script(`
       if (!module) require('./other');
       show([fs.readFileSync(here('../data/a.txt'), 'utf8'), fs.readFileSync(here('../data/a.txt')).length]).$sync;
@@ -48,8 +50,8 @@ test('each way of reading works', () => {
         .on('data', (chunk) => chunks.push(chunk))
         .on('close', () => show(chunks).$stream);`),
   });
-  assert.deepEqual(shown(cwd), {
-    meta: '/repository/src,héllo,2',
+  assert.deepEqual(shown(cwd, ['src']), {
+    meta: '/repository/src,héllo,2,3',
     sync: 'héllo,6',
     list: 'a.txt,deep,deep/b.json,true',
     status: 'true,false,6',

@@ -62,7 +62,9 @@ static void what_needs_unicode_tables_is_undecided(void **state) {
   assert_int_equal(match(*state, "\\p{L}", "u", "1-"), REGEXP_NO_MATCH);
   assert_int_equal(match(*state, "\\p{L}", "u", "é"), REGEXP_UNDECIDED);
   assert_int_equal(match(*state, "é", "i", "é"), REGEXP_MATCH);
-  assert_int_equal(match(*state, "é", "i", "É"), REGEXP_UNDECIDED);
+  assert_int_equal(match(*state, "é", "i", "É"), REGEXP_MATCH);
+  assert_int_equal(match(*state, "é", "i", "ü松"), REGEXP_NO_MATCH);
+  assert_int_equal(match(*state, "ǆ", "i", "Ǆ"), REGEXP_UNDECIDED);
   assert_int_equal(match(*state, "\\p{Script=Ogham}", "u", "a"), REGEXP_UNDECIDED);
   assert_int_equal(match(*state, "[\\w--a]", "v", "b"), REGEXP_UNDECIDED);
 }

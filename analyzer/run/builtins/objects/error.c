@@ -2,7 +2,15 @@
 #include "run/builtins/arrays/list.h"
 #include "run/builtins/objects.h"
 
-static Value unknown_stack(Vm *vm, const Call *call) { return vm_unknown_result(vm, call, TYPE_STRING); }
+// With `Error.prepareStackTrace`, a stack is whatever that makes of the frames.
+static Value unknown_stack(Vm *vm, const Call *call) {
+  const Property *class = object_find(vm->intrinsics[INTRINSIC_ERROR_PROTOTYPE], NAME_CONSTRUCTOR);
+  const Property *hook = class && is_object(class->value)
+                             ? object_find(as_object(class->value), vm_key(vm, "prepareStackTrace").id)
+                             : NULL;
+  return vm_unknown_result(
+      vm, call, hook && code_of(hook->value) ? TYPE_STRING | TYPE_ARRAY | TYPE_OBJECT : TYPE_STRING);
+}
 
 static void define_hidden(Vm *vm, Object *error, const char *name, Value value) {
   object_define(&vm->heap, error, vm_key(vm, name).id, value, ATTRIBUTE_DONT_ENUM, STEP_DEFINE);

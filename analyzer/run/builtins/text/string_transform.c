@@ -61,10 +61,16 @@ enum { TO_LOWER, TO_UPPER, NORMALIZE };
 // NONE where it would take Unicode's tables.
 static uint32_t convert_unit(uint32_t unit, int conversion) {
   if (conversion == NORMALIZE) return unit < 0xA0 ? unit : NONE;
-  if (unit > 0xFE || unit == 0xB5 || unit == 0xDF) return NONE;
-  uint32_t lower = unit | 0x20;
-  bool is_letter = (lower >= 'a' && lower <= 'z') || (lower >= 0xE0 && lower != 0xF7);
-  return !is_letter ? unit : conversion == TO_LOWER ? lower : lower - 0x20;
+  enum {
+    SHARP_S = 0xDF,
+    Y_WITH_DIAERESIS = 0xFF,
+    FINAL_SIGMA = 0x3C2,
+    SIGMA = 0x3C3,
+    CAPITAL_SHARP_S = 0x1E9E
+  };
+  if (conversion == TO_UPPER) return change_case(unit, true);
+  if (unit == SHARP_S || unit == Y_WITH_DIAERESIS || unit == FINAL_SIGMA || unit == SIGMA) return unit;
+  return unit == CAPITAL_SHARP_S ? SHARP_S : change_case(unit, false);
 }
 
 static Value string_convert(Vm *vm, const Call *call) {
