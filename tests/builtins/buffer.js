@@ -60,4 +60,4 @@ split.end(Buffer.from(text).subarray(4));
 const sized = new Readable({ read() {} });
 sized.push('abc');
 sized.push(new Uint8Array([100, 101]));
-check([`${sized.read(2)}`, sized.read(9), `${sized.read(2)}`, sized.readableLength, Buffer.isBuffer(sized.read())]);
+check([split.readableEncoding, sized.readableEncoding, sized._readableState.decoder, `${sized.read(2)}`, sized.read(9), `${sized.read(2)}`, sized.readableLength, Buffer.isBuffer(sized.read())]);

@@ -2,7 +2,10 @@
 #include "run/interp/machine.h"
 #include "run/interp/operations.h"
 
-enum { UNITS_PER_TICK = 64 };
+enum {
+  UNITS_PER_TICK = 64,
+  MAX_CONCATENATION = 1 << 16, // Each one copies, so a loop that went further would fill the heap.
+};
 
 static Value name_value(Vm *vm, uint32_t name) { return key_to_value(&vm->heap, name_key(name)); }
 
@@ -89,7 +92,7 @@ Value vm_concat(Vm *vm, Value left, Value right) {
     return note_built(vm, joined);
   }
   uint32_t length = as_string(left)->length + as_string(right)->length;
-  if (length > MAX_STRING_LENGTH) return too_long(vm, length);
+  if (length > MAX_CONCATENATION) return too_long(vm, length);
   vm->ticks += length / UNITS_PER_TICK;
   return note_built(vm, string_value(string_concat(&vm->heap, as_string(left), as_string(right))));
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 enum {
-  MAX_STRING_LENGTH = 1 << 16, // A longer string is unknown.
+  MAX_STRING_LENGTH = 1 << 19, // A longer string is unknown.
   MAX_CALL_DEPTH = 400,        // Calls recurse in C, on a thread's stack.
   MAX_REGISTERS = 1 << 20,     // Of all calls in progress.
   MAX_ARGUMENTS = 1 << 14,

@@ -306,6 +306,15 @@ static Value flow_mode(Vm *vm, const Call *call) {
   return stream && (stream->flowing || stream->paused) ? boolean_value(stream->flowing) : NULL_VALUE;
 }
 
+// The variant says whether it is `decoder`, which is an object of Node's.
+static Value encoding(Vm *vm, const Call *call) {
+  const Stream *stream = stream_of(vm, call->self);
+  if (!stream || !stream->has_encoding) return NULL_VALUE;
+  if (call->variant) return vm_unknown_result(vm, call, TYPE_OBJECT);
+  return stream->encoding < ENCODING_INVALID ? name_value(vm, encoding_name(stream->encoding))
+                                             : unknown_string_result(vm, call);
+}
+
 // `readable` and `writable`.
 static Value is_open(Vm *vm, const Call *call) {
   const Stream *stream = stream_of(vm, call->self);
@@ -323,6 +332,7 @@ static const Field common_fields[] = {
 static const Field readable_fields[] = {{"readable", AT(out), is_open},
                                         {"readableEnded", AT(end_emitted), flag},
                                         {"readableFlowing", 0, flow_mode},
+                                        {"readableEncoding", false, encoding},
                                         {"readableLength", AT(out.length), count},
                                         {"readableObjectMode", AT(out.object_mode), flag},
                                         {"readableHighWaterMark", AT(out.high_water_mark), count},
@@ -340,6 +350,8 @@ static const Field readable_state_fields[] = {{"objectMode", AT(out.object_mode)
                                               {"highWaterMark", AT(out.high_water_mark), mark},
                                               {"length", AT(out.length), count},
                                               {"flowing", 0, flow_mode},
+                                              {"encoding", false, encoding},
+                                              {"decoder", true, encoding},
                                               {"ended", AT(out.ended), flag},
                                               {"endEmitted", AT(end_emitted), flag},
                                               {0}};

@@ -160,7 +160,8 @@ void lower_chain(Frame *f, const Node *node, uint32_t out) {
   bool deletes = node->kind == NODE_UNARY;
   Chain chain = {.last = deletes ? node->first : node, .window = NONE, .out = out, .skip = NONE};
   const Node *link = chain.last;
-  while (node_continues_chain(link->first)) link = link->first;
+  while (node_continues_chain(link->first) && !(link->kind == NODE_CALL && is_require(f, link)))
+    link = link->first;
   if (link != chain.last || link->kind == NODE_CALL) chain.window = ir_registers(&f->code, 2);
 
   uint32_t top = f->code.top;

@@ -2,14 +2,15 @@
 #include "run/builtins/arrays/list.h"
 #include "run/builtins/objects.h"
 
-// With `Error.prepareStackTrace`, a stack is whatever that makes of the frames.
-static Value unknown_stack(Vm *vm, const Call *call) {
+static Value unknown_stack(Vm *vm, const Call *call) { return vm_unknown_result(vm, call, TYPE_STRING); }
+
+// Code that sets `Error.prepareStackTrace` around a capture does so to get at the frames.
+static Value captured_stack(Vm *vm, const Call *call) {
   const Property *class = object_find(vm->intrinsics[INTRINSIC_ERROR_PROTOTYPE], NAME_CONSTRUCTOR);
   const Property *hook = class && is_object(class->value)
                              ? object_find(as_object(class->value), vm_key(vm, "prepareStackTrace").id)
                              : NULL;
-  return vm_unknown_result(
-      vm, call, hook && code_of(hook->value) ? TYPE_STRING | TYPE_ARRAY | TYPE_OBJECT : TYPE_STRING);
+  return vm_unknown_result(vm, call, hook && code_of(hook->value) ? TYPE_OBJECT : TYPE_STRING);
 }
 
 static void define_hidden(Vm *vm, Object *error, const char *name, Value value) {
@@ -44,9 +45,9 @@ static Value capture_stack_trace(Vm *vm, const Call *call) {
     stack = object_find(as_object(target), vm_key(vm, "stack").id);
   }
   if (stack && !stack->is_accessor) {
-    object_overwrite(&vm->heap, as_object(target), stack, unknown_stack(vm, call));
+    object_overwrite(&vm->heap, as_object(target), stack, captured_stack(vm, call));
   } else if (!stack && as_object(target)->integrity == INTEGRITY_OPEN) {
-    define_hidden(vm, as_object(target), "stack", unknown_stack(vm, call));
+    define_hidden(vm, as_object(target), "stack", captured_stack(vm, call));
   }
   return UNDEFINED;
 }

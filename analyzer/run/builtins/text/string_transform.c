@@ -17,7 +17,9 @@ static Value string_trim(Vm *vm, const Call *call) {
 // Appends `filler` over and over, up to `length` units.
 static void append_cycle(StringBuilder *builder, Utf16 filler, double length) {
   if (filler.length == 0) return;
-  builder->is_unknown |= length > MAX_STRING_LENGTH;
+  // A longer one is made to test a limit, and would only use up the budget.
+  enum { LONGEST_CYCLE = 1 << 16 };
+  builder->is_unknown |= length > LONGEST_CYCLE;
   for (uint32_t left = clamp_position(length, MAX_STRING_LENGTH); left > 0 && !builder->is_unknown;) {
     uint32_t count = left < filler.length ? left : filler.length;
     append_units(builder, filler.units, count);
