@@ -56,6 +56,7 @@ static Value header_value(Vm *vm, const Outgoing *message, Value name) {
 // From a record, or a list of names and values in turn.
 void outgoing_set_headers(Vm *vm, Value object, Value headers) {
   const Outgoing *message = outgoing_of(vm, object);
+  if (is_unknown(headers)) rely_on_unseen_code(vm, headers);
   if (!message || !is_object(headers)) return;
   if (is_kind(headers, OBJECT_ARRAY)) {
     Values items = list_as_arguments(vm, headers);

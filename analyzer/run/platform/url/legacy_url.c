@@ -61,6 +61,7 @@ static void add_marked(Buffer *text, const char *prefix, Text part) {
 
 static Value formatted(Vm *vm, const Call *call, Value url) {
   Text parts[FIELD_COUNT];
+  if (is_unknown(url)) return call_unmodelled(vm, call);
   if (!read_fields(vm, url, parts)) return unknown_string_result(vm, call);
   Buffer text = {.arena = vm->heap.arena};
   add_marked(&text, "", parts[PROTOCOL]);

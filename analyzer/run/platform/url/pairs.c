@@ -149,6 +149,7 @@ static Value construct_pairs(Vm *vm, const Call *call) {
   Pairs *pairs = add_pairs(vm, object);
   pairs->is_headers = call->variant;
   Value source = argument(call, 0);
+  if (is_unknown(source)) rely_on_unseen_code(vm, source);
   if (is_object(source)) append_all(vm, pairs, source);
   if (!is_object(source) && !is_nullish(source)) read_query(vm, pairs, source, true);
   if (is_object(source) && (as_object(source)->flags & OBJECT_OPEN)) admit_unknown(vm, pairs, source);

@@ -74,6 +74,7 @@ static Value stringify(Vm *vm, const Call *call) {
   Text marks[2];
   bool is_known = read_marks(vm, call, marks) && !is_unknown(record) &&
                   !(is_object(record) && (as_object(record)->flags & OBJECT_OPEN));
+  if (is_unknown(record)) rely_on_unseen_code(vm, record);
   rely_on_keys(vm, record, RELIES_ON_KEYS);
   KeyVec keys = is_known && is_object(record) ? vm_own_keys(vm, as_object(record), 0) : (KeyVec){0};
   Buffer query = {.arena = vm->heap.arena};
