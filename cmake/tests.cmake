@@ -70,7 +70,7 @@ function(add_score name scorer)
            WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
 endfunction()
 
-foreach(target node20 node22 node24 node26)
+foreach(target node20 node22 node24 node26 chrome)
   add_score(probes-${target} probes/score.mjs --target ${target} --min 0.98)
 endforeach()
 add_score(field field/score.mjs --min 0.85)

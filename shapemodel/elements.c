@@ -48,6 +48,7 @@ ElementsKind elements_without_holes(ElementsKind kind) {
 
 ElementsKind elements_with_value(ElementsKind kind, Representation value) {
   if (value == REPRESENTATION_NONE || value == REPRESENTATION_SMI) return kind;
+  if (value == REPRESENTATION_UNDEFINED_DOUBLE) return elements_join(kind, HOLEY_DOUBLE_ELEMENTS);
   return elements_join(kind, value == REPRESENTATION_DOUBLE ? PACKED_DOUBLE_ELEMENTS : PACKED_ELEMENTS);
 }
 

@@ -9,6 +9,7 @@ typedef enum {
   REPRESENTATION_DOUBLE,
   REPRESENTATION_HEAP_OBJECT, // Anything but a number, `undefined` and `null` included.
   REPRESENTATION_TAGGED,
+  REPRESENTATION_UNDEFINED_DOUBLE, // Of an element only: `undefined`, where doubles can hold it.
 } Representation;
 
 typedef enum {

@@ -49,6 +49,7 @@ static const TargetTraits traits[TARGET_COUNT] = {
     [TARGET_CHROME] = {.name = "chrome",
                        .v8_version = "15.6",
                        .has_31_bit_smis = true,
+                       .doubles_hold_undefined = true,
                        .max_polymorphic_maps = 4,
                        .spread_keeps_map = true,
                        .json_follows_sibling = true,

@@ -21,6 +21,7 @@ typedef struct {
   uint32_t node_major;    // 0 for a browser.
   uint32_t max_polymorphic_maps;
   bool has_31_bit_smis;         // As pointers are compressed; else they have 32 bits.
+  bool doubles_hold_undefined;  // An array of numbers that gets `undefined` becomes one of holey doubles.
   bool delete_rolls_back;       // Deleting the newest property returns to the parent map.
   bool spread_keeps_map;        // `{ ...s }` has the map of a plain `s`.
   bool spread_cache_is_lenient; // It takes locked literals, and passes over instances during slack tracking.

@@ -251,7 +251,8 @@ static File *resolve_specifier(const Lookup *lookup, const File *importer, const
 static bool is_for_browser(Project *project, const File *file) {
   if (project->target) return !project->target->node_major;
   File *folder = file->parent;
-  while (file_is_installed(folder)) folder = folder->parent;
+  while (file_is_installed(folder) || strcmp(path_base(folder->path), "node_modules") == 0)
+    folder = folder->parent;
   const Config *config = config_for(project, folder);
   return config->has_target && !target_traits(config->target)->node_major;
 }

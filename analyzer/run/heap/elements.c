@@ -88,11 +88,11 @@ static Backing backing_of(const Object *object) {
 static ElementsKind widened_for_values(const Heap *heap, const Object *array, ElementsKind kind) {
   for (uint32_t i = 0; i < array->allocated && kind < PACKED_ELEMENTS; i++) {
     if (!is_hole(array->elements[i]))
-      kind = elements_with_value(kind, representation_of(heap, array->elements[i]));
+      kind = elements_with_value(kind, element_representation(heap, array->elements[i]));
   }
   for (uint32_t i = 0; array->dict && i < array->dict->count; i++) {
     Value value = array->dict->entries[i].value;
-    if (!is_hole(value)) kind = elements_with_value(kind, representation_of(heap, value));
+    if (!is_hole(value)) kind = elements_with_value(kind, element_representation(heap, value));
   }
   return kind;
 }
@@ -112,7 +112,7 @@ bool object_set_element(Heap *heap, Object *object, uint32_t index, Value value)
       bytes_store(heap, typed_array_element(object, index), object->elements_kind, false, value);
     return true;
   }
-  Representation representation = representation_of(heap, value);
+  Representation representation = element_representation(heap, value);
   if (changes_only_the_value(object, index, representation)) {
     unshare(heap, object);
     object->elements[index] = value;
@@ -179,7 +179,7 @@ void object_finish_array(Heap *heap, Object *array, ElementsKind at_least, StepK
   bool unsure = false;
   for (uint32_t i = 0; i < array->allocated && i < array->length && kind < PACKED_ELEMENTS; i++) {
     if (is_hole(array->elements[i])) continue;
-    Representation representation = representation_of(heap, array->elements[i]);
+    Representation representation = element_representation(heap, array->elements[i]);
     kind = elements_with_value(kind, representation);
     unsure |= representation == REPRESENTATION_NONE;
   }

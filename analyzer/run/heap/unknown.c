@@ -59,6 +59,11 @@ Representation representation_of(const Heap *heap, Value value) {
   return types & TYPE_NUMBER ? REPRESENTATION_NONE : REPRESENTATION_HEAP_OBJECT;
 }
 
+Representation element_representation(const Heap *heap, Value value) {
+  bool fits = is_undefined(resolved(value)) && target_traits(heap->facts->target)->doubles_hold_undefined;
+  return fits ? REPRESENTATION_UNDEFINED_DOUBLE : representation_of(heap, value);
+}
+
 uint64_t seed_of(const Heap *heap, Value value) {
   value = resolved(value);
   if (is_unknown(value)) return as_unknown(value)->seed;

@@ -68,5 +68,6 @@ static inline Types types_of(Value value) {
 
 // REPRESENTATION_NONE if that is not known.
 Representation representation_of(const Heap *heap, Value value);
+Representation element_representation(const Heap *heap, Value value);
 // A hash that does not depend on addresses or positions.
 uint64_t seed_of(const Heap *heap, Value value);

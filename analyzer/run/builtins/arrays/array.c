@@ -44,7 +44,7 @@ static Value construct_array(Vm *vm, const Call *call) {
   }
   ElementsKind kind = PACKED_SMI_ELEMENTS;
   for (uint32_t i = 0; i < call->count; i++)
-    kind = elements_with_value(kind, representation_of(&vm->heap, argument(call, i)));
+    kind = elements_with_value(kind, element_representation(&vm->heap, argument(call, i)));
   Object *array = new_subclass_array(vm, call, kind);
   for (uint32_t i = 0; i < call->count; i++) object_set_element(&vm->heap, array, i, argument(call, i));
   return object_value(array);

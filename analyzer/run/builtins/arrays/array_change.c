@@ -29,7 +29,7 @@ static void widen_for(Vm *vm, const List *list, const Value *values, uint32_t co
   if (!list_is_fast(list) || vm->unwinding) return;
   ElementsKind kind = list->array->elements_kind;
   for (uint32_t i = 0; i < count; i++)
-    kind = elements_with_value(kind, representation_of(&vm->heap, resolved(values[i])));
+    kind = elements_with_value(kind, element_representation(&vm->heap, resolved(values[i])));
   if (kind != list->array->elements_kind) object_set_elements_kind(&vm->heap, list->array, kind);
 }
 
@@ -102,7 +102,7 @@ static bool has_initial_map(Vm *vm, const List *list) {
 }
 
 static void repack(Vm *vm, Object *array, Value value) {
-  ElementsKind kind = elements_with_value(PACKED_SMI_ELEMENTS, representation_of(&vm->heap, value));
+  ElementsKind kind = elements_with_value(PACKED_SMI_ELEMENTS, element_representation(&vm->heap, value));
   if (kind != array->elements_kind) object_set_elements_kind(&vm->heap, array, kind);
 }
 

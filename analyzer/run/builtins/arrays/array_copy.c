@@ -48,7 +48,7 @@ static void concat_value(Vm *vm, Concatenation *result, Value value) {
   result->length = add_lengths(result->length, 1);
   result->all_fast = false;
   result->of_contents =
-      elements_with_value(result->of_contents, representation_of(&vm->heap, resolved(value)));
+      elements_with_value(result->of_contents, element_representation(&vm->heap, resolved(value)));
 }
 
 // When anything but fast arrays takes part, V8 keeps only a result of doubles unboxed.
