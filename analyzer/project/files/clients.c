@@ -3,6 +3,7 @@
 #include "os/path.h"
 #include "project/files/gitignore.h"
 #include "project/files/repository.h"
+#include "project/files/setup.h"
 #include "project/files/source.h"
 #include "project/settings/config.h"
 
@@ -100,6 +101,8 @@ static void search_folder(Search *search, const File *folder, const Gitignore *g
 
 FoundClients find_clients(Project *project, const File *package, Files sources) {
   Search search = {project, package, sources, {0}};
+  Files setup = find_setup_files(project, package);
+  for (uint32_t i = 0; i < setup.count; i++) add(&search, setup.items[i], FOUND_SETUP);
   search_folder(&search, package, gitignore_above(project, package));
   return search.found;
 }

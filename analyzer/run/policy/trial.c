@@ -56,6 +56,9 @@ static void run_module(Vm *vm, Module *module) {
 // An error that nothing catches ends a test. A module's body may have much more to show, and is assumed to
 // work, so there it comes from a gap in the model.
 static bool passes_error(Vm *vm, ErrorKind kind) {
+  // The same goes for a test that stumbles over what it wants to check, as in `result.error.message`.
+  if (kind == ERROR_FAILED && vm->frame && vm->frame->code->unit->client && !error_would_be_caught(vm, false))
+    return true;
   if (error_would_be_caught(vm, true)) return false;
   return kind == ERROR_REFUSED || (!vm_in_episode(vm) && cut(vm));
 }

@@ -151,7 +151,7 @@ static Value make_mock_prototype(Runner *runner) {
       {"mockRestore restore", undo_mock, 0, RESTORE},
       {"getCall", inquire, 0, NTH_RECORD},
       {"mockName withArgs onCall onFirstCall onSecondCall", native_self, 0, 0},
-      {"calledWith calledWithExactly calledWithMatch calledOnceWith calledOn", native_self, 0, 0},
+      {"getMockName calledWith calledWithExactly calledWithMatch calledOnceWith calledOn", native_self, 0, 0},
   };
   static const NativeMethod getters[] = {
       {"mock", inquire, 0, VIEW},           {"calls args", inquire, 0, ALL_CALLS},

@@ -1,8 +1,22 @@
 // Error and its subclasses.
+#include "base/hash.h"
 #include "run/builtins/arrays/list.h"
 #include "run/builtins/objects.h"
 
-static Value unknown_stack(Vm *vm, const Call *call) { return vm_unknown_result(vm, call, TYPE_STRING); }
+enum { STACK_TRACE_LIMIT = 10 };
+
+// A program that sets `Error.prepareStackTrace` mostly does so to get the list of call sites.
+static Value unknown_stack(Vm *vm, const Call *call) {
+  const Property *class = object_find(vm->intrinsics[INTRINSIC_ERROR_PROTOTYPE], NAME_CONSTRUCTOR);
+  const Property *hook = class && is_object(class->value)
+                             ? object_find(as_object(class->value), vm_key(vm, "prepareStackTrace").id)
+                             : NULL;
+  if (!hook || !code_of(hook->value)) return vm_unknown_result(vm, call, TYPE_STRING);
+  Value sites[STACK_TRACE_LIMIT];
+  for (uint32_t i = 0; i < STACK_TRACE_LIMIT; i++)
+    sites[i] = unknown_new(&vm->heap, TYPE_OBJECT, hash_mix(vm_call_seed(vm, call), i));
+  return object_value(vm_new_array(vm, sites, STACK_TRACE_LIMIT, PACKED_ELEMENTS));
+}
 
 // Code that sets `Error.prepareStackTrace` around a capture does so to get at the frames.
 static Value captured_stack(Vm *vm, const Call *call) {
@@ -81,7 +95,7 @@ void install_errors(Vm *vm) {
   Object *error = install_error(vm, "Error", base, 0);
   install_methods(vm, base, &to_string, 1);
   install_methods(vm, error, &capture, 1);
-  install_value(vm, error, "stackTraceLimit", smi_value(10));
+  install_value(vm, error, "stackTraceLimit", smi_value(STACK_TRACE_LIMIT));
 
   Object *subclasses[] = {
       install_error(vm, "TypeError", vm->intrinsics[INTRINSIC_TYPE_ERROR_PROTOTYPE], 0),
