@@ -30,8 +30,8 @@ static void a_literal_of_128_keys_is_private_or_a_dictionary(void **state) {
     assert_false(map_is_dictionary(table, wide_literal(table, 127, 1)));
     MapId wide = wide_literal(table, 128, 1);
     assert_same_map(wide, wide_literal(table, 128, 1));
-    assert_int_equal(map_is_dictionary(table, wide), target == TARGET_NODE26);
-    assert_int_equal(map_equal(wide, wide_literal(table, 128, 2)), target == TARGET_NODE26);
+    assert_int_equal(map_is_dictionary(table, wide), target >= TARGET_NODE26);
+    assert_int_equal(map_equal(wide, wide_literal(table, 128, 2)), target >= TARGET_NODE26);
   }
 }
 
