@@ -227,3 +227,25 @@ test('`Error.prepareStackTrace` gets call sites', () => {
   });
   assert.equal(summary.finishedTests, 1);
 });
+
+test('the models take any arguments', () => {
+  const modules = ['node:test', 'vitest', 'tap', 'tape', 'ava', 'uvu', '@hapi/lab', 'node:assert', 'chai', 'should', 'sinon', 'benchmark',
+    'tinybench', 'mitata', 'benny', 'nanobench'];
+  const members = `each for skipIf macro before after describe test plan context end mock fn method spyOn stub restore getCall mockImplementation
+    mockReturnValueOnce yields calls lastCall callCount throws rejects toThrow notify then satisfy expect poll tick runAllTimers next
+    tickAsync useFakeTimers stubGlobal suite script Suite Bench add bench args get group timers should`.split(/\s+/);
+  const tests = modules.map((name) => `it('${name}', () => poke(require('${name}'), 2));`);
+  assert.match(finished(`
+    const odd = [undefined, 'a', () => {}, [[1]], { fn: 1 }, Math.random() + process.env.X, Symbol()];
+    let turn = 0;
+    const any = () => odd[(turn = (turn * 5 + 3) % 101) % odd.length];
+    function poke(model, depth) {
+      for (const name of ${JSON.stringify(members)}) {
+        try {
+          const member = model[name], result = member.call(any() ?? model, any(), any(), any());
+          if (depth > 1) poke(turn % 2 ? result : member, depth - 1);
+        } catch {}
+      }
+    }
+    ${tests.join('\n')}`), new RegExp(`of ${modules.length}$`));
+});
