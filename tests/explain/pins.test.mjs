@@ -162,9 +162,10 @@ test('an undecided pin shows the place to blame', () => {
 
 test('code that the analysis cannot see may change the objects that it gets', () => {
   const program = (call) => `${PINNED}const a = { x: 1 }, b = { x: 2 };\n${call};\nlen(a); len(b);`;
-  for (const call of ["require('not-installed').decorate(b)", 'outside({ all: [b] })', "new Function('o', 'o.y = 1')(b)"]) {
+  for (const call of ["require('not-installed').decorate(b)", 'outside({ all: [b] })', "new Function('o', outside())(b)"]) {
     assert.match(pins(program(call)).found[0].message, /go to code that the analysis cannot see/, call);
   }
+  assert.deepEqual(levels(program("new Function('o', 'o.y = 1')(b)")), ['error']);
   assert.match(pins(program("eval('b.y = 1')")).found[0].message, /`eval` runs code/);
   for (const call of ['outside({ x: 3 })', 'outside(b.x)', 'console.log(b)', 'outside(JSON.stringify(b))']) {
     assert.deepEqual(levels(program(call)), [], call);
