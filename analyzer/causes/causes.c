@@ -60,6 +60,12 @@ static void keep_one_for_each_site(Cause *cause) {
   cause->accesses.count = kept;
 }
 
+// How many of the classes that a cause makes come to the access.
+static double new_maps(const Cause *cause, const Site *site) {
+  bool is_counted = site->tally.explored == 0 && !site->overflowed;
+  return is_counted ? fmin(cause->own_heat, site->maps.count) : cause->own_heat;
+}
+
 static void appraise_access(const Causes *causes, const Cause *cause, SlowAccess *access) {
   const Facts *facts = causes->facts;
   const Site *site = &facts->sites.items[access->site];
@@ -70,7 +76,7 @@ static void appraise_access(const Causes *causes, const Cause *cause, SlowAccess
   cost_add(&access->cost, facts, &site->tally, site->function, heat, access_price(cause, site));
   // The first object of each new class misses the cache.
   if (cause->kind == CAUSE_CLASS_PER_CALL)
-    cost_add(&access->cost, facts, &site->tally, site->function, fmin(heat, cause->own_heat),
+    cost_add(&access->cost, facts, &site->tally, site->function, fmin(heat, new_maps(cause, site)),
              PRICE_LOAD_NEW_MAP);
 }
 

@@ -32,12 +32,11 @@ static void report(Check *check, const Cause *cause) {
   // A factory that is called a few times makes a small union of classes.
   if (history_kind(&check->causes->histories, cause->step)->roots <= cache_limit(check->facts->target))
     level = LEVEL_NOTE;
-  // Where the class itself is the product, the caller decides how often one is made. It takes several hot
-  // accesses that are expected to be megamorphic to show that callers make many.
+  // Where the class itself is the product, the caller decides how often one is made. A hot access that is
+  // expected to be megamorphic shows that callers make many.
   Impact impact = cause_impact(check->facts, cause);
   bool is_product = creation->function != factory || factory == NONE;
-  if (is_product && !impact.is_exact && !(impact.is_megamorphic && impact.hot_count >= MIN_EXPLORED_ACCESSES))
-    level = LEVEL_NOTE;
+  if (is_product && !impact.is_exact && !impact.is_megamorphic) level = LEVEL_NOTE;
 
   bool is_class = creation->kind == STEP_CONSTRUCT;
   const char *name = class_name(check, cause->step);

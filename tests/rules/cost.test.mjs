@@ -1,0 +1,86 @@
+// Cost decides order and level, and a finding names its whole cause.
+import assert from 'node:assert/strict';
+import test from 'node:test';
+import { jsonOn } from '../support/shapelint.mjs';
+
+const findingsOf = (source) => jsonOn({ 'index.mjs': source }).findings;
+const warnings = (findings) => findings.filter(({ level }) => level !== 'note');
+
+const LIBRARY = `
+  export class Task { constructor(i) { this.cost = i; if (i % 2) this.trace = []; } }
+  export function total(tasks) { let sum = 0; for (const task of tasks) sum += task.cost; return sum; }
+  export function strip(i) { const row = { secret: i, id: i }; delete row.secret; return row.id; }`;
+
+const withClient = (strips) => jsonOn({
+  'index.mjs': LIBRARY,
+  'user.mjs': `
+    import { Task, strip, total } from './index.mjs';
+    total(Array.from({ length: 2000 }, (_, i) => new Task(i)));
+    for (let i = 0; i < ${strips}; i++) strip(i);`,
+}, ['--format', 'json', '--client', 'user.mjs', 'index.mjs']).findings;
+
+test('the same split is a warning in one workload, and a note where other code takes the time', () => {
+  const split = (findings) => findings.find(({ rule }) => rule === 'conditional-field');
+  const alone = split(withClient(0));
+  assert.deepEqual([alone.level, alone.shareBasis, alone.rank], ['warning', 'clients', 1]);
+  assert.match(alone.cost, /about \d+% of the time of the workload/);
+
+  const findings = withClient(60_000);
+  assert.equal(split(findings).level, 'note');
+  assert.ok(split(findings).share < alone.share);
+  assert.equal(findings.find(({ rank }) => rank === 1).rule, 'delete-property');
+});
+
+test('the costlier mechanism ranks first, and a guessed share is not given as time', () => {
+  const findings = findingsOf(`${LIBRARY}
+    total(Array.from({ length: 2000 }, (_, i) => new Task(i)));
+    for (let i = 0; i < 2000; i++) strip(i);`);
+  assert.deepEqual(findings.map(({ rule, rank, shareBasis }) => [rule, rank, shareBasis]),
+    [['conditional-field', 2, 'guessed'], ['delete-property', 1, 'guessed']]);
+  for (const { cost } of findings) assert.doesNotMatch(cost, /%/);
+});
+
+test('the help has every field, each in the class whose method adds it', () => {
+  const [{ help }] = warnings(findingsOf(`
+    class Emitter { listen() { this.listeners = []; } }
+    class Mesh extends Emitter { id = 0; }
+    class Light extends Emitter { id = 0; dim() { this.a = 1; this.b = 1; this.c = 1; this.d = 1; this.e = 1; } }
+    const idOfMesh = (mesh) => mesh.id;
+    const idOfLight = (light) => light.id;
+    for (let i = 0; i < 3000; i++) {
+      const [mesh, light] = [new Mesh(), new Light()];
+      if (i % 2) mesh.listen();
+      if (i % 3 === 1) light.listen();
+      if (i % 3 === 2) light.dim();
+      idOfMesh(mesh);
+      idOfLight(light);
+    }`));
+  assert.match(help, /`listeners` in the constructor of `Emitter`/);
+  assert.match(help, /`a`, `b`, `c`, `d` and `e` in the constructor of `Light`/);
+});
+
+test('a getter in a literal that a constructor makes is a warning with no loop', () => {
+  const found = warnings(findingsOf(`
+    export class Request {
+      constructor(path) { this.options = { path, get secure() { return true; } }; }
+      describe() { return this.options.path; }
+    }`));
+  assert.deepEqual(found.map(({ rule }) => rule), ['dictionary-mode']);
+});
+
+const QUIET = {
+  'a key that is added and deleted to start a table': `
+    function createTable() { const table = {}; table.first = undefined; delete table.first; return table; }
+    export const counts = (pages) => pages.map((words) => {
+      const table = createTable();
+      for (const word of words) table[word] = 1;
+      return table;
+    });`,
+  'a table that only its maker reads by name': `
+    function modes() { const all = Object.create(null); all.a = 1; all.b = 2; all.c = all.a; all.d = all.b; return all; }
+    export const systems = (list) => list.map(() => modes());`,
+};
+
+for (const [name, source] of Object.entries(QUIET)) {
+  test(`no warning for ${name}`, () => assert.deepEqual(warnings(findingsOf(source)), []));
+}
