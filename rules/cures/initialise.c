@@ -26,10 +26,10 @@ static bool is_wanted(const Check *check, const Field *field, bool is_instance) 
 }
 
 // Whether users may supply the property on a prototype, which an own property would hide. That holds for a
-// function, for an option that is read even when it was not given, and for an inherited default.
+// function, and for an option that is read even when it was not given. What is inherited is copied, and so
+// is not hidden.
 static bool is_hook(const Check *check, const Field *field, InitialValue initial_value) {
-  if (initial_value == INITIAL_INHERITED)
-    return usage_reliances(check->usage, field->kind, field->key) & RELIES_ON_SETTING;
+  if (initial_value == INITIAL_INHERITED) return false;
   if (field_is_always_built(check, field)) return false;
   if (field->held & HELD_FUNCTION || !(field->held & HELD_DATA)) return true;
   return field->held & HELD_FOREIGN && field->built > 0 && field->is_missed;

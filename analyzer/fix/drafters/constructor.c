@@ -107,7 +107,7 @@ static bool hands_out(const Draft *draft, const Node *member) {
 
 // Whether other code may get hold of the class, and extend it: its name is used for more than to construct,
 // to test or to reach a member.
-static bool is_handed_out(const Draft *draft, const Node *definition) {
+static bool is_handed_out(const Draft *draft, const Node *definition, const RepairKey *key) {
   const Node *name = definition->first, *statement = definition;
   if (!(definition->flags & IS_DECLARATION)) {
     if (definition->parent->kind != NODE_DECLARATOR) return true;
@@ -122,7 +122,8 @@ static bool is_handed_out(const Draft *draft, const Node *definition) {
     bool is_head =
         use->first == node && (use->kind == NODE_NEW || use->kind == NODE_CALL || use->kind == NODE_MEMBER);
     if (!is_head && use->kind != NODE_BINARY && use != definition) return true;
-    if (is_head && use->kind == NODE_MEMBER && hands_out(draft, use)) return true;
+    // Those who only add to a prototype are not meant to use the names that it marks as private.
+    if (is_head && use->kind == NODE_MEMBER && key->name[0] != '_' && hands_out(draft, use)) return true;
   }
   return false;
 }
@@ -130,7 +131,7 @@ static bool is_handed_out(const Draft *draft, const Node *definition) {
 static bool suits(Draft *draft, const Node *definition, const RepairKey *key) {
   // A subclass's accessor would run, or without a setter make the store throw.
   if (!may_fill(draft, key) || may_intercept(draft, key->name)) return false;
-  if (key->is_hook && is_handed_out(draft, definition)) return false;
+  if (key->is_hook && is_handed_out(draft, definition, key)) return false;
   if (!draft->is_typescript && !typed_initial_value(draft, key, typing_of_stores(draft, key->name)))
     return false;
   const Node *function = definition->kind == NODE_CLASS

@@ -51,18 +51,16 @@ static void note_listed(Vm *vm, const Object *object, RelianceKind kind) {
   if (!is_unlikely || !is_instance(object)) note(vm, object->step, NONE, kind);
 }
 
-// Whether the value is an argument of the client's own call, of which the callee reads no property by name.
-// Such a function takes any object.
+// Whether the value is the first argument of the client's own call, and the callee reads no property of it by
+// name. Such a function takes any object.
 static bool is_bare_argument(const Vm *vm, Value value) {
   const Frame *frame = vm->frame;
-  if (!frame || frame->caller || !vm_in_episode(vm)) return false;
+  if (!frame || frame->caller || !vm_in_episode(vm) || frame->count == 0 || frame->code->parameter_count == 0)
+    return false;
   if (is_object(value) ? !(as_object(value)->flags & OBJECT_INPUT) : !is_unknown(value)) return false;
-  uint32_t index = 0;
-  while (index < frame->count && !value_is(resolved(frame->arguments[index]), value)) index++;
-  if (index >= frame->count || index >= frame->code->parameter_count) return false;
+  if (!value_is(resolved(frame->arguments[0]), value)) return false;
   for (uint32_t pc = 0; pc < frame->code->ir->code.count; pc++)
-    if (frame->code->instructions[pc].op == OP_GET_NAMED && frame->code->instructions[pc].b == index)
-      return false;
+    if (frame->code->instructions[pc].op == OP_GET_NAMED && frame->code->instructions[pc].b == 0) return false;
   return types_of(value) & TYPE_OBJECT;
 }
 

@@ -10,9 +10,9 @@ enum {
   MOST_LOCALS = 1U << 14, // Each skim copies them.
 };
 
-// In a skim's registers, HOLE is a value that it could not work out. Reading from `null` would throw, so
-// `null` is free to stand for all that comes from a module outside the program.
-#define EXTERNAL NULL_VALUE
+// In a skim's registers, HOLE is a value that it could not work out, and this is any that comes from a module
+// outside the program.
+#define EXTERNAL smi_value(INT32_MIN)
 
 typedef struct {
   Vm *vm;
