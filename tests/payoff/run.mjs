@@ -1,5 +1,6 @@
-// Usage: run.mjs SHAPELINT [--only NAME,...] [--pairs N] [--warm MS] [--measure MS] [--jobs N] [--keep DIR]
+// Usage: run.mjs SHAPELINT [--only NAME,...] [--client] [--all] [--pairs N] [--warm MS] [--measure MS] [--jobs N] [--keep DIR]
 // Fixes a copy of each corpus package, and prints what that gained as a Markdown table. Needs Node 24.
+// With --client, shapelint is given the workload. With --all, packages that draw no fix are timed too, to show the noise.
 // The exit status is 1 if a workload failed or its results changed.
 import { execFile } from 'node:child_process';
 import fs from 'node:fs';
@@ -9,7 +10,7 @@ import { pathToFileURL } from 'node:url';
 import { parseArgs, promisify } from 'node:util';
 import { DEFAULT_CORPUS, openCorpus } from '../corpus/lib/corpus.mjs';
 import { compareResults, countUnstable, median, timePair } from './lib/measure.mjs';
-import { copyOf, stage } from './lib/stage.mjs';
+import { copyOf, stage, workloadOf } from './lib/stage.mjs';
 
 const CORPORA = ['', '-more', '-aside'].map((suffix) => DEFAULT_CORPUS + suffix);
 const WORTHWHILE = 0.9; // Of the time before.
@@ -17,7 +18,10 @@ const WORTHWHILE = 0.9; // Of the time before.
 const text = (value) => ({ type: 'string', default: value && String(value) });
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { only: text(), keep: text(), pairs: text(4), warm: text(1200), measure: text(800), jobs: text(os.availableParallelism()) },
+  options: {
+    only: text(), client: { type: 'boolean' }, all: { type: 'boolean' }, keep: text(),
+    pairs: text(4), warm: text(1200), measure: text(800), jobs: text(os.availableParallelism()),
+  },
 });
 const [pairs, warmMs, measuredMs, jobs] = [values.pairs, values.warm, values.measure, values.jobs].map(Number);
 if (positionals.length !== 1 || ![pairs, warmMs, measuredMs, jobs].every((number) => Number.isInteger(number) && number > 0)) {
@@ -28,15 +32,18 @@ const program = path.resolve(positionals[0]);
 const acorn = await import(pathToFileURL(path.join(openCorpus(DEFAULT_CORPUS).cache, 'packages/acorn/dist/acorn.mjs')));
 
 async function fix(folder, pkg) {
-  const args = ['--fix', '--unsafe-fixes', '--exit-zero', '--jobs', '1', '--format', 'github', ...pkg.files];
-  const { stderr } = await promisify(execFile)(program, args, { cwd: copyOf(folder, 'after') });
+  const args = ['--fix', '--unsafe-fixes', '--exit-zero', '--jobs', '1', '--format', 'github', '--target', 'node24', ...pkg.files];
+  if (values.client) args.push('--client', workloadOf(folder, 'after', 'client'));
+  const { stderr } = await promisify(execFile)(program, args, { cwd: copyOf(folder, 'after'), maxBuffer: Infinity });
   return Number(/fixed (\d+) finding/.exec(stderr)?.[1] ?? 0);
 }
 
 async function measure(scratch, { pkg, corpus, cache }) {
   const folder = fs.mkdtempSync(path.join(scratch, `${pkg.name}-`));
   stage(acorn, folder, cache, path.join(corpus, 'workloads'), pkg);
-  const row = { name: pkg.name, fixed: await fix(folder, pkg), ...(await compareResults(folder)), runs: [] };
+  const fixed = await fix(folder, pkg);
+  if (!fixed && !values.all) return { name: pkg.name, fixed };
+  const row = { name: pkg.name, fixed, ...(await compareResults(folder)), runs: [] };
   if (row.compared === 0) return row;
   row.unstable = [await countUnstable(folder, 'before')];
   row.unstable.push(row.fixed ? await countUnstable(folder, 'after') : row.unstable[0]);
@@ -59,7 +66,8 @@ const count = (number) => number.toLocaleString('en-US');
 const percent = (ratio) => `${ratio < 0.995 ? '−' : ratio < 1.005 ? '' : '+'}${Math.abs(100 * (ratio - 1)).toFixed(0)}%`;
 
 function line({ name, fixed, compared, difference, unstable, runs, ratios }) {
-  const cells = [name, fixed, difference ? `**${difference}**` : `${count(compared)} same`];
+  const cells = [name, fixed];
+  if (difference || compared) cells.push(difference ? `**${difference}**` : `${count(compared)} same`);
   if (ratios) {
     const before = median(runs.map((run) => run.before));
     const times = [before, before * median(ratios)].map((time) => time.toPrecision(3));
@@ -77,8 +85,9 @@ function summary(rows) {
   return [
     `At least 10% less time: ${names(timed.filter((row) => row.fixed && median(row.ratios) <= WORTHWHILE))}.`,
     `Slower in every pair: ${names(timed.filter((row) => row.fixed && Math.min(...row.ratios) > 1))}.`,
+    `More unstable accesses: ${names(timed.filter((row) => row.unstable[1] > row.unstable[0]))}.`,
     noise ? `With no edit, the two sides of a pair differed by up to ${(100 * noise).toFixed(0)}%.` : '',
-    `Node ${process.versions.node}, ${os.cpus()[0].model}, ${pairs} pairs.`,
+    `Node ${process.versions.node}, ${os.cpus()[0].model}, ${pairs} pairs, ${values.client ? 'with the workload as the client' : 'the package alone'}.`,
   ].filter(Boolean).join('\n');
 }
 
@@ -102,7 +111,8 @@ await Promise.all(Array.from({ length: jobs }, async () => {
   }
 }));
 
-rows.sort((a, b) => median(a.ratios ?? [0]) - median(b.ratios ?? [0]));
+const rank = (row) => (row.ratios ? median(row.ratios) : row.difference ? 0 : Number.MAX_VALUE);
+rows.sort((a, b) => rank(a) - rank(b) || a.name.localeCompare(b.name));
 console.log('| Package | Findings fixed | Results | Unstable accesses | ms a round | Time | Range of pairs |');
 console.log('| --- | --: | --: | --: | --: | --: | --: |');
 console.log(`${rows.map(line).join('\n')}\n\n${summary(rows)}`);

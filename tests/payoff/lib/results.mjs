@@ -23,9 +23,8 @@ function inheritedValue(object, key) {
   return above ? (Object.getOwnPropertyDescriptor(above, key) ?? { value: inheritedValue(above, key) }).value : undefined;
 }
 
-const isPlaceholder = (value) => value === null || Number.isNaN(value) || typeof value === 'function';
-
-// What unsafe fixes are declared to change is left out: the order of keys, and keys that hold no value of their own.
+// What unsafe fixes are declared to change is left out: the order of keys, and keys that read as they would if they
+// were absent.
 function entriesOf(object) {
   if (types.isMap(object) || types.isSet(object)) return [...object.entries()].flat().map((item) => ['', item]);
   if (types.isNativeError(object)) return [['name', object.name], ['message', object.message]];
@@ -35,7 +34,7 @@ function entriesOf(object) {
   return Object.keys(object)
     .sort()
     .map((key) => [key, Object.getOwnPropertyDescriptor(object, key).value])
-    .filter(([key, value]) => value !== inheritedValue(object, key) && !isPlaceholder(value));
+    .filter(([key, value]) => !Object.is(value, inheritedValue(object, key)));
 }
 
 const isOfNode = (value) => value instanceof Stream || value instanceof Server || value instanceof Timeout;

@@ -13,6 +13,7 @@ export function stage(acorn, folder, cache, workloads, pkg) {
     fs.cpSync(pkg.root, copyOf(folder, side), { recursive: true });
     const own = source.replaceAll(`../packages/${pkg.name}/`, `../${side}/package/`);
     if (own === source) throw new Error(`the workload of ${pkg.name} does not import it`);
+    fs.writeFileSync(workloadOf(folder, side, 'client'), own);
     fs.writeFileSync(workloadOf(folder, side, 'plain'), asFunction(acorn, own, false));
     fs.writeFileSync(workloadOf(folder, side, 'noted'), asFunction(acorn, own, true));
   }
