@@ -49,7 +49,7 @@ shapelint_library(engine  USES base os/path.h ${threads} ir facts project syntax
 
 # What follows sees results, and never the interpreter or the engine's stages.
 set(results engine/engine.h engine/analysis.h)
-shapelint_library(fix     USES base os/parallel.h project syntax rules ${results} engine/outline.h)
+shapelint_library(fix     USES base os/parallel.h os/path.h project syntax rules ${results} engine/outline.h)
 shapelint_library(report  USES base ${reading} shapemodel project cost causes rules fix ${results})
 shapelint_library(explain USES base os/path.h project cost causes report ${results} engine/outline.h)
 shapelint_library(observe USES base ${reading} shapemodel project engine/profile.h)

@@ -8,7 +8,7 @@ typedef enum {
   INITIAL_INTEGER,     // It only holds small integers, and no access was seen to miss it.
   INITIAL_DOUBLE,      // The same for other numbers.
   INITIAL_RARE_DOUBLE, // The same, but many objects never get it, so the initial value may be serialised.
-  INITIAL_INHERITED,   // The value or method of the prototype that it will hide.
+  INITIAL_INHERITED,   // What reading it gives: a prototype's value or method, or what a base class set.
 } InitialValue;
 
 // Code that a repair stands for, and the rule under which a comment there would suppress it.
@@ -22,7 +22,8 @@ typedef Vec(BlamedPlace) BlamedPlaces;
 typedef struct {
   const char *name;
   InitialValue initial_value;
-  bool is_early;              // A base class's constructor may have set it.
+  bool is_early;              // Code that the constructor calls may set it.
+  bool follows_base;          // Then, that was only seen once the base class was done.
   bool is_hook;               // Whoever extends the class may mean to supply it on a prototype.
   bool is_suppressed;         // One of `blamed_places` is.
   BlamedPlaces blamed_places; // The stores that add it.
@@ -32,9 +33,17 @@ typedef enum {
   REPAIR_CONSTRUCTOR, // At the head of a class or function: initialise the keys.
   REPAIR_EXTEND,      // At a literal: add the keys, in this order.
   REPAIR_RESHAPE,     // At a literal: make it list exactly the keys, in this order.
-  REPAIR_SPREAD,      // At the `{}` of `Object.assign({}, ...)`: copy by spreading.
+  REPAIR_SPREAD,      // At `Object.assign({}, ...)` or its `{}`: copy by spreading.
   REPAIR_DELETE,      // At a `delete` of the one key: store `undefined`.
   REPAIR_DOUBLE,      // At the first value of the one key: start with a double.
+  REPAIR_OWN_KEYS,    // At the object of a `for...in`: loop over `Object.keys`.
+  REPAIR_MAP,         // At the creation of a table: make it a `Map`.
+  REPAIR_NUMBER_MAP,  // The same, if its keys can stay numbers.
+  REPAIR_BOUNDS,      // At a read by index: test that the index is not negative.
+  REPAIR_TYPE_GUARD,  // At a read: test that `typeof` gives none of the keys.
+  REPAIR_COPY,        // At a rest pattern or `Object.assign`: copy the keys by name.
+  REPAIR_COPY_LOOP,   // At the store of a copying loop: the same, or with no keys, spread.
+  REPAIR_HOIST,       // At the head of a class or function, or at a literal: move it out of its function.
 } RepairKind;
 
 typedef Vec(RepairKey) RepairKeys;
@@ -44,6 +53,7 @@ typedef struct {
   Place place;
   RepairKeys keys;
   bool is_observed;   // The program would see a new key, a new order or a new first value.
+  bool is_partial;    // It lowers the cost of the finding, which may stay.
   bool is_suppressed; // One of `blamed_places` is.
   BlamedPlaces blamed_places;
 } Repair;

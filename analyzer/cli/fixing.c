@@ -2,6 +2,7 @@
 
 #include <errno.h>
 
+#include "cli/choice.h"
 #include "os/path.h"
 #include "os/process.h"
 #include "os/terminal.h"
@@ -14,8 +15,12 @@ static bool reads_standard_input(const Arguments *arguments) {
 }
 
 bool fixing_check_options(const Arguments *arguments) {
-  if (!arguments->applies_fixes && !arguments->shows_diff)
-    return !arguments->allows_unsafe_fixes || complain("`--unsafe-fixes` needs `--fix` or `--diff`");
+  if (!arguments->applies_fixes && !arguments->shows_diff) {
+    const char *option = arguments->only.count            ? "only"
+                         : arguments->allows_unsafe_fixes ? "unsafe-fixes"
+                                                          : NULL;
+    return !option || complain("`--%s` needs `--fix` or `--diff`", option);
+  }
   if (arguments->new_baseline || arguments->prunes_baseline)
     return complain("fix first, and write the baseline in a run of its own");
   bool is_filter = !arguments->shows_diff && reads_standard_input(arguments);
@@ -101,17 +106,14 @@ static void summarise(Arguments *arguments, const Revisions *revisions, uint32_t
            counted(arena, revisions->unsafe_left, files ? "other finding" : "finding"));
 }
 
-Fixing fixing_run(Session *session) {
+Fixing fixing_deliver(Session *session, const Revisions *revisions) {
   Arguments *arguments = session->arguments;
-  if (!arguments->applies_fixes && !arguments->shows_diff) return (Fixing){0};
   Arena *arena = &arguments->arena;
-  RevisionScope scope = {arguments->allows_unsafe_fixes, !arguments->is_quiet, session->report.is_known};
-  Revisions revisions = revise(arena, &session->request, session->analysis, scope);
   Fixing fixing = {.has_printed = arguments->shows_diff || reads_standard_input(arguments)};
-  uint32_t files = revisions.files.count;
-  if (fixing.has_printed && !arguments->shows_diff) print_fixed_input(session, &revisions);
-  for (const RevisedFile *file = revisions.files.items; file < revisions.files.items + revisions.files.count;
-       file++) {
+  uint32_t files = revisions->files.count;
+  if (fixing.has_printed && !arguments->shows_diff) print_fixed_input(session, revisions);
+  for (const RevisedFile *file = revisions->files.items;
+       file < revisions->files.items + revisions->files.count; file++) {
     if (arguments->shows_diff) {
       // No patch applies through a link.
       const char *real_path = path_relative(arena, session->report.directory, file->real_path);
@@ -124,8 +126,17 @@ Fixing fixing_run(Session *session) {
     *(reason ? &fixing.has_failed : &fixing.has_written) = true;
   }
   fflush(stdout);
-  if (!arguments->is_quiet) summarise(arguments, &revisions, files);
+  if (!arguments->is_quiet) summarise(arguments, revisions, files);
   return fixing;
+}
+
+Fixing fixing_run(Session *session) {
+  Arguments *arguments = session->arguments;
+  if (!arguments->applies_fixes && !arguments->shows_diff) return (Fixing){0};
+  RevisionScope scope;
+  if (!choice_scope(session, &scope)) return (Fixing){.has_printed = true, .has_failed = true};
+  Revisions revisions = revise(&arguments->arena, &session->request, session->analysis, scope);
+  return fixing_deliver(session, &revisions);
 }
 
 Fixes *fixing_for_reports(const Session *session) {

@@ -14,6 +14,8 @@ typedef struct {
 
 // Does nothing unless the options ask for it.
 Fixing fixing_run(Session *session);
+// Prints the diff or the fixed input, or writes the files; and sums up.
+Fixing fixing_deliver(Session *session, const Revisions *revisions);
 
 // Replaces the file in one step, unless it no longer holds what was analysed. NULL, or why it was left alone.
 const char *fixing_write(Arena *arena, const RevisedFile *file);

@@ -188,6 +188,7 @@ typedef struct {
   Place place;
   Span head;
   bool is_constructor; // A class's, or a function that was called with `new`.
+  bool is_reported;    // Else it is in a file that was only imported.
   Tally calls;
   uint64_t episode_accesses; // All that were made, by any code, in the episodes that called it.
 } Function;

@@ -101,7 +101,8 @@ static bool causes_warning(const Reanalysis *reanalysis, const Fix *fix) {
 
 static bool is_sound(const Reanalysis *reanalysis, const Finding *finding, const Fix *fix) {
   if (reanalysis->after->error || reanalysis->after->was_cancelled) return false;
-  return !breaks_syntax(reanalysis, fix) && !persists(reanalysis, finding) &&
+  bool may_stay = finding->remedy.repairs.items[0].is_partial;
+  return !breaks_syntax(reanalysis, fix) && (may_stay || !persists(reanalysis, finding)) &&
          !causes_warning(reanalysis, fix);
 }
 

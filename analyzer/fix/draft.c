@@ -129,3 +129,23 @@ void insert_statements(Draft *draft, const Node *block, const Node *anchor, cons
   if (has_own_lines && !is_empty) at = skip_trailing_comments(text, at);
   draft_replace(draft, (Span){at, is_empty ? block->span.end - 1 : at}, buffer_string(&inserted));
 }
+
+const char *reindented(Draft *draft, const Node *root, Span span, Text from, Text to) {
+  EACH_NODE(node, root) {
+    bool is_text = node->kind == NODE_TEMPLATE || node->kind == NODE_STRING || node->kind == NODE_JSX;
+    if (is_text && node->span.start >= span.start && node->span.end <= span.end &&
+        spans_lines(tree_text(draft->tree, node->span)))
+      return NULL;
+  }
+  Buffer text = {.arena = draft->arena};
+  for (uint32_t at = span.start; at < span.end;) {
+    char byte = draft->text.bytes[at++];
+    buffer_add_char(&text, byte);
+    bool is_indented =
+        span.end - at >= from.length && memcmp(draft->text.bytes + at, from.bytes, from.length) == 0;
+    if (byte != '\n' || !is_indented || is_one_of(byte_at(draft->text, at), "\r\n")) continue;
+    buffer_add(&text, to.bytes, to.length);
+    at += from.length;
+  }
+  return buffer_string(&text);
+}

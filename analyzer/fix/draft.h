@@ -15,6 +15,7 @@ typedef struct {
   const char *indent_unit;
   bool is_typescript;
   TypeChecks checks;
+  bool is_component;
   bool is_module; // Else another script may see its outermost variables.
   bool has_eval, has_with;
   bool hides_nan; // It has a `with`, or a variable called `NaN`.
@@ -23,7 +24,12 @@ typedef struct {
 
 // Each gives false if it cannot make the repair, and then its outcome is void.
 typedef bool Drafter(Draft *draft, const Repair *repair);
-Drafter draft_constructor, draft_literal, draft_spread, draft_delete, draft_double;
+Drafter draft_constructor, draft_literal, draft_spread, draft_delete, draft_double, draft_own_keys, draft_map,
+    draft_bounds, draft_type_guard, draft_copy_by_name, draft_hoist;
+
+static inline bool is_checked(const Draft *draft) {
+  return draft->is_typescript || draft->checks.checks_javascript;
+}
 
 // draft.c
 
@@ -51,6 +57,9 @@ bool may_run_on(const Draft *draft, uint32_t at);
 uint32_t statement_end(const Draft *draft, const Node *statement);
 // Inserts statements or class fields, given without semicolons, after `anchor`, or first if that is NULL.
 void insert_statements(Draft *draft, const Node *block, const Node *anchor, const Lines *lines);
+// The text of `span` with `to` in place of `from` at the start of each line but the first; NULL if that would
+// change a string, which is looked for under `root`.
+const char *reindented(Draft *draft, const Node *root, Span span, Text from, Text to);
 
 // nodes.c
 
@@ -59,6 +68,12 @@ const Node *node_after(const Node *node, const Node *root, bool enters);
 #define EACH_NODE(node, root) for (const Node *node = (root); node; node = node_after(node, (root), true))
 // The outermost of that kind with exactly that span, or NULL.
 const Node *node_at(const Draft *draft, Span span, NodeKind kind);
+// The innermost of that kind that covers the span, or NULL.
+const Node *node_around(const Draft *draft, Span span, NodeKind kind);
+// Whether the file has a variable of that name, which may hide a global.
+bool declares(const Draft *draft, const char *name);
+// Whether the file uses syntax that is newer than ES5.
+bool is_modern(const Draft *draft);
 // The class or function with that head, or NULL.
 const Node *definition_at(const Draft *draft, Span head);
 // The nearest function, field initialiser or program around the node.
@@ -84,6 +99,34 @@ typedef struct {
 
 Holder holder_of(const Node *value);
 
+// values.c
+
+typedef enum { PRIMITIVE_STRING, PRIMITIVE_NUMBER } Primitive;
+
+bool is_and(const Node *node);
+// `holder.method(...)`, where the holder is a global.
+bool is_call_of(const Draft *draft, const Node *call, const char *holder, const char *method);
+// A variable, `this`, or plain properties of one: what can be evaluated twice.
+bool is_reference(const Draft *draft, const Node *node);
+bool is_same_reference(const Draft *draft, const Node *left, const Node *right);
+// The function that the variable always holds, or NULL.
+const Node *function_named(const Draft *draft, const Node *identifier);
+// What the function returns, if it does nothing else; or NULL.
+const Node *sole_result(const Node *function);
+// Whether it is neither `null` nor `undefined`.
+bool is_surely_present(const Draft *draft, const Node *value);
+bool is_surely(const Draft *draft, const Node *node, Primitive type);
+// Whether it is a string literal, or a variable outside its function that holds one or a symbol.
+bool is_constant(const Draft *draft, const Node *node);
+// Whether the variable has its only value by the time that `statement` runs.
+bool is_defined_before(const Draft *draft, const Node *identifier, const Node *statement);
+// Whether only the truth of its value is used.
+bool is_tested(const Draft *draft, const Node *node);
+// Whether it is an operand of an equality, or the left one of `??` or `||`.
+bool is_compared_or_defaulted(const Node *node);
+// Whether the access is stored to or deleted.
+bool is_assigned(const Node *access);
+
 // effects.c
 
 typedef enum {
@@ -97,6 +140,8 @@ Effect effect_of(const Draft *draft, const Node *expression);
 // Whether other code could read the variable between two of its function's statements, or after one
 // throws.
 bool is_exposed(const Draft *draft, const Node *identifier);
+// Whether no other file can name the variable.
+bool is_file_private(const Draft *draft, const Node *identifier);
 
 // typing.c
 
@@ -114,6 +159,13 @@ typedef struct {
   bool takes_numbers;
 } Typing;
 
+// The declared type of the variable or field that `name` declares; empty if there is none.
+Text annotation_of(const Draft *draft, const Node *name);
+bool is_declared_as(const Draft *draft, const Node *reference, const char *type);
+// Whether the declarations show that instances of the class have a property of that name, to read and to set.
+bool is_declared_member(const Draft *draft, const Node *class_node, const char *name);
+// Whether `@ts-expect-error` or `@ts-ignore` stands in the span, or on the line above it.
+bool is_under_expected_error(const Draft *draft, Span span);
 Typing typing_of_literal(const Draft *draft, const Node *literal, const char *name);
 Typing typing_of_field(const Draft *draft, const Node *field);
 // That of `receiver.name`.

@@ -118,7 +118,8 @@ static const Fix *assemble(const Proposer *proposer, const Remedy *remedy) {
     if (task && task->is_made && add_outcome(arena, &fix, &keys, &task->outcome)) continue;
     // Literals change together or not at all, and the first repair of other kinds is the finding's own.
     if (repair->kind == REPAIR_EXTEND || repair->kind == REPAIR_RESHAPE) return NULL;
-    if (repair->kind != REPAIR_CONSTRUCTOR && repair == remedy->repairs.items && !repair->is_suppressed)
+    if (repair->kind != REPAIR_CONSTRUCTOR && repair == remedy->repairs.items && !repair->is_suppressed &&
+        !repair->is_partial)
       return NULL;
   }
   if (fix.edits.count == 0 || (!fix.title && keys.count == 0) ||

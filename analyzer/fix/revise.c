@@ -51,16 +51,27 @@ static void record(Arena *arena, Revisions *revisions, const Analysis *analysis,
   }
 }
 
+Revisions revisions_of(Arena *arena, const Analysis *analysis, const Edits *edits) {
+  Revisions revisions = {0};
+  if (edits->count > 0) record(arena, &revisions, analysis, edits);
+  return revisions;
+}
+
+bool revision_covers(RevisionScope scope, const Analysis *analysis, uint32_t index) {
+  const Finding *finding = &analysis->findings.items[index];
+  bool has_rule = scope.rule_count == 0;
+  for (uint32_t i = 0; i < scope.rule_count; i++) has_rule |= strcmp(scope.rules[i], finding->rule) == 0;
+  return has_rule && (scope.includes_notes || finding->level > LEVEL_NOTE) &&
+         !(scope.is_excluded && scope.is_excluded[index]);
+}
+
 // The edits of one pass, which live as long as `*fixes`.
 static Edits choose(Revisions *revisions, const Request *request, const Analysis *analysis,
                     RevisionScope scope, Fixes **fixes) {
   Arena scratch = {0};
   uint32_t count = analysis->findings.count;
   bool *wanted = ARENA_ARRAY(&scratch, bool, count), *taken = ARENA_ARRAY(&scratch, bool, count);
-  for (uint32_t i = 0; i < count; i++) {
-    wanted[i] = (scope.includes_notes || analysis->findings.items[i].level > LEVEL_NOTE) &&
-                !(scope.is_excluded && scope.is_excluded[i]);
-  }
+  for (uint32_t i = 0; i < count; i++) wanted[i] = revision_covers(scope, analysis, i);
   *fixes = fixes_propose(analysis, wanted, request->jobs);
   revisions->unsafe_left = 0;
   for (uint32_t i = 0; i < count && !scope.includes_unsafe; i++) {

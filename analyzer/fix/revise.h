@@ -17,9 +17,15 @@ typedef struct {
 
 typedef struct {
   bool includes_unsafe, includes_notes;
+  const char *const *rules; // Only the findings of these, unless there are none.
+  uint32_t rule_count;
   const bool *is_excluded; // By finding, or NULL. If given, only one pass runs, since later passes number
                            // their findings anew.
 } RevisionScope;
+
+bool revision_covers(RevisionScope scope, const Analysis *analysis, uint32_t finding);
+// The files that the edits change.
+Revisions revisions_of(Arena *arena, const Analysis *analysis, const Edits *edits);
 
 // `analysis` is what `request` gave. The result lies wholly in `arena`.
 Revisions revise(Arena *arena, const Request *request, const Analysis *analysis, RevisionScope scope);

@@ -3,9 +3,15 @@
 #include "project/files/component.h"
 #include "syntax/tree/parse.h"
 
-static Drafter *const drafters[] = {[REPAIR_CONSTRUCTOR] = draft_constructor, [REPAIR_EXTEND] = draft_literal,
-                                    [REPAIR_RESHAPE] = draft_literal,         [REPAIR_SPREAD] = draft_spread,
-                                    [REPAIR_DELETE] = draft_delete,           [REPAIR_DOUBLE] = draft_double};
+static Drafter *const drafters[] = {
+    [REPAIR_CONSTRUCTOR] = draft_constructor, [REPAIR_EXTEND] = draft_literal,
+    [REPAIR_RESHAPE] = draft_literal,         [REPAIR_SPREAD] = draft_spread,
+    [REPAIR_DELETE] = draft_delete,           [REPAIR_DOUBLE] = draft_double,
+    [REPAIR_OWN_KEYS] = draft_own_keys,       [REPAIR_MAP] = draft_map,
+    [REPAIR_NUMBER_MAP] = draft_map,          [REPAIR_BOUNDS] = draft_bounds,
+    [REPAIR_TYPE_GUARD] = draft_type_guard,   [REPAIR_COPY] = draft_copy_by_name,
+    [REPAIR_COPY_LOOP] = draft_copy_by_name,  [REPAIR_HOIST] = draft_hoist,
+};
 
 static const char *newline_of(Text text) {
   const char *feed = memchr(text.bytes, '\n', text.length);
@@ -35,14 +41,6 @@ static bool has_eval(const Draft *draft) {
   return false;
 }
 
-static bool declares_nan(const Draft *draft) {
-  EACH_NODE(node, draft->tree->root) {
-    if (node->kind == NODE_IDENTIFIER && node->binding && strcmp(name_of(draft, node), "NaN") == 0)
-      return true;
-  }
-  return false;
-}
-
 static bool open_file(Draft *draft, Arena *scratch, const char *path) {
   ComponentScripts scripts = {.code = draft->text, .language = language_of(path)};
   bool is_component = scripts.language == LANGUAGE_COMPONENT;
@@ -57,10 +55,11 @@ static bool open_file(Draft *draft, Arena *scratch, const char *path) {
   // A component's template sees its variables.
   draft->is_module =
       !is_component && (draft->scopes.is_es_module || ends_with(path, ".mjs") || ends_with(path, ".cjs"));
+  draft->is_component = is_component;
   draft->is_typescript = tree_is_typescript(draft->tree);
   draft->has_eval = has_eval(draft);
   draft->has_with = has_kind(draft->tree->root, NODE_WITH);
-  draft->hides_nan = draft->has_with || declares_nan(draft);
+  draft->hides_nan = draft->has_with || declares(draft, "NaN");
   draft->checks.checks_javascript |= text_contains(draft->text, "@ts-check");
   draft->checks.checks_javascript &= !text_contains(draft->text, "@ts-nocheck");
   draft->newline = newline_of(draft->text);
@@ -70,13 +69,8 @@ static bool open_file(Draft *draft, Arena *scratch, const char *path) {
 
 // An edit under such a comment could move the error out from under it, or cure one that is expected.
 static bool touches_expected_error(const Draft *draft) {
-  for (uint32_t i = 0; i < draft->outcome.edits.count; i++) {
-    Span span = draft->outcome.edits.items[i].place.span;
-    uint32_t line = (uint32_t)(indent_at(draft->text, span.start).bytes - draft->text.bytes);
-    Text above = indent_at(draft->text, skip_spaces_back(draft->text, line));
-    Text touched = text_between(draft->text, (uint32_t)(above.bytes - draft->text.bytes), span.end);
-    if (text_contains(touched, "@ts-expect-error") || text_contains(touched, "@ts-ignore")) return true;
-  }
+  for (uint32_t i = 0; is_checked(draft) && i < draft->outcome.edits.count; i++)
+    if (is_under_expected_error(draft, draft->outcome.edits.items[i].place.span)) return true;
   return false;
 }
 

@@ -2,6 +2,7 @@
 // own map.
 //   Flagged:  function make() { class Point {} return new Point() }
 //   Quiet:    class Point {} function make() { return new Point() }
+#include "rules/cures/cures.h"
 #include "rules/shared/check.h"
 
 // The innermost function around the place, other than the one that it is the head of.
@@ -63,6 +64,14 @@ static void report(Check *check, const Cause *cause) {
 
 static void run(Check *check) { check_each(check, CAUSE_CLASS_PER_CALL, report); }
 
+static Remedy cure(Check *check, const Cause *cause, Level level) {
+  Remedy remedy = {0};
+  Repair repair = {.kind = REPAIR_HOIST, .place = cause->place};
+  repair_blame(check, &repair, cause->place);
+  if (cure_pays(check, cause, level)) remedy_add(check, &remedy, repair);
+  return remedy;
+}
+
 DEFINE_RULE(class_per_call,
   .id = "class-per-call",
   .level = LEVEL_WARNING,
@@ -72,5 +81,5 @@ DEFINE_RULE(class_per_call,
   .label_access = label_shapes,
   .prices = PRICES(SPLIT_PRICES, PRICE_CLASS_PER_OBJECT),
   .claim = CLAIM_POLYMORPHIC,
-  .cure = NULL,
+  .cure = cure,
   .traits = RULE_SLOW_ITSELF);

@@ -1,6 +1,7 @@
 // megamorphic-site: five or more maps reach an access, and no single store or literal is to blame.
 //   Flagged:  node.kind, over six differently shaped node types
 //   Quiet:    node.kind, over nodes that all read { kind, start, detail }
+#include "rules/cures/cures.h"
 #include "rules/shared/family.h"
 
 static void report(Check *check, const Cause *cause) {
@@ -24,5 +25,5 @@ DEFINE_RULE(megamorphic_site,
   .label_access = label_shapes,
   .prices = PRICES(PRICE_LOAD_5_MAPS),
   .claim = CLAIM_MEGAMORPHIC,
-  .cure = NULL,
+  .cure = cure_by_guarding,
   .traits = RULE_AT_ACCESS);

@@ -8,6 +8,9 @@
 Remedy cure_by_initialising(Check *check, const Cause *cause, Level level);
 // Gives one order to the literals that meet, or to them and to what `JSON.parse` makes.
 Remedy cure_by_reshaping(Check *check, const Cause *cause);
+// Keeps strings and numbers from the tests of a property that they lack.
+Remedy cure_by_guarding(Check *check, const Cause *cause, Level level);
+Remedy cure_operations(Check *check, const OperationCause *cause);
 
 typedef void Planner(Check *check, Remedy *remedy, const Cause *cause);
 // Plans the repair of the cause and, if it has one, of each cause that was merged into it.

@@ -83,22 +83,22 @@ static FieldList wanted_fields(Check *check, uint32_t family, bool is_instance) 
   return all;
 }
 
-static void add_key(Check *check, RepairKeys *keys, const Field *field, bool is_early) {
+static RepairKey *add_key(Check *check, RepairKeys *keys, const Field *field, InitialValue initial_value) {
   const char *name = key_name(check, field->key);
-  InitialValue initial_value = field_initial_value(check, field);
   uint32_t index = 0;
   while (index < keys->count && strcmp(keys->items[index].name, name) != 0) index++;
   if (index == keys->count)
-    vec_push(check->out->arena, keys, (RepairKey){name, .initial_value = initial_value});
+    vec_push(check->out->arena, keys,
+             (RepairKey){name, .initial_value = initial_value, .follows_base = true});
   RepairKey *key = &keys->items[index];
   // If one class of the family inherits a value, keep it: `undefined` would hide it.
   if (key->initial_value != initial_value)
     key->initial_value = key->initial_value == INITIAL_INHERITED || initial_value == INITIAL_INHERITED
                              ? INITIAL_INHERITED
                              : INITIAL_UNDEFINED;
-  key->is_early |= is_early;
   key->is_hook |= is_hook(check, field, initial_value);
   add_blamed_places(check, &key->blamed_places, field);
+  return key;
 }
 
 static Repair *constructor_repair(Check *check, Remedy *remedy, Place head) {
@@ -112,56 +112,88 @@ static Place head_of(const Facts *facts, uint32_t function) {
   return (Place){facts->functions.items[function].place.file, facts->functions.items[function].head};
 }
 
-// Whether to initialise the field in the base class: if that constructor may set it, or most of the family
-// have it.
-static bool belongs_in_base(const Check *check, const Field *field) {
-  const FieldUsage *usage = check->usage;
-  const KindUsage *own = &usage->kinds[field->kind];
-  if (own->base == NONE) return false;
-  if (field->is_early || usage->kinds[usage_family(usage, field->kind)].is_copied_into ||
-      field->constructor == own->base)
-    return true;
+// Whether most of the classes that run the constructor get the field.
+static bool is_common_under(const FieldUsage *usage, const Field *field, uint32_t constructor) {
   uint32_t kinds = 0, holders = 0;
   for (uint32_t kind = usage_family(usage, field->kind); kind != NONE; kind = usage->kinds[kind].next) {
+    if (chain_level(&usage->kinds[kind], constructor) == NONE) continue;
     kinds++;
     holders += usage_field(usage, kind, field->key) != NULL;
   }
-  return holders > 1 && holders * 2 > kinds && table_get(&usage->shared, field->key) == NONE;
+  return holders > 1 && holders * 2 > kinds;
+}
+
+// Whether its own constructor gives it to every object, so that only its order is at stake.
+static bool is_settled(const Check *check, const Field *field) {
+  return !field->is_early && field->constructor != NONE && field_is_always_built(check, field);
+}
+
+// Where in its chain the field is to start: under the first constructor that may set it, or whose classes
+// mostly have it. NONE stands for the class itself.
+static uint32_t level_for(const Check *check, const Field *field) {
+  const FieldUsage *usage = check->usage;
+  const KindUsage *kind = &usage->kinds[field->kind];
+  if (kind->chain.count == 0) return NONE;
+  if (is_settled(check, field)) return field->level;
+  // A store that no path reached may run under any constructor.
+  uint32_t level = field->is_early && field->level == NONE ? 0 : field->level;
+  bool may_hide =
+      table_get(&usage->shared, field->key) != NONE && field_initial_value(check, field) != INITIAL_INHERITED;
+  for (uint32_t i = 0; !may_hide && i < kind->chain.count && i < level; i++)
+    if (is_common_under(usage, field, kind->chain.items[i])) return i;
+  return level;
+}
+
+// A field that a relative starts further up is started there for all.
+static void share_levels(const FieldUsage *usage, const FieldList *fields, uint32_t *levels) {
+  for (uint32_t i = 0; i < fields->count; i++) {
+    for (uint32_t j = 0; j < fields->count; j++) {
+      if (fields->items[j]->key != fields->items[i]->key || levels[j] == NONE) continue;
+      uint32_t level = chain_level(&usage->kinds[fields->items[i]->kind],
+                                   usage->kinds[fields->items[j]->kind].chain.items[levels[j]]);
+      if (level < levels[i]) levels[i] = level;
+    }
+  }
+}
+
+static void plan_field(Check *check, Remedy *remedy, const Field *field, uint32_t level) {
+  const Facts *facts = check->facts;
+  const FieldUsage *usage = check->usage;
+  const KindUsage *kind = &usage->kinds[field->kind];
+  uint32_t root = step_creation(facts, kind->born)->root,
+           constructor = level == NONE ? field->constructor : kind->chain.items[level];
+  Place own = root == NONE ? NOWHERE : facts->roots.items[root].definition;
+  Place head = constructor == NONE ? own : head_of(facts, constructor);
+  // In a base it could run an accessor that another subclass may have.
+  bool may_hide = table_get(&usage->shared, field->key) != NONE &&
+                  !(usage_reliances(usage, field->kind, field->key) & RELIES_ON_DEFAULT);
+  if (head.file == NONE || (may_hide && !place_equal(head, own) && field->constructor != constructor)) return;
+  // What a base class has copied in must not be lost.
+  bool is_copied_into = usage->kinds[usage_family(usage, field->kind)].is_copied_into;
+  bool may_be_set =
+      is_copied_into && kind->chain.count > 0 &&
+      !place_equal(head,
+                   head_of(facts, kind->chain.items[kind->copy_level == NONE ? 0 : kind->copy_level])) &&
+      (kind->copy_level == NONE || kind->copy_level < level);
+  RepairKey *key = add_key(check, &constructor_repair(check, remedy, head)->keys, field,
+                           may_be_set ? INITIAL_INHERITED : field_initial_value(check, field));
+  key->is_early |= field->is_early || (is_copied_into && !is_settled(check, field));
+  key->follows_base &= !field->precedes_chain && (field->built > 0 || !field->is_early);
 }
 
 static void plan_constructors(Check *check, Remedy *remedy, const FieldList *fields) {
-  const Facts *facts = check->facts;
-  const FieldUsage *usage = check->usage;
-  Table in_base = {0};
-  for (uint32_t i = 0; i < fields->count; i++)
-    if (belongs_in_base(check, fields->items[i]))
-      table_set(check->scratch, &in_base, fields->items[i]->key, 0);
-  for (uint32_t i = 0; i < fields->count; i++) {
-    const Field *field = fields->items[i];
-    uint32_t root = step_creation(facts, usage->kinds[field->kind].born)->root;
-    Place head = root == NONE ? NOWHERE : facts->roots.items[root].definition;
-    if (table_get(&in_base, field->key) != NONE) {
-      Place base = head_of(facts, usage->kinds[field->kind].base);
-      // In the base it could run an accessor that another subclass may have.
-      bool may_hide = table_get(&usage->shared, field->key) != NONE &&
-                      !(usage_reliances(usage, field->kind, field->key) & RELIES_ON_DEFAULT);
-      if (may_hide && !place_equal(base, head) && field->constructor != usage->kinds[field->kind].base)
-        continue;
-      head = base;
-    } else if (field->constructor != NONE) {
-      head = head_of(facts, field->constructor);
-    }
-    if (head.file != NONE)
-      add_key(check, &constructor_repair(check, remedy, head)->keys, field,
-              field->is_early || usage->kinds[usage_family(usage, field->kind)].is_copied_into);
-  }
+  uint32_t *levels = ARENA_ARRAY(check->scratch, uint32_t, fields->count);
+  for (uint32_t i = 0; i < fields->count; i++) levels[i] = level_for(check, fields->items[i]);
+  share_levels(check->usage, fields, levels);
+  for (uint32_t i = 0; i < fields->count; i++) plan_field(check, remedy, fields->items[i], levels[i]);
 }
 
 // Literals of one family all get the same keys, or they would no longer share a shape.
 static void plan_literals(Check *check, Remedy *remedy, uint32_t family, const FieldList *fields) {
   const FieldUsage *usage = check->usage;
   RepairKeys keys = {0};
-  for (uint32_t i = 0; i < fields->count; i++) add_key(check, &keys, fields->items[i], false);
+  for (uint32_t i = 0; i < fields->count; i++)
+    add_key(check, &keys, fields->items[i], field_initial_value(check, fields->items[i]));
   // If generic code copies properties into it, its shapes would differ anyway.
   if (usage->kinds[family].is_copied_into || keys.count == 0 || keys.count > MAX_ADDED_TO_LITERAL) return;
   for (uint32_t kind = family; kind != NONE; kind = usage->kinds[kind].next) {

@@ -16,7 +16,7 @@ Field *usage_field(const FieldUsage *usage, uint32_t kind, uint32_t key) {
 
 static bool is_nearly_all(const Check *check, uint32_t kind, uint64_t count) {
   const Kind *objects = &check->causes->histories.kinds.items[kind];
-  bool is_explored = check->facts->steps.items[objects->creation].tally.explored > 0;
+  bool is_explored = check->usage->kinds[kind].has_explored_objects;
   return count >= objects->objects - (is_explored ? objects->objects / INCOMPLETE_ONE_IN : 0);
 }
 
@@ -29,8 +29,8 @@ InitialValue field_initial_value(const Check *check, const Field *field) {
   const FieldUsage *usage = check->usage;
   if (usage_reliances(usage, field->kind, field->key) & RELIES_ON_DEFAULT) return INITIAL_INHERITED;
   // A subclass may have a method of that name, and never store to it.
-  bool has_relatives =
-      usage->kinds[field->kind].base != NONE && usage->kinds[usage_family(usage, field->kind)].next != NONE;
+  bool has_relatives = usage->kinds[field->kind].chain.count > 0 &&
+                       usage->kinds[usage_family(usage, field->kind)].next != NONE;
   if (has_relatives && table_get(&usage->shared, field->key) != NONE) return INITIAL_INHERITED;
   if (field->is_missed ||
       (!field_is_always_built(check, field) && usage_sees_placeholder(usage, field->kind, field->key)))
@@ -48,22 +48,58 @@ static bool is_by_constructor(const Facts *facts, const Step *step) {
   return step->function != NONE && facts->functions.items[step->function].is_constructor;
 }
 
-static void find_beginnings(Check *check, FieldUsage *usage) {
+uint32_t chain_level(const KindUsage *kind, uint32_t constructor) {
+  for (uint32_t i = 0; i < kind->chain.count; i++)
+    if (kind->chain.items[i] == constructor) return i;
+  return NONE;
+}
+
+static bool is_chain_link(const Facts *facts, const Step *step) {
+  return step_adds_key(step) && step->flags & STEP_CONSTRUCTING && is_by_constructor(facts, step) &&
+         facts->functions.items[step->function].is_reported;
+}
+
+// The last constructor that had added a property by that step, or NONE.
+static uint32_t latest_constructor(const Facts *facts, uint32_t id) {
+  while (id != NONE && !is_chain_link(facts, &facts->steps.items[id])) id = facts->steps.items[id].parent;
+  return id == NONE ? NONE : facts->steps.items[id].function;
+}
+
+// Each chain follows the commonest history: exploration sometimes skips a call, including the one to the base
+// class.
+static void find_chains(Check *check, FieldUsage *usage) {
   const Facts *facts = check->facts;
-  const History *histories = check->causes->histories.items;
-  uint64_t *most = ARENA_ARRAY(check->scratch, uint64_t, check->causes->histories.kinds.count);
+  uint32_t *next = ARENA_ARRAY(check->scratch, uint32_t, facts->steps.count); // 0 if there is none.
   for (uint32_t id = 0; id < facts->steps.count; id++) {
     const Step *step = &facts->steps.items[id];
+    if (step->parent == NONE || !(step->flags & STEP_CONSTRUCTING)) continue;
+    uint32_t *rival = &next[step->parent];
+    if (*rival == 0 || tally_total(&step->tally) > tally_total(&facts->steps.items[*rival].tally))
+      *rival = id;
+  }
+  uint64_t *most = ARENA_ARRAY(check->scratch, uint64_t, check->causes->histories.kinds.count);
+  for (uint32_t first = 0; first < facts->steps.count; first++) {
+    if (facts->steps.items[first].parent != NONE || next[first] == 0) continue;
+    uint64_t count = tally_total(&facts->steps.items[next[first]].tally);
+    KindUsage *kind = &usage->kinds[kind_of(check, first)];
+    if (count <= most[kind_of(check, first)]) continue;
+    most[kind_of(check, first)] = count;
+    kind->chain.count = 0;
+    for (uint32_t id = next[first]; id != 0; id = next[id])
+      if (is_chain_link(facts, &facts->steps.items[id]) &&
+          chain_level(kind, facts->steps.items[id].function) == NONE)
+        vec_push(check->scratch, &kind->chain, facts->steps.items[id].function);
+  }
+}
+
+static void find_births(Check *check, FieldUsage *usage) {
+  const History *histories = check->causes->histories.items;
+  for (uint32_t id = 0; id < check->facts->steps.count; id++) {
     KindUsage *kind = &usage->kinds[histories[id].kind];
+    const Step *step = &check->facts->steps.items[id];
+    kind->has_explored_objects |= step->parent == NONE && step->tally.explored > 0;
     if (step->kind == STEP_LITERAL_KEY && histories[id].key_count > histories[kind->born].key_count)
       kind->born = id;
-    if (!step_adds_key(step) || !(step->flags & STEP_CONSTRUCTING)) continue;
-    // Take the commonest: exploration sometimes skips a call, including the one to the base class.
-    if (histories[id].key_count == 1 && is_by_constructor(facts, step) &&
-        tally_total(&step->tally) > most[histories[id].kind]) {
-      most[histories[id].kind] = tally_total(&step->tally);
-      kind->base = step->function;
-    }
   }
 }
 
@@ -79,7 +115,7 @@ static void form_families(Check *check, FieldUsage *usage) {
   const Histories *histories = &check->causes->histories;
   Table firsts = {0};
   for (uint32_t kind = 0; kind < histories->kinds.count; kind++)
-    if (usage->kinds[kind].base != NONE) join(check, usage, &firsts, usage->kinds[kind].base, kind);
+    if (usage->kinds[kind].chain.count) join(check, usage, &firsts, base_of(&usage->kinds[kind]), kind);
   for (uint32_t id = 0; id < facts->sites.count; id++) {
     const Site *site = &facts->sites.items[id];
     for (uint32_t i = 0; site->key != NONE && site->sightings.count > 1 && i < site->sightings.count; i++) {
@@ -102,7 +138,7 @@ Field *usage_add_field(Check *check, FieldUsage *usage, uint32_t kind, uint32_t 
   if (*id == NONE) {
     *id = usage->fields.count;
     vec_push(check->scratch, &usage->fields,
-             (Field){kind, key, usage->kinds[kind].first_field, store, NONE, .least_rank = NONE});
+             (Field){kind, key, usage->kinds[kind].first_field, store, NONE, NONE, NONE, .least_rank = NONE});
     usage->kinds[kind].first_field = *id;
   }
   return &usage->fields.items[*id];
@@ -133,9 +169,15 @@ static void read_stores(Check *check, FieldUsage *usage) {
     bool fills = is_instance
                      ? step->flags & STEP_CONSTRUCTING
                      : step->kind == STEP_ASSIGN || step_is_generic_copy(&check->causes->histories, id);
+    KindUsage *kind = &usage->kinds[kind_of(check, id)];
+    uint32_t latest =
+        step->flags & STEP_CONSTRUCTING ? chain_level(kind, latest_constructor(facts, id)) : NONE;
+    uint32_t level = latest == NONE ? 0 : latest;
     if (is_copy && fills && !check->causes->histories.items[id].is_misguessed &&
-        !starts_with(facts_key_text(facts, step->key), "Symbol("))
+        !starts_with(facts_key_text(facts, step->key), "Symbol(")) {
       usage->kinds[usage_family(usage, kind_of(check, id))].is_copied_into = true;
+      if (level < kind->copy_level) kind->copy_level = level;
+    }
     Field *field = usage_add_field(check, usage, kind_of(check, id), step->key, step->place);
     if (place_compare(step->place, field->store) < 0) field->store = step->place;
     field->objects += tally_total(&step->tally);
@@ -147,12 +189,26 @@ static void read_stores(Check *check, FieldUsage *usage) {
           representation_join(field->representation, map_field_representation(facts->maps, step->map));
     if (!(step->flags & (is_instance ? STEP_CONSTRUCTING : STEP_BUILDING))) continue;
     field->built += tally_total(&step->tally);
+    if (is_instance && is_copy && step->tally.startup == 0) {
+      if (level < field->guessed_level) field->guessed_level = level;
+      continue;
+    }
+    if (level < field->level) field->level = level;
+    field->precedes_chain |= latest == NONE;
     if (is_instance) table_set(check->scratch, &usage->helpers, step->function, 0);
     if (step->kind != STEP_CLASS_FIELD && (!is_by_constructor(facts, step) || step->kind != STEP_NAMED_STORE))
       field->is_early = true;
     if (!is_by_constructor(facts, step)) continue;
-    if (field->constructor == NONE || step->function == usage->kinds[field->kind].base)
-      field->constructor = step->function;
+    if (field->constructor == NONE || step->function == base_of(kind)) field->constructor = step->function;
+  }
+}
+
+// Made-up options may hold any of a class's own fields, which is no reason to start those in its base.
+static void read_guessed_copies(FieldUsage *usage) {
+  for (Field *field = usage->fields.items; field < usage->fields.items + usage->fields.count; field++) {
+    if (field->guessed_level == NONE || field->constructor != NONE) continue;
+    field->is_early = true;
+    if (field->guessed_level < field->level) field->level = field->guessed_level;
   }
 }
 
@@ -210,12 +266,14 @@ FieldUsage *usage_of(Check *check) {
     usage->kinds[kind] = (KindUsage){.family = kind,
                                      .next = NONE,
                                      .first_field = NONE,
-                                     .base = NONE,
+                                     .copy_level = NONE,
                                      .born = histories->kinds.items[kind].creation};
   }
-  find_beginnings(check, usage);
+  find_births(check, usage);
+  find_chains(check, usage);
   form_families(check, usage);
   read_stores(check, usage);
+  read_guessed_copies(usage);
   read_blame(check, usage);
   read_ranks(check, usage);
   read_shared_keys(check, usage);

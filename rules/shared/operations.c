@@ -1,6 +1,7 @@
 #include "rules/shared/operations.h"
 
 #include "cost/heat.h"
+#include "rules/cures/cures.h"
 
 const char *names_phrase(Check *check, const OperationCause *cause) {
   const Operation *operation = first_operation(cause);
@@ -57,6 +58,7 @@ static void report(Check *check, const OperationCause *cause, const Wording *wor
   finding->label = freeze ? elements_kind_name(freeze->elements) : wording->label;
   finding->cost = operation_cost_text(check, cause, wording);
   finding->help = wording->help;
+  finding->remedy = cure_operations(check, cause);
   relate(check, finding, cause, wording);
 }
 

@@ -147,3 +147,30 @@ test('`--diff` names the target of a link', () => {
   fs.symlinkSync('lib', path.join(cwd, 'link'));
   assert.match(run(['--diff', '--unsafe-fixes', 'link', ...Object.keys(project).filter((name) => !name.includes('/'))], { cwd }).stdout, /^--- a\/lib\/my job/m);
 });
+
+test('--only chooses the findings to fix, by rule or by place', () => {
+  const late = (name) => `function ${name}(id) { this.id = id; }\n${name}.prototype.fail = function () { this.error = 'e'; return this; };\n${hotLoop(`i % 2 ? new ${name}(i) : new ${name}(i).fail()`, 'o.id')}`;
+  const removal = `function make(id) {\n  const o = { tag: 1, id };\n  delete o.tag;\n  return o;\n}\n${hotLoop('make(i)', 'o.id')}`;
+  const project = { 'a.mjs': late('A'), 'b.mjs': late('B'), 'c.mjs': removal };
+  const changed = (...only) => {
+    const { texts } = fixAll(project, ['--fix', '--unsafe-fixes', ...only.flatMap((value) => ['--only', value])]);
+    return Object.keys(project).filter((name) => texts[name] !== project[name]);
+  };
+  assert.deepEqual(changed('late-field'), ['a.mjs', 'b.mjs']);
+  assert.deepEqual(changed('b.mjs:2'), ['b.mjs']);
+  assert.deepEqual(changed('./a.mjs:2:34', 'delete-property'), ['a.mjs', 'c.mjs']);
+
+  const cwd = scratch(project);
+  assert.deepEqual(run(['--diff', '--unsafe-fixes', '--only', 'c.mjs:3'], { cwd }).stdout.match(/^\+\+\+ .*/gm), ['+++ b/c.mjs']);
+  for (const [args, message] of [
+    [['--diff', '--only', 'a.mjs:1'], /no finding starts there/],
+    [['--diff', '--only', 'a.mjs'], /needs a rule or FILE:LINE/],
+    [['--diff', '--only', 'gone.mjs:1'], /no file `gone.mjs`/],
+    [['--diff', '--only', 'late-feld'], /late-field/],
+    [['--only', 'late-field'], /needs `--fix` or `--diff`/],
+  ]) {
+    const { status, stderr } = run(args, { cwd });
+    assert.equal(status, 2);
+    assert.match(stderr, message);
+  }
+});

@@ -59,6 +59,29 @@ const cases = {
     expected: 'constructor(given) {\n    this.text = undefined;\n    this.id = 1;\n    for',
     probe: SAME_MAP,
   },
+  'the defaults of mixins, in a family whose base copies its options': {
+    rule: 'late-field',
+    code: `const sorting = { depth: 0, sort() { this.dirty = true; return this; } };
+class Box {
+  constructor(options) {
+    this.id = 1;
+    for (const key in options) this[key] = options[key];
+  }
+}
+Object.assign(Box.prototype, sorting, { dirty: false });
+class Leaf extends Box {
+  constructor(options, wide) {
+    super(options);
+    this.leaf = true;
+    if (wide) this.width = 2;
+  }
+}
+new Box({ depth: 1 }).sort();
+const make = (i) => new Leaf(i % 3 ? {} : { depth: i }, i % 5);
+${hotLoop('i % 2 ? make(i) : make(i).sort()', 'o.id + o.depth + o.dirty + (o.width ?? 0)')}`,
+    expected: '    super(options);\n    this.width = this.width;\n    this.leaf',
+    probe: SAME_MAP,
+  },
   'a late field that hides a method': {
     rule: 'late-field',
     code: `class Meter {\n  constructor(id) {\n    this.id = id;\n  }\n  read() { return 1; }\n  mute() { this.read = () => 0; return this; }\n}\n${hotLoop('i % 2 ? new Meter(i) : new Meter(i).mute()', 'o.id + o.read()')}`,
@@ -133,12 +156,6 @@ const cases = {
     code: `class Body {\n  constructor(speed) {\n    this.speed = null;\n    this.start(speed);\n  }\n  start(speed) { this.speed = speed; }\n}\n${moving}`,
     expected: 'this.speed = NaN;',
     probe: HOLDS_DOUBLES,
-  },
-  'a field of doubles that starts as an integer': {
-    rule: 'field-representation',
-    code: `class Body {\n  constructor() {\n    this.speed = 0;\n  }\n}\nconst first = new Body();\nconsole.log(first.speed);\n${moving}all.unshift(first);\n`,
-    expected: '    this.speed = NaN /* starts the field as a double */;\n    this.speed = 0;\n',
-    probe: SAME_MAP, // The first object would keep the map that was replaced.
   },
 };
 

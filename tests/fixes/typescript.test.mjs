@@ -13,6 +13,9 @@ const user = (types, literal, store = "o.email = 'a'") =>
 const point = (body) => `interface Point { x: number; y: number }\nfunction build(x: number, y: number) {\n${body}\n}\n${meetsLiteral('Point')}`;
 const removal = (type) =>
   `function make(id: number) {\n  const o: ${type} = { tmp: 1, id };\n  delete o.tmp;\n  return o;\n}\n${hotLoop('make(i)', 'o.id', 'any')}`;
+const repeated = (value) => `export let total = 0;\nfor (let i = 0; i < 6000; i++) total += ${value};\n`;
+const listing = (type) =>
+  `const base = { inherited: 1 };\nfunction sum(o: ${type}) {\n  let n = 0;\n  for (const key in o) if (Object.prototype.hasOwnProperty.call(o, key)) n += Number(o[key]);\n  return n;\n}\n${repeated('sum(Object.assign(Object.create(base), { a: i }))')}`;
 
 // The code, and what it must hold afterwards; under `exactOptionalPropertyTypes`, the third if there is one.
 const cases = {
@@ -25,6 +28,13 @@ const cases = {
   'an inferred type': [`const make = (id: number) => { return { id, ...(id % 2 > 0 && { tags: [1] }) }; };\nexport const plain: ReturnType<typeof make> = { id: 0 };\n${hotLoop('make(i)', 'o.id', '{ id: number }')}`, '{ id, ...('],
   'a type between the stores': [point('  const p: any = {};\n  p.x = x;\n  type Y = number;\n  p.y = y as Y;\n  return p;'), '  type Y = number;\n  p.y = y as Y;'],
   'a field that the class lacks': [job('', "(this as any).error = 'e'"), 'constructor(public id: number) {}'],
+  'a default on the prototype': [job('declare error: string;').replace('export const', "Job.prototype.error = '';\nexport const"), 'this.error = this.error;', 'declare error: string;'],
+  'a default from a mixin': [`interface Failing { error: string }\ninterface Job extends Failing {}\nconst failing: Partial<Job> = {\n  error: '',\n};\nclass Job {\n  constructor(public id: number) {}\n}\nObject.assign(Job.prototype, failing);\nconst fail = (job: Job) => { job.error = 'e'; return job; };\n${hotLoop('i % 2 ? new Job(i) : fail(new Job(i))', 'o.id', 'Job')}`, 'this.error = this.error;', '(public id: number) {}'],
+  'a guarded `for...in` over a record': [listing('Record<string, number>'), 'of Object.keys(o || {})'],
+  'a guarded `for...in` over a type parameter': [listing('T').replace('sum(o', 'sum<T extends object>(o'), 'for (const key in o)'],
+  'a table': [`const seen: Record<string, number> = {};\nfunction visit(x: number) {\n  const key = x + ':';\n  if (seen[key] === undefined) seen[key] = x;\n  return seen[key] + 1;\n}\n${repeated('visit(i % 50)')}`, "seen: Map<string, number> = new Map();\nfunction visit(x: number) {\n  const key = x + ':';\n  if (seen.get(key) === undefined) seen.set(key, x);\n  return seen.get(key)! + 1;"],
+  'a negative index': [`const stacks = [[], [1]];\nconst top = (stack: number[]): number => stack[stack.length - 1];\n${repeated('top(stacks[i % 2])')}`, '[stack.length - 1] : undefined!;'],
+  'a class that uses a type parameter': [`function make<T>(x: T) {\n  class Box {\n    constructor(public x: T) {}\n  }\n  return new Box(x);\n}\n${repeated('make(i).x')}`, '(x: T) {\n  class Box'],
   'an interface': [user('interface Base { email?: string }\ninterface User extends Base { id: number }', 'const o: User = { id }'), '{ id, email: undefined }', '{ id, email: undefined! }'],
   'an index signature': [user('', 'const o: Record<string, number> = { id }', 'o.email = 1').replace('{ id: number }[]', 'any[]'), '{ id, email: undefined! }'],
   'an assertion': [user('type User = { id: number; email: string };', 'const o = { id } as User'), '{ id, email: undefined! } as User'],

@@ -44,7 +44,6 @@ const withheld = {
   'a default that changes': ['inherited', "Job.prototype.color = 'blue';\nconsole.log(all[0].color);"],
   'a default that is deleted': ['inherited', 'delete Job.prototype.color;\nconsole.log(all[0].color);'],
   'a default that a caller may change': ['inherited', 'export const theme = (color) => { Job.prototype.color = color; };'],
-  'a default of an exported class': ['inherited', 'export { Job };'],
   'a default that a caller may add': ['instance', "export const install = () => { Job.prototype.tag = 'p'; };"],
   'a destructured null': ['unset', 'const { speed } = new Body(1);\nconsole.log(speed === null);'],
   'a null under a computed key': ['unset', "console.log(String(new Body(1)[['spe', 'ed'].join('')]));"],
@@ -81,6 +80,7 @@ const harmless = {
   "a default on a subclass's prototype": ['instance', "function Sub() { Job.call(this, 0); }\nSub.prototype = Object.create(Job.prototype);\nSub.prototype.tag = 's';\nconsole.log(new Sub().tag);"],
   'a missing number that `Reflect.get` reads': ['numeric', "console.log(Reflect.get(all[0], 'n'));"],
   'a frozen object': ['instance', 'Object.freeze(all[0]);'],
+  'a default of an exported class': ['inherited', "export { Job };\nclass Red extends Job {}\nRed.prototype.color = 'rose';\nconsole.log(new Red(0).color);"],
   'data in an exported class': ['instance', 'export { Job };'],
   ...Object.fromEntries(Object.keys(programs).map((name) => [`${name} alone`, [name, '']])),
 };

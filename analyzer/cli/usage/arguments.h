@@ -41,6 +41,7 @@ typedef struct {
   bool prunes_baseline;
 
   bool applies_fixes, shows_diff, allows_unsafe_fixes;
+  Strings only;   // The rules and places whose findings are to be fixed; none for all.
   bool has_fixed; // So this is the second analysis, which repeats no remark of the first.
 
   bool names_stdio;

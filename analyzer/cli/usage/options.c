@@ -122,6 +122,11 @@ static bool add_profile(Arguments *arguments, const char *value) {
   return true;
 }
 
+static bool add_only(Arguments *arguments, const char *value) {
+  vec_push(&arguments->arena, &arguments->only, value);
+  return strpbrk(value, ":./\\") || choose(&arguments->arena, "rule", value, rule_choices) != NONE;
+}
+
 #define FIELD(name) .field = offsetof(Arguments, name)
 
 const Option options[] = {
@@ -173,8 +178,10 @@ const Option options[] = {
      FIELD(applies_fixes)},
     {GROUP_FIXES, "diff", 0, NULL, "Print the fixes as a unified diff, and change nothing",
      FIELD(shows_diff)},
-    {GROUP_FIXES, "unsafe-fixes", 0, NULL, "Include the fixes that change keys, their order or first values",
+    {GROUP_FIXES, "unsafe-fixes", 0, NULL, "Include the fixes that a program could observe",
      FIELD(allows_unsafe_fixes)},
+    {GROUP_FIXES, "only", 0, "WHICH",
+     "Fix only a rule's findings, or those at FILE:LINE[:COLUMN]; may be repeated", .apply = add_only},
 
     {GROUP_SERVER, "stdio", 0, NULL, "Accepted for editors that pass it; there is no other transport",
      FIELD(names_stdio)},

@@ -62,12 +62,12 @@ static bool find_anchor(const Draft *draft, const Node *body, const RepairKeys *
   return true;
 }
 
-static bool runs_code_first(const Node *class_node) {
+static bool runs_code_first(const Node *class_node, const RepairKey *key) {
   EACH_CHILD(member, node_find(class_node, NODE_CLASS_BODY)) {
     if (member->kind != NODE_FIELD || is_static(member) || member->last->kind != NODE_INITIALISER) continue;
     if (member->last->first->kind != NODE_FUNCTION && has_kind(member, NODE_THIS)) return true;
   }
-  return node_find(class_node, NODE_HERITAGE);
+  return !key->follows_base && node_find(class_node, NODE_HERITAGE);
 }
 
 static bool declares_method(const Draft *draft, const Node *body, const char *name) {
@@ -140,11 +140,14 @@ static bool suits(Draft *draft, const Node *definition, const RepairKey *key) {
   if (!key->is_early && always_stores(draft, function, key->name)) return false;
   if (definition->kind != NODE_CLASS) return !draft->is_typescript;
   const Node *body = node_find(definition, NODE_CLASS_BODY), *field = class_field(draft, body, key->name);
-  if (key->is_early && runs_code_first(definition)) return false;
+  bool is_kept = key->initial_value == INITIAL_INHERITED;
+  if (key->is_early && !is_kept && runs_code_first(definition, key)) return false;
   if (key->initial_value != INITIAL_INHERITED && declares_method(draft, body, key->name)) return false;
   if (!draft->is_typescript) return !field;
+  if (is_kept)
+    return !(body->first->flags & IS_GENERATED) && !(field && field->first != field->last) &&
+           is_declared_member(draft, definition, key->name);
   if (!field || field->first != field->last || field->flags & IS_ABSTRACT ||
-      key->initial_value == INITIAL_INHERITED ||
       !typed_initial_value(draft, key, typing_of_field(draft, field)))
     return false;
   // In a subclass, `declare` only narrows a property of the base.
@@ -154,6 +157,7 @@ static bool suits(Draft *draft, const Node *definition, const RepairKey *key) {
 // TypeScript declares each property, so the value goes there, where it narrows no type.
 static void initialise_declarations(Draft *draft, const Node *body, const RepairKeys *keys) {
   for (const RepairKey *key = keys->items; key < keys->items + keys->count; key++) {
+    if (key->initial_value == INITIAL_INHERITED) continue;
     const Node *field = class_field(draft, body, key->name);
     for (uint32_t at = field->span.start; at < field->first->span.start;
          at = skip_trivia(draft->text, skip_word(draft->text, at + 1))) {
@@ -192,6 +196,14 @@ static bool add_stores(Draft *draft, const Node *function, const RepairKeys *key
   return true;
 }
 
+// A declaration cannot read its own property.
+static RepairKeys inherited_among(Draft *draft, const RepairKeys *keys) {
+  RepairKeys inherited = {0};
+  for (uint32_t i = 0; i < keys->count; i++)
+    if (keys->items[i].initial_value == INITIAL_INHERITED) vec_push(draft->arena, &inherited, keys->items[i]);
+  return inherited;
+}
+
 bool draft_constructor(Draft *draft, const Repair *repair) {
   const Node *definition = definition_at(draft, repair->place.span);
   if (!definition) return false;
@@ -208,10 +220,11 @@ bool draft_constructor(Draft *draft, const Repair *repair) {
   const Node *body = node_find(definition, NODE_CLASS_BODY), *constructor = body->first;
   if (draft->is_typescript) {
     initialise_declarations(draft, body, &keys);
+    keys = inherited_among(draft, &keys);
   } else if (constructor->flags & IS_GENERATED) {
     add_fields(draft, body, &keys);
-  } else {
-    return add_stores(draft, constructor->first->next, &keys, node_find(definition, NODE_HERITAGE));
+    return true;
   }
-  return true;
+  return keys.count == 0 ||
+         add_stores(draft, constructor->first->next, &keys, node_find(definition, NODE_HERITAGE));
 }

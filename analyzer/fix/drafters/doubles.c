@@ -60,27 +60,6 @@ static bool replace_value(Draft *draft, const Node *value, const Repair *repair)
   return true;
 }
 
-// The first value decides the field's representation, and later integers do not change it.
-static bool store_double_first(Draft *draft, const Node *store, const char *name) {
-  const Node *statement = store->parent, *block = statement->parent, *previous = NULL;
-  if (!is_plain_store(statement) || block->kind != NODE_BLOCK || block->parent->kind != NODE_FUNCTION)
-    return false;
-  if (may_intercept(draft, name) || !typing_of_member(draft, store->first->first, name).takes_numbers)
-    return false;
-  bool is_private = block->parent->parent->flags & IS_CONSTRUCTOR || block->parent->flags & IS_DECLARATION;
-  for (const Node *other = block->first; other != statement; previous = other, other = other->next)
-    is_private &= is_plain_store(other) || !uses_this(other);
-  // Evaluating the value may run code that reads the object and sees the `NaN`.
-  if (!is_private && effect_of(draft, store->last) == EFFECT_ANY) return false;
-  draft_risk(draft, "a subclass's setter for the property would run twice");
-  Lines lines = {0};
-  vec_push(
-      draft->arena, &lines,
-      draft_format(draft, "%s = NaN /* starts the field as a double */", source_of(draft, store->first)));
-  insert_statements(draft, block, previous, &lines);
-  return true;
-}
-
 bool draft_double(Draft *draft, const Repair *repair) {
   const char *name = repair->keys.items[0].name;
   const Node *field = node_at(draft, repair->place.span, NODE_FIELD),
@@ -91,7 +70,5 @@ bool draft_double(Draft *draft, const Repair *repair) {
   if (field && field->first == field->last) return start_declaration(draft, field, repair);
   if (field) return field->last->kind == NODE_INITIALISER && replace_value(draft, field->last->first, repair);
   if (pair) return !(pair->flags & IS_SHORTHAND) && replace_value(draft, pair->last, repair);
-  if (!store || store->first->kind != NODE_MEMBER) return false;
-  return is_missing(draft, store->last) ? replace_value(draft, store->last, repair)
-                                        : store_double_first(draft, store, name);
+  return store && store->first->kind == NODE_MEMBER && replace_value(draft, store->last, repair);
 }

@@ -30,8 +30,10 @@ static bool may_inline(const Draft *draft, const Node *source) {
 
 bool draft_spread(Draft *draft, const Repair *repair) {
   const Node *literal = node_at(draft, repair->place.span, NODE_OBJECT);
+  const Node *whole = literal ? NULL : node_around(draft, repair->place.span, NODE_CALL);
+  if (whole && whole->last->first && whole->last->first->kind == NODE_OBJECT) literal = whole->last->first;
   // TypeScript gives the call an intersection type, and the spread another.
-  if (draft->is_typescript || !literal || literal->first || !literal->next) return false;
+  if (draft->is_typescript || !is_modern(draft) || !literal || literal->first || !literal->next) return false;
   const Node *arguments = literal->parent, *call = arguments->parent;
   if (arguments->kind != NODE_ARGUMENTS || arguments->first != literal || !is_assign_call(draft, call))
     return false;

@@ -80,6 +80,15 @@ static bool is_shared(const Draft *draft, const Node *identifier) {
   return false;
 }
 
+bool is_file_private(const Draft *draft, const Node *identifier) {
+  const Binding *binding = identifier->binding;
+  if (binding->function && binding->function->node != draft->tree->root) return true;
+  // A component's template sees its variables.
+  bool is_commonjs =
+      draft->scopes.module && !draft->is_component && !draft->mentions->files[draft->file].is_script;
+  return (is_commonjs && !draft->is_module) || !is_shared(draft, identifier);
+}
+
 bool is_exposed(const Draft *draft, const Node *identifier) {
   const Binding *binding = identifier->binding;
   const Node *function = function_around(identifier);

@@ -18,6 +18,10 @@ static uint64_t key_of(uint32_t group, Mention mention, Text name) {
   return hash_mix(table_pair(group, mention), hash_bytes(name.bytes, name.length));
 }
 
+static uint64_t mixin_key(uint32_t group, Text class_name, Text name) {
+  return hash_mix(key_of(group, MENTION_MIXIN, class_name), hash_bytes(name.bytes, name.length));
+}
+
 static void add_to_group(Reader *reader, uint32_t group, Mention mention, uint32_t start, uint32_t end) {
   Mentions *out = reader->out;
   uint64_t key = key_of(group, mention, text_between(reader->text, start, end));
@@ -118,6 +122,23 @@ static void add_typedef(Reader *reader, uint32_t at) {
   add(reader, MENTION_TYPE, at, skip_word(reader->text, at));
 }
 
+// `at` is just past `Partial`. The keys are those that open a line, as deep as the first.
+static void add_mixin(Reader *reader, uint32_t at) {
+  Text text = reader->text, class_name = text_between(text, at + 1, skip_word(text, at + 1));
+  uint32_t sign = skip_spaces(text, skip_brackets(text, at)), open = skip_spaces(text, sign + 1);
+  if (!is_at(text, sign, "=") || !is_at(text, open, "{")) return;
+  uint32_t group = reader->out->files[reader->file].group, outer = indent_at(text, at).length;
+  uint32_t depth = indent_at(text, skip_trivia(text, open + 1)).length;
+  for (at = open; depth > outer && at < text.length; at++) {
+    if (text.bytes[at] != '\n') continue;
+    uint32_t start = skip_blanks(text, at + 1), end = skip_word(text, start);
+    if (start - at - 1 <= outer && !is_space(byte_at(text, start))) return;
+    if (start - at - 1 == depth && is_at(text, end, ":"))
+      table_set(reader->arena, &reader->out->found,
+                mixin_key(group, class_name, text_between(text, start, end)), 0);
+  }
+}
+
 static void read_word(Reader *reader, uint32_t start, uint32_t end) {
   Text text = reader->text, word = text_between(text, start, end);
   uint32_t next = skip_spaces(text, end);
@@ -140,6 +161,9 @@ static void read_word(Reader *reader, uint32_t start, uint32_t end) {
   if (is_at(word, 0, "definePropert") || is_at(word, 0, "__define") || text_is(word, "freeze"))
     add_definition(reader, next);
   if (text_is(word, "get") || text_is(word, "set")) add_accessor(reader, next);
+  if (text_is(word, "readonly")) add(reader, MENTION_READ_ONLY, next, skip_word(text, next));
+  if (text_is(word, "Partial") && is_at(text, end, "<") && ends_at(text, skip_spaces_back(text, start), ":"))
+    add_mixin(reader, end);
   if (text_is(word, "stringify")) add(reader, MENTION_JSON, end, end);
   if (reader->names_process && text_is(word, "env") && !is_one_of(byte_at(text, next), ".[") &&
       !ends_at(text, start, "...process."))
@@ -147,7 +171,7 @@ static void read_word(Reader *reader, uint32_t start, uint32_t end) {
 }
 
 Mentions mentions_read(Arena *arena, const MentionFile *files, uint32_t count) {
-  Mentions mentions = {.files = files};
+  Mentions mentions = {.files = files, .file_count = count};
   for (uint32_t file = 0; file < count; file++) {
     const MentionFile *source = &files[file];
     if (!source->is_read) continue;
@@ -172,4 +196,23 @@ Place mentions_type(const Mentions *mentions, uint32_t file, Text name) {
   if (table_get(&mentions->found, key) == NONE) key = key_of(NONE, MENTION_TYPE, name);
   uint32_t id = table_get(&mentions->found, key);
   return id == NONE || table_get(&mentions->repeated, key) != NONE ? NOWHERE : mentions->places.items[id];
+}
+
+bool is_mixed_into(const Mentions *mentions, uint32_t file, const char *class_name, const char *name) {
+  return table_get(&mentions->found,
+                   mixin_key(mentions->files[file].group, text_of(class_name), text_of(name))) != NONE;
+}
+
+uint32_t mentions_count(const Mentions *mentions, uint32_t file, const char *name) {
+  uint32_t count = 0, group = mentions->files[file].group;
+  for (const MentionFile *source = mentions->files; source < mentions->files + mentions->file_count;
+       source++) {
+    if (!source->is_read || !(source->group == group || source->group == NONE || source->is_script)) continue;
+    for (uint32_t at = 0; at < source->text.length; at++) {
+      uint32_t end = skip_word(source->text, at);
+      count += text_is(text_between(source->text, at, end), name);
+      at = end;
+    }
+  }
+  return count;
 }

@@ -5,10 +5,12 @@
 #include "base/table.h"
 
 typedef enum {
-  MENTION_PRESENCE, // `'k' in o`, `hasOwnProperty('k')`
-  MENTION_NULLISH,  // `o.k === undefined`, `o.k == null`, `o.k ?? v`, `typeof o.k`
-  MENTION_TYPE,     // `interface K`, `type K`, `@typedef {T} K`
-  MENTION_ACCESSOR, // `get k(`, `set k(`
+  MENTION_PRESENCE,  // `'k' in o`, `hasOwnProperty('k')`
+  MENTION_NULLISH,   // `o.k === undefined`, `o.k == null`, `o.k ?? v`, `typeof o.k`
+  MENTION_TYPE,      // `interface K`, `type K`, `@typedef {T} K`
+  MENTION_ACCESSOR,  // `get k(`, `set k(`
+  MENTION_READ_ONLY, // `readonly k`
+  MENTION_MIXIN,     // `mixin: Partial<C> = { k: v }`, by the class and the key.
   // `defineProperty(o, 'k'`. With no name, any other use of it, of its kin or of `freeze`: anything that
   // could change how a store to an inheriting object behaves.
   MENTION_DEFINITION,
@@ -27,9 +29,10 @@ typedef struct {
 
 typedef struct {
   const MentionFile *files; // By Place.file.
-  Table found;              // By group, mention and name: an index in `places`.
-  Vec(Place) places;        // The first of each.
-  Table repeated;           // Those that have several.
+  uint32_t file_count;
+  Table found;       // By group, mention and name: an index in `places`.
+  Vec(Place) places; // The first of each.
+  Table repeated;    // Those that have several.
 } Mentions;
 
 Mentions mentions_read(Arena *arena, const MentionFile *files, uint32_t count);
@@ -37,3 +40,7 @@ Mentions mentions_read(Arena *arena, const MentionFile *files, uint32_t count);
 bool is_mentioned(const Mentions *mentions, uint32_t file, Mention mention, const char *name);
 // Where the name of a type ends in its declaration; NOWHERE if it has none, or several.
 Place mentions_type(const Mentions *mentions, uint32_t file, Text name);
+// Whether a literal that is declared as a part of the class has that key.
+bool is_mixed_into(const Mentions *mentions, uint32_t file, const char *class_name, const char *name);
+// How often the name stands as a word in the code that is connected with `file`.
+uint32_t mentions_count(const Mentions *mentions, uint32_t file, const char *name);

@@ -19,6 +19,30 @@ const Node *node_at(const Draft *draft, Span span, NodeKind kind) {
   return NULL;
 }
 
+const Node *node_around(const Draft *draft, Span span, NodeKind kind) {
+  const Node *root = draft->tree->root, *innermost = NULL;
+  for (const Node *node = root; node; node = node_after(node, root, covers(node, span)))
+    if (node->kind == kind && covers(node, span)) innermost = node;
+  return innermost;
+}
+
+bool declares(const Draft *draft, const char *name) {
+  uint32_t id = names_find(&draft->tree->names, text_of(name));
+  for (const Node *root = draft->tree->root, *node = root; node && id != NONE;
+       node = node_after(node, root, true))
+    if (node->kind == NODE_IDENTIFIER && node->binding && node->name == id) return true;
+  return false;
+}
+
+bool is_modern(const Draft *draft) {
+  EACH_NODE(node, draft->tree->root) {
+    if (node->kind == NODE_CLASS || (node->kind == NODE_FUNCTION && node->flags & IS_ARROW) ||
+        ((node->kind == NODE_VARIABLES || node->kind == NODE_FOR_EACH) && node->flags & (IS_LEXICAL | IS_OF)))
+      return true;
+  }
+  return draft->is_typescript;
+}
+
 static bool is_definition(const Node *node) {
   return node->kind == NODE_CLASS || node->kind == NODE_FUNCTION;
 }

@@ -303,6 +303,44 @@ Typing typing_of_member(const Draft *draft, const Node *receiver, const char *na
   return !draft->is_typescript && is_untyped ? ANY : typing_in(draft, type, name, 0);
 }
 
+Text annotation_of(const Draft *draft, const Node *name) {
+  return annotation_after(draft, name, name->parent->span.end);
+}
+
+bool is_declared_as(const Draft *draft, const Node *reference, const char *type) {
+  return text_is(declared_type(draft, reference), type);
+}
+
+// Code that type-checks today shows it too: `this.name` in the class, or a literal that is a part of it.
+bool is_declared_member(const Draft *draft, const Node *class_node, const char *name) {
+  const Node *body = node_find(class_node, NODE_CLASS_BODY), *field = class_field(draft, body, name);
+  const char *class_name = name_of(draft, class_node->first);
+  if (draft->checks.has_exact_optionals) return false;
+  if (field) return !(field->flags & IS_ABSTRACT);
+  if (draft_mentions(draft, MENTION_READ_ONLY, name)) return false;
+  EACH_NODE(node, body) {
+    if (node->kind == NODE_METHOD && node->parent == body && !is_static(node) &&
+        strcmp(name_of(draft, node->first), name) == 0)
+      return true;
+    if (node->kind != NODE_MEMBER || node->first->kind != NODE_THIS ||
+        node->first->flags & IS_PARENTHESISED || strcmp(name_of(draft, node), name) != 0 ||
+        class_body_around(node) != body || is_under_expected_error(draft, node->span))
+      continue;
+    const Node *member = node;
+    while (member->parent != body) member = member->parent;
+    if (!is_static(member)) return true;
+  }
+  return typing_in(draft, text_of(class_name), name, 0).fit ||
+         is_mixed_into(draft->mentions, draft->file, class_name, name);
+}
+
+bool is_under_expected_error(const Draft *draft, Span span) {
+  uint32_t line = (uint32_t)(indent_at(draft->text, span.start).bytes - draft->text.bytes);
+  Text above = indent_at(draft->text, skip_spaces_back(draft->text, line));
+  Text touched = text_between(draft->text, (uint32_t)(above.bytes - draft->text.bytes), span.end);
+  return text_contains(touched, "@ts-expect-error") || text_contains(touched, "@ts-ignore");
+}
+
 // `undefined!` has the type `never`, which every type takes. JavaScript has nothing like it.
 const char *typed_initial_value(Draft *draft, const RepairKey *key, Typing typing) {
   if (typing.fit == FIT_UNKNOWN) return NULL;

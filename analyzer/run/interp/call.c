@@ -152,7 +152,7 @@ Value call_unknown(Vm *vm, Unknown *callee, const Call *call) {
     } else {
       tell_client(vm, given);
     }
-    if (callee->origin == NONE) {
+    if (callee->origin == NONE && callee->source != SOURCE_INPUT) {
       rely_on_unseen_code(vm, given);
     } else {
       rely_on_client_code(vm, given);

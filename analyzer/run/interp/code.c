@@ -56,7 +56,8 @@ static void load_functions(Vm *vm, Module *module, Arena *scratch, Table *twins)
                         .parent = ir->parent == NONE ? NONE : first + ir->parent,
                         .place = {module->unit->file, ir->span},
                         .head = ir->head,
-                        .is_constructor = ir->flags & IR_FUNCTION_CLASS});
+                        .is_constructor = ir->flags & IR_FUNCTION_CLASS,
+                        .is_reported = module->unit->is_reported});
   }
 }
 

@@ -233,7 +233,7 @@ static bool has_property(Vm *vm, Value target, Key key, bool inherited) {
   if (is_string(target))
     return key.kind == KEY_INDEX ? key.id < as_string(target)->length : is_name(key, NAME_LENGTH);
   // A test for a key that is not known may be one for any.
-  if (key.kind == KEY_UNKNOWN) rely_on_keys(vm, target, RELIES_ON_KEYS);
+  if (key.kind == KEY_UNKNOWN) rely_on_keys(vm, target, RELIES_ON_TEST);
   if (is_object(target) && key.kind == KEY_UNKNOWN)
     key = vm->hooks.guesses.key(vm, as_object(target), key, false);
   key = opaque_meaning(vm, target, key, false);

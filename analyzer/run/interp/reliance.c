@@ -44,6 +44,20 @@ static void note(Vm *vm, uint32_t step, uint32_t key, RelianceKind kind) {
   *slot = 0;
 }
 
+// Whether the synthetic client has passed the instance to a running constructor; or with `counts_entry`, to
+// the function that it called.
+static bool is_guessed(const Vm *vm, const Object *object, bool counts_entry) {
+  if (!(object->flags & OBJECT_SUPPLIED) || !is_instance(object)) return false;
+  for (const Frame *frame = vm->frame; frame; frame = frame->caller) {
+    bool counts = !is_undefined(frame->new_target) || (counts_entry && !frame->caller);
+    for (uint32_t i = 0; counts && i < frame->count; i++)
+      if (value_is(resolved(frame->arguments[i]), object_value(object))) return true;
+  }
+  return false;
+}
+
+bool is_guessed_options(const Vm *vm, const Object *object) { return is_guessed(vm, object, true); }
+
 // A forced branch, or an error that was passed over, can bring an instance to code that is meant for records.
 static void note_listed(Vm *vm, const Object *object, RelianceKind kind) {
   const Heap *heap = &vm->heap;
@@ -60,13 +74,14 @@ static bool is_bare_argument(const Vm *vm, Value value) {
   if (is_object(value) ? !(as_object(value)->flags & OBJECT_INPUT) : !is_unknown(value)) return false;
   if (!value_is(resolved(frame->arguments[0]), value)) return false;
   for (uint32_t pc = 0; pc < frame->code->ir->code.count; pc++)
-    if (frame->code->instructions[pc].op == OP_GET_NAMED && frame->code->instructions[pc].b == 0) return false;
+    if (frame->code->instructions[pc].op == OP_GET_NAMED && frame->code->instructions[pc].b == 0)
+      return false;
   return types_of(value) & TYPE_OBJECT;
 }
 
 void rely_on_keys(Vm *vm, Value value, RelianceKind kind) {
   value = resolved(value);
-  if (is_object(value)) note_listed(vm, as_object(value), kind);
+  if (is_object(value) && !is_guessed(vm, as_object(value), false)) note_listed(vm, as_object(value), kind);
   if (kind == RELIES_ON_KEYS && is_bare_argument(vm, value)) note(vm, NONE, NONE, RELIES_ON_RESULT);
 }
 

@@ -23,5 +23,8 @@ void rely_on_unseen_code(Vm *vm, Value value);
 void rely_on_client_code(Vm *vm, Value value);
 // A constructor function is called without `new`, and would reset any field that it initialised.
 void rely_on_rerun(Vm *vm, const Object *self);
+// Whether the source of a copy is an instance that the synthetic client has passed. Options have the names of
+// the fields that they set, so the client takes an instance for them.
+bool is_guessed_options(const Vm *vm, const Object *object);
 // Whether the result of the running call of `callee` is only asked if its `length` is zero.
 bool is_tested_for_emptiness(Vm *vm, const Object *callee);

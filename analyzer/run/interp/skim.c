@@ -40,9 +40,13 @@ static Value any_element(Value value) {
   return object->property_count && !object->properties[0].is_accessor ? object->properties[0].value : HOLE;
 }
 
+static bool is_unseen(Value value) {
+  if (!is_unknown(value)) return value_is(value, EXTERNAL);
+  return as_unknown(value)->origin == NONE && as_unknown(value)->source != SOURCE_INPUT;
+}
+
 static Value peek(Value target, Key key) {
-  if (is_unknown(target)) return as_unknown(target)->origin == NONE ? EXTERNAL : HOLE;
-  if (!is_object(target)) return value_is(target, EXTERNAL) ? EXTERNAL : HOLE;
+  if (!is_object(target)) return is_unseen(target) ? EXTERNAL : HOLE;
   if (key.kind != KEY_NAME) return any_element(target);
   Value holder = chain_holder(target, key.id);
   if (!is_object(holder)) return as_object(target)->flags & OBJECT_AMBIENT ? EXTERNAL : HOLE;
@@ -92,9 +96,8 @@ static void skim_call(const Skim *skim, Value callee, Value self, const Value *a
   callee = resolved(callee);
   self = resolved(self);
   if (!is_kind(callee, OBJECT_FUNCTION)) {
-    bool is_unseen = value_is(callee, EXTERNAL) || (is_unknown(callee) && as_unknown(callee)->origin == NONE);
     for (uint32_t i = 0; i < count; i++)
-      (is_unseen ? rely_on_unseen_code : rely_on_client_code)(vm, arguments[i]);
+      (is_unseen(callee) ? rely_on_unseen_code : rely_on_client_code)(vm, arguments[i]);
     return;
   }
   const Closure *closure = closure_of(as_object(callee));
