@@ -55,28 +55,14 @@ static const Node *constant_argument(const Frame *f, const Node *call) {
   return argument && argument->kind == NODE_STRING ? argument : NULL;
 }
 
-static bool is_named(const Frame *f, const Node *node, const char *name) {
-  if (node->kind == NODE_MEMBER) node = node->last;
-  return (node->kind == NODE_IDENTIFIER || node->kind == NODE_NAME) &&
-         text_is(tree_name_text(f->tree, node->name), name);
-}
-
-// `createRequire(import.meta.url)`, which is this file's own `require`.
-static bool creates_require(const Frame *f, const Node *call) {
-  if (call->kind != NODE_CALL || !is_named(f, call->first, "createRequire")) return false;
-  const Node *place = call->last->kind == NODE_ARGUMENTS ? call->last->first : NULL;
-  return place && place->kind == NODE_MEMBER && place->first->kind == NODE_IMPORT_META &&
-         is_named(f, place, "url");
-}
-
 // Bundlers and TypeScript give `require` to ES modules too, so a free one counts.
 static bool is_require(const Frame *f, const Node *call) {
   const Node *callee = call->first;
   if (!constant_argument(f, call) || call->last->first->next) return false;
-  if (callee->kind != NODE_IDENTIFIER) return creates_require(f, callee);
+  if (callee->kind != NODE_IDENTIFIER) return makes_require(f->tree, callee, NONE);
   const Binding *binding = callee->binding;
   if (binding && binding->is_require) return true;
-  if (!is_named(f, callee, "require")) return false;
+  if (!text_is(tree_name_text(f->tree, callee->name), "require")) return false;
   return !binding || (binding->scope == f->unit->scopes.body->scope && !binding->is_function);
 }
 

@@ -6,8 +6,8 @@ static bool is_named(Tree *tree, const Node *node, const char *name) {
   return node->name != NONE && text_is(tree_name_text(tree, node->name), name);
 }
 
-// `createRequire(import.meta.url)`. With another argument, it would load from another folder.
-static bool makes_require(Tree *tree, const Node *call, uint32_t alias) {
+// With another argument, it would load from another folder.
+bool makes_require(Tree *tree, const Node *call, uint32_t alias) {
   if (call->kind != NODE_CALL || call->last->kind != NODE_ARGUMENTS || !call->last->first) return false;
   const Node *callee = call->first->kind == NODE_MEMBER ? call->first->last : call->first;
   bool is_renamed = callee->kind == NODE_IDENTIFIER && callee->name == alias;

@@ -105,3 +105,6 @@ static inline bool function_is_constructor(const Function *function) {
 static inline bool function_is_derived(const Function *function) {
   return function_is_constructor(function) && node_find(function->class_info->node, NODE_HERITAGE);
 }
+
+// Whether it is `createRequire(import.meta.url)`. `alias` is another name of that function, or NONE.
+bool makes_require(Tree *tree, const Node *call, uint32_t alias);
