@@ -84,8 +84,8 @@ static void visit_parts(Explorer *explorer, Walk *walk, Found whole) {
   for (uint32_t i = 0; i < object->property_count; i++) {
     Property property = object->properties[i];
     if (!is_public_key(explorer, property.key) || property.key == NAME_PROTOTYPE) continue;
-    // Compilers and bundlers export through getters.
-    if (property.is_accessor && whole.depth > 1) continue;
+    // Compilers and bundlers export through getters. Those of a prototype are meant for its heirs.
+    if (property.is_accessor && (whole.depth > 1 || (object->flags & OBJECT_PROTOTYPE))) continue;
     Value value = property.is_accessor ? vm_get(vm, whole.value, name_key(property.key)) : property.value;
     vm_recover(vm);
     visit(walk, (Found){value, holder, key_info(explorer->heap, property.key)->hash, whole.depth + 1});
