@@ -72,7 +72,7 @@ bool workload_pays_for(const Whole *whole, Cost cost) {
 
 Appraisal cost_appraise(const Whole *whole, Cost cost) {
   bool clients_pay = clients_pay_for(whole, cost);
-  bool calls_pay = cost.call_share >= COSTLY_SHARE;
+  bool calls_pay = cost.call_share >= COSTLY_SHARE_OF_CALLS;
   bool is_real = 2 * cost.real_time > cost.time;
   bool clients_decide = whole->is_complete ? cost.real_time > 0 : whole->has_clients && is_real && !calls_pay;
   if (clients_pay || clients_decide)

@@ -26,10 +26,12 @@ static const double MARKED_HEAT = 1e12;
 // The time of code that is not slow, in nanoseconds: that of an access and of the arithmetic, allocation and
 // library calls that go with one, and that of a call.
 static const double TIME_PER_ACCESS = 2, TIME_PER_CALL = 2;
-// The share of a workload's time, or of the calls that reach a cost, from which a cure is worth making.
+// The share of a workload's time from which a cure is worth making.
 static const double COSTLY_SHARE = 0.005;
 // Tests spread their time over all the code, where a user spends it on a part.
 static const double COSTLY_SHARE_OF_TESTS = 0.001;
+// The same for the synthetic client's calls that reach a cost. They spend much on making their inputs.
+static const double COSTLY_SHARE_OF_CALLS = 0.002;
 // Anything is a large share of a client that does next to nothing. This is the time of a thousand reads that
 // see two maps.
 static const double LEAST_COSTLY_TIME = 400;

@@ -54,6 +54,9 @@ static void report(Check *check, const OperationCause *cause, const Wording *wor
                             : finding_at(check, first->place, first->function, level);
   finding->confidence = (float)cause->confidence;
   finding_charge(check, finding, cause->cost, false);
+  bool is_guessed = finding->share_basis == SHARE_GUESSED && 2 * cause->cost.real_time <= cause->cost.time &&
+                    !cause->cost.is_marked;
+  if (is_guessed && cause->cost.call_share < OPERATION_SHARE_OF_CALLS) finding->level = LEVEL_NOTE;
   finding->message = wording->message;
   finding->label = freeze ? elements_kind_name(freeze->elements) : wording->label;
   finding->cost = operation_cost_text(check, cause, wording);
