@@ -35,28 +35,31 @@ shapelint_library(run/episode  USES run/interp run/builtins run/platform run/pol
 shapelint_library(clients      USES base facts run/episode
                                run/interp/client.h run/interp/program.h run/interp/limits.h)
 
-shapelint_library(cost    USES base facts)
-shapelint_library(verdict USES base facts cost)
-shapelint_library(causes  USES base facts cost)
-shapelint_library(rules   USES base facts cost causes)
-
 # Only lsp and cli may write files, and only cli may start a process (os/child.h).
 set(reading os/path.h os/disk.h)
 set(threads os/parallel.h os/gate.h os/fault.h)
 shapelint_library(project USES base ${reading} shapemodel)
-shapelint_library(engine  USES base os/path.h ${threads} ir facts project syntax run/interp/program.h run/testing/modules.h
+shapelint_library(observations USES base shapemodel ir project/settings/json.h)
+
+shapelint_library(cost    USES base facts)
+shapelint_library(verdict USES base facts cost)
+shapelint_library(causes  USES base facts cost)
+shapelint_library(rules   USES base observations/observations.h facts cost causes)
+
+shapelint_library(engine  USES base observations os/path.h ${threads} ir facts project syntax run/interp/program.h run/testing/modules.h
                           clients/explore.h verdict cost rules)
 
 # What follows sees results, and never the interpreter or the engine's stages.
 set(results engine/engine.h engine/analysis.h)
 shapelint_library(fix     USES base os/parallel.h os/path.h project syntax rules ${results} engine/outline.h)
-shapelint_library(report  USES base ${reading} shapemodel project cost causes rules fix ${results})
+shapelint_library(report  USES base observations/observations.h ${reading} shapemodel project cost causes rules fix ${results})
 shapelint_library(explain USES base os/path.h project cost causes report ${results} engine/outline.h)
-shapelint_library(observe USES base ${reading} shapemodel project engine/profile.h)
+shapelint_library(observe USES base observations/observations.h ${reading} shapemodel project engine/profile.h)
 shapelint_library(verify  USES base os/path.h project rules/rule.h observe report ${results})
+shapelint_library(measure USES base os/path.h os/parallel.h syntax observations observe verify/matching.h engine/analysis.h)
 shapelint_library(lsp     USES base ${reading} ${threads} os/clock.h os/process.h os/write.h
                           project syntax rules fix report explain ${results})
-shapelint_library(cli     USES base os project rules fix report explain observe verify lsp ${results})
+shapelint_library(cli     USES base observations measure os project rules fix report explain observe verify lsp ${results})
 
 target_link_libraries(base PRIVATE xxhash)
 if(SHAPELINT_SANITIZE)

@@ -77,7 +77,7 @@ export interface Finding extends Range {
   /** Its estimated share of the time, from 0 to 1, and what the executions behind that come from. */
   share: number;
   shareBasis: 'guessed' | 'clients' | 'measured';
-  /** With `--profile`: what the profile shows, and the share of its time, from 0 to 1. */
+  /** With `--profile` or a measured run: what that shows, and the share of its time, from 0 to 1. */
   measured?: string;
   timeShare?: number;
   related: Related[];
@@ -138,10 +138,45 @@ export interface Summary {
   spentBudgets: string[];
 }
 
+/** Where one part of a measured run went. All but `samples` are shares of it, from 0 to 1. */
+export interface Period {
+  samples: number;
+  /** What shapes cost in the analysed files: the sum of `expenses`. */
+  share: number;
+  expenses: Record<string, number>;
+  /** The inline checks of polymorphic accesses. */
+  checks: number;
+  /** What shapes cost in all other code. */
+  outside: number;
+  /** The other work of the analysed files. */
+  own: number;
+  collector: number;
+  compiler: number;
+}
+
+/** A run that `shapelint measure` took or saved. */
+export interface Run {
+  /** What shapes cost in the steady state, from 0 to 1. */
+  share: number;
+  seconds: number;
+  startup: Period;
+  steady: Period;
+  v8: string;
+  processes: number;
+  /** The busiest: the share of the steady state that each took, and the part of that which shapes cost. */
+  functions: (Partial<Position> & { name: string; time: number; share: number })[];
+  /** Of a command that was just measured. */
+  exitStatus?: number;
+  /** Of a saved run. */
+  file?: string;
+  stale?: { places: number; share: number; files: string[] };
+}
+
 export interface Report {
   version: 1;
   findings: Finding[];
   skipped: Skipped[];
+  run?: Run;
   summary: Summary;
 }
 

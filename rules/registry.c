@@ -1,6 +1,6 @@
 #include "rules/registry.h"
 
-#include "rules/shared/check.h"
+#include "rules/measured/measured.h"
 
 static const Rule *const RULES[] = {
 #define RULE(name) &rule_##name,
@@ -34,7 +34,8 @@ const char *rule_for_cause(CauseKind kind) {
   return "";
 }
 
-void rules_check(const Facts *facts, const CauseFilter *filter, Findings *out) {
+void rules_check(const Facts *facts, const CauseFilter *filter, const Bill *bill, Findings *out) {
+  uint32_t first = out->count;
   Arena scratch = {0};
   Causes causes = causes_find(&scratch, facts, filter);
   Check check = {.facts = facts, .causes = &causes, .out = out, .scratch = &scratch};
@@ -42,5 +43,6 @@ void rules_check(const Facts *facts, const CauseFilter *filter, Findings *out) {
     check.rule = RULES[i];
     if (check.rule->check) check.rule->check(&check);
   }
+  if (bill) charge_findings(&check, bill, first);
   arena_free(&scratch);
 }

@@ -4,6 +4,7 @@
 #include "cost/prices.h"
 #include "rules/finding.h"
 
+typedef struct Bill Bill;   // The times of a real run; see rules/measured/bill.h.
 typedef struct Check Check; // What a rule works with; see rules/shared/check.h.
 
 // What V8's log must show for `verify` to confirm a finding.
@@ -60,5 +61,6 @@ bool rule_has(const char *id, RuleTrait trait);
 // The name of the rule that reports such causes.
 const char *rule_for_cause(CauseKind kind);
 
-// Appends the findings of every rule to `out`, with all their texts in `out->arena`. `filter` may be NULL.
-void rules_check(const Facts *facts, const CauseFilter *filter, Findings *out);
+// Appends the findings of every rule to `out`, with all their texts in `out->arena`. `filter` and `bill` may
+// be NULL.
+void rules_check(const Facts *facts, const CauseFilter *filter, const Bill *bill, Findings *out);

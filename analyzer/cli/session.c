@@ -115,6 +115,14 @@ bool session_start(Session *session, Arguments *arguments) {
   return true;
 }
 
+bool session_observe(Session *session, const Observations *observations) {
+  session->request.observations = session->arguments->request.observations = observations;
+  analysis_free(session->analysis);
+  session->report.analysis = session->analysis = engine_analyse(&session->request);
+  meter_clear(&session->meter);
+  return !session->analysis->error || complain("%s", session->analysis->error);
+}
+
 static bool deliver(Session *session, const Destination *destination, bool of_sites) {
   Output output = {.stream = stdout};
   if (destination->path && !output_open(&session->arguments->arena, destination->path, &output)) return false;

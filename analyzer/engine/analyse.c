@@ -5,6 +5,7 @@
 #include "engine/hot.h"
 #include "engine/input/fixtures.h"
 #include "engine/measure.h"
+#include "engine/observed/observed.h"
 #include "engine/output/review.h"
 #include "engine/output/sites.h"
 #include "engine/output/sources.h"
@@ -113,8 +114,8 @@ static void count(const Run *run, Group *group, const Facts *facts, Arena *arena
     statistics_add_limit(arena, statistics, facts->limits.items[i]);
 }
 
-static void judge(const Run *run, Group *group, const Program *program, Facts *facts, Arena *scratch,
-                  Arena *arena) {
+static void judge(const Run *run, Group *group, const Program *program, Facts *facts, const Bill *bill,
+                  Arena *scratch, Arena *arena) {
   Places hot = {0};
   for (uint32_t i = 0; i < group->modules.count; i++) {
     if (group_owns(run, group, group->modules.items[i]))
@@ -126,7 +127,7 @@ static void judge(const Run *run, Group *group, const Program *program, Facts *f
   cool_development_code(run, facts);
   if (hot.count) mark_hot_code(facts, hot.items, hot.count);
   group->findings.arena = arena;
-  check_rules(run, group, facts);
+  check_rules(run, group, facts, bill);
   demote_cold_findings(run, &group->findings, &hot);
   describe_sources(run, facts, &group->findings);
   if (measures) measures_apply(measures, &group->findings, &marked);
@@ -162,9 +163,10 @@ static void analyse_job(void *context, uint32_t index, uint32_t worker) {
   Arena scratch = {0};
   Program program = program_of(&scratch, run, group);
   Facts *facts = explore_program(&program);
+  const Bill *bill = run_is_cancelled(run) ? NULL : observe_group(&scratch, run, group, facts);
   verdict_decide(facts);
   group->is_done = !run_is_cancelled(run);
-  if (group->is_done) judge(run, group, &program, facts, &scratch, &run->worker_arenas[worker]);
+  if (group->is_done) judge(run, group, &program, facts, bill, &scratch, &run->worker_arenas[worker]);
   if (run->request->keeps_facts) {
     group->facts = shared_facts_new(facts);
   } else {

@@ -2,6 +2,7 @@
 #pragma once
 #include "base/digest.h"
 #include "facts/facts.h"
+#include "observations/observations.h"
 #include "rules/finding.h"
 
 typedef struct {
@@ -92,6 +93,7 @@ typedef struct {
   Vec(const char *) spent_budgets;  // The limits that left a part of the program out, by name.
   Vec(Facts *) facts;      // One for each group of files that imports connect; if they were asked for.
   uint32_t profiled_files; // Those in which Request.profile has time.
+  const RunSummary *run;   // NULL without a real run.
   Statistics statistics;
 
   // If the request lists inputs.

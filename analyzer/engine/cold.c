@@ -48,6 +48,7 @@ static bool touches(const Finding *finding, const Places *hot) {
 
 void demote_cold_findings(const Run *run, Findings *findings, const Places *hot) {
   for (Finding *finding = findings->items; finding < findings->items + findings->count; finding++) {
+    if (finding->share_basis == SHARE_MEASURED) continue;
     if (finding->level == LEVEL_WARNING && finding->place.file != NONE && is_cold(run, finding) &&
         !touches(finding, hot))
       finding->level = LEVEL_NOTE;

@@ -2,7 +2,7 @@
 
 #include <time.h>
 
-#include "engine/run.h"
+#include "engine/observed/observed.h"
 #include "os/parallel.h"
 #include "os/path.h"
 #include "rules/rule.h"
@@ -73,7 +73,7 @@ static void read_settings(Run *run) {
   for (uint32_t i = 1; i < run->named.count; i++) {
     while (folder->parent && !path_within(folder->path, run->named.items[i]->path)) folder = folder->parent;
   }
-  const Config *config = config_for(&run->project, folder);
+  const Config *config = run->config = config_for(&run->project, folder);
   Analysis *analysis = run->analysis;
   if (config->file)
     analysis->config_path = arena_string(&analysis->arena, project_display_path(&run->project, config->file));
@@ -109,6 +109,7 @@ static void run_stages(Run *run) {
   if (goes_on(run)) form_groups(run);
   if (goes_on(run)) choose_targets(run);
   if (goes_on(run)) list_files(run);
+  if (goes_on(run)) place_observations(run);
   statistics->lower_seconds = lap(&clock);
   if (goes_on(run)) analyse_groups(run);
   if (goes_on(run)) merge_results(run);

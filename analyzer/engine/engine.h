@@ -59,6 +59,12 @@ typedef struct {
 
   const Profile *profile; // It says what is hot, unless it has no time in any of the files.
 
+  // A real run, which is the best evidence: these, or else those saved at `run_path`, or else the
+  // configuration's.
+  const Observations *observations;
+  const char *run_path;
+  bool ignores_saved_run;
+
   bool wants_sites;  // Fill Analysis.sites and Analysis.maps.
   bool keeps_facts;  // Fill Analysis.facts.
   bool traces_paths; // Fill their passages. It takes `keeps_facts`, and no cache.

@@ -83,6 +83,8 @@ typedef struct {
   Statistics statistics;
 } Group;
 
+typedef struct PlacedRun PlacedRun;
+
 typedef struct {
   const Request *request;
   Analysis *analysis;
@@ -99,7 +101,9 @@ typedef struct {
   Table module_ids; // From a file's id to an index in `modules`.
   Modules queue;    // To be read next.
   Vec(Group) groups;
-  Modules loaded; // By Module.index.
+  Modules loaded;       // By Module.index.
+  const Config *config; // That of the folder that holds all the paths.
+  PlacedRun *placed;    // NULL without a real run.
 
   pthread_mutex_t project_lock; // For `project` and `arena`, while groups run.
   pthread_mutex_t progress_lock;

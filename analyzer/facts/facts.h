@@ -152,7 +152,7 @@ typedef enum {
 } UnknownReason;
 
 // Where the evidence for a verdict comes from, the best last.
-typedef enum { RANK_SYNTHETIC, RANK_STARTUP, RANK_TESTS, RANK_WORKLOAD } Rank;
+typedef enum { RANK_SYNTHETIC, RANK_STARTUP, RANK_TESTS, RANK_WORKLOAD, RANK_MEASURED } Rank;
 
 typedef struct {
   Place place;

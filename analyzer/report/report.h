@@ -19,6 +19,7 @@ typedef struct {
   bool is_quiet;          // unless this is set. Then text has no summary either.
   const char *sarif_category;
   const Verification *verification; // NULL unless a real run was logged.
+  int exit_status;                  // Of a command that was just measured.
   const Fixes *fixes;               // Or NULL.
   Look look;
 } Report;

@@ -64,6 +64,10 @@ void text_write_missed(Page *page, const Report *report) {
     page_format(page, STYLE_PLAIN, "  %s: %s", place_text(&page->arena, report->analysis, miss->place),
                 miss_text(&page->arena, miss));
     page_end_line(page);
+    if (!miss->cause.rule) continue;
+    page_format(page, STYLE_DIM, "    cause: %s at %s", miss->cause.rule,
+                place_text(&page->arena, report->analysis, miss->cause.place));
+    page_end_line(page);
   }
   if (verification->missed.count > MAX_LISTED_MISSES) {
     page_format(page, STYLE_DIM, "  and %u more, which `--format json` lists",
@@ -83,6 +87,13 @@ void json_write_verification(FILE *stream, const Analysis *analysis, const Verif
     cJSON_AddStringToObject(object, "access", miss->is_store ? "store" : "load");
     cJSON_AddStringToObject(object, "predicted", cache_state_name(miss->predicted));
     cJSON_AddNumberToObject(object, "maps", miss->maps);
+    if (miss->cause.rule) {
+      cJSON *cause = cJSON_AddObjectToObject(object, "cause");
+      cJSON_AddStringToObject(cause, "rule", miss->cause.rule);
+      json_add_start(cause, analysis, miss->cause.place);
+      cJSON_AddStringToObject(cause, "message", miss->cause.message);
+      cJSON_AddStringToObject(cause, "help", miss->cause.help);
+    }
     json_list_add(&list, object);
   }
   json_list_close(&list, ",\"command\":");

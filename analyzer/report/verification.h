@@ -3,6 +3,12 @@
 #include "base/span.h"
 #include "shapemodel/cache.h"
 
+typedef struct {
+  const char *rule; // NULL if none was found.
+  Place place;
+  const char *message, *help;
+} MissCause;
+
 // An access that was megamorphic, and was not predicted to be.
 typedef struct {
   Place place;
@@ -10,6 +16,7 @@ typedef struct {
   bool is_store;
   CacheState predicted;
   uint32_t maps; // At least.
+  MissCause cause;
 } Miss;
 
 typedef struct {

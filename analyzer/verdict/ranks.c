@@ -73,6 +73,7 @@ static void remove_empty(Site *site) {
 }
 
 static void apply(Site *site) {
+  if (site->rank == RANK_MEASURED) return;
   drop_lone_tests(site);
   site->rank = rank_of(site);
   if (site->rank >= RANK_TESTS) {

@@ -38,7 +38,7 @@ static void note_access(Verifier *verifier, const Match *match) {
   if (*id == NONE) {
     *id = verification->missed.count;
     vec_push(verifier->arena, &verification->missed,
-             (Miss){site->place, match->access.key, site->is_store, site->state, 0});
+             (Miss){site->place, match->access.key, site->is_store, site->state, .maps = 0});
   }
   Miss *miss = &verification->missed.items[*id];
   if (match->cache->most_maps > miss->maps) miss->maps = match->cache->most_maps;
@@ -64,7 +64,8 @@ static void note_version(Verifier *verifier, const Matches *matches, const char 
     *kept = arena_string(verifier->arena, v8_version);
 }
 
-static void judge(Verifier *verifier, Recording *recording) {
+void verifier_add(Verifier *verifier, Recording *recording) {
+  verifier->verification.isolates++;
   Arena *arena = &recording->arena;
   ObservedRun run = {arena, verifier->analysis, recording,
                      .matches = match_caches(arena, &verifier->accesses, verifier->locator, recording)};
@@ -78,13 +79,6 @@ static void judge(Verifier *verifier, Recording *recording) {
   for (uint32_t i = 0; i < run.matches.count; i++) note_access(verifier, &run.matches.items[i]);
   for (uint32_t i = 0; i < verifier->analysis->findings.count; i++)
     keep_stronger(verifier, &verifier->results[i], claim_check(&run, &verifier->analysis->findings.items[i]));
-}
-
-void verifier_read(Verifier *verifier, FILE *log) {
-  Recording recording = recording_read(log, verifier->locator);
-  verifier->verification.isolates += recording.v8_version != NULL;
-  if (recording.v8_version) judge(verifier, &recording);
-  arena_free(&recording.arena);
 }
 
 static int compare_misses(const void *left, const void *right) {
@@ -106,4 +100,38 @@ Verification verifier_finish(Verifier *verifier) {
   vec_sort(&verifier->verification.missed, compare_misses);
   verifier->verification.accesses_run = verifier->ran.count;
   return verifier->verification;
+}
+
+// The command may have changed, added or removed files.
+static bool has_same_files(const Analysis *left, const Analysis *right) {
+  if (left->files.count != right->files.count) return false;
+  for (uint32_t i = 0; i < left->files.count; i++) {
+    if (!text_equal(left->files.items[i].text, right->files.items[i].text)) return false;
+  }
+  return true;
+}
+
+static uint64_t start_of(Place place) { return table_pair(place.file, place.span.start); }
+
+void verification_add_causes(Arena *arena, Verification *verification, const Analysis *predicted,
+                             const Analysis *observed) {
+  if (!has_same_files(predicted, observed)) return;
+  Table causes = {0};
+  for (const Finding *finding = observed->findings.items;
+       finding < observed->findings.items + observed->findings.count; finding++) {
+    for (uint32_t i = 0; finding->measured && i < finding->related.count; i++) {
+      if (finding->related.items[i].kind == RELATED_ACCESS)
+        table_set(arena, &causes, start_of(finding->related.items[i].place),
+                  (uint32_t)(finding - observed->findings.items));
+    }
+  }
+  for (Miss *miss = verification->missed.items;
+       miss < verification->missed.items + verification->missed.count; miss++) {
+    uint32_t id = table_get(&causes, start_of(miss->place));
+    if (id == NONE) continue;
+    const Finding *finding = &observed->findings.items[id];
+    miss->cause =
+        (MissCause){arena_string(arena, finding->rule), finding->place, arena_string(arena, finding->message),
+                    arena_string(arena, finding->help ? finding->help : "")};
+  }
 }

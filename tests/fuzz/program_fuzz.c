@@ -43,7 +43,7 @@ static void analyse(void *context, uint32_t index, uint32_t worker) {
   Unit unit = {.ir = ir, .imports = imports, .is_reported = true, .is_entry = true};
   Facts *facts =
       explore_program(&(Program){.target = source.length % TARGET_COUNT, .units = &unit, .unit_count = 1});
-  rules_check(facts, NULL, &(Findings){.arena = &arena});
+  rules_check(facts, NULL, NULL, &(Findings){.arena = &arena});
   facts_free(facts);
   arena_free(&arena);
 }

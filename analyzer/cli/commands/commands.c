@@ -16,6 +16,10 @@ const Command commands[] = {
      run_sites, NULL},
     {"explain", "FILE:LINE[:COLUMN] [PATH...]", "Show the maps at an access, and where their histories part",
      ANALYSES, run_explain, NULL},
+    {"measure", "[PATH...] -- COMMAND", "Run a command, and report what shapes cost in it, where and why",
+     ANALYSES | 1 << GROUP_FINDINGS | 1 << GROUP_MEASURE, run_measure, NULL},
+    {"compare", "FILE FILE", "Show what is cured and what is new between two saved runs", 1 << GROUP_OUTPUT,
+     run_compare, NULL},
     {"verify", "[PATH...] -- COMMAND", "Run a command under V8's logging, and confirm or refute each finding",
      ANALYSES | 1 << GROUP_FINDINGS, run_verify, NULL},
     {"lsp", "", "Run the language server on standard input and output",
@@ -38,7 +42,9 @@ bool command_takes(const Command *command, const Option *option) {
   return option->group == GROUP_GENERAL || (command->groups >> option->group & 1);
 }
 
-bool command_takes_paths(const Command *command) { return strstr(command->operands, "PATH") != NULL; }
+bool command_takes_paths(const Command *command) {
+  return strstr(command->operands, "PATH") || strstr(command->operands, "FILE");
+}
 
 bool command_takes_program(const Command *command) { return strstr(command->operands, "-- ") != NULL; }
 

@@ -25,7 +25,8 @@ bool command_takes_paths(const Command *command);
 bool command_takes_program(const Command *command);
 Status command_run(Arguments *arguments);
 
-Runner run_check, run_sites, run_explain, run_verify, run_lsp, run_rule, run_completions, run_man, run_help;
+Runner run_check, run_sites, run_explain, run_verify, run_measure, run_compare, run_lsp, run_rule,
+    run_completions, run_man, run_help;
 // The status for these findings, under `--max-warnings` and `--exit-zero`.
 Status status_for(const Arguments *arguments, Counts counts);
 Choices shell_choices;

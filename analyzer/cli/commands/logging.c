@@ -13,13 +13,29 @@
 
 extern const char verify_preload[]; // observe/log/preload.cjs
 
-static const char *const v8_flags[] = {
-    "--log-ic", "--log-maps", "--log-code",
-    // Every access goes through an inline cache of its own, from its first execution to its last.
-    "--no-lazy-feedback-allocation", "--no-ignition-share-named-property-feedback", "--no-sparkplug",
-    "--no-maglev", "--no-turbofan",
+// Each is passed if the log is to have all of `with` and none of `without`.
+static const struct {
+  const char *flag;
+  unsigned with, without;
+} V8_FLAGS[] = {
     // The log names code and maps by their addresses, so they must stay where they are.
-    "--no-flush-bytecode", "--no-compact"};
+    {"--log-code", 0, 0},
+    {"--no-compact", 0, 0},
+    {"--no-flush-bytecode", LOG_SHAPES, 0},
+    // Every access goes through an inline cache of its own, from its first execution to its last.
+    {"--log-ic", LOG_SHAPES, 0},
+    {"--log-maps", LOG_SHAPES, 0},
+    {"--no-lazy-feedback-allocation", LOG_SHAPES, 0},
+    {"--no-ignition-share-named-property-feedback", LOG_SHAPES, 0},
+    {"--no-sparkplug", LOG_SHAPES, LOG_TIME},
+    {"--no-maglev", LOG_SHAPES, LOG_TIME},
+    {"--no-turbofan", LOG_SHAPES, LOG_TIME},
+    {"--prof", LOG_TIME, 0},
+    {"--prof-sampling-interval=500", LOG_TIME, 0},
+    {"--log-source-position", LOG_TIME, 0},
+    // Else some versions run a copy of the builtins, and log the addresses of the originals.
+    {"--no-short-builtin-calls", LOG_TIME, 0},
+};
 
 // The text, with `escape` before each of these characters.
 static const char *escaped(Arena *arena, const char *text, const char *characters, const char *escape) {
@@ -39,11 +55,12 @@ static bool write_file(const Logging *logging, const char *name, const char *tex
   return output_finish(&output);
 }
 
-static bool write_settings(const Logging *logging, bool keeps_map_details) {
+static bool write_settings(const Logging *logging, unsigned contents) {
   cJSON *settings = cJSON_CreateObject();
   cJSON_AddItemToObject(settings, "flags",
                         cJSON_CreateStringArray(logging->flags.items, (int)logging->flags.count));
-  cJSON_AddBoolToObject(settings, "keepsMapDetails", keeps_map_details);
+  cJSON_AddBoolToObject(settings, "dropsMapDetails", contents & LOG_SHAPES && !(contents & LOG_MAP_DETAILS));
+  cJSON_AddBoolToObject(settings, "counts", (contents & LOG_COUNTS) != 0);
   char *text = cJSON_PrintUnformatted(settings);
   bool is_written = text && write_file(logging, "settings.json", text);
   cJSON_free(text);
@@ -56,9 +73,9 @@ static const char *shell_word(Arena *arena, const char *text) {
 }
 
 // It takes its own folder off PATH and runs the `node` that is left, so version managers keep working.
-static bool put_node_on_path(const Logging *logging) {
+static bool write_node_script(const Logging *logging) {
   Arena *arena = logging->arena;
-  const char *folder = inside(logging, "bin"), *path = getenv("PATH");
+  const char *folder = inside(logging, "bin");
   Buffer script = {.arena = arena};
   buffer_format(&script,
                 "#!/bin/sh\nset -f\nIFS=:\nrest=\n"
@@ -68,32 +85,49 @@ static bool put_node_on_path(const Logging *logging) {
   for (uint32_t i = 0; i < logging->flags.count; i++)
     buffer_format(&script, " %s", shell_word(arena, logging->flags.items[i]));
   buffer_add_string(&script, " \"$@\"\n");
-  int error = folder_make(folder, FOLDER_PRIVATE);
-  if (error) return complain("cannot make %s: %s", folder, disk_error_text(error));
   if (!write_file(logging, "bin/node", buffer_string(&script))) return false;
   file_make_executable(inside(logging, "bin/node"));
-  if (path) child_set_variable("PATH", arena_format(arena, "%s:%s", folder, path));
   return true;
 }
 
-bool logging_start(Logging *logging, Arena *arena, bool keeps_map_details) {
+static bool put_node_on_path(const Logging *logging) {
+  const char *folder = inside(logging, "bin"), *path = getenv("PATH");
+  int error = folder_make(folder, FOLDER_PRIVATE);
+  if (error) return complain("cannot make %s: %s", folder, disk_error_text(error));
+  if (path) child_set_variable("PATH", arena_format(logging->arena, "%s:%s", folder, path));
+  return true;
+}
+
+bool logging_start(Logging *logging, Arena *arena) {
+  child_forward_signals();
   *logging = (Logging){.arena = arena, .folder = folder_make_temporary(arena, "shapelint-verify")};
   if (!logging->folder) return complain("cannot make a temporary folder: %s", disk_error_text(errno));
-  const char *preload = inside(logging, "preload.cjs"), *options = getenv("NODE_OPTIONS");
-  for (size_t i = 0; i < COUNT_OF(v8_flags); i++) vec_push(arena, &logging->flags, v8_flags[i]);
-  // V8 puts the isolate and the process before the name. The time tells workers apart that reuse an address.
-  vec_push(arena, &logging->flags,
-           arena_format(arena, "--logfile=%s/%%t.log", escaped(arena, logging->folder, "%", "%")));
-  vec_push(arena, &logging->flags, arena_format(arena, "--require=%s", preload));
-  child_set_variable("NODE_OPTIONS",
-                     arena_format(arena, "--require \"%s\" %s", escaped(arena, preload, "\"\\", "\\"),
-                                  options ? options : ""));
+  const char *options = getenv("NODE_OPTIONS");
+  child_set_variable(
+      "NODE_OPTIONS",
+      arena_format(arena, "--require \"%s\" %s", escaped(arena, inside(logging, "preload.cjs"), "\"\\", "\\"),
+                   options ? options : ""));
   child_set_variable("NODE_DISABLE_COMPILE_CACHE", "1");
-  return write_file(logging, "preload.cjs", verify_preload) && write_settings(logging, keeps_map_details) &&
+  return write_file(logging, "preload.cjs", verify_preload) &&
          (!CHILD_CAN_BE_SCRIPT || put_node_on_path(logging));
 }
 
-const char *const *logging_command(const Logging *logging, const Strings *command) {
+static bool choose_flags(Logging *logging, unsigned contents, const char *ending) {
+  Arena *arena = logging->arena;
+  logging->flags = (Strings){0};
+  for (size_t i = 0; i < COUNT_OF(V8_FLAGS); i++) {
+    if ((contents & V8_FLAGS[i].with) == V8_FLAGS[i].with && !(contents & V8_FLAGS[i].without))
+      vec_push(arena, &logging->flags, V8_FLAGS[i].flag);
+  }
+  // V8 puts the isolate and the process before the name. The time tells workers apart that reuse an address.
+  vec_push(arena, &logging->flags,
+           arena_format(arena, "--logfile=%s/%%t%s", escaped(arena, logging->folder, "%", "%"), ending));
+  vec_push(arena, &logging->flags, arena_format(arena, "--require=%s", inside(logging, "preload.cjs")));
+  return write_settings(logging, contents) && (!CHILD_CAN_BE_SCRIPT || write_node_script(logging));
+}
+
+// The command, with the flags if it is Node itself. A NULL follows its words.
+static const char *const *words_of(const Logging *logging, const Strings *command) {
   Arena *arena = logging->arena;
   const char *program = path_base(path_with_slashes(arena, command->items[0]));
   Strings words = {0};
@@ -106,13 +140,52 @@ const char *const *logging_command(const Logging *logging, const Strings *comman
   return words.items;
 }
 
-Strings logging_list(const Logging *logging) {
-  Strings names = {0}, logs = {0};
+bool logging_run(Logging *logging, unsigned contents, const Strings *command, ChildExit *ending,
+                 Strings *logs) {
+  const char *suffix = arena_format(logging->arena, ".%u.log", ++logging->runs);
+  if (!choose_flags(logging, contents, suffix)) return false;
+  int error = child_run(logging->arena, words_of(logging, command), ending);
+  if (error) return complain("cannot run `%s`: %s", command->items[0], disk_error_text(error));
+  if (ending->was_terminated) return complain("stopped by a signal");
+  Strings names = {0};
   disk_list(logging->arena, logging->folder, &names);
   for (uint32_t i = 0; i < names.count; i++) {
-    if (ends_with(names.items[i], ".log")) vec_push(logging->arena, &logs, inside(logging, names.items[i]));
+    if (ends_with(names.items[i], suffix)) vec_push(logging->arena, logs, inside(logging, names.items[i]));
   }
-  return logs;
+  return true;
+}
+
+bool ending_check(const ChildExit *ending) {
+  if (ending->status == 0 || ending->was_interrupted) return true;
+  if (ending->signal) return complain("the command failed: signal %d ended it", ending->signal);
+  return complain("the command failed with exit status %d", ending->status);
+}
+
+typedef struct {
+  Meter meter;
+  uint64_t done, total;
+} Advance;
+
+static void advance(void *context, size_t bytes) {
+  Advance *advance = context;
+  advance->done += bytes;
+  meter_show(&advance->meter, "Reading V8's logs", advance->done, advance->total);
+}
+
+bool logs_read(const Arguments *arguments, const Strings *logs, uint32_t passes, LogReader *read,
+               void *context) {
+  Advance progress = {0};
+  bool is_shown = !arguments->is_quiet && meter_start(&progress.meter);
+  for (uint32_t i = 0; i < logs->count; i++) progress.total += disk_status(logs->items[i]).size * passes;
+  for (uint32_t i = 0; i < logs->count; i++) {
+    FILE *log = fopen(logs->items[i], "rb");
+    if (log) read(context, (LogSource){log, is_shown ? advance : NULL, &progress});
+    int error = !log || ferror(log) ? errno : 0;
+    if (log) fclose(log);
+    meter_clear(&progress.meter);
+    if (error) return complain("cannot read %s: %s", logs->items[i], disk_error_text(error));
+  }
+  return true;
 }
 
 void logging_end(const Logging *logging) {

@@ -1,43 +1,50 @@
-// `shapelint verify`, the one command that runs the user's code.
+// `shapelint verify`: runs the user's command, and holds the predicted findings to what V8 did.
 #include "verify/verify.h"
-
-#include <errno.h>
 
 #include "cli/commands/commands.h"
 #include "cli/commands/logging.h"
 #include "cli/io/profiles.h"
-#include "os/child.h"
+#include "measure/measure.h"
 
-static bool read_logs(const Logging *logging, Verifier *verifier) {
-  Strings logs = logging_list(logging);
-  for (uint32_t i = 0; i < logs.count; i++) {
-    FILE *log = fopen(logs.items[i], "rb");
-    if (!log) return complain("cannot read %s: %s", logs.items[i], disk_error_text(errno));
-    verifier_read(verifier, log);
-    fclose(log);
+typedef struct {
+  Locator locator;
+  Verifier *verifier;
+  Measurer *measurer;
+} Reading;
+
+static void read_log(void *context, LogSource log) {
+  Reading *reading = context;
+  Recording recording = recording_read(log, &reading->locator);
+  if (recording.v8_version) {
+    verifier_add(reading->verifier, &recording);
+    measurer_add_shapes(reading->measurer, &recording);
   }
-  return true;
+  arena_free(&recording.arena);
 }
 
-static bool observe(Session *session, Verifier *verifier, ChildExit *ending) {
+static bool observe(Session *session, Reading *reading, ChildExit *ending) {
   Arguments *arguments = session->arguments;
-  child_forward_signals();
+  unsigned contents = LOG_SHAPES | (verification_needs_map_details(session->analysis) ? LOG_MAP_DETAILS : 0);
+  Strings logs = {0};
   Logging logging;
-  bool is_done =
-      logging_start(&logging, &arguments->arena, verification_needs_map_details(session->analysis));
-  int error =
-      is_done ? child_run(&arguments->arena, logging_command(&logging, &arguments->program), ending) : 0;
-  if (error) is_done = complain("cannot run `%s`: %s", arguments->program.items[0], disk_error_text(error));
-  if (ending->was_terminated) is_done = complain("stopped by a signal");
-  is_done = is_done && read_logs(&logging, verifier);
+  bool is_done = logging_start(&logging, &arguments->arena) &&
+                 logging_run(&logging, contents, &arguments->program, ending, &logs) &&
+                 logs_read(arguments, &logs, 1, read_log, reading);
   logging_end(&logging);
   return is_done;
 }
 
-static bool check_ending(const ChildExit *ending) {
-  if (ending->status == 0 || ending->was_interrupted) return true;
-  if (ending->signal) return complain("the command failed: signal %d ended it", ending->signal);
-  return complain("the command failed with exit status %d", ending->status);
+// The engine finds the causes of what the prediction missed, given the real maps.
+static void explain_misses(const Session *session, const Reading *reading, Verification *verification) {
+  Request request = session->request;
+  request.observations = measurer_finish(reading->measurer, session->report.directory);
+  request.profile = NULL;
+  request.progress = NULL;
+  request.keeps_facts = request.wants_sites = false;
+  Analysis *observed = engine_analyse(&request);
+  if (!observed->error)
+    verification_add_causes(&session->arguments->arena, verification, session->analysis, observed);
+  analysis_free(observed);
 }
 
 // A finding that the run refutes does not count.
@@ -54,16 +61,18 @@ static Status status_of(const Session *session) {
 }
 
 static Status verify(Session *session) {
-  Locator locator = locator_for(session->arguments);
-  Verifier *verifier = verifier_new(session->analysis, &locator);
+  Reading reading = {.locator = locator_for(session->arguments)};
+  reading.verifier = verifier_new(session->analysis, &reading.locator);
+  reading.measurer = measurer_new(session->analysis, &reading.locator);
   ChildExit ending = {0};
-  if (!observe(session, verifier, &ending)) return STATUS_FAILED;
-  Verification *verification = ARENA_NEW(locator.arena, Verification);
-  *verification = verifier_finish(verifier);
+  if (!observe(session, &reading, &ending)) return STATUS_FAILED;
+  Verification *verification = ARENA_NEW(&session->arguments->arena, Verification);
+  *verification = verifier_finish(reading.verifier);
   verification->exit_status = ending.status;
-  locator_report(&locator);
+  if (verification->missed.count) explain_misses(session, &reading, verification);
+  locator_report(&reading.locator);
   if (!verification->isolates) {
-    if (check_ending(&ending)) complain("the command started no Node process that wrote V8's log");
+    if (ending_check(&ending)) complain("the command started no Node process that wrote V8's log");
     return STATUS_FAILED;
   }
   if (!verification->accesses_run)
@@ -71,7 +80,7 @@ static Status verify(Session *session) {
         "the command ran no access of the analysed files; if it runs compiled code, that needs source maps");
   session->report.verification = verification;
   bool is_delivered = session_deliver(session, false);
-  return check_ending(&ending) && is_delivered ? status_of(session) : STATUS_FAILED;
+  return ending_check(&ending) && is_delivered ? status_of(session) : STATUS_FAILED;
 }
 
 Status run_verify(Arguments *arguments) {
@@ -79,7 +88,7 @@ Status run_verify(Arguments *arguments) {
     complain("`shapelint verify` needs a command after `--`, as in `shapelint verify src -- node app.js`");
     return STATUS_FAILED;
   }
-  arguments->request.keeps_facts = true;
+  arguments->request.keeps_facts = arguments->request.ignores_saved_run = true;
   Session session;
   Status status = session_start(&session, arguments) ? verify(&session) : STATUS_FAILED;
   session_end(&session);

@@ -63,7 +63,7 @@ static bool can_watch(const Arguments *arguments) {
     reads_standard_input |= strcmp(arguments->operands.items[i], "-") == 0;
   if (reads_standard_input) return complain("`--watch` cannot read standard input");
   if (arguments->program.count)
-    return complain("`--watch` would run the command on every change; run `verify` without it");
+    return complain("`--watch` would run the command on every change; leave it out");
   if (arguments->applies_fixes)
     return complain("`--watch` would fix files while they are being edited; use `--diff`");
   if (arguments->new_baseline || arguments->prunes_baseline)

@@ -74,21 +74,33 @@ static double now(void) {
   return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
-static void meter_draw(void *context, Phase phase, uint32_t done, uint32_t total) {
-  Meter *meter = context;
-  if (now() < meter->next_draw) return;
+static bool meter_is_due(Meter *meter) {
+  if (now() < meter->next_draw) return false;
   meter->next_draw = now() + redraw_seconds;
   meter->is_drawn = true;
-  if (phase == PHASE_READING) {
+  return true;
+}
+
+bool meter_start(Meter *meter) {
+  meter->next_draw = now() + first_draw_seconds;
+  return is_capable_terminal(stderr);
+}
+
+void meter_show(Meter *meter, const char *activity, uint64_t done, uint64_t total) {
+  if (meter_is_due(meter))
+    fprintf(stderr, "\r%s: %u%%\033[K", activity, total ? (unsigned)(done * 100 / total) : 0);
+}
+
+static void meter_draw(void *context, Phase phase, uint32_t done, uint32_t total) {
+  if (phase != PHASE_READING) {
+    meter_show(context, "Analysing", done, total);
+  } else if (meter_is_due(context)) {
     fprintf(stderr, "\rReading: %u of %u files\033[K", done, total);
-  } else {
-    fprintf(stderr, "\rAnalysing: %u%%\033[K", total ? (uint32_t)((uint64_t)done * 100 / total) : 0);
   }
 }
 
 void meter_attach(Meter *meter, Request *request) {
-  if (!is_capable_terminal(stderr)) return;
-  meter->next_draw = now() + first_draw_seconds;
+  if (!meter_start(meter)) return;
   request->progress = meter_draw;
   request->progress_context = meter;
 }

@@ -18,5 +18,8 @@ typedef struct {
   bool is_drawn;
 } Meter;
 
+// False if standard error is no terminal, and the meter is not to be shown.
+bool meter_start(Meter *meter);
+void meter_show(Meter *meter, const char *activity, uint64_t done, uint64_t total);
 void meter_attach(Meter *meter, Request *request);
 void meter_clear(Meter *meter);

@@ -42,8 +42,17 @@ bool destinations_check(Arguments *arguments) {
   vec_push(arena, &taken, arguments->request.config_path);
   for (uint32_t i = 0; i < arguments->profiles.count; i++)
     vec_push(arena, &taken, arguments->profiles.items[i]);
-  for (uint32_t i = 0; destination_at(arguments, i); i++) {
-    const char *path = destination_at(arguments, i)->path;
+  vec_push(arena, &taken, arguments->request.run_path);
+  for (uint32_t i = 0; i < arguments->logs.count; i++) vec_push(arena, &taken, arguments->logs.items[i]);
+  // An operand may be a saved run.
+  for (uint32_t i = 0; i < arguments->operands.count; i++)
+    vec_push(arena, &taken, arguments->operands.items[i]);
+  Strings written = {0};
+  vec_push(arena, &written, arguments->saved_run);
+  for (uint32_t i = 0; destination_at(arguments, i); i++)
+    vec_push(arena, &written, destination_at(arguments, i)->path);
+  for (uint32_t i = 0; i < written.count; i++) {
+    const char *path = written.items[i];
     if (!path || output_is_stream(path)) continue;
     const char *location = location_of(arena, path);
     if (disk_status(location).kind != FILE_MISSING && is_project_file(location))

@@ -37,6 +37,8 @@ bool profiles_read(Session *session) {
   Arguments *arguments = session->arguments;
   const Strings *paths = &arguments->profiles;
   if (!paths->count) return true;
+  if (arguments->request.run_path) return complain("choose one of `--profile` and `--run`");
+  session->request.ignores_saved_run = true;
   Profile *profile = ARENA_NEW(&arguments->arena, Profile);
   Locator locator = locator_for(arguments);
 
@@ -49,6 +51,10 @@ bool profiles_read(Session *session) {
 }
 
 void profiles_check_match(const Session *session) {
+  const RunSummary *run = session->analysis->run;
+  if (run && run->path && run->matches_nothing && session->request.run_path)
+    remark("the run in %s has none of the files that were analysed, so the findings are predicted",
+           run->path);
   const Strings *paths = &session->arguments->profiles;
   if (!paths->count || session->analysis->profiled_files) return;
   remark("the profile %s matches no file that was analysed%s, so the findings are ranked without it",

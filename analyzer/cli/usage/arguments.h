@@ -44,6 +44,10 @@ typedef struct {
   Strings only;   // The rules and places whose findings are to be fixed; none for all.
   bool has_fixed; // So this is the second analysis, which repeats no remark of the first.
 
+  const char *saved_run; // Where `measure` is to write it.
+  Strings logs;
+  bool runs_once;
+
   bool names_stdio;
   uint32_t client_process;
 } Arguments;

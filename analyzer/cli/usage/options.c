@@ -127,6 +127,11 @@ static bool add_only(Arguments *arguments, const char *value) {
   return strpbrk(value, ":./\\") || choose(&arguments->arena, "rule", value, rule_choices) != NONE;
 }
 
+static bool add_log(Arguments *arguments, const char *value) {
+  vec_push(&arguments->arena, &arguments->logs, value);
+  return true;
+}
+
 #define FIELD(name) .field = offsetof(Arguments, name)
 
 const Option options[] = {
@@ -136,6 +141,8 @@ const Option options[] = {
      FIELD(request.config_path)},
     {GROUP_ANALYSIS, "client", 0, "FILE", "Interpret this caller, not the package's tests; may be repeated",
      .apply = add_client},
+    {GROUP_ANALYSIS, "run", 0, "FILE", "Take times and shapes from this run, which `measure` saved",
+     FIELD(request.run_path)},
     {GROUP_ANALYSIS, "stdin-filename", 0, "FILE", "Analyse standard input as if it were this file",
      FIELD(stdin_filename)},
     {GROUP_ANALYSIS, "seed", 0, "N", "Draw the made-up calls anew, to show what is luck; the default is 0",
@@ -183,6 +190,12 @@ const Option options[] = {
     {GROUP_FIXES, "only", 0, "WHICH",
      "Fix only a rule's findings, or those at FILE:LINE[:COLUMN]; may be repeated", .apply = add_only},
 
+    {GROUP_MEASURE, "save", 0, "FILE", "Save the run, for `--run` and `shapelint compare`", FIELD(saved_run)},
+    {GROUP_MEASURE, "once", 0, NULL, "Run the command once, not twice; the shares are rougher",
+     FIELD(runs_once)},
+    {GROUP_MEASURE, "log", 0, "FILE",
+     "Read this log of V8's, as from Chrome, and run nothing; may be repeated", .apply = add_log},
+
     {GROUP_SERVER, "stdio", 0, NULL, "Accepted for editors that pass it; there is no other transport",
      FIELD(names_stdio)},
     {GROUP_SERVER, "clientProcessId", 0, "PID", "End when this process does", .apply = set_client_process},
@@ -195,9 +208,9 @@ const Option options[] = {
 
 const char *option_group_title(OptionGroup group) {
   static const char *const titles[] = {
-      [GROUP_ANALYSIS] = "Analysis",    [GROUP_OUTPUT] = "Output", [GROUP_FINDINGS] = "Findings",
-      [GROUP_NEW] = "Only what is new", [GROUP_FIXES] = "Fixes",   [GROUP_SERVER] = "Language server",
-      [GROUP_GENERAL] = "General"};
+      [GROUP_ANALYSIS] = "Analysis",    [GROUP_OUTPUT] = "Output",  [GROUP_FINDINGS] = "Findings",
+      [GROUP_NEW] = "Only what is new", [GROUP_FIXES] = "Fixes",    [GROUP_SERVER] = "Language server",
+      [GROUP_MEASURE] = "Measuring",    [GROUP_GENERAL] = "General"};
   return titles[group];
 }
 

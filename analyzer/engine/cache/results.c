@@ -4,6 +4,7 @@
 #include "engine/cache/remedies.h"
 #include "engine/input/fixtures.h"
 #include "engine/measure.h"
+#include "engine/observed/observed.h"
 #include "os/path.h"
 #include "rules/rule.h"
 
@@ -65,6 +66,7 @@ static Digest key_of(const Run *run, const Group *group, const Table *positions)
   digest_add_string(&key, group->fixtures->directory);
   for (uint32_t i = 0; i < group->modules.count; i++)
     digest_add_string(&key, path_within(group->fixtures->root->path, group->modules.items[i]->file->path));
+  if (run->placed && !run->analysis->run->matches_nothing) digest_add_digest(&key, run->placed->digest);
   if (run->analysis->profiled_files) digest_timings(&key, run, group);
   return key;
 }

@@ -44,8 +44,8 @@ static uint32_t line_of(const void *context, Place place) {
   return line_index_position(&module->lines, place.span.start).line;
 }
 
-void check_rules(const Run *run, Group *group, const Facts *facts) {
-  rules_check(facts, &(CauseFilter){visibility, is_foreign, line_of, &(Reviewer){run, group}},
+void check_rules(const Run *run, Group *group, const Facts *facts, const Bill *bill) {
+  rules_check(facts, &(CauseFilter){visibility, is_foreign, line_of, &(Reviewer){run, group}}, bill,
               &group->findings);
 }
 

@@ -87,6 +87,7 @@ static const char *trial_text(Arena *arena, const Run *run, const Trial *trial) 
 
 static const char *source_text(Arena *arena, const Run *run, const Facts *facts, Source source) {
   if (source.rank == RANK_SYNTHETIC) return "from made-up calls";
+  if (source.rank == RANK_MEASURED) return "seen in a real run";
   if (source.rank == RANK_STARTUP) return "seen when the program starts";
   if (!source.trial) return "seen when the program and its clients run";
   const char *trial = trial_text(arena, run, &facts->trials.items[source.trial - 1]);
@@ -99,7 +100,8 @@ void describe_sources(const Run *run, const Facts *facts, Findings *findings) {
   Index index = index_places(&scratch, facts, findings);
   for (Finding *finding = findings->items; finding < findings->items + findings->count; finding++) {
     Source source;
-    if (find_source(&index, finding, &source))
+    // A measured finding says where it was seen.
+    if (finding->share_basis != SHARE_MEASURED && find_source(&index, finding, &source))
       finding->evidence = source_text(findings->arena, run, facts, source);
   }
   arena_free(&scratch);

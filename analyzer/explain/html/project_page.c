@@ -3,7 +3,9 @@
 #include <math.h>
 
 #include "explain/html/listing.h"
+#include "explain/html/time_picture.h"
 #include "report/formats/text.h"
+#include "report/run.h"
 
 // The findings past these are only listed, so that a browser can still open the page.
 enum { MAX_CARDS = 200, MAX_FINDINGS = 2000 };
@@ -177,6 +179,11 @@ static void add_missed(Html *html, const Verification *verification) {
     html_place(html, verification->missed.items[i].place);
     html_markup(html, " ");
     html_prose(html, miss_text(html->arena, &verification->missed.items[i]));
+    const MissCause *cause = &verification->missed.items[i].cause;
+    if (cause->rule) {
+      html_markup(html, "; the cause is <code>%s</code> at ", cause->rule);
+      html_place(html, cause->place);
+    }
     html_markup(html, "</li>\n");
   }
   html_markup(html, "</ul>\n");
@@ -208,6 +215,7 @@ void html_write(const Report *report, FILE *stream) {
   FindingList findings = report_worst_first(&arena, report, FOR_PEOPLE);
   uint32_t total = findings.count;
   if (findings.count > MAX_FINDINGS) findings.count = MAX_FINDINGS;
+  if (report_has_run(report)) html_time_picture(&html, report, &findings);
   if (findings.count) add_index(&html, &findings, total);
   if (findings.count) add_cards(&html, findings);
   add_missed(&html, report->verification);

@@ -11,7 +11,8 @@ static bool read_block(LogLines *lines) {
   buffer->count = kept;
   lines->next = 0;
   vec_reserve(buffer->arena, buffer, kept + BLOCK);
-  buffer->count += (uint32_t)fread(buffer->items + kept, 1, BLOCK, lines->file);
+  buffer->count += (uint32_t)fread(buffer->items + kept, 1, BLOCK, lines->source.file);
+  if (lines->source.advance) lines->source.advance(lines->source.context, buffer->count - kept);
   return buffer->count > kept;
 }
 

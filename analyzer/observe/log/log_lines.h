@@ -4,11 +4,17 @@
 
 #include "base/text.h"
 
-enum { MAX_LOG_FIELDS = 12 };
+enum { MAX_LOG_FIELDS = 16 };
 
-// Start one with a file and the buffer's arena.
 typedef struct {
   FILE *file;
+  void (*advance)(void *context, size_t bytes); // Told of each block that is read; or NULL.
+  void *context;
+} LogSource;
+
+// Start one with a source and the buffer's arena.
+typedef struct {
+  LogSource source;
   Buffer buffer;
   uint32_t next;
   // The current line's, which last until the next. Those that it lacks are empty.

@@ -1,4 +1,4 @@
-// `shapelint verify` loads this first into every Node process of the command. Node takes V8's logging flags
+// `shapelint verify` and `measure` load this first into every Node process of the command. Node takes V8's logging flags
 // only on its command line, so each process has to hand them to the next.
 'use strict';
 const childProcess = require('node:child_process');
@@ -7,8 +7,8 @@ const path = require('node:path');
 const v8 = require('node:v8');
 const { isMainThread } = require('node:worker_threads');
 
-/** @type {{ flags: string[], keepsMapDetails: boolean }} */
-const { flags, keepsMapDetails } = JSON.parse(fs.readFileSync(path.join(__dirname, 'settings.json'), 'utf8'));
+/** @type {{ flags: string[], dropsMapDetails: boolean, counts: boolean }} */
+const { flags, dropsMapDetails, counts } = JSON.parse(fs.readFileSync(path.join(__dirname, 'settings.json'), 'utf8'));
 
 /** For a process that was started by a full path from a shell, or by a synchronous call. */
 function startAgain() {
@@ -41,6 +41,28 @@ function restorePath() {
   if (PATH && fs.existsSync(folder) && !PATH.startsWith(folder)) process.env.PATH = folder + path.delimiter + PATH;
 }
 
+/**
+ * V8 logs the text of every script, so the counts of its block coverage go into this isolate's own log as one.
+ * A process that is killed has reported all but its last few seconds.
+ */
+function logCounts() {
+  const { Script } = require('node:vm');
+  const session = new (require('node:inspector').Session)();
+  session.connect();
+  session.post('Profiler.enable');
+  session.post('Profiler.startPreciseCoverage', { callCount: true, detailed: true });
+  const report = () =>
+    session.post('Profiler.takePreciseCoverage', (error, coverage) => {
+      for (const { scriptId, url, functions } of error ? [] : coverage.result) {
+        if (!url || /^(node|shapelint):/.test(url)) continue;
+        const ranges = functions.flatMap((f) => f.ranges.map((r) => `${r.startOffset} ${r.endOffset} ${r.count}`));
+        new Script(`//${scriptId} ${ranges.join(' ')}`, { filename: 'shapelint:counts' });
+      }
+    });
+  setInterval(report, 3000).unref();
+  process.on('exit', report);
+}
+
 const isLogging = flags.every((flag) => process.execArgv.includes(flag));
 if (!isLogging && isMainThread && !process.send) startAgain();
 // A worker that is given V8's flags refuses to start.
@@ -48,4 +70,6 @@ process.execArgv = process.execArgv.filter((flag) => !flags.includes(flag));
 handFlagsOn();
 restorePath();
 // V8 has printed the maps that it starts with by now.
-if (isLogging && !keepsMapDetails) v8.setFlagsFromString('--no-log-maps-details');
+if (isLogging && dropsMapDetails) v8.setFlagsFromString('--no-log-maps-details');
+// Taking the counts resets them, which would spoil the command's own coverage.
+if (isLogging && counts && process.features.inspector && !process.env.NODE_V8_COVERAGE) logCounts();

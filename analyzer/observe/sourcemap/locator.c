@@ -146,11 +146,32 @@ Script *locator_find(Locator *locator, const char *url) {
   return *url && !starts_with(url, "node:") ? find_path(locator, url_any_path(locator->arena, url)) : NULL;
 }
 
+// A bundle that a server made has no file, but may carry its source map.
+static Script *find_served(Locator *locator, Arena *scratch, const char *url, Text text) {
+  const char *map_url = url_of_source_map(scratch, text);
+  if (!map_url || !starts_with(map_url, "data:")) return NULL;
+  const char *path = url_any_path(scratch, url);
+  path = path_join(scratch, locator->roots.items[0], path + strspn(path, "/"));
+  bool is_new;
+  Script *script = script_for(locator, arena_format(scratch, "%s\n%s", path, map_url), path, &is_new);
+  script->is_compiled_in_memory = true;
+  if (is_new) load_map(locator, script, map_url);
+  return script;
+}
+
+static void keep_run_text(Locator *locator, Script *script, Text text) {
+  if (script->run_text.bytes) return;
+  script->run_text = text_equal(text, script->text)
+                         ? script->text
+                         : (Text){arena_copy(locator->arena, text.bytes, text.length), text.length};
+}
+
 Script *locator_find_run(Locator *locator, const char *url, Text text) {
   Arena scratch = {0};
   const char *path = url_file_path(&scratch, url);
   path = path && path_is_absolute(path) ? regular_file(&scratch, path) : NULL;
-  Script *script = path ? script_at(locator, path) : NULL;
+  Script *script = locator->is_foreign ? locator_find(locator, url) : path ? script_at(locator, path) : NULL;
+  if (script) path = script->path;
   const char *map_url = script && !is_installed(path) ? url_of_source_map(&scratch, text) : NULL;
   const char *own_url = map_url ? url_of_source_map(&scratch, script->text) : NULL;
   if (map_url && (!own_url || strcmp(own_url, map_url) != 0)) {
@@ -159,6 +180,8 @@ Script *locator_find_run(Locator *locator, const char *url, Text text) {
     script->is_compiled_in_memory = true;
     if (is_new) load_map(locator, script, map_url);
   }
+  if (!script && locator->is_foreign) script = find_served(locator, &scratch, url, text);
+  if (script) keep_run_text(locator, script, text);
   arena_free(&scratch);
   return script;
 }

@@ -9,6 +9,7 @@ struct Script {
   Text text;                  // Empty if it cannot be read.
   SourceMap map;              // Empty if it has none.
   bool is_compiled_in_memory; // What ran is not the text of the file, so only `map` leads anywhere.
+  Text run_text;              // What ran, if a log has said.
 
   // Once asked for, by index in map.sources.
   Script **sources;
@@ -22,6 +23,7 @@ typedef struct {
   Arena *arena;
   Strings roots;    // The project's folders, in which a path from another machine is looked for by its end.
   Strings problems; // The source maps that could not be used, each with the cause.
+  bool is_foreign;  // The logs may come from another machine, or from a browser.
   Names paths;
   Vec(Script *) scripts; // By id in `paths`.
 } Locator;
@@ -31,7 +33,7 @@ void locator_add_root(Locator *locator, const char *path);
 
 // The file of a URL that may come from another machine; NULL if there is none here.
 Script *locator_find(Locator *locator, const char *url);
-// The same for a script that ran here with this text, which a loader may have compiled.
+// The same for a script that ran with this text, which a loader or a server may have compiled.
 Script *locator_find_run(Locator *locator, const char *url, Text text);
 
 typedef struct {

@@ -148,10 +148,16 @@ static void read_overrides(Reader *reader, const Json *array) {
   JSON_EACH(item, array) read_override(reader, item);
 }
 
+static void read_run(Reader *reader, const Json *path) {
+  if (expect(reader, path, JSON_STRING, "the path of a saved run"))
+    reader->config->run = project_file(reader->project, reader->config->file->parent,
+                                       path_with_slashes(reader->arena, path->string));
+}
+
 static void read_root(Reader *reader, const Json *root) {
-  enum { SCHEMA, VERSION, TARGET, RULES, IGNORED, ENTRIES, CLIENTS, HOT, OVERRIDES };
-  static const char *const keys[] = {"$schema", "version", "target", "rules",    "ignore",
-                                     "entries", "clients", "hot",    "overrides"};
+  enum { SCHEMA, VERSION, TARGET, RULES, IGNORED, ENTRIES, CLIENTS, HOT, OVERRIDES, RUN };
+  static const char *const keys[] = {"$schema", "version", "target", "rules",     "ignore",
+                                     "entries", "clients", "hot",    "overrides", "run"};
   if (!expect(reader, root, JSON_OBJECT, "an object")) return;
   // First, since a later version may have keys that this one does not know.
   read_version(reader, json_get(root, "version"));
@@ -167,6 +173,7 @@ static void read_root(Reader *reader, const Json *root) {
         read_sources(reader, member, "client", &reader->config->clients);
         break;
       case HOT: read_patterns(reader, member, &reader->config->hot); break;
+      case RUN: read_run(reader, member); break;
       case OVERRIDES: read_overrides(reader, member); break;
       default: break;
     }

@@ -25,6 +25,7 @@ struct Config {
   Vec(Override) overrides;
   Patterns ignore;
   Patterns hot;
+  const File *run;        // A saved run, or NULL.
   Files entries, clients; // In path order.
   bool has_clients;       // Even if they are none.
 };

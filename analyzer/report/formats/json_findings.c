@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "report/formats/json.h"
-#include "report/report.h"
+#include "report/run.h"
 
 static const char *const related_kinds[] = {[RELATED_ACCESS] = "access",
                                             [RELATED_CREATION] = "creation",
@@ -147,15 +147,17 @@ void json_write_findings(const Report *report, FILE *stream) {
   FindingList ranked = report_worst_first(&arena, report, FOR_PROGRAMS);
   uint32_t *ranks = ARENA_ARRAY(&arena, uint32_t, all->count);
   for (uint32_t i = 0; i < ranked.count; i++) ranks[ranked.items[i] - all->items] = i + 1;
-  // A profile is given in order to rank them.
-  FindingList findings =
-      report->analysis->profiled_files ? ranked : report_findings(&arena, report, FOR_PROGRAMS);
+  // A profile or a run is given in order to rank them.
+  FindingList findings = report->analysis->profiled_files || report_has_run(report)
+                             ? ranked
+                             : report_findings(&arena, report, FOR_PROGRAMS);
   JsonList list = json_list_open(stream, "{\"version\":1,\"findings\":");
   for (uint32_t i = 0; i < findings.count; i++)
     json_list_add(&list, finding_json(report, findings.items[i], ranks[findings.items[i] - all->items]));
   json_list_close(&list, "");
   json_write_skipped(stream, report->analysis);
   if (report->verification) json_write_verification(stream, report->analysis, report->verification);
+  if (report_has_run(report)) json_write_run(stream, report);
   fputs(",\"summary\":", stream);
   json_print(stream, summary_json(report));
   fputs("}\n", stream);

@@ -2,6 +2,7 @@
 #include "report/formats/text.h"
 
 #include "base/table.h"
+#include "report/run.h"
 #include "report/terminal/frame.h"
 #include "report/terminal/shapes.h"
 
@@ -126,6 +127,7 @@ static void write_finding(const Report *report, const Finding *finding, FILE *st
 void text_write_findings(const Report *report, FILE *stream) {
   Page page = page_open(stream, report->look);
   FindingList findings = report_worst_first(&page.arena, report, FOR_PEOPLE);
+  if (report_has_run(report) && !report->is_quiet) text_write_run(&page, report);
   for (uint32_t i = 0; i < findings.count; i++) write_finding(report, findings.items[i], stream);
   if (report->verification) text_write_missed(&page, report);
   if (!report->is_quiet) {

@@ -88,7 +88,7 @@ Site *scene_read(Scene *scene, const uint32_t *steps, uint32_t count, Tally tall
 
 uint32_t scene_check(Scene *scene) {
   scene->findings = (Findings){.arena = &scene->arena};
-  rules_check(scene->facts, NULL, &scene->findings);
+  rules_check(scene->facts, NULL, NULL, &scene->findings);
   return scene->findings.count;
 }
 

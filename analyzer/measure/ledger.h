@@ -1,0 +1,87 @@
+// What the logs say of each operation in the scripts that ran. Offsets count UTF-16 code units in the text
+// that ran, which may be compiled code.
+#pragma once
+#include "measure/measure.h"
+#include "measure/thresholds.h"
+#include "verify/matching.h"
+
+// An access, or a copy, a loop over keys or another operation that may take a generic path.
+typedef struct {
+  uint32_t page;
+  Span span; // An inline cache's is empty.
+  Expense expense;
+  bool has_cache;
+  bool is_unnamed_call; // It may be no such operation at all.
+  bool saw_dictionary;
+  double executions; // Negative until they are worked out.
+  double ticks[PERIOD_COUNT], checks[PERIOD_COUNT];
+
+  const Site *site; // Or NULL.
+  HotSpot spot;     // What its cache says. `maps` are in Measurer.maps.
+} RunOperation;
+
+typedef struct {
+  uint32_t offset;
+  double count;
+} Count;
+
+// One script.
+typedef struct {
+  Script *script;
+  LineIndex lines;
+  IdVec starts;     // Of the lines.
+  IdVec operations; // In no order.
+  Vec(Count) counts;
+  bool is_summed; // Then `counts` is in order, and holds counts in place of changes.
+  bool is_parsed;
+} Page;
+
+typedef struct {
+  MapOrigin origin;
+  uint32_t parent;
+  const char *name;
+  Place place;
+} LedgerMap;
+
+// The time of one function of the source.
+typedef struct {
+  const Function *function;
+  double ticks, shape_ticks; // In the steady state.
+} FunctionTime;
+
+struct Measurer {
+  Arena *arena;
+  const Analysis *analysis;
+  Locator *locator;
+  AccessIndex accesses;
+  Names code_names; // The property names that the analysed files spell out.
+
+  Vec(Page) pages;
+  Table page_ids; // By script.
+  Vec(RunOperation) operations;
+  Table operation_ids;
+  Vec(LedgerMap) maps;
+  Table map_ids;
+  Vec(FunctionTime) functions;
+  Table function_ids;
+  bool *has_run; // By analysed file.
+
+  const char *v8_version;
+  uint32_t isolates;
+  double seconds;
+  // In ticks. What `operations` holds is not counted here.
+  Totals totals[PERIOD_COUNT];
+};
+
+// ledger.c
+uint32_t page_of(Measurer *measurer, Script *script);
+uint32_t page_offset(const Page *page, Position position);
+// Where an offset of a script lies in the analysed files; NOWHERE if it does not.
+Place page_place(Measurer *measurer, uint32_t page, uint32_t offset);
+// The operation of this kind that starts there, made if it is new.
+uint32_t operation_at(Measurer *measurer, uint32_t page, uint32_t offset, Expense expense);
+// How often it ran; 1 if executions were not counted.
+double operation_executions(Measurer *measurer, uint32_t id);
+
+// operations.c: adds the operations that have no inline cache, once.
+void page_parse(Measurer *measurer, uint32_t page);

@@ -1,0 +1,355 @@
+// Each charge goes to one finding, so that the findings' shares add up to the total.
+#include <math.h>
+
+#include "base/hash.h"
+#include "cost/profile.h"
+#include "facts/operations.h"
+#include "rules/measured/measured.h"
+
+// A finding, and the charges that it could explain.
+typedef struct {
+  uint32_t finding;
+  const Cause *cause; // Or NULL.
+  IdVec claims, taken;
+
+} Claimant;
+
+typedef struct {
+  Check *check;
+  const Bill *bill;
+  Vec(Claimant) claimants;
+  uint32_t *takers;    // By charge: a claimant, or NONE.
+  Table first_at;      // Charges, chained by place.
+  Vec(uint64_t) links; // A charge, and the next link.
+} Ledger;
+
+static const Charge *charge_at(const Ledger *ledger, uint32_t id) { return &ledger->bill->charges.items[id]; }
+
+static Finding *finding_of(const Ledger *ledger, const Claimant *claimant) {
+  return &ledger->check->out->items[claimant->finding];
+}
+
+// Without times, each access counts alike.
+static double amount(const Charge *charge) { return fmax(charge->steady, charge->whole) + 1e-9; }
+
+static void link_place(Ledger *ledger, Place place, uint32_t charge) {
+  uint32_t *first = table_slot(ledger->check->scratch, &ledger->first_at, place_hash(place));
+  vec_push(ledger->check->scratch, &ledger->links, table_pair(charge, *first));
+  *first = ledger->links.count - 1;
+}
+
+static bool has_dictionary(const Facts *facts, const Charge *charge) {
+  for (uint32_t i = 0; i < charge->steps.count; i++) {
+    if (map_is_dictionary(facts->maps, facts->steps.items[charge->steps.items[i]].map)) return true;
+  }
+  return false;
+}
+
+// How well a finding explains a charge at one of its places; 0 if it does not.
+static uint32_t strength(const Ledger *ledger, const Claimant *claimant, const Charge *charge) {
+  const Facts *facts = ledger->check->facts;
+  const Cause *cause = claimant->cause;
+  Expense expense = charge->spot->expense;
+  if (!cause) return charge->operation != NONE && !charge_is_named(facts, charge) ? 3 : 0;
+  bool is_megamorphic = charge->spot->state == CACHE_MEGAMORPHIC;
+  // An access that was not replayed has only the interpreter's word for its maps.
+  bool is_seen = charge_is_named(facts, charge) && charge->steps.count > 1;
+  if (charge_is_named(facts, charge) && charge_has_primitives(facts, charge)) return 0;
+  if (is_seen && charge->spot->is_churning) return cause->kind == CAUSE_CLASS_PER_CALL ? 5 : 0;
+  switch (cause->kind) {
+    case CAUSE_CLASS_PER_CALL:
+    case CAUSE_PROTOTYPE_SWAP: return expense == EXPENSE_PROTOTYPE ? 5 : is_seen ? 2 : 0;
+    case CAUSE_DELETE:
+    case CAUSE_DICTIONARY:
+      return expense == EXPENSE_DELETE ? 5 : !has_dictionary(facts, charge) ? 0 : is_megamorphic ? 1 : 4;
+    // Curing the splits among a large family leaves it megamorphic.
+    case CAUSE_MANY_KINDS: return is_seen ? 4 : 0;
+    case CAUSE_FEW_KINDS: return is_seen && !is_megamorphic ? 1 : 0;
+    case CAUSE_SPARSE: return expense == EXPENSE_KEYED_LOAD || expense == EXPENSE_KEYED_STORE ? 2 : 0;
+    default: return cause_is_split(cause->kind) && is_seen ? 2 + !cause->is_indirect : 0;
+  }
+}
+
+static void claim_place(Ledger *ledger, Claimant *claimant, Place place) {
+  for (uint32_t link = table_get(&ledger->first_at, place_hash(place)); link != NONE;
+       link = (uint32_t)ledger->links.items[link]) {
+    uint32_t charge = (uint32_t)(ledger->links.items[link] >> 32), known = 0;
+    while (known < claimant->claims.count && claimant->claims.items[known] != charge) known++;
+    if (known == claimant->claims.count && strength(ledger, claimant, charge_at(ledger, charge)))
+      vec_push(ledger->check->scratch, &claimant->claims, charge);
+  }
+}
+
+static void add_claimants(Ledger *ledger, uint32_t first) {
+  Check *check = ledger->check;
+  Table causes = {0};
+  for (uint32_t i = check->causes->items.count; i-- > 0;) {
+    const Cause *cause = &check->causes->items.items[i];
+    if (!cause->is_merged)
+      table_set(check->scratch, &causes,
+                hash_mix(place_hash(cause->place), hash_string(rule_for_cause(cause->kind))), i);
+  }
+  for (uint32_t i = first; i < check->out->count; i++) {
+    const Finding *finding = &check->out->items[i];
+    uint32_t cause = table_get(&causes, hash_mix(place_hash(finding->place), hash_string(finding->rule)));
+    Claimant claimant = {i, .cause = cause == NONE ? NULL : &check->causes->items.items[cause]};
+    if (finding->place.file != NONE && ledger->bill->is_reported[finding->place.file]) {
+      claim_place(ledger, &claimant, finding->place);
+      for (uint32_t j = 0; j < finding->related.count; j++)
+        claim_place(ledger, &claimant, finding->related.items[j].place);
+      for (uint32_t j = 0; claimant.cause && j < claimant.cause->accesses.count; j++)
+        claim_place(ledger, &claimant,
+                    check->facts->sites.items[claimant.cause->accesses.items[j].site].place);
+    }
+    vec_push(check->scratch, &ledger->claimants, claimant);
+  }
+}
+
+static void take(Ledger *ledger, uint32_t claimant, uint32_t charge) {
+  ledger->takers[charge] = claimant;
+  vec_push(ledger->check->scratch, &ledger->claimants.items[claimant].taken, charge);
+}
+
+// Of the findings that explain a charge best, the one that explains most takes it.
+static void choose(Ledger *ledger) {
+  uint32_t *best = ARENA_ARRAY(ledger->check->scratch, uint32_t, ledger->bill->charges.count);
+  Claimant *first = ledger->claimants.items, *end = first + ledger->claimants.count;
+  for (Claimant *claimant = first; claimant < end; claimant++) {
+    for (uint32_t i = 0; i < claimant->claims.count; i++) {
+      uint32_t id = claimant->claims.items[i], own = strength(ledger, claimant, charge_at(ledger, id));
+      if (own > best[id]) best[id] = own;
+    }
+  }
+  for (Claimant *claimant = first; claimant < end; claimant++) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < claimant->claims.count; i++) {
+      uint32_t id = claimant->claims.items[i];
+      if (strength(ledger, claimant, charge_at(ledger, id)) == best[id]) claimant->claims.items[kept++] = id;
+    }
+    claimant->claims.count = kept;
+  }
+  for (;;) {
+    Claimant *chosen = NULL;
+    double most = 0;
+    for (Claimant *claimant = first; claimant < end; claimant++) {
+      double sum = 0;
+      for (uint32_t i = 0; i < claimant->claims.count; i++) {
+        if (ledger->takers[claimant->claims.items[i]] == NONE)
+          sum += amount(charge_at(ledger, claimant->claims.items[i]));
+      }
+      if (sum <= most) continue;
+      most = sum;
+      chosen = claimant;
+    }
+    if (!chosen) return;
+    for (uint32_t i = 0; i < chosen->claims.count; i++) {
+      if (ledger->takers[chosen->claims.items[i]] == NONE)
+        take(ledger, (uint32_t)(chosen - first), chosen->claims.items[i]);
+    }
+  }
+}
+
+// Gives the charge to the finding that `key` has, which is made if it is the first.
+static void take_unexplained(Ledger *ledger, Table *findings, uint64_t key, uint32_t id) {
+  Check *check = ledger->check;
+  uint32_t *claimant = table_slot(check->scratch, findings, key);
+  if (*claimant == NONE) {
+    *claimant = ledger->claimants.count;
+    report_unexplained(check, charge_at(ledger, id));
+    vec_push(check->scratch, &ledger->claimants, (Claimant){.finding = check->out->count - 1});
+  }
+  take(ledger, *claimant, id);
+}
+
+// The other keyed operations of a function go with one that a rule has explained, if that costs more. Where a
+// function has too little for a finding of its own, it goes with the others that take the same cure.
+static void add_unexplained(Ledger *ledger) {
+  Check *check = ledger->check;
+  uint32_t count = ledger->bill->charges.count;
+  double *sums = ARENA_ARRAY(check->scratch, double, count); // By the topic's first charge.
+  Table firsts = {0}, findings = {0};
+  for (uint32_t i = 0; i < count; i++) {
+    uint32_t taker = ledger->takers[i];
+    if (taker != NONE && ledger->claimants.items[taker].cause) continue;
+    uint32_t *first = table_slot(check->scratch, &firsts, unexplained_topic(check, charge_at(ledger, i)));
+    if (*first == NONE) *first = i;
+    sums[*first] += amount(charge_at(ledger, i));
+  }
+  for (uint32_t i = 0; i < count; i++) {
+    if (ledger->takers[i] != NONE) continue;
+    uint64_t topic = unexplained_topic(check, charge_at(ledger, i));
+    uint32_t first = table_get(&firsts, topic);
+    if (first != i && share_is_costly(sums[first])) {
+      take(ledger, ledger->takers[first], i);
+    } else {
+      take_unexplained(ledger, &findings,
+                       share_is_costly(sums[first]) ? topic : unexplained_cure(check, charge_at(ledger, i)),
+                       i);
+    }
+  }
+}
+
+static const char *count_text(Check *check, double count) {
+  if (count >= 1e6) return check_text(check, count < 1e7 ? "%.1f million" : "%.0f million", count / 1e6);
+  return count >= 1e4 ? check_text(check, "%.0f thousand", count / 1e3) : check_text(check, "%.0f", count);
+}
+
+static const char *label_of(const Ledger *ledger, const Charge *charge) {
+  Check *check = ledger->check;
+  const HotSpot *spot = charge->spot;
+  const char *what = expense_phrase(spot->expense);
+  if (charge_is_named(check->facts, charge) && spot->map_count > 1) {
+    what = spot->is_churning
+               ? "ever new shapes reach this access"
+               : check_text(check, "%s%u shapes reach this access",
+                            spot->state == CACHE_MEGAMORPHIC ? "at least " : "", spot->map_count);
+  }
+  return ledger->bill->is_timed
+             ? check_text(check, "%s of the time: %s", share_text(check->scratch, amount(charge)), what)
+             : what;
+}
+
+static int compare_ids(const void *left, const void *right) {
+  return COMPARE(*(const uint32_t *)left, *(const uint32_t *)right);
+}
+
+// A message names the costliest access and counts the others, which are now those that paid.
+static void reword(const Ledger *ledger, const Claimant *claimant) {
+  Check *check = ledger->check;
+  Finding *finding = finding_of(ledger, claimant);
+  const Charge *first = charge_at(ledger, claimant->taken.items[0]);
+  for (uint32_t i = 0; i < claimant->taken.count; i++) {
+    const Charge *charge = charge_at(ledger, claimant->taken.items[i]);
+    if (rule_has(finding->rule, RULE_AT_ACCESS) && place_equal(charge->place, finding->place)) first = charge;
+  }
+  if (!claimant->cause || !claimant->cause->accesses.count || !charge_is_named(check->facts, first)) return;
+  const char *old = slow_accesses_phrase(check, claimant->cause), *at = strstr(finding->message, old);
+  uint32_t others = finding->access_count - 1;
+  if (!at) return;
+  finding->message = check_text(
+      check, "%.*s%s%s%s", (int)(at - finding->message), finding->message, access_phrase(check, first->site),
+      others ? check_text(check, " and %u other access%s", others, others > 1 ? "es" : "") : "",
+      at + strlen(old));
+}
+
+// The accesses that paid take the place of those that were expected to.
+static void relate_charges(const Ledger *ledger, Claimant *claimant) {
+  Finding *finding = finding_of(ledger, claimant), old = *finding;
+  vec_sort(&claimant->taken, compare_ids);
+  finding->related.items = NULL;
+  finding->related.count = finding->related.capacity = 0;
+  for (uint32_t i = 0; i < claimant->taken.count; i++) {
+    const Charge *charge = charge_at(ledger, claimant->taken.items[i]);
+    uint32_t count = finding->related.count;
+    finding_relate(ledger->check, finding, RELATED_ACCESS, charge->place, label_of(ledger, charge));
+    if (finding->related.count > count && place_equal(charge->place, finding->place))
+      finding->label = vec_last(&finding->related)->message;
+  }
+  finding->access_count = finding->related.count;
+  reword(ledger, claimant);
+  for (uint32_t i = 0; i < old.related.count; i++) {
+    if (old.related.items[i].kind != RELATED_ACCESS)
+      vec_push(ledger->check->out->arena, &finding->related, old.related.items[i]);
+  }
+}
+
+static const char *expenses_text(Check *check, const double *by_expense, double sum) {
+  Buffer text = {.arena = check->scratch};
+  Expense order[2] = {0, 0};
+  for (Expense i = 0; i < EXPENSE_COUNT; i++) order[0] = by_expense[i] > by_expense[order[0]] ? i : order[0];
+  order[1] = order[0] == 0;
+  for (Expense i = 0; i < EXPENSE_COUNT; i++)
+    order[1] = i != order[0] && by_expense[i] > by_expense[order[1]] ? i : order[1];
+  buffer_add_string(&text, expense_phrase(order[0]));
+  if (by_expense[order[1]] * 10 >= sum) buffer_format(&text, " and %s", expense_phrase(order[1]));
+  return buffer_string(&text);
+}
+
+static void set_level(const Ledger *ledger, const Claimant *claimant) {
+  Finding *finding = finding_of(ledger, claimant);
+  const Rule *rule = ledger->check->rule = rule_find(finding->rule);
+  Level level = share_is_costly(finding->share) ? rule->level : LEVEL_NOTE;
+  if (level > finding->level && claimant->cause && rule->cure)
+    finding->remedy = rule->cure(ledger->check, claimant->cause, level);
+  finding->level = level;
+}
+
+static void price(const Ledger *ledger, const Claimant *claimant) {
+  Check *check = ledger->check;
+  double steady = 0, whole = 0, executions = 0, sum = 0, by_expense[EXPENSE_COUNT] = {0};
+  for (uint32_t i = 0; i < claimant->taken.count; i++) {
+    const Charge *charge = charge_at(ledger, claimant->taken.items[i]);
+    steady += charge->steady;
+    whole += charge->whole;
+    executions += charge->spot->executions;
+    sum += amount(charge);
+    by_expense[charge->spot->expense] += amount(charge);
+  }
+  Finding *finding = finding_of(ledger, claimant);
+  // Where most of it was paid while starting, the steady state would hide it.
+  bool is_startup = whole > 2 * steady;
+  finding->share = finding->time_share = fmin(is_startup ? whole : steady, 1);
+  finding->share_basis = SHARE_MEASURED;
+  finding->weight = profile_weight(finding->share, 0, finding->weight);
+  finding->measured = "the run spent no time on this";
+  finding->cost = NULL;
+  set_level(ledger, claimant);
+  if (!claimant->taken.count) return;
+  finding->confidence = 1;
+  finding->measured =
+      check_text(check, "%s of %s, in %s%s", share_text(check->scratch, finding->share),
+                 is_startup ? "the whole run, mostly during start-up" : "the steady state",
+                 expenses_text(check, by_expense, sum),
+                 executions > 0 ? check_text(check, "; %s executions", count_text(check, executions)) : "");
+}
+
+static bool lies_in_unseen_code(const Ledger *ledger, Place place) {
+  const Facts *facts = ledger->check->facts;
+  uint32_t innermost = NONE;
+  for (uint32_t i = 0; i < facts->functions.count; i++) {
+    const Function *function = &facts->functions.items[i];
+    if (function->place.file != place.file ||
+        (function->parent != NONE && !place_contains(function->place, place)))
+      continue;
+    if (innermost == NONE || facts->functions.items[innermost].parent == NONE ||
+        place_contains(facts->functions.items[innermost].place, function->place))
+      innermost = i;
+  }
+  return innermost != NONE && ledger->bill->is_unseen[innermost];
+}
+
+// The prediction stands for a warning in code that is marked hot, or that the run did not see.
+static bool keeps_prediction(const Ledger *ledger, const Claimant *claimant) {
+  const Finding *finding = finding_of(ledger, claimant);
+  if (claimant->taken.count || finding->level < LEVEL_WARNING) return false;
+  return (claimant->cause && claimant->cause->cost.is_marked) ||
+         lies_in_unseen_code(ledger, finding->place) ||
+         (finding->related.count && lies_in_unseen_code(ledger, finding->related.items[0].place));
+}
+
+void charge_findings(Check *check, const Bill *bill, uint32_t first) {
+  Ledger ledger = {check, bill, .takers = ARENA_ARRAY(check->scratch, uint32_t, bill->charges.count)};
+  for (uint32_t i = 0; i < bill->charges.count; i++) {
+    const Charge *charge = &bill->charges.items[i];
+    ledger.takers[i] = NONE;
+    link_place(&ledger, charge->place, i);
+    if (charge->operation != NONE)
+      link_place(&ledger, check->facts->operations.items[charge->operation].place, i);
+  }
+  add_claimants(&ledger, first);
+  choose(&ledger);
+  add_unexplained(&ledger);
+  for (Claimant *claimant = ledger.claimants.items;
+       claimant < ledger.claimants.items + ledger.claimants.count; claimant++) {
+    if (claimant->taken.count) {
+      relate_charges(&ledger, claimant);
+      finding_of(&ledger, claimant)->measured = "V8's caches were megamorphic";
+    }
+    if (!bill->is_timed) continue;
+    if (keeps_prediction(&ledger, claimant)) {
+      finding_of(&ledger, claimant)->weight = profile_weight(0, 0, finding_of(&ledger, claimant)->weight);
+    } else {
+      price(&ledger, claimant);
+    }
+  }
+}
