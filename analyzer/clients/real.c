@@ -6,46 +6,60 @@
 typedef struct {
   ClientKind kind;
   uint64_t all; // For all the files of the kind, in one group.
-  uint64_t one; // For a file's body, or a test.
+  uint64_t one; // For a test, or the body of a file that was not named.
 } Budget;
 
-static const Budget BUDGETS[] = {{CLIENT_NAMED, 60000000, 60000000},
+static const Budget BUDGETS[] = {{CLIENT_NAMED, 60000000, 3000000},
                                  {CLIENT_SETUP, 1000000, 500000},
-                                 {CLIENT_BENCHMARK, 3000000, 500000},
+                                 {CLIENT_BENCHMARK, 3000000, 300000},
                                  {CLIENT_TEST, 16000000, 300000},
                                  {CLIENT_EXAMPLE, 1000000, 300000}};
 
-enum {
-  // Most need far less than an even share of what is left, so each may take several.
-  SHARES = 4,
-  LEAST_TICKS = 2000, // With less, a trial is not worth beginning.
-};
+// Most files need far less than an even share of what is left, so each may take several.
+enum { SHARES = 2 };
 
-static uint64_t smaller(uint64_t left, uint64_t right) { return left < right ? left : right; }
+typedef struct {
+  Arena *arena;
+  Vm *vm;
+  Trials *trials;
+  const Budget *budget;
+  uint64_t end; // The tick at which it is spent.
+} Round;
 
-static uint64_t ticks_until(const Vm *vm, uint64_t end) {
-  uint64_t now = run_work(vm).ticks;
-  return now + LEAST_TICKS <= end ? end - now : 0;
+static uint64_t ticks_left(const Round *round) {
+  uint64_t now = run_work(round->vm).ticks;
+  return now < round->end ? round->end - now : 0;
 }
 
-// For the next of `count` that must all be done by the tick `end`.
-static uint64_t share_of(const Vm *vm, uint64_t end, uint32_t count) {
-  uint64_t left = ticks_until(vm, end), share = left * SHARES / (count + SHARES - 1);
-  return share < LEAST_TICKS ? smaller(left, LEAST_TICKS) : share;
+// A trial that is stopped shows little, so the last to begin still gets all that one may have.
+static uint64_t ticks_for_one(const Round *round) { return ticks_left(round) ? round->budget->one : 0; }
+
+// Runs the file, and its tests while its share lasts. Gives the rest.
+static Tests run_file(const Round *round, uint32_t unit, uint32_t files_left) {
+  uint64_t share = ticks_left(round) * SHARES / (files_left + SHARES - 1);
+  uint64_t end = run_work(round->vm).ticks + share;
+  bool is_named = round->budget->kind == CLIENT_NAMED;
+  Tests tests = trials_run_file(round->trials, unit, is_named ? share : ticks_for_one(round));
+  while (tests.first < tests.end && run_work(round->vm).ticks < end)
+    trials_run_test(round->trials, unit, tests.first++, ticks_for_one(round));
+  return tests;
 }
 
-static void run_kind(Trials *trials, Vm *vm, const Program *program, const Budget *budget) {
-  uint32_t files = 0;
-  for (uint32_t i = 0; i < program->unit_count; i++) files += program->units[i].client == budget->kind;
-  uint64_t end = run_work(vm).ticks + budget->all;
+static void run_round(const Round *round, const Program *program) {
+  IdVec files = {0};
   for (uint32_t i = 0; i < program->unit_count; i++) {
-    if (program->units[i].client != budget->kind) continue;
-    // A body may have to load much of the package, so it is not held to the file's share.
-    uint64_t for_body = budget->kind == CLIENT_NAMED ? share_of(vm, end, files) : ticks_until(vm, end);
-    uint32_t tests = trials_run_file(trials, i, smaller(for_body, budget->one));
-    uint64_t file_end = run_work(vm).ticks + share_of(vm, end, files--);
-    for (uint32_t test = 0; test < tests; test++)
-      trials_run_test(trials, test, smaller(share_of(vm, file_end, tests - test), budget->one));
+    if (program->units[i].client == round->budget->kind) vec_push(round->arena, &files, i);
+  }
+  Tests *waiting = ARENA_ARRAY(round->arena, Tests, files.count);
+  for (uint32_t i = 0; i < files.count; i++) waiting[i] = run_file(round, files.items[i], files.count - i);
+  // What is left goes to the files in turn.
+  for (bool has_more = true; has_more;) {
+    has_more = false;
+    for (uint32_t i = 0; i < files.count; i++) {
+      if (waiting[i].first == waiting[i].end) continue;
+      trials_run_test(round->trials, files.items[i], waiting[i].first++, ticks_for_one(round));
+      has_more = true;
+    }
   }
 }
 
@@ -63,7 +77,7 @@ void real_clients_run(Arena *arena, Vm *vm, const Program *program) {
   for (const Budget *budget = BUDGETS; budget < BUDGETS + COUNT_OF(BUDGETS); budget++) {
     if (!is_wanted(program, budget->kind)) continue;
     if (!trials) trials = trials_begin(arena, vm);
-    run_kind(trials, vm, program, budget);
+    run_round(&(Round){arena, vm, trials, budget, run_work(vm).ticks + budget->all}, program);
   }
   if (trials) trials_end(trials);
 }

@@ -108,6 +108,15 @@ static Prediction weigh(Candidates *candidates, Site *site, uint32_t limit) {
   return (Prediction){1, 1 - unstable};
 }
 
+// Tests are not the code's users, so what they show is only likely.
+static void temper(Site *site) {
+  bool is_megamorphic = site->state == CACHE_MEGAMORPHIC;
+  site->confidence *= (float)(site->maps.count == 1 ? TESTED_MONOMORPHIC
+                              : is_megamorphic      ? TESTED_MEGAMORPHIC
+                                                    : TESTED_POLYMORPHIC);
+  site->complete &= site->unlisted.startup == 0;
+}
+
 static void decide(Facts *facts, Candidates *candidates, Site *site) {
   bool is_exact = site_is_exact(site);
   bool saw_all =
@@ -128,6 +137,7 @@ static void decide(Facts *facts, Candidates *candidates, Site *site) {
   }
   site->complete = lists_all && saw_all;
   site->confidence = (float)prediction.confidence;
+  if (site->rank == RANK_TESTS) temper(site);
 }
 
 void verdict_decide(Facts *facts) {

@@ -11,8 +11,6 @@ static const uint32_t FIRST_TEST_EPOCH = 1U << 31;
 struct Trials {
   Vm *vm;
   Runner *runner;
-  const Unit *file;    // The last that was run,
-  uint32_t first_test; // and the first that it declared.
 
   // As start-up left them.
   Hooks hooks;
@@ -85,40 +83,40 @@ static void run_lazy_imports(Vm *vm, const Unit *unit) {
   }
 }
 
-uint32_t trials_run_file(Trials *trials, uint32_t unit, uint64_t ticks) {
+Tests trials_run_file(Trials *trials, uint32_t unit, uint64_t ticks) {
   Vm *vm = trials->vm;
   Module *module = &vm->modules[unit];
-  const Unit *file = trials->file = module->unit;
-  if (module->state != MODULE_NEW || !module->ir) return 0;
+  const Unit *file = module->unit;
+  if (module->state != MODULE_NEW || !module->ir) return (Tests){0};
   bool is_setup = file->client == CLIENT_SETUP;
   Trial trial = {.place = {file->file, {0, 0}}, .is_workload = is_workload(file), .is_counted = !is_setup};
-  if (!begin(vm, trial, module->codes->seed, ticks)) return 0;
+  if (!begin(vm, trial, module->codes->seed, ticks)) return (Tests){0};
   if (!is_setup) runner_begin_file(trials->runner);
-  trials->first_test = runner_count(trials->runner);
+  Tests tests = {.first = runner_count(trials->runner)};
   module_run(vm, module);
   vm_run_event_loop(vm);
   if (is_setup) runner_take_hooks(trials->runner, module_exports(vm, module));
-  uint32_t tests = runner_count(trials->runner) - trials->first_test;
-  if (tests) run_lazy_imports(vm, file);
-  end(vm, true)->is_counted &= tests == 0;
+  tests.end = runner_count(trials->runner);
+  if (tests.first < tests.end) run_lazy_imports(vm, file);
+  end(vm, true)->is_counted &= tests.first == tests.end;
   return tests;
 }
 
-void trials_run_test(Trials *trials, uint32_t test, uint64_t ticks) {
+void trials_run_test(Trials *trials, uint32_t unit, uint32_t test, uint64_t ticks) {
   Vm *vm = trials->vm;
   Heap *heap = &vm->heap;
-  uint32_t index = trials->first_test + test;
-  const TestCase *declared = runner_test(trials->runner, index);
+  const Unit *file = vm->modules[unit].unit;
+  const TestCase *declared = runner_test(trials->runner, test);
   bool is_benchmark = declared->kind == DECLARED_BENCHMARK;
   Trial trial = {
-      .place = declared->place, .is_workload = is_benchmark || is_workload(trials->file), .is_counted = true};
-  if (trial.place.file == NONE) trial.place = (Place){trials->file->file, {0, 0}};
+      .place = declared->place, .is_workload = is_benchmark || is_workload(file), .is_counted = true};
+  if (trial.place.file == NONE) trial.place = (Place){file->file, {0, 0}};
   Table ordinals = heap->ordinals;
   heap->epoch = FIRST_TEST_EPOCH + heap->facts->trials.count;
   heap_begin_episode(heap);
   if (begin(vm, trial, hash_string(declared->name), ticks)) {
     uint32_t known = runner_count(trials->runner);
-    TestOutcome outcome = runner_run(trials->runner, index, is_benchmark ? BENCHMARK_ROUNDS : 1);
+    TestOutcome outcome = runner_run(trials->runner, test, is_benchmark ? BENCHMARK_ROUNDS : 1);
     // A test may declare benchmarks, which are undone with it.
     for (; known < runner_count(trials->runner); known++) runner_run(trials->runner, known, BENCHMARK_ROUNDS);
     end(vm, outcome == TEST_FINISHED || outcome == TEST_SKIPPED);

@@ -9,9 +9,14 @@ Trials *trials_begin(Arena *arena, Vm *vm);
 // The work of the trials is not charged to the episodes that follow.
 void trials_end(Trials *trials);
 
+// A range of those that have been declared.
+typedef struct {
+  uint32_t first, end;
+} Tests;
+
 // With no `ticks`, these two only note that the trial was left out.
 
-// Runs the file's body, which leaves its mark on the heap. Gives the number of tests that it declared.
-uint32_t trials_run_file(Trials *trials, uint32_t unit, uint64_t ticks);
+// Runs the file's body, which leaves its mark on the heap. Gives the tests that it declared.
+Tests trials_run_file(Trials *trials, uint32_t unit, uint64_t ticks);
 // Runs one of those with its hooks, and undoes it.
-void trials_run_test(Trials *trials, uint32_t test, uint64_t ticks);
+void trials_run_test(Trials *trials, uint32_t unit, uint32_t test, uint64_t ticks);
