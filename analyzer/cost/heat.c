@@ -13,7 +13,10 @@ double tally_heat(const Tally *tally) {
   if (tally->episodes == 0) return tally_counted_heat(tally);
   double credible_share = (double)tally->credible / tally->episodes;
   double explored = (tally->explored - tally->repeated) + ITERATIONS_PER_ITERATION * tally->repeated;
-  return tally_counted_heat(tally) + credible_share * CALLS_PER_EPISODE * explored;
+  double trust = LEAST_TRUST + (1 - LEAST_TRUST) * credible_share;
+  double calls_per_episode =
+      CALLS_PER_EPISODE * SATURATING_EPISODES / (SATURATING_EPISODES + tally->episodes);
+  return tally_counted_heat(tally) + trust * calls_per_episode * explored;
 }
 
 bool heat_is_hot(double heat) { return heat >= HOT_EXECUTIONS; }
