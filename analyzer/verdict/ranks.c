@@ -4,16 +4,18 @@
 
 static uint32_t outside_tests(const Tally *tally) { return tally->startup - tally->tested; }
 
-// Whether something other than one test brought the sighting's map to the site.
+// Whether something other than a stray test brought the sighting's map to the site.
 static bool is_corroborated(const Site *site, const Sighting *sighting) {
-  for (const Sighting *other = site->sightings.items; other < site->sightings.items + site->sightings.count;
-       other++) {
+  uint32_t tests = 0;
+  bool has_second = false;
+  for (uint32_t i = 0; i < site->sightings.count; i++) {
+    const Sighting *other = &site->sightings.items[i];
     if (other->tally.startup == 0 || !map_equal(other->map, sighting->map)) continue;
-    if (outside_tests(&other->tally) || other->tally.tests > 1 ||
-        other->tally.last_test != sighting->tally.last_test)
-      return true;
+    if (outside_tests(&other->tally)) return true;
+    tests += other->tally.tests;
+    has_second |= other->tally.tests > 1 || other->tally.last_test != sighting->tally.last_test;
   }
-  return false;
+  return has_second && tests >= LEAST_SHARE_OF_TESTS * site->tally.tests;
 }
 
 static void forget_tests(Tally *tally) {
@@ -27,7 +29,6 @@ static void forget_episodes(Tally *tally) {
 }
 
 static void drop_lone_tests(Site *site) {
-  // In this order none that is forgotten was the only support of another: that takes two tests.
   for (uint32_t i = 0; i < site->sightings.count; i++) {
     Sighting *sighting = &site->sightings.items[i];
     if (sighting->tally.tested == 0 || is_corroborated(site, sighting)) continue;
@@ -86,6 +87,29 @@ static void apply(Site *site) {
   remove_empty(site);
 }
 
+static uint64_t operation_key(const Step *step) {
+  return table_pair(step->place.file, step->place.span.start);
+}
+
+// Where tests show how often objects are made or changed, the synthetic client's loops add no heat. Nor does
+// a history that one test has to itself, or set-up that makes a class would add up over all the tests.
+static void cool_tested_steps(Facts *facts) {
+  Arena scratch = {0};
+  Table tested = {0};
+  Step *end = facts->steps.items + facts->steps.count;
+  for (const Step *step = facts->steps.items; step < end; step++) {
+    if (step->tally.tests && step->function != NONE &&
+        facts->functions.items[step->function].calls.tests >= COVERING_TESTS)
+      table_set(&scratch, &tested, operation_key(step), 0);
+  }
+  for (Step *step = facts->steps.items; facts->trials.count && step < end; step++) {
+    if (table_get(&tested, operation_key(step)) != NONE) step->tally.repeated = 0;
+    if (step->tally.tests == 1) step->tally.peak = 0;
+  }
+  arena_free(&scratch);
+}
+
 void ranks_apply(Facts *facts) {
+  cool_tested_steps(facts);
   for (uint32_t i = 0; i < facts->sites.count; i++) apply(&facts->sites.items[i]);
 }

@@ -4,6 +4,9 @@
 
 // Tests cover an access well once this many have run it.
 enum { COVERING_TESTS = 2 };
+// A map must come in two tests, and in this share of those that run the access: a large suite tries every
+// odd case twice.
+static const double LEAST_SHARE_OF_TESTS = 0.01;
 
 // How often the state that tests gave an access was V8's under a workload, on ten packages of the corpus.
 static const double TESTED_MONOMORPHIC = 0.94, TESTED_POLYMORPHIC = 0.63, TESTED_MEGAMORPHIC = 0.75;

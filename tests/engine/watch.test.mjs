@@ -47,6 +47,7 @@ test('each kind of change gives a fresh report', async (t) => {
     'it is edited': () => save(cwd, 'make.js', maker),
     'it becomes a link': () => link('two.js'),
     'the link leads elsewhere': () => link('one.js'),
+    'a test appears': () => save(cwd, 'test.js', "require('./src/main.js');"),
     'a Node version is stated': () => save(cwd, '.nvmrc', '20'),
     'it changes': () => save(cwd, '.nvmrc', '22'),
     'a file is added': () => save(cwd, 'src/bad.js', 'let ('),

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { jsonOn, run, runOn, scratch, writeFiles } from '../support/shapelint.mjs';
+import { jsonOn, root, run, runOn, scratch, writeFiles } from '../support/shapelint.mjs';
 
 // Only a caller that knows the word gets a second shape.
 const LIBRARY = `class Token { constructor(text) { this.text = text; } }
@@ -87,6 +87,17 @@ test("the package's name and its build output lead to the sources", () => {
     const files = { 'package.json': '{ "name": "words", "main": "dist/index.js" }', 'dist/words.bundle.js': 'exports.measure = () => 0;' };
     assert.equal(check({ ...files, 'test/a.js': suite([MIXED, MIXED], from) }).findings[0].evidence, 'seen in 2 tests, such as `test/a.js:3`', from);
   }
+});
+
+test('an example with a package.json of its own is still an example', () => {
+  const files = { 'examples/app/package.json': '{ "name": "app", "main": "app.js" }', 'examples/app/app.js': script(PLAIN, 'words') };
+  assert.deepEqual(counts(check(files, ['.'])), [1, 1, 0, 0]);
+});
+
+test('the tests that an npm package ships are interpreted to their end', () => {
+  const folder = 'node_modules/json-schema-traverse';
+  const declared = fs.readFileSync(path.join(root, folder, 'spec/index.spec.js'), 'utf8').match(/\bit\(/g).length;
+  assert.deepEqual(counts(JSON.parse(run(['--format', 'json', `${folder}/index.js`]).stdout)), [declared, declared, 0, 0]);
 });
 
 test('a helper may give the tests their globals', () => {

@@ -24,6 +24,21 @@ function save(client, name, text, type) {
 }
 
 describe('the workspace', { concurrency: 4 }, () => {
+  test('settles with its tests, and follows them', async (t) => {
+    const client = await start(t, {
+      'package.json': '{ "name": "jobs" }',
+      'index.js': `class Job { constructor(late) { this.id = 0; if (late) this.late = true; } }
+exports.sum = (flags) => { let sum = 0; for (const flag of flags) sum += new Job(flag).id; return sum; };`,
+      'test/sum.js': "for (const name of ['a', 'b']) it(name, () => require('..').sum(Array.from({ length: 200 }, (_, i) => i % 2)));",
+    });
+    client.open('index.js');
+    await client.settle();
+    assert.match(client.diagnostics('index.js')[0].message, /evidence: seen in 2 tests/);
+    save(client, 'test/sum.js', '');
+    await client.settle();
+    assert.ok(client.diagnostics('index.js').every(({ message }) => !message.includes('tests')));
+  });
+
   test('follows its configuration, and says once what is wrong with it', async (t) => {
     const client = await start(t, FAULTY);
     client.open('task.js');

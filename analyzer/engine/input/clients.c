@@ -9,25 +9,36 @@
 #include "project/settings/manifest.h"
 #include "run/testing/modules.h"
 
-// A package.json in a folder of tests or of build output often says no more than `type`. Code with none
-// belongs to the working directory.
+// The entry at the top of the package that is the file or holds it.
+static File *top_of(const File *package, File *file) {
+  while (file->parent != package) file = file->parent;
+  return file;
+}
+
+// A package.json in a folder of tests or of build output often says no more than `type`. An example or a
+// benchmark may have a whole one, which counts only if the user points into it.
+static bool is_part_of(Run *run, const Manifest *inner, const Manifest *outer) {
+  if (file_installed_package(inner->folder) != file_installed_package(outer->folder)) return false;
+  if (!inner->name) return true;
+  const File *top = top_of(outer->folder, inner->folder);
+  for (uint32_t i = 0; i < run->named.count; i++) {
+    if (path_within(top->path, run->named.items[i]->real->path)) return false;
+  }
+  return client_kind_of(outer->folder, project_file(&run->project, top, "index.js")) > FOUND_SUPPORT;
+}
+
+// Code with no package.json belongs to the working directory.
 static File *package_of(Run *run, const File *file) {
   Project *project = &run->project;
   Manifest *manifest = manifest_for(project, file->parent);
   if (!manifest)
     return path_within(project->directory->real->path, file->path) ? project->directory->real : NULL;
-  while (manifest->folder->parent && !manifest->name) {
+  while (manifest->folder->parent) {
     Manifest *outer = manifest_for(project, manifest->folder->parent);
-    if (!outer || file_is_installed(manifest->folder)) break;
+    if (!outer || !is_part_of(run, manifest, outer)) break;
     manifest = outer;
   }
   return manifest->folder;
-}
-
-// The entry at the top of the package that is the file or holds it.
-static File *top_of(const File *package, File *file) {
-  while (file->parent != package) file = file->parent;
-  return file;
 }
 
 // Whether the user pointed at the file, or at a folder that holds only its like, such as `examples`.
@@ -55,7 +66,10 @@ static bool starts_product(Run *run, const Module *module) {
   if ((!module->is_reported && !module->is_entry) || module->is_test || is_named_client(run, module))
     return false;
   const File *package = package_of(run, module->file);
-  if (!package || module->is_public) return true;
+  if (!package) return true;
+  if (module->is_public &&
+      manifest_for(&run->project, module->file->parent) == manifest_in(&run->project, package))
+    return true;
   bool is_aside =
       client_kind_of(package, module->file) > FOUND_SUPPORT || is_script_of(package, module->file);
   return !is_aside || was_asked_for(run, package, module);

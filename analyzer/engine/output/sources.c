@@ -1,6 +1,7 @@
 #include "engine/output/sources.h"
 
 #include "base/hash.h"
+#include "facts/operations.h"
 
 typedef struct {
   Rank rank;
@@ -10,7 +11,7 @@ typedef struct {
 
 typedef struct {
   const Facts *facts;
-  Table sites, steps; // By place: of those there, the one with the best evidence.
+  Table sites, steps, operations; // By place: of those there, the one with the best evidence.
 } Index;
 
 static uint64_t key_of(Place place) {
@@ -60,6 +61,10 @@ static Index index_places(Arena *arena, const Facts *facts, const Findings *find
         table_pair(step->tally.tests, step->tally.startup) > table_pair(rival->tests, rival->startup))
       *best = i;
   }
+  for (uint32_t i = 0; i < facts->operations.count; i++) {
+    uint64_t key = key_of(facts->operations.items[i].place);
+    if (table_get(&wanted, key) != NONE) table_set(arena, &index.operations, key, i);
+  }
   return index;
 }
 
@@ -70,8 +75,10 @@ static bool find_source(const Index *index, const Finding *finding, Source *sour
   uint32_t site =
       table_get(&index->sites, key_of(has_access ? finding->related.items[0].place : finding->place));
   uint32_t step = table_get(&index->steps, key_of(finding->place));
-  if (site == NONE && step == NONE) return false;
-  const Tally *blamed = step == NONE ? NULL : &facts->steps.items[step].tally;
+  uint32_t operation = table_get(&index->operations, key_of(finding->place));
+  const Tally *blamed = step != NONE ? &facts->steps.items[step].tally : NULL;
+  if (!blamed && operation != NONE) blamed = &facts->operations.items[operation].tally;
+  if (site == NONE && !blamed) return false;
   *source = site != NONE ? source_of_site(&facts->sites.items[site]) : source_of_tally(facts, blamed);
   if (blamed && source->rank == RANK_TESTS && blamed->tests && blamed->tests < source->tests)
     *source = (Source){RANK_TESTS, blamed->tests, blamed->last_test};
