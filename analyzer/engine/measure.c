@@ -1,4 +1,5 @@
 // V8 inlines small functions, and then books their time to the caller, often under the callee's line numbers.
+// A megamorphic access builds no frame, so its time goes to the caller too, however large its function is.
 // So a function also counts as hot if a hot line calls it, and a line is believed only inside its function.
 #include "engine/measure.h"
 
@@ -71,6 +72,11 @@ static const Module *module_of(const Measures *measures, uint32_t function) {
 }
 
 static void index_functions(Measures *measures) {
+  const Facts *facts = measures->facts;
+  bool *is_megamorphic = ARENA_ARRAY(measures->arena, bool, facts->functions.count);
+  for (const Site *site = facts->sites.items; site < facts->sites.items + facts->sites.count; site++) {
+    if (site->state == CACHE_MEGAMORPHIC && site->function != NONE) is_megamorphic[site->function] = true;
+  }
   for (uint32_t i = 0; i < measures->facts->functions.count; i++) {
     const Function *function = &measures->facts->functions.items[i];
     if (function->parent == NONE) {
@@ -79,7 +85,8 @@ static void index_functions(Measures *measures) {
     }
     vec_push(measures->arena, &measures->functions[function->parent].children, i);
     // A constructor's place is its whole class.
-    if (!function->is_constructor && function->place.span.end - function->place.span.start > LARGEST_INLINED)
+    if (!function->is_constructor && !is_megamorphic[i] &&
+        function->place.span.end - function->place.span.start > LARGEST_INLINED)
       continue;
     uint32_t *first = table_slot(measures->arena, &measures->by_name, hash_string(function->name));
     measures->functions[i].next_of_name = *first;
@@ -296,7 +303,7 @@ static const char *percent(Arena *arena, double share) {
 static const char *describe(Arena *arena, const Sum *sum) {
   if (sum->inherited > sum->own && !profile_is_cold(sum->inherited)) {
     return arena_format(
-        arena, "%s of the profile's time is in this code, and %s in callers that may have inlined it",
+        arena, "%s of the profile's time is in this code, and %s in callers to which V8 may have booked it",
         percent(arena, sum->own), percent(arena, sum->inherited));
   }
   if (sum->own == 0) return "the profile has no time in this code";

@@ -260,6 +260,13 @@ static void book_in_frame(Books *books, const Sample *sample, Expense expense) {
   }
 }
 
+static bool has_any_file(const Books *books, const Code *code) {
+  for (uint32_t i = 0; i < code->inlined.count; i++) {
+    if (code->inlined.items[i] != NONE && books->owners[code->inlined.items[i]].page != NONE) return true;
+  }
+  return books->owners[code->function].page != NONE;
+}
+
 // False if the call has no known callee with such an operation.
 static bool book_in_callees(Books *books, const Sample *sample) {
   const Callee *callees = books->samples->callees.items;
@@ -270,7 +277,7 @@ static bool book_in_callees(Books *books, const Sample *sample) {
     all += callees[i].ticks;
     if (sample->leaf == LEAF_CACHE && code->tier != TIER_OPTIMISED) {
       routine += callees[i].ticks;
-    } else if (books->owners[code->function].page == NONE) {
+    } else if (!has_any_file(books, code)) {
       outside += callees[i].ticks;
     } else {
       add_code(books, callees[i].code, sample, callees[i].ticks / books->code_ticks[callees[i].code]);

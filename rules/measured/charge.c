@@ -209,6 +209,39 @@ static const char *label_of(const Ledger *ledger, const Charge *charge) {
              : what;
 }
 
+typedef struct {
+  uint32_t charge;
+  bool is_repeat; // A costlier one is on its line.
+  double of_line;
+} Listed;
+
+static int compare_listed(const void *left, const void *right) {
+  const Listed *a = left, *b = right;
+  if (a->is_repeat != b->is_repeat) return COMPARE(a->is_repeat, b->is_repeat);
+  return a->of_line != b->of_line ? COMPARE(b->of_line, a->of_line) : COMPARE(a->charge, b->charge);
+}
+
+// A reader looks at the first few, so each costly line comes once before any comes again.
+static void order_by_line(const Ledger *ledger, IdVec *taken) {
+  Arena *scratch = ledger->check->scratch;
+  const CauseFilter *filter = ledger->check->causes->filter;
+  Vec(Listed) list = {0};
+  Table lines = {0};
+  for (uint32_t i = 0; i < taken->count; i++) {
+    const Charge *charge = charge_at(ledger, taken->items[i]);
+    uint32_t line = filter ? filter->line(filter->context, charge->place) : i;
+    uint32_t *first = table_slot(scratch, &lines, table_pair(charge->place.file, line));
+    vec_push(scratch, &list, (Listed){taken->items[i], *first != NONE, amount(charge)});
+    if (*first == NONE) {
+      *first = i;
+    } else {
+      list.items[*first].of_line += amount(charge);
+    }
+  }
+  vec_sort(&list, compare_listed);
+  for (uint32_t i = 0; i < list.count; i++) taken->items[i] = list.items[i].charge;
+}
+
 static int compare_ids(const void *left, const void *right) {
   return COMPARE(*(const uint32_t *)left, *(const uint32_t *)right);
 }
@@ -236,6 +269,7 @@ static void reword(const Ledger *ledger, const Claimant *claimant) {
 static void relate_charges(const Ledger *ledger, Claimant *claimant) {
   Finding *finding = finding_of(ledger, claimant), old = *finding;
   vec_sort(&claimant->taken, compare_ids);
+  order_by_line(ledger, &claimant->taken);
   finding->related.items = NULL;
   finding->related.count = finding->related.capacity = 0;
   for (uint32_t i = 0; i < claimant->taken.count; i++) {

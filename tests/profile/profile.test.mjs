@@ -64,6 +64,15 @@ test("an inlined callee gets its caller's time, by its own line or by that of th
   assert.deepEqual(summary(check(profile([['driver', 100]])).stdout).sort(), ['oftenKey warning', 'seldomKey warning']);
 });
 
+test("a large function with a megamorphic access gets the time of the line that calls it", () => {
+  const large = (shapes) => APP.replace('seldomKey = 1;', `seldomKey = 1; ${shapes}`).replace('seldom(o) {', `seldom(o) { /*${' '.repeat(3000)}*/`);
+  const levelWith = (shapes) => {
+    const files = { 'src/app.js': large(shapes), 'a.cpuprofile': profile([['driver', 100, 13]]) };
+    return JSON.parse(runOn(files, ['--format', 'json', '--profile', 'a.cpuprofile']).stdout).findings.find(({ line }) => line === 3).level;
+  };
+  assert.deepEqual([levelWith(''), levelWith('if (i & 2) o.b = 1; if (i & 4) o.c = 1;')], ['note', 'warning']);
+});
+
 test('in a minified bundle the functions are mapped, and the one line is not believed', () => {
   // The line starts in `often`, then holds `driver` from column 15, and ends in the loops.
   const map = { version: 3, sources: ['../src/app.js'], mappings: 'AAIA,cAMe,KAIf' };

@@ -71,3 +71,17 @@ for (const [signal, expected] of [['SIGINT', 1], ['SIGTERM', 2]]) {
     assert.deepEqual(fs.readdirSync(temporary), []);
   });
 }
+
+test('a missed access gets its cause from the real maps', () => {
+  const source = `const all = [];
+for (const bits of JSON.parse(require('node:child_process').execSync('echo [0,1,2,3,4,5,6,7]'))) {
+  const o = { id: bits };
+  if (bits & 1) o.a = 1;
+  if (bits & 2) o.b = 1;
+  if (bits & 4) o.c = 1;
+  all.push(o);
+}
+for (const o of structuredClone(all).map((_, i) => all[i])) o.id;`;
+  const { missed } = JSON.parse(verify({ 'a.js': source }, ['--format', 'json', '--', 'node', 'a.js']).stdout);
+  assert.deepEqual(missed.map(({ line, cause }) => [line, cause.rule, cause.line]), [[9, 'conditional-field', 4]]);
+});

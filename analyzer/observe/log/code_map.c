@@ -41,9 +41,9 @@ uint32_t code_map_find(const CodeMap *map, uint64_t address) {
   return NONE;
 }
 
-// A function that V8 will not optimise has bytecode with no mark.
-static Tier tier_of(char mark) {
-  return mark == '^' ? TIER_BASELINE : mark == '+' || mark == '*' ? TIER_OPTIMISED : TIER_INTERPRETER;
+// A function that V8 will not optimise has bytecode with no mark. Newer versions put letters around the mark.
+static Tier tier_of(const char *mark) {
+  return strchr(mark, '^') ? TIER_BASELINE : strpbrk(mark, "+*") ? TIER_OPTIMISED : TIER_INTERPRETER;
 }
 
 // code-creation,TYPE,KIND,TIME,ADDRESS,SIZE,NAME,FUNCTION,MARK
@@ -54,7 +54,7 @@ static void read_code(CodeMap *map, const char *const *fields) {
   if (strcmp(fields[1], "Builtin") == 0) code.builtin = arena_string(map->arena, fields[6]);
   if (strcmp(fields[1], "BytecodeHandler") == 0) code.builtin = "";
   if (*fields[7]) {
-    code.tier = tier_of(*fields[8]);
+    code.tier = tier_of(fields[8]);
     uint32_t *id = table_slot(map->arena, &map->function_ids, number(fields[7]));
     // New bytecode is a new function, which may have the address of a dead one.
     if (*id == NONE || code.tier == TIER_INTERPRETER) {
