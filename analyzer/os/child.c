@@ -106,7 +106,10 @@ extern char **environ;
 
 void child_set_up(void) {}
 
-void child_set_variable(const char *name, const char *value) { setenv(name, value, 1); }
+void child_set_variable(const char *name, const char *value) {
+  if (value) setenv(name, value, 1);
+  if (!value) unsetenv(name);
+}
 
 static sigset_t forwarded_signals(void) {
   static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGCHLD};

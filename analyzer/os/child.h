@@ -11,6 +11,7 @@ enum { CHILD_CAN_BE_SCRIPT = 1 };
 
 // Call it before the first program is started.
 void child_set_up(void);
+// A NULL `value` removes it.
 void child_set_variable(const char *name, const char *value);
 
 // From now on a signal that would end this process stays pending, or is forwarded by child_run, so that the

@@ -17,7 +17,7 @@ const Command commands[] = {
     {"explain", "FILE:LINE[:COLUMN] [PATH...]", "Show the maps at an access, and where their histories part",
      ANALYSES, run_explain, NULL},
     {"measure", "[PATH...] -- COMMAND", "Run a command, and report what shapes cost in it, where and why",
-     ANALYSES | 1 << GROUP_FINDINGS | 1 << GROUP_MEASURE, run_measure, NULL},
+     ANALYSES | 1 << GROUP_FINDINGS | 1 << GROUP_FIXES | 1 << GROUP_MEASURE, run_measure, NULL},
     {"compare", "FILE FILE", "Show what is cured and what is new between two saved runs", 1 << GROUP_OUTPUT,
      run_compare, NULL},
     {"verify", "[PATH...] -- COMMAND", "Run a command under V8's logging, and confirm or refute each finding",

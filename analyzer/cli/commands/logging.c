@@ -98,10 +98,16 @@ static bool put_node_on_path(const Logging *logging) {
   return true;
 }
 
+static const char *const variables[] = {"NODE_OPTIONS", "NODE_DISABLE_COMPILE_CACHE", "PATH"};
+
 bool logging_start(Logging *logging, Arena *arena) {
   child_forward_signals();
   *logging = (Logging){.arena = arena, .folder = folder_make_temporary(arena, "shapelint-verify")};
   if (!logging->folder) return complain("cannot make a temporary folder: %s", disk_error_text(errno));
+  for (size_t i = 0; i < COUNT_OF(variables); i++) {
+    const char *value = getenv(variables[i]);
+    vec_push(arena, &logging->former_values, value ? arena_string(arena, value) : NULL);
+  }
   const char *options = getenv("NODE_OPTIONS");
   child_set_variable(
       "NODE_OPTIONS",
@@ -190,6 +196,8 @@ bool logs_read(const Arguments *arguments, const Strings *logs, uint32_t passes,
 
 void logging_end(const Logging *logging) {
   if (!logging->folder) return;
+  for (uint32_t i = 0; i < logging->former_values.count; i++)
+    child_set_variable(variables[i], logging->former_values.items[i]);
   remove(inside(logging, "bin/node"));
   folder_remove(inside(logging, "bin"));
   Strings names = {0};

@@ -17,6 +17,7 @@ typedef struct {
   const char *folder;
   Strings flags;
   uint32_t runs;
+  Strings former_values; // Of the variables that it sets.
 } Logging;
 
 // Makes the folder, and sets the environment that commands inherit. False, after saying why, if it cannot.
@@ -26,7 +27,7 @@ bool logging_start(Logging *logging, Arena *arena);
 // started or this process is told to end. A command that fails is not that: see ending_check.
 bool logging_run(Logging *logging, unsigned contents, const Strings *command, ChildExit *ending,
                  Strings *logs);
-// Removes the folder.
+// Removes the folder, and restores the environment.
 void logging_end(const Logging *logging);
 
 // False, after saying so, if the command failed. Ctrl+C is no failure.

@@ -5,6 +5,7 @@
 #include "cli/commands/logging.h"
 #include "cli/io/output.h"
 #include "cli/io/profiles.h"
+#include "cli/trials/trials.h"
 #include "measure/measure.h"
 #include "observations/saved_run.h"
 #include "os/path.h"
@@ -140,13 +141,18 @@ static Status measure(Session *session) {
   if (!run || !session_observe(session, run)) return STATUS_FAILED;
   session->report.exit_status = ending.was_interrupted ? 0 : ending.status;
   bool is_saved = !session->arguments->saved_run || save(session, run);
+  if (session->arguments->applies_fixes || session->arguments->shows_diff) {
+    if (ending.was_interrupted) complain("interrupted; no file was changed");
+    bool is_ready = !ending.was_interrupted && ending_check(&ending) && is_saved;
+    return is_ready && trials_run(session) ? STATUS_CLEAN : STATUS_FAILED;
+  }
   bool is_delivered = session_deliver(session, false);
   if (!ending_check(&ending) || !is_saved || !is_delivered) return STATUS_FAILED;
   return status_for(session->arguments, report_counts(&session->report));
 }
 
 Status run_measure(Arguments *arguments) {
-  if (!check_options(arguments)) return STATUS_FAILED;
+  if (!check_options(arguments) || !trials_check_options(arguments)) return STATUS_FAILED;
   arguments->request.keeps_facts = arguments->request.ignores_saved_run = true;
   Session session;
   Status status = session_start(&session, arguments) ? measure(&session) : STATUS_FAILED;

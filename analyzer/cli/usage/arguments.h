@@ -47,6 +47,8 @@ typedef struct {
   const char *saved_run; // Where `measure` is to write it.
   Strings logs;
   bool runs_once;
+  const char *test_command, *build_command; // For trials of fixes, like the next two.
+  uint32_t pairs, time_limit;
 
   bool names_stdio;
   uint32_t client_process;

@@ -4,7 +4,7 @@
 #include "rules/rule.h"
 
 // More is surely a typo.
-enum { MAX_JOBS_OPTION = 1024 };
+enum { MAX_JOBS_OPTION = 1024, MAX_PAIRS_OPTION = 1000 };
 
 const char *rule_choices(uint32_t index) { return index < rule_count() ? rule_at(index)->id : NULL; }
 
@@ -132,6 +132,14 @@ static bool add_log(Arguments *arguments, const char *value) {
   return true;
 }
 
+static bool set_pairs(Arguments *arguments, const char *value) {
+  return parse_number("pairs", value, 2, MAX_PAIRS_OPTION, &arguments->pairs);
+}
+
+static bool set_time_limit(Arguments *arguments, const char *value) {
+  return parse_number("time-limit", value, 1, INT32_MAX, &arguments->time_limit);
+}
+
 #define FIELD(name) .field = offsetof(Arguments, name)
 
 const Option options[] = {
@@ -195,6 +203,13 @@ const Option options[] = {
      FIELD(runs_once)},
     {GROUP_MEASURE, "log", 0, "FILE",
      "Read this log of V8's, as from Chrome, and run nothing; may be repeated", .apply = add_log},
+    {GROUP_MEASURE, "test", 0, "COMMAND",
+     "With `--fix` or `--diff`, drop each fix that fails this shell command", FIELD(test_command)},
+    {GROUP_MEASURE, "build", 0, "COMMAND", "Run this shell command before each fix is tested and timed",
+     FIELD(build_command)},
+    {GROUP_MEASURE, "pairs", 0, "N", "Time each fix in N pairs of runs, not 8", .apply = set_pairs},
+    {GROUP_MEASURE, "time-limit", 0, "SECONDS", "Stop trying fixes after this long, not after 600",
+     .apply = set_time_limit},
 
     {GROUP_SERVER, "stdio", 0, NULL, "Accepted for editors that pass it; there is no other transport",
      FIELD(names_stdio)},

@@ -62,12 +62,13 @@ static bool find_anchor(const Draft *draft, const Node *body, const RepairKeys *
   return true;
 }
 
-static bool runs_code_first(const Node *class_node, const RepairKey *key) {
+// Whether the initialiser of a field could set another.
+static bool runs_code_first(const Node *class_node) {
   EACH_CHILD(member, node_find(class_node, NODE_CLASS_BODY)) {
     if (member->kind != NODE_FIELD || is_static(member) || member->last->kind != NODE_INITIALISER) continue;
     if (member->last->first->kind != NODE_FUNCTION && has_kind(member, NODE_THIS)) return true;
   }
-  return !key->follows_base && node_find(class_node, NODE_HERITAGE);
+  return false;
 }
 
 static bool declares_method(const Draft *draft, const Node *body, const char *name) {
@@ -141,7 +142,7 @@ static bool suits(Draft *draft, const Node *definition, const RepairKey *key) {
   if (definition->kind != NODE_CLASS) return !draft->is_typescript;
   const Node *body = node_find(definition, NODE_CLASS_BODY), *field = class_field(draft, body, key->name);
   bool is_kept = key->initial_value == INITIAL_INHERITED;
-  if (key->is_early && !is_kept && runs_code_first(definition, key)) return false;
+  if (key->is_early && !is_kept && !key->follows_base && node_find(definition, NODE_HERITAGE)) return false;
   if (key->initial_value != INITIAL_INHERITED && declares_method(draft, body, key->name)) return false;
   if (!draft->is_typescript) return !field;
   if (is_kept)
@@ -208,10 +209,13 @@ bool draft_constructor(Draft *draft, const Repair *repair) {
   const Node *definition = definition_at(draft, repair->place.span);
   if (!definition) return false;
   RepairKeys keys = {0};
-  for (const RepairKey *key = repair->keys.items; key < repair->keys.items + repair->keys.count; key++) {
-    if (!suits(draft, definition, key)) continue;
-    vec_push(draft->arena, &keys, *key);
-    vec_push(draft->arena, &draft->outcome.keys, key->name);
+  bool may_be_set = definition->kind == NODE_CLASS && runs_code_first(definition);
+  for (uint32_t i = 0; i < repair->keys.count; i++) {
+    RepairKey key = repair->keys.items[i];
+    if (key.is_early && may_be_set) key.initial_value = INITIAL_INHERITED;
+    if (!suits(draft, definition, &key)) continue;
+    vec_push(draft->arena, &keys, key);
+    vec_push(draft->arena, &draft->outcome.keys, key.name);
   }
   if (keys.count == 0) return false;
   draft_risk(draft, "the objects gain keys");
