@@ -47,7 +47,8 @@ void fixtures_open(Run *run, Group *group) {
   // Tests are run from their package's folder. A library is run from anywhere.
   if (leader->client == CLIENT_NONE) return;
   const File *folder = leader->file->parent;
-  while (folder != root && !project_regular_file(project, folder, "package.json")) folder = folder->parent;
+  while (folder != root && folder->parent && !project_regular_file(project, folder, "package.json"))
+    folder = folder->parent;
   group->fixtures->directory = seen_path(run->arena, root, folder->path);
 }
 

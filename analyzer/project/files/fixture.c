@@ -18,7 +18,8 @@ const File *fixture_root(Project *project, const File *file) {
 static const Gitignore *rules_in(Project *project, const File *root, const File *folder) {
   File *kept = project->files.items[folder->id];
   if (kept->ignore_root != root) {
-    const Gitignore *outer = folder == root ? NULL : rules_in(project, root, folder->parent);
+    const Gitignore *outer =
+        folder == root || !folder->parent ? NULL : rules_in(project, root, folder->parent);
     // Discovery reports a `.gitignore` that cannot be read. What it might cover is left alone.
     uint32_t problems = project->problems.count;
     kept->ignore_rules = gitignore_enter(project, outer, folder);
@@ -40,7 +41,7 @@ static bool is_ignored(Project *project, const File *root, const File *file) {
 
 static bool is_open_way(Project *project, const File *root, const File *file) {
   if (file->status.error == ENAMETOOLONG || !path_within(root->path, file->path)) return false;
-  for (; file != root; file = file->parent) {
+  for (; file != root && file->parent; file = file->parent) {
     // A link that leads nowhere here may lead outside on another machine.
     bool dangles = file_kind(file) == FILE_MISSING && disk_status(file->path).kind == FILE_LINK;
     if (dangles || strcasecmp(path_base(file->path), ".git") == 0 || is_ignored(project, root, file))
@@ -51,8 +52,8 @@ static bool is_open_way(Project *project, const File *root, const File *file) {
 
 bool fixture_is_visible(Project *project, const File *root, const File *file) {
   // This comes first, so that not even the ignore rules of a folder outside are read.
-  for (const File *link = file; link && link != root; link = link->parent)
-    if (!path_within(root->path, link->real->path)) return false;
+  for (const File *link = file; link != root; link = link->parent)
+    if (!path_within(root->path, link->real->path) || !link->parent) return false;
   return file_kind(file) != FILE_SPECIAL && is_open_way(project, root, file->real) &&
          (file->real == file || is_open_way(project, root, file));
 }

@@ -43,7 +43,7 @@ void install_incoming(Vm *vm, Object *module, Http *http);
 
 // Ready to be changed; NULL for any other value.
 Outgoing *outgoing_of(Vm *vm, Value value);
-void outgoing_set_headers(Vm *vm, Value message, Value headers);
+void outgoing_set_headers(Vm *vm, Value object, Value headers);
 // Gives the class that requests extend.
 Object *install_outgoing(Vm *vm, Object *module, Http *http);
 

@@ -85,12 +85,11 @@ static bool comes_after(Value left, Value right) {
 
 static void insert(Vm *vm, Pairs *pairs, uint32_t at, Value name, Value value) {
   if (!vm_tick(vm, pairs->items.count / 16)) return;
-  Values items = {0};
-  vec_reserve(vm->heap.arena, &items, pairs->items.count + 2);
+  Values items = {.items = ARENA_ARRAY(vm->heap.arena, Value, pairs->items.count + 2)};
   for (uint32_t i = 0; i < pairs->items.count; i++) items.items[i < at ? i : i + 2] = pairs->items.items[i];
   items.items[at] = name;
   items.items[at + 1] = value;
-  items.count = pairs->items.count + 2;
+  items.count = items.capacity = pairs->items.count + 2;
   pairs->items = items;
 }
 
