@@ -206,10 +206,18 @@ export interface HiddenClass {
   elements: string;
 }
 
+/** A keyed access, an enumeration or a copy. docs/output.md lists the mechanisms. */
+export interface Operation extends Position {
+  operation: 'load' | 'store' | 'in' | 'has-own' | 'visit' | 'for-in' | 'keys' | 'clone' | 'spread' | 'rest' | 'assign' | 'define' | 'import';
+  /** How V8 is expected to do it: `cached`, `unknown`, or a slow way such as `several-names`. */
+  mechanism: string;
+}
+
 export interface SitesReport {
   version: 1;
   sites: Site[];
   maps: HiddenClass[];
+  operations: Operation[];
   skipped: Skipped[];
 }
 

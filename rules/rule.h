@@ -20,6 +20,7 @@ typedef enum {
   CLAIM_WIDENED,          // The array's elements kind is as general as predicted.
   CLAIM_REPRESENTATION,   // The field was generalised, or its map deprecated.
   CLAIM_PROTOTYPE_CHANGE, // A prototype was changed, or a cache that relied on one was discarded.
+  CLAIM_SLOW_OPERATION,   // What the mechanism of its costliest operation leaves in the log, if anything.
 } Claim;
 
 // What other parts of the program need to know about a rule's findings. They ask for these, never for a name.

@@ -13,7 +13,9 @@ enum {
 // V8 handles 2 to 4 maps well, so such accesses must be much of the calls that reach them.
 static const double POLYMORPHIC_SHARE_OF_CALLS = 0.03;
 // A slow copy or keyed access is dear enough to pass a lower share wherever it is in a loop.
-static const double OPERATION_SHARE_OF_CALLS = 0.04;
+static const double OPERATION_SHARE_OF_CALLS = 0.1;
+// A test for an own key has no loop of its own to inflate it.
+static const double OWN_TEST_SHARE_OF_CALLS = 0.03;
 static const double DOMINANT_SHARE_OF_CALLS = 1; // As much again as the calls would take without it.
 
 // Cures.

@@ -101,7 +101,7 @@ static Objects objects_of(const Finder *finder, const Operation *operation) {
   return objects;
 }
 
-static bool is_mostly(const Operation *operation, Mark mark) {
+static bool is_mostly(const Operation *operation, OperationMark mark) {
   return operation_share(operation, mark) > MOST;
 }
 
@@ -113,18 +113,32 @@ static bool are_own_records(Objects objects) {
          objects.kinds <= FEW_KINDS;
 }
 
+// The package cannot name the keys of such an object, however few one client gives it.
+static bool is_made_by_client(const Facts *facts, uint32_t step) {
+  const Step *creation = step_creation(facts, step);
+  for (uint32_t i = 0; i < facts->trials.count && creation->root == NONE; i++)
+    if (facts->trials.items[i].place.file == creation->place.file) return true;
+  return creation->flags & STEP_TEST_MADE || creation->kind == STEP_PARSE;
+}
+
+static bool is_one_known_kind(const Finder *finder, Objects objects) {
+  return objects.kinds == 1 && objects.records > NEARLY_ALL &&
+         !is_made_by_client(finder->facts, objects.step);
+}
+
 static Fault fault_of_names(const Finder *finder, const Operation *operation, Objects objects) {
   if (operation->kind == OPERATION_LOAD && is_mostly(operation, MARK_METHOD) && objects.records > MOST &&
       !is_mostly(operation, MARK_LISTED_KEY))
     return FAULT_DISPATCH;
-  if (is_mostly(operation, MARK_SHARED) || operation->name_count < 2) return FAULT_NONE;
+  if (is_mostly(operation, MARK_SHARED) || operation->name_count < 2 ||
+      (is_mostly(operation, MARK_DICTIONARY) && objects.kinds == 1))
+    return FAULT_NONE;
   if (is_mostly(operation, MARK_CONSTANT_KEY) && is_mostly(operation, MARK_CONSTRUCTING))
     return FAULT_FIELD_HELPER;
   if (objects.unknown < MOST && !names_fields(finder, operation)) return FAULT_NONE;
   if (is_mostly(operation, MARK_CONSTANT_KEY) && may_be_records(objects)) return FAULT_FIELD_NAMES;
   // Code that lists the keys of whatever it is given cannot name them.
-  bool lists_one_kind =
-      is_mostly(operation, MARK_LISTED_KEY) && objects.kinds == 1 && objects.records > NEARLY_ALL;
+  bool lists_one_kind = is_mostly(operation, MARK_LISTED_KEY) && is_one_known_kind(finder, objects);
   return lists_one_kind ? FAULT_FIELD_NAMES : FAULT_NONE;
 }
 
@@ -143,8 +157,7 @@ static Fault fault_of_copy(const Finder *finder, const Operation *operation, Obj
   bool has_few_maps = operation->operand_count <= cache_limit(finder->facts->target);
   if (is_mostly(operation, MARK_SHARED) || is_mostly(operation, MARK_DICTIONARY)) return FAULT_NONE;
   // Only keys that are known can be written out.
-  bool is_known =
-      has_few_maps && objects.kinds == 1 && objects.records > NEARLY_ALL && !is_mostly(operation, MARK_OPEN);
+  bool is_known = has_few_maps && is_one_known_kind(finder, objects) && !is_mostly(operation, MARK_OPEN);
   if (operation->kind == OPERATION_REST) return is_known ? FAULT_REST : FAULT_NONE;
   if (operation->kind != OPERATION_ASSIGN) return FAULT_NONE;
   if (is_mostly(operation, MARK_NEW_TARGET)) return has_few_maps ? FAULT_ASSIGN_TO_NEW : FAULT_NONE;
@@ -166,6 +179,8 @@ static Fault fault_of(const Finder *finder, const Operation *operation, Objects 
       return operation->name_count == 1 && is_mostly(operation, MARK_CONSTANT_KEY) && objects.records > MOST
                  ? FAULT_OWN_TEST
                  : FAULT_NONE;
+    case MECHANISM_MIXED_PRIMITIVES: return FAULT_MIXED_PRIMITIVES;
+    case MECHANISM_EXPORT_GETTER: return FAULT_EXPORT_GETTER;
     case MECHANISM_COPY_LOOP: return fault_of_loop(finder, operation);
     case MECHANISM_COPY_BY_KEY: return fault_of_copy(finder, operation, objects);
     case MECHANISM_GROWING_COPY: return FAULT_GROWING_COPY;
@@ -222,6 +237,11 @@ static bool is_cured_at_object(Fault fault) {
 
 static uint64_t subject_of(const Finder *finder, Fault fault, const SlowOperation *slow, uint32_t blamed) {
   if (fault == FAULT_FROZEN) return place_hash(finder->facts->steps.items[blamed].place);
+  if (fault == FAULT_EXPORT_GETTER) return place_hash(slow->operation->cause);
+  // The tests for a type are mostly a line each, and the same values go through all of them.
+  if (fault == FAULT_MIXED_PRIMITIVES) return slow->operation->place.file;
+  // This is a habit of style, and has one cure wherever it stands.
+  if (fault == FAULT_ASSIGN_TO_NEW) return slow->operation->place.file;
   if (is_cured_at_object(fault) && slow->step != NONE)
     return table_pair(finder->histories->items[slow->step].kind, NONE);
   return slow->operation->function;
@@ -258,6 +278,14 @@ static int costliest_first(const void *left_item, const void *right_item) {
   return order != 0 ? order : COMPARE(left->operation->kind, right->operation->kind);
 }
 
+// The client empties a stack that real callers never would. Code that tests for that shows that they do.
+static bool is_plausible(const Operation *operation) {
+  if (operation_slow_tally(operation)->startup > 0) return true;
+  // It makes up lengths and indices too, which seldom fit each other.
+  if (operation->mechanism == MECHANISM_PAST_END) return false;
+  return operation->mechanism != MECHANISM_NEGATIVE_INDEX || operation_share(operation, MARK_EXPECTED) > 0;
+}
+
 static void weigh(const Finder *finder, OperationCause *cause) {
   vec_sort(&cause->operations, costliest_first);
   uint32_t step = cause->operations.items[0].step;
@@ -266,7 +294,7 @@ static void weigh(const Finder *finder, OperationCause *cause) {
   for (uint32_t i = 0; i < cause->operations.count; i++) {
     const SlowOperation *slow = &cause->operations.items[i];
     cost_merge(&cause->cost, slow->cost.total, evidence_factor(slow->evidence));
-    cause->evidence = fmax(cause->evidence, slow->evidence);
+    if (is_plausible(slow->operation)) cause->evidence = fmax(cause->evidence, slow->evidence);
     if (slow->evidence >= ENOUGH_EVIDENCE) cause->heat += slow->cost.heat;
     is_exact |= operation_slow_tally(slow->operation)->startup > 0;
   }
@@ -281,6 +309,21 @@ static bool *find_copied_loads(const Finder *finder) {
     if (facts->operations.items[i].mechanism == MECHANISM_COPY_LOOP)
       is_copied[facts->operations.items[i].source] = true;
   return is_copied;
+}
+
+// The tests and special cases of a copying loop go with it.
+static void join_copies(Finder *finder) {
+  OperationCause *causes = finder->causes.items;
+  for (OperationCause *cause = causes; cause < causes + finder->causes.count; cause++) {
+    if (cause->fault != FAULT_FIELD_NAMES) continue;
+    uint32_t function = cause->operations.items[0].operation->function;
+    uint32_t copy = table_get(&finder->by_subject, hash_mix(function, FAULT_COPY_LOOP));
+    if (copy == NONE) copy = table_get(&finder->by_subject, hash_mix(function, FAULT_GENERIC_COPY));
+    if (copy == NONE) continue;
+    for (uint32_t i = 0; i < cause->operations.count; i++)
+      vec_push(finder->arena, &causes[copy].operations, cause->operations.items[i]);
+    cause->fault = FAULT_NONE;
+  }
 }
 
 OperationCauses find_operation_causes(Arena *arena, const Histories *histories) {
@@ -304,6 +347,7 @@ OperationCauses find_operation_causes(Arena *arena, const Histories *histories) 
     }
     add_to_cause(&finder, fault, slow_operation(&finder, operation, objects.step));
   }
+  join_copies(&finder);
   for (uint32_t i = 0; i < finder.causes.count; i++) weigh(&finder, &finder.causes.items[i]);
   return finder.causes;
 }

@@ -15,6 +15,8 @@ typedef enum {
   FAULT_NUMBER_KEY,
   FAULT_MANY_ARRAYS,
   FAULT_OWN_TEST,
+  FAULT_MIXED_PRIMITIVES,
+  FAULT_EXPORT_GETTER,
 
   FAULT_COPY_LOOP,
   FAULT_GENERIC_COPY, // Such a loop, for objects of too many kinds for any copy to be fast.

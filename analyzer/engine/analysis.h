@@ -1,8 +1,8 @@
 // The result of analysing a set of paths: plain data, sorted, and the same whatever the number of threads.
 #pragma once
 #include "base/digest.h"
-#include "facts/facts.h"
 #include "observations/observations.h"
+#include "facts/operations.h"
 #include "rules/finding.h"
 
 typedef struct {
@@ -43,6 +43,12 @@ typedef struct {
   double heat;
   IdVec maps; // Indices in Analysis.maps, which are numbered in order of first use.
 } SiteReport;
+
+typedef struct {
+  Place place;
+  OperationKind kind;
+  Mechanism mechanism;
+} OperationReport;
 
 // A target that some files were analysed for, and why.
 typedef struct {
@@ -88,6 +94,7 @@ typedef struct {
   Vec(SiteReport)
       sites; // The named accesses of reported files, by place, loads first; if they were asked for.
   Vec(MapReport) maps;
+  Vec(OperationReport) operations;  // Those that ran, by place; with the sites.
   Vec(Skipped) skipped;             // In path order.
   Vec(UnresolvedImport) unresolved; // In path order.
   Vec(const char *) spent_budgets;  // The limits that left a part of the program out, by name.

@@ -78,6 +78,7 @@ typedef struct {
   bool is_done;
   SharedFacts *facts; // If they are to be kept.
   Findings findings;
+  Vec(OperationReport) operations;
   Vec(SiteReport) sites; // Their maps are indices in `maps`.
   Vec(MapReport) maps;
   Statistics statistics;

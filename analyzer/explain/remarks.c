@@ -33,7 +33,7 @@ static void add_once(Arena *arena, Phrases *phrases, const char *phrase) {
 
 static const char *access_phrase(const Draft *draft) {
   const Site *site = draft->site;
-  if (site->kind == SITE_ITERATED)
+  if (site->kind == SITE_ITERATED && site->key == NONE)
     return arena_format(draft->arena, "the iteration over `%s`", code_at(draft, site->place));
   const char *key = site->key == NONE ? code_at(draft, site->place) : facts_key_text(draft->facts, site->key);
   return arena_format(draft->arena, "the %s `%s`", site->is_store ? "store to" : "read of", key);

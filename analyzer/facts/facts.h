@@ -142,8 +142,8 @@ typedef enum {
   SITE_NAMED,
   SITE_QUOTED,
   SITE_KEYED,
-  SITE_ITERATED
-} SiteKind; // Only SITE_NAMED is in `sites`.
+  SITE_ITERATED // An iterable; with a key, the results of its iterator.
+} SiteKind;     // Only SITE_NAMED is in `sites`.
 
 typedef enum {
   REASON_NONE,
@@ -157,7 +157,7 @@ typedef enum { RANK_SYNTHETIC, RANK_STARTUP, RANK_TESTS, RANK_WORKLOAD, RANK_MEA
 typedef struct {
   Place place;
   uint32_t function;
-  uint32_t key;      // NONE if iterated, or keyed by anything but one constant.
+  uint32_t key;      // NONE for an iterable, or if keyed by anything but one constant.
   uint32_t variable; // Equal for accesses on one never-reassigned variable; else NONE.
   SiteKind kind;
   bool is_store;

@@ -2,7 +2,7 @@
 
 static double executions(const Tally *tally) { return (double)tally->startup + tally->explored; }
 
-double operation_share(const Operation *operation, Mark mark) {
+double operation_share(const Operation *operation, OperationMark mark) {
   double all = executions(&operation->tally);
   return all > 0 ? executions(&operation->marks[mark]) / all : 0;
 }
@@ -27,7 +27,8 @@ const char *operation_kind_name(OperationKind kind) {
       [OPERATION_LOAD] = "load",       [OPERATION_STORE] = "store",   [OPERATION_IN] = "in",
       [OPERATION_HAS_OWN] = "has-own", [OPERATION_VISIT] = "visit",   [OPERATION_FOR_IN] = "for-in",
       [OPERATION_KEYS] = "keys",       [OPERATION_CLONE] = "clone",   [OPERATION_SPREAD] = "spread",
-      [OPERATION_REST] = "rest",       [OPERATION_ASSIGN] = "assign", [OPERATION_DEFINE] = "define"};
+      [OPERATION_REST] = "rest",       [OPERATION_ASSIGN] = "assign", [OPERATION_DEFINE] = "define",
+      [OPERATION_IMPORT] = "import"};
   return NAMES[kind];
 }
 

@@ -4,7 +4,7 @@
 #include "facts/facts.h"
 
 typedef enum {
-  OPERATION_LOAD,    // `a[k]`
+  OPERATION_LOAD,    // `a[k]`; or `a.b`, if primitives make it slow.
   OPERATION_STORE,   // `a[k] = v`
   OPERATION_IN,      // `k in a`
   OPERATION_HAS_OWN, // `hasOwnProperty`, `Object.hasOwn`
@@ -16,6 +16,7 @@ typedef enum {
   OPERATION_REST,
   OPERATION_ASSIGN,
   OPERATION_DEFINE, // `defineProperty`, once for each property.
+  OPERATION_IMPORT, // A use of a name from a module that is compiled to getters.
 } OperationKind;
 
 // What was true of one execution.
@@ -31,6 +32,7 @@ typedef enum {
 
   MARK_NEGATIVE_INDEX,
   MARK_PAST_END,
+  MARK_EXPECTED,   // With a negative one: the code tests what it has read, so its author expects that.
   MARK_FROZEN,     // The elements are frozen, sealed or not extensible.
   MARK_METHOD,     // The value read is a function.
   MARK_ENUM_CACHE, // It reads the current key of a `for...in`, which knows where the field is.
@@ -50,8 +52,10 @@ typedef enum {
   MARK_CONSTRUCTING, // Its constructor is running.
   MARK_SHARED,       // It is a prototype, a function or a module's exports, which are set up once.
   MARK_SAME_LAYOUT,  // It can take the source's map, so `Object.assign` copies all at once.
+
+  MARK_DOWNLEVELLED, // The source has a field or a spread, which the compiler turns into this call.
   MARK_COUNT
-} Mark;
+} OperationMark;
 
 #define MARK_BIT(mark) (UINT32_C(1) << (mark))
 
@@ -80,6 +84,7 @@ struct Operation {
   Tally tally;    // Without the plain uses of an index, which only the site counts.
   Tally marks[MARK_COUNT];
   uint64_t properties; // Those listed or copied, in all executions on known objects.
+  Place cause;         // For an import, the re-export.
   uint32_t source;     // For a store with MARK_COPIED, the load; else NONE.
 
   uint32_t name_count, operand_count;
@@ -93,7 +98,7 @@ struct Operation {
 static inline bool operation_has_key(OperationKind kind) { return kind <= OPERATION_HAS_OWN; }
 
 // The share of its executions that had the mark, from 0 to 1.
-double operation_share(const Operation *operation, Mark mark);
+double operation_share(const Operation *operation, OperationMark mark);
 // The executions that took its mechanism's slow path.
 const Tally *operation_slow_tally(const Operation *operation);
 const char *operation_kind_name(OperationKind kind);

@@ -35,6 +35,8 @@ enum {
 enum {
   IR_MARK_GENERATED = 1 << 0, // Code that a compiler writes (an enum, a namespace): never reported.
   IR_MARK_IN_CATCH = 1 << 1,
+  IR_MARK_DOWNLEVELLED =
+      1 << 2, // A field or a spread that the compiler turns into a call, for an old target.
 };
 
 typedef struct {
@@ -111,10 +113,13 @@ typedef struct {
 } IrFunction;
 
 typedef enum {
-  IR_SITE_NAMED,   // `a.b`, `a?.b`, `a.#b`, `super.b`, `{ b } = a`: what `sites` lists.
-  IR_SITE_QUOTED,  // `a["b"]`, and named accesses that the source does not spell.
-  IR_SITE_KEYED,   // `a[b]`
-  IR_SITE_ITERATED // `for...of`, an array pattern.
+  IR_SITE_NAMED,  // `a.b`, `a?.b`, `a.#b`, `super.b`, `{ b } = a`: what `sites` lists.
+  IR_SITE_QUOTED, // `a["b"]`, and named accesses that the source does not spell.
+  IR_SITE_KEYED,  // `a[b]`
+  // `for...of`, an array pattern. The next two sites are its reads of each result.
+  IR_SITE_ITERATED,
+  IR_SITE_DONE,
+  IR_SITE_VALUE,
 } IrSiteKind;
 
 // One inline cache. `a.b += 1` has two.
@@ -161,8 +166,9 @@ typedef struct {
   Vec(IrRequest) requests; // Each `import`, and each `require` or `import()` of a constant. None for types.
   Vec(IrImport) imports;
   Vec(IrReexport) reexports;
-  Vec(Span) directives;    // The comments that hold "shapelint-".
-  Vec(Span) development;   // The branches that a production build leaves out.
-  Vec(Span) jsx_props;     // The literals that attributes become.
+  Span getter_export;    // The first re-export that the compiler turns into a getter; empty if there is none.
+  Vec(Span) directives;  // The comments that hold "shapelint-".
+  Vec(Span) development; // The branches that a production build leaves out.
+  Vec(Span) jsx_props;   // The literals that attributes become.
   Vec(IrProblem) problems; // What was left out, such as a syntax error.
 } IrModule;

@@ -19,6 +19,7 @@ static uint32_t find_operation(Recorder *recorder, const Execution *execution) {
                   .function = at.function,
                   .flags = at.flags,
                   .site = execution->site,
+                  .cause = execution->cause,
                   .source = NONE});
   return *slot;
 }

@@ -12,6 +12,7 @@ typedef struct {
   uint32_t marks;      // A MARK_BIT for each.
   uint32_t properties; // How many it lists or copies.
   uint32_t source;     // With MARK_COPIED, the load.
+  Place cause;         // As in an Operation.
   bool repeated;       // As in a Cursor.
 } Execution;
 

@@ -10,6 +10,7 @@ static IrModule *keep_module(Arena *arena, const Unit *unit) {
   IrModule *module = ARENA_NEW(arena, IrModule);
   module->is_es_module = unit->scopes.is_es_module;
   module->names = unit->module.names;
+  module->getter_export = unit->module.getter_export;
   KEEP(arena, &module->numbers, unit->module.numbers);
   KEEP(arena, &module->functions, unit->module.functions);
   KEEP(arena, &module->sites, unit->module.sites);

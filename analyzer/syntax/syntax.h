@@ -17,7 +17,8 @@ typedef struct {
   bool assigns_fields; // `useDefineForClassFields` is off.
   bool experimental_decorators;
   bool keeps_unused_imports; // `verbatimModuleSyntax`.
-  uint16_t target_year;      // 2009 for ES5, 2015 for ES2015, and so on; 0 for the newest.
+  bool emits_commonjs;
+  uint16_t target_year; // 2009 for ES5, 2015 for ES2015, and so on; 0 for the newest.
 } CompilerOptions;
 
 typedef struct {

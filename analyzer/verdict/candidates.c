@@ -124,7 +124,7 @@ static void infer_maps(Candidates *all, uint32_t index) {
   const Feedback *own = &all->feedback[index];
   if (own->count == 0) {
     // With no episodes the whole program ran, so an access that it did not reach is dead.
-    if (all->facts->episodes == 0) return;
+    if (all->facts->episodes == 0 || site->kind == SITE_ITERATED) return;
     uint32_t source = table_get(&all->nearest_of_variable, site->variable);
     all->clues[CLUE_BY_NAME] = source == NONE;
     infer_from(all, own, source != NONE ? source : source_by_name(all, site->key), CLUE_ON_VARIABLE);

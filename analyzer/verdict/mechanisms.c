@@ -6,16 +6,16 @@
 // fast one.
 static const double DECISIVE_SHARE = 0.2;
 
-static bool is_often(const Operation *operation, Mark mark) {
+static bool is_often(const Operation *operation, OperationMark mark) {
   return operation_share(operation, mark) >= DECISIVE_SHARE;
 }
 
-static bool is_mostly(const Operation *operation, Mark mark) {
+static bool is_mostly(const Operation *operation, OperationMark mark) {
   return operation_share(operation, mark) > 0.5;
 }
 
 // Whether it happened on a path that a real run may take.
-static bool ever(const Operation *operation, Mark mark) {
+static bool ever(const Operation *operation, OperationMark mark) {
   return operation->marks[mark].startup > 0 || operation->marks[mark].credible > 0;
 }
 
@@ -29,9 +29,14 @@ static bool sees_many_maps(const Facts *facts, const Operation *operation) {
 }
 
 static bool uses_names(const Operation *operation) {
-  for (Mark mark = MARK_CONSTANT_KEY; mark <= MARK_NUMBER_KEY; mark++)
+  for (OperationMark mark = MARK_CONSTANT_KEY; mark <= MARK_NUMBER_KEY; mark++)
     if (operation_share(operation, mark) > 0) return true;
   return false;
+}
+
+static bool is_copy_loop(const Facts *facts, const Operation *operation) {
+  return is_often(operation, MARK_COPIED) && !has_one_name(operation) &&
+         facts->operations.items[operation->source].function == operation->function;
 }
 
 static Mechanism by_index(const Facts *facts, const Operation *operation) {
@@ -52,7 +57,7 @@ static Mechanism by_key(const Facts *facts, const Operation *operation) {
   if (is_often(operation, MARK_NUMBER_KEY)) return MECHANISM_NUMBER_KEY;
   if (is_mostly(operation, MARK_ENUM_CACHE)) return MECHANISM_CACHED;
   if (operation->kind == OPERATION_HAS_OWN) return MECHANISM_OWN_TEST;
-  if (is_often(operation, MARK_COPIED) && !has_one_name(operation)) return MECHANISM_COPY_LOOP;
+  if (is_copy_loop(facts, operation)) return MECHANISM_COPY_LOOP;
   if (operation->name_count > 1) return MECHANISM_SEVERAL_NAMES;
   // A name that was computed and could not be seen is seldom always the same.
   if (operation->name_count == 0 || (!has_one_name(operation) && operation->tally.explored > 0))
@@ -88,6 +93,7 @@ static Mechanism mechanism_of(const Facts *facts, const Operation *operation) {
     case OPERATION_VISIT: return MECHANISM_FROZEN_ELEMENTS;
     case OPERATION_FOR_IN:
     case OPERATION_KEYS: return of_enumeration(operation);
+    case OPERATION_IMPORT: return MECHANISM_EXPORT_GETTER;
     case OPERATION_DEFINE: return MECHANISM_RUNTIME_DEFINE;
     default: return of_copy(facts, operation);
   }
@@ -120,6 +126,54 @@ static bool is_as_named(const Operation *operation, const Site *site) {
          !is_mostly(operation, MARK_DICTIONARY);
 }
 
+static void add_tally(Tally *sum, const Tally *part) {
+  sum->startup += part->startup;
+  sum->tested += part->tested;
+  sum->peak += part->peak;
+  sum->explored += part->explored;
+  sum->repeated += part->repeated;
+  if (part->episodes <= sum->episodes) return;
+  sum->episodes = part->episodes;
+  sum->credible = part->credible;
+}
+
+// Whether primitives reach the read only to find nothing, and fill its cache. It counts them in `*tally`.
+static bool probes_primitives(const Facts *facts, const Site *site, Tally *tally) {
+  uint32_t sorts = 0;
+  for (const Sighting *seen = site->sightings.items; seen < site->sightings.items + site->sightings.count;
+       seen++) {
+    if (!(facts->steps.items[seen->step].flags & STEP_PRIMITIVE) || !seen->was_nullish) continue;
+    add_tally(tally, &seen->tally);
+    sorts++;
+  }
+  double share =
+      ((double)tally->startup + tally->explored) / ((double)site->tally.startup + site->tally.explored);
+  // The model has one map for all strings.
+  bool is_full =
+      site->state == CACHE_MEGAMORPHIC || (sorts > 1 && site->maps.count >= cache_limit(facts->target));
+  return is_full && share >= DECISIVE_SHARE;
+}
+
+static void add_probes(Facts *facts) {
+  for (uint32_t i = 0; i < facts->sites.count; i++) {
+    const Site *site = &facts->sites.items[i];
+    Tally tally = {0};
+    if (site->key == NONE || site->is_store || site->on_error_path || site->state < CACHE_POLYMORPHIC ||
+        !probes_primitives(facts, site, &tally))
+      continue;
+    vec_push(&facts->arena, &facts->operations,
+             (Operation){.kind = OPERATION_LOAD,
+                         .place = site->place,
+                         .function = site->function,
+                         .site = i,
+                         .tally = tally,
+                         .source = NONE,
+                         .name_count = 1,
+                         .names = {site->key},
+                         .mechanism = MECHANISM_MIXED_PRIMITIVES});
+  }
+}
+
 void mechanisms_decide(Facts *facts) {
   add_indexed(facts);
   for (uint32_t i = 0; i < facts->operations.count; i++) {
@@ -130,4 +184,5 @@ void mechanisms_decide(Facts *facts) {
     if (site->on_error_path) operation->flags |= STEP_ERROR_PATH;
     if (is_as_named(operation, site)) site->key = operation->names[0];
   }
+  add_probes(facts);
 }

@@ -58,7 +58,8 @@ typedef struct {
 static bool is_same_kind(const Query *query, const Access *access) {
   const Site *site = access->site;
   if (site->is_store != query->cache->is_store) return false;
-  if (site->kind == SITE_ITERATED) return query->key && strcmp(query->key, "Symbol.iterator") == 0;
+  if (site->kind == SITE_ITERATED)
+    return query->key && strcmp(query->key, *access->key ? access->key : "Symbol.iterator") == 0;
   if (site->kind == SITE_KEYED) return query->cache->is_keyed && !(query->key && *query->key == '#');
   if (!query->key) return false;
   // A private method is looked up by its class's brand.

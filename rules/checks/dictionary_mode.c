@@ -2,7 +2,7 @@
 //   Flagged:  return { index, get label() { ... } }
 //   Quiet:    const table = Object.create(null), used with computed keys
 #include "causes/blame.h"
-#include "rules/shared/check.h"
+#include "rules/shared/operations.h"
 
 typedef struct {
   const char *reason, *help;
@@ -73,7 +73,10 @@ static void report(Check *check, const Cause *cause) {
   finding_trace(check, finding, cause);
 }
 
-static void run(Check *check) { check_each(check, CAUSE_DICTIONARY, report); }
+static void run(Check *check) {
+  check_each(check, CAUSE_DICTIONARY, report);
+  report_operations(check, word_export_getter);
+}
 
 DEFINE_RULE(dictionary_mode,
   .id = "dictionary-mode",
@@ -82,7 +85,7 @@ DEFINE_RULE(dictionary_mode,
   .causes = CAUSE_BIT(CAUSE_DICTIONARY),
   .check = run,
   .label_access = label_hash_table,
-  .prices = PRICES(PRICE_DICTIONARY_LOAD, PRICE_GETTER_IN_LITERAL),
+  .prices = PRICES(PRICE_DICTIONARY_LOAD, PRICE_GETTER_IN_LITERAL, PRICE_EXPORT_GETTER),
   .claim = CLAIM_DICTIONARY,
   .cure = NULL,
   .traits = 0);

@@ -29,6 +29,6 @@ DEFINE_RULE(frozen_array,
   .check = run,
   .label_access = NULL,
   .prices = PRICES(PRICE_FROZEN_LOAD, PRICE_FROZEN_VISIT),
-  .claim = CLAIM_NOTHING,
+  .claim = CLAIM_SLOW_OPERATION,
   .cure = NULL,
   .traits = 0);

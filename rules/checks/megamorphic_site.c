@@ -3,6 +3,7 @@
 //   Quiet:    node.kind, over nodes that all read { kind, start, detail }
 #include "rules/cures/cures.h"
 #include "rules/shared/family.h"
+#include "rules/shared/operations.h"
 
 static void report(Check *check, const Cause *cause) {
   Level level = split_level(check, cause);
@@ -14,7 +15,10 @@ static void report(Check *check, const Cause *cause) {
   family_report(check, cause, level);
 }
 
-static void run(Check *check) { check_each(check, CAUSE_MANY_KINDS, report); }
+static void run(Check *check) {
+  check_each(check, CAUSE_MANY_KINDS, report);
+  report_operations(check, word_mixed_primitives);
+}
 
 DEFINE_RULE(megamorphic_site,
   .id = "megamorphic-site",
@@ -23,7 +27,7 @@ DEFINE_RULE(megamorphic_site,
   .causes = CAUSE_BIT(CAUSE_MANY_KINDS),
   .check = run,
   .label_access = label_shapes,
-  .prices = PRICES(PRICE_LOAD_5_MAPS),
+  .prices = PRICES(PRICE_LOAD_5_MAPS, PRICE_MIXED_PRIMITIVES),
   .claim = CLAIM_MEGAMORPHIC,
   .cure = cure_by_guarding,
   .traits = RULE_AT_ACCESS);

@@ -38,6 +38,6 @@ DEFINE_RULE(out_of_bounds,
   .check = run,
   .label_access = NULL,
   .prices = PRICES(PRICE_NEGATIVE_INDEX, PRICE_AFTER_NEGATIVE_INDEX, PRICE_PAST_END),
-  .claim = CLAIM_MEGAMORPHIC,
+  .claim = CLAIM_SLOW_OPERATION,
   .cure = NULL,
   .traits = RULE_AT_ACCESS);

@@ -26,7 +26,19 @@ static Wording copy_loop(Check *check, const OperationCause *cause) {
   return wording;
 }
 
+static bool is_downlevelled(const OperationCause *cause) {
+  return operation_share(first_operation(cause), MARK_DOWNLEVELLED) > 0;
+}
+
 static Wording define(Check *check, const OperationCause *cause) {
+  if (is_downlevelled(cause))
+    return (Wording){
+        .message =
+            "for this target TypeScript defines each field by `Object.defineProperty`, which has no cache",
+        .label = "defined by the runtime here",
+        .help = "set `target` to ES2022 or later, or turn `useDefineForClassFields` off",
+        .slow = "creating an object with one such field",
+        .fast = "with a native one"};
   const char *what = first_operation(cause)->name_count > 0 ? names_phrase(check, cause) : "a property";
   return (Wording){
       .message = check_text(check, "defining %s on each object calls into V8's runtime, with no cache", what),
@@ -43,6 +55,13 @@ static bool comes_from_elsewhere(const Check *check, const OperationCause *cause
 }
 
 static Wording word(Check *check, const OperationCause *cause) {
+  if ((cause->fault == FAULT_ASSIGN_TO_NEW || cause->fault == FAULT_ASSIGN_FIELDS) && is_downlevelled(cause))
+    return (Wording){.message = "for this target TypeScript turns the spread into `Object.assign`, which "
+                                "copies one property at a time",
+                     .label = "copied key by key here",
+                     .help = "set `target` to ES2018 or later, or name the properties in the literal",
+                     .slow = "`Object.assign`",
+                     .fast = "a spread"};
   switch (cause->fault) {
     case FAULT_COPY_LOOP:
     case FAULT_GENERIC_COPY: return copy_loop(check, cause);
@@ -89,6 +108,6 @@ DEFINE_RULE(slow_copy,
   .check = run,
   .label_access = NULL,
   .prices = PRICES(PRICE_COPY_LOOP, PRICE_REST_COPY, PRICE_ASSIGN_COPY, PRICE_GROWING_COPY, PRICE_DEFINE_PROPERTY),
-  .claim = CLAIM_NOTHING,
+  .claim = CLAIM_SLOW_OPERATION,
   .cure = NULL,
   .traits = RULE_AT_ACCESS);

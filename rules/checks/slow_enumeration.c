@@ -14,8 +14,7 @@ static Wording word(Check *check, const OperationCause *cause) {
   const char *what = first_operation(cause)->kind == OPERATION_FOR_IN ? "`for...in`" : "this call";
   Wording wording = {.label = "the keys are gathered anew here"};
   // A table is often listed by design. Only a workload can show that it is listed too often.
-  wording.is_minor = cause->is_on_table && cause->fault != FAULT_INHERITED_KEYS &&
-                     !workload_pays_for(&check->causes->whole, cause->cost);
+  wording.is_minor = cause->is_on_table && cause->fault != FAULT_INHERITED_KEYS;
   switch (cause->fault) {
     case FAULT_INHERITED_KEYS:
       wording.message = check_text(check,
@@ -55,6 +54,6 @@ DEFINE_RULE(slow_enumeration,
   .check = run,
   .label_access = NULL,
   .prices = PRICES(PRICE_INHERITED_KEYS, PRICE_INDEXED_KEYS, PRICE_DICTIONARY_KEYS),
-  .claim = CLAIM_NOTHING,
+  .claim = CLAIM_SLOW_OPERATION,
   .cure = NULL,
   .traits = RULE_AT_ACCESS);

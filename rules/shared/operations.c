@@ -3,6 +3,11 @@
 #include "cost/heat.h"
 #include "rules/cures/cures.h"
 
+// With less, a cause that only episodes show comes and goes with the client's choices.
+static const double MIN_GUESSED_CONFIDENCE = 0.75;
+// The client also calls a helper or a handler by itself, so only this fraction need be under a loop.
+enum { REPEATED_ONE_IN = 4 };
+
 const char *names_phrase(Check *check, const OperationCause *cause) {
   const Operation *operation = first_operation(cause);
   IdVec names = {0};
@@ -18,12 +23,24 @@ const char *operands_phrase(Check *check, const OperationCause *cause) {
   return name ? check_text(check, "`%s` objects", name) : "objects";
 }
 
+// How many episodes reach an operation says nothing about a real run. It is enough that they repeat it, and
+// is_slight judges what it costs them.
+static bool is_repeated(const OperationCause *cause) {
+  const Tally *tally = operation_slow_tally(first_operation(cause));
+  return tally->explored > 0 && tally->repeated * REPEATED_ONE_IN >= tally->explored;
+}
+
+static bool is_hot(const Check *check, const OperationCause *cause) {
+  return heat_is_hot(cause->heat) || is_repeated(cause) ||
+         workload_pays_for(&check->causes->whole, cause->cost);
+}
+
 static const char *operation_cost_text(Check *check, const OperationCause *cause, const Wording *wording) {
   const char *share = share_phrase(check, cause->cost);
   if (share) return share;
   const char *slowdown = check_text(check, "%s takes about %g times as long as %s", wording->slow,
                                     price_slowdown(cause->operations.items[0].cost.price), wording->fast);
-  return check_text(check, "in %s code; %s", heat_is_hot(cause->heat) ? "hot" : "cold", slowdown);
+  return check_text(check, "in %s code; %s", is_hot(check, cause) ? "hot" : "cold", slowdown);
 }
 
 static void relate(Check *check, Finding *finding, const OperationCause *cause, const Wording *wording) {
@@ -42,26 +59,36 @@ static void relate(Check *check, Finding *finding, const OperationCause *cause, 
                    "the object leaves fast mode here");
 }
 
-static bool is_hot(const Check *check, const OperationCause *cause) {
-  return heat_is_hot(cause->heat) || workload_pays_for(&check->causes->whole, cause->cost);
+// Whether only made-up calls reach it, and either seldom or as a small part of them.
+static bool is_slight(const Finding *finding, const OperationCause *cause) {
+  bool is_guessed = finding->share_basis == SHARE_GUESSED && 2 * cause->cost.real_time <= cause->cost.time &&
+                    !cause->cost.is_marked;
+  double least = cause->fault == FAULT_OWN_TEST ? OWN_TEST_SHARE_OF_CALLS : OPERATION_SHARE_OF_CALLS;
+  // Five kinds that each had enough evidence are no accident.
+  bool is_doubtful = cause->confidence < MIN_GUESSED_CONFIDENCE && cause->fault != FAULT_MANY_ARRAYS;
+  return is_guessed && (cause->cost.call_share < least || is_doubtful);
 }
 
 static void report(Check *check, const OperationCause *cause, const Wording *wording) {
   const Operation *first = first_operation(cause);
-  Level level = is_hot(check, cause) && !wording->is_minor ? LEVEL_WARNING : LEVEL_NOTE;
+  bool may_warn = !wording->is_minor || workload_pays_for(&check->causes->whole, cause->cost);
+  Level level = is_hot(check, cause) && may_warn ? LEVEL_WARNING : LEVEL_NOTE;
   const Step *freeze = cause->fault == FAULT_FROZEN ? &check->facts->steps.items[cause->blamed] : NULL;
   Finding *finding = freeze ? finding_at(check, freeze->place, freeze->function, level)
                             : finding_at(check, first->place, first->function, level);
   finding->confidence = (float)cause->confidence;
   finding_charge(check, finding, cause->cost, false);
-  bool is_guessed = finding->share_basis == SHARE_GUESSED && 2 * cause->cost.real_time <= cause->cost.time &&
-                    !cause->cost.is_marked;
-  if (is_guessed && cause->cost.call_share < OPERATION_SHARE_OF_CALLS) finding->level = LEVEL_NOTE;
+  if (is_slight(finding, cause)) finding->level = LEVEL_NOTE;
   finding->message = wording->message;
   finding->label = freeze ? elements_kind_name(freeze->elements) : wording->label;
   finding->cost = operation_cost_text(check, cause, wording);
   finding->help = wording->help;
   finding->remedy = cure_operations(check, cause);
+  if (cause->fault == FAULT_EXPORT_GETTER) {
+    finding->place = first->cause;
+    finding->function = "";
+    finding->label = "the exports leave fast mode here";
+  }
   relate(check, finding, cause, wording);
 }
 

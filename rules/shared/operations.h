@@ -8,8 +8,12 @@ typedef struct {
   const char *label; // Under each slow operation.
   const char *help;
   const char *slow, *fast; // What the price compares: "`slow` takes about 5 times as long as `fast`".
-  bool is_minor;           // No cure is sure to pay, so it is a note at most.
+  bool is_minor;           // The cure is a change of design, so only a workload can make it a warning.
 } Wording;
+
+// For megamorphic-site and dictionary-mode, whose other causes are in causes.h.
+Wording word_mixed_primitives(Check *check, const OperationCause *cause);
+Wording word_export_getter(Check *check, const OperationCause *cause);
 
 // Gives a wording with no message for a fault that the rule does not report.
 typedef Wording FaultWording(Check *check, const OperationCause *cause);

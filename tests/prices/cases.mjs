@@ -254,6 +254,16 @@ export const CASES = {
     const numbers = isSlow ? Object.freeze(elements(0)) : elements(0);
     return () => countOf(numbers);
   },
+  MIXED_PRIMITIVES: either((i) => [1, 'abc', true, `a longer text ${i}`, `é€${i}`, { tag: true }, 1.5, { tag: true }][i % 8],
+    (x) => (x && x.tag ? 1 : 0), (x) => (typeof x === 'object' && x.tag ? 1 : 0)),
+  EXPORT_GETTER(isSlow) {
+    const source = { limit: 1 };
+    const barrel = Object.defineProperty({}, '__esModule', { value: true });
+    barrel.limit = undefined;
+    if (isSlow) Object.defineProperty(barrel, 'limit', { enumerable: true, get: () => source.limit });
+    else barrel.limit = 1;
+    return sumOver(elements(0), () => barrel.limit);
+  },
 };
 
 // The cases whose price is that of each of several steps in one operation: here, of each key that is copied.

@@ -14,6 +14,7 @@ CODEC_KNOWS(Shape, 48);
 CODEC_KNOWS(ShapeProperty, 16);
 CODEC_KNOWS(FlowStep, 24);
 CODEC_KNOWS(SiteReport, 80);
+CODEC_KNOWS(OperationReport, 20);
 CODEC_KNOWS(MapReport, 32);
 CODEC_KNOWS(Statistics, 104);
 
@@ -126,6 +127,8 @@ static void code_site(Codec *codec, SiteReport *site) {
   CODEC_ITEMS(codec, &site->maps);
 }
 
+static void code_operation(Codec *codec, OperationReport *operation) { code_place(codec, &operation->place); }
+
 static void code_map(Codec *codec, MapReport *map) {
   codec_string(codec, &map->root);
   CODEC_EACH(codec, &map->properties, codec_string);
@@ -136,6 +139,7 @@ static void code_limit(Codec *codec, LimitCount *limit) { codec_string(codec, &l
 static void code_results(Codec *codec, Group *group) {
   CODEC_EACH(codec, &group->findings, code_finding);
   CODEC_EACH(codec, &group->sites, code_site);
+  CODEC_EACH(codec, &group->operations, code_operation);
   CODEC_EACH(codec, &group->maps, code_map);
   codec_value(codec, &group->statistics, sizeof group->statistics);
   CODEC_EACH(codec, &group->statistics.limits, code_limit);

@@ -90,6 +90,7 @@ static CompilerOptions compiler_options_of(Project *project, const Module *modul
   return (CompilerOptions){.assigns_fields = tsconfig_assigns_fields(tsconfig),
                            .experimental_decorators = tsconfig_is_on(tsconfig, TS_EXPERIMENTAL_DECORATORS),
                            .keeps_unused_imports = tsconfig_is_on(tsconfig, TS_VERBATIM_MODULES),
+                           .emits_commonjs = tsconfig_emits_commonjs(tsconfig),
                            .target_year = tsconfig_target_year(tsconfig)};
 }
 

@@ -11,7 +11,8 @@ static Digest content_key(const Module *module) {
   const CompilerOptions *compiler = &module->options.compiler;
   const uint32_t settings[] = {module->language,         module->options.module_kind,
                                compiler->assigns_fields, compiler->experimental_decorators,
-                               compiler->target_year,    compiler->keeps_unused_imports};
+                               compiler->target_year,    compiler->keeps_unused_imports,
+                               compiler->emits_commonjs};
   Digest key = cache_key("file");
   digest_add_bytes(&key, settings, sizeof settings);
   digest_add_bytes(&key, module->text.bytes, module->text.length);

@@ -104,7 +104,7 @@ static void scale_operation(Operation *operation, uint32_t executions) {
   double known = (double)operation->tally.startup + operation->tally.explored,
          factor = executions / fmax(known, 1);
   scale_tally(&operation->tally, factor);
-  for (Mark mark = 0; mark < MARK_COUNT; mark++) scale_tally(&operation->marks[mark], factor);
+  for (OperationMark mark = 0; mark < MARK_COUNT; mark++) scale_tally(&operation->marks[mark], factor);
   for (uint32_t i = 0; i < operation->operand_count; i++)
     operation->operands[i].count = scaled(operation->operands[i].count, factor);
   operation->properties = (uint64_t)((double)operation->properties * factor);

@@ -90,6 +90,21 @@ static void merge_sites(Run *run) {
   }
 }
 
+static int compare_operations(const void *left, const void *right) {
+  const OperationReport *a = left, *b = right;
+  int order = place_compare(a->place, b->place);
+  if (order == 0) order = COMPARE(a->kind, b->kind);
+  return order ? order : COMPARE(a->mechanism, b->mechanism);
+}
+
+static void merge_operations(Run *run) {
+  Analysis *analysis = run->analysis;
+  for (const Group *group = run->groups.items; group < run->groups.items + run->groups.count; group++)
+    for (uint32_t i = 0; i < group->operations.count; i++)
+      vec_push(&analysis->arena, &analysis->operations, group->operations.items[i]);
+  vec_sort(&analysis->operations, compare_operations);
+}
+
 static int compare_limits(const void *left, const void *right) {
   return strcmp(((const LimitCount *)left)->name, ((const LimitCount *)right)->name);
 }
@@ -118,6 +133,7 @@ static void merge_statistics(Run *run) {
 void merge_results(Run *run) {
   merge_findings(run);
   merge_sites(run);
+  merge_operations(run);
   merge_statistics(run);
 }
 

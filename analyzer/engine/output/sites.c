@@ -76,5 +76,11 @@ void collect_sites(const Run *run, Group *group, const Facts *facts, Arena *aren
     if (site->kind != SITE_NAMED || !group_reports_on(run, group, site->place)) continue;
     vec_push(arena, &group->sites, describe_site(&collector, site));
   }
+  for (uint32_t i = 0; i < facts->operations.count; i++) {
+    const Operation *operation = &facts->operations.items[i];
+    if (operation->flags & STEP_GENERATED || !group_reports_on(run, group, operation->place)) continue;
+    vec_push(arena, &group->operations,
+             (OperationReport){operation->place, operation->kind, operation->mechanism});
+  }
   arena_free(&collector.scratch);
 }

@@ -239,6 +239,11 @@ bool tsconfig_assigns_fields(const Tsconfig *tsconfig) {
   return year != 0 && year < CLASS_FIELDS_YEAR;
 }
 
+bool tsconfig_emits_commonjs(const Tsconfig *tsconfig) {
+  const char *module = json_string(value_of(tsconfig, TS_MODULE));
+  return module && strcasecmp(module, "commonjs") == 0 && !tsconfig_is_on(tsconfig, TS_NO_EMIT);
+}
+
 bool tsconfig_has_lax_nulls(const Tsconfig *tsconfig) {
   if (value_of(tsconfig, TS_STRICT_NULLS)) return !tsconfig_is_on(tsconfig, TS_STRICT_NULLS);
   if (value_of(tsconfig, TS_STRICT)) return !tsconfig_is_on(tsconfig, TS_STRICT);

@@ -51,6 +51,8 @@ bool tsconfig_is_on(const Tsconfig *tsconfig, TsOptionName name);
 // The edition that syntax is lowered to: 2009 for ES5, 2015 for ES2015, and so on; 0 for the newest.
 uint16_t tsconfig_target_year(const Tsconfig *tsconfig);
 bool tsconfig_assigns_fields(const Tsconfig *tsconfig);
+// Whether it says so outright.
+bool tsconfig_emits_commonjs(const Tsconfig *tsconfig);
 // Whether every type takes `undefined`.
 bool tsconfig_has_lax_nulls(const Tsconfig *tsconfig);
 // The folder that an option names, or NULL.

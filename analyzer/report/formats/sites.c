@@ -40,6 +40,14 @@ static cJSON *map_json(const MapReport *map, uint32_t id) {
   return object;
 }
 
+static cJSON *operation_json(const Analysis *analysis, const OperationReport *operation) {
+  cJSON *object = cJSON_CreateObject();
+  json_add_start(object, analysis, operation->place);
+  cJSON_AddStringToObject(object, "operation", operation_kind_name(operation->kind));
+  cJSON_AddStringToObject(object, "mechanism", mechanism_name(operation->mechanism));
+  return object;
+}
+
 void json_write_sites(const Report *report, FILE *stream) {
   const Analysis *analysis = report->analysis;
   JsonList list = json_list_open(stream, "{\"version\":1,\"sites\":");
@@ -49,6 +57,10 @@ void json_write_sites(const Report *report, FILE *stream) {
   list = json_list_open(stream, ",\"maps\":");
   for (uint32_t i = 0; i < analysis->maps.count; i++)
     json_list_add(&list, map_json(&analysis->maps.items[i], i));
+  json_list_close(&list, "");
+  list = json_list_open(stream, ",\"operations\":");
+  for (uint32_t i = 0; i < analysis->operations.count; i++)
+    json_list_add(&list, operation_json(analysis, &analysis->operations.items[i]));
   json_list_close(&list, "");
   json_write_skipped(stream, analysis);
   fputs("}\n", stream);

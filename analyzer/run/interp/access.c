@@ -124,7 +124,7 @@ Value access_iterate(Vm *vm, uint32_t site, Value iterable) {
   iterable = resolved(iterable);
   if (is_object(iterable))
     record_access(vm->heap.recorder, site, as_object(iterable)->step, marks_of_receiver(iterable));
-  return vm_iterate(vm, iterable);
+  return iterate_at_site(vm, site, iterable);
 }
 
 Value global_get(Vm *vm, Key key) {

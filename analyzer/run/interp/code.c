@@ -62,10 +62,9 @@ static void load_functions(Vm *vm, Module *module, Arena *scratch, Table *twins)
 }
 
 static void load_sites(Vm *vm, Module *module) {
-  static const SiteKind kinds[] = {[IR_SITE_NAMED] = SITE_NAMED,
-                                   [IR_SITE_QUOTED] = SITE_QUOTED,
-                                   [IR_SITE_KEYED] = SITE_KEYED,
-                                   [IR_SITE_ITERATED] = SITE_ITERATED};
+  static const SiteKind kinds[] = {
+      [IR_SITE_NAMED] = SITE_NAMED,       [IR_SITE_QUOTED] = SITE_QUOTED, [IR_SITE_KEYED] = SITE_KEYED,
+      [IR_SITE_ITERATED] = SITE_ITERATED, [IR_SITE_DONE] = SITE_ITERATED, [IR_SITE_VALUE] = SITE_ITERATED};
   Facts *facts = vm->heap.facts;
   Arena scratch = {0};
   Table variables = {0};
@@ -83,6 +82,7 @@ static void load_sites(Vm *vm, Module *module) {
     if (key.kind == KEY_NAME) site.key = key.id;
     if (site.is_store && site.key != NONE)
       table_set(&vm->heap.lasting, &vm->stored_keys, table_pair(site.place.file, site.key), 0);
+    if (ir->kind >= IR_SITE_DONE) site.key = ir->kind == IR_SITE_DONE ? NAME_DONE : NAME_VALUE;
     if (ir->variable != NONE) {
       uint32_t *first = table_slot(&scratch, &variables, ir->variable);
       if (*first == NONE) *first = facts->sites.count;
@@ -179,7 +179,11 @@ Value module_string(Vm *vm, Module *module, uint32_t name) {
   if (!is_undefined(module->strings[name])) return module->strings[name];
   Arena *arena = vm->heap.arena;
   vm->heap.arena = &vm->heap.lasting;
-  module->strings[name] = key_to_value(&vm->heap, module_key(vm, module, name));
+  // What a client spells is data to the code that it calls.
+  bool is_data = module->unit->client != CLIENT_NONE || module->unit->is_example;
+  Key key = module_key(vm, module, name);
+  module->strings[name] =
+      is_data ? key_to_value_from(&vm->heap, key, STRING_DATA) : key_to_value(&vm->heap, key);
   vm->heap.arena = arena;
   return module->strings[name];
 }

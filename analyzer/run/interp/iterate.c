@@ -35,6 +35,12 @@ static bool next_element(Vm *vm, IteratorState *state, Value *value) {
   return true;
 }
 
+// `position` is the site that reads `done`, or 0 in a builtin's iteration.
+static Value read_result(Vm *vm, const IteratorState *state, Value result, uint32_t name) {
+  if (!state->position) return vm_get(vm, result, name_key(name));
+  return access_get(vm, state->position + (name == NAME_VALUE), result, name_key(name), HOLE);
+}
+
 // `extra` is the iterator's `next` method, and `variant` is set once it is done. Only `yield*` sends a value,
 // and only it reads the last one.
 static bool call_next(Vm *vm, IteratorState *state, const Value *sent, Value *value) {
@@ -42,8 +48,8 @@ static bool call_next(Vm *vm, IteratorState *state, const Value *sent, Value *va
   Value result = vm_call_each(vm, state->extra, state->source, sent, sent != NULL);
   if (is_kind(result, OBJECT_PROMISE)) result = promise_await(vm, result);
   bool is_result = types_of(result) & TYPE_REFERENCE;
-  state->variant = !is_result || vm_truthy(vm, vm_get(vm, result, name_key(NAME_DONE)));
-  if (!state->variant || (sent && is_result)) *value = vm_get(vm, result, name_key(NAME_VALUE));
+  state->variant = !is_result || vm_truthy(vm, read_result(vm, state, result, NAME_DONE));
+  if (!state->variant || (sent && is_result)) *value = read_result(vm, state, result, NAME_VALUE);
   return !state->variant;
 }
 
@@ -97,6 +103,13 @@ static IteratorState *protocol_state(Vm *vm, Value iterator) {
   if (((const IteratorState *)object->data)->step != next_by_protocol) return NULL;
   object_touch(&vm->heap, object);
   return object->data;
+}
+
+Value iterate_at_site(Vm *vm, uint32_t site, Value iterable) {
+  Value iterator = vm_iterate(vm, iterable);
+  IteratorState *state = protocol_state(vm, iterator);
+  if (state) state->position = site + 1;
+  return iterator;
 }
 
 bool iterate_delegated(Vm *vm, Value iterator, Value *value) {

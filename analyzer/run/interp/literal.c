@@ -147,6 +147,7 @@ void literal_define(Vm *vm, const Instr *instr, Value target, Key key, Value val
   } else if ((instr->flags & IR_FLAG_MEMBER) && key.kind == KEY_NAME) {
     object_install(heap, object, key.id, value, ATTRIBUTE_DONT_ENUM);
   } else {
+    if (instr->marks & IR_MARK_DOWNLEVELLED) note_definition(vm, target, key);
     heap->cursor.step_flags = instr->flags & IR_FLAG_UNINITIALISED ? STEP_UNINITIALISED : 0;
     vm_define(vm, object, key, value, instr->flags & IR_FLAG_FIELD ? STEP_CLASS_FIELD : STEP_LITERAL_KEY);
     heap->cursor.step_flags = 0;

@@ -199,6 +199,8 @@ Value opaque_missing(Vm *vm, Object *object, Key key);
 // iterate.c
 // An array that is no instance of a subclass.
 bool is_plain_array(Value value);
+// As vm_iterate, and records the reads of its results at the two sites that follow `site`.
+Value iterate_at_site(Vm *vm, uint32_t site, Value iterable);
 Value iterate_keys(Vm *vm, Value target);
 // As vm_next, for `yield*`: it sends `*value`, and leaves there what the iterator yields or at last returns.
 bool iterate_delegated(Vm *vm, Value iterator, Value *value);

@@ -1,5 +1,6 @@
 // Running modules, and linking their exports as Node does.
 #include "run/interp/machine.h"
+#include "run/interp/operations.h"
 
 enum { MAX_REEXPORT_DEPTH = 64 };
 
@@ -229,8 +230,11 @@ Value module_import(Vm *vm, Module *importer, uint32_t request) {
 }
 
 Value module_binding(Vm *vm, Module *importer, uint32_t import) {
-  if (importer->imports[import]) return importer->imports[import]->value;
   const IrImport *entry = &importer->ir->imports.items[import];
+  const Module *exporter = requested(vm, importer, entry->request);
+  if (is_es_module(exporter) && exporter->ir->getter_export.end > 0)
+    note_getter_import(vm, (Place){exporter->unit->file, exporter->ir->getter_export});
+  if (importer->imports[import]) return importer->imports[import]->value;
   Value cell = find_import(vm, importer, entry->request, entry->name, 0);
   if (is_hole(cell)) return unknown_new(&vm->heap, TYPE_REFERENCE, hash_mix(importer->codes->seed, import));
   if (!vm_in_episode(vm) || as_cell(cell)->epoch == 0) importer->imports[import] = as_cell(cell);

@@ -20,6 +20,18 @@ static KeyedState *keyed_state(Vm *vm) {
   return &vm->keyed;
 }
 
+static uint32_t marks_of_instruction(const Vm *vm) {
+  const Frame *frame = vm->frame;
+  bool is_downlevelled = frame && frame->code->instructions[frame->pc].marks & IR_MARK_DOWNLEVELLED;
+  return is_downlevelled ? MARK_BIT(MARK_DOWNLEVELLED) : 0;
+}
+
+void note_getter_import(Vm *vm, Place cause) {
+  Execution execution = execution_on(vm, OPERATION_IMPORT, UNDEFINED);
+  execution.cause = cause;
+  record_operation(vm->heap.recorder, execution);
+}
+
 // Keyed accesses.
 
 static bool has_frozen_elements(const Object *object) {
@@ -97,7 +109,8 @@ static Execution keyed_execution(Vm *vm, OperationKind kind, Value target, Value
     execution.marks |= is_negative ? MARK_BIT(MARK_NEGATIVE_INDEX) : 0;
   } else {
     execution.marks |= marks;
-    if (key.kind == KEY_NAME && !is_unknown(given) && !key_info(&vm->heap, key.id)->is_invented)
+    if (key.kind == KEY_NAME && !is_unknown(given) && !is_nullish(given) &&
+        !key_info(&vm->heap, key.id)->is_invented)
       execution.name = key.id;
   }
   // An object has no more keys in a real run than here, so their loop repeats nothing by itself.
@@ -107,6 +120,30 @@ static Execution keyed_execution(Vm *vm, OperationKind kind, Value target, Value
 
 static bool is_private(const Vm *vm, Value given) {
   return is_symbol(given) && key_info(&vm->heap, as_symbol(given))->is_private;
+}
+
+static bool tests_register(const Instr *instr, uint32_t tested) {
+  if (instr->op >= OP_JUMP_IF_TRUE && instr->op <= OP_JUMP_IF_DEFINED) return instr->b == tested;
+  if (instr->op == OP_NOT || instr->op == OP_TYPEOF) return instr->b == tested;
+  return instr->op >= OP_EQUAL && instr->op <= OP_INSTANCEOF && (instr->b == tested || instr->c == tested);
+}
+
+// Whether the running load's result is tested before anything is read from it. If not, a real run
+// never goes out of bounds there, or it would fail. A loop's own test does so only for the client's made-up
+// data.
+static bool is_result_tested(const Frame *frame) {
+  enum { FARTHEST_TEST = 32 };
+  const Instr *load = &frame->code->instructions[frame->pc];
+  const Instr *end = frame->code->instructions + frame->code->ir->code.count;
+  uint32_t result = load->a;
+  for (const Instr *next = load + 1; next < end && next < load + FARTHEST_TEST; next++) {
+    if (next->op == OP_MOVE && next->b == result) result = next->a;
+    if ((next->op == OP_GET_NAMED || next->op == OP_GET_KEYED) && next->b == result) return false;
+    if (!tests_register(next, result)) continue;
+    const Instr *jump = next->op >= OP_JUMP_IF_TRUE ? next : next + 1;
+    return jump->op < OP_JUMP_IF_TRUE || jump->op > OP_JUMP_IF_DEFINED || !(jump->flags & IR_FLAG_LOOP_TEST);
+  }
+  return false;
 }
 
 Value keyed_get(Vm *vm, uint32_t site, Value target, Value given) {
@@ -123,6 +160,8 @@ Value keyed_get(Vm *vm, uint32_t site, Value target, Value given) {
   Execution execution = keyed_execution(vm, OPERATION_LOAD, target, given, key, marks);
   KeyedState *state = keyed_state(vm);
   execution.site = site;
+  if (execution.marks & MARK_BIT(MARK_NEGATIVE_INDEX) && is_result_tested(vm->frame))
+    execution.marks |= MARK_BIT(MARK_EXPECTED);
   if (is_kind(value, OBJECT_FUNCTION)) execution.marks |= MARK_BIT(MARK_METHOD);
   if (marks & MARK_BIT(MARK_LISTED_KEY) && value_is(target, state->enumerated))
     execution.marks |= MARK_BIT(MARK_ENUM_CACHE);
@@ -249,9 +288,11 @@ static bool has_grown(const Vm *vm, const Object *target, const Object *source) 
   if (source->maker != (target ? target->maker : vm->heap.cursor.instruction)) return false;
   StepKind last = vm->heap.facts->steps.items[source->step].kind;
   // These keys leave no step.
-  if (source->used > 0 || map_is_dictionary(vm->heap.maps, source->map)) return true;
-  return key_info(&vm->heap, source->properties[source->property_count - 1].key)->is_invented ||
-         (last != STEP_COPIED_KEY && last != STEP_CLONE);
+  if (source->used > 0 || map_is_dictionary(vm->heap.maps, source->map) ||
+      key_info(&vm->heap, source->properties[source->property_count - 1].key)->is_invented)
+    return true;
+  // Keys that an episode knows are the few that the source spells.
+  return !vm_in_episode(vm) && last != STEP_COPIED_KEY && last != STEP_CLONE;
 }
 
 static bool can_take_map(const Vm *vm, const Object *target, const Object *source) {
@@ -262,7 +303,11 @@ void note_copy(Vm *vm, OperationKind kind, const Object *target, Value source) {
   source = resolved(source);
   if (vm->unwinding || !(types_of(source) & TYPE_REFERENCE)) return;
   Execution execution = execution_on(vm, kind, source);
-  bool is_new = target && target->property_count == 0 && is_new_literal(vm, target);
+  execution.marks |= marks_of_instruction(vm);
+  // In `Object.assign(Object.assign({}, a), b)`, both calls fill one new object.
+  bool is_new = target && is_new_literal(vm, target) &&
+                (target->property_count == 0 || target->flags & OBJECT_OPEN ||
+                 vm->heap.facts->steps.items[target->step].kind == STEP_ASSIGN);
   if (target) execution.marks |= marks_of_target(target) | (is_new ? MARK_BIT(MARK_NEW_TARGET) : 0);
   if (execution.step != NONE) {
     const Object *from = as_object(source);
@@ -279,6 +324,7 @@ void note_definition(Vm *vm, Value target, Key key) {
   target = resolved(target);
   if (vm->unwinding || (!is_object(target) && !is_unknown(target))) return;
   Execution execution = execution_on(vm, OPERATION_DEFINE, target);
+  execution.marks |= marks_of_instruction(vm);
   if (is_object(target)) execution.marks |= marks_of_target(as_object(target));
   if (key.kind == KEY_NAME && !key_info(&vm->heap, key.id)->is_invented) execution.name = key.id;
   record_operation(vm->heap.recorder, execution);

@@ -20,5 +20,7 @@ void note_next_key(Vm *vm, Value target);
 // `target` is the object as it was before the copy, or NULL if the copy makes its own.
 void note_copy(Vm *vm, OperationKind kind, const Object *target, Value source);
 void note_definition(Vm *vm, Value target, Key key);
+// An import is read from a module whose exports the re-export at `cause` has made a dictionary.
+void note_getter_import(Vm *vm, Place cause);
 // A loop or a method passes on an element.
 void note_visit(Vm *vm, const Object *array);

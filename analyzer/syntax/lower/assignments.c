@@ -60,7 +60,7 @@ static void destructure_object(Frame *f, const Node *pattern, uint32_t object, c
 
 static void destructure_array(Frame *f, const Node *pattern, uint32_t iterable, const Node *source) {
   uint32_t iterator = temporary(f);
-  uint32_t site = add_site(f, IR_SITE_ITERATED, false, NONE, source ? source->span : pattern->span, source);
+  uint32_t site = add_iteration_sites(f, source ? source->span : pattern->span, source);
   emit(f, pattern->span, OP_ITERATE, iterator, iterable, 0)->d = site;
   EACH_CHILD(element, pattern) {
     Target target = open_target(f, element->kind == NODE_REST ? element->first : element);

@@ -39,6 +39,13 @@ uint32_t add_site(Frame *f, IrSiteKind kind, bool is_store, uint32_t name, Span 
   return module->sites.count - 1;
 }
 
+uint32_t add_iteration_sites(Frame *f, Span span, const Node *iterable) {
+  uint32_t site = add_site(f, IR_SITE_ITERATED, false, NONE, span, iterable);
+  add_site(f, IR_SITE_DONE, false, NONE, span, NULL);
+  add_site(f, IR_SITE_VALUE, false, NONE, span, NULL);
+  return site;
+}
+
 uint32_t add_request(Frame *f, const Node *specifier, bool is_require) {
   IrModule *module = &f->unit->module;
   IrRequest request = {module_name(f->unit, specifier->name), is_require, specifier->span};

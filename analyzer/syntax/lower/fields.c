@@ -8,6 +8,13 @@ static bool assigns_fields(const Frame *f) {
 // Whether the class that runs still declares its fields.
 static bool keeps_fields(const Frame *f) { return !assigns_fields(f) && !tree_targets_before(f->tree, 2022); }
 
+// Where the class cannot declare it, TypeScript calls `Object.defineProperty`.
+static void define_field(Frame *f, Span span, uint32_t self, uint32_t value, uint32_t name, uint8_t flags) {
+  Instr *define = emit(f, span, OP_DEFINE_NAMED, self, value, name);
+  define->flags = flags;
+  if (!keeps_fields(f)) define->marks |= IR_MARK_DOWNLEVELLED;
+}
+
 static bool is_field(const Node *member) {
   return member->kind == NODE_FIELD && !(member->flags & IS_AMBIENT);
 }
@@ -89,7 +96,7 @@ static void set_parameter_properties(Frame *f, const Class *info, uint32_t self,
       emit_set(f, span, self, value, key);
     } else {
       uint8_t flags = step == PROPERTY_DECLARE ? IR_FLAG_FIELD | IR_FLAG_UNINITIALISED : IR_FLAG_FIELD;
-      emit(f, span, OP_DEFINE_NAMED, self, value, key)->flags = flags;
+      define_field(f, span, self, value, key, flags);
     }
     f->code.top = top;
   }
@@ -151,7 +158,7 @@ static void initialise_field(Frame *f, const Node *field, uint32_t self, bool sp
   } else if (is_private(field)) {
     add_private(f, field->span, key, self, value, flags);
   } else if (name != NONE) {
-    emit(f, field->span, OP_DEFINE_NAMED, self, value, name)->flags = flags;
+    define_field(f, field->span, self, value, name, flags);
   } else {
     emit(f, field->span, OP_DEFINE_KEYED, self, value, binding_value(f, field->span, key))->flags = flags;
   }

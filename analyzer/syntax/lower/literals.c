@@ -181,7 +181,7 @@ static void lower_assigned_entries(Frame *f, const Node *node, uint32_t out) {
     } else {
       lower_entries(f, entry->span, entry, end, window + 3);
     }
-    emit(f, entry->span, OP_CALL, window, window, 2);
+    emit(f, entry->span, OP_CALL, window, window, 2)->marks |= IR_MARK_DOWNLEVELLED;
     entry = end;
   }
 }

@@ -60,7 +60,7 @@ static void lower_for(Frame *f, const Node *node) {
 static uint32_t open_iterator(Frame *f, const Node *subject, bool over_values) {
   uint32_t iterator = temporary(f);
   uint32_t value = lower_value(f, subject);
-  uint32_t site = over_values ? add_site(f, IR_SITE_ITERATED, false, NONE, subject->span, subject) : 0;
+  uint32_t site = over_values ? add_iteration_sites(f, subject->span, subject) : 0;
   emit(f, subject->span, over_values ? OP_ITERATE : OP_ITERATE_KEYS, iterator, value, 0)->d = site;
   f->code.top = iterator + 1;
   return iterator;

@@ -23,6 +23,15 @@ static void add_reexport(Frame *f, uint32_t request, uint32_t imported, uint32_t
   vec_push(f->tree->arena, &f->unit->module.reexports, (IrReexport){request, imported, exported});
 }
 
+// In CommonJS, TypeScript first sets each named export to `undefined`, and then defines a getter over it.
+static void note_getter_export(Frame *f, Span span) {
+  const SyntaxOptions *options = f->tree->options;
+  Span *first = &f->unit->module.getter_export;
+  if (tree_is_typescript(f->tree) && options->compiler.emits_commonjs &&
+      options->module_kind != MODULE_KIND_ES && first->end == 0)
+    *first = span;
+}
+
 static void declare_reexports(Frame *f, const Node *node) {
   bool is_empty = node->first == node->last && !(node->flags & IS_STAR);
   if (is_empty && elides_imports(f)) return;
@@ -31,6 +40,7 @@ static void declare_reexports(Frame *f, const Node *node) {
   for (const Node *specifier = node->first; specifier != node->last; specifier = specifier->next) {
     uint32_t imported =
         specifier->kind == NODE_SPECIFIER ? module_name(f->unit, specifier->first->name) : NONE;
+    if (imported != NONE) note_getter_export(f, node->span);
     add_reexport(f, request, imported, module_name(f->unit, specifier->last->name));
   }
 }
