@@ -34,7 +34,7 @@ static const Module *leader_of(const Run *run, const Group *group) {
 void fixtures_open(Run *run, Group *group) {
   Project *project = &run->project;
   const Module *leader = leader_of(run, group);
-  const File *root = fixture_root(project, leader->file), *previous = NULL;
+  const File *root = fixture_root(project, leader->file), *previous = leader->file->parent;
   for (uint32_t i = 0; i < group->modules.count; i++) {
     const File *file = group->modules.items[i]->file;
     if (!group_owns(run, group, group->modules.items[i]) || file->parent == previous) continue;
