@@ -65,6 +65,17 @@ test('it follows `npm test` into a worker, and compiled code to its source', asy
   assert.equal(report.run.processes, 1);
 });
 
+test('code that a loader compiled without a source map is matched with its source', async () => {
+  const source = LIBRARY.replace('(bits)', '(bits: number)').replace('(records)', '(records: { size: number }[])');
+  const files = {
+    'src/lib.ts': source,
+    'compiled.txt': `// Moved.\n\n\n${(await compiled('lib', source, {}))['dist/lib.js']}`,
+    'main.js': `require.extensions['.ts'] = (module, file) => module._compile(require('node:fs').readFileSync('compiled.txt', 'utf8'), file, 'commonjs');
+${driver('./src/lib.ts')}`,
+  };
+  assertBlamesTheStores(JSON.parse(measure(files, ['--once', ...JSON_OF, 'node', 'main.js']).stdout), 'src/lib.ts');
+});
+
 test('with --once a failing command runs once, and is reported as far as it got', () => {
   const files = { ...PROJECT, 'main.js': `${driver()}console.log('ran'); process.exit(3);` };
   const { status, stdout, stderr } = measure(files, ['--once', '--exit-zero', ...JSON_OF, 'node', 'main.js']);

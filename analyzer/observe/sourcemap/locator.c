@@ -1,8 +1,11 @@
 #include "observe/sourcemap/locator.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdio.h>
 
+#include "base/hash.h"
+#include "observe/sourcemap/align.h"
 #include "observe/sourcemap/comment.h"
 #include "observe/sourcemap/url.h"
 #include "os/path.h"
@@ -159,6 +162,20 @@ static Script *find_served(Locator *locator, Arena *scratch, const char *url, Te
   return script;
 }
 
+static Script *align_with(Locator *locator, Arena *scratch, Script *source, Text text) {
+  bool is_new;
+  const char *key = arena_format(scratch, "%s\n%" PRIx64, source->path, hash_bytes(text.bytes, text.length));
+  Script *script = script_for(locator, key, source->path, &is_new);
+  if (!is_new) return script;
+  script->is_compiled_in_memory = true;
+  source_map_align(locator->arena, text, source->text, &script->map);
+  script->sources = ARENA_NEW(locator->arena, Script *);
+  script->was_sought = ARENA_NEW(locator->arena, bool);
+  *script->sources = source;
+  *script->was_sought = true;
+  return script;
+}
+
 static void keep_run_text(Locator *locator, Script *script, Text text) {
   if (script->run_text.bytes) return;
   script->run_text = text_equal(text, script->text)
@@ -180,6 +197,9 @@ Script *locator_find_run(Locator *locator, const char *url, Text text) {
     script->is_compiled_in_memory = true;
     if (is_new) load_map(locator, script, map_url);
   }
+  if (script && !script->is_compiled_in_memory && !is_installed(path) && text.length &&
+      !keeps_positions(text, script->text))
+    script = align_with(locator, &scratch, script, text);
   if (!script && locator->is_foreign) script = find_served(locator, &scratch, url, text);
   if (script) keep_run_text(locator, script, text);
   arena_free(&scratch);
