@@ -131,12 +131,14 @@ void vm_escape(Vm *vm, Value value) {
   tell_client(vm, resolved(value));
 }
 
-static Value call_back(Vm *vm, Value callback, uint64_t seed) {
+// What is given to a function of the client's is a handler, as one that escapes is, and so counts as
+// repeated.
+static Value call_back(Vm *vm, const Unknown *callee, Value callback, uint64_t seed) {
   Value arguments[CALLBACK_ARGUMENTS];
   for (uint32_t i = 0; i < CALLBACK_ARGUMENTS; i++)
     arguments[i] = unknown_new(&vm->heap, TYPE_ANY, hash_mix(seed, i));
-  return vm_call(vm, callback, unknown_new(&vm->heap, TYPE_OBJECT, hash_mix(seed, SALT_RECEIVER)), arguments,
-                 CALLBACK_ARGUMENTS);
+  Value self = unknown_new(&vm->heap, TYPE_OBJECT, hash_mix(seed, SALT_RECEIVER));
+  return (callee->origin != NONE ? vm_call_each : vm_call)(vm, callback, self, arguments, CALLBACK_ARGUMENTS);
 }
 
 Value call_unknown(Vm *vm, Unknown *callee, const Call *call) {
@@ -148,7 +150,7 @@ Value call_unknown(Vm *vm, Unknown *callee, const Call *call) {
     const Code *code = code_of(given);
     // During start-up it is too early: a handler may need what the rest of the module sets up.
     if (code && vm_in_episode(vm) && !(code->flags & IR_FUNCTION_CLASS) && code->active == 0) {
-      given = call_back(vm, given, hash_mix(seed, i));
+      given = call_back(vm, callee, given, hash_mix(seed, i));
     } else {
       tell_client(vm, given);
     }
