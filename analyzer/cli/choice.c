@@ -34,7 +34,7 @@ static bool is_at_spot(const Analysis *analysis, Place place, Spot spot) {
 static bool choose_at(Session *session, const char *value, bool *is_chosen) {
   const Analysis *analysis = session->analysis;
   Spot spot = {0};
-  if (!read_spot(&session->arguments->arena, value, &spot)) return false;
+  if (!read_spot(&session->arguments->arena, value, &spot) || !spot.real_path) return false;
   bool is_found = false;
   for (uint32_t i = 0; i < analysis->findings.count; i++)
     if (is_at_spot(analysis, analysis->findings.items[i].place, spot)) is_found = is_chosen[i] = true;

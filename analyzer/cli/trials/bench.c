@@ -152,7 +152,7 @@ static void write_files(Bench *bench, const Revisions *revisions, bool is_edited
 // Student's t for a two-sided interval of 95%. Beyond the table it is within 1% of this formula.
 static double critical_value(uint32_t freedom) {
   static const double first[] = {12.71, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306};
-  return freedom <= COUNT_OF(first) ? first[freedom - 1] : 1.96 + 2.6 / freedom;
+  return freedom > 0 && freedom <= COUNT_OF(first) ? first[freedom - 1] : 1.96 + 2.6 / freedom;
 }
 
 // The sides take turns to go first, so that a machine that drifts favours neither.

@@ -24,6 +24,6 @@ typedef struct {
   const Node *guard, *test; // The `if`, and the test for an own key in it.
 } KeyLoop;
 
-KeyLoop key_loop(const Draft *draft, const Node *loop);
+KeyLoop key_loop(const Draft *draft, const Node *node);
 // The statement itself, or the only one in its block; NULL if there are more.
 const Node *sole_statement(const Node *statement);
