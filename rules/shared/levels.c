@@ -32,16 +32,17 @@ bool is_made_in_bulk(const Step *step) {
 
 // Whether episodes add the field to objects that start-up made. A real run does that once; episodes seem to
 // repeat it only because each is undone.
-static bool changes_lasting_objects(const Facts *facts, const Cause *cause) {
-  return cause_adds_field(cause->kind) && step_creation(facts, cause->step)->tally.explored == 0 &&
-         facts->steps.items[cause->step].tally.startup == 0;
+static bool changes_lasting_objects(const Check *check, const Cause *cause) {
+  return cause_adds_field(cause->kind) &&
+         history_kind(&check->causes->histories, cause->step)->made.explored == 0 &&
+         check->facts->steps.items[cause->step].tally.startup == 0;
 }
 
 // For a cause that only exploration shows to be hot.
 static bool is_worth_warning(const Check *check, const Cause *cause, Impact impact) {
   if (impact.hot_count == 0) return false;
   bool is_lone = history_kind(&check->causes->histories, cause->step)->objects == 1;
-  if (changes_lasting_objects(check->facts, cause) && (is_lone || !impact.has_strong_evidence)) return false;
+  if (changes_lasting_objects(check, cause) && (is_lone || !impact.has_strong_evidence)) return false;
   if (impact.has_strong_evidence) return true;
   if (!impact.is_megamorphic && cause->cost.call_share < POLYMORPHIC_SHARE_OF_CALLS) return false;
   // Curing a family takes a new design, which one access does not repay.
