@@ -57,7 +57,7 @@ test('shapes that tests make do not count; those of benchmarks and named clients
 test('a test that fails, never ends or changes the package costs only itself', () => {
   const spoil = "require('../src').measure = null";
   const use = `require('../src').${MIXED}`;
-  const files = { 'test/a.js': suite(['measure(null)', 'for (;;) measure([])', "throw new Error('no')", spoil, use, use]), 'test/broken.js': 'it(' };
+  const files = { 'test/a.js': suite(['measure(null)', 'for (;;) measure([])', "throw new Error('no')", spoil, use, use]), 'test/broken.ts': 'it(', 'test/tsconfig.json': '{ "extends": "gone" }' };
   const result = check(files);
   assert.deepEqual(counts(result), [3, 6, 0, 0]);
   assert.deepEqual([result.skipped, result.summary.spentBudgets], [[], []]);

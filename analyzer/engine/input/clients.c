@@ -243,13 +243,18 @@ void load_clients(Run *run) {
   mark_product(run);
   mark_the_rest(run);
   Packages packages = list_packages(run);
+  uint32_t problems = run->project.problems.count;
+  bool has_named = request->client_count > 0;
   for (uint32_t i = 0; i < request->client_count; i++)
     name_client(run, project_named_file(&run->project, request->clients[i]));
   for (uint32_t i = 0; i < packages.count && request->client_count == 0; i++) {
     const Config *config = packages.items[i].config;
     for (uint32_t j = 0; j < config->clients.count; j++) name_client(run, config->clients.items[j]);
+    has_named |= config->clients.count > 0;
     if (!config->has_clients)
       add_found(run, find_clients(&run->project, run->packages.items[i], packages.items[i].sources));
   }
   load_with_imports(run);
+  // Nobody asked about the files that were found, nor about their tsconfig.json.
+  if (!has_named) run->project.problems.count = problems;
 }
