@@ -64,6 +64,13 @@ test('a test that fails, never ends or changes the package costs only itself', (
   assert.equal(read(files).state, 'polymorphic');
 });
 
+test('a named client goes on after a loop of the package that has no end', () => {
+  const files = { 'src/spin.js': 'exports.spin = (step) => { for (let i = 0; i < 1; ) i += step; };', 'use/a.js': script(`require('../src/spin').spin(0); ${MIXED}`) };
+  const result = check(files, ['--client', 'use/a.js', 'src']);
+  assert.equal(result.findings.find(({ subject }) => subject === 'magic').evidence, 'seen in `use/a.js`');
+  assert.deepEqual(counts(result), [0, 0, 0, 1]);
+});
+
 test('what each test does once is set-up, however many tests there are', () => {
   const many = `const { measure } = require('../src');\nfor (let i = 0; i < 1500; i++) it('once', () => { measure(['a', 'sesame']); });`;
   const finding = check({ 'test/a.js': many }).findings.find(({ subject }) => subject === 'magic');

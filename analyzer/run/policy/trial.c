@@ -29,8 +29,12 @@ static bool ends_loop(Vm *vm, Loop *loop) {
   loop->round_decisions = (uint32_t)vm->decisions;
   bool is_guesswork = !loop->is_bounded && vm->decisions - loop->entry_decisions >= rounds;
   if (rounds >= TRIAL_ROUNDS_WITH_DECISIONS && is_guesswork) return cut(vm);
-  // A client's loop gives way to what follows it. One of the product's would leave objects half made.
-  if (rounds < UNCUT_ROUNDS || !vm->frame->code->unit->client) return false;
+  if (rounds < UNCUT_ROUNDS) return false;
+  // A client's loop gives way to what follows it. Ending one of the product's leaves objects half made, so
+  // that waits until it seems to have no end.
+  if (!vm->frame->code->unit->client)
+    return vm->ticks - loop->entry_tick > ENDLESS_TICKS &&
+           vm->ticks - policy_of(vm)->last_discovery > ENDLESS_TICKS && cut(vm);
   return (is_winding_down(vm) || is_stale(vm, loop->entry_tick)) && cut(vm);
 }
 

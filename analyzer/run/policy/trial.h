@@ -6,6 +6,7 @@ enum {
   MAX_BYTES_WITH_CLIENTS = 512 << 20, // For start-up and the bodies of all clients. A test is undone.
   TRIAL_INSTRUCTIONS_PER_TICK = 40,
   TRIAL_ROUNDS_WITH_DECISIONS = 64,
+  ENDLESS_TICKS = 1000000, // In one loop, with nothing new.
   TRIAL_INTERVAL_ROUNDS = 100,
 };
 
