@@ -223,8 +223,10 @@ static Packages list_packages(Run *run) {
     File *folder = module->is_product && module->is_reported ? package_of(run, module->file) : NULL;
     // Nothing calls an example or a fixture.
     if (!folder || (client_kind_of(folder, module->file) && !module->config->has_clients)) continue;
-    if (table_get(&ids, folder->id) == NONE) {
-      table_set(run->arena, &ids, folder->id, packages.count);
+    uint32_t id = table_get(&ids, folder->id);
+    if (id >= packages.count) {
+      id = packages.count;
+      table_set(run->arena, &ids, folder->id, id);
       vec_push(run->arena, &run->packages, folder);
       vec_push(run->arena, &packages, (Package){.config = module->config});
     }
@@ -233,7 +235,7 @@ static Packages list_packages(Run *run) {
     table_set(run->arena, &ids, table_pair(1, top->id), 0);
     // With no package.json, the folder may be anything.
     if (manifest_in(&run->project, folder) || top->parent == module->file->parent->parent)
-      vec_push(run->arena, &packages.items[table_get(&ids, folder->id)].sources, top);
+      vec_push(run->arena, &packages.items[id].sources, top);
   }
   return packages;
 }

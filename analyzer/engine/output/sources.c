@@ -56,8 +56,8 @@ static Index index_places(Arena *arena, const Facts *facts, const Findings *find
     const Step *step = &facts->steps.items[i];
     if (table_get(&wanted, key_of(step->place)) == NONE) continue;
     uint32_t *best = table_slot(arena, &index.steps, key_of(step->place));
-    const Tally *rival = *best == NONE ? NULL : &facts->steps.items[*best].tally;
-    if (!rival ||
+    const Tally *rival = &facts->steps.items[*best == NONE ? i : *best].tally;
+    if (*best == NONE ||
         table_pair(step->tally.tests, step->tally.startup) > table_pair(rival->tests, rival->startup))
       *best = i;
   }
