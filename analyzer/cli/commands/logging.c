@@ -196,7 +196,7 @@ bool logs_read(const Arguments *arguments, const Strings *logs, uint32_t passes,
 
 void logging_end(const Logging *logging) {
   if (!logging->folder) return;
-  for (uint32_t i = 0; i < logging->former_values.count; i++)
+  for (uint32_t i = 0; i < logging->former_values.count && i < COUNT_OF(variables); i++)
     child_set_variable(variables[i], logging->former_values.items[i]);
   remove(inside(logging, "bin/node"));
   folder_remove(inside(logging, "bin"));

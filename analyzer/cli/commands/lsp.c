@@ -14,10 +14,14 @@ Status run_lsp(Arguments *arguments) {
   }
   // Each workspace folder stands for the working directory in its analysis.
   Request defaults = arguments->request;
-  if (defaults.config_path) defaults.config_path = disk_real_path(&arguments->arena, defaults.config_path);
-  if (arguments->request.config_path && !defaults.config_path) {
-    complain("%s: %s", arguments->request.config_path, disk_error_text(errno));
-    return STATUS_FAILED;
+  const char **paths[] = {&defaults.config_path, &defaults.run_path};
+  for (size_t i = 0; i < COUNT_OF(paths); i++) {
+    const char *given = *paths[i];
+    if (given) *paths[i] = disk_real_path(&arguments->arena, given);
+    if (given && !*paths[i]) {
+      complain("%s: %s", given, disk_error_text(errno));
+      return STATUS_FAILED;
+    }
   }
   return (Status)lsp_serve(&defaults, arguments->client_process);
 }

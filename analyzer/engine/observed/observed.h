@@ -41,7 +41,7 @@ uint32_t code_function(const CodeIndex *index, Place at);
 typedef struct Replay Replay;
 Replay *replay_new(Arena *arena, const CodeIndex *index, Facts *facts);
 // The history for one of the run's maps at a site, which may be NULL.
-uint32_t replay_map(Replay *replay, uint32_t map, const Site *site);
+uint32_t replay_map(Replay *replay, uint32_t id, const Site *site);
 
 // evidence.c: enters the run into the facts, and says where its time went.
 const Bill *observe_group(Arena *arena, const Run *run, const Group *group, Facts *facts);

@@ -17,6 +17,7 @@ static const char *message_of(Arena *arena, const Finding *finding) {
   Buffer message = {.arena = arena};
   buffer_add_printable(&message, text_of(finding->message));
   if (finding->cost) buffer_format(&message, "\ncost: %s", printable(arena, finding->cost));
+  if (finding->measured) buffer_format(&message, "\nmeasured: %s", printable(arena, finding->measured));
   if (finding->evidence) buffer_format(&message, "\nevidence: %s", printable(arena, finding->evidence));
   if (finding->help) buffer_format(&message, "\nhelp: %s", printable(arena, finding->help));
   return buffer_string(&message);

@@ -146,11 +146,12 @@ static const double DEEPER_FRAME_TICKS = 0.05;
 
 static void note_calls(Reader *reader, const Stack *stack, bool is_top_sure) {
   double ticks = is_top_sure ? 1 : DEEPER_FRAME_TICKS;
-  for (uint32_t i = next_script(reader, stack, 0); i < stack->count; ticks = DEEPER_FRAME_TICKS) {
+  for (uint32_t i = next_script(reader, stack, 0); i < stack->count;) {
     uint32_t next = next_script(reader, stack, i + 1);
     if (next < stack->count || stack->count <= MAX_LOG_FIELDS - FIRST_FRAME)
       note_callee(reader, call_under(reader, stack, i), stack->items[i].code, ticks);
     i = next;
+    ticks = DEEPER_FRAME_TICKS;
   }
 }
 

@@ -84,7 +84,7 @@ void source_map_align(Arena *arena, Text run, Text source, SourceMap *map) {
   const uint32_t *pairs = pair_tokens(&scratch, &ran, &written);
   vec_push(arena, &map->sources, "");
   for (uint32_t i = 0; i < ran.count; i++) {
-    if (pairs[i] == NONE) continue;
+    if (pairs[i] >= written.count) continue;
     vec_push(arena, &map->mappings,
              (Mapping){line_index_position(&run_lines, ran.items[i].offset),
                        line_index_position(&source_lines, written.items[pairs[i]].offset), 0});
