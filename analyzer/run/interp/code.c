@@ -19,6 +19,8 @@ static uint64_t function_seed(Arena *scratch, Table *twins, const Module *module
   for (uint32_t pc = 0, count = 0; pc < ir->code.count && count < SEEDING_NAMES; pc++) {
     const Instr *instr = &ir->code.items[pc];
     if (instr->op != OP_GET_NAMED && instr->op != OP_SET_NAMED) continue;
+    if (pc > 0 && instr[-1].op == OP_GLOBAL_GET)
+      continue; // A line that logs, or tests a flag, is no new function.
     seed = hash_mix(seed, hash_string(names[instr->c].bytes));
     count++;
   }
