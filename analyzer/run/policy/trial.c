@@ -32,7 +32,7 @@ static bool ends_loop(Vm *vm, Loop *loop) {
   if (rounds < UNCUT_ROUNDS) return false;
   // A client's loop gives way to what follows it. Ending one of the product's leaves objects half made, so
   // that waits until it seems to have no end.
-  if (!vm->frame->code->unit->client)
+  if (!vm->frame || !vm->frame->code->unit->client)
     return vm->ticks - loop->entry_tick > ENDLESS_TICKS &&
            vm->ticks - policy_of(vm)->last_discovery > ENDLESS_TICKS && cut(vm);
   return (is_winding_down(vm) || is_stale(vm, loop->entry_tick)) && cut(vm);
