@@ -25,6 +25,12 @@ static bool makes_prototypes(const Check *check, const Cause *cause) {
                 "constructor") == 0;
 }
 
+// Whether no other code says `new`: the constructor does so for its callers.
+static bool is_made_by_itself(const Facts *facts, Place head, const Step *creation) {
+  const Function *maker = creation->function == NONE ? NULL : &facts->functions.items[creation->function];
+  return maker && maker->place.file == head.file && maker->head.start == head.span.start;
+}
+
 static void report(Check *check, const Cause *cause) {
   Level level = split_level(check, cause);
   if (level == LEVEL_OFF || makes_prototypes(check, cause)) return;
@@ -34,10 +40,11 @@ static void report(Check *check, const Cause *cause) {
   if (history_kind(&check->causes->histories, cause->step)->roots <= cache_limit(check->facts->target))
     level = LEVEL_NOTE;
   // Where the class itself is the product, the caller decides how often one is made. A hot access that is
-  // expected to be megamorphic shows that callers make many.
+  // expected to be megamorphic shows that callers make many, unless the only callers are made up.
   Impact impact = cause_impact(check->facts, cause);
   bool is_product = creation->function != factory || factory == NONE;
-  if (is_product && !impact.is_exact && !impact.is_megamorphic) level = LEVEL_NOTE;
+  bool is_used_often = impact.is_megamorphic && !is_made_by_itself(check->facts, cause->place, creation);
+  if (is_product && !impact.is_exact && !is_used_often) level = LEVEL_NOTE;
 
   bool is_class = creation->kind == STEP_CONSTRUCT;
   const char *name = class_name(check, cause->step);
