@@ -1,8 +1,8 @@
 // The result of analysing a set of paths: plain data, sorted, and the same whatever the number of threads.
 #pragma once
 #include "base/digest.h"
-#include "observations/observations.h"
 #include "facts/operations.h"
+#include "observations/observations.h"
 #include "rules/finding.h"
 
 typedef struct {

@@ -9,7 +9,8 @@ static bool has_comment(const Draft *draft, Span span) {
 }
 
 // `{ a: source.a, b: source.b }`, without the keys that `pattern` names if there is one.
-static const char *literal_of(Draft *draft, const Node *source, const RepairKeys *keys, const Node *pattern, uint32_t at) {
+static const char *literal_of(Draft *draft, const Node *source, const RepairKeys *keys, const Node *pattern,
+                              uint32_t at) {
   Lines entries = {0};
   size_t length = 0;
   for (const RepairKey *key = keys->items; key < keys->items + keys->count; key++) {
@@ -17,30 +18,40 @@ static const char *literal_of(Draft *draft, const Node *source, const RepairKeys
     for (const Node *pair = pattern ? pattern->first : NULL; pair; pair = pair->next)
       is_named |= pair->kind == NODE_PAIR && strcmp(name_of(draft, pair->first), key->name) == 0;
     if (is_named) continue;
-    vec_push(draft->arena, &entries, draft_format(draft, "%s: %s%s", key_source(draft, key->name), source_of(draft, source), member_source(draft, key->name)));
+    vec_push(draft->arena, &entries,
+             draft_format(draft, "%s: %s%s", key_source(draft, key->name), source_of(draft, source),
+                          member_source(draft, key->name)));
     length += strlen(*vec_last(&entries)) + 2;
   }
   bool is_long = length > MAX_LINE / 2;
-  const char *last = is_long ? draft_format(draft, "%s%s", draft->newline, draft_copy(draft, indent_at(draft->text, at))) : " ";
+  const char *last =
+      is_long ? draft_format(draft, "%s%s", draft->newline, draft_copy(draft, indent_at(draft->text, at)))
+              : " ";
   Buffer text = {.arena = draft->arena};
   for (uint32_t i = 0; i < entries.count; i++)
-    buffer_format(&text, "%s%s%s%s", i ? "," : "{", last, is_long ? draft->indent_unit : "", entries.items[i]);
+    buffer_format(&text, "%s%s%s%s", i ? "," : "{", last, is_long ? draft->indent_unit : "",
+                  entries.items[i]);
   return entries.count ? draft_format(draft, "%s%s}", buffer_string(&text), last) : "{}";
 }
 
 // `const { a, ...rest } = source`
 static bool name_rest(Draft *draft, const Node *rest, const RepairKeys *keys) {
-  const Node *pattern = rest->parent, *declarator = pattern->parent, *source = declarator->last, *before = NULL;
-  if (pattern->kind != NODE_OBJECT_PATTERN || declarator->kind != NODE_DECLARATOR || source->kind != NODE_IDENTIFIER ||
-      declarator->next || rest->first->kind != NODE_IDENTIFIER || has_comment(draft, declarator->span))
+  const Node *pattern = rest->parent, *declarator = pattern->parent, *source = declarator->last,
+             *before = NULL;
+  if (pattern->kind != NODE_OBJECT_PATTERN || declarator->kind != NODE_DECLARATOR ||
+      source->kind != NODE_IDENTIFIER || declarator->next || rest->first->kind != NODE_IDENTIFIER ||
+      has_comment(draft, declarator->span))
     return false;
   for (const Node *pair = pattern->first; pair != rest; before = pair, pair = pair->next)
     if (!*name_of(draft, pair->first) || pair->last->kind != NODE_IDENTIFIER) return false;
   const Node *statement = declarator->parent;
   if (!before || statement->parent->kind != NODE_BLOCK) return false;
-  const char *keyword = draft_copy(draft, text_between(draft->text, statement->span.start, skip_word(draft->text, statement->span.start)));
+  const char *keyword = draft_copy(
+      draft, text_between(draft->text, statement->span.start, skip_word(draft->text, statement->span.start)));
   Lines lines = {0};
-  vec_push(draft->arena, &lines, draft_format(draft, "%s %s = %s", keyword, source_of(draft, rest->first), literal_of(draft, source, keys, pattern, statement->span.start)));
+  vec_push(draft->arena, &lines,
+           draft_format(draft, "%s %s = %s", keyword, source_of(draft, rest->first),
+                        literal_of(draft, source, keys, pattern, statement->span.start)));
   draft_replace(draft, (Span){before->span.end, rest->span.end}, "");
   insert_statements(draft, statement->parent, statement, &lines);
   return true;
@@ -49,14 +60,15 @@ static bool name_rest(Draft *draft, const Node *rest, const RepairKeys *keys) {
 // `Object.assign(target, source)`, as a statement.
 static bool name_stores(Draft *draft, const Node *call, const RepairKeys *keys) {
   const Node *target = call->last->first, *source = call->last->last, *statement = call->parent;
-  if (node_count(call->last) != 2 || statement->kind != NODE_EXPRESSION_STATEMENT || statement->parent->kind != NODE_BLOCK ||
-      !is_reference(draft, target) || target->kind == NODE_MEMBER || source->kind != NODE_IDENTIFIER ||
-      !is_surely_present(draft, source) || has_comment(draft, call->span))
+  if (node_count(call->last) != 2 || statement->kind != NODE_EXPRESSION_STATEMENT ||
+      statement->parent->kind != NODE_BLOCK || !is_reference(draft, target) || target->kind == NODE_MEMBER ||
+      source->kind != NODE_IDENTIFIER || !is_surely_present(draft, source) || has_comment(draft, call->span))
     return false;
   Lines lines = {0};
   for (const RepairKey *key = keys->items; key < keys->items + keys->count; key++) {
     const char *member = member_source(draft, key->name);
-    const char *store = draft_format(draft, "%s%s = %s%s", source_of(draft, target), member, source_of(draft, source), member);
+    const char *store = draft_format(draft, "%s%s = %s%s", source_of(draft, target), member,
+                                     source_of(draft, source), member);
     if (key == keys->items) draft_replace(draft, call->span, store);
     if (key != keys->items) vec_push(draft->arena, &lines, store);
   }
@@ -65,7 +77,8 @@ static bool name_stores(Draft *draft, const Node *call, const RepairKeys *keys) 
 }
 
 static bool is_entry(const Draft *draft, const Node *node, const Node *object, const Node *key) {
-  return node->kind == NODE_SUBSCRIPT && is_same_reference(draft, node->first, object) && is_same_reference(draft, node->last, key);
+  return node->kind == NODE_SUBSCRIPT && is_same_reference(draft, node->first, object) &&
+         is_same_reference(draft, node->last, key);
 }
 
 static bool is_used_outside(const Node *loop, const Node *key) {
@@ -78,13 +91,18 @@ static bool is_used_outside(const Node *loop, const Node *key) {
 // `const copy = {}; for (const key in source) copy[key] = source[key]`
 static bool replace_loop(Draft *draft, const Node *node, const RepairKeys *keys) {
   KeyLoop loop = key_loop(draft, node);
-  if (!loop.loop || loop.form > GUARD_WRAPS || node->parent->kind != NODE_BLOCK || is_used_outside(node, loop.key)) return false;
-  const Node *body = sole_statement(loop.form == GUARD_WRAPS ? loop.guard->last : node->last), *before = node->parent->first;
+  if (!loop.loop || loop.form > GUARD_WRAPS || node->parent->kind != NODE_BLOCK ||
+      is_used_outside(node, loop.key))
+    return false;
+  const Node *body = sole_statement(loop.form == GUARD_WRAPS ? loop.guard->last : node->last),
+             *before = node->parent->first;
   while (before != node && before->next != node) before = before->next;
   if (!body || body->kind != NODE_EXPRESSION_STATEMENT || before->kind != NODE_VARIABLES) return false;
   const Node *store = body->first, *copy = before->last->first, *literal = before->last->last;
-  if (literal->kind != NODE_OBJECT || literal->first || store->kind != NODE_ASSIGN || !is_entry(draft, store->first, copy, loop.key) ||
-      !is_entry(draft, store->last, loop.object, loop.key) || has_comment(draft, (Span){literal->span.start, node->span.end}) ||
+  if (literal->kind != NODE_OBJECT || literal->first || store->kind != NODE_ASSIGN ||
+      !is_entry(draft, store->first, copy, loop.key) ||
+      !is_entry(draft, store->last, loop.object, loop.key) ||
+      has_comment(draft, (Span){literal->span.start, node->span.end}) ||
       skip_trailing_comments(draft->text, node->span.end) != node->span.end)
     return false;
   bool takes_nullish = !(node->flags & IS_OF), is_own = loop.form == GUARD_WRAPS || !takes_nullish;

@@ -60,14 +60,18 @@ static const char *free_name(const Draft *draft, const Node *loop, const char *c
 static bool count_through(Draft *draft, const KeyLoop *loop, const char *listing) {
   const Node *body = loop->loop->last, *subject = loop->object;
   const char *keys = free_name(draft, loop->loop, (const char *[]){"keys", "ownKeys", "ownNames", NULL});
-  const char *index = free_name(draft, loop->loop, (const char *[]){"i", "j", "k", "index", "keyIndex", NULL});
-  uint32_t start = skip_spaces(draft->text, skip_spaces(draft->text, skip_word(draft->text, loop->loop->span.start)) + 1);
+  const char *index =
+      free_name(draft, loop->loop, (const char *[]){"i", "j", "k", "index", "keyIndex", NULL});
+  uint32_t start =
+      skip_spaces(draft->text, skip_spaces(draft->text, skip_word(draft->text, loop->loop->span.start)) + 1);
   if (!keys || !index || has_comment(draft, start, subject->span.start)) return false;
   draft_replace(draft, (Span){start, subject->span.end},
-                draft_format(draft, "var %s = 0, %s = %s; %s < %s.length; %s++", index, keys, listing, index, keys, index));
+                draft_format(draft, "var %s = 0, %s = %s; %s < %s.length; %s++", index, keys, listing, index,
+                             keys, index));
   Lines lines = {0};
   vec_push(draft->arena, &lines,
-           draft_format(draft, "%s%s = %s[%s]", loop->loop->flags & IS_VAR ? "var " : "", source_of(draft, loop->key), keys, index));
+           draft_format(draft, "%s%s = %s[%s]", loop->loop->flags & IS_VAR ? "var " : "",
+                        source_of(draft, loop->key), keys, index));
   if (body->kind == NODE_BLOCK) {
     insert_statements(draft, body, NULL, &lines);
     drop_guard(draft, loop);
@@ -75,22 +79,26 @@ static bool count_through(Draft *draft, const KeyLoop *loop, const char *listing
   }
   // The body gets braces, and lines of its own.
   uint32_t head_end = skip_spaces_back(draft->text, body->span.start);
-  if (!ends_at(draft->text, head_end, ")") || has_comment(draft, subject->span.end, body->span.start)) return false;
+  if (!ends_at(draft->text, head_end, ")") || has_comment(draft, subject->span.end, body->span.start))
+    return false;
   const char *outer = draft_copy(draft, indent_at(draft->text, loop->loop->span.start));
   const char *gap = draft_format(draft, "%s%s%s", draft->newline, outer, draft->indent_unit);
   bool is_bare = loop->form == GUARD_WRAPS && body->last->kind != NODE_BLOCK && !deletes(body) &&
                  !has_comment(draft, body->span.start, body->last->span.start);
   const Node *kept = is_bare ? body->last : body;
-  const char *text = reindented(draft, kept, kept->span, indent_at(draft->text, kept->span.start), text_of(gap + strlen(draft->newline)));
+  const char *text = reindented(draft, kept, kept->span, indent_at(draft->text, kept->span.start),
+                                text_of(gap + strlen(draft->newline)));
   if (!text) return false;
-  draft_replace(draft, (Span){head_end, body->span.end},
-                draft_format(draft, " {%s%s;%s%s%s%s}", gap, lines.items[0], gap, text, draft->newline, outer));
+  draft_replace(
+      draft, (Span){head_end, body->span.end},
+      draft_format(draft, " {%s%s;%s%s%s%s}", gap, lines.items[0], gap, text, draft->newline, outer));
   return true;
 }
 
 bool draft_own_keys(Draft *draft, const Repair *repair) {
   KeyLoop loop = key_loop(draft, node_around(draft, repair->place.span, NODE_FOR_EACH));
-  if (!loop.loop || loop.form == GUARD_NONE || loop.loop->flags & IS_OF || declares(draft, "Object")) return false;
+  if (!loop.loop || loop.form == GUARD_NONE || loop.loop->flags & IS_OF || declares(draft, "Object"))
+    return false;
   // `for...in` gives the key a type that indexes the object, and `Object.keys` only a string.
   if (is_checked(draft) && (loop.object->kind == NODE_THIS || !typing_of_member(draft, loop.object, "?").fit))
     return false;

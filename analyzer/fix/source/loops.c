@@ -12,7 +12,8 @@ static OwnTest direct_own_test(const Draft *draft, const Node *call) {
   const Node *callee = call->first, *arguments = call->last;
   if (callee->kind != NODE_MEMBER || callee->flags & IS_OPTIONAL || node_find(arguments, NODE_SPREAD))
     return (OwnTest){0};
-  if (node_count(arguments) == 1 && is_own_method(draft, callee)) return (OwnTest){callee->first, arguments->first};
+  if (node_count(arguments) == 1 && is_own_method(draft, callee))
+    return (OwnTest){callee->first, arguments->first};
   bool is_test = is_call_of(draft, call, "Object", "hasOwn") ||
                  (strcmp(name_of(draft, callee), "call") == 0 && is_own_method(draft, callee->first));
   return is_test && node_count(arguments) == 2 ? (OwnTest){arguments->first, arguments->last} : (OwnTest){0};
