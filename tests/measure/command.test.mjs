@@ -83,6 +83,13 @@ test('with --once a failing command runs once, and is reported as far as it got'
   assert.deepEqual([status, JSON.parse(stdout).run.exitStatus, stderr], [2, 3, 'ran\nshapelint: error: the command failed with exit status 3\n']);
 });
 
+test('a failing command leaves a saved run as it was', () => {
+  const files = { ...PROJECT, 'run.json': 'earlier', 'main.js': `${driver()}process.exit(3);` };
+  const { status, stderr, cwd } = measure(files, ['--once', '--save', 'run.json', ...JSON_OF, 'node', 'main.js']);
+  assert.deepEqual([status, fs.readFileSync(path.join(cwd, 'run.json'), 'utf8')], [2, 'earlier']);
+  assert.match(stderr, /run\.json was not written/);
+});
+
 test('a log from elsewhere is read, whose scripts were served from a URL and whose last line is cut', () => {
   const cwd = scratch({ ...PROJECT, 'page.js': `const exports = {};
 const source = require('node:fs').readFileSync('src/lib.js', 'utf8');

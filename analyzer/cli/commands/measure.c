@@ -98,6 +98,9 @@ Observations *measure_take(const Session *session, ChildExit *ending) {
 }
 
 static bool save(const Session *session, Observations *run) {
+  // Whatever a failed run never reached would later pass for cured.
+  if (session->report.exit_status)
+    return complain("%s was not written, since the run is incomplete", session->arguments->saved_run);
   Arena *arena = &session->arguments->arena;
   FindingList findings = report_worst_first(arena, &session->report, FOR_PROGRAMS);
   for (uint32_t i = 0; i < findings.count; i++) {
