@@ -42,6 +42,16 @@ test('tests beside the named folder show the shapes, and are named as the eviden
   assert.match(runOn({ ...PACKAGE, ...files }, ['src']).stdout.replaceAll('\n', ' '), /Interpreted 3 of 3 tests to the end/);
 });
 
+test('a flag from a package that is not installed is the same in every test', () => {
+  const library = (flag) => `const { ${flag} } = require('missing');
+const make = (value) => { const item = { value }; if (${flag}) item.owner = null; return item; };
+exports.measure = (values) => { let sum = 0; for (const item of values.map(make)) sum += item.value; return sum; };`;
+  for (const flag of ['DEV', 'DEBUG', 'TRACE']) {
+    const files = { 'src/index.js': library(flag), 'test/a.js': suite(Array(20).fill('measure([1, 2, 3])')) };
+    assert.equal(sites(files).find((site) => site.property === 'value' && site.access === 'load').state, 'monomorphic', flag);
+  }
+});
+
 test('a shape that comes in one test only does not count, and made-up calls add none', () => {
   assert.equal(read({ 'test/words.js': suite([PLAIN, PLAIN, MIXED]) }).state, 'monomorphic');
   assert.equal(read({ 'test/words.js': suite([PLAIN, MIXED, MIXED]) }).state, 'polymorphic');

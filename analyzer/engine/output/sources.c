@@ -82,6 +82,9 @@ static bool find_source(const Index *index, const Finding *finding, Source *sour
   *source = site != NONE ? source_of_site(&facts->sites.items[site]) : source_of_tally(facts, blamed);
   if (blamed && source->rank == RANK_TESTS && blamed->tests && blamed->tests < source->tests)
     *source = (Source){RANK_TESTS, blamed->tests, blamed->last_test};
+  // That a client ran the access says nothing for a store that only made-up calls reached.
+  if (blamed && source->rank != RANK_MEASURED && !blamed->tests && !blamed->startup)
+    *source = (Source){.rank = RANK_SYNTHETIC};
   return true;
 }
 

@@ -85,6 +85,11 @@ static bool environment_has(Vm *vm, const Unknown *unknown, double bias) {
 static bool is_present(Vm *vm, const Unknown *unknown, bool is_negated) {
   double bias = is_negated ? inverted(bias_of(&vm->test)) : bias_of(&vm->test);
   if (unknown->source == SOURCE_ENVIRONMENT) return environment_has(vm, unknown, bias);
+  // What a missing package exports, such as a development flag, is also the same on every path.
+  if (unknown->is_unresolved && bias == NO_BIAS) {
+    policy_of(vm)->unknown_tests++;
+    return hash_fraction(hash_mix(unknown->seed, vm->program->variation)) < EVEN;
+  }
   double probability = unknown->source != SOURCE_INPUT      ? EVEN
                        : unknown->depth == 0                ? ARGUMENT_GIVEN
                        : unknown->depth < MAX_UNKNOWN_DEPTH ? OPTION_GIVEN
