@@ -42,6 +42,14 @@ static void start(Vm *vm, uint32_t unit, ModuleRole *role) {
   if (run_module(vm, unit)) role->is_imported = false;
 }
 
+static void run_examples(Vm *vm, const Program *program, ModuleRole *roles) {
+  run_set_examples(vm, true);
+  for (uint32_t i = 0; i < program->unit_count; i++) {
+    if (program->units[i].is_example) start(vm, i, &roles[i]);
+  }
+  run_set_examples(vm, false);
+}
+
 const ModuleRole *startup_run(Arena *arena, Vm *vm, const Program *program) {
   ModuleRole *roles = find_roles(arena, program);
   for (int turn = 0; turn <= 3; turn++) {
@@ -49,9 +57,7 @@ const ModuleRole *startup_run(Arena *arena, Vm *vm, const Program *program) {
       if (roles[i].is_wanted && turn_of(&program->units[i], roles[i]) == turn) start(vm, i, &roles[i]);
     }
   }
-  for (uint32_t i = 0; i < program->unit_count; i++) {
-    if (program->units[i].is_example) start(vm, i, &roles[i]);
-  }
+  run_examples(vm, program, roles);
   run_end_startup(vm);
   return roles;
 }

@@ -36,7 +36,7 @@ void record_field_event(Recorder *recorder, FieldEvent event) {
   event.place = location.place;
   event.function = location.function;
   event.flags |= location.flags | recorder->cursor->step_flags;
-  event.at_startup = recorder->episode == 0 && !recorder->test;
+  event.at_startup = recorder->episode == 0 && !recorder->test && !recorder->in_examples;
   event.credible = recorder->credibility >= CREDIBLE;
   vec_push(&recorder->facts->arena, &recorder->facts->field_events, event);
 }

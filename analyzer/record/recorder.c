@@ -54,4 +54,6 @@ IdVec record_end_episode(Recorder *recorder) {
 
 void record_credibility(Recorder *recorder, float credibility) { recorder->credibility = credibility; }
 
+void record_examples(Recorder *recorder, bool are_running) { recorder->in_examples = are_running; }
+
 const uint64_t *record_discoveries(const Recorder *recorder) { return &recorder->discoveries; }

@@ -50,6 +50,8 @@ void record_begin_episode(Recorder *recorder, EpisodeKind kind);
 // begins.
 IdVec record_end_episode(Recorder *recorder);
 void record_credibility(Recorder *recorder, float credibility);
+// A README's examples run with start-up, but the values that they leave undeclared are guessed.
+void record_examples(Recorder *recorder, bool are_running);
 // A count that grows with each new step and sighting, which tells a loop that it is getting somewhere.
 const uint64_t *record_discoveries(const Recorder *recorder);
 // Whether start-up or this many episodes have run the site.

@@ -39,6 +39,7 @@ struct Recorder {
   uint32_t episode;        // 0 during start-up.
   uint16_t test, workload; // The running trial, as 1 + its index; one of them at most.
   bool trial_hit_limit;
+  bool in_examples;
   Table test_files, test_instances;
   EpisodeKind kind;
   float credibility;

@@ -37,3 +37,17 @@ test('nothing is reported in a README, not even a syntax error', () => {
   assert.deepEqual(findings.filter((finding) => finding.file !== 'index.js'), []);
   assert.deepEqual(skipped, []);
 });
+
+test('an `undefined` that comes of an example is no evidence against a numeric field', () => {
+  const library = `class Range {
+  constructor(ends) { this.high = ends ? ends[7] : 0.5; }
+  add(x) { this.high += x; }
+}
+const range = new Range();
+for (let i = 0; i < 20000; i++) range.add(0.25);
+exports.Range = Range;`;
+  const use = 'new Range([1.5])';
+  const rules = (files) => jsonOn({ ...PACKAGE, ...files }).findings.map(({ rule }) => rule);
+  assert.deepEqual(rules({ 'index.js': `${library}\n${use};\nrange.add(1);` }), ['field-representation']);
+  assert.deepEqual(rules({ 'index.js': library, 'README.md': fenced('js', `const { Range } = require('shapes');\n${use}`) }), []);
+});

@@ -33,6 +33,8 @@ Cutoff *run_cutoff(Vm *vm);
 bool run_module(Vm *vm, uint32_t unit);
 // Call after the last. What follows, until the first episode, has a budget of its own.
 void run_end_startup(Vm *vm);
+// Whether the modules that run are examples from a README.
+void run_set_examples(Vm *vm, bool are_running);
 // Its namespace, or `module.exports`.
 Value run_exports(Vm *vm, uint32_t unit);
 const Code *run_module_body(const Vm *vm, uint32_t unit);
