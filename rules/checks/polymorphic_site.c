@@ -1,6 +1,7 @@
 // polymorphic-site: two to four maps reach an access, and no single store or literal is to blame.
 //   Flagged:  { id, name, email } from one place and { id, name } from another
 //   A note:   { kind: 'circle', radius } and { kind: 'box', width, height }
+#include "cost/heat.h"
 #include "rules/shared/family.h"
 
 enum { MIN_SHARED_KEYS = 2 }; // One key in common does not make two literals the same record.
@@ -27,8 +28,10 @@ static bool is_one_record(const Check *check, const Cause *cause) {
 static void report(Check *check, const Cause *cause) {
   Level level = split_level(check, cause);
   Impact impact = cause_impact(check->facts, cause);
-  bool is_explored = check->facts->sites.items[cause->accesses.items[0].site].tally.explored > 0;
-  if (level == LEVEL_OFF || (is_explored && impact.hot_count == 0)) return;
+  const Tally *runs = &check->facts->sites.items[cause->accesses.items[0].site].tally;
+  if (level == LEVEL_OFF || (runs->explored > 0 && impact.hot_count == 0)) return;
+  // The program's own hot runs outweigh a shape that only made-up calls bring.
+  if (runs->explored > 0 && !impact.is_exact && heat_is_hot(tally_counted_heat(runs))) return;
   // A small union is how programs are written, and V8 handles it well.
   if (!impact.has_strong_evidence || !is_one_record(check, cause)) level = LEVEL_NOTE;
   family_report(check, cause, level);

@@ -12,6 +12,7 @@ const PLANTED = SOURCE.split('\n').flatMap((text, i) => [...text.matchAll(/\/\/ 
 // Exports the faults from the package's entry point, and gives the warnings about them.
 function plantIn(entry, isModule) {
   const folder = path.dirname(entry);
+  fs.writeFileSync(path.join(folder, 'package.json'), JSON.stringify({ name: 'planted', main: path.basename(entry) }));
   fs.writeFileSync(path.join(folder, 'planted.js'), `${SOURCE}${isModule ? 'export' : 'module.exports ='} { ${EXPORTS} };\n`);
   fs.appendFileSync(entry, isModule ? `\nexport * from './planted.js';\n` : `\nmodule.exports = { ...module.exports, ...require('./planted.js') };\n`);
   const { findings } = JSON.parse(run(['--format', 'json', '.'], { cwd: folder }).stdout);
