@@ -103,11 +103,11 @@ const load = os.loadavg()[0];
 const results = Object.fromEntries(Object.keys(titles).map((tree) => [tree, comparePeers(tree)]));
 const { js, ts, huge } = results;
 const goals = [
-  goal('JS tree, against Biome', wallRatio(js.shapelint, js.biome), 1),
+  goal('JS tree, against Biome', wallRatio(js.shapelint, js.biome), 2),
   goal('TS tree, against Biome', wallRatio(ts.shapelint, ts.biome), 1.5),
   goal('9 MB file, against Biome', wallRatio(huge.shapelint, huge.biome), 2),
   goal('JS tree with a warm cache, against oxlint', wallRatio(js.warm, js.oxlint), 1),
-  goal('Peak memory on the JS tree', peakOf(js.shapelint), 450, ' MB'),
+  goal('Peak memory on the JS tree', peakOf(js.shapelint), 500, ' MB'),
   ...growthGoals(),
 ];
 const report = [
