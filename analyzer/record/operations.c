@@ -53,7 +53,7 @@ static bool repeats_name(const Recorder *recorder, Operation *operation, uint32_
 // Whether better evidence than the running episode's has shown what the operation does.
 static bool is_settled(const Recorder *recorder, const Operation *operation) {
   if (recorder->episode == 0 || operation->tally.startup == 0) return false;
-  return recorder->kind.new_sites_only ||
+  return recorder->kind.is_rerun || recorder->kind.new_sites_only ||
          (recorder->facts->trials.count > 0 && operation->tally.startup >= SETTLING_EXECUTIONS);
 }
 

@@ -105,3 +105,13 @@ test('verify: an access that a real run gives one name is refuted', () => {
   };
   assert.deepEqual(verdicts(files, 'run.mjs'), ['refuted']);
 });
+
+test('what a module does once is not hot for being explored again under another setting', () => {
+  const source = `const modules = [(exports) => Object.defineProperty(exports, 'loaded', { value: true })];
+function load(id) {
+  if (globalThis.tracing) console.log(id);
+  return modules[id]({});
+}
+exports.loaded = load(0).loaded;`;
+  assert.deepEqual(jsonOn({ 'main.js': source }).findings, []);
+});
