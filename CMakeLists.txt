@@ -55,8 +55,8 @@ shapelint_library(fix     USES base os/parallel.h os/path.h project syntax rules
 shapelint_library(report  USES base observations/observations.h ${reading} shapemodel project cost causes rules fix ${results})
 shapelint_library(explain USES base os/path.h project cost causes report ${results} engine/outline.h)
 shapelint_library(observe USES base observations/observations.h ${reading} shapemodel project engine/profile.h)
-shapelint_library(verify  USES base os/path.h project rules/rule.h observe report ${results})
-shapelint_library(measure USES base os/path.h os/parallel.h syntax observations observe verify/matching.h engine/analysis.h)
+shapelint_library(measure USES base os/path.h os/parallel.h syntax observations observe engine/analysis.h)
+shapelint_library(verify  USES base os/path.h project rules/rule.h measure report ${results})
 shapelint_library(lsp     USES base ${reading} ${threads} os/clock.h os/process.h os/write.h
                           project syntax rules fix report explain ${results})
 shapelint_library(cli     USES base observations measure os project rules fix report explain observe verify lsp ${results})

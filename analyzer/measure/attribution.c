@@ -145,14 +145,14 @@ static void weigh_code(Books *books) {
 static bool is_slow(const RunOperation *operation) {
   if (!operation->has_cache) return !operation->is_unnamed_call;
   return operation->spot.state == CACHE_MEGAMORPHIC || operation->spot.is_churning ||
-         operation->saw_dictionary;
+         operation->met & MET_DICTIONARY;
 }
 
 static double odds(const RunOperation *operation, Leaf leaf) {
   if (!operation->has_cache) return operation->is_unnamed_call ? UNNAMED_CALL_ODDS : 1;
   bool is_cached = leaf == LEAF_CACHE;
   if (operation->spot.state == CACHE_MEGAMORPHIC) return is_cached ? CACHED_MEGAMORPHIC_ODDS : 1;
-  if (operation->saw_dictionary) return is_cached ? 1 : DICTIONARY_ODDS;
+  if (operation->met & MET_DICTIONARY) return is_cached ? 1 : DICTIONARY_ODDS;
   if (operation->spot.state == CACHE_POLYMORPHIC)
     return is_cached ? CACHED_POLYMORPHIC_ODDS : POLYMORPHIC_ODDS;
   return is_cached ? CACHED_MONOMORPHIC_ODDS : MONOMORPHIC_ODDS;
@@ -183,6 +183,8 @@ static void add_code(Books *books, uint32_t id, const Sample *sample, double par
 // Booking.
 
 static void book(Books *books, Candidate candidate, const Sample *sample, double part) {
+  if (candidate.operation != NONE && sample->leaf == LEAF_NATIVE)
+    operation_of(books, candidate.operation)->runtime_ticks += total(sample->ticks) * part;
   for (Period i = 0; i < PERIOD_COUNT; i++) {
     double ticks = sample->ticks[i] * part;
     *(candidate.operation == NONE ? &books->outside[i]
@@ -232,6 +234,12 @@ static uint32_t operation_near(const Books *books, const CodePosition *position,
   return best;
 }
 
+static bool ran_too_seldom(const Books *books, uint32_t id, const Sample *sample) {
+  bool is_counted = books->measurer->pages.items[operation_of(books, id)->page].counts.count > 0;
+  return is_counted && total(sample->ticks) * books->samples->interval >
+                           LONGEST_CACHED_ACCESS * operation_executions(books->measurer, id);
+}
+
 // For a tick whose innermost frame is that of the function that called the builtin.
 static void book_in_frame(Books *books, const Sample *sample, Expense expense) {
   uint32_t function = function_of(books, sample),
@@ -250,8 +258,8 @@ static void book_in_frame(Books *books, const Sample *sample, Expense expense) {
     const RunOperation *found = operation_of(books, id);
     Sample spread = *sample;
     spread.expense = expense;
-    if (found->has_cache && found->spot.state == CACHE_MONOMORPHIC && !is_slow(found) &&
-        sample->leaf != LEAF_CACHE)
+    if (found->has_cache && !is_slow(found) &&
+        (sample->leaf != LEAF_CACHE || ran_too_seldom(books, id, sample)))
       add_code(books, sample->code, &spread, 1);
     if (!book_candidates(books, sample, 1)) book(books, (Candidate){id, function, 1}, sample, 1);
   } else {

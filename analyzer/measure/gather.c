@@ -105,9 +105,7 @@ static void add_operation(Gatherer *gatherer, uint32_t id) {
   const RunOperation *operation = &measurer->operations.items[id];
   double ticks = operation->ticks[PERIOD_STARTUP] + operation->ticks[PERIOD_STEADY];
   double checks = operation->checks[PERIOD_STARTUP] + operation->checks[PERIOD_STEADY];
-  // With no time to go by, every megamorphic access is kept.
-  bool is_untimed = !measurer->isolates && operation->site && operation->spot.state == CACHE_MEGAMORPHIC;
-  if (ticks + checks == 0 && !is_untimed) return;
+  if (ticks + checks == 0) return;
   Place place =
       operation->site ? operation->site->place : page_place(measurer, operation->page, operation->span.start);
   if (place.file == NONE) {
@@ -115,13 +113,20 @@ static void add_operation(Gatherer *gatherer, uint32_t id) {
     return;
   }
   measurer->has_run[place.file] = true;
-  if (ticks > 0 || is_untimed) add_entry(gatherer, id, place, operation->expense, operation->ticks);
+  if (ticks > 0) add_entry(gatherer, id, place, operation->expense, operation->ticks);
   if (checks > 0) add_entry(gatherer, id, place, EXPENSE_CHECKS, operation->checks);
+}
+
+static void add_if_megamorphic(Gatherer *gatherer, uint32_t id) {
+  const RunOperation *operation = &gatherer->measurer->operations.items[id];
+  if (operation->site && operation->spot.state == CACHE_MEGAMORPHIC)
+    add_entry(gatherer, id, operation->site->place, operation->expense, (double[PERIOD_COUNT]){0});
 }
 
 static int costliest_first(const void *left, const void *right) {
   const Entry *a = left, *b = right;
   if (a->rank != b->rank) return COMPARE(b->rank, a->rank);
+  if (a->spot.executions != b->spot.executions) return COMPARE(b->spot.executions, a->spot.executions);
   int order = place_compare(a->place, b->place);
   return order ? order
                : COMPARE(table_pair(a->spot.expense, a->spot.is_store),
@@ -168,15 +173,16 @@ static void add_functions(Gatherer *gatherer) {
   }
 }
 
-Observations *measurer_finish(Measurer *measurer, const char *directory) {
+Observations *measurer_finish(Measurer *measurer, const char *directory, Keeping keeping) {
   Arena *arena = measurer->arena;
   Observations *out = ARENA_NEW(arena, Observations);
   *out = (Observations){.v8_version = measurer->v8_version ? measurer->v8_version : "",
-                        .isolates = measurer->isolates,
+                        .isolates = keeping == KEEP_COSTLY ? measurer->isolates : 0,
                         .seconds = measurer->seconds};
   Gatherer gatherer = {measurer, arena, out,
                        .file_ids = ARENA_ARRAY(arena, uint32_t, measurer->analysis->files.count)};
-  for (uint32_t i = 0; i < measurer->operations.count; i++) add_operation(&gatherer, i);
+  for (uint32_t i = 0; i < measurer->operations.count; i++)
+    (keeping == KEEP_COSTLY ? add_operation : add_if_megamorphic)(&gatherer, i);
   for (Period i = 0; i < PERIOD_COUNT; i++) {
     const Totals *ticks = &measurer->totals[i];
     Totals *totals = &out->totals[i];

@@ -70,6 +70,12 @@ Place page_place(Measurer *measurer, uint32_t page, uint32_t offset) {
   return place_of(measurer, (Located){in->script, page_position(in, offset)});
 }
 
+uint32_t page_places(Measurer *measurer, uint32_t page, uint32_t offset, Place places[MAX_MAP_CHAIN]) {
+  const Page *in = &measurer->pages.items[page];
+  return places_of(&measurer->accesses, measurer->locator, (Located){in->script, page_position(in, offset)},
+                   places);
+}
+
 uint32_t operation_at(Measurer *measurer, uint32_t page, uint32_t offset, Expense expense) {
   uint32_t *id =
       table_slot(measurer->arena, &measurer->operation_ids, hash_mix(table_pair(page, offset), expense));
@@ -195,6 +201,17 @@ static Expense expense_of(const Page *page, const SeenCache *cache) {
   return starts_with(text, "in") && !isalnum((uint8_t)text[2]) ? EXPENSE_LOOKUP : EXPENSE_KEYED_LOAD;
 }
 
+static uint32_t met_by(const Recording *recording, const SeenCache *cache) {
+  uint32_t met = cache->is_past_end ? MET_END : 0;
+  for (uint32_t i = 0; i < cache->maps.count; i++) {
+    const SeenMap *map = &recording->maps.items[cache->maps.items[i]];
+    if (map->is_dictionary) met |= MET_DICTIONARY;
+    if (map->is_locked) met |= MET_LOCKED;
+    if (map->origin == ORIGIN_PRIMITIVE) met |= MET_PRIMITIVE;
+  }
+  return met;
+}
+
 static RunOperation *enter_cache(Measurer *measurer, const Recording *recording, const SeenCache *cache) {
   uint32_t id = page_of(measurer, cache->at.script);
   const Page *page = &measurer->pages.items[id];
@@ -206,13 +223,43 @@ static RunOperation *enter_cache(Measurer *measurer, const Recording *recording,
   if (cache->most_maps > spot->map_count) spot->map_count = cache->most_maps;
   spot->keys |= cache->keys;
   spot->is_churning |= cache->new_maps >= CHURNING_MAPS;
-  for (uint32_t i = 0; i < cache->maps.count; i++)
-    operation->saw_dictionary |= recording->maps.items[cache->maps.items[i]].is_dictionary;
+  operation->met |= met_by(recording, cache);
+  operation->is_uncounted |= cache->last_event > recording->last_count;
   return operation;
 }
 
-void measurer_add_shapes(Measurer *measurer, const Recording *recording) {
-  Arena scratch = {0};
+static void enter_match(Entering *entering, const Match *match) {
+  Measurer *measurer = entering->measurer;
+  const Site *site = match->access.site;
+  RunOperation *operation = enter_cache(measurer, entering->recording, match->cache);
+  uint32_t id = (uint32_t)(operation - measurer->operations.items);
+  uint32_t *known = table_slot(measurer->arena, &measurer->access_ids,
+                               hash_mix(table_pair(site->place.file, site->place.span.start), id));
+  if (*known == NONE) vec_push(measurer->arena, &measurer->accesses_run, (Placement){site->place, id});
+  *known = id;
+  if (!measurer->analysis->files.items[site->place.file].is_reported) return;
+  measurer->has_run[site->place.file] = true;
+  if (operation->expense == EXPENSE_LOOKUP) return;
+  if (!operation->site || site->place.file == place_of(measurer, match->cache->at).file)
+    operation->site = site;
+  if (match->cache->state > CACHE_MONOMORPHIC || operation->met & MET_DICTIONARY)
+    add_maps(entering, &operation->spot, match->cache);
+}
+
+static Isolate place_isolate(Measurer *measurer, Recording *recording) {
+  Arena *arena = &recording->arena;
+  Isolate isolate = {arena, measurer->analysis, recording,
+                     .matches = match_caches(arena, &measurer->accesses, measurer->locator, recording)};
+  for (uint32_t i = 0; i < recording->changes.count; i++) {
+    const SeenChange *change = &recording->changes.items[i];
+    Place places[MAX_MAP_CHAIN];
+    for (uint32_t j = places_of(&measurer->accesses, measurer->locator, change->at, places); j-- > 0;)
+      vec_push(arena, &isolate.changes, (Change){change->kind, places[j]});
+  }
+  return isolate;
+}
+
+Isolate measurer_add_shapes(Measurer *measurer, Recording *recording) {
   for (uint32_t i = 0; i < recording->caches.count; i++)
     enter_cache(measurer, recording, &recording->caches.items[i]);
   for (uint32_t i = 0; i < recording->counts.count; i++) {
@@ -220,20 +267,10 @@ void measurer_add_shapes(Measurer *measurer, const Recording *recording) {
     uint32_t page = page_of(measurer, step->script);
     vec_push(measurer->arena, &measurer->pages.items[page].counts, (Count){step->offset, step->change});
   }
-  Entering entering = {measurer, recording, .scratch = &scratch};
-  Matches matches = match_caches(&scratch, &measurer->accesses, measurer->locator, recording);
-  for (const Match *match = matches.items; match < matches.items + matches.count; match++) {
-    const Site *site = match->access.site;
-    if (!measurer->analysis->files.items[site->place.file].is_reported) continue;
-    measurer->has_run[site->place.file] = true;
-    RunOperation *operation = enter_cache(measurer, recording, match->cache);
-    if (operation->expense == EXPENSE_LOOKUP) continue;
-    if (!operation->site || site->place.file == place_of(measurer, match->cache->at).file)
-      operation->site = site;
-    if (match->cache->state > CACHE_MONOMORPHIC || operation->saw_dictionary)
-      add_maps(&entering, &operation->spot, match->cache);
-  }
-  if (matches.count && !measurer->v8_version)
+  Isolate isolate = place_isolate(measurer, recording);
+  Entering entering = {measurer, recording, .scratch = isolate.arena};
+  for (uint32_t i = 0; i < isolate.matches.count; i++) enter_match(&entering, &isolate.matches.items[i]);
+  if (isolate.matches.count && !measurer->v8_version)
     measurer->v8_version = arena_string(measurer->arena, recording->v8_version);
-  arena_free(&scratch);
+  return isolate;
 }

@@ -3,7 +3,6 @@
 #pragma once
 #include "measure/measure.h"
 #include "measure/thresholds.h"
-#include "verify/matching.h"
 
 // An access, or a copy, a loop over keys or another operation that may take a generic path.
 typedef struct {
@@ -12,9 +11,11 @@ typedef struct {
   Expense expense;
   bool has_cache;
   bool is_unnamed_call; // It may be no such operation at all.
-  bool saw_dictionary;
-  double executions; // Negative until they are worked out.
+  bool is_uncounted;    // A process was killed before it reported how often this ran.
+  uint32_t met;         // A set of MET_ bits.
+  double executions;    // Negative until they are worked out.
   double ticks[PERIOD_COUNT], checks[PERIOD_COUNT];
+  double runtime_ticks; // Those of `ticks` that lay in V8's C++.
 
   const Site *site; // Or NULL.
   HotSpot spot;     // What its cache says. `maps` are in Measurer.maps.
@@ -49,6 +50,14 @@ typedef struct {
   double ticks, shape_ticks; // In the steady state.
 } FunctionTime;
 
+// An operation, at one of its places in the analysed files.
+typedef struct {
+  Place place;
+  uint32_t operation;
+} Placement;
+
+typedef Vec(Placement) Placements;
+
 struct Measurer {
   Arena *arena;
   const Analysis *analysis;
@@ -60,6 +69,10 @@ struct Measurer {
   Table page_ids; // By script.
   Vec(RunOperation) operations;
   Table operation_ids;
+  Placements accesses_run; // At the sites that they match.
+  Table access_ids;
+  Placements all_placed; // At the positions that V8 and source maps give; filled when first asked for.
+  bool is_placed, is_sorted;
   Vec(LedgerMap) maps;
   Table map_ids;
   Vec(FunctionTime) functions;
@@ -78,6 +91,8 @@ uint32_t page_of(Measurer *measurer, Script *script);
 uint32_t page_offset(const Page *page, Position position);
 // Where an offset of a script lies in the analysed files; NOWHERE if it does not.
 Place page_place(Measurer *measurer, uint32_t page, uint32_t offset);
+// The same in the script and in each of its sources.
+uint32_t page_places(Measurer *measurer, uint32_t page, uint32_t offset, Place places[MAX_MAP_CHAIN]);
 // The operation of this kind that starts there, made if it is new.
 uint32_t operation_at(Measurer *measurer, uint32_t page, uint32_t offset, Expense expense);
 // How often it ran; 1 if executions were not counted.

@@ -9,12 +9,16 @@ static const double CACHED_MEGAMORPHIC_ODDS = 0.3, CACHED_POLYMORPHIC_ODDS = 0.1
                     CACHED_MONOMORPHIC_ODDS = 0.003;
 // A call `f.call(a, b)` may be one of `hasOwnProperty` under another name.
 static const double UNNAMED_CALL_ODDS = 0.01;
+// No access that hits its cache takes this many seconds, even if the counted run did far less work.
+static const double LONGEST_CACHED_ACCESS = 5e-6;
 // C++ counts as an expense if this much of its time was called for by slow operations.
 static const double NATIVE_MAJORITY = 0.5;
 // The part of a polymorphic access's own time that its extra checks take; see "Costs" in docs/v8-model.md.
 static const double CHECKS_PART = 0.4;
 
 enum {
+  // How many bytes from its logged position an access is looked for. V8 misplaces one within its statement.
+  MAX_MATCH_DISTANCE = 300,
   // How far from its position an operation is looked for, in characters.
   MAX_OPERATION_DISTANCE = 60,
   // A cache that has met this many ever newer maps is fed by code that makes maps without end.

@@ -15,7 +15,8 @@ typedef struct {
   const char *property;
   bool is_store;
   CacheState predicted;
-  uint32_t maps; // At least.
+  uint32_t maps;     // At least.
+  double executions; // 0 if they were not counted.
   MissCause cause;
 } Miss;
 

@@ -7,7 +7,7 @@
 
 // One finding, and what one run logged at its accesses.
 typedef struct {
-  const ObservedRun *run;
+  const Isolate *run;
   const Finding *finding;
   Matches accesses; // Of the accesses that it names, those that ran.
   uint32_t named, ran;
@@ -271,39 +271,6 @@ static Result judge_pin(const FindingRun *at) {
                                                                                 : no_claim(at);
 }
 
-// The operation at the finding's costliest access, or NULL. A read that primitives slow is listed last.
-static const Operation *operation_of(const ObservedRun *run, const Finding *finding) {
-  if (finding->related.count == 0 || finding->related.items[0].kind != RELATED_ACCESS) return NULL;
-  const Facts *facts = run->analysis->facts.items[run->analysis->files.items[finding->place.file].group];
-  for (uint32_t i = facts->operations.count; i-- > 0;) {
-    const Operation *operation = &facts->operations.items[i];
-    if (operation->mechanism > MECHANISM_CACHED &&
-        place_equal(operation->place, finding->related.items[0].place))
-      return operation;
-  }
-  return NULL;
-}
-
-// Keys make a cache megamorphic too, so its state counts here, and not its maps.
-static Result judge_generic(const FindingRun *at) {
-  if (!at->ran) return not_run(at);
-  for (const Match *match = at->accesses.items; match < at->accesses.items + at->accesses.count; match++) {
-    if (match->cache->state == CACHE_MEGAMORPHIC)
-      return result(at, OUTCOME_CONFIRMED, "V8's cache at %s was megamorphic", where(at, match));
-  }
-  return result(at, OUTCOME_REFUTED, "V8 kept its cache at %s", accesses_text(at));
-}
-
-static Result judge_operation(const FindingRun *at) {
-  const Operation *operation = operation_of(at->run, at->finding);
-  if (!operation) return no_claim(at);
-  // These keep their caches, and V8 logs a frozen map before it sets its kind.
-  bool is_cached =
-      operation->mechanism == MECHANISM_PAST_END || operation->mechanism == MECHANISM_FROZEN_ELEMENTS;
-  if (operation->site != NONE && !is_cached) return judge_generic(at);
-  return result(at, OUTCOME_UNSEEN, "V8 does not log how it does this; `shapelint measure` can time it");
-}
-
 static Result judge_claim(const FindingRun *at, Claim claim) {
   switch (claim) {
     case CLAIM_POLYMORPHIC: return judge_polymorphic(at);
@@ -315,7 +282,7 @@ static Result judge_claim(const FindingRun *at, Claim claim) {
     case CLAIM_WIDENED: return judge_elements(at, is_widened);
     case CLAIM_REPRESENTATION: return judge_representation(at);
     case CLAIM_PROTOTYPE_CHANGE: return judge_prototype(at);
-    case CLAIM_SLOW_OPERATION: return judge_operation(at);
+    case CLAIM_SLOW_OPERATION:
     case CLAIM_NOTHING: break;
   }
   return no_claim(at);
@@ -334,20 +301,22 @@ static void add_access(FindingRun *at, Place place) {
   at->ran += found.count > 0;
 }
 
-Result claim_check(const ObservedRun *run, const Finding *finding) {
-  FindingRun at = {.run = run, .finding = finding};
+Places claim_accesses(Arena *arena, const Finding *finding) {
+  Places places = {0};
   bool names_own_place = false;
   for (uint32_t i = 0; i < finding->related.count; i++) {
     const Related *related = &finding->related.items[i];
     if (related->kind != RELATED_ACCESS) continue;
-    add_access(&at, related->place);
+    vec_push(arena, &places, related->place);
     names_own_place |= place_equal(related->place, finding->place);
   }
-  if (!names_own_place && rule_has(finding->rule, RULE_AT_ACCESS)) add_access(&at, finding->place);
-  // Rules about named accesses report these two.
-  const Operation *operation = operation_of(run, finding);
-  if (operation &&
-      (operation->mechanism == MECHANISM_MIXED_PRIMITIVES || operation->mechanism == MECHANISM_EXPORT_GETTER))
-    return judge_operation(&at);
+  if (!names_own_place && rule_has(finding->rule, RULE_AT_ACCESS)) vec_push(arena, &places, finding->place);
+  return places;
+}
+
+Result claim_check(const Isolate *isolate, const Finding *finding) {
+  FindingRun at = {.run = isolate, .finding = finding};
+  Places places = claim_accesses(isolate->arena, finding);
+  for (uint32_t i = 0; i < places.count; i++) add_access(&at, places.items[i]);
   return judge_claim(&at, rule_find(finding->rule)->claim);
 }

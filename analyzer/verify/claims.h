@@ -1,6 +1,6 @@
-// Checks a finding's claim, which its rule gives, against the log of one isolate.
+// Checks a finding's claim, which its rule gives, against a run.
 #pragma once
-#include "verify/matching.h"
+#include "measure/measure.h"
 
 // Of two isolates' outcomes, the later in this list stands.
 typedef enum {
@@ -12,22 +12,23 @@ typedef enum {
 
 typedef struct {
   Outcome outcome;
-  const char *observed; // It lives in the run's arena.
+  const char *observed;
 } Result;
 
-typedef struct {
-  ChangeKind kind;
-  Place place;
-} Change;
+typedef Vec(Place) Places;
 
-typedef struct {
-  Arena *arena;
-  const Analysis *analysis;
-  const Recording *recording;
-  Matches matches;
-  Vec(Change) changes;
-} ObservedRun;
+// claims.c: the claims about maps, which hold within one isolate. The result lives in its arena.
 
-Result claim_check(const ObservedRun *run, const Finding *finding);
-
+// The accesses that the finding says are slow.
+Places claim_accesses(Arena *arena, const Finding *finding);
+Result claim_check(const Isolate *isolate, const Finding *finding);
 bool claim_needs_map_details(const Finding *finding);
+
+// operations.c: the claims about keyed accesses, enumerations and copies, which the whole run decides.
+
+// The operation whose mechanism the finding claims; NULL if it is about maps.
+const Operation *claim_operation(const Analysis *analysis, const Finding *finding);
+bool operation_needs_samples(const Operation *operation);
+// What the finding's operations did goes to `*activity`.
+Result operation_check(Arena *arena, const Analysis *analysis, Measurer *measurer, const Finding *finding,
+                       Activity *activity);

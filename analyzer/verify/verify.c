@@ -1,31 +1,38 @@
 #include "verify/verify.h"
 
+#include "rules/rule.h"
 #include "verify/claims.h"
+#include "verify/thresholds.h"
 
 struct Verifier {
   Arena *arena;
   Analysis *analysis;
-  Locator *locator;
-  AccessIndex accesses;
-  Result *results; // By finding.
-  Table miss_ids;  // By site.
-  Table ran;       // The sites that did.
+  Measurer *measurer;
+  Result *results;     // By finding.
+  bool *is_about_maps; // The same. Else it is about an operation.
+  Table miss_ids;      // By site.
+  Table ran;           // The sites that did.
   Verification verification;
 };
 
-Verifier *verifier_new(Analysis *analysis, Locator *locator) {
-  Arena *arena = locator->arena;
+Verifier *verifier_new(Arena *arena, Analysis *analysis, Measurer *measurer) {
   Verifier *verifier = ARENA_NEW(arena, Verifier);
-  *verifier = (Verifier){arena, analysis, locator, access_index_build(arena, analysis),
-                         .results = ARENA_ARRAY(arena, Result, analysis->findings.count)};
+  uint32_t count = analysis->findings.count;
+  *verifier = (Verifier){arena, analysis, measurer, ARENA_ARRAY(arena, Result, count),
+                         .is_about_maps = ARENA_ARRAY(arena, bool, count)};
+  for (uint32_t i = 0; i < count; i++)
+    verifier->is_about_maps[i] = !claim_operation(analysis, &analysis->findings.items[i]);
   return verifier;
 }
 
-bool verification_needs_map_details(const Analysis *analysis) {
+Needs verification_needs(const Analysis *analysis) {
+  Needs needs = {0};
   for (uint32_t i = 0; i < analysis->findings.count; i++) {
-    if (claim_needs_map_details(&analysis->findings.items[i])) return true;
+    const Operation *operation = claim_operation(analysis, &analysis->findings.items[i]);
+    needs.map_details |= claim_needs_map_details(&analysis->findings.items[i]);
+    needs.samples |= operation && operation_needs_samples(operation);
   }
-  return false;
+  return needs;
 }
 
 static void note_access(Verifier *verifier, const Match *match) {
@@ -64,21 +71,36 @@ static void note_version(Verifier *verifier, const Matches *matches, const char 
     *kept = arena_string(verifier->arena, v8_version);
 }
 
-void verifier_add(Verifier *verifier, Recording *recording) {
+void verifier_add(Verifier *verifier, const Isolate *isolate) {
   verifier->verification.isolates++;
-  Arena *arena = &recording->arena;
-  ObservedRun run = {arena, verifier->analysis, recording,
-                     .matches = match_caches(arena, &verifier->accesses, verifier->locator, recording)};
-  for (uint32_t i = 0; i < recording->changes.count; i++) {
-    const SeenChange *change = &recording->changes.items[i];
-    Place places[MAX_MAP_CHAIN];
-    for (uint32_t j = places_of(&verifier->accesses, verifier->locator, change->at, places); j-- > 0;)
-      vec_push(arena, &run.changes, (Change){change->kind, places[j]});
+  note_version(verifier, &isolate->matches, isolate->recording->v8_version);
+  for (uint32_t i = 0; i < isolate->matches.count; i++) note_access(verifier, &isolate->matches.items[i]);
+  for (uint32_t i = 0; i < verifier->analysis->findings.count; i++) {
+    if (verifier->is_about_maps[i])
+      keep_stronger(verifier, &verifier->results[i],
+                    claim_check(isolate, &verifier->analysis->findings.items[i]));
   }
-  note_version(verifier, &run.matches, recording->v8_version);
-  for (uint32_t i = 0; i < run.matches.count; i++) note_access(verifier, &run.matches.items[i]);
-  for (uint32_t i = 0; i < verifier->analysis->findings.count; i++)
-    keep_stronger(verifier, &verifier->results[i], claim_check(&run, &verifier->analysis->findings.items[i]));
+}
+
+// What V8 did in code that hardly ran bears out no cost. A pin claims none.
+static Result final_result(Verifier *verifier, uint32_t index) {
+  const Finding *finding = &verifier->analysis->findings.items[index];
+  Result result = verifier->results[index];
+  Activity activity = {0};
+  if (verifier->is_about_maps[index]) {
+    Places places = claim_accesses(verifier->arena, finding);
+    for (uint32_t i = 0; i < places.count; i++)
+      activity_add(&activity, measurer_access(verifier->measurer, places.items[i]));
+  } else {
+    result = operation_check(verifier->arena, verifier->analysis, verifier->measurer, finding, &activity);
+  }
+  if (result.outcome != OUTCOME_CONFIRMED || !activity.is_counted ||
+      activity.executions >= LEAST_EXECUTIONS || rule_find(finding->rule)->claim == CLAIM_STATE_EXCEEDED)
+    return result;
+  return (Result){
+      OUTCOME_UNSEEN,
+      arena_format(verifier->arena, "the code ran too seldom to cost anything (%s), though %s",
+                   counted(verifier->arena, (uint32_t)activity.executions, "execution"), result.observed)};
 }
 
 static int compare_misses(const void *left, const void *right) {
@@ -94,8 +116,13 @@ Verification verifier_finish(Verifier *verifier) {
                                                [OUTCOME_CONFIRMED] = CONFIRMATION_CONFIRMED};
   for (uint32_t i = 0; i < verifier->analysis->findings.count; i++) {
     Finding *finding = &verifier->analysis->findings.items[i];
-    finding->confirmation = confirmations[verifier->results[i].outcome];
-    finding->observed = verifier->results[i].observed;
+    Result result = final_result(verifier, i);
+    finding->confirmation = confirmations[result.outcome];
+    finding->observed = result.observed;
+  }
+  for (uint32_t i = 0; i < verifier->verification.missed.count; i++) {
+    Miss *miss = &verifier->verification.missed.items[i];
+    miss->executions = measurer_access(verifier->measurer, miss->place).executions;
   }
   vec_sort(&verifier->verification.missed, compare_misses);
   verifier->verification.accesses_run = verifier->ran.count;

@@ -161,31 +161,61 @@ static void take_unexplained(Ledger *ledger, Table *findings, uint64_t key, uint
   take(ledger, *claimant, id);
 }
 
-// The other keyed operations of a function go with one that a rule has explained, if that costs more. Where a
-// function has too little for a finding of its own, it goes with the others that take the same cure.
-static void add_unexplained(Ledger *ledger) {
-  Check *check = ledger->check;
-  uint32_t count = ledger->bill->charges.count;
-  double *sums = ARENA_ARRAY(check->scratch, double, count); // By the topic's first charge.
-  Table firsts = {0}, findings = {0};
-  for (uint32_t i = 0; i < count; i++) {
+// The charges that have one key.
+typedef struct {
+  Table firsts;
+  double *sums; // By the first.
+} Pools;
+
+static Pools pools_new(const Ledger *ledger) {
+  return (Pools){.sums = ARENA_ARRAY(ledger->check->scratch, double, ledger->bill->charges.count)};
+}
+
+static void pool_add(const Ledger *ledger, Pools *pools, uint64_t key, uint32_t id) {
+  uint32_t *first = table_slot(ledger->check->scratch, &pools->firsts, key);
+  if (*first == NONE) *first = id;
+  pools->sums[*first] += amount(charge_at(ledger, id));
+}
+
+static bool pool_is_costly(const Pools *pools, uint64_t key) {
+  return share_is_costly(pools->sums[table_get(&pools->firsts, key)]);
+}
+
+static uint64_t cure_in_file(const Ledger *ledger, uint32_t id) {
+  return hash_mix(unexplained_cure(ledger->check, charge_at(ledger, id)), charge_at(ledger, id)->place.file);
+}
+
+// The other keyed operations of a function go with one that a rule has explained, if that costs more.
+static void add_by_function(Ledger *ledger) {
+  Pools pools = pools_new(ledger);
+  Table findings = {0};
+  for (uint32_t i = 0; i < ledger->bill->charges.count; i++) {
     uint32_t taker = ledger->takers[i];
-    if (taker != NONE && ledger->claimants.items[taker].cause) continue;
-    uint32_t *first = table_slot(check->scratch, &firsts, unexplained_topic(check, charge_at(ledger, i)));
-    if (*first == NONE) *first = i;
-    sums[*first] += amount(charge_at(ledger, i));
+    if (taker == NONE || !ledger->claimants.items[taker].cause)
+      pool_add(ledger, &pools, unexplained_topic(ledger->check, charge_at(ledger, i)), i);
   }
-  for (uint32_t i = 0; i < count; i++) {
+  for (uint32_t i = 0; i < ledger->bill->charges.count; i++) {
+    uint64_t topic = unexplained_topic(ledger->check, charge_at(ledger, i));
+    if (ledger->takers[i] != NONE || !pool_is_costly(&pools, topic)) continue;
+    uint32_t first = table_get(&pools.firsts, topic);
+    if (first != i) take(ledger, ledger->takers[first], i);
+    if (first == i) take_unexplained(ledger, &findings, topic, i);
+  }
+}
+
+// Where a function has too little for a finding of its own, it goes with the others that take the same cure:
+// those of its file, if they are enough.
+static void add_by_cure(Ledger *ledger) {
+  Pools pools = pools_new(ledger);
+  Table findings = {0};
+  for (uint32_t i = 0; i < ledger->bill->charges.count; i++)
+    if (ledger->takers[i] == NONE) pool_add(ledger, &pools, cure_in_file(ledger, i), i);
+  for (uint32_t i = 0; i < ledger->bill->charges.count; i++) {
     if (ledger->takers[i] != NONE) continue;
-    uint64_t topic = unexplained_topic(check, charge_at(ledger, i));
-    uint32_t first = table_get(&firsts, topic);
-    if (first != i && share_is_costly(sums[first])) {
-      take(ledger, ledger->takers[first], i);
-    } else {
-      take_unexplained(ledger, &findings,
-                       share_is_costly(sums[first]) ? topic : unexplained_cure(check, charge_at(ledger, i)),
-                       i);
-    }
+    uint64_t key = cure_in_file(ledger, i);
+    take_unexplained(
+        ledger, &findings,
+        pool_is_costly(&pools, key) ? key : unexplained_cure(ledger->check, charge_at(ledger, i)), i);
   }
 }
 
@@ -372,7 +402,8 @@ void charge_findings(Check *check, const Bill *bill, uint32_t first) {
   }
   add_claimants(&ledger, first);
   choose(&ledger);
-  add_unexplained(&ledger);
+  add_by_function(&ledger);
+  add_by_cure(&ledger);
   for (Claimant *claimant = ledger.claimants.items;
        claimant < ledger.claimants.items + ledger.claimants.count; claimant++) {
     if (claimant->taken.count) {

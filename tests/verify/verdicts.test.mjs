@@ -19,6 +19,68 @@ test('a real run confirms each rule', () => {
   assert.match(stderr, /^[\d.]+\n$/);
 });
 
+test('a real run confirms the rules about operations, each by what V8 shows of it', () => {
+  const source = fs.readFileSync(new URL('fixtures/operations.cjs', import.meta.url));
+  const { findings } = JSON.parse(verify({ 'a.cjs': source }, [...JSON_ON, '.', '--', 'node', 'a.cjs']).stdout);
+  assert.deepEqual(findings.map(({ rule, verdict, observed }) => `${rule} ${verdict}: ${observed.replace(/ at \S+/, '')}`), [
+    'frozen-array confirmed: V8 met a frozen or sealed array',
+    'frozen-array confirmed: V8 met a frozen or sealed array',
+    "out-of-bounds confirmed: V8's cache was megamorphic",
+    'out-of-bounds confirmed: V8 met an index past the end',
+    "keyed-site confirmed: V8's cache was megamorphic",
+    'keyed-site confirmed: V8 has no cache for what it ran',
+    'slow-copy confirmed: V8 has no cache for what it ran',
+    'slow-enumeration confirmed: V8 left its fast path for its runtime',
+  ]);
+});
+
+test('a run refutes an operation that it does in a cheap way', () => {
+  const files = {
+    'library.mjs': `function Item() { this.id = 1; }
+Item.prototype.describe = function () {};
+// shapelint-hot
+export function count(isPlain) {
+  let keys = 0;
+  for (const key in isPlain ? { id: 1 } : new Item()) keys++;
+  return keys;
+}
+`,
+    'client.mjs': "import { count } from './library.mjs';\nfor (let i = 0; i < 1e5; i++) count(true);",
+  };
+  const { findings } = JSON.parse(verify(files, [...JSON_ON, 'library.mjs', '--', node, 'client.mjs']).stdout);
+  assert.deepEqual(findings.map(({ rule, verdict }) => [rule, verdict]), [['slow-enumeration', 'refuted']]);
+});
+
+test('what V8 does in code that hardly runs confirms no finding, though it breaks a pin', () => {
+  const library = `const make = (odd) => { const o = { id: 1 }; if (odd) o.key = 1; return o; };
+// shapelint-hot
+export function read(n) { for (let i = 0; i < n; i++) make(i % 2).id; }
+// shapelint-expect monomorphic
+export const pinned = (odd) => (odd ? { a: 1 } : { b: 1, a: 1 }).a;
+`;
+  const findingsFor = (rounds) => {
+    const files = { 'library.mjs': library, 'client.mjs': `import { read, pinned } from './library.mjs'; read(${rounds}); pinned(0); pinned(1);` };
+    const { findings } = JSON.parse(verify(files, [...JSON_ON, 'library.mjs', '--', node, 'client.mjs']).stdout);
+    return ['conditional-field', 'expectation'].map((rule) => findings.find((finding) => finding.rule === rule));
+  };
+  const [split, pin] = findingsFor(4);
+  assert.deepEqual([split.verdict, pin.verdict, findingsFor(100)[0].verdict], ['not-run', 'confirmed', 'confirmed']);
+  assert.match(split.observed, /too seldom to cost anything \(4 executions\), though V8's cache at \S+ was polymorphic/);
+});
+
+test("the command's own coverage keeps its counts", () => {
+  const source = `const session = new (require('node:inspector').Session)();
+session.connect();
+session.post('Profiler.enable');
+session.post('Profiler.startPreciseCoverage', { callCount: true });
+require('./a.js');
+setTimeout(() => session.post('Profiler.takePreciseCoverage', (error, { result }) => {
+  console.log(result.find(({ url }) => url.endsWith('/a.js')).functions.find(({ functionName }) => functionName === 'make').ranges[0].count);
+}), 250);`;
+  const { stdout, stderr } = verify({ 'a.js': split('key'), 'main.js': source }, [...JSON_ON, 'a.js', '--', 'node', 'main.js']);
+  assert.deepEqual([verdicts(stdout), stderr], [{ key: 'confirmed' }, '2000\n']);
+});
+
 // The analysis reads library.mjs alone, and so does not know what its real client does.
 const LIBRARY = {
   'library.mjs': `const make = (i, odd) => {

@@ -13,28 +13,28 @@
 
 extern const char verify_preload[]; // observe/log/preload.cjs
 
-// Each is passed if the log is to have all of `with` and none of `without`.
+// Each is passed if the log is to have all of `with`.
 static const struct {
   const char *flag;
-  unsigned with, without;
+  unsigned with;
 } V8_FLAGS[] = {
     // The log names code and maps by their addresses, so they must stay where they are.
-    {"--log-code", 0, 0},
-    {"--no-compact", 0, 0},
-    {"--no-flush-bytecode", LOG_SHAPES, 0},
+    {"--log-code", 0},
+    {"--no-compact", 0},
+    {"--no-flush-bytecode", LOG_SHAPES},
     // Every access goes through an inline cache of its own, from its first execution to its last.
-    {"--log-ic", LOG_SHAPES, 0},
-    {"--log-maps", LOG_SHAPES, 0},
-    {"--no-lazy-feedback-allocation", LOG_SHAPES, 0},
-    {"--no-ignition-share-named-property-feedback", LOG_SHAPES, 0},
-    {"--no-sparkplug", LOG_SHAPES, LOG_TIME},
-    {"--no-maglev", LOG_SHAPES, LOG_TIME},
-    {"--no-turbofan", LOG_SHAPES, LOG_TIME},
-    {"--prof", LOG_TIME, 0},
-    {"--prof-sampling-interval=500", LOG_TIME, 0},
-    {"--log-source-position", LOG_TIME, 0},
+    {"--log-ic", LOG_SHAPES},
+    {"--log-maps", LOG_SHAPES},
+    {"--no-lazy-feedback-allocation", LOG_SHAPES},
+    {"--no-ignition-share-named-property-feedback", LOG_SHAPES},
+    {"--no-sparkplug", LOG_UNOPTIMISED},
+    {"--no-maglev", LOG_UNOPTIMISED},
+    {"--no-turbofan", LOG_UNOPTIMISED},
+    {"--prof", LOG_TIME},
+    {"--prof-sampling-interval=500", LOG_TIME},
+    {"--log-source-position", LOG_TIME},
     // Else some versions run a copy of the builtins, and log the addresses of the originals.
-    {"--no-short-builtin-calls", LOG_TIME, 0},
+    {"--no-short-builtin-calls", LOG_TIME},
 };
 
 // The text, with `escape` before each of these characters.
@@ -122,8 +122,7 @@ static bool choose_flags(Logging *logging, unsigned contents, const char *ending
   Arena *arena = logging->arena;
   logging->flags = (Strings){0};
   for (size_t i = 0; i < COUNT_OF(V8_FLAGS); i++) {
-    if ((contents & V8_FLAGS[i].with) == V8_FLAGS[i].with && !(contents & V8_FLAGS[i].without))
-      vec_push(arena, &logging->flags, V8_FLAGS[i].flag);
+    if ((contents & V8_FLAGS[i].with) == V8_FLAGS[i].with) vec_push(arena, &logging->flags, V8_FLAGS[i].flag);
   }
   // V8 puts the isolate and the process before the name. The time tells workers apart that reuse an address.
   vec_push(arena, &logging->flags,

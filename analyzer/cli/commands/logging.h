@@ -6,10 +6,11 @@
 
 // What to log; a set of these.
 enum {
-  LOG_SHAPES = 1 << 0,      // Maps and inline caches. Unless time is logged too, the optimisers are off.
+  LOG_SHAPES = 1 << 0,      // Maps and inline caches.
   LOG_MAP_DETAILS = 1 << 1, // Each new map in full, which can make the run several times slower.
   LOG_COUNTS = 1 << 2,      // How often each block runs.
   LOG_TIME = 1 << 3,
+  LOG_UNOPTIMISED = 1 << 4, // With the optimisers off, no access passes its cache by.
 };
 
 typedef struct {

@@ -35,8 +35,9 @@ static void read_time(void *context, LogSource log) {
 
 static bool read_logs(const Arguments *arguments, Reading *reading, const Strings *shapes,
                       const Strings *times) {
-  return logs_read(arguments, shapes, 1, read_shapes, reading) &&
-         logs_read(arguments, times, 2, read_time, reading);
+  if (!logs_read(arguments, shapes, 1, read_shapes, reading)) return false;
+  if (!arguments->runs_once) measurer_share_caches(reading->measurer);
+  return logs_read(arguments, times, 2, read_time, reading);
 }
 
 static void announce(const Arguments *arguments, const char *text) {
@@ -58,7 +59,7 @@ static bool run_command(Arguments *arguments, Reading *reading, ChildExit *endin
     is_done = logging_run(&logging, LOG_TIME, command, ending, &times);
     if (is_done && times.count) {
       announce(arguments, "run 2 of 2, for the shapes; this one is slower");
-      is_done = logging_run(&logging, LOG_SHAPES | LOG_COUNTS, command, &second, &shapes);
+      is_done = logging_run(&logging, LOG_SHAPES | LOG_COUNTS | LOG_UNOPTIMISED, command, &second, &shapes);
     }
   }
   if (ending->status == 0 || ending->was_interrupted) *ending = second.status ? second : *ending;
@@ -92,7 +93,7 @@ Observations *measure_take(const Session *session, ChildExit *ending) {
   if (arguments->logs.count ? !read_logs(arguments, &reading, &arguments->logs, &arguments->logs)
                             : !run_command(arguments, &reading, ending))
     return NULL;
-  Observations *run = measurer_finish(reading.measurer, session->report.directory);
+  Observations *run = measurer_finish(reading.measurer, session->report.directory, KEEP_COSTLY);
   locator_report(&reading.locator);
   return check_result(arguments, &reading, run, ending) ? run : NULL;
 }

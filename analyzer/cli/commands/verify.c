@@ -12,24 +12,31 @@ typedef struct {
   Measurer *measurer;
 } Reading;
 
-static void read_log(void *context, LogSource log) {
+static void read_shapes(void *context, LogSource log) {
   Reading *reading = context;
   Recording recording = recording_read(log, &reading->locator);
   if (recording.v8_version) {
-    verifier_add(reading->verifier, &recording);
-    measurer_add_shapes(reading->measurer, &recording);
+    Isolate isolate = measurer_add_shapes(reading->measurer, &recording);
+    verifier_add(reading->verifier, &isolate);
   }
   arena_free(&recording.arena);
 }
 
+static void read_time(void *context, LogSource log) {
+  measurer_add_time(((Reading *)context)->measurer, log);
+}
+
 static bool observe(Session *session, Reading *reading, ChildExit *ending) {
   Arguments *arguments = session->arguments;
-  unsigned contents = LOG_SHAPES | (verification_needs_map_details(session->analysis) ? LOG_MAP_DETAILS : 0);
+  Needs needs = verification_needs(session->analysis);
+  unsigned contents = LOG_SHAPES | LOG_COUNTS | LOG_UNOPTIMISED | (needs.map_details ? LOG_MAP_DETAILS : 0) |
+                      (needs.samples ? LOG_TIME : 0);
   Strings logs = {0};
   Logging logging;
   bool is_done = logging_start(&logging, &arguments->arena) &&
                  logging_run(&logging, contents, &arguments->program, ending, &logs) &&
-                 logs_read(arguments, &logs, 1, read_log, reading);
+                 logs_read(arguments, &logs, 1, read_shapes, reading) &&
+                 (!needs.samples || logs_read(arguments, &logs, 2, read_time, reading));
   logging_end(&logging);
   return is_done;
 }
@@ -37,7 +44,7 @@ static bool observe(Session *session, Reading *reading, ChildExit *ending) {
 // The engine finds the causes of what the prediction missed, given the real maps.
 static void explain_misses(const Session *session, const Reading *reading, Verification *verification) {
   Request request = session->request;
-  request.observations = measurer_finish(reading->measurer, session->report.directory);
+  request.observations = measurer_finish(reading->measurer, session->report.directory, KEEP_MEGAMORPHIC);
   request.profile = NULL;
   request.progress = NULL;
   request.keeps_facts = request.wants_sites = false;
@@ -62,8 +69,8 @@ static Status status_of(const Session *session) {
 
 static Status verify(Session *session) {
   Reading reading = {.locator = locator_for(session->arguments)};
-  reading.verifier = verifier_new(session->analysis, &reading.locator);
   reading.measurer = measurer_new(session->analysis, &reading.locator);
+  reading.verifier = verifier_new(&session->arguments->arena, session->analysis, reading.measurer);
   ChildExit ending = {0};
   if (!observe(session, &reading, &ending)) return STATUS_FAILED;
   Verification *verification = ARENA_NEW(&session->arguments->arena, Verification);

@@ -7,6 +7,9 @@ const path = require('node:path');
 const v8 = require('node:v8');
 const { isMainThread } = require('node:worker_threads');
 
+const LEAST_REPORT_GAP = 100; // Milliseconds.
+const REPORTS_ONE_PART_IN = 30;
+
 /** @type {{ flags: string[], dropsMapDetails: boolean, counts: boolean }} */
 const { flags, dropsMapDetails, counts } = JSON.parse(fs.readFileSync(path.join(__dirname, 'settings.json'), 'utf8'));
 
@@ -43,15 +46,22 @@ function restorePath() {
 
 /**
  * V8 logs the text of every script, so the counts of its block coverage go into this isolate's own log as one.
- * A process that is killed has reported all but its last few seconds.
+ * A process may be killed, so it reports as it goes, as often as takes little of its time.
  */
 function logCounts() {
   const { Script } = require('node:vm');
-  const session = new (require('node:inspector').Session)();
-  session.connect();
+  const { Session } = require('node:inspector');
+  const [{ post }, session, later, now] = [Session.prototype, new Session(), setTimeout, Date.now];
+  let isCounting = true;
+  try {
+    session.connect();
+  } catch {
+    return; // The parent process of `node --test` has no inspector.
+  }
   session.post('Profiler.enable');
   session.post('Profiler.startPreciseCoverage', { callCount: true, detailed: true });
   const report = () =>
+    isCounting &&
     session.post('Profiler.takePreciseCoverage', (error, coverage) => {
       for (const { scriptId, url, functions } of error ? [] : coverage.result) {
         if (!url || /^(node|shapelint):/.test(url)) continue;
@@ -59,8 +69,18 @@ function logCounts() {
         new Script(`//${scriptId} ${ranges.join(' ')}`, { filename: 'shapelint:counts' });
       }
     });
-  setInterval(report, 3000).unref();
+  function keepReporting() {
+    const start = now();
+    report();
+    later(keepReporting, Math.max(LEAST_REPORT_GAP, REPORTS_ONE_PART_IN * (now() - start))).unref();
+  }
+  later(keepReporting, LEAST_REPORT_GAP).unref();
   process.on('exit', report);
+  // A test runner that takes V8's coverage needs all the counts.
+  Session.prototype.post = function (/** @type {unknown[]} */ ...args) {
+    if (args[0] === 'Profiler.startPreciseCoverage') isCounting = false;
+    return Reflect.apply(post, this, args);
+  };
 }
 
 const isLogging = flags.every((flag) => process.execArgv.includes(flag));

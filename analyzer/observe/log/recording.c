@@ -46,6 +46,7 @@ static void add_count_step(Reader *reader, uint32_t script, uint32_t offset, dou
 static void read_counts(Reader *reader) {
   char *at;
   uint32_t script = (uint32_t)strtoul(reader->fields[3] + strspn(reader->fields[3], "/"), &at, 10);
+  reader->out->last_count = reader->line;
   if (!code_map_script(&reader->code, script)) return;
   Vec(CountedRange) ranges = {0}, open = {0};
   while (at[0] == ' ' && at[1] >= '0' && at[1] <= '9') {
@@ -158,6 +159,7 @@ static void read_map_details(Reader *reader) {
   const char *kind = after(details, " - elements kind: ");
   map->is_string = ends_with(arena_copy(&reader->line_arena, type, strcspn(type, "\\")), "STRING_TYPE");
   map->is_dictionary |= strstr(details, " - dictionary_map") != NULL;
+  map->is_locked |= strstr(details, " - non-extensible") != NULL;
   if (!map->representation) map->representation = last_representation(details);
   for (ElementsKind i = 0; starts_with(type, "JS_ARRAY_TYPE") && i <= DICTIONARY_ELEMENTS; i++) {
     if (!text_is((Text){kind, (uint32_t)strcspn(kind, "\\")}, elements_kind_name(i))) continue;
@@ -215,6 +217,10 @@ static void note_origin(Reader *reader, uint32_t from, uint32_t to) {
     return;
   }
   map->origin = origin_of(reader->fields[1], reader->fields[8], name);
+  // The symbols that mark a freeze or a seal have no name in the log.
+  bool is_from_array = from != NONE && reader->out->maps.items[from].is_array;
+  if (is_from_array && starts_with(name, "symbol(hash")) map->origin = ORIGIN_LOCKED;
+  map->is_locked |= map->origin == ORIGIN_LOCKED;
   map->has_event = true;
   map->at = at;
   map->source = map->origin >= ORIGIN_ADDED ? from : NONE;
@@ -292,7 +298,7 @@ CacheState seen_state(const SeenCache *cache) {
   return by_count < cache->state ? by_count : cache->state;
 }
 
-// LoadIC,ADDRESS,TIME,LINE,COLUMN,OLD STATE,NEW STATE,MAP,KEY,...
+// LoadIC,ADDRESS,TIME,LINE,COLUMN,OLD STATE,NEW STATE,MAP,KEY,MODIFIER,...
 static void read_cache(Reader *reader, bool is_keyed, bool is_store) {
   Located at;
   uint64_t instruction = instruction_at(reader, 1, 3, &at);
@@ -308,6 +314,8 @@ static void read_cache(Reader *reader, bool is_keyed, bool is_store) {
   SeenCache *cache = &reader->out->caches.items[*id];
   CacheState state = state_of(reader->fields[6][0]);
   if (state > cache->state) cache->state = state;
+  cache->last_event = reader->line;
+  cache->is_past_end |= strstr(reader->fields[9], "OOB") != NULL;
   if (is_keyed) note_key(reader, cache);
   uint32_t map = map_at(reader, 7);
   if (map != NONE) note_miss(reader, cache, map);

@@ -12,7 +12,8 @@ typedef struct {
   // V8's letter for how that property was stored at first: s, d, h or t; 0 if the log does not say.
   char representation;
   bool is_dictionary, is_deprecated, is_string;
-  bool is_array; // Known to be one, of `elements`.
+  bool is_locked; // Frozen, sealed or made non-extensible.
+  bool is_array;  // Known to be one, of `elements`.
   ElementsKind elements;
 
   // How it was made, which is also known for a root, a dictionary and the maps that V8 starts with.
@@ -27,13 +28,14 @@ typedef struct {
   Located at;
   uint32_t key; // In Recording.keys. For a keyed access it is NONE, unless it is a symbol or a private name.
   bool is_store, is_keyed;
-  CacheState state;     // The worst that it reached.
-  IdVec maps;           // Those that it missed on, up to a limit.
-  uint32_t most_maps;   // The most at one time. A deprecated map does not count, and strings count once.
-  bool missed_again;    // On a map that it knew: what it had cached was discarded.
-  uint64_t first_event; // The number of its first line in the log.
-  uint32_t keys;        // For a keyed access, a set of KEYS_ bits.
-  uint32_t new_maps;    // How often it missed on a map that was newer than any that it had seen.
+  CacheState state;   // The worst that it reached.
+  IdVec maps;         // Those that it missed on, up to a limit.
+  uint32_t most_maps; // The most at one time. A deprecated map does not count, and strings count once.
+  bool missed_again;  // On a map that it knew: what it had cached was discarded.
+  bool is_past_end;   // It has learnt to take an index past the end.
+  uint64_t first_event, last_event; // The numbers of its first and last lines in the log.
+  uint32_t keys;                    // For a keyed access, a set of KEYS_ bits.
+  uint32_t new_maps;                // How often it missed on a map that was newer than any that it had seen.
   uint32_t newest_map;
   uint64_t last_name; // A hash.
 } SeenCache;
@@ -62,6 +64,7 @@ typedef struct {
   Vec(SeenChange) changes; // The same, each once.
   Vec(CountStep) counts;   // In no order; empty unless executions were counted.
   uint64_t last_swap;      // The number of the last line that changed an object's prototype, or 0.
+  uint64_t last_count;     // The same for the last report of counts.
 } Recording;
 
 // Its memory follows the number of maps and accesses, and not the length of the log. Free its arena

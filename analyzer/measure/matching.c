@@ -1,9 +1,9 @@
 // V8 logs a read at its name and a store at its operator. Some accesses inherit an earlier position, and a
 // source map may be coarse, so a cache that fits nothing exactly takes a free access nearby.
-#include "verify/matching.h"
+#include "measure/matching.h"
 
+#include "measure/thresholds.h"
 #include "os/path.h"
-#include "verify/thresholds.h"
 
 static int compare_accesses(const void *left, const void *right) {
   const Site *a = ((const Access *)left)->site, *b = ((const Access *)right)->site;
