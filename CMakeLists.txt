@@ -54,7 +54,7 @@ set(results engine/engine.h engine/analysis.h)
 shapelint_library(fix     USES base os/parallel.h os/path.h project syntax rules ${results} engine/outline.h)
 shapelint_library(report  USES base observations/observations.h ${reading} shapemodel project cost causes rules fix ${results})
 shapelint_library(explain USES base os/path.h project cost causes report ${results} engine/outline.h)
-shapelint_library(observe USES base observations/observations.h ${reading} shapemodel project engine/profile.h)
+shapelint_library(observe USES base observations/observations.h ${reading} shapemodel project observations/profile.h)
 shapelint_library(measure USES base os/path.h os/parallel.h syntax observations observe engine/analysis.h)
 shapelint_library(verify  USES base os/path.h project rules/rule.h measure report ${results})
 shapelint_library(lsp     USES base ${reading} ${threads} os/clock.h os/process.h os/write.h

@@ -1,7 +1,7 @@
 // Code that draws no warning, however it is called: scripts, generated files, JSX props, and the branches
 // that a production build leaves out. What a comment, the configuration or a profile calls hot is exempt.
 #pragma once
-#include "engine/measure.h"
+#include "engine/observed/profiled.h"
 
 // Call before the rules run, and before hot code is marked.
 void cool_development_code(const Run *run, Facts *facts);

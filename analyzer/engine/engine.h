@@ -3,7 +3,7 @@
 #include <stdatomic.h>
 
 #include "engine/analysis.h"
-#include "engine/profile.h"
+#include "observations/profile.h"
 
 typedef struct {
   const char *rule; // A name that rule_find knows.

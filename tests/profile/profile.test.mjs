@@ -73,6 +73,29 @@ test("a large function with a megamorphic access gets the time of the line that 
   assert.deepEqual([levelWith(''), levelWith('if (i & 2) o.b = 1; if (i & 4) o.c = 1;')], ['note', 'warning']);
 });
 
+test('the time that V8 books to the caller of a megamorphic read goes back, also to a callback', () => {
+  const source = `function make(i) { const o = { id: i }; if (i & 1) o.a = 1; if (i & 2) o.b = 1; if (i & 4) o.c = 1; return o; }
+function read(o) {
+  return o.id;
+}
+function each(list, visit) {
+  let sum = 0;
+  for (const item of list)
+    sum += visit(item);
+  return sum;
+}
+each(Array.from({ length: 20000 }, (_, i) => make(i)), read);
+`;
+  const frame = (functionName, lineNumber) => ({ functionName, url: 'file:///x/app.js', lineNumber, columnNumber: 13 });
+  const nodes = [
+    { id: 1, callFrame: frame('each', 4), hitCount: 90, children: [2], positionTicks: [{ line: 7, ticks: 20 }, { line: 8, ticks: 70 }] },
+    { id: 2, callFrame: frame('read', 1), hitCount: 10, positionTicks: [{ line: 3, ticks: 10 }] },
+  ];
+  const { stdout } = runOn({ 'app.js': source, 'a.cpuprofile': JSON.stringify({ nodes }) }, ['--format', 'json', '--profile', 'a.cpuprofile']);
+  const [{ timeShare, measured }] = JSON.parse(stdout).findings;
+  assert.deepEqual([timeShare, measured], [0.8, "80% of the profile's time is in this code, with the 70% that V8 booked to its callers"]);
+});
+
 test('in a minified bundle the functions are mapped, and the one line is not believed', () => {
   // The line starts in `often`, then holds `driver` from column 15, and ends in the loops.
   const map = { version: 3, sources: ['../src/app.js'], mappings: 'AAIA,cAMe,KAIf' };

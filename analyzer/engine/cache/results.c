@@ -3,8 +3,8 @@
 #include "engine/cache/codec.h"
 #include "engine/cache/remedies.h"
 #include "engine/input/fixtures.h"
-#include "engine/measure.h"
 #include "engine/observed/observed.h"
+#include "engine/observed/profiled.h"
 #include "os/path.h"
 #include "rules/rule.h"
 

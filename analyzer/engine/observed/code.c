@@ -2,10 +2,12 @@
 #include "engine/observed/observed.h"
 
 CodeIndex code_index_build(Arena *arena, const Run *run, const Facts *facts) {
-  CodeIndex index = {.run = run, .facts = facts};
+  CodeIndex index = {
+      .run = run, .facts = facts, .children = ARENA_ARRAY(arena, IdVec, facts->functions.count)};
   for (uint32_t i = 0; i < facts->functions.count; i++) {
-    if (facts->functions.items[i].parent == NONE)
-      table_set(arena, &index.bodies, facts->functions.items[i].place.file, i);
+    const Function *function = &facts->functions.items[i];
+    if (function->parent == NONE) table_set(arena, &index.bodies, function->place.file, i);
+    if (function->parent != NONE) vec_push(arena, &index.children[function->parent], i);
   }
   return index;
 }
@@ -37,14 +39,20 @@ Located code_find(const CodeIndex *index, Place at, uint32_t reach, InstrTest *t
   return best;
 }
 
+// A class's methods lie within its constructor's place, so the shortest of the children counts.
 uint32_t code_function(const CodeIndex *index, Place at) {
-  uint32_t body = table_get(&index->bodies, at.file), best = 0;
-  if (body == NONE) return NONE;
-  const IrModule *ir = index->run->loaded.items[at.file]->ir;
-  for (uint32_t i = 1; i < ir->functions.count; i++) {
-    Span span = ir->functions.items[i].span, around = ir->functions.items[best].span;
-    if (holds(span, at.span.start) && (best == 0 || span.end - span.start < around.end - around.start))
-      best = i;
+  uint32_t outer = NONE;
+  for (uint32_t inner = table_get(&index->bodies, at.file); inner != NONE;) {
+    outer = inner;
+    inner = NONE;
+    uint32_t shortest = NONE;
+    const IdVec *children = &index->children[outer];
+    for (uint32_t i = 0; i < children->count; i++) {
+      Span span = index->facts->functions.items[children->items[i]].place.span;
+      if (!holds(span, at.span.start) || span.end - span.start >= shortest) continue;
+      inner = children->items[i];
+      shortest = span.end - span.start;
+    }
   }
-  return body + best;
+  return outer;
 }

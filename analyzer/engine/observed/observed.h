@@ -25,7 +25,8 @@ typedef struct {
 typedef struct {
   const Run *run;
   const Facts *facts;
-  Table bodies; // From a file to its first function in the facts.
+  Table bodies;    // From a file to its first function in the facts.
+  IdVec *children; // By function.
 } CodeIndex;
 
 typedef bool InstrTest(const Module *module, const Instr *instr, Span span, const void *context);
@@ -34,7 +35,7 @@ CodeIndex code_index_build(Arena *arena, const Run *run, const Facts *facts);
 // The innermost fitting instruction around a position; else the first within `reach` bytes after it, since V8
 // often gives the start of the statement.
 Located code_find(const CodeIndex *index, Place at, uint32_t reach, InstrTest *test, const void *context);
-// The innermost function around it.
+// The innermost function around it; NONE if the file is not in the facts.
 uint32_t code_function(const CodeIndex *index, Place at);
 
 // histories.c

@@ -44,6 +44,7 @@ static const char *read_node(Reader *reader, const Json *json) {
 
   ProfileNode node = {
       .url = arena_string(reader->arena, url ? url : ""),
+      .parent = NONE,
   };
   node.share = node.samples = amount(json_get(json, "hitCount"));
   uint32_t line = whole_number(json_get(frame, "lineNumber")),
@@ -56,6 +57,20 @@ static const char *read_node(Reader *reader, const Json *json) {
   }
   vec_push(reader->arena, reader->nodes, node);
   return NULL;
+}
+
+// Node lists each node's children, and a trace's profile its parent.
+static void link_nodes(Reader *reader, const Json *nodes) {
+  uint32_t index = 0;
+  JSON_EACH(node, nodes) {
+    uint32_t parent = table_get(&reader->ids, whole_number(json_get(node, "parent")));
+    if (parent != NONE) reader->nodes->items[index].parent = parent;
+    JSON_EACH(child, json_get(node, "children")) {
+      uint32_t id = table_get(&reader->ids, whole_number(child));
+      if (id != NONE) reader->nodes->items[id].parent = index;
+    }
+    index++;
+  }
 }
 
 static double mean_of(const Json *list) {
@@ -108,6 +123,7 @@ static const char *read_profile(Reader *reader, const Json *root) {
     const char *error = read_node(reader, node);
     if (error) return error;
   }
+  link_nodes(reader, nodes);
   const char *error =
       json_first(samples) ? read_samples(reader, samples, json_get(root, "timeDeltas")) : NULL;
   return error ? error : take_shares(reader);

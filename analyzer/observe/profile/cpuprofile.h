@@ -14,6 +14,7 @@ typedef struct {
   double share;   // Of the time that the program was busy.
   double samples;
   Vec(LineTicks) lines;
+  uint32_t parent; // Its index, or NONE.
 } ProfileNode;
 
 typedef Vec(ProfileNode) ProfileNodes;

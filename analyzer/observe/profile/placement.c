@@ -30,12 +30,17 @@ static bool may_start_function(const LineIndex *lines, Position position) {
          (is_word_byte(source[at]) && (at == line.start || !is_word_byte(source[at - 1])));
 }
 
+static uint32_t file_of(Profile *profile, Arena *arena, const Script *script) {
+  uint32_t id = names_intern(arena, &profile->paths, text_of(script->path));
+  if (id == profile->timings.count) vec_push(arena, &profile->timings, (Timings){0});
+  return id;
+}
+
 static void add_timing(Profile *profile, Locator *locator, Script *script, Timing timing) {
   Arena *arena = locator->arena;
   timing.function = locator_editor_position(locator, (Located){script, timing.function});
   timing.line = locator_editor_position(locator, (Located){script, {timing.line, 1}}).line;
-  uint32_t id = names_intern(arena, &profile->paths, text_of(script->path));
-  if (id == profile->timings.count) vec_push(arena, &profile->timings, (Timings){0});
+  uint32_t id = file_of(profile, arena, script);
   Timings *timings = &profile->timings.items[id];
   uint64_t key =
       hash_mix(table_pair(id, timing.line), table_pair(timing.function.line, timing.function.column));
@@ -90,6 +95,21 @@ static void add_node(Profile *profile, Locator *locator, const Candidate *candid
   }
 }
 
+// Adds the call between the scripts, and between each of their sources. A module's body has line 0.
+static void add_call(Profile *profile, Locator *locator, Located caller, Located callee) {
+  for (int i = 0; i < MAX_MAP_CHAIN && caller.script && callee.script; i++) {
+    vec_push(
+        locator->arena, &profile->calls,
+        (ProfiledCall){file_of(profile, locator->arena, caller.script),
+                       file_of(profile, locator->arena, callee.script),
+                       locator_editor_position(locator, caller), locator_editor_position(locator, callee)});
+    bool is_body = caller.position.line == 0;
+    caller = locator_origin(locator, is_body ? (Located){caller.script, {1, NONE}} : caller);
+    if (is_body) caller.position = (Position){0};
+    callee = locator_origin(locator, callee);
+  }
+}
+
 static bool is_stale(const Candidate *candidate) { return candidate->misfits > candidate->fits; }
 
 void profile_add(Profile *profile, Locator *locator, const ProfileNodes *nodes, double weight) {
@@ -107,7 +127,14 @@ void profile_add(Profile *profile, Locator *locator, const ProfileNodes *nodes, 
   for (const ProfileNode *node = nodes->items; node < nodes->items + nodes->count; node++) {
     const Candidate *candidate = &candidates[names_find(&urls, text_of(node->url))];
     profile->samples += node->samples;
-    if (candidate->script && !is_stale(candidate)) add_node(profile, locator, candidate, node, weight);
+    if (!candidate->script || is_stale(candidate)) continue;
+    add_node(profile, locator, candidate, node, weight);
+    const ProfileNode *parent =
+        node->parent == NONE || node->start.line == 0 ? NULL : &nodes->items[node->parent];
+    const Candidate *caller = parent ? &candidates[names_find(&urls, text_of(parent->url))] : NULL;
+    if (caller && !is_stale(caller))
+      add_call(profile, locator, (Located){caller->script, parent->start},
+               (Located){candidate->script, node->start});
   }
   for (uint32_t i = 0; i < urls.texts.count; i++) {
     if (!is_stale(&candidates[i]) || path_passes_through(candidates[i].script->path, "node_modules"))

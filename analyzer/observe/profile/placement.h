@@ -1,6 +1,6 @@
 // Puts a profile's time on the files that are here, through their source maps.
 #pragma once
-#include "engine/profile.h"
+#include "observations/profile.h"
 #include "observe/profile/cpuprofile.h"
 #include "observe/sourcemap/locator.h"
 

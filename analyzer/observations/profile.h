@@ -1,4 +1,4 @@
-// Measured time, by source file: what ranks and levels findings in place of the predicted heat.
+// What a CPU profile showed, by source file: times and calls, but no shapes.
 #pragma once
 #include "base/names.h"
 #include "base/span.h"
@@ -12,9 +12,16 @@ typedef struct {
 
 typedef Vec(Timing) Timings;
 
+// A call that some sample's stack held.
+typedef struct {
+  uint32_t caller_file, callee_file; // In Profile.paths.
+  Position caller, callee;           // As Timing.function.
+} ProfiledCall;
+
 typedef struct {
   Names paths;          // Absolute, with links resolved.
   Vec(Timings) timings; // By id in `paths`.
-  double samples;       // Of the time that the program was busy.
-  Table timing_ids;     // From a hash of the file, the function and the line.
+  Vec(ProfiledCall) calls;
+  double samples;   // Of the time that the program was busy.
+  Table timing_ids; // From a hash of the file, the function and the line.
 } Profile;
