@@ -39,6 +39,14 @@ typedef struct {
   const char *message;
 } FlowStep;
 
+// The best evidence that the fault itself happens.
+typedef struct {
+  bool is_known;
+  Rank rank;
+  uint32_t tests;
+  uint32_t trial; // One that saw it: 1 + its index in Facts.trials; or 0.
+} Witness;
+
 // What `verify` found in a real run. Reports call it "verdict"; in the code that word is an access's state.
 typedef enum {
   CONFIRMATION_NONE,
@@ -57,6 +65,7 @@ typedef struct {
   const char *label;    // A few words to put under the code, or NULL.
   const char *cost;     // What it costs: how many accesses, how hot, the measured slowdown. Or NULL.
   const char *evidence; // Where it was seen: in tests, a workload, start-up or made-up calls. Or NULL.
+  Witness witness;      // The same, until the engine has worded it.
   const char *help;     // What to change.
   const char *function; // The names of the functions around `place`, joined by "."; "" at the top level.
   // The property or class that it is about; with `function`, it identifies it across edits.

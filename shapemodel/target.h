@@ -34,6 +34,8 @@ typedef struct {
   bool json_follows_sibling; // In a JSON array, an object can take the root of the one before it.
   bool assign_clones;        // `Object.assign({}, s)` takes the map of an `s` that has the root of `{}`.
   bool global_match_is_holey;
+  bool pop_keeps_locked_fast;  // A non-extensible array becomes holey, and not sparse.
+  bool freezing_locks_length;  // So it changes the map of a sealed array that has nothing else to lock.
   bool stack_is_accessor_pair; // Else `Error.captureStackTrace` makes a dictionary of any object.
 } TargetTraits;
 

@@ -12,7 +12,7 @@ typedef struct {
 static const Budget BUDGETS[] = {{CLIENT_NAMED, 60000000, 3000000},
                                  {CLIENT_SETUP, 1000000, 500000},
                                  {CLIENT_BENCHMARK, 3000000, 300000},
-                                 {CLIENT_TEST, 16000000, 300000},
+                                 {CLIENT_TEST, 40000000, 300000},
                                  {CLIENT_EXAMPLE, 1000000, 300000}};
 
 // Most files need far less than an even share of what is left, so each may take several.

@@ -98,8 +98,9 @@ static void count(const Run *run, Group *group, const Facts *facts, Arena *arena
   statistics->instructions = facts->instructions;
   statistics->episodes = facts->episodes;
   for (const Trial *trial = facts->trials.items; trial < facts->trials.items + facts->trials.count; trial++) {
-    *(trial->is_workload ? &statistics->workloads : &statistics->tests) += trial->is_counted;
-    *(trial->is_workload ? &statistics->finished_workloads : &statistics->finished_tests) +=
+    bool is_workload = trial->is_workload && !trial->is_test;
+    *(is_workload ? &statistics->workloads : &statistics->tests) += trial->is_counted;
+    *(is_workload ? &statistics->finished_workloads : &statistics->finished_tests) +=
         trial->is_counted && trial->is_finished;
   }
   bool is_idle_test = false;

@@ -13,6 +13,8 @@
 typedef struct {
   Place place;
   bool is_workload; // Of a benchmark or a named client, which counts in full. Else a test or an example.
+  bool is_test;     // A runner declared it as one, in whatever file.
+  bool is_example;
   bool is_counted;  // Else it is a file's body that only declares tests or helpers.
   bool is_finished; // It was interpreted to its end, with no error and no budget in its way.
 } Trial;

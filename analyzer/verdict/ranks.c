@@ -1,5 +1,6 @@
 #include "verdict/ranks.h"
 
+#include "facts/operations.h"
 #include "verdict/thresholds.h"
 
 static uint32_t outside_tests(const Tally *tally) { return tally->startup - tally->tested; }
@@ -109,7 +110,17 @@ static void cool_tested_steps(Facts *facts) {
   arena_free(&scratch);
 }
 
+// An operation counts only its odd executions, so a client that covers it may leave it no count at all.
+static void apply_to_operation(const Facts *facts, Operation *operation) {
+  if (operation->site == NONE || facts->sites.items[operation->site].rank < RANK_TESTS) return;
+  if (facts->sites.items[operation->site].rank == RANK_MEASURED) return;
+  forget_episodes(&operation->tally);
+  for (OperationMark mark = 0; mark < MARK_COUNT; mark++) forget_episodes(&operation->marks[mark]);
+}
+
 void ranks_apply(Facts *facts) {
   cool_tested_steps(facts);
   for (uint32_t i = 0; i < facts->sites.count; i++) apply(&facts->sites.items[i]);
+  for (uint32_t i = 0; i < facts->operations.count; i++)
+    apply_to_operation(facts, &facts->operations.items[i]);
 }

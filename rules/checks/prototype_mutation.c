@@ -3,7 +3,7 @@
 //   Quiet:    Object.setPrototypeOf(File.prototype, Source.prototype), once
 #include "cost/heat.h"
 #include "cost/hot_marks.h"
-#include "rules/shared/check.h"
+#include "rules/shared/witness.h"
 
 // A change makes several accesses miss their caches, so fewer changes than accesses are hot.
 enum { CACHES_PER_CHANGE = 10 };
@@ -98,6 +98,7 @@ static void report_change(Check *check, const PrototypeEvent *event) {
   finding->help =
       "finish the prototype before its objects are used, and keep what changes in a field or a variable";
   finding->confidence = site->confidence;
+  finding->witness = witness_of_tally(check->facts, &event->tally, NULL);
   Cost cost = {0};
   cost_add(&cost, check->facts, &event->tally, event->function, heat, PRICE_PROTOTYPE_CHANGE);
   finding_charge(check, finding, cost, false);

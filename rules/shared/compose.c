@@ -1,5 +1,5 @@
 // Builds findings from causes: their places, the accesses that suffer, and the way from one to the other.
-#include "rules/shared/check.h"
+#include "rules/shared/witness.h"
 
 static void add_function_path(Buffer *path, const Facts *facts, uint32_t id) {
   if (id == NONE || facts->functions.items[id].parent == NONE) return;
@@ -49,6 +49,7 @@ Finding *finding_for(Check *check, const Cause *cause, Level level) {
   Finding *finding = finding_at(check, cause->place, cause->function, level);
   finding->subject = key_name(check, cause->key);
   finding->confidence = (float)cause->confidence;
+  finding->witness = witness_of_cause(check->facts, cause);
   Impact impact = cause_impact(check->facts, cause);
   finding_charge(check, finding, cause->cost, impact.has_strong_evidence);
   if (check->rule->cure) finding->remedy = check->rule->cure(check, cause, finding->level);

@@ -2,6 +2,7 @@
 
 #include "cost/heat.h"
 #include "rules/cures/cures.h"
+#include "rules/shared/witness.h"
 
 // With less, a cause that only episodes show comes and goes with the client's choices.
 static const double MIN_GUESSED_CONFIDENCE = 0.75;
@@ -69,6 +70,13 @@ static bool is_slight(const Finding *finding, const OperationCause *cause) {
   return is_guessed && (cause->cost.call_share < least || is_doubtful);
 }
 
+static Witness operation_witness(const Facts *facts, const Operation *operation) {
+  const Site *site = operation->site == NONE ? NULL : &facts->sites.items[operation->site];
+  // Plain indices are counted only by the site.
+  bool is_of_site = site && operation->mechanism == MECHANISM_MANY_ARRAYS;
+  return witness_of_tally(facts, is_of_site ? &site->tally : operation_slow_tally(operation), site);
+}
+
 static void report(Check *check, const OperationCause *cause, const Wording *wording) {
   const Operation *first = first_operation(cause);
   bool may_warn = !wording->is_minor || workload_pays_for(&check->causes->whole, cause->cost);
@@ -77,6 +85,7 @@ static void report(Check *check, const OperationCause *cause, const Wording *wor
   Finding *finding = freeze ? finding_at(check, freeze->place, freeze->function, level)
                             : finding_at(check, first->place, first->function, level);
   finding->confidence = (float)cause->confidence;
+  finding->witness = operation_witness(check->facts, first);
   finding_charge(check, finding, cause->cost, false);
   if (is_slight(finding, cause)) finding->level = LEVEL_NOTE;
   finding->message = wording->message;

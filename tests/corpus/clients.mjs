@@ -67,6 +67,7 @@ runMain(() => {
   const options = { only: { type: 'string' }, workloads: { type: 'boolean' }, checkouts: { type: 'string' } };
   const { values, positionals: [binary, ...dirs] } = parseArgs({ allowPositionals: true, options });
   if (!binary) throw new Error(USAGE);
+  if (parseInt(process.versions.node, 10) < 24) throw new Error('run this with Node 24 or later, which the workloads need');
   const results = (dirs.length ? dirs : [DEFAULT_CORPUS]).flatMap((dir) => scoreCorpus(path.resolve(binary), dir, values));
   if (!results.length) throw new Error('no package was chosen');
   const row = (label, scores, auc) => [label, ...Object.keys(COLUMNS).map((name) => show(scores[name])), show(auc)];

@@ -42,6 +42,36 @@ test('tests beside the named folder show the shapes, and are named as the eviden
   assert.match(runOn({ ...PACKAGE, ...files }, ['src']).stdout.replaceAll('\n', ' '), /Interpreted 3 of 3 tests to the end/);
 });
 
+test('the evidence is that of the faulty objects, and an example is not called a test', () => {
+  const evidence = (files) => check(files).findings.find(({ subject }) => subject === 'magic').evidence;
+  assert.equal(evidence({ 'test/a.js': suite([MIXED, MIXED, PLAIN, PLAIN]) }), 'seen in 2 tests, such as `test/a.js:3`');
+  assert.equal(evidence({ 'test/a.js': suite([MIXED]), 'examples/a.js': script(MIXED) }), 'seen in 2 tests or examples, such as `examples/a.js`');
+  const optional = LIBRARY.replace(/if \(.*\) token/, "if (text === 'sesame') token");
+  assert.equal(evidence({ 'src/index.js': optional, 'test/a.js': suite([PLAIN]) }), 'from made-up calls');
+});
+
+test('made-up calls add no negative index to an access that tests cover', () => {
+  const library = `exports.measure = (words) => {
+  const open = []; let sum = 0;
+  for (const word of words) { if (word === '(') open.push(sum); else if (open[open.length - 1] !== undefined) sum++; }
+  return sum;
+};`;
+  const negative = (bodies) => check({ 'src/index.js': library, 'test/a.js': suite(bodies) }).findings.filter(({ rule }) => rule === 'out-of-bounds');
+  const balanced = "measure(['(', ...Array(200).fill('a')])";
+  assert.deepEqual(negative([]).map(({ evidence }) => evidence), ['from made-up calls']);
+  assert.deepEqual(negative([balanced, balanced]), []);
+});
+
+test('the tests of a named client are counted as tests', () => {
+  assert.deepEqual(counts(check({ 'use/a.js': suite([PLAIN, MIXED]) }, ['--client', 'use/a.js', 'src'])), [2, 2, 0, 0]);
+});
+
+test('a test goes on after an error that follows a guess, and not after one of its own', () => {
+  const library = `${LIBRARY}exports.warm = (source) => { const name = source.name(); if (!name) name.trim(); };`;
+  const warm = (source) => Array.from({ length: 8 }, (_, i) => `require('../src').warm(${source}.s${i})`).join('; ');
+  assert.deepEqual(counts(check({ 'src/index.js': library, 'test/a.js': suite([warm("require('missing')"), warm('({})')]) })), [1, 2, 0, 0]);
+});
+
 test('a flag from a package that is not installed is the same in every test', () => {
   const library = (flag) => `const { ${flag} } = require('missing');
 const make = (value) => { const item = { value }; if (${flag}) item.owner = null; return item; };
@@ -92,7 +122,7 @@ test('tests are found by their folders and names, but not among fixtures or what
     const from = path.posix.relative(path.posix.dirname(file), 'src') || '.';
     return check({ [file]: suite([PLAIN], `./${from}/index.js`), ...more }).summary.tests;
   };
-  for (const file of ['test.js', 'tests/deep/a.js', 'spec/a.js', 'src/a.test.ts', 'src/a_spec.js', 'src/a_test.js', 'src/__tests__/a.js']) {
+  for (const file of ['test.js', 'tests/deep/a.js', 'spec/a.js', 'src/a.test.ts', 'src/a_spec.js', 'src/a_test.js', 'src/__tests__/a.js', 'src/__tests/a.js']) {
     assert.equal(found(file), 1, file);
   }
   assert.equal(found('test/fixtures/a.js'), 0);
@@ -173,7 +203,10 @@ test('branches that a production build leaves out draw no warning', () => {
     "if ('production' === process.env.NODE_ENV) {} else { FAULT }",
     '__DEV__ && Date && (() => { FAULT })()',
     "(function () { if (!__DEV__) return; FAULT })()",
+    'const DEV = true; if (DEV) { FAULT }',
+    'const inner = () => { FAULT }; function outer(n) { n ? outer(0) : inner(); } if (__DEV__) outer(1);',
   ]) assert.equal(warns(code), 0, code);
+  assert.equal(warns('function check() { FAULT } if (__DEV__) check(); else exports.check = check;'), 1);
   assert.equal(warns('if (__DEV__ || Date) { FAULT }'), 1);
   assert.equal(warns('if (__DEV__) {\n// shapelint-hot\nFAULT }'), 1);
 });

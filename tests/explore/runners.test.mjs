@@ -67,6 +67,28 @@ test('Jest and Vitest: tables, conditions and TypeScript', () => {
     it.todo('later');`, {}, 'test/box.test.ts'), '8 of 8');
 });
 
+test('QUnit: modules with and without a body, hooks, and `async`', () => {
+  assert.equal(finished(`
+    let log = '';
+    QUnit.module('flat', { beforeEach() { log += 'f'; } });
+    QUnit.test('has its hook', (assert) => { assert.expect(1); assert.equal(1, 2); must(log === 'f'); });
+    QUnit.module('next');
+    QUnit.test('has none', (assert) => { const done = assert.async(); setTimeout(() => { must(log === ''); done(); }, 5); });
+    QUnit.test('stalls', (assert) => { assert.async(); });
+    QUnit.skip('skipped', () => must(false));
+    require('qunit').module('outer', (hooks) => {
+      hooks.beforeEach(() => { log += 'o'; });
+      QUnit.module('inner', () => { QUnit.test('nested', () => must(log === 'o')); });
+    });`), '3 of 4');
+});
+
+test('a server under test gets no made-up request, finds localhost, and is traced by nobody', () => {
+  assert.equal(finished(`
+    it('idles', (done) => { require('http').createServer(() => must(false)); require('util').promisify(() => {})().then(() => done()); });
+    it('looks up', (done) => require('dns').lookup('localhost', { all: true }, (error, [{ family }]) => { must(family === 4); done(); }));
+    it('is not traced', () => { for (const name of 'abcdefgh') must(!require('diagnostics_channel').tracingChannel(name).hasSubscribers); });`), '3 of 3');
+});
+
 test('node:test: subtests, their hooks, `done` and mocks', () => {
   assert.equal(finished(`
     const { test, describe, it, beforeEach } = require('node:test');

@@ -7,7 +7,7 @@
 #include "project/files/source.h"
 #include "project/settings/config.h"
 
-#define TEST_FOLDERS "test tests spec __tests__"
+#define TEST_FOLDERS "test tests spec __tests__ __tests __test__"
 #define BENCHMARK_FOLDERS "bench benches benchmark benchmarks perf"
 #define EXAMPLE_FOLDERS "example examples"
 #define FIXTURE_FOLDERS "fixture fixtures __fixtures__"

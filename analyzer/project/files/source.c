@@ -27,7 +27,8 @@ bool path_is_test(const char *path) {
   for (size_t i = 0; i < COUNT_OF(marks); i++) {
     if (strstr(path_base(path), marks[i])) return true;
   }
-  return path_passes_through(path, "test tests spec e2e cypress __tests__ __mocks__ __fixtures__");
+  return path_passes_through(path,
+                             "test tests spec e2e cypress __tests__ __tests __test__ __mocks__ __fixtures__");
 }
 
 static bool has_prefix(Text text, const char *prefix) {

@@ -89,7 +89,10 @@ Tests trials_run_file(Trials *trials, uint32_t unit, uint64_t ticks) {
   const Unit *file = module->unit;
   if (module->state != MODULE_NEW || !module->ir) return (Tests){0};
   bool is_setup = file->client == CLIENT_SETUP;
-  Trial trial = {.place = {file->file, {0, 0}}, .is_workload = is_workload(file), .is_counted = !is_setup};
+  Trial trial = {.place = {file->file, {0, 0}},
+                 .is_workload = is_workload(file),
+                 .is_example = file->client == CLIENT_EXAMPLE,
+                 .is_counted = !is_setup};
   if (!begin(vm, trial, module->codes->seed, ticks)) return (Tests){0};
   if (!is_setup) runner_begin_file(trials->runner);
   Tests tests = {.first = runner_count(trials->runner)};
@@ -108,8 +111,10 @@ void trials_run_test(Trials *trials, uint32_t unit, uint32_t test, uint64_t tick
   const Unit *file = vm->modules[unit].unit;
   const TestCase *declared = runner_test(trials->runner, test);
   bool is_benchmark = declared->kind == DECLARED_BENCHMARK;
-  Trial trial = {
-      .place = declared->place, .is_workload = is_benchmark || is_workload(file), .is_counted = true};
+  Trial trial = {.place = declared->place,
+                 .is_workload = is_benchmark || is_workload(file),
+                 .is_test = !is_benchmark,
+                 .is_counted = true};
   if (trial.place.file == NONE) trial.place = (Place){file->file, {0, 0}};
   Table ordinals = heap->ordinals;
   heap->epoch = FIRST_TEST_EPOCH + heap->facts->trials.count;

@@ -174,6 +174,12 @@ void object_set_length(Heap *heap, Object *array, uint32_t length) {
   array->backing_capacity = backing.capacity;
 }
 
+void object_pop_locked(Heap *heap, Object *array) {
+  object_delete_element(heap, array, array->length - 1);
+  object_touch(heap, array);
+  array->length--;
+}
+
 void object_finish_array(Heap *heap, Object *array, ElementsKind at_least, StepKind creation) {
   ElementsKind kind = array->used < array->length ? elements_with_holes(at_least) : at_least;
   bool unsure = false;

@@ -207,6 +207,8 @@ bool object_set_element(Heap *heap, Object *object, uint32_t index, Value value)
 void object_delete_element(Heap *heap, Object *object, uint32_t index);
 // `array.length = length`.
 void object_set_length(Heap *heap, Object *array, uint32_t length);
+// Removes the last element of a non-extensible array that is not empty, and leaves it fast.
+void object_pop_locked(Heap *heap, Object *array);
 // Sets the kind outright, narrower or not, as a step of its history.
 void object_set_elements_kind(Heap *heap, Object *object, ElementsKind kind);
 // For an element with attributes or an accessor, which only the sparse kind can hold.

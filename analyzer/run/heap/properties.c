@@ -351,6 +351,9 @@ static Attributes locked_attributes(const Heap *heap, const Property *property, 
 static bool has_integrity(const Heap *heap, const Object *object, Integrity level) {
   if (level <= object->integrity) return true;
   if (object->integrity == INTEGRITY_OPEN || object->used > 0) return false;
+  if (object->kind == OBJECT_ARRAY && level == INTEGRITY_FROZEN &&
+      target_traits(heap->facts->target)->freezing_locks_length)
+    return false;
   for (uint32_t i = 0; i < object->property_count; i++) {
     const Property *property = &object->properties[i];
     if (locked_attributes(heap, property, level) != property->attributes) return false;

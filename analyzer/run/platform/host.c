@@ -1,7 +1,9 @@
 // Node's globals, and its smaller modules.
 #include "run/builtins/builtins.h"
+#include "run/interp/jobs.h"
 #include "run/interp/machine.h"
 #include "run/platform/platform.h"
+#include "run/platform/support.h"
 
 static void install_inert(Vm *vm, Object *holder, const char *const *names, size_t count) {
   for (size_t i = 0; i < count; i++)
@@ -44,6 +46,40 @@ static void install_machine_modules(Vm *vm, Object *modules) {
   Object *os = install_open_object(vm, modules, "os");
   install_methods(vm, os, methods, COUNT_OF(methods));
   install_machine_trait(vm, os, "EOL");
+}
+
+// `dns.lookup`, as a server calls it for `localhost` before it listens. Every name is of this machine.
+static Value dns_lookup(Vm *vm, const Call *call) {
+  Value address = name_value(vm, "127.0.0.1"), family = smi_value(4);
+  Value results[] = {NULL_VALUE, address, family};
+  if (vm_truthy(vm, option_of(vm, argument(call, 1), "all"))) {
+    Object *entry = vm_new_object(vm, 2, STEP_BUILTIN);
+    define_named(vm, entry, "address", address);
+    define_named(vm, entry, "family", family);
+    results[1] = object_value(vm_new_array(vm, (Value[]){object_value(entry)}, 1, PACKED_ELEMENTS));
+    results[2] = UNDEFINED;
+  }
+  job_enqueue(vm, QUEUE_IMMEDIATE, job_of_call(vm, argument(call, call->count - 1), results, 3));
+  return UNDEFINED;
+}
+
+// A channel of `diagnostics_channel`. In production nothing listens, so code takes its untraced path.
+static Value silent_channel(Vm *vm, const Call *call) {
+  (void)call;
+  Object *channel = vm_new_object(vm, 1, STEP_BUILTIN);
+  define_named(vm, channel, "hasSubscribers", FALSE_VALUE);
+  object_add_flags(&vm->heap, channel, OBJECT_OPEN | OBJECT_BUILTIN);
+  return object_value(channel);
+}
+
+static void install_server_modules(Vm *vm, Object *modules) {
+  static const NativeMethod lookup = {"lookup", dns_lookup, 3, 0};
+  static const NativeMethod channels[] = {{"channel", silent_channel, 1, 0},
+                                          {"tracingChannel", silent_channel, 1, 0}};
+  if (program_mentions(vm, "dns")) install_methods(vm, install_open_object(vm, modules, "dns"), &lookup, 1);
+  if (program_mentions(vm, "diagnostics_channel"))
+    install_methods(vm, install_open_object(vm, modules, "diagnostics_channel"), channels,
+                    COUNT_OF(channels));
 }
 
 static Value process_cwd(Vm *vm, const Call *call) {
@@ -110,6 +146,7 @@ static void install_named_parts(Vm *vm) {
   if (program_mentions(vm, "URL URLSearchParams url querystring")) install_url_modules(vm);
   if (has_fs) install_fs_module(vm);
   if (has_http) install_http_module(vm);
+  install_server_modules(vm, vm->intrinsics[INTRINSIC_HOST_MODULES]);
 }
 
 void platform_install(Vm *vm) {

@@ -16,6 +16,7 @@ typedef struct {
 
   uint32_t sample_rounds; // After which a long loop was cut; else 0.
 
+  uint64_t earlier_tests; // For a trial: `unknown_tests` when it began.
   uint32_t passed_errors;
   uint32_t forcings_left;
   bool is_lenient;         // Errors are passed over rather than thrown.

@@ -57,11 +57,17 @@ static void run_module(Vm *vm, Module *module) {
   if (vm_recover(vm)) cut(vm);
 }
 
+static bool has_guessed(Vm *vm) {
+  return vm_in_episode(vm) && policy_of(vm)->unknown_tests > path_of(vm)->earlier_tests;
+}
+
 // An error that nothing catches ends a test. A module's body may have much more to show, and is assumed to
 // work, so there it comes from a gap in the model.
 static bool passes_error(Vm *vm, ErrorKind kind) {
-  // The same goes for a test that stumbles over what it wants to check, as in `result.error.message`.
-  if (kind == ERROR_FAILED && vm->frame && vm->frame->code->unit->client && !error_would_be_caught(vm, false))
+  // The same goes for a test that stumbles over what it wants to check, as in `result.error.message`, and for
+  // one that has guessed at an unknown: tests pass, so the guess was wrong.
+  if (kind == ERROR_FAILED && vm->frame && !error_would_be_caught(vm, false) &&
+      (vm->frame->code->unit->client || has_guessed(vm)))
     return true;
   if (error_would_be_caught(vm, true)) return false;
   return kind == ERROR_REFUSED || (!vm_in_episode(vm) && cut(vm));
@@ -91,6 +97,7 @@ Hooks trial_hooks(Hooks usual) {
 void trial_grant(Vm *vm, uint64_t ticks) {
   Path *path = path_of(vm);
   uint64_t limit = ticks + ticks / 2;
+  path->earlier_tests = policy_of(vm)->unknown_tests;
   path->wind_down_at = vm->ticks + ticks;
   path->stop_at = vm->ticks + limit;
   path->stop_instruction = vm->instructions + limit * TRIAL_INSTRUCTIONS_PER_TICK;

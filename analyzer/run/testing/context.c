@@ -37,6 +37,13 @@ static Value plan(Vm *vm, const Call *call) {
   return UNDEFINED;
 }
 
+// QUnit's `assert.async()`.
+static Value await_end(Vm *vm, const Call *call) {
+  Activity *activity = receiver_of(call);
+  if (activity) activity->awaits_end = true;
+  return model_new(vm, end_activity, STYLE_DONE, pointer_value(activity), UNDEFINED);
+}
+
 // Mocha's leaves the test at once.
 static Value skip_now(Vm *vm, const Call *call) {
   Runner *runner = payload_of(call->bound);
@@ -87,6 +94,7 @@ static Value set_shared_state(Vm *vm, const Call *call) {
 static Value make_prototype(Runner *runner) {
   static const NativeMethod methods[] = {
       {"plan", plan, 0, 0},
+      {"async", await_end, 0, 0},
       {"before", add_hook, 0, BEFORE_ALL},
       {"beforeEach", add_hook, 0, BEFORE_EACH},
       {"afterEach", add_hook, 0, AFTER_EACH},

@@ -77,6 +77,7 @@ static const struct {
     {"tape", tape_model},
     {"ava", ava_model},
     {"uvu", uvu_model},
+    {"qunit", qunit_model},
     {"lab", lab_model},
     {"@hapi/lab", lab_model},
 
@@ -118,7 +119,11 @@ Value testing_module(void *runner, const char *specifier) {
   return index == NONE ? HOLE : modules[index].make(runner);
 }
 
-static Value make_globals(Runner *runner) { return runner_model(runner, STYLE_DONE); }
+static Value make_globals(Runner *runner) {
+  Value globals = runner_model(runner, STYLE_DONE);
+  model_set(runner->vm, globals, "QUnit", qunit_model(runner));
+  return globals;
+}
 
 Value testing_global(void *runner, Key key) {
   const Property *global = object_find(as_object(model_once(runner, MODEL_GLOBALS, make_globals)), key.id);

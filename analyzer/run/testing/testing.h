@@ -35,6 +35,7 @@ struct Suite {
   Vec(Body) hooks[HOOK_KINDS];
   uint32_t last_test; // Its index.
   bool is_entered, is_skipped;
+  bool has_no_end; // It takes the tests that follow it, until another of its like begins.
 };
 
 typedef struct {
@@ -62,6 +63,7 @@ typedef enum {
   MODEL_ASSERT,
   MODEL_EXPECT,
   MODEL_CHAI,
+  MODEL_QUNIT,
   MODEL_MOCKER,
   MODEL_NODE_MOCKER,
   MODEL_CHAIN_PROTOTYPE,
@@ -164,6 +166,10 @@ Value mocker_model(Runner *runner);
 Value node_mocker_model(Runner *runner);
 // Puts back the methods that spies replaced, from the `first` on.
 void mocks_restore(Runner *runner, uint32_t first);
+
+// qunit.c
+
+Value qunit_model(Runner *runner);
 
 // clock.c
 

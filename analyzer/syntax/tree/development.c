@@ -1,6 +1,6 @@
 #include "syntax/tree/development.h"
 
-enum { MAX_TEST_DEPTH = 8 };
+enum { MAX_TEST_DEPTH = 8, MAX_HELPER_DEPTH = 6 };
 
 typedef enum { NEVER = -1, MAYBE, ALWAYS } Truth;
 
@@ -21,7 +21,9 @@ static Truth equality(const Tree *tree, const Node *left, const Node *right) {
 }
 
 static Truth in_production(const Tree *tree, const Node *test, uint32_t depth) {
-  if (has_name(tree, test, "__DEV__") || is_setting(tree, test, "DEV")) return NEVER;
+  bool is_flag =
+      has_name(tree, test, "__DEV__") || (test->kind == NODE_IDENTIFIER && has_name(tree, test, "DEV"));
+  if (is_flag || is_setting(tree, test, "DEV")) return NEVER;
   if (is_setting(tree, test, "PROD")) return ALWAYS;
   if (depth == MAX_TEST_DEPTH) return MAYBE;
   if (test->kind == NODE_UNARY && test->op == OP_NOT)
@@ -59,18 +61,76 @@ static void inspect(Tree *tree, const Node *node) {
   }
 }
 
+// The node after this one within `root`, parents first; or NULL.
+static const Node *next_within(const Node *root, const Node *node) {
+  if (node->first) return node->first;
+  while (node != root && !node->next) node = node->parent;
+  return node == root ? NULL : node->next;
+}
+
+// Functions that only those branches name. Names are compared by their spelling, which errs towards none.
+
+typedef struct {
+  Tree *tree;
+  uint32_t *in_production, *in_development; // Mentions, by name.
+  Table left_out;                           // By span.
+  Vec(const Node *) functions;              // Declarations, each with its name as its first child.
+} Mentions;
+
+static bool is_name(const Node *node) { return node->kind == NODE_IDENTIFIER || node->kind == NODE_NAME; }
+
+static bool declares_private_function(const Node *node) {
+  if (node->kind == NODE_FUNCTION && node->flags & IS_DECLARATION)
+    return is_name(node->first) && node->parent->kind != NODE_EXPORT;
+  return node->kind == NODE_DECLARATOR && is_name(node->first) && node->last->kind == NODE_FUNCTION &&
+         node->parent->parent->kind != NODE_EXPORT;
+}
+
+static void count_mentions(Mentions *mentions) {
+  const Node *root = mentions->tree->root;
+  uint32_t end = 0; // Of the branch that the walk is in.
+  for (const Node *node = root; node; node = next_within(root, node)) {
+    if (node->span.end > end &&
+        table_get(&mentions->left_out, table_pair(node->span.start, node->span.end)) != NONE)
+      end = node->span.end;
+    bool is_left_out = node->span.start < end;
+    if (is_name(node)) (is_left_out ? mentions->in_development : mentions->in_production)[node->name]++;
+    if (!is_left_out && declares_private_function(node))
+      vec_push(mentions->tree->arena, &mentions->functions, node);
+  }
+}
+
+static bool serves_only_development(const Mentions *mentions, const Node *function) {
+  uint32_t name = function->first->name, own = 0;
+  if (mentions->in_development[name] == 0) return false;
+  for (const Node *node = function; node; node = next_within(function, node))
+    own += is_name(node) && node->name == name;
+  return mentions->in_production[name] <= own;
+}
+
+static void add_helpers(Tree *tree) {
+  Mentions mentions = {.tree = tree};
+  for (uint32_t known = 0, depth = 0; known < tree->development.count && depth < MAX_HELPER_DEPTH; depth++) {
+    for (; known < tree->development.count; known++) {
+      Span span = tree->development.items[known];
+      table_set(tree->arena, &mentions.left_out, table_pair(span.start, span.end), 0);
+    }
+    mentions.in_production = ARENA_ARRAY(tree->arena, uint32_t, tree->names.texts.count);
+    mentions.in_development = ARENA_ARRAY(tree->arena, uint32_t, tree->names.texts.count);
+    mentions.functions.count = 0;
+    count_mentions(&mentions);
+    for (uint32_t i = 0; i < mentions.functions.count; i++)
+      if (serves_only_development(&mentions, mentions.functions.items[i]))
+        vec_push(tree->arena, &tree->development, mentions.functions.items[i]->span);
+  }
+}
+
 void find_development_branches(Tree *tree) {
-  static const char *const marks[] = {"NODE_ENV", "__DEV__", "import.meta.env"};
+  static const char *const marks[] = {"NODE_ENV", "DEV", "import.meta.env"};
   bool is_marked = false;
   for (size_t i = 0; i < COUNT_OF(marks); i++)
     is_marked |= text_find(tree->source, text_of(marks[i])) != NONE;
-  for (const Node *node = is_marked ? tree->root : NULL; node;) {
+  for (const Node *node = is_marked ? tree->root : NULL; node; node = next_within(tree->root, node))
     inspect(tree, node);
-    if (node->first) {
-      node = node->first;
-      continue;
-    }
-    while (node != tree->root && !node->next) node = node->parent;
-    node = node == tree->root ? NULL : node->next;
-  }
+  add_helpers(tree);
 }

@@ -1,4 +1,4 @@
-// The branches that a production build leaves out.
+// The branches that a production build leaves out, and the functions that only they use.
 #pragma once
 #include "syntax/tree/node.h"
 

@@ -78,7 +78,13 @@ static Value array_take(Vm *vm, const Call *call) {
   if (list.length == 0) return UNDEFINED;
   uint32_t index = call->variant == TAKE_FIRST ? 0 : list.length - 1;
   Value element = list_get(vm, &list, index);
-  replace_range(vm, &list, index, 1, call, call->count);
+  bool is_locked = is_kind(call->self, OBJECT_ARRAY) && as_object(call->self)->length > 0 &&
+                   as_object(call->self)->integrity == INTEGRITY_NONEXTENSIBLE;
+  if (is_locked && call->variant != TAKE_FIRST && vm->traits->pop_keeps_locked_fast) {
+    object_pop_locked(&vm->heap, as_object(call->self));
+  } else {
+    replace_range(vm, &list, index, 1, call, call->count);
+  }
   return element;
 }
 

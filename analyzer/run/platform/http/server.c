@@ -78,12 +78,12 @@ static Value make_up_request(Vm *vm, const Call *call) {
 }
 
 // An episode plays the part of the server's users. Start-up must stay exact, and leaves that to the synthetic
-// client.
+// client. A real client sends its own requests.
 static void use_from_outside(Vm *vm, const Job *job) {
   static const char *const events[] = {"request", "connection",    "upgrade",
                                        "connect", "checkContinue", "clientError"};
   Value object = job->operands[0], requester = new_bound_native(vm, make_up_request, 0, object);
-  if (server_of(vm, object)->is_used) return;
+  if (server_of(vm, object)->is_used || vm_in_trial(vm)) return;
   for (uint32_t i = 0; vm->heap.epoch != 0 && i < MADE_UP_REQUESTS; i++)
     vm_call(vm, requester, UNDEFINED, NULL, 0);
   if (vm->heap.epoch != 0) return;
