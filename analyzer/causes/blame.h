@@ -15,6 +15,9 @@ double meeting_evidence(const Site *site, const Sighting *sighting);
 double step_evidence(const Step *step);
 // The share of its cost that an access with this evidence counts for in a ranking.
 double evidence_factor(double evidence);
+// Whether something counts for enough, beside the best of its finding, that the finding may stand at it. Of
+// those, the first in the source is taken: which of them is best would change with the client's choices.
+static inline bool is_in_front(double weight, double best) { return weight >= best * MIN_LEADING_SHARE; }
 // The sighting's part of the site's heat.
 double sighting_heat(const Site *site, const Sighting *sighting);
 // The sighting of this history, or NULL.

@@ -73,7 +73,11 @@ static void appraise_access(const Causes *causes, const Cause *cause, SlowAccess
   access->is_foreign = causes->filter && causes->filter->is_foreign(causes->filter->context, site->place);
   access->cost = (Cost){0};
   double heat = access->heat * access->probability * evidence_factor(access->evidence);
-  cost_add(&access->cost, facts, &site->tally, site->function, heat, access_price(cause, site));
+  if (cause_is_split(cause->kind)) {
+    cost_add_split(&access->cost, facts, site, heat);
+  } else {
+    cost_add(&access->cost, facts, &site->tally, site->function, heat, access_price(cause, site));
+  }
   // The first object of each new class misses the cache.
   if (cause->kind == CAUSE_CLASS_PER_CALL)
     cost_add(&access->cost, facts, &site->tally, site->function, fmin(heat, new_maps(cause, site)),

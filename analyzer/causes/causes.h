@@ -67,7 +67,8 @@ typedef struct {
   Vec(SlowAccess) accesses; // Each once: those with enough evidence first, then the hot, then the probable.
   uint32_t named;           // How many of the first are worth showing.
   IdVec keys;               // All properties concerned, those of `merged` too; the first few only.
-  IdVec members;            // For a family, a history for each of the maps at its hottest access.
+  uint32_t site;            // For a family, the access that it stands at,
+  IdVec members;            // and a history for each of the maps there.
   bool is_duck_typed; // For a family: its access takes any object, and asks whether it has the property.
   IdVec merged;       // Other causes that one change would cure with this one, the worst first.
   bool is_merged;     // Another cause stands for it.

@@ -41,6 +41,7 @@ static void add_family(Causes *causes, const Remainder *remainder) {
   IdVec members = members_of(causes, site);
   if (members.count <= cache_limit(causes->facts->target)) return;
   Cause *cause = cause_at(causes, CAUSE_MANY_KINDS, site->place, members.items[0]);
+  cause->site = worst->site;
   cause->function = site->function;
   cause->key = site->key;
   cause->members = members;

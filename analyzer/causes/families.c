@@ -47,34 +47,56 @@ static uint32_t family_of(const Causes *causes, const uint32_t *families, const 
   return placed * FAMILY_OVERLAP_ONE_IN >= access->members.count ? best : NONE;
 }
 
-static uint32_t add_family(Causes *causes, const FamilyAccess *access) {
+static void stand_at(const Causes *causes, Cause *cause, const FamilyAccess *access) {
   const Site *site = &causes->facts->sites.items[access->site];
-  CauseKind kind = is_many(access) ? CAUSE_MANY_KINDS : CAUSE_FEW_KINDS;
-  Cause *cause = cause_at(causes, kind, site->place, access->members.items[0]);
+  cause->place = site->place;
+  cause->site = access->site;
   cause->function = site->function;
   cause->key = site->key;
   cause->members = access->members;
+}
+
+static uint32_t add_family(Causes *causes, const FamilyAccess *access) {
+  CauseKind kind = is_many(access) ? CAUSE_MANY_KINDS : CAUSE_FEW_KINDS;
+  Cause *cause =
+      cause_at(causes, kind, causes->facts->sites.items[access->site].place, access->members.items[0]);
+  stand_at(causes, cause, access);
   cause->is_duck_typed = access->is_duck_typed;
   return (uint32_t)(cause - causes->items.items);
+}
+
+// Whether only a guess of their heat puts the access behind the best of its family.
+static bool may_lead(const Facts *facts, const FamilyAccess *access, const FamilyAccess *best) {
+  return facts->sites.items[best->site].tally.explored > 0 && has_evidence(access) == has_evidence(best) &&
+         access->is_duck_typed == best->is_duck_typed && is_probable(access) == is_probable(best) &&
+         access->members.count >= MIN_LEADING_MEMBERS * best->members.count &&
+         is_in_front(priority(access), priority(best));
 }
 
 void find_families(Causes *causes, FamilyAccesses *family_accesses) {
   uint32_t *families = ARENA_ARRAY(causes->arena, uint32_t, causes->histories.kinds.count); // By kind.
   for (uint32_t i = 0; i < causes->histories.kinds.count; i++) families[i] = NONE;
   vec_sort(family_accesses, compare_family_accesses);
+  Table best = {0}; // From a family to its first access.
   for (uint32_t i = 0; i < family_accesses->count; i++) {
     const FamilyAccess *access = &family_accesses->items[i];
     // Splits make such an access megamorphic, and they are what to cure first.
     if (!is_many(access) && causes->facts->sites.items[access->site].maps.count > access->members.count)
       continue;
     uint32_t family = family_of(causes, families, access);
-    if (family == NONE) family = add_family(causes, access);
+    if (family == NONE) {
+      family = add_family(causes, access);
+      table_set(causes->arena, &best, family, i);
+    }
     for (uint32_t j = 0; j < access->members.count; j++) {
       uint32_t *owner = &families[causes->histories.items[access->members.items[j]].kind];
       if (*owner == NONE) *owner = family;
     }
     Cause *cause = &causes->items.items[family];
     if (is_many(access) != (cause->kind == CAUSE_MANY_KINDS)) continue;
+    if (may_lead(causes->facts, access, &family_accesses->items[table_get(&best, family)]) &&
+        place_compare(causes->facts->sites.items[access->site].place, cause->place) < 0)
+      stand_at(causes, cause, access);
     cause_add_access(causes, cause,
                      (SlowAccess){.site = access->site,
                                   .step = access->members.items[0],

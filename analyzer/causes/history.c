@@ -203,6 +203,7 @@ Histories histories_build(Arena *arena, const Facts *facts) {
         table_set(arena, &out.constructing, next_step_identity(parent, step->key, step->function), id);
     }
     history->first_child = NONE;
+    add_to_count(arena, &out.takers, place_hash(step->place), step->tally.startup + step->tally.credible);
     follow_states(facts, history, id);
   }
   find_tables(arena, &out);

@@ -38,6 +38,7 @@ typedef struct {
   Table originals;    // From History.order to the first step that added the last key other than by copying.
   Table copiers;      // From a place that adds keys which it does not name, to how varied its work is.
   Table copied_kinds; // From such a place to the number of kinds that it fills.
+  Table takers; // From a place to the objects of start-up and the credible episodes that took a step there.
   Table misguesses;   // Pairs of a site and a step.
   Table constructing; // The steps taken during construction, by parent, key and function.
 } Histories;

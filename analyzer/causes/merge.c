@@ -66,38 +66,61 @@ static uint64_t field_of(const Merger *merger, const Cause *cause) {
   return hash_mix(~(uint64_t)group_of(merger, cause->step), cause->key);
 }
 
-// The first in the source of those that matter leads, and not the costliest, whose lead may be a matter of
-// luck.
-static bool may_lead(const Cause *cause, const Cause *worst) {
-  return cause->is_indirect == worst->is_indirect && !cause->is_duplicate &&
-         cause->confidence >= fmin(worst->confidence, MIN_CONFIDENCE) &&
-         cause->weight >= worst->weight * MIN_LEADING_WEIGHT;
+static bool is_guessed(const Facts *facts, const Cause *cause) {
+  return cause->accesses.count > 0 && facts->sites.items[cause->accesses.items[0].site].tally.explored > 0;
 }
 
-static void choose_leaders(Merger *merger) {
+// How much a cause counts for beside the worst of its subject. A guessed cost varies tenfold with the maps
+// that happen to be compared, and how often the step is taken does not.
+static double standing(const Causes *causes, const Cause *cause, const Cause *worst) {
+  if (cause->is_indirect != worst->is_indirect || cause->is_duplicate) return 0;
+  if (!is_guessed(causes->facts, worst))
+    return cause->confidence >= fmin(worst->confidence, MIN_CONFIDENCE) ? cause->weight : 0;
+  uint32_t takers = table_get(&causes->histories.takers, place_hash(cause->place));
+  return takers == NONE ? 1 : takers;
+}
+
+// Leaves the worst cause of each subject in `leaders`, and gives the subject of each cause.
+static const uint64_t *find_subjects(Merger *merger) {
   Arena *arena = merger->causes->arena;
-  const Cause *causes = merger->causes->items.items;
-  uint32_t count = merger->causes->items.count;
-  Table worst = {0}, originals = {0};
-  uint64_t *subjects = ARENA_ARRAY(arena, uint64_t, count);
+  Table originals = {0};
+  uint64_t *subjects = ARENA_ARRAY(arena, uint64_t, merger->causes->items.count);
   merger->leaders = (Table){0};
-  for (uint32_t id = 0; id < count; id++) {
-    const Cause *cause = &causes[id];
+  for (uint32_t id = 0; id < merger->causes->items.count; id++) {
+    const Cause *cause = &merger->causes->items.items[id];
+    merger->leader_of[id] = NONE;
     if (cause_is_family(cause->kind) || cause->is_hidden) continue;
     uint32_t *original = table_slot(arena, &originals, cause->original);
     if (*original == NONE) *original = id;
     subjects[id] = *original == id ? subject_of(merger, cause, cause->kind) : subjects[*original];
-    uint32_t *first = table_slot(arena, &worst, subjects[id]);
-    if (*first == NONE) *first = id;
-    uint32_t *leader = table_slot(arena, &merger->leaders, subjects[id]);
-    if (*leader == NONE ||
-        (may_lead(cause, &causes[*first]) && place_compare(cause->place, causes[*leader].place) < 0))
+    uint32_t *worst = table_slot(arena, &merger->leaders, subjects[id]);
+    if (*worst == NONE) *worst = id;
+    merger->leader_of[id] = *worst;
+  }
+  return subjects;
+}
+
+static void choose_leaders(Merger *merger) {
+  const Causes *all = merger->causes;
+  const Cause *causes = all->items.items;
+  const uint64_t *subjects = find_subjects(merger);
+  const uint32_t *worst = merger->leader_of;
+  double *standings = ARENA_ARRAY(all->arena, double, all->items.count);
+  double *best = ARENA_ARRAY(all->arena, double, all->items.count); // By a subject's worst cause.
+  for (uint32_t id = 0; id < all->items.count; id++) {
+    if (worst[id] == NONE) continue;
+    standings[id] = standing(all, &causes[id], &causes[worst[id]]);
+    best[worst[id]] = fmax(best[worst[id]], standings[id]);
+  }
+  for (uint32_t id = 0; id < all->items.count; id++) {
+    if (worst[id] == NONE || standings[id] == 0 || !is_in_front(standings[id], best[worst[id]])) continue;
+    uint32_t *leader = table_slot(all->arena, &merger->leaders, subjects[id]);
+    if (!is_in_front(standings[*leader], best[worst[id]]) ||
+        place_compare(causes[id].place, causes[*leader].place) < 0)
       *leader = id;
   }
-  for (uint32_t id = 0; id < count; id++) {
-    uint32_t leader = cause_is_family(causes[id].kind) || causes[id].is_hidden
-                          ? id
-                          : table_get(&merger->leaders, subjects[id]);
+  for (uint32_t id = 0; id < all->items.count; id++) {
+    uint32_t leader = worst[id] == NONE ? id : table_get(&merger->leaders, subjects[id]);
     merger->leader_of[id] = leader == id ? NONE : leader;
   }
 }

@@ -286,9 +286,22 @@ static bool is_plausible(const Operation *operation) {
   return operation->mechanism != MECHANISM_NEGATIVE_INDEX || operation_share(operation, MARK_EXPECTED) > 0;
 }
 
+static SlowOperation lead_of(const OperationCause *cause) {
+  const SlowOperation *costliest = cause->operations.items, *lead = costliest;
+  if (costliest->operation->tally.explored == 0) return *costliest;
+  for (const SlowOperation *slow = costliest; slow < costliest + cause->operations.count; slow++) {
+    if (slow->evidence >= ENOUGH_EVIDENCE &&
+        is_in_front(operation_weight(slow), operation_weight(costliest)) &&
+        place_compare(slow->operation->place, lead->operation->place) < 0)
+      lead = slow;
+  }
+  return *lead;
+}
+
 static void weigh(const Finder *finder, OperationCause *cause) {
   vec_sort(&cause->operations, costliest_first);
-  uint32_t step = cause->operations.items[0].step;
+  cause->lead = lead_of(cause);
+  uint32_t step = cause->lead.step;
   cause->is_on_table = step != NONE && !is_array(finder->facts, step) && !is_record(finder, step, false);
   bool is_exact = false;
   for (uint32_t i = 0; i < cause->operations.count; i++) {

@@ -46,6 +46,7 @@ typedef struct {
 typedef struct {
   Fault fault;
   Vec(SlowOperation) operations; // The costliest first.
+  SlowOperation lead;            // The one that its finding stands at.
   uint32_t blamed;               // The step that froze the array, or made the dictionary; else NONE.
   bool is_on_table;              // Its objects are tables, and no records or arrays.
   double heat;                   // The slow executions of those with enough evidence.

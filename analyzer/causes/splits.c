@@ -173,8 +173,8 @@ static bool is_exception(const Histories *histories, uint32_t left, uint32_t rig
   if (is_literal != other_is) return other_is;
   uint64_t objects = tally_total(&facts->steps.items[left].tally);
   uint64_t others = tally_total(&facts->steps.items[right].tally);
-
-  if (objects * CLEAR_MAJORITY <= others || others * CLEAR_MAJORITY <= objects) return objects < others;
+  uint64_t majority = facts->steps.items[left].tally.explored > 0 ? CLEAR_GUESSED_MAJORITY : CLEAR_MAJORITY;
+  if (objects * majority <= others || others * majority <= objects) return objects < others;
   return place_compare(creation->place, other->place) > 0;
 }
 

@@ -32,8 +32,7 @@ static const double LOG_EPISODES_WEIGHT = 0.25;  // The same, for the episodes t
 static const double EVIDENCE_FLOOR = 0.1;        // Keeps that logarithm finite.
 // Caps, so that no one clue settles the matter.
 static const double MAX_PROBABILITY = 0.95, MAX_STARTUP_HITS = 100;
-// From this on, a cause is trusted by itself: it ranks before costlier ones with less, and may lead a
-// finding.
+// From this on, a cause is trusted by itself: it ranks before costlier ones with less.
 static const double MIN_CONFIDENCE = 0.6;
 
 // Kinds of object.
@@ -49,6 +48,7 @@ enum {
   UNFINISHED_ONE_IN = 5,
   // Nearer counts go by position, so that a finding does not move with small changes in them.
   CLEAR_MAJORITY = 2,
+  CLEAR_GUESSED_MAJORITY = 8,
 };
 // A field with a smaller share of numbers holds anything by design.
 static const double NUMERIC_FIELD_SHARE = 0.8;
@@ -81,8 +81,10 @@ static const double FAMILY_STORE_SHARE = 0.5;
 
 // An access counts as probable within this factor of the cause's best, so that heat decides among near ties.
 static const double NEAR_BEST_PROBABILITY = 0.88;
-// Of the costliest cause of a finding. One with less is listed, but the finding does not stand at it.
-static const double MIN_LEADING_WEIGHT = 0.05;
+// Of the best of a finding's places. One with less is listed, but the finding does not stand at it.
+static const double MIN_LEADING_SHARE = 0.05;
+// A family's finding stands at an access that sees this share of the maps that its hottest sees.
+static const double MIN_LEADING_MEMBERS = 0.8;
 // A merged cause with less confidence is not listed: it would name properties that no real object gets.
 static const double MIN_LISTED_CONFIDENCE = 0.45;
 enum {

@@ -7,9 +7,16 @@
 #include "cost/operations.h"
 #include "cost/thresholds.h"
 
-Price site_price(const Site *site) {
-  if (site->state == CACHE_MEGAMORPHIC) return site->is_store ? PRICE_STORE_5_MAPS : PRICE_LOAD_5_MAPS;
+static Price megamorphic_price(const Site *site) {
+  return site->is_store ? PRICE_STORE_5_MAPS : PRICE_LOAD_5_MAPS;
+}
+
+static Price polymorphic_price(const Site *site) {
   return site->maps.count > 2 ? PRICE_LOAD_4_MAPS : PRICE_LOAD_2_MAPS;
+}
+
+Price site_price(const Site *site) {
+  return site->state == CACHE_MEGAMORPHIC ? megamorphic_price(site) : polymorphic_price(site);
 }
 
 static void add_time(Cost *cost, const Facts *facts, const Tally *tally, uint32_t function, double heat,
@@ -27,6 +34,15 @@ static void add_time(Cost *cost, const Facts *facts, const Tally *tally, uint32_
 void cost_add(Cost *cost, const Facts *facts, const Tally *tally, uint32_t function, double heat,
               Price price) {
   add_time(cost, facts, tally, function, heat, price_time(price));
+}
+
+// By the predicted state, an access near the threshold would cost five times more in one run than in the
+// next.
+void cost_add_split(Cost *cost, const Facts *facts, const Site *site, double heat) {
+  double megamorphic = site->unstable > 0 ? fmin(site->megamorphic / site->unstable, 1) : 0;
+  add_time(cost, facts, &site->tally, site->function, heat,
+           megamorphic * price_time(megamorphic_price(site)) +
+               (1 - megamorphic) * price_time(polymorphic_price(site)));
 }
 
 void cost_merge(Cost *cost, Cost part, double factor) {

@@ -26,6 +26,8 @@ typedef struct {
 // `function`.
 void cost_add(Cost *cost, const Facts *facts, const Tally *tally, uint32_t function, double heat,
               Price price);
+// The same for executions of an access that see several maps, at the price that is to be expected.
+void cost_add_split(Cost *cost, const Facts *facts, const Site *site, double heat);
 void cost_merge(Cost *cost, Cost part, double factor);
 
 // All the code of a group.

@@ -20,7 +20,7 @@ static const double LEAST_TRUST = 0.2;
 static const double ITERATIONS_PER_ITERATION = 50;
 // The client calls each entry as often as its budget allows, which says nothing about a real program. So
 // explored code can be hot only if the package itself repeats it, in at least one of this many executions.
-static const double MAX_RUNS_PER_REPEAT = 6;
+static const double MAX_RUNS_PER_REPEAT = 12;
 // Other explored code keeps this much heat at most: enough to rank it, and too little to be hot.
 static const double MAX_UNREPEATED_HEAT = 100;
 // For code under `shapelint-hot`. More than any tally gives, so that it also ranks first.

@@ -35,7 +35,7 @@ static Wording dispatch(Check *check, const OperationCause *cause) {
 }
 
 static Wording built(const OperationCause *cause) {
-  bool is_method = cause->operations.items[0].cost.price == PRICE_BUILT_NAME;
+  bool is_method = cause->lead.cost.price == PRICE_BUILT_NAME;
   Wording wording = {.label = "the key is a new string",
                      .slow = is_method ? "a call by a joined name" : "an access by a joined key",
                      .fast = is_method ? "a `switch`" : "a `Map` with numbers for keys"};

@@ -5,7 +5,7 @@
 
 // Only doubles lose much: once a read has given `undefined`, it boxes them.
 static bool holds_doubles(const Check *check, const OperationCause *cause) {
-  uint32_t step = cause->operations.items[0].step;
+  uint32_t step = cause->lead.step;
   if (step == NONE) return false;
   ElementsKind kind = elements_without_holes(check->facts->steps.items[step].elements);
   return kind == PACKED_DOUBLE_ELEMENTS || kind == FLOAT32_ELEMENTS || kind == FLOAT64_ELEMENTS;

@@ -4,7 +4,7 @@
 #include "rules/shared/operations.h"
 
 static Wording copy_loop(Check *check, const OperationCause *cause) {
-  uint32_t step = cause->operations.items[0].step;
+  uint32_t step = cause->lead.step;
   const char *name = step == NONE ? NULL : class_name(check, step);
   Wording wording = {
       .message = check_text(check, "this loop copies %s key by key, so V8 looks up each property by its name",
@@ -50,8 +50,7 @@ static Wording define(Check *check, const OperationCause *cause) {
 
 // A function that is given its objects by other files may not know all their keys.
 static bool comes_from_elsewhere(const Check *check, const OperationCause *cause) {
-  return step_creation(check->facts, cause->operations.items[0].step)->place.file !=
-         first_operation(cause)->place.file;
+  return step_creation(check->facts, cause->lead.step)->place.file != first_operation(cause)->place.file;
 }
 
 static Wording word(Check *check, const OperationCause *cause) {

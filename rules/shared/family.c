@@ -140,7 +140,7 @@ void family_report(Check *check, const Cause *cause, Level level) {
   finding->message = check_text(
       check, "%s reach %s%s", members_phrase(check, cause, type), slow_accesses_phrase(check, cause),
       cause->kind == CAUSE_MANY_KINDS ? ", and V8 caches at most 4 shapes for an access" : "");
-  finding->label = finding->related.items[0].message;
+  finding->label = label_shapes(check, cause, &check->facts->sites.items[cause->site]);
   finding->cost = split_cost_text(check, cause);
   finding->help = advice(check, cause, type);
   for (uint32_t i = 0; i < cause->members.count && i < MAX_RELATED_CREATIONS; i++)

@@ -44,9 +44,8 @@ static bool is_worth_warning(const Check *check, const Cause *cause, Impact impa
   bool is_lone = history_kind(&check->causes->histories, cause->step)->objects == 1;
   if (changes_lasting_objects(check, cause) && (is_lone || !impact.has_strong_evidence)) return false;
   if (impact.has_strong_evidence) return true;
-  if (!impact.is_megamorphic && cause->cost.call_share < POLYMORPHIC_SHARE_OF_CALLS) return false;
-  // Curing a family takes a new design, which one access does not repay.
-  return cause->confidence >= MIN_CONFIDENCE && (impact.hot_count > 1 || !cause_is_family(cause->kind));
+  if (cause->kind != CAUSE_MANY_KINDS && cause->cost.call_share < SPLIT_SHARE_OF_CALLS) return false;
+  return cause->confidence >= MIN_CONFIDENCE;
 }
 
 Level split_level(const Check *check, const Cause *cause) {

@@ -19,7 +19,7 @@ const char *names_phrase(Check *check, const OperationCause *cause) {
 }
 
 const char *operands_phrase(Check *check, const OperationCause *cause) {
-  uint32_t step = cause->operations.items[0].step;
+  uint32_t step = cause->lead.step;
   const char *name = step == NONE ? NULL : class_name(check, step);
   return name ? check_text(check, "`%s` objects", name) : "objects";
 }
@@ -40,7 +40,7 @@ static const char *operation_cost_text(Check *check, const OperationCause *cause
   const char *share = share_phrase(check, cause->cost);
   if (share) return share;
   const char *slowdown = check_text(check, "%s takes about %g times as long as %s", wording->slow,
-                                    price_slowdown(cause->operations.items[0].cost.price), wording->fast);
+                                    price_slowdown(cause->lead.cost.price), wording->fast);
   return check_text(check, "in %s code; %s", is_hot(check, cause) ? "hot" : "cold", slowdown);
 }
 
@@ -51,7 +51,7 @@ static void relate(Check *check, Finding *finding, const OperationCause *cause, 
     if (finding->access_count++ < MAX_NAMED_ACCESSES)
       finding_relate(check, finding, RELATED_ACCESS, slow->operation->place, wording->label);
   }
-  uint32_t step = cause->operations.items[0].step;
+  uint32_t step = cause->lead.step;
   if (step != NONE)
     finding_relate(check, finding, RELATED_CREATION, step_creation(check->facts, step)->place,
                    "created here");

@@ -21,9 +21,7 @@ typedef Wording FaultWording(Check *check, const OperationCause *cause);
 // Adds a finding for each cause that `word` words, and that has enough evidence.
 void report_operations(Check *check, FaultWording *word);
 
-static inline const Operation *first_operation(const OperationCause *cause) {
-  return cause->operations.items[0].operation;
-}
+static inline const Operation *first_operation(const OperationCause *cause) { return cause->lead.operation; }
 
 // "`a`, `b`, `c` and more": the names that the costliest operation used.
 const char *names_phrase(Check *check, const OperationCause *cause);

@@ -3,9 +3,10 @@ import fs from 'node:fs';
 import { parseArgs } from 'node:util';
 import { DEFAULT_CORPUS, UNSEEN_CORPUS, openCorpus, readManifest } from './lib/corpus.mjs';
 import { totalDrift } from './lib/drift.mjs';
+import { totalLuck } from './lib/luck.mjs';
 import { runMain } from './lib/main.mjs';
 import { measureAll } from './lib/parallel.mjs';
-import { findingBandTable, markdown, packageTable, plain, setTable, siteBandTable, stabilityTable } from './lib/tables.mjs';
+import { findingBandTable, luckTable, markdown, packageTable, plain, setTable, siteBandTable, stabilityTable } from './lib/tables.mjs';
 
 const USAGE = 'usage: summary.mjs SHAPELINT [--unseen] [--only NAME,...] | --write';
 const SETS = [
@@ -27,7 +28,8 @@ async function measureSets(binary, sets) {
   const measured = await measureAll(binary, sets.flatMap((set) => set.packages));
   return sets.map((set) => {
     const results = set.packages.map((pkg) => measured.get(pkg));
-    return { ...set, results, ...totalDrift(results.filter((result) => !result.failed).map((result) => result.drift)) };
+    const ran = results.filter((result) => !result.failed);
+    return { ...set, results, ...totalDrift(ran.map((result) => result.drift)), ...totalLuck(ran.map((result) => result.luck)) };
   });
 }
 
@@ -40,6 +42,7 @@ function sections(sets) {
     ...groups.map(([name, results]) => [`Sites whose state was right: ${name}`, siteBandTable(results)]),
     ...groups.map(([name, results]) => [`Findings that were right: ${name}`, findingBandTable(results)]),
     ['Stability', stabilityTable(sets)],
+    ['Luck', luckTable(sets)],
   ];
 }
 

@@ -9,7 +9,7 @@ import { readMeetings } from './meetings.mjs';
 export const siteKey = (site) => `${placeOf(site)}:${site.access}`;
 export const isWarning = (finding) => finding.level !== 'note';
 
-function shapelint(binary, args, pkg, statuses) {
+export function shapelint(binary, args, pkg, statuses) {
   const options = { cwd: pkg.root, encoding: 'utf8', maxBuffer: 2 ** 30, timeout: 120_000 };
   const { error, status, signal, stdout, stderr } = spawnSync(path.resolve(binary), [...args, '--target', 'node24', '--format', 'json', ...pkg.files], options);
   if (error || !statuses.includes(status)) {

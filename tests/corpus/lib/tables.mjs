@@ -50,6 +50,11 @@ export const stabilityTable = (rows) => [
   ...rows.map((row) => [row.name, moved(row.movedSites, row.sites), moved(row.movedWarnings, row.warnings)]),
 ];
 
+export const luckTable = (rows) => [
+  ['set', 'warnings in either run', 'in both', 'their line named in both'],
+  ...rows.map(({ name, either, both, named }) => [name, count(either), show(both / either), show(named / either)]),
+];
+
 export function plain(rows) {
   const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
   return rows.map((row) => row.map((cell, column) => (column ? cell.padStart(widths[column]) : cell.padEnd(widths[0]))).join('  ').trimEnd()).join('\n');

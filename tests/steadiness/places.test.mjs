@@ -1,0 +1,38 @@
+// Where a finding from made-up calls stands follows from the source, and not from the seed.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { jsonOn } from '../support/shapelint.mjs';
+
+function assertUnderEverySeed(source, expected) {
+  for (let seed = 0; seed < 8; seed++) {
+    const { findings } = jsonOn({ 'a.js': source }, ['--format', 'json', '--seed', `${seed}`, '.']);
+    assert.deepEqual(findings.filter(({ level }) => level !== 'note').map(({ rule, line }) => `${rule}:${line}`), expected, `seed ${seed}`);
+  }
+}
+
+test('a family stands at the first of its equally hot accesses', () => {
+  const source = `const MAKERS = [() => ({ kind: 'a', a: 1 }), () => ({ kind: 'b', b: 1 }), () => ({ kind: 'c', c: 1 }),
+      () => ({ kind: 'd', d: 1 }), () => ({ kind: 'e', e: 1 }), () => ({ kind: 'f', f: 1 })];
+    export function count(rows, kind) { let n = 0; for (const row of rows) for (const make of MAKERS) n += make().kind === kind; return n; }
+    export function skip(rows, kind) { let n = 0; for (const row of rows) for (const make of MAKERS) n += make().kind !== kind; return n; }`;
+  assertUnderEverySeed(source, ['megamorphic-site:3']);
+});
+
+test('late fields stand at the first store, though a later one costs far more', () => {
+  const source = `class Job { constructor() { this.id = 0; } }
+    function fail(job) { job.error = 1; }
+    function finish(job) { job.result = 1; }
+    const jobsFor = (rows, change) => rows.map((row) => { const job = new Job(); if (row.done) change(job); return job; });
+    export function failed(rows) { let n = 0; for (const job of jobsFor(rows, fail)) n += job.id; return n; }
+    export function finished(rows) {
+      let n = 0;
+      for (const job of jobsFor(rows, finish)) n += ${Array(24).fill('job.id').join(' + ')};
+      return n;
+    }`;
+  assertUnderEverySeed(source, ['late-field:2']);
+});
+
+test('copies of one habit stand at the first', () => {
+  const copier = (name) => `export function ${name}(rows) { return rows.map((row) => Object.assign({}, { id: row.id, ${name}: 1 }, { seen: true })); }`;
+  assertUnderEverySeed(['mark', 'flag', 'tick'].map(copier).join('\n'), ['slow-copy:1']);
+});
