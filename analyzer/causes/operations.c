@@ -17,6 +17,7 @@ typedef struct {
   const Facts *facts;
   const Histories *histories;
   bool *is_read_by_name; // By kind.
+  bool *is_handed_out;   // By kind: code that is not the package's may see it.
   bool *is_field;        // By key: the source gives some object a property of this name.
   OperationCauses causes;
   Table by_subject;
@@ -31,6 +32,16 @@ static void find_named_reads(Finder *finder) {
       if (sighting->absent < tally_total(&sighting->tally))
         finder->is_read_by_name[finder->histories->items[sighting->step].kind] = true;
     }
+  }
+}
+
+static void find_handed_out(Finder *finder) {
+  const Facts *facts = finder->facts;
+  finder->is_handed_out = ARENA_ARRAY(finder->arena, bool, finder->histories->kinds.count);
+  for (uint32_t i = 0; i < facts->reliances.count; i++) {
+    const Reliance *reliance = &facts->reliances.items[i];
+    if (reliance->creation != NONE && reliance->kind & (RELIES_ON_JSON | RELIES_ON_RESULT))
+      finder->is_handed_out[finder->histories->items[reliance->creation].kind] = true;
   }
 }
 
@@ -180,6 +191,7 @@ static Fault fault_of(const Finder *finder, const Operation *operation, Objects 
                  ? FAULT_OWN_TEST
                  : FAULT_NONE;
     case MECHANISM_MIXED_PRIMITIVES: return FAULT_MIXED_PRIMITIVES;
+    case MECHANISM_MIXED_STRINGS: return FAULT_MIXED_STRINGS;
     case MECHANISM_EXPORT_GETTER: return FAULT_EXPORT_GETTER;
     case MECHANISM_COPY_LOOP: return fault_of_loop(finder, operation);
     case MECHANISM_COPY_BY_KEY: return fault_of_copy(finder, operation, objects);
@@ -194,6 +206,14 @@ static Fault fault_of(const Finder *finder, const Operation *operation, Objects 
     case MECHANISM_FROZEN_ELEMENTS: return FAULT_FROZEN;
     default: return FAULT_NONE;
   }
+}
+
+// Whether the objects are tables that the package keeps to itself. One that it hands out must stay an object.
+static bool may_become_map(const Finder *finder, Objects objects) {
+  if (objects.step == NONE || objects.unknown + objects.records > MOST) return false;
+  return !finder->is_handed_out[finder->histories->items[objects.step].kind] &&
+         step_creation(finder->facts, objects.step)->kind != STEP_BUILTIN &&
+         !is_array(finder->facts, objects.step) && !is_made_by_client(finder->facts, objects.step);
 }
 
 static double tally_evidence(const Tally *tally) {
@@ -232,14 +252,14 @@ static uint32_t blamed_step(const Finder *finder, Fault fault, const Operation *
 // Whether the cure changes the object, and so all the operations on it.
 static bool is_cured_at_object(Fault fault) {
   return fault == FAULT_BUILT_KEY || fault == FAULT_OBJECT_KEY || fault == FAULT_NUMBER_KEY ||
-         fault == FAULT_DICTIONARY_KEYS;
+         fault == FAULT_CUT_KEY || fault == FAULT_DICTIONARY_KEYS;
 }
 
 static uint64_t subject_of(const Finder *finder, Fault fault, const SlowOperation *slow, uint32_t blamed) {
   if (fault == FAULT_FROZEN) return place_hash(finder->facts->steps.items[blamed].place);
   if (fault == FAULT_EXPORT_GETTER) return place_hash(slow->operation->cause);
   // The tests for a type are mostly a line each, and the same values go through all of them.
-  if (fault == FAULT_MIXED_PRIMITIVES) return slow->operation->place.file;
+  if (fault == FAULT_MIXED_PRIMITIVES || fault == FAULT_MIXED_STRINGS) return slow->operation->place.file;
   // This is a habit of style, and has one cure wherever it stands.
   if (fault == FAULT_ASSIGN_TO_NEW) return slow->operation->place.file;
   if (is_cured_at_object(fault) && slow->step != NONE)
@@ -344,6 +364,7 @@ OperationCauses find_operation_causes(Arena *arena, const Histories *histories) 
   Finder finder = {.arena = arena, .facts = facts, .histories = histories};
   find_named_reads(&finder);
   find_fields(&finder);
+  find_handed_out(&finder);
   const bool *is_copied = find_copied_loads(&finder);
   for (uint32_t i = 0; i < facts->operations.count; i++) {
     const Operation *operation = &facts->operations.items[i];
@@ -351,6 +372,8 @@ OperationCauses find_operation_causes(Arena *arena, const Histories *histories) 
     if (is_copied[i] && operation->mechanism == MECHANISM_SEVERAL_NAMES) continue;
     Objects objects = objects_of(&finder, operation);
     Fault fault = fault_of(&finder, operation, objects);
+    if (fault == FAULT_NONE && operation_has_cut_keys(operation) && may_become_map(&finder, objects))
+      fault = FAULT_CUT_KEY;
     if (fault == FAULT_NONE) continue;
     if (operation->mechanism == MECHANISM_COPY_LOOP) {
       const Operation *load = &facts->operations.items[operation->source];

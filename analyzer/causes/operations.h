@@ -13,9 +13,11 @@ typedef enum {
   FAULT_BUILT_KEY,    // The same for the key of a table.
   FAULT_OBJECT_KEY,
   FAULT_NUMBER_KEY,
+  FAULT_CUT_KEY, // A table is looked up by strings that were just cut from other text.
   FAULT_MANY_ARRAYS,
   FAULT_OWN_TEST,
   FAULT_MIXED_PRIMITIVES,
+  FAULT_MIXED_STRINGS,
   FAULT_EXPORT_GETTER,
 
   FAULT_COPY_LOOP,

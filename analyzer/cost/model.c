@@ -79,7 +79,7 @@ static double share_of(double time, double whole) { return time > 0 ? time / (wh
 static bool clients_pay_for(const Whole *whole, Cost cost) {
   double share = share_of(cost.real_time, whole->cost.real_time);
   return whole->has_clients && cost.real_time >= LEAST_COSTLY_TIME &&
-         share >= (whole->has_workload ? COSTLY_SHARE : COSTLY_SHARE_OF_TESTS);
+         share >= (whole->has_workload ? COSTLY_SHARE_OF_WORKLOAD : COSTLY_SHARE_OF_TESTS);
 }
 
 bool workload_pays_for(const Whole *whole, Cost cost) {

@@ -30,6 +30,7 @@ static Price price_of(const Operation *operation) {
     case MECHANISM_FROZEN_ELEMENTS:
       return operation->kind == OPERATION_VISIT ? PRICE_FROZEN_VISIT : PRICE_FROZEN_LOAD;
     case MECHANISM_MIXED_PRIMITIVES: return PRICE_MIXED_PRIMITIVES;
+    case MECHANISM_MIXED_STRINGS: return PRICE_MIXED_STRINGS;
     case MECHANISM_EXPORT_GETTER: return PRICE_EXPORT_GETTER;
     case MECHANISM_OWN_TEST: return PRICE_OWN_TEST;
     case MECHANISM_INHERITED_KEYS: return PRICE_INHERITED_KEYS;
@@ -75,6 +76,10 @@ OperationCost operation_cost(const Facts *facts, const Operation *operation) {
   Cost measured = {0};
   cost_add(&measured, facts, tally, operation->function, cost.heat, cost.price);
   cost_merge(&cost.total, measured, relative_size(operation));
+  if (operation_has_cut_keys(operation)) {
+    const Tally *cut = &operation->marks[MARK_CUT_KEY];
+    cost_add(&cost.total, facts, cut, operation->function, event_heat(cut, operation->flags), PRICE_CUT_KEY);
+  }
   if (operation->mechanism == MECHANISM_NEGATIVE_INDEX)
     cost_add(&cost.total, facts, slow, operation->function, fmin(cost.heat, own_heat(operation)),
              PRICE_NEGATIVE_INDEX);

@@ -33,6 +33,8 @@ static const double MARKED_HEAT = 1e12;
 static const double TIME_PER_ACCESS = 2, TIME_PER_CALL = 2;
 // The share of a workload's time from which a cure is worth making.
 static const double COSTLY_SHARE = 0.005;
+// The same for a share that is estimated: on the corpus, small ones were about half of what was recorded.
+static const double COSTLY_SHARE_OF_WORKLOAD = 0.003;
 // Tests spread their time over all the code, where a user spends it on a part.
 static const double COSTLY_SHARE_OF_TESTS = 0.001;
 // The same for the synthetic client's calls that reach a cost. They spend much on making their inputs.

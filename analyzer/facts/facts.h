@@ -170,6 +170,8 @@ typedef struct {
   Tally unlisted;     // Those on histories that are not kept: past the last, or of no account.
   bool saw_doubtful;  // Some receiver may really have another map, as when an unknown was spread into it.
   bool overflowed;    // More histories came than are kept.
+  // A set of the maps that strings had here, at start-up or in a workload. Sightings count them as one.
+  uint16_t string_maps;
   Vec(Sighting) sightings; // In order of first arrival.
 
   // The verdict.

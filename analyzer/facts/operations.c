@@ -7,6 +7,11 @@ double operation_share(const Operation *operation, OperationMark mark) {
   return all > 0 ? executions(&operation->marks[mark]) / all : 0;
 }
 
+bool operation_has_cut_keys(const Operation *operation) {
+  return (operation->mechanism == MECHANISM_SEVERAL_NAMES || operation->mechanism == MECHANISM_OWN_TEST) &&
+         operation_share(operation, MARK_CUT_KEY) > 0.5;
+}
+
 const Tally *operation_slow_tally(const Operation *operation) {
   switch (operation->mechanism) {
     case MECHANISM_BUILT_KEY: return &operation->marks[MARK_BUILT_KEY];

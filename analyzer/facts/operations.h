@@ -28,6 +28,7 @@ typedef enum {
   MARK_BUILT_KEY,    // The running call has just joined it from parts.
   MARK_OBJECT_KEY,
   MARK_NUMBER_KEY, // A number that is no index.
+  MARK_CUT_KEY,    // With MARK_DATA_KEY: it has not been a name before, so V8 must intern it.
   MARK_PASSED_KEY, // With MARK_CONSTANT_KEY: it is an argument of the running function.
 
   MARK_NEGATIVE_INDEX,
@@ -99,6 +100,8 @@ static inline bool operation_has_key(OperationKind kind) { return kind <= OPERAT
 
 // The share of its executions that had the mark, from 0 to 1.
 double operation_share(const Operation *operation, OperationMark mark);
+// Whether it looks up many names, mostly by strings that V8 has yet to intern.
+bool operation_has_cut_keys(const Operation *operation);
 // The executions that took its mechanism's slow path.
 const Tally *operation_slow_tally(const Operation *operation);
 const char *operation_kind_name(OperationKind kind);

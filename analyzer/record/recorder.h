@@ -101,6 +101,8 @@ enum {
 
 // `step` is the last of the receiver's history, or NONE for an unknown receiver.
 void record_access(Recorder *recorder, uint32_t site, uint32_t step, uint32_t marks);
+// The receiver of such an access was a string with this one of V8's maps for them.
+void record_string_map(Recorder *recorder, uint32_t site, uint32_t map);
 
 // Other events.
 

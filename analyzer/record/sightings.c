@@ -209,6 +209,11 @@ void record_access(Recorder *recorder, uint32_t site, uint32_t step, uint32_t ma
   if (recorder->pending_count == PENDING_ACCESSES || recorder->episode == 0) count_pending_accesses(recorder);
 }
 
+void record_string_map(Recorder *recorder, uint32_t site, uint32_t map) {
+  // Tests try odd text on purpose.
+  if (!recorder->test) recorder->facts->sites.items[site].string_maps |= (uint16_t)(1U << map);
+}
+
 bool record_site_is_covered(const Recorder *recorder, uint32_t site, uint32_t episodes) {
   return recorder->site_caches[site].ran_at_startup || recorder->site_caches[site].episodes >= episodes;
 }

@@ -137,30 +137,61 @@ static void add_tally(Tally *sum, const Tally *part) {
   sum->credible = part->credible;
 }
 
-// Whether primitives reach the read only to find nothing, and fill its cache. It counts them in `*tally`.
-static bool probes_primitives(const Facts *facts, const Site *site, Tally *tally) {
-  uint32_t sorts = 0;
+// The primitives at a read.
+typedef struct {
+  Tally all, strings;
+  Tally in_vain;          // Those that found nothing,
+  uint32_t sorts_in_vain; // and how many sorts they were of.
+  bool meet_records;
+} Primitives;
+
+static Primitives primitives_at(const Facts *facts, const Site *site) {
+  Primitives found = {0};
   for (const Sighting *seen = site->sightings.items; seen < site->sightings.items + site->sightings.count;
        seen++) {
-    if (!(facts->steps.items[seen->step].flags & STEP_PRIMITIVE) || !seen->was_nullish) continue;
-    add_tally(tally, &seen->tally);
-    sorts++;
+    if (!(facts->steps.items[seen->step].flags & STEP_PRIMITIVE)) {
+      found.meet_records |= map_info(facts->maps, seen->map).root_kind <= ROOT_CREATE;
+      continue;
+    }
+    add_tally(&found.all, &seen->tally);
+    if (strcmp(facts_root_name(facts, seen->map), "string") == 0) add_tally(&found.strings, &seen->tally);
+    if (seen->was_nullish) add_tally(&found.in_vain, &seen->tally);
+    found.sorts_in_vain += seen->was_nullish;
   }
-  double share =
-      ((double)tally->startup + tally->explored) / ((double)site->tally.startup + site->tally.explored);
-  // The model has one map for all strings.
-  bool is_full =
-      site->state == CACHE_MEGAMORPHIC || (sorts > 1 && site->maps.count >= cache_limit(facts->target));
-  return is_full && share >= DECISIVE_SHARE;
+  return found;
+}
+
+static double share_of_site(const Site *site, const Tally *tally) {
+  return ((double)tally->startup + tally->explored) / ((double)site->tally.startup + site->tally.explored);
+}
+
+// How primitives fill the read's cache, if they do. It counts those to blame in `*tally`.
+static Mechanism by_primitives(const Facts *facts, const Site *site, Tally *tally) {
+  Primitives found = primitives_at(facts, site);
+  uint32_t limit = cache_limit(facts->target), strings = (uint32_t)__builtin_popcount(site->string_maps);
+  // Among the site's maps, all strings have one.
+  bool is_full = site->state == CACHE_MEGAMORPHIC || site->maps.count + strings > limit + 1;
+  bool may_be_full = is_full || (found.sorts_in_vain > 1 && site->maps.count >= limit);
+  *tally = found.in_vain;
+  if (may_be_full && share_of_site(site, tally) >= DECISIVE_SHARE) return MECHANISM_MIXED_PRIMITIVES;
+  // The synthetic client passes primitives to any method that they have.
+  *tally = found.all;
+  if (is_full && found.meet_records && tally->explored == 0 && share_of_site(site, tally) >= DECISIVE_SHARE)
+    return MECHANISM_MIXED_PRIMITIVES;
+  *tally = found.strings;
+  return strings > limit && share_of_site(site, tally) >= DECISIVE_SHARE ? MECHANISM_MIXED_STRINGS
+                                                                         : MECHANISM_CACHED;
 }
 
 static void add_probes(Facts *facts) {
   for (uint32_t i = 0; i < facts->sites.count; i++) {
     const Site *site = &facts->sites.items[i];
-    Tally tally = {0};
-    if (site->key == NONE || site->is_store || site->on_error_path || site->state < CACHE_POLYMORPHIC ||
-        !probes_primitives(facts, site, &tally))
+    if (site->key == NONE || site->is_store || site->on_error_path ||
+        (site->state < CACHE_POLYMORPHIC && !site->string_maps))
       continue;
+    Tally tally;
+    Mechanism mechanism = by_primitives(facts, site, &tally);
+    if (mechanism == MECHANISM_CACHED) continue;
     vec_push(&facts->arena, &facts->operations,
              (Operation){.kind = OPERATION_LOAD,
                          .place = site->place,
@@ -170,7 +201,7 @@ static void add_probes(Facts *facts) {
                          .source = NONE,
                          .name_count = 1,
                          .names = {site->key},
-                         .mechanism = MECHANISM_MIXED_PRIMITIVES});
+                         .mechanism = mechanism});
   }
 }
 

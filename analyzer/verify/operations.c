@@ -75,8 +75,10 @@ const Operation *claim_operation(const Analysis *analysis, const Finding *findin
       operation_at(analysis, finding, has_access ? finding->related.items[0].place : finding->place);
   Claim claim = rule_find(finding->rule)->claim;
   if (!operation || claim == CLAIM_SLOW_OPERATION) return operation;
-  // Rules about named accesses report these two.
-  bool is_its_own = (operation->mechanism == MECHANISM_MIXED_PRIMITIVES && claim == CLAIM_MEGAMORPHIC) ||
+  // Rules about named accesses report these.
+  bool is_of_primitives =
+      operation->mechanism == MECHANISM_MIXED_PRIMITIVES || operation->mechanism == MECHANISM_MIXED_STRINGS;
+  bool is_its_own = (is_of_primitives && claim == CLAIM_MEGAMORPHIC) ||
                     (operation->mechanism == MECHANISM_EXPORT_GETTER && claim == CLAIM_DICTIONARY);
   return is_its_own ? operation : NULL;
 }

@@ -85,6 +85,14 @@ static Wording word(Check *check, const OperationCause *cause) {
           .help = "use a `Map`, which takes fractions and negative numbers as they are",
           .slow = "an access with a fraction for a key",
           .fast = "a `Map`"};
+    case FAULT_CUT_KEY:
+      return (Wording){
+          .message = "the key is a new string each time, so V8 must intern it before it looks in the table",
+          .label = "the key is a new string",
+          .help = "use a `Map` or a `Set`, which hashes the string and needs no interned copy",
+          .slow = "a lookup by such a key",
+          .fast = "in a `Map`",
+          .is_minor = true};
     case FAULT_MANY_ARRAYS:
       return (Wording){.message = "5 or more kinds of array reach this access, so it is megamorphic",
                        .label = "5 or more kinds of array reach this access",
@@ -107,7 +115,7 @@ DEFINE_RULE(keyed_site,
   .check = run,
   .label_access = NULL,
   .prices = PRICES(PRICE_KEYED_NAMES, PRICE_BUILT_NAME, PRICE_BUILT_KEY, PRICE_OBJECT_KEY, PRICE_NUMBER_KEY,
-                   PRICE_MANY_ARRAYS, PRICE_OWN_TEST),
+                   PRICE_CUT_KEY, PRICE_MANY_ARRAYS, PRICE_OWN_TEST),
   .claim = CLAIM_SLOW_OPERATION,
   .cure = NULL,
   .traits = RULE_AT_ACCESS);

@@ -27,7 +27,7 @@ DEFINE_RULE(megamorphic_site,
   .causes = CAUSE_BIT(CAUSE_MANY_KINDS),
   .check = run,
   .label_access = label_shapes,
-  .prices = PRICES(PRICE_LOAD_5_MAPS, PRICE_MIXED_PRIMITIVES),
+  .prices = PRICES(PRICE_LOAD_5_MAPS, PRICE_MIXED_PRIMITIVES, PRICE_MIXED_STRINGS),
   .claim = CLAIM_MEGAMORPHIC,
   .cure = cure_by_guarding,
   .traits = RULE_AT_ACCESS);

@@ -79,7 +79,9 @@ static Witness operation_witness(const Facts *facts, const Operation *operation)
 
 static void report(Check *check, const OperationCause *cause, const Wording *wording) {
   const Operation *first = first_operation(cause);
-  bool may_warn = !wording->is_minor || workload_pays_for(&check->causes->whole, cause->cost);
+  const Whole *whole = &check->causes->whole;
+  bool may_warn = !wording->is_minor || (workload_pays_for(whole, cause->cost) &&
+                                         share_is_costly(cost_appraise(whole, cause->cost).share));
   Level level = is_hot(check, cause) && may_warn ? LEVEL_WARNING : LEVEL_NOTE;
   const Step *freeze = cause->fault == FAULT_FROZEN ? &check->facts->steps.items[cause->blamed] : NULL;
   Finding *finding = freeze ? finding_at(check, freeze->place, freeze->function, level)

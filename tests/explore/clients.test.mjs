@@ -136,6 +136,19 @@ test("the package's name and its build output lead to the sources", () => {
   }
 });
 
+test('a bundle stands for its declared source, also where a part of the package imports it by name', () => {
+  const files = {
+    'package.json': '{ "name": "words", "exports": "./dist/words.js", "source": "src/index.js" }',
+    'dist/words.js': 'exports.measure = () => 0;',
+    'extra/package.json': '{ "name": "words-extra" }',
+    'extra/index.js': "exports.measure = require('words').measure;",
+  };
+  for (const from of ['words', '../extra']) {
+    const { findings } = check({ ...files, 'use/a.js': script(MIXED, from) }, ['--client', 'use/a.js', 'src', 'extra']);
+    assert.equal(findings[0].evidence, 'seen in `use/a.js`', from);
+  }
+});
+
 test('an example with a package.json of its own is still an example', () => {
   const files = { 'examples/app/package.json': '{ "name": "app", "main": "app.js" }', 'examples/app/app.js': script(PLAIN, 'words') };
   assert.deepEqual(counts(check(files, ['.'])), [1, 1, 0, 0]);

@@ -41,6 +41,9 @@ function elements(first, spoil) {
   return numbers;
 }
 
+const TEXT = 'these words stand for some text that one parser reads';
+const { charCodeAt } = String.prototype;
+
 const box = (numbers) => (numbers[0] = null);
 const punch = (numbers) => delete numbers[0];
 const base = { method() {} };
@@ -192,6 +195,14 @@ export const CASES = {
   BUILT_KEY: table((i) => ({ a: i % 37, b: i }), ({ a, b }) => `A${a}B${b}`, ({ a, b }) => a * SIZE + b),
   OBJECT_KEY: table((i) => new Named(`k${i}`), itself, itself),
   NUMBER_KEY: table((i) => i + 0.5, itself, itself),
+  CUT_KEY(isSlow) {
+    const words = TEXT.split(' ');
+    const entries = words.slice(0, 6).map((word) => [word, 1]);
+    const [table, map] = [Object.fromEntries(entries), new Map(entries)];
+    const cut = ({ start, end }) => TEXT.slice(start, end);
+    const spans = words.map((word) => ({ start: TEXT.indexOf(word), end: TEXT.indexOf(word) + word.length }));
+    return sumOver(many((i) => spans[i % spans.length]), isSlow ? (x) => table[cut(x)] ?? 0 : (x) => map.get(cut(x)) ?? 0);
+  },
   MANY_ARRAYS: (isSlow) => sumOver(many((i) => TYPED_ARRAYS[isSlow ? i % 6 : 0].from(short())), (x, i) => x[i & 3]),
   OWN_TEST: either(record, (x) => (Object.prototype.hasOwnProperty.call(x, 'c') ? 1 : 0), (x) => ('c' in x ? 1 : 0)),
   COPY_LOOP: copies((source) => {
@@ -256,6 +267,8 @@ export const CASES = {
   },
   MIXED_PRIMITIVES: either((i) => [1, 'abc', true, `a longer text ${i}`, `é€${i}`, { tag: true }, 1.5, { tag: true }][i % 8],
     (x) => (x && x.tag ? 1 : 0), (x) => (typeof x === 'object' && x.tag ? 1 : 0)),
+  MIXED_STRINGS: either((i) => ['constant', TEXT.slice(0, 9), TEXT.slice(1, 30), `€${TEXT}`.slice(0, 9), `€${TEXT}`.slice(0, 30), TEXT + i][i % 6],
+    (x, i) => x.charCodeAt(i & 3), (x, i) => charCodeAt.call(x, i & 3)),
   EXPORT_GETTER(isSlow) {
     const source = { limit: 1 };
     const barrel = Object.defineProperty({}, '__esModule', { value: true });

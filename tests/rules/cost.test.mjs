@@ -25,10 +25,36 @@ test('the same split is a warning in one workload, and a note where other code t
   assert.deepEqual([alone.level, alone.shareBasis, alone.rank], ['warning', 'clients', 1]);
   assert.match(alone.cost, /about \d+% of the time of the workload/);
 
-  const findings = withClient(60_000);
+  const findings = withClient(100_000);
   assert.equal(split(findings).level, 'note');
   assert.ok(split(findings).share < alone.share);
   assert.equal(findings.find(({ rank }) => rank === 1).rule, 'delete-property');
+});
+
+const warningsUnder = (library, calls) => warnings(jsonOn({
+  'index.mjs': library,
+  'user.mjs': `import { use } from './index.mjs';\nconst text = 'if this is some text that is long enough';\nfor (let i = 0; i < 600; i++) { ${calls} }`,
+}, ['--format', 'json', '--client', 'user.mjs', 'index.mjs']).findings).map(({ message }) => message).join();
+
+test('strings of five shapes make a read megamorphic, and those of four do not', () => {
+  const four = "use('constant'); use(text.slice(0, 9)); use(text.slice(0, 20)); use(text + i);";
+  const direct = 'export const use = (text) => text.charCodeAt(1);';
+  assert.equal(warningsUnder(direct, four), '');
+  assert.match(warningsUnder(direct, `${four} use('€' + text);`), /^strings reach the read of `charCodeAt`/);
+  assert.equal(warningsUnder('const { charCodeAt } = String.prototype; export const use = (text) => charCodeAt.call(text, 1);', `${four} use('€' + text);`), '');
+});
+
+test('primitives that have the method fill the cache too', () => {
+  const calls = "use(i); use('a'); use(true); use({ a: 1 }); use({ b: 1 });";
+  assert.match(warningsUnder('export const use = (value) => value.valueOf();', calls), /^primitives reach the read of `valueOf`/);
+});
+
+test('a table is worth a Map only for keys that were just cut, and only if the package keeps it', () => {
+  const lookUp = 'const KEYWORDS = { if: 1, is: 2 }; export const use = (word) => KEYWORDS[word];';
+  const cut = 'use(text.slice(0, 2)); use(text.slice(8, 10));';
+  assert.match(warningsUnder(lookUp, cut), /^the key is a new string/);
+  assert.equal(warningsUnder(lookUp, "use('if'); use('is');"), '');
+  assert.equal(warningsUnder('export const use = (word) => { const row = {}; row[word] = 1; return JSON.stringify(row); };', cut), '');
 });
 
 test('the costlier mechanism ranks first, and a guessed share is not given as time', () => {

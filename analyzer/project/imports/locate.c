@@ -113,11 +113,20 @@ File *locate_in_package(const Lookup *lookup, const File *package, const char *p
   return file ? file : locate_index(lookup, target);
 }
 
+File *locate_declared_source(const Lookup *lookup, const File *package) {
+  const Manifest *manifest = manifest_in(lookup->project, package);
+  const char *source = manifest ? json_string(json_get(manifest->json, "source")) : NULL;
+  return source && !file_is_installed(package) && !lookup->wants_tsconfig
+             ? locate_file(lookup, path_join(&lookup->project->arena, package->path, source))
+             : NULL;
+}
+
 File *locate_main(const Lookup *lookup, const File *package) {
   const Manifest *manifest = manifest_in(lookup->project, package);
   const Json *json = manifest ? manifest->json : NULL;
   const char *main = json_string(json_get(json, lookup->wants_tsconfig ? "tsconfig" : "main"));
-  File *file = main ? locate_in_package(lookup, package, main) : NULL;
+  File *file = locate_declared_source(lookup, package);
+  if (!file && main) file = locate_in_package(lookup, package, main);
   if (!file) file = locate_index(lookup, package->path);
   if (file || !json || lookup->wants_tsconfig) return file;
   // Node would fail here, so this package is meant for a bundler, or is not built yet.

@@ -19,3 +19,5 @@ File *locate_path(const Lookup *lookup, const File *folder, const char *path);
 File *locate_in_package(const Lookup *lookup, const File *package, const char *path);
 // A package's main file, leaving `exports` aside.
 File *locate_main(const Lookup *lookup, const File *package);
+// The `source` of a package.json, from which bundlers build its main file. NULL for an installed package.
+File *locate_declared_source(const Lookup *lookup, const File *package);

@@ -115,7 +115,7 @@ static const Json *exports_of(const Manifest *manifest) {
 static File *resolve_subpath(const Lookup *lookup, const File *package, const char *subpath) {
   const Json *exports = exports_of(manifest_in(lookup->project, package));
   const char *key = arena_format(&lookup->project->arena, ".%s", subpath);
-  if (!exports && !*subpath) return locate_main(lookup, package);
+  if (!*subpath && (!exports || locate_declared_source(lookup, package))) return locate_main(lookup, package);
   if (!exports) {
     File *file = locate_in_package(lookup, package, key);
     return file ? file : locate_path(lookup, package, key);
@@ -145,12 +145,17 @@ static File *resolve_package(const Lookup *lookup, const File *folder, const cha
     return resolve_subpath(lookup, own->folder, subpath);
   for (const File *above = folder; above; above = above->parent) {
     const File *modules = project_file(project, above, "node_modules");
-    if (file_kind(modules) != FILE_FOLDER) continue;
-    const File *package =
-        project_file(project, modules, arena_copy(&project->arena, name.bytes, name.length));
-    if (file_kind(package) == FILE_FOLDER) return resolve_subpath(lookup, package->real, subpath);
-    File *file = *subpath ? NULL : locate_path(lookup, modules, specifier);
-    if (file) return file;
+    if (file_kind(modules) == FILE_FOLDER) {
+      const File *package =
+          project_file(project, modules, arena_copy(&project->arena, name.bytes, name.length));
+      if (file_kind(package) == FILE_FOLDER) return resolve_subpath(lookup, package->real, subpath);
+      File *file = *subpath ? NULL : locate_path(lookup, modules, specifier);
+      if (file) return file;
+    }
+    // A part of a package that has a package.json of its own imports the whole by name.
+    const Manifest *outer =
+        own && above != own->folder && !file_is_installed(folder) ? manifest_in(project, above) : NULL;
+    if (outer && outer->name && text_is(name, outer->name)) return resolve_subpath(lookup, above, subpath);
   }
   const File *member = file_is_installed(folder) ? NULL : workspace_package(project, folder, name);
   return member ? resolve_subpath(lookup, member, subpath) : NULL;

@@ -100,7 +100,7 @@ Value substring_of(Vm *vm, Value string, uint32_t start, uint32_t end) {
   if (end - start == as_string(string)->length) return string;
   if (!charge_characters(vm, end - start))
     return unknown_new(&vm->heap, TYPE_STRING, hash_mix(hash_mix(seed_of(&vm->heap, string), start), end));
-  return string_value(string_from_units(&vm->heap, as_string(string)->units + start, end - start));
+  return string_value(string_part(&vm->heap, as_string(string), start, end));
 }
 
 Occurrence find_substring(Vm *vm, Utf16 text, Utf16 needle, int direction, uint32_t *position) {

@@ -28,13 +28,41 @@ String *string_from_text(Heap *heap, Text utf8) {
   return string;
 }
 
-String *string_concat(Heap *heap, const String *left, const String *right) {
+static bool is_wide(String *string) {
+  if (string->is_measured) return string->is_wide;
+  uint16_t bits = 0;
+  for (uint32_t i = 0; i < string->length; i++) bits |= string->units[i];
+  string->is_measured = true;
+  string->is_wide = bits > UINT8_MAX;
+  return string->is_wide;
+}
+
+String *string_concat(Heap *heap, String *left, String *right) {
   uint32_t length = left->length + right->length;
   String *string = arena_reserve(heap->arena, sizeof(String) + length * sizeof(uint16_t));
-  *string = (String){.length = length};
+  *string = (String){.length = length,
+                     .form = length < MIN_SHARING_LENGTH ? FORM_FLAT : FORM_JOINED,
+                     .is_measured = true,
+                     .is_wide = is_wide(left) || is_wide(right)};
   memcpy(string->units, left->units, left->length * sizeof(uint16_t));
   memcpy(string->units + left->length, right->units, right->length * sizeof(uint16_t));
   return string;
+}
+
+String *string_part(Heap *heap, String *whole, uint32_t start, uint32_t end) {
+  String *part = string_from_units(heap, whole->units + start, end - start);
+  if (part->length < MIN_SHARING_LENGTH) return part;
+  part->form = FORM_SLICED;
+  part->is_measured = true;
+  part->is_wide = is_wide(whole);
+  return part;
+}
+
+uint32_t string_map(String *string) {
+  bool is_shared = string->length == 0 || (string->length == 1 && string->units[0] <= UINT8_MAX);
+  // One that is used as a name points to its interned copy, which the next collection puts in its place.
+  StringForm form = is_shared || string->key ? FORM_INTERNED : (StringForm)string->form;
+  return 2 * form + is_wide(string);
 }
 
 Text string_to_text(Heap *heap, const String *string) {

@@ -9,11 +9,19 @@ typedef enum {
   STRING_LISTED,   // An enumeration gave it.
 } StringOrigin;
 
+// How V8 holds a string. Each has two maps: for units of one byte, and of two.
+typedef enum { FORM_FLAT, FORM_JOINED, FORM_SLICED, FORM_INTERNED } StringForm;
+
+enum { MIN_SHARING_LENGTH = 13 }; // V8 copies a shorter join or slice.
+
 struct String {
   uint32_t length;
-  uint32_t key : 30; // Its id plus one, once it has been used as a name.
+  uint32_t key : 26; // Its id plus one, once it has been used as a name.
   uint32_t origin : 2;
-  uint64_t hash; // 0 until asked for.
+  uint32_t form : 2;        // As it was made: flat, joined or sliced.
+  uint32_t is_measured : 1; // Whether `is_wide` is known yet.
+  uint32_t is_wide : 1;     // V8 gives it two bytes for each unit.
+  uint64_t hash;            // 0 until asked for.
   uint16_t units[];
 };
 
@@ -22,7 +30,10 @@ String *string_new(Heap *heap, uint32_t length);
 String *string_from_units(Heap *heap, const uint16_t *units, uint32_t length);
 String *string_from_text(Heap *heap, Text utf8);
 String *string_from_number(Heap *heap, double number);
-String *string_concat(Heap *heap, const String *left, const String *right);
+String *string_concat(Heap *heap, String *left, String *right);
+String *string_part(Heap *heap, String *whole, uint32_t start, uint32_t end);
+// Which of V8's maps for strings it has: twice its StringForm, and one more if it is wide.
+uint32_t string_map(String *string);
 // As NUL-terminated UTF-8, valid until the episode ends.
 Text string_to_text(Heap *heap, const String *string);
 // ECMAScript's StringToNumber.

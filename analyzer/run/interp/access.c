@@ -44,12 +44,19 @@ static bool lacks_private(const Vm *vm, Value target, Key key) {
          (!object_find(as_object(target), key.id) && !(as_object(target)->flags & OBJECT_INPUT));
 }
 
+// Made-up text says nothing of the forms that real text takes.
+static void note_string_read(Vm *vm, uint32_t site, String *string) {
+  if (site != NONE && (!vm_in_episode(vm) || vm_in_trial(vm)))
+    record_string_map(vm->heap.recorder, site, string_map(string));
+}
+
 Value access_get(Vm *vm, uint32_t site, Value target, Key key, Value receiver) {
   if (!is_object(target)) target = opaque_use(vm, target, key);
   if (vm->unwinding) return UNDEFINED;
   uint32_t step = history_of(vm, target), marks = marks_of_receiver(target);
   Value value = is_object(target) ? resolved(plain_value(as_object(target), key, &marks)) : HOLE;
   if (!is_object(target) && key.kind == KEY_NAME) marks |= ACCESS_ABSENT;
+  if (is_string(target)) note_string_read(vm, site, as_string(target));
   if (is_hole(value) && lacks_private(vm, target, key)) return vm_fail_brand(vm);
   if (is_hole(value)) value = property_get(vm, target, key, is_hole(receiver) ? target : receiver, site);
   if (!is_nullish(target)) record_access(vm->heap.recorder, site, step, marks | marks_of_value(vm, value));

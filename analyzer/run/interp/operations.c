@@ -86,7 +86,9 @@ static uint32_t marks_of_key(Vm *vm, Value given) {
   if (is_object(given) && !(as_object(given)->flags & (OBJECT_SUPPLIED | OBJECT_GUESSED | OBJECT_INPUT)))
     return MARK_BIT(MARK_OBJECT_KEY);
   if (!(types_of(given) & ~TYPE_NUMBER)) return 0;
-  return MARK_BIT(types_of(given) == TYPE_STRING && take_built(vm, given) ? MARK_BUILT_KEY : MARK_DATA_KEY);
+  if (types_of(given) == TYPE_STRING && take_built(vm, given)) return MARK_BIT(MARK_BUILT_KEY);
+  bool is_cut = is_string(given) && as_string(given)->length > 1 && !as_string(given)->key;
+  return MARK_BIT(MARK_DATA_KEY) | (is_cut ? MARK_BIT(MARK_CUT_KEY) : 0);
 }
 
 static uint32_t marks_of_index(OperationKind kind, Value target, Value given) {
