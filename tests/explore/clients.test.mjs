@@ -216,7 +216,7 @@ test('branches that a production build leaves out draw no warning', () => {
     "if ('production' === process.env.NODE_ENV) {} else { FAULT }",
     '__DEV__ && Date && (() => { FAULT })()',
     "(function () { if (!__DEV__) return; FAULT })()",
-    'const DEV = true; if (DEV) { FAULT }',
+    'class Implied extends Map {} const DEV = true; if (DEV) { FAULT }',
     'const inner = () => { FAULT }; function outer(n) { n ? outer(0) : inner(); } if (__DEV__) outer(1);',
   ]) assert.equal(warns(code), 0, code);
   assert.equal(warns('function check() { FAULT } if (__DEV__) check(); else exports.check = check;'), 1);

@@ -77,7 +77,10 @@ typedef struct {
   Vec(const Node *) functions;              // Declarations, each with its name as its first child.
 } Mentions;
 
-static bool is_name(const Node *node) { return node->kind == NODE_IDENTIFIER || node->kind == NODE_NAME; }
+// What the source does not spell, such as an implied constructor, may have no name.
+static bool is_name(const Node *node) {
+  return (node->kind == NODE_IDENTIFIER || node->kind == NODE_NAME) && node->name != NONE;
+}
 
 static bool declares_private_function(const Node *node) {
   if (node->kind == NODE_FUNCTION && node->flags & IS_DECLARATION)
