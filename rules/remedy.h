@@ -39,6 +39,8 @@ typedef enum {
   REPAIR_OWN_KEYS,    // At the object of a `for...in`: loop over `Object.keys`.
   REPAIR_MAP,         // At the creation of a table: make it a `Map`.
   REPAIR_NUMBER_MAP,  // The same, if its keys can stay numbers.
+  REPAIR_BARE_TABLE,  // At the empty literal of a table: make it with no prototype.
+  REPAIR_KEY_ONCE,    // At an access whose key is an object: convert that once for all its accesses.
   REPAIR_BOUNDS,      // At a read by index: test that the index is not negative.
   REPAIR_TYPE_GUARD,  // At a read: test that `typeof` gives none of the keys.
   REPAIR_COPY,        // At a rest pattern or `Object.assign`: copy the keys by name.

@@ -284,6 +284,7 @@ typedef struct {
   Vec(Function) functions;
   Vec(Site) sites; // Every site of every file in the group, reached or not.
   Vec(Step) steps; // Parents come before their children.
+  uint32_t logged_steps; // So many at the end come from the log of a real run, and were never interpreted.
   Vec(Operation) operations;
   Vec(Root) roots;
   Vec(Trial) trials;

@@ -101,7 +101,8 @@ static bool causes_warning(const Reanalysis *reanalysis, const Fix *fix) {
 
 static bool is_sound(const Reanalysis *reanalysis, const Finding *finding, const Fix *fix) {
   if (reanalysis->after->error || reanalysis->after->was_cancelled) return false;
-  bool may_stay = finding->remedy.repairs.items[0].is_partial;
+  // A run's maps are those from before the edit.
+  bool may_stay = finding->remedy.repairs.items[0].is_partial || finding->share_basis == SHARE_MEASURED;
   return !breaks_syntax(reanalysis, fix) && (may_stay || !persists(reanalysis, finding)) &&
          !causes_warning(reanalysis, fix);
 }

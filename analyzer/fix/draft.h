@@ -25,7 +25,7 @@ typedef struct {
 // Each gives false if it cannot make the repair, and then its outcome is void.
 typedef bool Drafter(Draft *draft, const Repair *repair);
 Drafter draft_constructor, draft_literal, draft_spread, draft_delete, draft_double, draft_own_keys, draft_map,
-    draft_bounds, draft_type_guard, draft_copy_by_name, draft_hoist;
+    draft_bounds, draft_type_guard, draft_copy_by_name, draft_hoist, draft_bare_table, draft_key_once;
 
 static inline bool is_checked(const Draft *draft) {
   return draft->is_typescript || draft->checks.checks_javascript;
@@ -111,6 +111,8 @@ bool is_reference(const Draft *draft, const Node *node);
 bool is_same_reference(const Draft *draft, const Node *left, const Node *right);
 // The function that the variable always holds, or NULL.
 const Node *function_named(const Draft *draft, const Node *identifier);
+// The first of the names that the function around the node does not use; NULL if it uses all.
+const char *free_name(const Draft *draft, const Node *node, const char *const *names);
 // What the function returns, if it does nothing else; or NULL.
 const Node *sole_result(const Node *function);
 // Whether it is neither `null` nor `undefined`.

@@ -98,7 +98,9 @@ Revisions revise(Arena *arena, const Request *request, const Analysis *analysis,
   for (uint32_t pass = 1; !analysis->error; pass++) {
     Fixes *fixes;
     Edits edits = choose(&revisions, &current, analysis, scope, &fixes);
-    bool is_last = edits.count == 0 || pass == MAX_PASSES || scope.is_excluded;
+    // What a fix uncovers in a measured program takes a new run to see.
+    bool is_measured = analysis->run && !analysis->run->matches_nothing;
+    bool is_last = edits.count == 0 || pass == MAX_PASSES || scope.is_excluded || is_measured;
     if (edits.count > 0) record(arena, &revisions, analysis, &edits);
     if (!is_last) current = request_with_edits(arena, &current, analysis, &edits);
     fixes_free(fixes);

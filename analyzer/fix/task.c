@@ -11,6 +11,7 @@ static Drafter *const drafters[] = {
     [REPAIR_NUMBER_MAP] = draft_map,          [REPAIR_BOUNDS] = draft_bounds,
     [REPAIR_TYPE_GUARD] = draft_type_guard,   [REPAIR_COPY] = draft_copy_by_name,
     [REPAIR_COPY_LOOP] = draft_copy_by_name,  [REPAIR_HOIST] = draft_hoist,
+    [REPAIR_BARE_TABLE] = draft_bare_table,   [REPAIR_KEY_ONCE] = draft_key_once,
 };
 
 static const char *newline_of(Text text) {

@@ -179,17 +179,17 @@ static void add_map(Entering *entering, HotSpot *spot, uint32_t seen) {
   if (at == spot->maps.count) vec_push(entering->measurer->arena, &spot->maps, id);
 }
 
-// The first few, and beyond those one primitive, which calls for another cure.
+// The first few, and beyond those a string and one other primitive, which call for another cure.
 static void add_maps(Entering *entering, HotSpot *spot, const SeenCache *cache) {
-  bool has_string = false, has_primitive = false;
+  bool has_string = false, has_other = false;
   for (uint32_t i = 0; i < cache->maps.count; i++) {
     const SeenMap *seen = &entering->recording->maps.items[cache->maps.items[i]];
     bool is_primitive = seen->origin == ORIGIN_PRIMITIVE;
-    if (spot->maps.count < MAX_SPOT_MAPS + (uint32_t)(is_primitive && !has_primitive) &&
-        !(seen->is_string && has_string))
+    bool is_first = is_primitive && !(seen->is_string ? has_string : has_other);
+    if (is_first || (spot->maps.count < MAX_SPOT_MAPS && !seen->is_string))
       add_map(entering, spot, cache->maps.items[i]);
     has_string |= seen->is_string;
-    has_primitive |= is_primitive;
+    has_other |= is_primitive && !seen->is_string;
   }
 }
 

@@ -31,6 +31,8 @@ void record_begin_trial(Recorder *recorder, Trial trial) {
   recorder->trial_hit_limit = false;
 }
 
+bool record_is_in_trial(const Recorder *recorder) { return recorder->test || recorder->workload; }
+
 bool record_end_trial(Recorder *recorder) {
   recorder->test = recorder->workload = 0;
   return recorder->trial_hit_limit;

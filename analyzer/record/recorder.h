@@ -36,6 +36,7 @@ void record_test_file(Recorder *recorder, uint32_t file);
 void record_begin_trial(Recorder *recorder, Trial trial);
 // Whether a limit was hit.
 bool record_end_trial(Recorder *recorder);
+bool record_is_in_trial(const Recorder *recorder);
 
 typedef struct {
   bool is_rerun;       // A module's body runs again, so maps count only where they meet each other.

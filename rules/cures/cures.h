@@ -2,6 +2,7 @@
 // repairs means that there is no safe cure.
 #pragma once
 #include "rules/cures/usage.h"
+#include "rules/measured/bill.h"
 
 // Initialises the optional fields of the objects and of their whole family: curing one of several gains
 // nothing.
@@ -10,7 +11,11 @@ Remedy cure_by_initialising(Check *check, const Cause *cause, Level level);
 Remedy cure_by_reshaping(Check *check, const Cause *cause);
 // Keeps strings and numbers from the tests of a property that they lack.
 Remedy cure_by_guarding(Check *check, const Cause *cause, Level level);
+// The same, for every hot test in the file.
+Remedy cure_by_guarding_file(Check *check, uint32_t file);
 Remedy cure_operations(Check *check, const OperationCause *cause);
+// Takes the prototype from the table that a measured access reads.
+Remedy cure_lookups(Check *check, const Bill *bill, const Charge *charge);
 
 typedef void Planner(Check *check, Remedy *remedy, const Cause *cause);
 // Plans the repair of the cause and, if it has one, of each cause that was merged into it.
@@ -22,4 +27,5 @@ bool cure_pays(const Check *check, const Cause *cause, Level level);
 void remedy_add(Check *check, Remedy *remedy, Repair repair);
 // A comment that suppresses the running rule at `place` will withhold the repair.
 void repair_blame(Check *check, Repair *repair, Place place);
+bool has_operand(const Check *check, const Operation *operation, uint32_t kind);
 RepairKeys repair_key(Check *check, uint32_t key);

@@ -69,10 +69,15 @@ static int by_store(const void *left_item, const void *right_item) {
 static FieldList wanted_fields(Check *check, uint32_t family, bool is_instance) {
   const FieldUsage *usage = check->usage;
   FieldList all = {0};
+  // Where a workload shows which classes suffer, the others are left alone.
+  bool has_real = false;
+  for (uint32_t kind = family; kind != NONE; kind = usage->kinds[kind].next)
+    has_real |= usage->kinds[kind].is_blamed && usage->kinds[kind].is_in_workload;
   for (uint32_t kind = family; kind != NONE; kind = usage->kinds[kind].next) {
     const Kind *objects = &check->causes->histories.kinds.items[kind];
     if (objects->is_table || kind_has_variants(objects)) continue;
-    if (is_instance && !usage->kinds[kind].is_blamed) continue;
+    if (is_instance && (!usage->kinds[kind].is_blamed || (has_real && !usage->kinds[kind].is_in_workload)))
+      continue;
     uint32_t start = all.count;
     for (uint32_t id = usage->kinds[kind].first_field; id != NONE; id = usage->fields.items[id].next)
       if (is_wanted(check, &usage->fields.items[id], is_instance))
@@ -134,7 +139,7 @@ static uint32_t level_for(const Check *check, const Field *field) {
   const FieldUsage *usage = check->usage;
   const KindUsage *kind = &usage->kinds[field->kind];
   if (kind->chain.count == 0) return NONE;
-  if (is_settled(check, field)) return field->level;
+  if (is_settled(check, field) || field->is_own) return field->level;
   // A store that no path reached may run under any constructor.
   uint32_t level = field->is_early && field->level == NONE ? 0 : field->level;
   bool may_hide =
@@ -144,13 +149,23 @@ static uint32_t level_for(const Check *check, const Field *field) {
   return level;
 }
 
+// The constructor in which the field starts; NONE if its class has none that adds a property.
+static uint32_t starting_constructor(const Check *check, const Field *field, uint32_t level) {
+  const KindUsage *kind = &check->usage->kinds[field->kind];
+  if (level != NONE) return kind->chain.items[level];
+  uint32_t root = step_creation(check->facts, kind->born)->root;
+  if (kind->chain.count == 0 || root == NONE) return NONE;
+  uint32_t last = kind->chain.items[kind->chain.count - 1];
+  return place_equal(head_of(check->facts, last), check->facts->roots.items[root].definition) ? last : NONE;
+}
+
 // A field that a relative starts further up is started there for all.
-static void share_levels(const FieldUsage *usage, const FieldList *fields, uint32_t *levels) {
+static void share_levels(const Check *check, const FieldList *fields, uint32_t *levels) {
   for (uint32_t i = 0; i < fields->count; i++) {
     for (uint32_t j = 0; j < fields->count; j++) {
-      if (fields->items[j]->key != fields->items[i]->key || levels[j] == NONE) continue;
-      uint32_t level = chain_level(&usage->kinds[fields->items[i]->kind],
-                                   usage->kinds[fields->items[j]->kind].chain.items[levels[j]]);
+      if (fields->items[j]->key != fields->items[i]->key || i == j) continue;
+      uint32_t level = chain_level(&check->usage->kinds[fields->items[i]->kind],
+                                   starting_constructor(check, fields->items[j], levels[j]));
       if (level < levels[i]) levels[i] = level;
     }
   }
@@ -177,14 +192,14 @@ static void plan_field(Check *check, Remedy *remedy, const Field *field, uint32_
       (kind->copy_level == NONE || kind->copy_level < level);
   RepairKey *key = add_key(check, &constructor_repair(check, remedy, head)->keys, field,
                            may_be_set ? INITIAL_INHERITED : field_initial_value(check, field));
-  key->is_early |= field->is_early || (is_copied_into && !is_settled(check, field));
+  key->is_early |= field->is_early || (is_copied_into && !is_settled(check, field) && !field->is_own);
   key->follows_base &= !field->precedes_chain && (field->built > 0 || !field->is_early);
 }
 
 static void plan_constructors(Check *check, Remedy *remedy, const FieldList *fields) {
   uint32_t *levels = ARENA_ARRAY(check->scratch, uint32_t, fields->count);
   for (uint32_t i = 0; i < fields->count; i++) levels[i] = level_for(check, fields->items[i]);
-  share_levels(check->usage, fields, levels);
+  share_levels(check, fields, levels);
   for (uint32_t i = 0; i < fields->count; i++) plan_field(check, remedy, fields->items[i], levels[i]);
 }
 

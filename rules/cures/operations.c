@@ -27,7 +27,7 @@ static void plan_map(Check *check, Remedy *remedy, const SlowOperation *slow, Re
   if (!has_symbols(check, table)) add(check, remedy, repair, slow->operation);
 }
 
-static bool has_operand(const Check *check, const Operation *operation, uint32_t kind) {
+bool has_operand(const Check *check, const Operation *operation, uint32_t kind) {
   for (uint32_t i = 0; i < operation->operand_count; i++)
     if (kind_of(check, operation->operands[i].step) == kind) return true;
   return false;
@@ -82,6 +82,12 @@ static void plan(Check *check, Remedy *remedy, Fault fault, const SlowOperation 
     case FAULT_INHERITED_KEYS: repair.kind = REPAIR_OWN_KEYS; break;
     case FAULT_BUILT_KEY: plan_map(check, remedy, slow, REPAIR_MAP); return;
     case FAULT_NUMBER_KEY: plan_map(check, remedy, slow, REPAIR_NUMBER_MAP); return;
+    case FAULT_OBJECT_KEY:
+      // Any other key may be a symbol.
+      if (operation_share(operation, MARK_CONSTANT_KEY) > 0) return;
+      repair.kind = REPAIR_KEY_ONCE;
+      repair.is_partial = true;
+      break;
     case FAULT_NEGATIVE_INDEX:
       if (holds_negative_entries(check, operation)) {
         plan_map(check, remedy, slow, REPAIR_NUMBER_MAP);
@@ -110,6 +116,8 @@ static void plan(Check *check, Remedy *remedy, Fault fault, const SlowOperation 
 }
 
 Remedy cure_operations(Check *check, const OperationCause *cause) {
+  if (cause->fault == FAULT_MIXED_PRIMITIVES && heat_is_hot(cause->heat))
+    return cure_by_guarding_file(check, cause->operations.items[0].operation->place.file);
   Remedy remedy = {0};
   // One such `for...in` costs as much as hundreds of slow reads.
   bool pays = heat_is_hot(cause->heat) || cause->fault == FAULT_INHERITED_KEYS;

@@ -29,15 +29,20 @@ static void guard(Check *check, Remedy *remedy, const Site *site) {
   remedy_add(check, remedy, repair);
 }
 
-Remedy cure_by_guarding(Check *check, const Cause *cause, Level level) {
+// The same values go through all of them, and those by a constant key have no finding.
+Remedy cure_by_guarding_file(Check *check, uint32_t file) {
   const Facts *facts = check->facts;
   Remedy remedy = {0};
+  for (const Site *site = facts->sites.items; site < facts->sites.items + facts->sites.count; site++)
+    if (site->place.file == file && heat_is_hot(site->heat)) guard(check, &remedy, site);
+  return remedy;
+}
+
+Remedy cure_by_guarding(Check *check, const Cause *cause, Level level) {
   bool has_primitives = false;
   for (uint32_t i = 0; i < cause->accesses.count; i++)
-    has_primitives |= missing_primitives(check, &facts->sites.items[cause->accesses.items[i].site]).count > 0;
-  if (!has_primitives || !cure_pays(check, cause, level)) return remedy;
-  // The same values go through the file's other tests, of which those by a constant key have no finding.
-  for (const Site *site = facts->sites.items; site < facts->sites.items + facts->sites.count; site++)
-    if (site->place.file == cause->place.file && heat_is_hot(site->heat)) guard(check, &remedy, site);
-  return remedy;
+    has_primitives |=
+        missing_primitives(check, &check->facts->sites.items[cause->accesses.items[i].site]).count > 0;
+  return has_primitives && cure_pays(check, cause, level) ? cure_by_guarding_file(check, cause->place.file)
+                                                          : (Remedy){0};
 }

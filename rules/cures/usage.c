@@ -138,7 +138,8 @@ Field *usage_add_field(Check *check, FieldUsage *usage, uint32_t kind, uint32_t 
   if (*id == NONE) {
     *id = usage->fields.count;
     vec_push(check->scratch, &usage->fields,
-             (Field){kind, key, usage->kinds[kind].first_field, store, NONE, NONE, NONE, .least_rank = NONE});
+             (Field){kind, key, usage->kinds[kind].first_field, store, NONE, NONE, NONE, NONE,
+                     .least_rank = NONE});
     usage->kinds[kind].first_field = *id;
   }
   return &usage->fields.items[*id];
@@ -194,6 +195,7 @@ static void read_stores(Check *check, FieldUsage *usage) {
       continue;
     }
     if (level < field->level) field->level = level;
+    if (step->tally.startup > 0 && level < field->real_level) field->real_level = level;
     field->precedes_chain |= latest == NONE;
     if (is_instance) table_set(check->scratch, &usage->helpers, step->function, 0);
     if (step->kind != STEP_CLASS_FIELD && (!is_by_constructor(facts, step) || step->kind != STEP_NAMED_STORE))
@@ -209,6 +211,18 @@ static void read_guessed_copies(FieldUsage *usage) {
     if (field->guessed_level == NONE || field->constructor != NONE) continue;
     field->is_early = true;
     if (field->guessed_level < field->level) field->level = field->guessed_level;
+  }
+}
+
+// A field that a subclass's constructor stores is that class's own. Made-up options can reach its setter
+// while the base runs, which is no reason to start it in the base.
+static void keep_own_fields(FieldUsage *usage) {
+  for (Field *field = usage->fields.items; field < usage->fields.items + usage->fields.count; field++) {
+    uint32_t own = chain_level(&usage->kinds[field->kind], field->constructor);
+    if (own == NONE || own == 0 || field->real_level < own) continue;
+    field->is_early &= field->level == own;
+    field->level = own;
+    field->is_own = true;
   }
 }
 
@@ -274,6 +288,7 @@ FieldUsage *usage_of(Check *check) {
   form_families(check, usage);
   read_stores(check, usage);
   read_guessed_copies(usage);
+  keep_own_fields(usage);
   read_blame(check, usage);
   read_ranks(check, usage);
   read_shared_keys(check, usage);

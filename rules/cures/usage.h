@@ -9,6 +9,7 @@ typedef struct {
   Place store;            // The first in the source that adds it.
   uint32_t constructor;   // The first to run of the constructors that add it themselves, or NONE.
   uint32_t level;         // In the kind's chain, the first constructor under which it was added; or NONE.
+  uint32_t real_level;    // The same, where a real run or a real client added it.
   uint32_t guessed_level; // The same, where only made-up options were copied in.
   uint64_t objects;       // Those that get it,
   uint64_t built;         // and those that get it while being built.
@@ -19,6 +20,7 @@ typedef struct {
   bool is_credible;    // A real run adds it too, not only a wrong guess or a generic copy.
   bool is_blamed;      // Some cause concerns it.
   bool is_early;       // While the object is constructed, something other than a constructor adds it.
+  bool is_own;         // A subclass's constructor stores it, and no real run adds it before that.
   bool precedes_chain; // It was added before any constructor of the chain had added a property.
   bool is_named;       // A store in the source was seen to set it.
   bool is_unguessed;   // It did so to an object that was no guessed argument.
@@ -36,6 +38,7 @@ typedef struct {
   bool is_copied;      // For a family: their properties are copied to other objects.
   bool is_explored;    // For a family: calls from outside make some, so their callers may see them.
   bool has_explored_objects; // The same for the kind itself. An episode may leave one unfinished.
+  bool is_in_workload;       // A benchmark, a named client or a measured run uses such objects.
   bool is_blamed;
   const Remedy *remedy; // The family's, once it is known.
 } KindUsage;

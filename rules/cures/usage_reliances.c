@@ -80,7 +80,9 @@ static void spread_reliances(Check *check, FieldUsage *usage) {
 }
 
 static void read_load(Check *check, FieldUsage *usage, const Site *site) {
-  bool is_blind = tally_total(&site->tally) == 0 || tally_total(&site->unknown) > 0 || site->overflowed;
+  // V8's log holds no values, and only some of the maps.
+  bool is_blind = tally_total(&site->tally) == 0 || tally_total(&site->unknown) > 0 || site->overflowed ||
+                  site->rank == RANK_MEASURED;
   if (is_blind && site->key != NONE) table_set(check->scratch, &usage->blind_reads, site->key, 0);
   for (uint32_t i = 0; i < site->sightings.count; i++) {
     const Sighting *sighting = &site->sightings.items[i];
@@ -90,9 +92,30 @@ static void read_load(Check *check, FieldUsage *usage, const Site *site) {
   }
 }
 
+static void rely(Check *check, FieldUsage *usage, uint32_t family, uint32_t key, RelianceKind kind) {
+  table_set(check->scratch, &usage->reliances, table_pair(family, key), set_at(&usage->reliances, family, key) | kind);
+}
+
+// V8's log says nothing of what a store hides, nor of how objects that were never interpreted are used.
+static void read_logged_steps(Check *check, FieldUsage *usage) {
+  const Facts *facts = check->facts;
+  uint32_t first = facts->steps.count - facts->logged_steps;
+  bool *is_interpreted = ARENA_ARRAY(check->scratch, bool, check->causes->histories.kinds.count);
+  for (uint32_t id = 0; id < first; id++) is_interpreted[family_of(check, id)] = true;
+  for (uint32_t id = first; id < facts->steps.count; id++) {
+    const Step *step = &facts->steps.items[id];
+    uint32_t family = family_of(check, id);
+    if (!is_interpreted[family]) rely(check, usage, family, NONE, RELIES_ON_UNKNOWN);
+    if (step_adds_key(step) && step_creation(facts, id)->kind == STEP_CONSTRUCT &&
+        table_get(&usage->shared, step->key) != NONE)
+      rely(check, usage, family, step->key, RELIES_ON_DEFAULT);
+  }
+}
+
 void usage_read_reliances(Check *check, FieldUsage *usage) {
   const Facts *facts = check->facts;
   spread_reliances(check, usage);
+  read_logged_steps(check, usage);
   for (uint32_t id = 0; id < facts->sites.count; id++)
     if (!facts->sites.items[id].is_store) read_load(check, usage, &facts->sites.items[id]);
   for (uint32_t id = 0; id < facts->steps.count; id++) {

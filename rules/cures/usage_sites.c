@@ -66,6 +66,11 @@ void usage_read_sites(Check *check, FieldUsage *usage) {
     uint32_t rival = site->variable == NONE ? id : table_get(&busiest, site->variable);
     if (rival == NONE || tally_total(&site->tally) > tally_total(&sites[rival].tally))
       table_set(check->scratch, &busiest, site->variable, id);
+    for (uint32_t i = 0; i < site->sightings.count && site->rank >= RANK_WORKLOAD; i++) {
+      const Sighting *sighting = &site->sightings.items[i];
+      if (sighting->step != NONE && (sighting->workload || site->rank == RANK_MEASURED))
+        usage->kinds[kind_of(check, sighting->step)].is_in_workload = true;
+    }
     for (uint32_t i = 0; i < site->sightings.count && !site->is_store; i++) {
       const Sighting *sighting = &site->sightings.items[i];
       if (sighting->step == NONE || sighting->absent == 0) continue;

@@ -11,7 +11,7 @@ typedef struct {
   uint32_t finding;
   const Cause *cause; // Or NULL.
   IdVec claims, taken;
-
+  bool has_part; // In some charge, even if another finding explains that better.
 } Claimant;
 
 typedef struct {
@@ -45,6 +45,20 @@ static bool has_dictionary(const Facts *facts, const Charge *charge) {
   return false;
 }
 
+// Whether its objects are of so few classes and literals that one cache could hold them all.
+static bool has_few_kinds(const Ledger *ledger, const Charge *charge) {
+  const Histories *histories = &ledger->check->causes->histories;
+  uint32_t kinds = 0;
+  for (uint32_t i = 0; i < charge->steps.count; i++) {
+    const Kind *kind = history_kind(histories, charge->steps.items[i]);
+    uint32_t first = 0;
+    while (history_kind(histories, charge->steps.items[first]) != kind) first++;
+    kinds += first == i;
+    if (kind_has_variants(kind)) return false;
+  }
+  return kinds <= cache_limit(ledger->check->facts->target);
+}
+
 // How well a finding explains a charge at one of its places; 0 if it does not.
 static uint32_t strength(const Ledger *ledger, const Claimant *claimant, const Charge *charge) {
   const Facts *facts = ledger->check->facts;
@@ -62,8 +76,8 @@ static uint32_t strength(const Ledger *ledger, const Claimant *claimant, const C
     case CAUSE_DELETE:
     case CAUSE_DICTIONARY:
       return expense == EXPENSE_DELETE ? 5 : !has_dictionary(facts, charge) ? 0 : is_megamorphic ? 1 : 4;
-    // Curing the splits among a large family leaves it megamorphic.
-    case CAUSE_MANY_KINDS: return is_seen ? 4 : 0;
+    // Curing the splits among a large family leaves it megamorphic. Among a few kinds, they are the cause.
+    case CAUSE_MANY_KINDS: return !is_seen ? 0 : has_few_kinds(ledger, charge) ? 1 : 4;
     case CAUSE_FEW_KINDS: return is_seen && !is_megamorphic ? 1 : 0;
     case CAUSE_SPARSE: return expense == EXPENSE_KEYED_LOAD || expense == EXPENSE_KEYED_STORE ? 2 : 0;
     default: return cause_is_split(cause->kind) && is_seen ? 2 + !cause->is_indirect : 0;
@@ -101,6 +115,7 @@ static void add_claimants(Ledger *ledger, uint32_t first) {
         claim_place(ledger, &claimant,
                     check->facts->sites.items[claimant.cause->accesses.items[j].site].place);
     }
+    claimant.has_part = claimant.claims.count > 0;
     vec_push(check->scratch, &ledger->claimants, claimant);
   }
 }
@@ -155,7 +170,7 @@ static void take_unexplained(Ledger *ledger, Table *findings, uint64_t key, uint
   uint32_t *claimant = table_slot(check->scratch, findings, key);
   if (*claimant == NONE) {
     *claimant = ledger->claimants.count;
-    report_unexplained(check, charge_at(ledger, id));
+    report_unexplained(check, ledger->bill, charge_at(ledger, id));
     vec_push(check->scratch, &ledger->claimants, (Claimant){.finding = check->out->count - 1});
   }
   take(ledger, *claimant, id);
@@ -335,6 +350,9 @@ static void set_level(const Ledger *ledger, const Claimant *claimant) {
   Level level = share_is_costly(finding->share) ? rule->level : LEVEL_NOTE;
   if (level > finding->level && claimant->cause && rule->cure)
     finding->remedy = rule->cure(ledger->check, claimant->cause, level);
+  // An edit must have something to gain. A run cannot time a field's representation.
+  if (!claimant->has_part && !claimant->taken.count && rule->claim != CLAIM_REPRESENTATION)
+    finding->remedy = (Remedy){0};
   finding->level = level;
 }
 

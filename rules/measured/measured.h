@@ -14,7 +14,7 @@ uint64_t unexplained_topic(const Check *check, const Charge *charge);
 // Equal for all that take one kind of cure, in whatever function.
 uint64_t unexplained_cure(Check *check, const Charge *charge);
 // Adds the finding, in the words of its costliest charge.
-void report_unexplained(Check *check, const Charge *charge);
+void report_unexplained(Check *check, const Bill *bill, const Charge *charge);
 // Whether it is an access that only its receivers can make slow.
 bool charge_is_named(const Facts *facts, const Charge *charge);
 // Whether primitives help to make it megamorphic, which no change to the objects would end.

@@ -1,5 +1,6 @@
 // Findings for measured time that no cause explains, worded from what V8 logged at the operation.
 #include "base/hash.h"
+#include "rules/cures/cures.h"
 #include "rules/measured/measured.h"
 
 typedef struct {
@@ -157,7 +158,8 @@ static Words word_keyed(Check *check, const Charge *charge) {
                    in),
         "test the index first; if negative indices hold data, add an offset to all"};
   }
-  if (spot->keys & KEYS_OBJECT) {
+  // V8 logs an object and the empty string alike, as no key.
+  if (spot->keys & KEYS_OBJECT && !(spot->keys & KEYS_NAME)) {
     return (Words){&rule_keyed_site,
                    check_text(check, "a key%s is no string or index, so V8 converts it at each access", in),
                    "convert the key to a string once, or use a `Map`, which takes it as it is"};
@@ -233,7 +235,7 @@ static const Step *churning_creation(const Check *check, const Charge *charge) {
   return best;
 }
 
-void report_unexplained(Check *check, const Charge *charge) {
+void report_unexplained(Check *check, const Bill *bill, const Charge *charge) {
   Topic topic = topic_of(check->facts, charge);
   Words words = word(check, charge, topic);
   const Step *creation = topic == TOPIC_CHURN ? churning_creation(check, charge) : NULL;
@@ -243,6 +245,9 @@ void report_unexplained(Check *check, const Charge *charge) {
   if (creation) finding->label = "each prototype gives these objects new shapes";
   finding->message = words.message;
   finding->help = words.help;
+  if (topic == TOPIC_PRIMITIVES) finding->remedy = cure_by_guarding_file(check, charge->place.file);
+  if (topic == TOPIC_KEYS && share_is_costly(charge->steady))
+    finding->remedy = cure_lookups(check, bill, charge);
   if (charge_is_named(check->facts, charge))
     finding->subject = key_name(check, check->facts->sites.items[charge->site].key);
   if (topic == TOPIC_STRINGS || topic >= TOPIC_KEYS || charge->steps.count < 2) return;

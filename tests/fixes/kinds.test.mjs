@@ -79,7 +79,7 @@ class Leaf extends Box {
 new Box({ depth: 1 }).sort();
 const make = (i) => new Leaf(i % 3 ? {} : { depth: i }, i % 5);
 ${hotLoop('i % 2 ? make(i) : make(i).sort()', 'o.id + o.depth + o.dirty + (o.width ?? 0)')}`,
-    expected: '    super(options);\n    this.width = this.width;\n    this.leaf',
+    expected: '    this.leaf = true;\n    this.width = this.width;\n    if (wide)',
     probe: SAME_MAP,
   },
   'a late field that hides a method': {

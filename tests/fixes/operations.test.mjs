@@ -28,6 +28,16 @@ const holding = (more) => program(`class Grid {
 }
 const grid = new Grid();${more}`, 'grid.visit(round % 50, round % 7)');
 
+const keying = (body) => program(`class Word {
+  constructor(text) { this.text = text; }
+  toString() { return this.text; }
+  grow() { this.text += 's'; }
+}
+const seen = {};
+function count(word) {
+${body}
+}`, "count(new Word(round % 2 ? 'a' : 'b'))");
+
 const stacks = (body) => program(`const stacks = [[], [1], [2, 3]];\nfunction top(stack) {\n${body}\n}`, 'top(stacks[round % 3])');
 const values = "const values = ['a', 1, { a: 1 }, { b: 1 }, { c: 1 }, { d: 1 }, { size: () => 2 }];";
 const copying = (body, more = '') => program(`function copy(from) {\n${body}\n}${more}`, 'copy({ a: round, b: 2, c: 3 }).b');
@@ -52,6 +62,8 @@ const fixed = {
   'a table with deletes, and a key of any type': ['keyed-site', table('const seen = Object.create(null);', "  seen[key] = 1;\n  seen[x] = 2;\n  delete seen[key];\n  return seen[`${x}`];"),
     'seen.set(String(x), 2);\n  seen.delete(key);'],
   'a table in a field': ['keyed-site', holding(''), 'this.cells = new Map();', 'this.cells.set(key, x);'],
+  'an object that is the key of several accesses': ['keyed-site', keying('  if (seen[word] === undefined) seen[word] = 0;\n  seen[word] += word.text.length;\n  return seen[word];'),
+    '  const wordKey = String(word);\n  if (seen[wordKey] === undefined) seen[wordKey] = 0;\n  seen[wordKey] += word.text.length;'],
   'an array with negative indices': ['out-of-bounds', program('function walk(n) {\n  const best = [1];\n  for (let k = -n; k <= n; k++) best[k] = (best[k - 1] ?? 0) + 1;\n  return best[0];\n}', 'walk(2)'),
     'new Map([[0, 1]]);', 'best.set(k, (best.get(k - 1) ?? 0) + 1);'],
 
@@ -82,6 +94,8 @@ const withheld = {
   'an exported table': ['keyed-site', table('export const seen = {};', counting)],
   'a table that is passed on': ['keyed-site', table('const seen = {};\nexport const size = () => Object.keys(seen).length;', counting)],
   'a store whose value is used': ['keyed-site', table('const seen = {};', '  return (seen[key] = x);')],
+  'a key that changes between its accesses': ['keyed-site', keying('  seen[word] = 1;\n  word.grow();\n  return seen[word] ?? 2;')],
+  'a key that is not always used': ['keyed-site', keying("  if (word.text === 'a') seen[word] = 1;\n  return word.text === 'a' ? seen[word] : 0;")],
   'a file with a Map of its own': ['keyed-site', table('const seen = {};\nclass Map {}\nnew Map();', counting)],
   'a field that is named elsewhere': ['keyed-site', holding("\nexport const peek = (other) => other['cells'];")],
   'a field that is printed': ['keyed-site', holding('\nconsole.log(JSON.stringify(grid));')],

@@ -1,29 +1,33 @@
-// Usage: run.mjs SHAPELINT [--only NAME,...] [--client] [--all] [--pairs N] [--warm MS] [--measure MS] [--jobs N] [--keep DIR]
+// Usage: run.mjs SHAPELINT [--only NAME,...] [--client] [--measure] [--scene] [--all] [--pairs N] [--warm MS] [--time MS] [--jobs N] [--keep DIR]
 // Fixes a copy of each corpus package, and prints what that gained as a Markdown table. Needs Node 24.
-// With --client, shapelint is given the workload. With --all, packages that draw no fix are timed too, to show the noise.
+// With --client, shapelint is given the workload to interpret, and with --measure a measured run of it. --scene takes the
+// PixiJS scene in place of the corpus. With --all, packages that draw no fix are timed too, to show the noise.
 // The exit status is 1 if a workload failed or its results changed.
 import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import { parseArgs, promisify } from 'node:util';
 import { DEFAULT_CORPUS, openCorpus } from '../corpus/lib/corpus.mjs';
 import { compareResults, countUnstable, median, timePair } from './lib/measure.mjs';
 import { copyOf, stage, workloadOf } from './lib/stage.mjs';
 
 const CORPORA = ['', '-more', '-aside'].map((suffix) => DEFAULT_CORPUS + suffix);
+const SCENE = path.join(DEFAULT_CORPUS, '../scene');
+const REPEAT = fileURLToPath(new URL('../tax/lib/rounds.mjs', import.meta.url));
 const WORTHWHILE = 0.9; // Of the time before.
 
+const flag = { type: 'boolean' };
 const text = (value) => ({ type: 'string', default: value && String(value) });
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
-    only: text(), client: { type: 'boolean' }, all: { type: 'boolean' }, keep: text(),
-    pairs: text(4), warm: text(1200), measure: text(800), jobs: text(os.availableParallelism()),
+    only: text(), client: flag, measure: flag, scene: flag, all: flag, keep: text(),
+    pairs: text(4), warm: text(1200), time: text(800), jobs: text(os.availableParallelism()),
   },
 });
-const [pairs, warmMs, measuredMs, jobs] = [values.pairs, values.warm, values.measure, values.jobs].map(Number);
+const [pairs, warmMs, measuredMs, jobs] = [values.pairs, values.warm, values.time, values.jobs].map(Number);
 if (positionals.length !== 1 || ![pairs, warmMs, measuredMs, jobs].every((number) => Number.isInteger(number) && number > 0)) {
   throw new Error('give the program, and whole numbers for the options');
 }
@@ -32,9 +36,12 @@ const program = path.resolve(positionals[0]);
 const acorn = await import(pathToFileURL(path.join(openCorpus(DEFAULT_CORPUS).cache, 'packages/acorn/dist/acorn.mjs')));
 
 async function fix(folder, pkg) {
-  const args = ['--fix', '--unsafe-fixes', '--exit-zero', '--jobs', '1', '--format', 'github', '--target', 'node24', ...pkg.files];
-  if (values.client) args.push('--client', workloadOf(folder, 'after', 'client'));
-  const { stderr } = await promisify(execFile)(program, args, { cwd: copyOf(folder, 'after'), maxBuffer: Infinity });
+  const common = ['--exit-zero', '--jobs', '1', '--format', 'github', '--target', 'node24', ...pkg.files];
+  const shapelint = (...args) => promisify(execFile)(program, args, { cwd: copyOf(folder, 'after'), maxBuffer: Infinity });
+  const saved = path.join(folder, 'run.json');
+  if (values.client) common.push('--client', workloadOf(folder, 'after', 'client'));
+  if (values.measure) await shapelint('measure', '--save', saved, ...common, '--', process.execPath, REPEAT, workloadOf(folder, 'after', 'plain'), '1000', '1500');
+  const { stderr } = await shapelint('--fix', '--unsafe-fixes', ...common, ...(values.measure ? ['--run', saved] : []));
   return Number(/fixed (\d+) finding/.exec(stderr)?.[1] ?? 0);
 }
 
@@ -81,18 +88,19 @@ function line({ name, fixed, compared, difference, unstable, runs, ratios }) {
 function summary(rows) {
   const names = (chosen) => (chosen.length ? chosen.map((row) => row.name).join(', ') : 'none');
   const timed = rows.filter((row) => row.ratios);
+  const given = [values.client && 'as the client', values.measure && 'measured'].filter(Boolean).join(' and ');
   const noise = Math.max(0, ...timed.filter((row) => !row.fixed).flatMap((row) => row.ratios.map((ratio) => Math.abs(ratio - 1))));
   return [
     `At least 10% less time: ${names(timed.filter((row) => row.fixed && median(row.ratios) <= WORTHWHILE))}.`,
     `Slower in every pair: ${names(timed.filter((row) => row.fixed && Math.min(...row.ratios) > 1))}.`,
     `More unstable accesses: ${names(timed.filter((row) => row.unstable[1] > row.unstable[0]))}.`,
     noise ? `With no edit, the two sides of a pair differed by up to ${(100 * noise).toFixed(0)}%.` : '',
-    `Node ${process.versions.node}, ${os.cpus()[0].model}, ${pairs} pairs, ${values.client ? 'with the workload as the client' : 'the package alone'}.`,
+    `Node ${process.versions.node}, ${os.cpus()[0].model}, ${pairs} pairs, ${given ? `with the workload ${given}` : 'the package alone'}.`,
   ].filter(Boolean).join('\n');
 }
 
 const only = values.only?.split(',');
-const queue = CORPORA.flatMap((corpus) => {
+const queue = (values.scene ? [SCENE] : CORPORA).flatMap((corpus) => {
   const { cache, packages } = openCorpus(corpus);
   return packages.filter((pkg) => !only || only.includes(pkg.name)).map((pkg) => ({ pkg, corpus, cache }));
 });

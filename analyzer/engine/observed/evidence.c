@@ -5,6 +5,7 @@
 #include "facts/operations.h"
 #include "observations/anchors.h"
 #include "observations/operations.h"
+#include "os/path.h"
 
 // Causes are ranked by executions, so each spot gets as many as its time is worth. What took measurable time
 // is hot.
@@ -74,9 +75,37 @@ static bool has_own(const Facts *facts, uint32_t step, uint32_t key) {
   return step != NONE;
 }
 
+// Whether it is a string or a number, to which the language gives no property of that name.
+static bool is_primitive_without(const Facts *facts, uint32_t step, uint32_t key) {
+  static const char *const inherited = "__proto__ constructor hasOwnProperty isPrototypeOf "
+                                       "propertyIsEnumerable toLocaleString toString valueOf "
+                                       "toExponential toFixed toPrecision length anchor at big blink bold "
+                                       "charAt charCodeAt codePointAt concat "
+                                       "endsWith fixed fontcolor fontsize includes indexOf isWellFormed "
+                                       "italics lastIndexOf link localeCompare "
+                                       "match matchAll normalize padEnd padStart repeat replace replaceAll "
+                                       "search slice small split startsWith "
+                                       "strike sub substr substring sup toLocaleLowerCase toLocaleUpperCase "
+                                       "toLowerCase toUpperCase toWellFormed "
+                                       "trim trimEnd trimLeft trimRight trimStart";
+  const char *name = facts_key_text(facts, key);
+  return facts->steps.items[step].flags & STEP_PRIMITIVE && !name_is_among(text_of(name), inherited) &&
+         !strstr(name, "Symbol.iterator");
+}
+
+// The program may have added the property to `String.prototype`.
+static bool found_on_primitive(const Facts *facts, const Site *site) {
+  for (const Sighting *seen = site->sightings.items; seen < site->sightings.items + site->sightings.count;
+       seen++)
+    if (seen->step != NONE && facts->steps.items[seen->step].flags & STEP_PRIMITIVE && !seen->was_nullish)
+      return true;
+  return false;
+}
+
 // The log does not say how often each map came, so they share the executions.
 static void replace_sightings(Observer *observer, Site *site, const IdVec *steps, uint32_t executions) {
   Facts *facts = observer->facts;
+  bool is_extended = found_on_primitive(facts, site);
   site->sightings.count = 0;
   site->rank = RANK_MEASURED;
   site->tally = (Tally){.startup = executions};
@@ -89,6 +118,7 @@ static void replace_sightings(Observer *observer, Site *site, const IdVec *steps
                         .map = facts->steps.items[step].map,
                         .tally = {.startup = count},
                         .is_unguessed = true,
+                        .was_nullish = !is_extended && is_primitive_without(facts, step, site->key),
                         .absent = has_own(facts, step, site->key) ? 0 : count});
   }
 }
@@ -162,6 +192,7 @@ const Bill *observe_group(Arena *arena, const Run *run, const Group *group, Fact
     const Module *module = group->modules.items[i];
     is_reported[module->index] = module->is_reported && module->ir && group_owns(run, group, module);
   }
+  uint32_t interpreted_steps = facts->steps.count;
   Observer observer = {arena, run, facts, code_index_build(arena, run, facts), .bill = bill};
   for (uint32_t i = 0; i < placed->observations->spots.count; i++) {
     const HotSpot *spot = &placed->observations->spots.items[i];
@@ -174,6 +205,7 @@ const Bill *observe_group(Arena *arena, const Run *run, const Group *group, Fact
     }
     add_charge(&observer, spot, at);
   }
+  facts->logged_steps = facts->steps.count - interpreted_steps;
   if (placed->is_saved) find_unseen(&observer);
   return bill;
 }

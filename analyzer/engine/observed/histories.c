@@ -14,7 +14,7 @@ enum {
   // V8 places a literal's transitions at the start of its statement.
   MAX_LITERAL_DISTANCE = 4000,
   MAX_STATEMENT_DISTANCE = 200,
-  // Counts are not logged for maps. Each added step is taken by half the objects, so none seems certain.
+  // Counts are not logged for maps. Each added step is taken by a part of these, so none seems certain.
   ADDED_OBJECTS = 1 << 20,
   FIRST_PROTOTYPE = 1 << 30,
   MAX_LITERAL_ROOTS = 120,
@@ -153,8 +153,8 @@ static MapId map_after(Replay *replay, uint32_t parent, const Step *step) {
                                             : map_add_field(maps, from, (KeyId){step->key}, 0, STORE_DEFINE);
 }
 
-// With `is_certain`, every object takes it.
-static uint32_t add_step(Replay *replay, uint32_t parent, Step step, bool is_certain) {
+// One object in `ways` takes it.
+static uint32_t add_step(Replay *replay, uint32_t parent, Step step, uint32_t ways) {
   Facts *facts = replay->facts;
   step.map = map_after(replay, parent, &step);
   const Step *before = step_at(replay, parent);
@@ -162,7 +162,7 @@ static uint32_t add_step(Replay *replay, uint32_t parent, Step step, bool is_cer
   step.parent = parent;
   step.creation = before->creation;
   step.elements = before->elements;
-  step.tally = (Tally){.startup = is_certain ? objects : objects / 2};
+  step.tally = (Tally){.startup = objects / ways};
   name_root(facts, step.map, facts_root_name(facts, before->map));
   vec_push(&facts->arena, &facts->steps, step);
   return facts->steps.count - 1;
@@ -182,7 +182,7 @@ static uint32_t copy_path(Replay *replay, uint32_t id, uint32_t creation) {
   const Tally *before = &step_at(replay, step.parent)->tally;
   bool is_certain =
       step.tally.startup + step.tally.explored >= before->startup + before->explored - before->explored / 4;
-  return add_step(replay, copy_path(replay, step.parent, creation), step, is_certain);
+  return add_step(replay, copy_path(replay, step.parent, creation), step, is_certain ? 1 : 2);
 }
 
 static uint32_t add_root(Replay *replay, Step creation, Root root) {
@@ -305,7 +305,7 @@ static uint32_t make_literal(Replay *replay, uint32_t id, Located literal, uint3
   Step step = blank_step(STEP_LITERAL_KEY, literal);
   step.key = key_of(replay, map->name);
   step.flags = STEP_BUILDING;
-  return add_step(replay, make_literal(replay, map->parent, literal, keys), step, true);
+  return add_step(replay, make_literal(replay, map->parent, literal, keys), step, 1);
 }
 
 static uint32_t guess_flags(const Replay *replay, uint32_t parent, Located store) {
@@ -323,16 +323,21 @@ static uint32_t guess_flags(const Replay *replay, uint32_t parent, Located store
   return creation->function == store.function || creation->place.file == NONE ? STEP_BUILDING : 0;
 }
 
-// Whether an object is seen with this map other than by the store that is about to add to it.
-static bool has_one_sequel(const Replay *replay, uint32_t parent) {
+static uint32_t count_children(const Replay *replay, uint32_t parent) {
   const Observations *run = replay->index->run->placed->observations;
   uint32_t children = 0;
   for (uint32_t i = parent + 1; i < run->maps.count; i++) children += run->maps.items[i].parent == parent;
+  return children;
+}
+
+// Whether an object is seen with this map other than by a store that is about to add to it.
+static bool is_read(const Replay *replay, uint32_t map) {
+  const Observations *run = replay->index->run->placed->observations;
   for (const HotSpot *spot = run->spots.items; spot < run->spots.items + run->spots.count; spot++) {
     for (uint32_t i = 0; i < spot->maps.count && !spot->is_store; i++)
-      children += spot->maps.items[i] == parent;
+      if (spot->maps.items[i] == map) return true;
   }
-  return children == 1;
+  return false;
 }
 
 static uint32_t make_added(Replay *replay, uint32_t id) {
@@ -346,7 +351,10 @@ static uint32_t make_added(Replay *replay, uint32_t id) {
   step.flags = guess_flags(replay, parent, store);
   // No first value could stand in for a key that is data, so its store is not blamed.
   if (!map->name) step.flags |= STEP_GENERATED;
-  return add_step(replay, parent, step, step.flags & STEP_BUILDING && has_one_sequel(replay, map->parent));
+  // The objects go each way alike, and some go no further.
+  uint32_t children = count_children(replay, map->parent);
+  bool is_certain = step.flags & STEP_BUILDING && children == 1 && !is_read(replay, map->parent);
+  return add_step(replay, parent, step, is_certain ? 1 : children + 1);
 }
 
 // The name in `delete a.b`, or NONE.
@@ -374,7 +382,7 @@ static uint32_t make_changed(Replay *replay, uint32_t id) {
     step = blank_step(STEP_DELETE, deletion);
     step.key = key;
   }
-  return add_step(replay, parent, step, false);
+  return add_step(replay, parent, step, 2);
 }
 
 // Histories that the interpreter has.
@@ -421,7 +429,10 @@ static uint32_t best_history(const Replay *replay, uint32_t id, const Site *site
   return best;
 }
 
+// A history that only made-up calls took is now known to be real.
 static void bind(Replay *replay, uint32_t id, uint32_t step) {
+  for (uint32_t at = step; at != NONE; at = step_at(replay, at)->parent)
+    if (step_at(replay, at)->tally.startup == 0) step_at(replay, at)->tally.startup = 1;
   table_set(replay->arena, &replay->steps, id, step);
   table_set(replay->arena, &replay->owners, step_at(replay, step)->map.index, id);
 }

@@ -94,6 +94,18 @@ static bool always_stores(const Draft *draft, const Node *function, const char *
   return false;
 }
 
+// Whether the constructor has the store that a fix would add. A saved run goes on showing the maps without
+// it.
+static bool is_started(const Draft *draft, const Node *function, const char *name) {
+  EACH_CHILD(statement, function->last) {
+    const Node *store = named_store(statement);
+    if (store && store->first->first->kind == NODE_THIS && strcmp(name_of(draft, store->first), name) == 0 &&
+        (is_global(draft, store->last, "undefined") || is_same_reference(draft, store->first, store->last)))
+      return true;
+  }
+  return false;
+}
+
 // Whether `F.member` gives away the function, or its prototype.
 static bool hands_out(const Draft *draft, const Node *member) {
   const Node *use = member->parent;
@@ -138,7 +150,8 @@ static bool suits(Draft *draft, const Node *definition, const RepairKey *key) {
   const Node *function = definition->kind == NODE_CLASS
                              ? node_find(definition, NODE_CLASS_BODY)->first->first->next
                              : definition;
-  if (!key->is_early && always_stores(draft, function, key->name)) return false;
+  if ((!key->is_early && always_stores(draft, function, key->name)) || is_started(draft, function, key->name))
+    return false;
   if (definition->kind != NODE_CLASS) return !draft->is_typescript;
   const Node *body = node_find(definition, NODE_CLASS_BODY), *field = class_field(draft, body, key->name);
   bool is_kept = key->initial_value == INITIAL_INHERITED;

@@ -44,18 +44,6 @@ static bool drop_guard(Draft *draft, const KeyLoop *loop) {
   return true;
 }
 
-// The first of the names that the loop's function does not use; NULL if it uses all.
-static const char *free_name(const Draft *draft, const Node *loop, const char *const *names) {
-  for (; *names; names++) {
-    bool is_used = false;
-    EACH_NODE(node, function_around(loop)) {
-      is_used |= node->kind == NODE_IDENTIFIER && strcmp(name_of(draft, node), *names) == 0;
-    }
-    if (!is_used) return *names;
-  }
-  return NULL;
-}
-
 // For code that is written in ES5, which has no `for...of`.
 static bool count_through(Draft *draft, const KeyLoop *loop, const char *listing) {
   const Node *body = loop->loop->last, *subject = loop->object;

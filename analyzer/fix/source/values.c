@@ -36,6 +36,17 @@ const Node *function_named(const Draft *draft, const Node *identifier) {
   return declarator && declarator->last->kind == NODE_FUNCTION ? declarator->last : NULL;
 }
 
+const char *free_name(const Draft *draft, const Node *node, const char *const *names) {
+  for (; *names; names++) {
+    bool is_used = false;
+    EACH_NODE(other, function_around(node)) {
+      is_used |= other->kind == NODE_IDENTIFIER && strcmp(name_of(draft, other), *names) == 0;
+    }
+    if (!is_used) return *names;
+  }
+  return NULL;
+}
+
 const Node *sole_result(const Node *function) {
   const Node *body = function->last;
   if (function->flags & (IS_ASYNC | IS_STAR)) return NULL;

@@ -36,7 +36,7 @@ Value unknown_string_result(Vm *vm, const Call *call) { return vm_unknown_result
 // list the keys of its arguments.
 static void note_unseen_arguments(Vm *vm, const Call *call, Native *stand_in) {
   if (!call->callee || closure_of(call->callee)->native != stand_in) return;
-  for (uint32_t i = 0; i < call->count; i++) rely_on_unseen_code(vm, call->arguments[i]);
+  for (uint32_t i = 0; i < call->count; i++) rely_on_stand_in(vm, call->arguments[i]);
 }
 
 Value decided_result(Vm *vm, const Call *call) {

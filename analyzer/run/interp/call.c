@@ -126,6 +126,11 @@ static void tell_client(Vm *vm, Value value) {
   if (is_object(value) && vm->client.escape) vm->client.escape(vm->client.context, value);
 }
 
+void vm_escape_into(Vm *vm, const Unknown *holder, Value value) {
+  rely_on_unknown_code(vm, holder, value);
+  tell_client(vm, resolved(value));
+}
+
 void vm_escape(Vm *vm, Value value) {
   rely_on_unseen_code(vm, value);
   tell_client(vm, resolved(value));
@@ -154,11 +159,7 @@ Value call_unknown(Vm *vm, Unknown *callee, const Call *call) {
     } else {
       tell_client(vm, given);
     }
-    if (callee->origin == NONE && callee->source != SOURCE_INPUT) {
-      rely_on_unseen_code(vm, given);
-    } else {
-      rely_on_client_code(vm, given);
-    }
+    rely_on_unknown_code(vm, callee, given);
   }
   Value result = unknown_new(&vm->heap, is_undefined(call->new_target) ? TYPE_ANY : TYPE_OBJECT, seed);
   as_unknown(result)->is_unresolved = callee->is_unresolved;

@@ -66,9 +66,10 @@ static void copy_except(Vm *vm, Object *target, Value source, StepKind how, cons
   if (!is_object(source)) return;
   Object *from = as_object(source);
   object_add_flags(&vm->heap, target, from->flags & (OBJECT_OPEN | OBJECT_AMBIENT));
-  note_spared(vm, target, from);
-  if (!is_guessed_options(vm, from) && record_copy(vm->heap.recorder, from->step, target->step))
-    note_inherited(vm, target, from);
+  if (!is_guessed_options(vm, from)) {
+    note_spared(vm, target, from);
+    if (record_copy(vm->heap.recorder, from->step, target->step)) note_inherited(vm, target, from);
+  }
   // Spread follows a fast source's map, where rest and `Object.assign` follow the language's order.
   bool follows_map = how != STEP_ASSIGN && !excluded && !map_is_dictionary(vm->heap.maps, from->map);
   KeyVec keys = vm_own_keys(vm, from, follows_map ? KEYS_SYMBOLS | KEYS_AS_ADDED : KEYS_SYMBOLS);

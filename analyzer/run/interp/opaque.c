@@ -93,7 +93,7 @@ void opaque_set(Vm *vm, Unknown *unknown, Key key, Value value) {
     unknown->fields = dict_new(&vm->heap);
   }
   dict_set(&vm->heap, unknown->fields, field_key(key), value);
-  if (unknown->source != SOURCE_INPUT) vm_escape(vm, value);
+  if (unknown->source != SOURCE_INPUT) vm_escape_into(vm, unknown, value);
 }
 
 // The language and module loaders look for these, and take them to mean something.

@@ -7,6 +7,7 @@ enum {
   MOST_ALIKE = 4,       // Of those, with one history.
   MOST_ENTRIES = 4096,  // Elements or entries, of one object.
   FIRST_DEPARTURES = 8, // After these, only each power of two is walked.
+  DEEPEST_MEANT = 2,    // Calls, from an entry to code that is taken to be meant for its argument.
 };
 
 static bool is_instance(const Object *object) {
@@ -44,19 +45,36 @@ static void note(Vm *vm, uint32_t step, uint32_t key, RelianceKind kind) {
   *slot = 0;
 }
 
-// Whether the synthetic client has passed the instance to a running constructor; or with `counts_entry`, to
-// the function that it called.
-static bool is_guessed(const Vm *vm, const Object *object, bool counts_entry) {
-  if (!(object->flags & OBJECT_SUPPLIED) || !is_instance(object)) return false;
-  for (const Frame *frame = vm->frame; frame; frame = frame->caller) {
-    bool counts = !is_undefined(frame->new_target) || (counts_entry && !frame->caller);
-    for (uint32_t i = 0; counts && i < frame->count; i++)
-      if (value_is(resolved(frame->arguments[i]), object_value(object))) return true;
-  }
+static bool is_made_up(const Vm *vm) { return vm_in_episode(vm) && !record_is_in_trial(vm->heap.recorder); }
+
+static bool is_argument(const Frame *frame, const Object *object) {
+  for (uint32_t i = 0; i < frame->count; i++)
+    if (value_is(resolved(frame->arguments[i]), object_value(object))) return true;
   return false;
 }
 
-bool is_guessed_options(const Vm *vm, const Object *object) { return is_guessed(vm, object, true); }
+static bool is_entry_argument(const Vm *vm, const Object *object) {
+  const Frame *entry = vm->frame;
+  while (entry && entry->caller) entry = entry->caller;
+  return entry && is_argument(entry, object);
+}
+
+// Whether the instance is here only by a guess of the synthetic client's. That holds for a constructor's
+// options, for a part of an argument, and in general code far below the function that was called.
+static bool is_guessed(const Vm *vm, const Object *object) {
+  if (!(object->flags & OBJECT_SUPPLIED) || !is_instance(object)) return false;
+  bool is_receiver = false;
+  uint32_t depth = 0;
+  for (const Frame *frame = vm->frame; frame; frame = frame->caller, depth++) {
+    if (!is_undefined(frame->new_target) && is_argument(frame, object)) return true;
+    is_receiver |= value_is(resolved(frame->self), object_value(object));
+  }
+  return !is_receiver && (depth > DEEPEST_MEANT || !is_entry_argument(vm, object));
+}
+
+bool is_guessed_options(const Vm *vm, const Object *object) {
+  return is_guessed(vm, object) || (is_made_up(vm) && is_instance(object) && is_entry_argument(vm, object));
+}
 
 // A forced branch, or an error that was passed over, can bring an instance to code that is meant for records.
 static void note_listed(Vm *vm, const Object *object, RelianceKind kind) {
@@ -81,7 +99,7 @@ static bool is_bare_argument(const Vm *vm, Value value) {
 
 void rely_on_keys(Vm *vm, Value value, RelianceKind kind) {
   value = resolved(value);
-  if (is_object(value) && !is_guessed(vm, as_object(value), false)) note_listed(vm, as_object(value), kind);
+  if (is_object(value) && !is_guessed(vm, as_object(value))) note_listed(vm, as_object(value), kind);
   if (kind == RELIES_ON_KEYS && is_bare_argument(vm, value)) note(vm, NONE, NONE, RELIES_ON_RESULT);
 }
 
@@ -99,6 +117,14 @@ void rely_on_result(Vm *vm, Value value) {
   if (is_kind(value, OBJECT_PLAIN) && !is_instance(as_object(value)))
     note(vm, as_object(value)->step, NONE, RELIES_ON_RESULT);
 }
+
+// The instances that code is taken to list, among the objects that it can reach from a value.
+typedef enum {
+  LISTS_NO_INSTANCE,
+  LISTS_OUTER_INSTANCES, // Not those that an instance holds, which are its private parts.
+  LISTS_EVERY_INSTANCE,
+  LISTING_COUNT
+} Listing;
 
 typedef struct {
   const Object *queue[MOST_VISITED];
@@ -129,13 +155,14 @@ static void visit_parts(Walk *walk, const Object *object) {
   }
 }
 
-static void depart(Vm *vm, Value value, bool skips_instances) {
+static void depart(Vm *vm, Value value, Listing listing) {
+  bool skips_instances = listing == LISTS_NO_INSTANCE;
   value = resolved(value);
   if (!skips_instances && is_bare_argument(vm, value)) note(vm, NONE, NONE, RELIES_ON_RESULT);
   if (!is_object(value) || is_kind(value, OBJECT_FUNCTION)) return;
-  uint32_t manner = skips_instances * 2U + !vm->heap.is_speculative;
+  uint32_t manner = listing * 2U + !vm->heap.is_speculative;
   uint32_t skimmed = vm->reliances.skimmed, at = skimmed == NONE ? vm->heap.cursor.instruction : ~skimmed;
-  uint64_t place = table_pair(at, as_object(value)->step * 4 + manner);
+  uint64_t place = table_pair(at, as_object(value)->step * 2 * LISTING_COUNT + manner);
   uint32_t *slot = table_slot(&vm->heap.lasting, &vm->reliances.departures, place);
   uint32_t times = *slot = *slot == NONE ? 1 : *slot + 1;
   if (times > FIRST_DEPARTURES && (times & (times - 1))) return;
@@ -143,13 +170,32 @@ static void depart(Vm *vm, Value value, bool skips_instances) {
   visit(&walk, value);
   for (uint32_t i = 0; i < walk.count; i++) {
     note_listed(vm, walk.queue[i], RELIES_ON_KEYS);
+    walk.skips_instances =
+        skips_instances || (listing == LISTS_OUTER_INSTANCES && is_instance(walk.queue[i]));
     visit_parts(&walk, walk.queue[i]);
   }
 }
 
-void rely_on_unseen_code(Vm *vm, Value value) { depart(vm, value, false); }
+void rely_on_unseen_code(Vm *vm, Value value) { depart(vm, value, LISTS_EVERY_INSTANCE); }
 
-void rely_on_client_code(Vm *vm, Value value) { depart(vm, value, true); }
+void rely_on_client_code(Vm *vm, Value value) { depart(vm, value, LISTS_NO_INSTANCE); }
+
+// Made-up calls go down every path that logs a complaint, with the instance that it is about.
+void rely_on_stand_in(Vm *vm, Value value) {
+  depart(vm, value, is_made_up(vm) ? LISTS_NO_INSTANCE : LISTS_EVERY_INSTANCE);
+}
+
+// Under a made-up call most unknown code is made up too: it is what an input gave, or stands for an error
+// that was passed over.
+bool is_unseen_code(const Vm *vm, const Unknown *code) {
+  return code->origin == NONE && code->source != SOURCE_INPUT && (!is_made_up(vm) || code->is_unresolved);
+}
+
+void rely_on_stranger(Vm *vm, Value value) { depart(vm, value, LISTS_OUTER_INSTANCES); }
+
+void rely_on_unknown_code(Vm *vm, const Unknown *code, Value value) {
+  (is_unseen_code(vm, code) ? rely_on_stranger : rely_on_client_code)(vm, value);
+}
 
 void rely_on_rerun(Vm *vm, const Object *self) {
   Recorder *recorder = vm->heap.recorder;

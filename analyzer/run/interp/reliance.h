@@ -21,6 +21,14 @@ void rely_on_unseen_code(Vm *vm, Value value);
 // The same for a function of the client's. An instance goes there as it would go to a caller: to be used by
 // its interface.
 void rely_on_client_code(Vm *vm, Value value);
+// The same for a builtin that is not modelled, such as `console.log` or a deep comparison.
+void rely_on_stand_in(Vm *vm, Value value);
+// The same for code of which nothing is known. It does not look into the instances that an instance holds.
+void rely_on_stranger(Vm *vm, Value value);
+// Whether the unknown is a stranger's code, and not the client's.
+bool is_unseen_code(const Vm *vm, const Unknown *code);
+// One of those two, for a value that is passed to an unknown or stored in one.
+void rely_on_unknown_code(Vm *vm, const Unknown *code, Value value);
 // A constructor function is called without `new`, and would reset any field that it initialised.
 void rely_on_rerun(Vm *vm, const Object *self);
 // Whether the source of a copy is an instance that the synthetic client has passed. Options have the names of

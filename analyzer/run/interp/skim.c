@@ -40,13 +40,12 @@ static Value any_element(Value value) {
   return object->property_count && !object->properties[0].is_accessor ? object->properties[0].value : HOLE;
 }
 
-static bool is_unseen(Value value) {
-  if (!is_unknown(value)) return value_is(value, EXTERNAL);
-  return as_unknown(value)->origin == NONE && as_unknown(value)->source != SOURCE_INPUT;
+static bool is_unseen(const Vm *vm, Value value) {
+  return is_unknown(value) ? is_unseen_code(vm, as_unknown(value)) : value_is(value, EXTERNAL);
 }
 
-static Value peek(Value target, Key key) {
-  if (!is_object(target)) return is_unseen(target) ? EXTERNAL : HOLE;
+static Value peek(const Vm *vm, Value target, Key key) {
+  if (!is_object(target)) return is_unseen(vm, target) ? EXTERNAL : HOLE;
   if (key.kind != KEY_NAME) return any_element(target);
   Value holder = chain_holder(target, key.id);
   if (!is_object(holder)) return as_object(target)->flags & OBJECT_AMBIENT ? EXTERNAL : HOLE;
@@ -86,7 +85,7 @@ static void skim_builtin(Vm *vm, const char *name, const Value *arguments, uint3
     if (is_among(name, shallow)) {
       rely_on_keys(vm, arguments[i], RELIES_ON_KEYS);
     } else {
-      rely_on_unseen_code(vm, arguments[i]);
+      rely_on_stand_in(vm, arguments[i]);
     }
   }
 }
@@ -97,7 +96,7 @@ static void skim_call(const Skim *skim, Value callee, Value self, const Value *a
   self = resolved(self);
   if (!is_kind(callee, OBJECT_FUNCTION)) {
     for (uint32_t i = 0; i < count; i++)
-      (is_unseen(callee) ? rely_on_unseen_code : rely_on_client_code)(vm, arguments[i]);
+      (is_unseen(vm, callee) ? rely_on_stranger : rely_on_client_code)(vm, arguments[i]);
     return;
   }
   const Closure *closure = closure_of(as_object(callee));
@@ -150,11 +149,11 @@ static Value skim_instruction(Skim *skim, const Instr *instr) {
     case OP_CELL_GET: return has_tag(r[instr->b], TAG_CELL) ? as_cell(r[instr->b])->value : r[instr->b];
     case OP_CAPTURE_GET: return skim->captures ? skim->captures[instr->b]->value : HOLE;
     case OP_GLOBAL_GET:
-      return peek(object_value(vm->intrinsics[INTRINSIC_GLOBAL]), module_key(vm, module, instr->b));
+      return peek(vm, object_value(vm->intrinsics[INTRINSIC_GLOBAL]), module_key(vm, module, instr->b));
     case OP_IMPORT_GET:
       return skim_import(skim, module->ir->imports.items[instr->b].request, module->imports[instr->b]);
     case OP_REQUIRE: return skim_import(skim, instr->b, NULL);
-    case OP_GET_NAMED: return peek(resolved(r[instr->b]), module_key(vm, module, instr->c));
+    case OP_GET_NAMED: return peek(vm, resolved(r[instr->b]), module_key(vm, module, instr->c));
     case OP_GET_KEYED:
     case OP_NEXT: return any_element(resolved(r[instr->b]));
     case OP_CALL:

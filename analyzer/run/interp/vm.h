@@ -48,6 +48,8 @@ void access_visit(Vm *vm, const Object *array, Value element);
 // Hands a value to code that the analysis cannot see, which may call it, or its methods, at any time and
 // often.
 void vm_escape(Vm *vm, Value value);
+// The same, by storing it in an unknown.
+void vm_escape_into(Vm *vm, const Unknown *holder, Value value);
 // Whether a real client is running. Nothing is made up for it, so nothing escapes.
 static inline bool vm_in_trial(const Vm *vm) { return !vm->client.escape; }
 

@@ -24,7 +24,8 @@ export function openCorpus(dir, only) {
     .filter(([name]) => names.includes(name))
     .map(([name, entry]) => {
       const root = path.join(cache, 'packages', name);
-      const files = [...entry.files, ...(entry.app ? ['app'] : [])].flatMap((file) => expand(root, file));
+      const files = [...entry.files, ...(entry.app ? ['app'] : [])].flatMap((file) => expand(root, file))
+        .filter((file) => file.endsWith(entry.ending ?? ''));
       const [truth, meetings] = ['tsv', 'maps.json'].map((ending) => path.join(dir, 'truth', `${name}.${ending}`));
       return { name, root, files, tuned: Boolean(entry.tuned), truth, meetings };
     });

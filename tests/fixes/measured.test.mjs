@@ -1,0 +1,69 @@
+// The fixes that only a measured run draws, and those that it withholds.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { measure } from '../measure/support.mjs';
+import { run } from '../support/shapelint.mjs';
+import { read } from './support.mjs';
+
+const counter = (name, more = '') => `exports.${name} = function (pattern, text) {
+  const ${name} = {};
+  for (const letter of pattern) ${name}[letter] = 1;${more}
+  let count = 0;
+  for (let i = 0; i < text.length; i++) count += ${name}[text[i]] | 0;
+  return count;
+};
+`;
+
+const files = {
+  'src/tables.js': counter('plain') + counter('tested', "\n  if (tested.hasOwnProperty('?')) return 0;"),
+  'src/shapes.js': `class Box {
+  constructor(options) {
+    this.id = 1;
+    for (const key in options) this[key] = options[key];
+  }
+}
+Object.assign(Box.prototype, { red: false, green: false, blue: false });
+exports.Box = Box;
+exports.total = (boxes) => {
+  let sum = 0;
+  for (let i = 0; i < boxes.length; i++) sum += boxes[i].id;
+  return sum;
+};
+`,
+  'src/idle.js': `function Job(id) { this.id = id; }
+Job.prototype.fail = function () { this.error = 'e'; return this; };
+exports.jobs = () => {
+  let sum = 0;
+  for (let i = 0; i < 5000; i++) sum += (i % 2 ? new Job(i) : new Job(i).fail()).id;
+  return sum;
+};
+`,
+  'main.js': `const { plain, tested } = require('./src/tables.js');
+const { Box, total } = require('./src/shapes.js');
+require('./src/idle.js');
+const text = 'the quick brown fox'.repeat(300);
+const boxes = Array.from({ length: 4000 }, (_, i) => new Box({ ...(i & 1 && { red: true }), ...(i & 2 && { green: true }), ...(i & 4 && { blue: true }) }));
+let sum = 0;
+for (let i = 0; i < 400; i++) sum += plain(i % 2 ? 'fox' : 'dog', text) + tested(i % 2 ? 'fox' : 'dog', text) + total(boxes);
+console.log(sum, boxes[0].red);
+`,
+};
+
+const { cwd } = measure(files, ['--save', 'run.json', 'src', '--', 'node', 'main.js']);
+const fix = () => run(['--fix', '--unsafe-fixes', '--run', 'run.json', 'src'], { cwd });
+fix();
+
+test('a table that is mostly looked up loses its prototype, unless it needs it', () => {
+  assert.equal(read(cwd, 'src/tables.js'), files['src/tables.js'].replace('plain = {}', 'plain = Object.create(null)'));
+});
+
+test("a field that only V8's log shows keeps its default, and is added once", () => {
+  const fixed = read(cwd, 'src/shapes.js');
+  assert.deepEqual(fixed.match(/this\.\w+ = this\.\w+/g)?.sort(), ['blue', 'green', 'red'].map((key) => `this.${key} = this.${key}`));
+  fix();
+  assert.equal(read(cwd, 'src/shapes.js'), fixed);
+});
+
+test('code that cost the run nothing is left alone', () => {
+  assert.equal(read(cwd, 'src/idle.js'), files['src/idle.js']);
+});
