@@ -15,7 +15,8 @@ const counter = (name, more = '') => `exports.${name} = function (pattern, text)
 `;
 
 const files = {
-  'src/tables.js': counter('plain') + counter('tested', "\n  if (tested.hasOwnProperty('?')) return 0;"),
+  'src/plain.js': counter('plain'),
+  'src/tested.js': counter('tested', "\n  if (tested.hasOwnProperty('?')) return 0;"),
   'src/shapes.js': `class Box {
   constructor(options) {
     this.id = 1;
@@ -38,7 +39,8 @@ exports.jobs = () => {
   return sum;
 };
 `,
-  'main.js': `const { plain, tested } = require('./src/tables.js');
+  'main.js': `const { plain } = require('./src/plain.js');
+const { tested } = require('./src/tested.js');
 const { Box, total } = require('./src/shapes.js');
 require('./src/idle.js');
 const text = 'the quick brown fox'.repeat(300);
@@ -54,7 +56,8 @@ const fix = () => run(['--fix', '--unsafe-fixes', '--run', 'run.json', 'src'], {
 fix();
 
 test('a table that is mostly looked up loses its prototype, unless it needs it', () => {
-  assert.equal(read(cwd, 'src/tables.js'), files['src/tables.js'].replace('plain = {}', 'plain = Object.create(null)'));
+  assert.equal(read(cwd, 'src/plain.js'), files['src/plain.js'].replace('{}', 'Object.create(null)'));
+  assert.equal(read(cwd, 'src/tested.js'), files['src/tested.js']);
 });
 
 test("a field that only V8's log shows keeps its default, and is added once", () => {
