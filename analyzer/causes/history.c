@@ -47,9 +47,7 @@ static uint32_t add_to_count(Arena *arena, Table *table, uint64_t key, uint32_t 
 }
 
 static void add_tally(Tally *sum, const Tally *part) {
-  sum->startup += part->startup;
-  sum->explored += part->explored;
-  sum->repeated += part->repeated;
+  tally_add_runs(sum, part);
   sum->episodes += part->episodes;
   sum->credible += part->credible;
 }

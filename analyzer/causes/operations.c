@@ -180,7 +180,10 @@ static Fault fault_of(const Finder *finder, const Operation *operation, Objects 
     case MECHANISM_SEVERAL_NAMES: return fault_of_names(finder, operation, objects);
     case MECHANISM_BUILT_KEY:
       if (is_mostly(operation, MARK_SHARED)) return FAULT_NONE;
-      if (objects.records > MOST) return FAULT_BUILT_NAME;
+      // A builtin's methods cannot move to a `Map`.
+      if (objects.records > MOST || (is_mostly(operation, MARK_METHOD) && objects.step != NONE &&
+                                     step_creation(finder->facts, objects.step)->kind == STEP_BUILTIN))
+        return FAULT_BUILT_NAME;
       // The keys of an object from outside are not the program's to choose.
       return objects.unknown > MOST ? FAULT_NONE : FAULT_BUILT_KEY;
     case MECHANISM_OBJECT_KEY: return FAULT_OBJECT_KEY;

@@ -1,4 +1,6 @@
 // Splits between objects of one kind that have different prototypes.
+#include <math.h>
+
 #include "causes/blame.h"
 #include "cost/hot_marks.h"
 
@@ -6,8 +8,11 @@
 static void count_classes(const Facts *facts, Cause *cause, const Kind *kind) {
   if (kind->objects == 0) return;
   cause->own_heat = event_heat(&kind->made, 0) * kind->roots / (double)kind->objects;
-  cost_add(&cause->own_cost, facts, &kind->made, facts->steps.items[cause->step].function, cause->own_heat,
-           PRICE_CLASS_PER_OBJECT);
+  // Each test makes classes of its own, so only the calls of their maker show how many one program makes.
+  uint32_t maker = facts->steps.items[cause->step].function;
+  if (maker != NONE && 2 * (uint64_t)kind->made.tested > kind->made.startup)
+    cause->own_heat = fmin(cause->own_heat, event_heat(&facts->functions.items[maker].calls, 0));
+  cost_add(&cause->own_cost, facts, &kind->made, maker, cause->own_heat, PRICE_CLASS_PER_OBJECT);
 }
 
 static bool blame_class(Causes *causes, SlowAccess access) {

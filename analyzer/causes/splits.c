@@ -110,8 +110,17 @@ static bool has_guessed_key(const Step *step) {
   return step->kind == STEP_KEYED_STORE && step->tally.startup == 0 && !(step->flags & STEP_BUILDING);
 }
 
+// A literal that adds several keys to a spread makes another type, and does not set an optional field.
+static bool extends_copy(const Comparison *comparison, const IdVec *extra) {
+  uint32_t written = 0;
+  for (uint32_t i = 0; i < extra->count; i++)
+    written += comparison->steps[extra->items[i]].kind == STEP_LITERAL_KEY;
+  return written >= MIN_SUBTYPE_KEYS;
+}
+
 static bool blame_extra_keys(const Comparison *comparison, const IdVec *extra, SlowAccess access) {
   const Histories *histories = &comparison->causes->histories;
+  if (extends_copy(comparison, extra)) return false;
   bool is_explained = true;
   uint32_t previous = NONE;
   for (uint32_t i = 0; i < extra->count; i++) {

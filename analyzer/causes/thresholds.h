@@ -42,6 +42,7 @@ enum {
   MIN_VARIANTS = 5,   // Tags, and functions that build them: enough to make an access megamorphic by design.
   // Variants have this many times more keys in all than any one has; optional fields do not.
   VARIANT_KEY_RATIO = 2,
+  MIN_SUBTYPE_KEYS = 3,   // Written after a spread.
   GENERIC_COPY_KINDS = 3, // Code that copies to this many kinds only follows its input,
   GENERIC_COPY_KEYS = 24, // and so does code that adds this many keys.
   // An episode can end inside a constructor, so this share may lack a field that all get.

@@ -2,10 +2,20 @@
 
 #include "cost/thresholds.h"
 
+// The work on an input grows with it, so it varies much between tests. Code that sets something up does the
+// same in nearly all, however much one of them sets up.
+static bool is_set_up(const Tally *tally) {
+  uint32_t least = tally->in_last_test < tally->least ? tally->in_last_test : tally->least;
+  if (least == 0) least = 1; // A sum of tallies keeps none.
+  return tally->peak <= MAX_SET_UP_RUNS ||
+         (tally->tests >= MIN_TESTS_FOR_MEAN &&
+          tally->tested - tally->peak <= MAX_SET_UP_RUNS * least * tally->tests);
+}
+
 // A sum over the tests would make set-up look hot, since each of them repeats it. What one test does many
 // times is the steady state.
 double tally_counted_heat(const Tally *tally) {
-  double in_tests = tally->peak <= MAX_SET_UP_RUNS ? tally->peak : RUNS_PER_TESTED_RUN * tally->peak;
+  double in_tests = is_set_up(tally) ? tally->peak : RUNS_PER_TESTED_RUN * tally->peak;
   return (tally->startup - tally->tested) + in_tests;
 }
 

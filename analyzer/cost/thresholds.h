@@ -9,6 +9,9 @@ static const double HOT_EXECUTIONS = 1000;
 static const double RUNS_PER_TESTED_RUN = 25;
 // unless no test runs the code more often than this: then it only sets something up.
 static const double MAX_SET_UP_RUNS = 3;
+// So does code whose mean, the busiest test aside, is within that multiple of its least, over this many
+// tests.
+static const double MIN_TESTS_FOR_MEAN = 16;
 // An episode stands for one call from a real client, which makes many.
 static const double CALLS_PER_EPISODE = 2;
 // These two were chosen by the recorded counts that `tests/corpus/clients.mjs` scores against. Past this many

@@ -24,3 +24,15 @@ const char *facts_root_name(const Facts *facts, MapId map) {
   const char *name = map.index < facts->root_names.count ? facts->root_names.items[map.index] : NULL;
   return name ? name : "literal";
 }
+
+void tally_add_runs(Tally *sum, const Tally *part) {
+  uint32_t peak = (uint32_t)sum->peak + part->peak;
+  sum->startup += part->startup;
+  sum->explored += part->explored;
+  sum->repeated += part->repeated;
+  sum->tested += part->tested;
+  sum->peak = (peak < MAX_PEAK ? peak : MAX_PEAK) & MAX_PEAK;
+  if (part->tests <= sum->tests) return;
+  sum->tests = part->tests;
+  sum->last_test = part->last_test;
+}

@@ -19,7 +19,7 @@ typedef struct {
   bool is_finished; // It was interpreted to its end, with no error and no budget in its way.
 } Trial;
 
-enum { MAX_CLIENT_TRIALS = UINT16_MAX };
+enum { MAX_CLIENT_TRIALS = UINT16_MAX, MAX_PEAK = (1 << 24) - 1, MAX_LEAST = UINT8_MAX };
 
 // How often something happened.
 typedef struct {
@@ -31,11 +31,15 @@ typedef struct {
   uint32_t credible; // Of `episodes`, those that had forced no branch and passed over no error until then.
   uint32_t last_episode; // Only for counting.
   uint32_t tested;       // Of `startup`, those in tests.
-  uint32_t peak;         // The most in any one test.
+  uint32_t peak : 24;    // The most in any one test,
+  uint32_t least : 8;    // and the fewest in any but the last, up to MAX_LEAST.
   uint32_t in_last_test; // Only for counting.
   uint16_t tests;        // Tests in which it happened.
   uint16_t last_test;    // The last of them: 1 + its index in Facts.trials.
 } Tally;
+
+// Adds all but the episodes, which the two may or may not share. They are taken to share their tests.
+void tally_add_runs(Tally *sum, const Tally *part);
 
 typedef enum {
   // Creations.

@@ -60,12 +60,14 @@ struct Recorder {
 
 static inline void tally_add_test(Tally *tally, uint16_t test) {
   if (tally->last_test != test) {
+    if (tally->tests == 0 || tally->in_last_test < tally->least)
+      tally->least = tally->tests == 0 ? MAX_LEAST : (uint8_t)tally->in_last_test;
     tally->last_test = test;
     tally->tests++;
     tally->in_last_test = 0;
   }
   tally->tested++;
-  if (++tally->in_last_test > tally->peak) tally->peak = tally->in_last_test;
+  if (++tally->in_last_test > tally->peak && tally->peak < MAX_PEAK) tally->peak++;
 }
 
 static inline void tally_add(const Recorder *recorder, Tally *tally, float credibility, bool repeated) {

@@ -127,11 +127,7 @@ static bool is_as_named(const Operation *operation, const Site *site) {
 }
 
 static void add_tally(Tally *sum, const Tally *part) {
-  sum->startup += part->startup;
-  sum->tested += part->tested;
-  sum->peak += part->peak;
-  sum->explored += part->explored;
-  sum->repeated += part->repeated;
+  tally_add_runs(sum, part);
   if (part->episodes <= sum->episodes) return;
   sum->episodes = part->episodes;
   sum->credible = part->credible;

@@ -78,6 +78,8 @@ static void apply(Site *site) {
   if (site->rank == RANK_MEASURED) return;
   drop_lone_tests(site);
   site->rank = rank_of(site);
+  // Tests show how often it runs, even if they do not show on what.
+  if (site->tally.tests >= COVERING_TESTS) site->tally.repeated = 0;
   if (site->rank >= RANK_TESTS) {
     for (uint32_t i = 0; i < site->sightings.count; i++) drop_synthetic(&site->sightings.items[i]);
     forget_episodes(&site->tally);

@@ -49,6 +49,7 @@ static const char *advice(Check *check, const Cause *cause, const SlowAccess *ac
 static void report(Check *check, const Cause *cause) {
   Level level = split_level(check, cause);
   if (level == LEVEL_OFF) return;
+  if (cause_is_one_of_many(check, cause)) level = LEVEL_NOTE;
 
   const Step *step = &check->facts->steps.items[cause->step];
   const SlowAccess *access = &cause->worst;

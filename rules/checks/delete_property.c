@@ -7,11 +7,15 @@
 
 static const double MIN_RARE_EVIDENCE = 2; // A cold `delete` may be on an odd path, so it needs more.
 
-// A property that came by a computed key is an entry of a table.
-static bool removes_entry(const Facts *facts, const Step *step) {
-  uint32_t added = history_find_key(facts, step->parent, step->key);
-  if (added == NONE) return true;
-  return facts->steps.items[added].kind == STEP_KEYED_STORE;
+// A property that came by a computed key is an entry of a table, and so are the others that the same `delete`
+// removes.
+static bool removes_entries(const Facts *facts, Place place) {
+  for (const Step *step = facts->steps.items; step < facts->steps.items + facts->steps.count; step++) {
+    if (step->kind != STEP_DELETE || !place_equal(step->place, place)) continue;
+    uint32_t added = history_find_key(facts, step->parent, step->key);
+    if (added == NONE || facts->steps.items[added].kind == STEP_KEYED_STORE) return true;
+  }
+  return false;
 }
 
 // Adding a key to an empty object and deleting it is how a program asks V8 for a hash table.
@@ -46,7 +50,7 @@ static void report(Check *check, const Cause *cause) {
   const Step *step = &check->facts->steps.items[cause->step];
   Impact impact = cause_impact(check->facts, cause);
   bool is_read_by_name = cause->accesses.count > 0 && impact.heat >= cause->keyed_heat;
-  if (!is_read_by_name && (removes_entry(check->facts, step) || starts_table(check, cause))) return;
+  if (!is_read_by_name && (removes_entries(check->facts, cause->place) || starts_table(check, cause))) return;
   bool is_costly =
       (is_read_by_name && cause_is_costly(check, cause)) ||
       (cause_runs_often(cause) && (heat_is_hot(cause->own_run_heat) || is_routine(check->facts, step)));

@@ -34,7 +34,18 @@ static Wording dispatch(Check *check, const OperationCause *cause) {
       .fast = "a named one"};
 }
 
-static Wording built(const OperationCause *cause) {
+// Whether a function only stores to an object that it has made.
+static bool fills_new_object(const Check *check, const OperationCause *cause) {
+  uint32_t step = cause->operations.items[0].step;
+  if (step == NONE || step_creation(check->facts, step)->function != first_operation(cause)->function ||
+      history_kind(&check->causes->histories, step)->objects == 1)
+    return false;
+  for (uint32_t i = 0; i < cause->operations.count; i++)
+    if (cause->operations.items[i].operation->kind != OPERATION_STORE) return false;
+  return true;
+}
+
+static Wording built(const Check *check, const OperationCause *cause) {
   bool is_method = cause->lead.cost.price == PRICE_BUILT_NAME;
   Wording wording = {.label = "the key is a new string",
                      .slow = is_method ? "a call by a joined name" : "an access by a joined key",
@@ -47,6 +58,8 @@ static Wording built(const OperationCause *cause) {
     wording.message =
         "the key is joined from parts, so V8 hashes and interns a new string before each lookup";
     wording.help = "use a `Map`, keyed by a number that combines the parts, or by each part in turn";
+    // Then the keys are the product, and whoever reads them needs them as they are.
+    wording.is_minor = fills_new_object(check, cause);
   }
   return wording;
 }
@@ -69,7 +82,7 @@ static Wording word(Check *check, const OperationCause *cause) {
     case FAULT_FIELD_HELPER: return field_helper(check, cause);
     case FAULT_DISPATCH: return dispatch(check, cause);
     case FAULT_BUILT_NAME:
-    case FAULT_BUILT_KEY: return built(cause);
+    case FAULT_BUILT_KEY: return built(check, cause);
     case FAULT_OWN_TEST: return own_test(check, cause);
     case FAULT_OBJECT_KEY:
       return (Wording){

@@ -11,7 +11,8 @@ static void report(Check *check, const Cause *cause) {
   // Code that takes any object is megamorphic by design, unless the program's own run shows it to be hot.
   FamilyType type = family_type(check, cause);
   bool takes_anything = type == FAMILY_UNRELATED || (type == FAMILY_CLASSES && cause->is_duck_typed);
-  if (takes_anything && !cause_impact(check->facts, cause).is_exact) level = LEVEL_NOTE;
+  bool is_only_tested = check->facts->sites.items[cause->accesses.items[0].site].rank == RANK_TESTS;
+  if (takes_anything && (is_only_tested || !cause_impact(check->facts, cause).is_exact)) level = LEVEL_NOTE;
   family_report(check, cause, level);
 }
 

@@ -21,6 +21,7 @@ static const char *advice(Check *check, const Cause *cause) {
 static void report(Check *check, const Cause *cause) {
   Level level = split_level(check, cause);
   if (level == LEVEL_OFF) return;
+  if (cause_is_one_of_many(check, cause)) level = LEVEL_NOTE;
 
   const Step *rival = &check->facts->steps.items[cause->rival];
   const char *other_key = key_name(check, rival->key);

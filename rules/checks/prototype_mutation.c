@@ -46,8 +46,9 @@ static void report_swap(Check *check, const Cause *cause) {
   }
   const Step *step = &check->facts->steps.items[cause->step];
   bool is_exact = heat_is_hot(cause->own_run_heat);
-  // On a function, it is how a helper makes a subclass.
-  if (step->flags & STEP_EXPORTS && !is_exact) return;
+  // On a function or its prototype, it is how a helper makes a subclass, which each test does anew.
+  bool is_of_class = step_creation(check->facts, cause->step)->kind == STEP_BUILTIN && step->tally.tested > 0;
+  if ((step->flags & STEP_EXPORTS && !is_exact) || is_of_class) return;
 
   bool is_in_literal = step->flags & STEP_IN_LITERAL;
   // Such a literal is a deliberate way to revive an object, and only a real run shows that it is done often.

@@ -28,6 +28,8 @@ bool cause_runs_often(const Cause *cause);
 bool cause_dominates_calls(const Cause *cause);
 // Whether exploration took the step mostly under a loop, and not once for each call.
 bool is_made_in_bulk(const Step *step);
+// For a split between literals: whether its access has so many other shapes that it would stay megamorphic.
+bool cause_is_one_of_many(const Check *check, const Cause *cause);
 // For a split or a family: a warning, a note, or LEVEL_OFF for too little evidence to mention.
 Level split_level(const Check *check, const Cause *cause);
 

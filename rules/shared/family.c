@@ -134,6 +134,37 @@ static const char *advice(Check *check, const Cause *cause, FamilyType type) {
   }
 }
 
+// Whether the store gives objects of one class their property last, when their shapes already differ. Each
+// then has it in another place, and takes a transition that no cache holds.
+static bool adds_last(const Check *check, const SlowAccess *access) {
+  const Site *site = &check->facts->sites.items[access->site];
+  if (!site->is_store || access->evidence < ENOUGH_EVIDENCE || access->is_foreign) return false;
+  uint32_t root = step_creation(check->facts, access->step)->root, adding = 0;
+  for (const Sighting *seen = site->sightings.items; seen < site->sightings.items + site->sightings.count;
+       seen++)
+    adding += seen->absent > 0 && step_creation(check->facts, seen->step)->root == root;
+  return step_creation(check->facts, access->step)->kind == STEP_CONSTRUCT &&
+         adding > cache_limit(check->facts->target);
+}
+
+static void advise_first_fields(Check *check, Finding *finding, const Cause *cause) {
+  IdVec keys = {0};
+  for (uint32_t i = 0; i < cause->named; i++) {
+    const Site *site = &check->facts->sites.items[cause->accesses.items[i].site];
+    if (!adds_last(check, &cause->accesses.items[i])) continue;
+    bool is_listed = false;
+    for (uint32_t j = 0; j < keys.count; j++) is_listed |= keys.items[j] == site->key;
+    if (!is_listed) vec_push(check->scratch, &keys, site->key);
+    finding_relate(
+        check, finding, RELATED_CAUSE, site->place,
+        check_text(check, "`%s` is added last, when the shapes already differ", key_name(check, site->key)));
+  }
+  if (keys.count > 0)
+    finding->help =
+        check_text(check, "initialise %s in the constructor, so that these stores add nothing; then %s",
+                   every_key(check, &keys), finding->help);
+}
+
 void family_report(Check *check, const Cause *cause, Level level) {
   FamilyType type = family_type(check, cause);
   Finding *finding = finding_for(check, cause, level);
@@ -143,6 +174,7 @@ void family_report(Check *check, const Cause *cause, Level level) {
   finding->label = label_shapes(check, cause, &check->facts->sites.items[cause->site]);
   finding->cost = split_cost_text(check, cause);
   finding->help = advice(check, cause, type);
+  if (cause->kind == CAUSE_MANY_KINDS) advise_first_fields(check, finding, cause);
   for (uint32_t i = 0; i < cause->members.count && i < MAX_RELATED_CREATIONS; i++)
     finding_relate(check, finding, RELATED_CREATION,
                    step_creation(check->facts, cause->members.items[i])->place, "created here");

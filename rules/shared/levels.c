@@ -26,6 +26,13 @@ bool cause_dominates_calls(const Cause *cause) {
   return cause->own_evidence >= ENOUGH_EVIDENCE && cause->own_cost.call_share >= DOMINANT_SHARE_OF_CALLS;
 }
 
+bool cause_is_one_of_many(const Check *check, const Cause *cause) {
+  StepKind kind = check->facts->steps.items[cause->step].kind;
+  const Site *site = &check->facts->sites.items[cause->accesses.items[0].site];
+  return (kind == STEP_LITERAL || kind == STEP_LITERAL_KEY) && site->rank < RANK_WORKLOAD &&
+         site->maps.count > cache_limit(check->facts->target) + 1 + cause->merged.count;
+}
+
 bool is_made_in_bulk(const Step *step) {
   return step->tally.repeated * IN_BULK_ONE_IN >= step->tally.explored;
 }

@@ -41,10 +41,19 @@ static Witness witness_at(const Facts *facts, const Site *site, const MapId *map
   return best;
 }
 
+// Each history that passes through the place has a step of its own.
+static Witness witness_of_steps(const Facts *facts, Place place) {
+  Witness best = {0};
+  for (const Step *step = facts->steps.items; step < facts->steps.items + facts->steps.count; step++) {
+    if (!place_equal(step->place, place)) continue;
+    Witness witness = witness_of_tally(facts, &step->tally, NULL);
+    if (is_better(witness, best)) best = witness;
+  }
+  return best;
+}
+
 Witness witness_of_cause(const Facts *facts, const Cause *cause) {
-  if (cause->accesses.count == 0)
-    return cause->step == NONE ? (Witness){0}
-                               : witness_of_tally(facts, &facts->steps.items[cause->step].tally, NULL);
+  if (cause->accesses.count == 0) return witness_of_steps(facts, cause->place);
   const SlowAccess *access = &cause->accesses.items[0];
   const Site *site = &facts->sites.items[access->site];
   bool is_of_all = cause_is_family(cause->kind) || access->step == NONE;

@@ -117,6 +117,21 @@ test('what each test does once is set-up, however many tests there are', () => {
   assert.equal(finding.level, 'note');
 });
 
+test('a loop that makes the same rounds in nearly every test is set-up, and one that grows with its input is not', () => {
+  const level = (size) => {
+    const bodies = Array.from({ length: 20 }, (_, i) => MIXED.replace('200', size(i)));
+    return check({ 'test/a.js': suite(bodies) }).findings.find(({ subject }) => subject === 'magic').level;
+  };
+  assert.equal(level((i) => (i ? 60 : 600)), 'note');
+  assert.equal(level((i) => 2 + 10 * i), 'warning');
+});
+
+test('a class that each test makes once is not made often', () => {
+  const library = 'exports.width = () => { const made = Object.create({}); made.a = 1; return made; };';
+  const { findings } = check({ 'src/index.js': library, 'test/a.js': `const { width } = require('../src');\nfor (let i = 0; i < 1500; i++) it('once', () => { width(); });` });
+  assert.deepEqual(findings.filter(({ level }) => level !== 'note'), []);
+});
+
 test('tests are found by their folders and names, but not among fixtures or what git ignores', () => {
   const found = (file, more = {}) => {
     const from = path.posix.relative(path.posix.dirname(file), 'src') || '.';

@@ -57,6 +57,32 @@ test('a table is worth a Map only for keys that were just cut, and only if the p
   assert.equal(warningsUnder('export const use = (word) => { const row = {}; row[word] = 1; return JSON.stringify(row); };', cut), '');
 });
 
+test('two literals are no warning where many other shapes would keep the access megamorphic', () => {
+  const level = (others) => findingsOf(`
+    const all = [{ id: 1, name: 2 }, { name: 2, id: 1 }, ${Array.from({ length: others }, (_, i) => `{ id: 1, k${i}: 2 }`)}];
+    for (let i = 0; i < 9000; i++) all[i % all.length].id;`).find(({ rule }) => rule === 'order-divergence').level;
+  assert.deepEqual([level(3), level(6)], ['warning', 'note']);
+});
+
+test('a field that is added last to many shapes belongs in the constructor', () => {
+  const [{ help, related }] = warnings(findingsOf(`
+    class Node {}
+    const finish = (node, type) => { node.type = type; };
+    const makers = [${[...'abcdef'].map((key) => `() => { const node = new Node(); node.${key} = 1; finish(node, '${key}'); }`)}];
+    for (let i = 0; i < 9000; i++) makers[i % 6]();`));
+  assert.match(help, /^initialise `type` in the constructor/);
+  assert.ok(related.some(({ kind, line }) => kind === 'access' && line === 3));
+});
+
+test("a builtin's method by a joined name calls for a `switch`, and a subtype made by a spread has no optional field", () => {
+  const [{ help }] = warnings(findingsOf(`const view = new DataView(new ArrayBuffer(8));
+    for (let i = 0; i < 3000; i++) view['get' + (i % 2 ? 'Int8' : 'Int16')](0);`));
+  assert.match(help, /^`switch`/);
+  const rules = findingsOf(`const base = (id) => ({ id, x: 0 }), line = (id) => ({ ...base(id), from: 0, to: 0, width: 1 });
+    for (let i = 0; i < 9000; i++) (i % 2 ? base : line)(i).x;`).map(({ rule }) => rule);
+  assert.deepEqual(rules, ['polymorphic-site']);
+});
+
 test('the costlier mechanism ranks first, and a guessed share is not given as time', () => {
   const findings = findingsOf(`${LIBRARY}
     total(Array.from({ length: 2000 }, (_, i) => new Task(i)));

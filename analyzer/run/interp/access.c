@@ -59,6 +59,8 @@ Value access_get(Vm *vm, uint32_t site, Value target, Key key, Value receiver) {
   if (is_string(target)) note_string_read(vm, site, as_string(target));
   if (is_hole(value) && lacks_private(vm, target, key)) return vm_fail_brand(vm);
   if (is_hole(value)) value = property_get(vm, target, key, is_hole(receiver) ? target : receiver, site);
+  // If an unknown was taken for a primitive that lacks the property, a real client most likely had an object.
+  if (is_unknown(target) && is_nullish(value) && vm_in_trial(vm)) step = NONE;
   if (!is_nullish(target)) record_access(vm->heap.recorder, site, step, marks | marks_of_value(vm, value));
   return value;
 }

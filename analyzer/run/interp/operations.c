@@ -178,6 +178,15 @@ static bool is_new_literal(const Vm *vm, const Object *object) {
   return creation->kind == STEP_LITERAL && !(object->flags & OBJECT_PUBLISHED);
 }
 
+// How many of the loops around the running instruction began after the object was made. One more than a copy
+// needs makes its target an accumulator, which no spread can stand for.
+static int loops_since(const Vm *vm, const Object *object) {
+  const Frame *frame = vm->frame;
+  uint32_t maker = frame ? object->maker - frame->code->first_instruction : NONE;
+  if (!frame || maker >= frame->code->ir->code.count) return 0;
+  return frame->code->instructions[frame->pc].loop_depth - frame->code->instructions[maker].loop_depth;
+}
+
 static uint32_t marks_of_target(const Object *target) {
   bool is_shared =
       target->kind == OBJECT_FUNCTION || target->flags & (OBJECT_PROTOTYPE | OBJECT_EXPORTS | OBJECT_BUILTIN);
@@ -197,7 +206,8 @@ void keyed_set(Vm *vm, uint32_t site, Value target, Value given, Value value) {
     execution.site = site;
     execution.source = last->operation;
     if (is_object(target)) execution.marks |= marks_of_target(as_object(target));
-    if (is_object(target) && as_object(target)->property_count == 0 && is_new_literal(vm, as_object(target)))
+    if (is_object(target) && as_object(target)->property_count == 0 &&
+        is_new_literal(vm, as_object(target)) && loops_since(vm, as_object(target)) <= 1)
       execution.marks |= MARK_BIT(MARK_NEW_TARGET);
     if (is_string(given) && value_is(given, last->key) && value_is(resolved(value), resolved(last->value)) &&
         !value_is(target, last->object) && key.kind == KEY_NAME)
@@ -307,7 +317,7 @@ void note_copy(Vm *vm, OperationKind kind, const Object *target, Value source) {
   Execution execution = execution_on(vm, kind, source);
   execution.marks |= marks_of_instruction(vm);
   // In `Object.assign(Object.assign({}, a), b)`, both calls fill one new object.
-  bool is_new = target && is_new_literal(vm, target) &&
+  bool is_new = target && is_new_literal(vm, target) && loops_since(vm, target) <= 0 &&
                 (target->property_count == 0 || target->flags & OBJECT_OPEN ||
                  vm->heap.facts->steps.items[target->step].kind == STEP_ASSIGN);
   if (target) execution.marks |= marks_of_target(target) | (is_new ? MARK_BIT(MARK_NEW_TARGET) : 0);

@@ -34,10 +34,11 @@ Value proxy_trap(Vm *vm, Value proxy, const char *name, const Value *arguments, 
   return vm_call_each(vm, trap, handler, all, count + 1);
 }
 
+// To a trap a name is data, whoever spelled it.
 Value proxy_key_trap(Vm *vm, Value proxy, const char *name, Key key, const Value *arguments, uint32_t count) {
   Value all[3] = {key.kind == KEY_UNKNOWN
                       ? unknown_new(&vm->heap, TYPE_STRING, hash_mix(key.id, SALT_KEY_TEXT))
-                      : key_to_value(&vm->heap, key)};
+                      : key_to_value_from(&vm->heap, key, STRING_DATA)};
   for (uint32_t i = 0; i < count; i++) all[i + 1] = arguments[i];
   return proxy_trap(vm, proxy, name, all, count + 1);
 }

@@ -57,7 +57,7 @@ bool descriptor_of_property(Vm *vm, Value target, Key key, Descriptor *descripto
   if (!property && !vm_has_own(vm, target, key)) return false;
   Attributes attributes = property ? property->attributes : implied_attributes(target, key);
   if (is_object(target)) attributes |= integrity_attributes(as_object(target));
-  *descriptor = (Descriptor){HOLE, HOLE, HOLE, attributes, ALL_ATTRIBUTES};
+  *descriptor = (Descriptor){HOLE, HOLE, HOLE, attributes, ALL_ATTRIBUTES, false};
   if (property && property->is_accessor) {
     descriptor->getter = property_accessor(property)->getter;
     descriptor->setter = property_accessor(property)->setter;
@@ -138,7 +138,7 @@ static void redefine_implied(Vm *vm, Object *object, Key key, Value value, Attri
 
 bool descriptor_define(Vm *vm, Value target, Key key, Descriptor descriptor) {
   if (vm->unwinding) return true;
-  if (!is_hole(descriptor.value)) note_definition(vm, target, key);
+  if (!is_hole(descriptor.value) && !descriptor.is_passed_on) note_definition(vm, target, key);
   target = proxy_unwrapped(target);
   if (is_unknown(target)) {
     Value value = stand_in_value(vm, key, &descriptor);
@@ -152,7 +152,7 @@ bool descriptor_define(Vm *vm, Value target, Key key, Descriptor descriptor) {
   if (key.kind != KEY_NAME) return define_unnamed(vm, object, key, &descriptor);
 
   bool is_implied = implied_attributes(target, key) != 0;
-  Descriptor present = {UNDEFINED, HOLE, HOLE, ALL_ATTRIBUTES, ALL_ATTRIBUTES};
+  Descriptor present = {UNDEFINED, HOLE, HOLE, ALL_ATTRIBUTES, ALL_ATTRIBUTES, false};
   bool exists =
       (is_implied || object_find(object, key.id)) && descriptor_of_property(vm, target, key, &present);
   if (exists ? !may_redefine(&present, &descriptor) : object->integrity != INTEGRITY_OPEN) return false;
@@ -193,7 +193,7 @@ static void read_attribute(Vm *vm, Value description, const char *name, Attribut
 }
 
 static Descriptor read_descriptor(Vm *vm, Value description) {
-  Descriptor descriptor = {HOLE, HOLE, HOLE, 0, 0};
+  Descriptor descriptor = {.value = HOLE, .getter = HOLE, .setter = HOLE};
   read_attribute(vm, description, "enumerable", ATTRIBUTE_DONT_ENUM, &descriptor);
   read_attribute(vm, description, "configurable", ATTRIBUTE_DONT_DELETE, &descriptor);
   descriptor.value = read_part(vm, description, "value");
@@ -210,15 +210,18 @@ bool descriptor_define_from(Vm *vm, Value target, Key key, Value description) {
     Value result = proxy_key_trap(vm, target, "defineProperty", key, &description, 1);
     if (!is_hole(result)) return vm_truthy(vm, result);
   }
-  Descriptor descriptor = {HOLE, HOLE, HOLE, 0, 0};
+  Descriptor descriptor = {.value = HOLE, .getter = HOLE, .setter = HOLE};
   if (is_unknown(description)) {
     if (is_object(target)) object_add_flags(&vm->heap, as_object(target), OBJECT_UNSURE);
     descriptor.value = vm_get(vm, description, name_key(NAME_VALUE));
     descriptor.given = ALL_ATTRIBUTES;
+    descriptor.is_passed_on = true;
     return descriptor_define(vm, target, key, descriptor);
   }
   if (!is_object(description)) return false;
   descriptor = read_descriptor(vm, description);
+  const Step *steps = vm->heap.facts->steps.items;
+  descriptor.is_passed_on = steps[steps[as_object(description)->step].creation].kind == STEP_BUILTIN;
   vm->heap.is_storing_box = is_smi(descriptor.value) &&
                             object_has_double_field(&vm->heap, as_object(description), name_key(NAME_VALUE));
   bool is_defined = descriptor_define(vm, target, key, descriptor);

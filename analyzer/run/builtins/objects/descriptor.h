@@ -6,7 +6,8 @@
 typedef struct {
   Value value, getter, setter;
   Attributes attributes;
-  Attributes given; // Which of the attributes were stated.
+  Attributes given;  // Which of the attributes were stated.
+  bool is_passed_on; // It describes some other property, so no plain store could stand for the definition.
 } Descriptor;
 
 // False if there is no such property.

@@ -71,7 +71,7 @@ static Value object_value_of(Vm *vm, const Call *call) {
 }
 
 static Value define_legacy_accessor(Vm *vm, const Call *call) {
-  Descriptor descriptor = {HOLE, HOLE, HOLE, 0, ATTRIBUTE_DONT_ENUM | ATTRIBUTE_DONT_DELETE};
+  Descriptor descriptor = {HOLE, HOLE, HOLE, 0, ATTRIBUTE_DONT_ENUM | ATTRIBUTE_DONT_DELETE, false};
   *(call->variant == GETTER ? &descriptor.getter : &descriptor.setter) = argument(call, 1);
   Key key = vm_to_key(vm, argument(call, 0));
   if (!may_be_callable(argument(call, 1)) || !descriptor_define(vm, call->self, key, descriptor))
