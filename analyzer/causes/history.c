@@ -81,7 +81,10 @@ static void count_key(Builder *builder, uint32_t id) {
   Kind *kind = &out->kinds.items[history->kind];
   bool is_new = step->flags & (STEP_BUILDING | STEP_UNSHARED);
   if (is_new && is_first_sight(builder, SEEN_BUILDER, history->kind, step->function)) kind->builders++;
-  if (is_first_sight(builder, SEEN_KEY, history->kind, step->key)) kind->keys++;
+  // A constructor that copies its options takes whatever keys and values the synthetic client makes up.
+  bool is_made_up_option =
+      step->flags & STEP_CONSTRUCTING && step->kind == STEP_KEYED_STORE && step->tally.startup == 0;
+  if (!is_made_up_option && is_first_sight(builder, SEEN_KEY, history->kind, step->key)) kind->keys++;
   if (history->key_count > kind->most_keys) kind->most_keys = history->key_count;
 
   if (step->kind == STEP_KEYED_STORE && history->birth == 0 &&
@@ -89,7 +92,8 @@ static void count_key(Builder *builder, uint32_t id) {
     kind->computed_keys++;
 
   uint64_t field = table_pair(history->kind, step->key);
-  if (step->constant != NONE && is_first_sight(builder, SEEN_TAG, field, step->constant)) {
+  if (step->constant != NONE && !is_made_up_option &&
+      is_first_sight(builder, SEEN_TAG, field, step->constant)) {
     uint32_t tags = add_to_count(builder->arena, &builder->tag_counts, field, 1);
     if (tags > kind->tags) kind->tags = tags;
   }

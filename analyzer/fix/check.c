@@ -101,7 +101,7 @@ static bool causes_warning(const Reanalysis *reanalysis, const Fix *fix) {
 
 static bool is_sound(const Reanalysis *reanalysis, const Finding *finding, const Fix *fix) {
   if (reanalysis->after->error || reanalysis->after->was_cancelled) return false;
-  // A run's maps are those from before the edit.
+  // Only a new run can show whether a measured finding has gone.
   bool may_stay = finding->remedy.repairs.items[0].is_partial || finding->share_basis == SHARE_MEASURED;
   return !breaks_syntax(reanalysis, fix) && (may_stay || !persists(reanalysis, finding)) &&
          !causes_warning(reanalysis, fix);
@@ -122,6 +122,9 @@ static void try_some(Arena *arena, Fixes *fixes, const Request *request, IdVec *
   *untried = left;
 
   Request edited = request_with_edits(arena, request, fixes->analysis, &reanalysis.edits);
+  // A run's maps are those from before the edits.
+  edited.observations = NULL;
+  edited.ignores_saved_run = true;
   Analysis *after = engine_analyse(&edited);
   reanalysis.after = after;
   match_files(&reanalysis);

@@ -203,6 +203,35 @@ bool is_mixed_into(const Mentions *mentions, uint32_t file, const char *class_na
                    mixin_key(mentions->files[file].group, text_of(class_name), text_of(name))) != NONE;
 }
 
+// Whether the text has `variable: Class`, and the type ends there.
+static bool declares_as(Text text, Text variable, const char *class_name) {
+  for (uint32_t at = 0; at < text.length; at++) {
+    uint32_t end = skip_word(text, at), type = skip_spaces(text, end + 1);
+    if (is_at(text, end, ":") && text_equal(text_between(text, at, end), variable) &&
+        text_is(text_between(text, type, skip_word(text, type)), class_name) &&
+        is_one_of(byte_at(text, skip_spaces(text, skip_word(text, type))), ",)=;"))
+      return true;
+    at = end;
+  }
+  return false;
+}
+
+bool is_used_on(const Mentions *mentions, uint32_t file, const char *class_name, const char *name) {
+  for (const MentionFile *source = mentions->files; source < mentions->files + mentions->file_count;
+       source++) {
+    Text text = source->text;
+    for (uint32_t at = 0; source->is_read && source->group == mentions->files[file].group && at < text.length;
+         at++) {
+      uint32_t end = skip_word(text, at);
+      bool is_access = end > at && is_at(text, end, ".") && !ends_at(text, at, ".") &&
+                       text_is(text_between(text, end + 1, skip_word(text, end + 1)), name);
+      if (is_access && declares_as(text, text_between(text, at, end), class_name)) return true;
+      at = end;
+    }
+  }
+  return false;
+}
+
 uint32_t mentions_count(const Mentions *mentions, uint32_t file, const char *name) {
   uint32_t count = 0, group = mentions->files[file].group;
   for (const MentionFile *source = mentions->files; source < mentions->files + mentions->file_count;

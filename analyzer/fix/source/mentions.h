@@ -42,5 +42,7 @@ bool is_mentioned(const Mentions *mentions, uint32_t file, Mention mention, cons
 Place mentions_type(const Mentions *mentions, uint32_t file, Text name);
 // Whether a literal that is declared as a part of the class has that key.
 bool is_mixed_into(const Mentions *mentions, uint32_t file, const char *class_name, const char *name);
+// Whether connected code reads or sets the property on a variable that its file declares with the class.
+bool is_used_on(const Mentions *mentions, uint32_t file, const char *class_name, const char *name);
 // How often the name stands as a word in the code that is connected with `file`.
 uint32_t mentions_count(const Mentions *mentions, uint32_t file, const char *name);

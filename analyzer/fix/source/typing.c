@@ -330,8 +330,11 @@ bool is_declared_member(const Draft *draft, const Node *class_node, const char *
     while (member->parent != body) member = member->parent;
     if (!is_static(member)) return true;
   }
+  // An interface of the class's name declares what mixins add, perhaps by way of files that hold only types.
   return typing_in(draft, text_of(class_name), name, 0).fit ||
-         is_mixed_into(draft->mentions, draft->file, class_name, name);
+         is_mixed_into(draft->mentions, draft->file, class_name, name) ||
+         (draft_mentions(draft, MENTION_TYPE, class_name) &&
+          is_used_on(draft->mentions, draft->file, class_name, name));
 }
 
 bool is_under_expected_error(const Draft *draft, Span span) {
