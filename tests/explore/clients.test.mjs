@@ -151,6 +151,13 @@ test("the package's name and its build output lead to the sources", () => {
   }
 });
 
+test('output that is not built leads to the source that it is named after', () => {
+  const files = { 'package.json': '{ "name": "words", "main": "lib/words.esm.js" }', 'src/index.js': '', 'src/Words.js': LIBRARY };
+  for (const from of ['words', '../lib/words.esm.js', '../libesm/Words.js']) {
+    assert.equal(check({ ...files, 'test/a.js': suite([MIXED, MIXED], from) }).findings[0].evidence, 'seen in 2 tests, such as `test/a.js:3`', from);
+  }
+});
+
 test('a bundle stands for its declared source, also where a part of the package imports it by name', () => {
   const files = {
     'package.json': '{ "name": "words", "exports": "./dist/words.js", "source": "src/index.js" }',

@@ -82,6 +82,15 @@ test('QUnit: modules with and without a body, hooks, and `async`', () => {
     });`), '3 of 4');
 });
 
+test('tests that a file exports run with its hooks, and its helpers do not', () => {
+  assert.equal(finished(`
+    let ready = false;
+    exports.setUp = (done) => { ready = true; done(); };
+    exports.testOne = (test) => { test.equal(1, 2); must(ready); test.done(); };
+    exports.Box = { 'fails as it should': () => must(false) };
+    exports.makeBox = () => must(false);`), '1 of 2');
+});
+
 test('a server under test gets no made-up request, finds localhost, and is traced by nobody', () => {
   assert.equal(finished(`
     it('idles', (done) => { require('http').createServer(() => must(false)); require('util').promisify(() => {})().then(() => done()); });

@@ -1,5 +1,7 @@
 #include "project/imports/locate.h"
 
+#include <ctype.h>
+
 #include "os/path.h"
 #include "project/files/source.h"
 #include "project/settings/tsconfig.h"
@@ -100,6 +102,26 @@ static File *source_by_convention(const Lookup *lookup, const File *package, con
   }
 }
 
+// For a bundle, or for what is not built yet: `lib/name.esm.js` may come from `src/name.ts` or `src/Name.js`,
+// and a folder that is missing may be any build's.
+static File *source_by_likeness(const Lookup *lookup, const File *package, const char *built) {
+  Project *project = lookup->project;
+  const File *sources = project_file(project, package, "src");
+  const char *path = path_within(package->path, built), *rest = path ? strchr(path, '/') : NULL;
+  if (!rest || file_kind(sources) != FILE_FOLDER || language_of(built) == LANGUAGE_JSON) return NULL;
+  Text top = {path, (uint32_t)(rest++ - path)};
+  bool is_missing =
+      file_kind(project_file(project, package, arena_copy(&project->arena, top.bytes, top.length))) ==
+      FILE_MISSING;
+  if (!is_missing && !name_is_among(top, "dist build")) return NULL;
+  File *source = locate_source(lookup, sources, rest);
+  if (source || strchr(rest, '/')) return source;
+  char *stem = arena_copy(&project->arena, rest, strcspn(rest, "."));
+  source = *stem ? locate_source(lookup, sources, stem) : NULL;
+  stem[0] = (char)toupper((unsigned char)stem[0]);
+  return source || !*stem ? source : locate_source(lookup, sources, stem);
+}
+
 File *locate_in_package(const Lookup *lookup, const File *package, const char *path) {
   Arena *arena = &lookup->project->arena;
   const char *target = path_join(arena, package->path, path_with_slashes(arena, path));
@@ -108,6 +130,7 @@ File *locate_in_package(const Lookup *lookup, const File *package, const char *p
     file = source_by_tsconfig(lookup, package, "tsconfig.json", target);
     if (!file) file = source_by_tsconfig(lookup, package, "tsconfig.build.json", target);
     if (!file) file = source_by_convention(lookup, package, target);
+    if (!file) file = source_by_likeness(lookup, package, target);
   }
   if (!file) file = locate_file(lookup, target);
   return file ? file : locate_index(lookup, target);

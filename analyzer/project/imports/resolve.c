@@ -152,9 +152,8 @@ static File *resolve_package(const Lookup *lookup, const File *folder, const cha
       File *file = *subpath ? NULL : locate_path(lookup, modules, specifier);
       if (file) return file;
     }
-    // A part of a package that has a package.json of its own imports the whole by name.
-    const Manifest *outer =
-        own && above != own->folder && !file_is_installed(folder) ? manifest_in(project, above) : NULL;
+    // A bundler lets a package, or a part that has a package.json of its own, import the whole by name.
+    const Manifest *outer = own && !file_is_installed(folder) ? manifest_in(project, above) : NULL;
     if (outer && outer->name && text_is(name, outer->name)) return resolve_subpath(lookup, above, subpath);
   }
   const File *member = file_is_installed(folder) ? NULL : workspace_package(project, folder, name);

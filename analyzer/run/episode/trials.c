@@ -99,6 +99,8 @@ Tests trials_run_file(Trials *trials, uint32_t unit, uint64_t ticks) {
   module_run(vm, module);
   vm_run_event_loop(vm);
   if (is_setup) runner_take_hooks(trials->runner, module_exports(vm, module));
+  if (file->client == CLIENT_TEST && runner_count(trials->runner) == tests.first)
+    runner_take_tests(trials->runner, module_exports(vm, module));
   tests.end = runner_count(trials->runner);
   if (tests.first < tests.end) run_lazy_imports(vm, file);
   end(vm, true)->is_counted &= tests.first == tests.end;

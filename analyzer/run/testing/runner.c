@@ -3,7 +3,7 @@
 #include "run/interp/machine.h"
 #include "run/testing/testing.h"
 
-enum { MAX_TABLE_ARGUMENTS = 16, MAX_SUBTEST_DEPTH = 32 };
+enum { MAX_TABLE_ARGUMENTS = 16, MAX_SUBTEST_DEPTH = 32, MAX_EXPORTED_DEPTH = 4 };
 
 static const char *name_of(Vm *vm, Value name) {
   if (is_callable(name)) name = vm_get(vm, name, name_key(NAME_NAME));
@@ -60,6 +60,38 @@ void runner_take_hooks(Runner *runner, Value exports) {
       suite_add_hook(vm, runner->root, kind, (Body){.function = vm_get(vm, given, index_key(i))});
   }
   vm_recover(vm);
+}
+
+// The others are helpers.
+static bool names_test(const char *name) {
+  return strncmp(name, "test", strlen("test")) == 0 || strchr(name, ' ');
+}
+
+static void declare_exports(Runner *runner, Suite *suite, Value exports, uint32_t depth) {
+  static const struct {
+    const char *name;
+    HookKind kind;
+  } hooks[] = {{"before", BEFORE_ALL},    {"beforeEach", BEFORE_EACH}, {"setUp", BEFORE_EACH},
+               {"afterEach", AFTER_EACH}, {"tearDown", AFTER_EACH},    {"after", AFTER_ALL}};
+  Vm *vm = runner->vm;
+  if (!is_kind(exports, OBJECT_PLAIN) || depth == MAX_EXPORTED_DEPTH) return;
+  KeyVec keys = vm_own_keys(vm, as_object(exports), 0);
+  for (uint32_t i = 0; i < keys.count && vm_tick(vm, 1); i++) {
+    Value name = key_to_value(&vm->heap, keys.items[i]), member = vm_get(vm, exports, keys.items[i]);
+    Body body = {.function = member, .style = STYLE_CONTEXT};
+    if (!is_callable(member)) {
+      declare_exports(runner, suite_new(runner, suite, name), member, depth + 1);
+    } else if (names_test(name_of(vm, name))) {
+      runner_declare(runner, suite, name, body);
+    }
+    for (size_t j = 0; j < COUNT_OF(hooks); j++)
+      if (strcmp(name_of(vm, name), hooks[j].name) == 0) suite_add_hook(vm, suite, hooks[j].kind, body);
+  }
+}
+
+void runner_take_tests(Runner *runner, Value exports) {
+  declare_exports(runner, runner->suite, exports, 0);
+  vm_recover(runner->vm);
 }
 
 Value runner_declare(Runner *runner, Suite *suite, Value name, Body body) {

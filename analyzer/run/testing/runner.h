@@ -35,6 +35,9 @@ void runner_begin_file(Runner *runner);
 // Takes the hooks that a setup file exports, as Mocha's do.
 void runner_take_hooks(Runner *runner, Value exports);
 
+// Takes the tests that a file exports, as for nodeunit and Mocha's `exports` interface.
+void runner_take_tests(Runner *runner, Value exports);
+
 // In order of declaration, without those that are skipped or have no body. Running one may add benchmarks.
 uint32_t runner_count(const Runner *runner);
 const TestCase *runner_test(const Runner *runner, uint32_t index);
