@@ -208,26 +208,58 @@ static void play(Explorer *explorer, uint32_t id, uint64_t seed) {
   }
 }
 
+static uint64_t ticks_for_reach(const Entry *entry, uint64_t least) {
+  uint64_t ticks = least;
+  while (ticks < entry->reach * TICKS_PER_REACH) ticks *= 2;
+  return ticks;
+}
+
+// An entry that shares its code with many others can pay for few long calls, and they all reach far.
 static uint64_t call_ticks_for(const Explorer *explorer, const Entry *entry, uint64_t seed) {
   if (explorer->runs_long) return LONG_CALL_TICKS;
-  uint64_t ticks = CALL_TICKS;
-  while (ticks < entry->reach * TICKS_PER_REACH) ticks *= 2;
+  uint64_t ticks = ticks_for_reach(entry, CALL_TICKS);
+  double affordable = fmax(CALL_TICKS, entry_allowance(entry));
+  if (!happens(seed, SALT_LONG_CALL, affordable / (double)ticks)) ticks = CALL_TICKS;
   for (uint32_t i = 0; i < MOST_DOUBLINGS && happens(seed, i, DOUBLES_BUDGET); i++) ticks *= 2;
   return ticks;
+}
+
+// In a program that exports nothing, what start-up did not call is dead, and must not disturb what lives.
+static EpisodeKind kind_for(const Explorer *explorer, const Entry *entry) {
+  return (EpisodeKind){.is_rerun = entry->kind == ENTRY_RERUN,
+                       .new_sites_only = entry->is_internal && !explorer->is_library};
+}
+
+static void begin(Explorer *explorer, EpisodeOptions options, uint64_t call_ticks) {
+  episode_begin(explorer->vm, options);
+  memset(&explorer->pool, 0, sizeof explorer->pool);
+  explorer->pooled = (Table){0};
+  explorer->call_ticks = call_ticks;
+}
+
+Batch play_production(Explorer *explorer, uint32_t id, uint64_t seed) {
+  Vm *vm = explorer->vm;
+  const Entry *entry = &explorer->entries.items[id];
+  Arena usual = episode_exchange_memory(vm, (Arena){0});
+  begin(explorer, (EpisodeOptions){.seed = seed, .kind = kind_for(explorer, entry)},
+        ticks_for_reach(entry, STOCK_CALL_TICKS));
+  explorer->nesting++;
+  call_entry(explorer, id, NULL, seed);
+  explorer->nesting--;
+  Batch batch = {episode_exchange_memory(vm, usual), explorer->pool.items, explorer->pool.count,
+                 episode_credibility(vm)};
+  episode_end(vm);
+  return batch;
 }
 
 EpisodeResult play_episode(Explorer *explorer, uint32_t id, uint64_t seed) {
   Vm *vm = explorer->vm;
   const Entry *entry = &explorer->entries.items[id];
-  // In a program that exports nothing, what start-up did not call is dead, and must not disturb what lives.
-  EpisodeKind kind = {.is_rerun = entry->kind == ENTRY_RERUN,
-                      .new_sites_only = entry->is_internal && !explorer->is_library};
+  EpisodeKind kind = kind_for(explorer, entry);
   bool forces_arms = explorer->is_library && explorer->round >= FIRST_FORCING_ROUND &&
                      happens(seed, SALT_FORCING, FORCES_ARMS);
-  episode_begin(vm, (EpisodeOptions){seed, kind, forces_arms, explorer->runs_long});
-  memset(&explorer->pool, 0, sizeof explorer->pool);
-  explorer->pooled = (Table){0};
-  explorer->call_ticks = call_ticks_for(explorer, entry, seed);
+  begin(explorer, (EpisodeOptions){seed, kind, forces_arms, explorer->runs_long},
+        call_ticks_for(explorer, entry, seed));
   if (kind.is_rerun) {
     episode_rerun(vm, entry->code, explorer->call_ticks * RERUN_CALLS,
                   happens(seed, SALT_ENVIRONMENT, VARIES_ENVIRONMENT));

@@ -1,6 +1,7 @@
 // The synthetic client. It calls into the heap that start-up left, one *episode* at a time: a short
 // chain of calls, after which everything is undone. Episodes run in rounds, and know only what earlier rounds
-// learned, so none depends on its neighbours and an edit moves only the episodes that run it.
+// learned, so none depends on its neighbours, but for the stock, and an edit moves only the episodes that run
+// it.
 #pragma once
 #include "base/hash.h"
 #include "clients/startup.h"
@@ -15,6 +16,29 @@ typedef enum {
   ENTRY_METHOD,    // A method, or an accessor, of an object that must be made first.
   ENTRY_RERUN,     // A module's body, again.
 } EntryKind;
+
+typedef struct {
+  Object *object;
+  uint32_t kind;
+  uint32_t distance; // Links from a result or a callback's argument.
+} Pooled;
+
+// What one call gave the client, kept beyond its episode.
+typedef struct {
+  Arena arena;
+  const Pooled *objects;
+  uint32_t count;
+  float credibility;
+} Batch;
+
+// An entry as a producer, in one round.
+typedef struct {
+  uint32_t calls;
+  uint64_t ticks;
+  bool is_dear; // In this round or an earlier one.
+  bool is_ordered;
+  Batch *batches; // STOCK_BATCHES of them, or NULL.
+} Stock;
 
 // Something that the client can call.
 typedef struct {
@@ -41,6 +65,7 @@ typedef struct {
   IdVec reached;       // Functions.
   bool was_cut;        // An episode left a loop with known bounds unfinished,
   uint64_t cut_seed;   // and this was the first.
+  Stock stock;
 } Entry;
 
 typedef struct {
@@ -92,12 +117,6 @@ typedef struct {
 typedef Vec(Owner) Owners;
 
 typedef struct {
-  Object *object;
-  uint32_t kind;
-  uint32_t distance; // Links from a result or a callback's argument.
-} Pooled;
-
-typedef struct {
   Vm *vm;
   Heap *heap;
   const Facts *facts;
@@ -116,11 +135,12 @@ typedef struct {
   uint32_t settled_kinds;
   Vec(Origin) origins;
   Table origin_ids;
-  Vec(Value) escaped; // During start-up.
+  Vec(Value) escaped;   // During start-up.
+  Vec(Producer) orders; // To be stocked when the running episode has ended.
+  size_t stock_bytes;
 
   // Which entries reach which functions.
   uint32_t *last_entry; // By function: one more than an entry that is known to reach it.
-  Vec(uint64_t) reach;
   uint32_t *operations; // By function, for those that are reported: its size.
   uint64_t all_operations;
   bool *is_pinned; // By function: it holds pinned code.
@@ -150,10 +170,21 @@ uint32_t kind_of_map(const Explorer *explorer, MapId map);
 // NONE for an object that is of no use as an argument or a receiver.
 uint32_t kind_of(Explorer *explorer, Object *object);
 void pool_add(Explorer *explorer, Value value);
+void pool_hold(Explorer *explorer, Pooled pooled);
+// The seed for a call of the producer: `seed`, or one that has worked.
+uint64_t pool_choose_seed(const Producer *producer, uint64_t seed);
 // An object of this kind: one that the client holds, or a new one. NULL if none can be had.
 Object *pool_obtain(Explorer *explorer, uint32_t kind, uint64_t seed);
 void pool_note_user(Explorer *explorer, uint32_t kind, uint32_t entry);
 void pool_learn(Explorer *explorer);
+
+// stock.c
+void stock_note_cost(Explorer *explorer, const Producer *producer, uint64_t ticks);
+// Between episodes only, as is stock_clear.
+void stock_fill(Explorer *explorer);
+void stock_clear(Explorer *explorer);
+// Puts in the pool a batch that holds the kind, if there is one.
+void stock_take(Explorer *explorer, const Stock *stock, uint32_t kind, uint64_t seed);
 
 // origin.c: what the code needs of each input, and which kinds have that.
 uint32_t origin_with(Explorer *explorer, uint64_t seed, uint32_t depth);
@@ -167,6 +198,8 @@ void inputs_connect(Explorer *explorer);
 
 // calls.c
 EpisodeResult play_episode(Explorer *explorer, uint32_t id, uint64_t seed);
+// An episode of one call, whose results are kept.
+Batch play_production(Explorer *explorer, uint32_t id, uint64_t seed);
 // Calls a few of the things that change `object`, as a client would before passing it on.
 void prepare_object(Explorer *explorer, Object *object, uint64_t seed);
 // May use something that the client has just been given, as a callback would.
@@ -179,6 +212,11 @@ const float *efforts_of(Arena *arena, const Explorer *explorer);
 
 // schedule.c
 void schedule_rounds(Explorer *explorer);
+
+// The entry's ticks for one round.
+static inline double entry_allowance(const Entry *entry) {
+  return entry->budget_share * TICKS_PER_OPERATION + entry->pinned_share * PINNED_TICKS;
+}
 
 // A count only to the next power of two, so that small changes elsewhere leave a ranking alone.
 static inline uint32_t magnitude(uint32_t count) { return count ? 32 - (uint32_t)__builtin_clz(count) : 0; }

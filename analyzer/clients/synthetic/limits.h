@@ -35,6 +35,11 @@ enum {
   MOST_FOLLOWING_CALLS = 4,
   MOST_NESTING = 3,
 
+  STOCKING_TICKS = 30000, // That calls of one producer take in a round, before its results are kept.
+  STOCK_BATCHES = 4,
+  STOCK_CALL_TICKS = CALL_TICKS << MOST_DOUBLINGS, // At least: an object that is kept should be whole.
+  MOST_STOCK_BYTES = 64 << 20,
+
   ENTRY_DEPTH = 4, // Links from an export.
   MOST_EXPORTED_OBJECTS = 20000,
   POOL_DISTANCE = 3,

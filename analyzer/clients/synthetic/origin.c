@@ -135,7 +135,7 @@ static void choose_kinds(Explorer *explorer, Origin *origin, Matches *matches, A
 }
 
 void origins_learn(Explorer *explorer) {
-  Arena scratch = {0};
+  Arena scratch = {0}, choices = {0};
   Matches matches = {
       .list = ARENA_ARRAY(&scratch, Match, explorer->kinds.count),
       .positions = ARENA_ARRAY(&scratch, uint32_t, explorer->kinds.count),
@@ -146,7 +146,9 @@ void origins_learn(Explorer *explorer) {
     origin->kinds.count = 0;
     if (origin->keys.count == 0) continue;
     find_matches(explorer, origin, &matches);
-    choose_kinds(explorer, origin, &matches, &scratch);
+    choose_kinds(explorer, origin, &matches, &choices);
+    arena_reset(&choices);
   }
+  arena_free(&choices);
   arena_free(&scratch);
 }

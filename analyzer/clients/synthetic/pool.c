@@ -1,5 +1,5 @@
-// The objects that the client holds in an episode. Nothing outlives the episode but the knowledge of how to
-// get one of each kind again.
+// The objects that the client holds in an episode. Apart from the stock, nothing outlives the episode but the
+// knowledge of how to get one of each kind again.
 #include "clients/synthetic/explorer.h"
 
 static bool is_ours(Value prototype) {
@@ -138,6 +138,11 @@ static void reach_parts(Explorer *explorer, Scan *scan, Pooled whole) {
     reach(explorer, scan, object->elements[i], whole.distance);
 }
 
+void pool_hold(Explorer *explorer, Pooled pooled) {
+  explorer->kinds.items[pooled.kind].times_held++;
+  if (explorer->pool.count < POOL_SIZE) vec_push(explorer->heap->arena, &explorer->pool, pooled);
+}
+
 void pool_add(Explorer *explorer, Value value) {
   Scan scan;
   scan.count = 0;
@@ -147,8 +152,7 @@ void pool_add(Explorer *explorer, Value value) {
     reach_parts(explorer, &scan, found);
     found.kind = kind_of(explorer, found.object);
     if (found.kind == NONE) continue;
-    explorer->kinds.items[found.kind].times_held++;
-    if (explorer->pool.count < POOL_SIZE) vec_push(explorer->heap->arena, &explorer->pool, found);
+    pool_hold(explorer, found);
     if (explorer->calling != NONE)
       note_producer(explorer, &explorer->kinds.items[found.kind], found.distance);
   }
@@ -166,10 +170,18 @@ static Object *held(const Explorer *explorer, uint32_t kind, uint32_t from, uint
 }
 
 // Where random inputs mostly fail, those that did not are given again.
-static uint64_t choose_seed(const Producer *producer, uint64_t seed) {
+uint64_t pool_choose_seed(const Producer *producer, uint64_t seed) {
   uint32_t count = producer->clean_successes < MOST_RECIPES ? producer->clean_successes : MOST_RECIPES;
   if (count == 0 || happens(seed, SALT_CALL, fmax(producer->reliability, TRIES_ANEW))) return seed;
   return producer->recipes[seed % count];
+}
+
+static void call_producer(Explorer *explorer, const Producer *producer, uint64_t seed) {
+  uint64_t ticks = run_work(explorer->vm).ticks;
+  explorer->nesting++;
+  call_entry(explorer, producer->entry, NULL, pool_choose_seed(producer, seed));
+  explorer->nesting--;
+  stock_note_cost(explorer, producer, run_work(explorer->vm).ticks - ticks);
 }
 
 static Object *produce(Explorer *explorer, uint32_t kind, uint64_t seed) {
@@ -183,9 +195,12 @@ static Object *produce(Explorer *explorer, uint32_t kind, uint64_t seed) {
     uint32_t rank =
         attempt > 0 || explorer->nesting > 1 ? 0 : (uint32_t)(draw * draw * wanted->producers.count);
     Producer producer = wanted->producers.items[rank];
-    explorer->nesting++;
-    call_entry(explorer, producer.entry, NULL, choose_seed(&producer, hash_mix(seed, attempt)));
-    explorer->nesting--;
+    const Stock *stock = &explorer->entries.items[producer.entry].stock;
+    if (stock->batches) {
+      stock_take(explorer, stock, kind, hash_mix(seed, attempt));
+    } else {
+      call_producer(explorer, &producer, hash_mix(seed, attempt));
+    }
     Object *made = held(explorer, kind, before, seed);
     if (made) return made;
   }

@@ -27,29 +27,31 @@ static void note_reach(Explorer *explorer, uint32_t id, const IdVec *entered) {
     if (explorer->last_entry[function] == id + 1) continue;
     explorer->last_entry[function] = id + 1;
     vec_push(&explorer->arena, reached, function);
-    vec_push(&explorer->arena, &explorer->reach, table_pair(id, function));
+  }
+}
+
+// `claims` has, by function, the weights of all the entries that reach it.
+static void take_share(const Explorer *explorer, Entry *entry, const double *claims, const float *efforts) {
+  entry->budget_share = entry->pinned_share = entry->reach = 0;
+  for (uint32_t i = 0; i < entry->reached.count; i++) {
+    uint32_t function = entry->reached.items[i], size = explorer->operations[function];
+    double part = entry->call_weight / claims[function];
+    entry->reach += size;
+    entry->budget_share += size * efforts[function] * part;
+    if (explorer->is_pinned[function]) entry->pinned_share += part / explorer->pinned_functions;
   }
 }
 
 static void share_budgets(Explorer *explorer) {
   Arena scratch = {0};
   double *claims = ARENA_ARRAY(&scratch, double, explorer->facts->functions.count);
-  const uint32_t *sizes = explorer->operations;
   const float *efforts = efforts_of(&scratch, explorer);
-  Entry *entries = explorer->entries.items;
-  for (uint32_t i = 0; i < explorer->entries.count; i++)
-    entries[i].budget_share = entries[i].pinned_share = entries[i].reach = 0;
-  for (uint32_t i = 0; i < explorer->reach.count; i++) {
-    claims[(uint32_t)explorer->reach.items[i]] += entries[explorer->reach.items[i] >> 32].call_weight;
+  Entry *end = explorer->entries.items + explorer->entries.count;
+  for (const Entry *entry = explorer->entries.items; entry < end; entry++) {
+    for (uint32_t i = 0; i < entry->reached.count; i++) claims[entry->reached.items[i]] += entry->call_weight;
   }
-  for (uint32_t i = 0; i < explorer->reach.count; i++) {
-    uint32_t function = (uint32_t)explorer->reach.items[i];
-    Entry *entry = &entries[explorer->reach.items[i] >> 32];
-    entry->reach += sizes[function];
-    entry->budget_share += sizes[function] * efforts[function] * entry->call_weight / claims[function];
-    if (explorer->is_pinned[function])
-      entry->pinned_share += entry->call_weight / claims[function] / explorer->pinned_functions;
-  }
+  for (Entry *entry = explorer->entries.items; entry < end; entry++)
+    take_share(explorer, entry, claims, efforts);
   arena_free(&scratch);
 }
 
@@ -122,6 +124,7 @@ static void run_episode(Explorer *explorer, uint32_t id, uint64_t seed) {
   entry->histories += explorer->facts->steps.count - histories;
   if (entry->histories > MOST_HISTORIES_PER_ENTRY)
     record_limit(explorer->heap->recorder, "object histories of one entry");
+  stock_fill(explorer);
 }
 
 // An entry with any credit gets an episode, and pays off the debt in later rounds.
@@ -138,8 +141,7 @@ static void run_entry(Explorer *explorer, uint32_t id) {
     return;
   }
   // Rounded to a power of two, so that small changes elsewhere leave it alone.
-  double budget_share = entry->budget_share * TICKS_PER_OPERATION + entry->pinned_share * PINNED_TICKS;
-  if (budget_share > 0) entry->credit += (int64_t)exp2(round(log2(budget_share)));
+  if (entry_allowance(entry) > 0) entry->credit += (int64_t)exp2(round(log2(entry_allowance(entry))));
   for (uint32_t i = 0; i < MOST_EPISODES && can_pay(&explorer->entries.items[id]); i++) {
     run_episode(explorer, id, hash_mix(seed, i));
   }
@@ -189,6 +191,16 @@ static void finish_loops(Explorer *explorer) {
   }
 }
 
+// False if exploration must end.
+static bool run_round(Explorer *explorer) {
+  uint32_t id = 0, count = explorer->entries.count;
+  for (; id < count && !must_end(explorer); id++) {
+    if (explorer->entries.items[id].is_active) run_entry(explorer, id);
+  }
+  stock_clear(explorer);
+  return id == count;
+}
+
 void schedule_rounds(Explorer *explorer) {
   explorer->last_entry = ARENA_ARRAY(&explorer->arena, uint32_t, explorer->facts->functions.count);
   explorer->operations = ARENA_ARRAY(&explorer->arena, uint32_t, explorer->facts->functions.count);
@@ -203,10 +215,7 @@ void schedule_rounds(Explorer *explorer) {
   while (explorer->round < ROUNDS) {
     learn(explorer);
     explorer->round++;
-    for (uint32_t id = 0, count = explorer->entries.count; id < count; id++) {
-      if (must_end(explorer)) return;
-      if (explorer->entries.items[id].is_active) run_entry(explorer, id);
-    }
+    if (!run_round(explorer)) return;
   }
   if (program_is_thorough(explorer->program)) finish_loops(explorer);
 }

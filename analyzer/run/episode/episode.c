@@ -26,6 +26,12 @@ EpisodeResult episode_end(Vm *vm) {
   return result;
 }
 
+Arena episode_exchange_memory(Vm *vm, Arena arena) {
+  Arena taken = vm->heap.fleeting;
+  vm->heap.fleeting = arena;
+  return taken;
+}
+
 void episode_learn(Vm *vm) {
   program_update_throws(vm);
   forcing_find_arms(vm);
@@ -92,6 +98,8 @@ void episode_rerun(Vm *vm, const Code *body, uint64_t ticks, bool varies_environ
 uint64_t episode_salted(Vm *vm, uint64_t seed) { return hash_mix(seed, path_of(vm)->salt); }
 
 bool episode_passed_error(Vm *vm) { return path_of(vm)->passed_errors > 0; }
+
+float episode_credibility(Vm *vm) { return path_of(vm)->credibility; }
 
 void episode_scale_credibility(Vm *vm, float factor) {
   path_set_credibility(vm, path_of(vm)->credibility * factor);

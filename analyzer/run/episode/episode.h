@@ -17,6 +17,9 @@ typedef struct {
 
 void episode_begin(Vm *vm, EpisodeOptions options);
 EpisodeResult episode_end(Vm *vm);
+// Replaces the memory in which episodes make objects. Those of an episode whose memory is taken just before
+// its end stay, as start-up's do, until the caller frees it.
+Arena episode_exchange_memory(Vm *vm, Arena arena);
 // Lets later episodes use what earlier ones showed of the code. Call it between rounds only, so that no
 // episode depends on its neighbours.
 void episode_learn(Vm *vm);
@@ -38,6 +41,7 @@ void episode_rerun(Vm *vm, const Code *body, uint64_t ticks, bool varies_environ
 uint64_t episode_salted(Vm *vm, uint64_t seed);
 // Whether the innermost call has passed over an error.
 bool episode_passed_error(Vm *vm);
+float episode_credibility(Vm *vm);
 void episode_scale_credibility(Vm *vm, float factor);
 void episode_cap_credibility(Vm *vm, float most);
 
