@@ -25,8 +25,10 @@ static Receivers receivers_of(const Facts *facts, const Charge *charge) {
   return receivers;
 }
 
+// The interpreter may have seen one key where V8 saw several.
 bool charge_is_named(const Facts *facts, const Charge *charge) {
-  return charge->site != NONE && facts->sites.items[charge->site].key != NONE;
+  return charge->site != NONE && facts->sites.items[charge->site].key != NONE &&
+         !(charge->spot->keys & KEYS_SEVERAL_NAMES);
 }
 
 bool charge_has_primitives(const Facts *facts, const Charge *charge) {

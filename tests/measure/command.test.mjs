@@ -76,6 +76,15 @@ ${driver('./src/lib.ts')}`,
   assertBlamesTheStores(JSON.parse(measure(files, ['--once', ...JSON_OF, 'node', 'main.js']).stdout), 'src/lib.ts');
 });
 
+test('objects from a realm of their own, as under Jest, are traced to their literal', () => {
+  const main = `const vm = require('node:vm');
+const [filename, library] = [require.resolve('./src/lib.js'), {}];
+vm.runInContext(require('node:fs').readFileSync(filename, 'utf8'), vm.createContext({ exports: library }), { filename });
+${driver().replace(/require\(.*\)/, 'library')}`;
+  const [first] = JSON.parse(measure({ ...PROJECT, 'main.js': main }, [...JSON_OF, 'node', 'main.js']).stdout).findings;
+  assert.deepEqual([first.related.find(({ kind }) => kind === 'creation')?.line, Boolean(first.fix)], [2, true]);
+});
+
 test('with --once a failing command runs once, and is reported as far as it got', () => {
   const files = { ...PROJECT, 'main.js': `${driver()}console.log('ran'); process.exit(3);` };
   const { status, stdout, stderr } = measure(files, ['--once', '--exit-zero', ...JSON_OF, 'node', 'main.js']);

@@ -83,13 +83,27 @@ function logCounts() {
   };
 }
 
+/** Printing each map in full is slow, and only needed for those that a realm starts with, as each of Jest's does. */
+function dropMapDetails() {
+  const vm = require('node:vm');
+  const { createContext } = vm;
+  v8.setFlagsFromString('--no-log-maps-details');
+  vm.createContext = (/** @type {unknown[]} */ ...args) => {
+    v8.setFlagsFromString('--log-maps-details');
+    try {
+      return Reflect.apply(createContext, vm, args);
+    } finally {
+      v8.setFlagsFromString('--no-log-maps-details');
+    }
+  };
+}
+
 const isLogging = flags.every((flag) => process.execArgv.includes(flag));
 if (!isLogging && isMainThread && !process.send) startAgain();
 // A worker that is given V8's flags refuses to start.
 process.execArgv = process.execArgv.filter((flag) => !flags.includes(flag));
 handFlagsOn();
 restorePath();
-// V8 has printed the maps that it starts with by now.
-if (isLogging && dropsMapDetails) v8.setFlagsFromString('--no-log-maps-details');
+if (isLogging && dropsMapDetails) dropMapDetails();
 // Taking the counts resets them, which would spoil the command's own coverage.
 if (isLogging && counts && process.features.inspector && !process.env.NODE_V8_COVERAGE) logCounts();
