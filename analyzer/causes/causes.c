@@ -73,12 +73,12 @@ static void appraise_access(const Causes *causes, const Cause *cause, SlowAccess
   access->is_foreign = causes->filter && causes->filter->is_foreign(causes->filter->context, site->place);
   access->cost = (Cost){0};
   double heat = access->heat * access->probability * evidence_factor(access->evidence);
-  // To make two shapes alike removes only one of those that a megamorphic access has too many.
+  // Tests bring each caller's literal once. To make two alike removes only one of the shapes that are too
+  // many.
   bool is_of_two =
       cause->kind == CAUSE_ORDER || cause->kind == CAUSE_CONSTRUCTION ||
       (cause_adds_field(cause->kind) && facts->steps.items[cause->step].kind == STEP_LITERAL_KEY);
-  bool is_by_clients = site->rank == RANK_TESTS || site->rank == RANK_WORKLOAD;
-  if (is_of_two && is_by_clients && site->maps.count > cache_limit(facts->target))
+  if (is_of_two && site->rank == RANK_TESTS && site->maps.count > cache_limit(facts->target))
     heat /= site->maps.count - cache_limit(facts->target);
   if (cause_is_split(cause->kind)) {
     cost_add_split(&access->cost, facts, site, heat);

@@ -26,7 +26,7 @@ static bool is_copy(const Step *step) { return step->kind == STEP_ASSIGN || step
 
 static void report(Check *check, const Cause *cause) {
   Level level = split_level(check, cause);
-  if (level == LEVEL_OFF) return;
+  if (level == LEVEL_OFF || report_copied_fields(check, cause)) return;
   if (is_copy(&check->facts->steps.items[cause->step]) && !cause_impact(check->facts, cause).is_exact)
     level = LEVEL_NOTE;
 

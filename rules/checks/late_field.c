@@ -6,7 +6,7 @@
 
 static void report(Check *check, const Cause *cause) {
   Level level = split_level(check, cause);
-  if (level == LEVEL_OFF) return;
+  if (level == LEVEL_OFF || report_copied_fields(check, cause)) return;
   // A single object soon has all its properties, and its earlier maps only add a check or two to an access.
   if (history_kind(&check->causes->histories, cause->step)->objects == 1 &&
       !cause_impact(check->facts, cause).is_megamorphic)

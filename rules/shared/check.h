@@ -84,6 +84,8 @@ void finding_charge(const Check *check, Finding *finding, Cost cost, bool is_rou
 const char *share_phrase(Check *check, Cost cost);
 // A finding at the cause, with its subject, weight, confidence and the accesses that suffer.
 Finding *finding_for(Check *check, const Cause *cause, Level level);
+// If a general copier adds the cause's fields to a literal, adds a finding at that literal, and says so.
+bool report_copied_fields(Check *check, const Cause *cause);
 // Does nothing for a place that no source made, or that the finding already shows.
 void finding_relate(Check *check, Finding *finding, RelatedKind kind, Place place, const char *message);
 // Lists the causes that were merged into this one, each as "`key` <predicate>".

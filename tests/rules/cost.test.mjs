@@ -83,6 +83,16 @@ test("a builtin's method by a joined name calls for a `switch`, and a subtype ma
   assert.deepEqual(rules, ['polymorphic-site']);
 });
 
+test('what a general copier adds is blamed on the literal that it fills', () => {
+  const [finding] = warnings(findingsOf(`const put = (to, key, value) => { to[key] = value; };
+    const extend = (to, from) => { for (const key of Object.keys(from)) put(to, key, from[key]); return to; };
+    extend({}, { ${Array.from({ length: 15 }, (_, i) => `k${i}: 0`)} }), extend({}, { ${Array.from({ length: 15 }, (_, i) => `m${i}: 0`)} });
+    const field = (config) => extend({ name: '' }, config);
+    const fields = [{}, { a: 1 }, { b: 1 }, { a: 1, b: 1 }, { c: 1 }, { a: 1, c: 1 }].map(field);
+    for (let i = 0; i < 9000; i++) fields[i % 6].name;`)).filter(({ rule }) => rule.endsWith('-field'));
+  assert.deepEqual([finding.line, finding.help.slice(0, 19)], [4, 'name every property']);
+});
+
 test('the costlier mechanism ranks first, and a guessed share is not given as time', () => {
   const findings = findingsOf(`${LIBRARY}
     total(Array.from({ length: 2000 }, (_, i) => new Task(i)));
