@@ -16,7 +16,6 @@ const { values: options, positionals } = parseArgs({
 const [program, floor, trees] = positionals;
 const rounds = Number(options.rounds);
 if (!Number.isInteger(rounds) || rounds < 1) throw new Error('--rounds needs a whole number above 0');
-if (options.quick && options.write) throw new Error('--write needs the whole benchmark, not --quick');
 
 const tools = toolsFor({ program, floor, cache: path.join(trees, 'cache') });
 const titles = { js: 'JS tree', ts: 'TS tree', huge: '9 MB file' };
@@ -74,6 +73,20 @@ function goal(name, value, limit, unit = '') {
   return [name, value.toFixed(digits) + unit, limit + unit, value <= limit ? 'yes' : '**no**'];
 }
 
+function threadsGoal() {
+  const runs = inTurns({ one: ['oneThread', 'js/three'], two: ['twoThreads', 'js/three'] });
+  const gain = wallRatio(runs.one, runs.two);
+  return ['three.js, one thread against two', gain.toFixed(2), 'at least 1.6', gain >= 1.6 ? 'yes' : '**no**'];
+}
+
+function editGoal() {
+  const tree = copies('edited', 1, ['js/three']);
+  const file = path.join(trees, tree, '0/js/three/src/math/Vector3.js');
+  const cold = run('warm', tree);
+  fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replace('this.z = z;', 'this.z = Number( z );'));
+  return goal('three.js with a warm cache after one edit, against a cold run', run('warm', tree).wall / cold.wall, 0.35);
+}
+
 function growthGoals() {
   const [one, ten] = [1, 10].map((count) => ['shapelint', copies(`eslint-${count}`, count, ['js/eslint'])]);
   const runs = inTurns({ one, ten });
@@ -106,6 +119,8 @@ const goals = [
   goal('JS tree, against Biome', wallRatio(js.shapelint, js.biome), 2),
   goal('TS tree, against Biome', wallRatio(ts.shapelint, ts.biome), 1.5),
   goal('9 MB file, against Biome', wallRatio(huge.shapelint, huge.biome), 2),
+  threadsGoal(),
+  editGoal(),
   goal('JS tree with a warm cache, against oxlint', wallRatio(js.warm, js.oxlint), 1),
   goal('Peak memory on the JS tree', peakOf(js.shapelint), 500, ' MB'),
   ...growthGoals(),

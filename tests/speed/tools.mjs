@@ -21,6 +21,8 @@ const shapelint = (name, program, ...options) => ({
 export const toolsFor = ({ program, floor, cache }) => ({
   shapelint: shapelint('shapelint', program),
   warm: shapelint('shapelint, warm cache', program, '--cache', cache),
+  oneThread: shapelint('shapelint, one thread', program, '--jobs', '1'),
+  twoThreads: shapelint('shapelint, two threads', program, '--jobs', '2'),
   biome: {
     name: 'Biome',
     // The native program, without the start-up of its Node launcher.
