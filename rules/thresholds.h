@@ -18,6 +18,9 @@ static const double OPERATION_SHARE_OF_CALLS = 0.1;
 static const double OWN_TEST_SHARE_OF_CALLS = 0.03;
 static const double DOMINANT_SHARE_OF_CALLS = 1; // As much again as the calls would take without it.
 
+// With so many tests that show a fault, their share of time alone decides its level.
+enum { DECIDING_TESTS = 16 };
+
 // Cures.
 enum {
   MAX_ADDED_TO_INSTANCE = 32, // More fields would cost each object more memory and time than one shape saves.

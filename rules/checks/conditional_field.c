@@ -11,6 +11,9 @@ static const char *advice(Check *check, const Cause *cause) {
     case STEP_SPREAD_KEY:
       return check_text(check, "write %s in the literal itself, with `undefined` where there is no value",
                         keys);
+    case STEP_LITERAL_KEY:
+      return check_text(
+          check, "give the object that is spread %s too, with `undefined` where there is no value", keys);
     case STEP_ASSIGN:
     case STEP_KEYED_STORE:
       return check_text(check, "give %s a default %s, so that copying only overwrites properties", keys,
@@ -29,6 +32,7 @@ static void report(Check *check, const Cause *cause) {
   if (level == LEVEL_OFF || report_copied_fields(check, cause)) return;
   if (is_copy(&check->facts->steps.items[cause->step]) && !cause_impact(check->facts, cause).is_exact)
     level = LEVEL_NOTE;
+  if (cause_is_one_of_many(check, cause)) level = LEVEL_NOTE;
 
   Cause shown = cause_without_guesses(check, cause);
   cause = &shown;

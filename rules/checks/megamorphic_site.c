@@ -1,6 +1,7 @@
 // megamorphic-site: five or more maps reach an access, and no single store or literal is to blame.
 //   Flagged:  node.kind, over six differently shaped node types
 //   Quiet:    node.kind, over nodes that all read { kind, start, detail }
+#include "cost/hot_marks.h"
 #include "rules/cures/cures.h"
 #include "rules/shared/family.h"
 #include "rules/shared/operations.h"
@@ -11,7 +12,9 @@ static void report(Check *check, const Cause *cause) {
   // Code that takes any object is megamorphic by design, unless the program's own run shows it to be hot.
   FamilyType type = family_type(check, cause);
   bool takes_anything = type == FAMILY_UNRELATED || (type == FAMILY_CLASSES && cause->is_duck_typed);
-  bool is_only_tested = check->facts->sites.items[cause->accesses.items[0].site].rank == RANK_TESTS;
+  const Site *site = &check->facts->sites.items[cause->accesses.items[0].site];
+  bool is_only_tested =
+      site->rank < RANK_WORKLOAD && site->tally.tested > site->tally.startup / 2 && !site_is_marked_hot(site);
   if (takes_anything && (is_only_tested || !cause_impact(check->facts, cause).is_exact)) level = LEVEL_NOTE;
   family_report(check, cause, level);
 }

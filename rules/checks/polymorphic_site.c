@@ -35,7 +35,8 @@ static void report(Check *check, const Cause *cause) {
   // A small union is how programs are written, and V8 handles it well.
   if (!impact.has_strong_evidence || !is_one_record(check, cause)) level = LEVEL_NOTE;
   // Tests cannot show that so small a price adds up.
-  if (check->facts->sites.items[cause->accesses.items[0].site].rank == RANK_TESTS) level = LEVEL_NOTE;
+  if (check->facts->sites.items[cause->accesses.items[0].site].rank == RANK_TESTS && !cause->cost.is_marked)
+    level = LEVEL_NOTE;
   family_report(check, cause, level);
 }
 

@@ -35,6 +35,10 @@ void finding_charge(const Check *check, Finding *finding, Cost cost, bool is_rou
   finding->share_basis = appraisal.basis;
   if (finding->level == LEVEL_WARNING && !appraisal.is_high && !(is_guessed && is_routine))
     finding->level = LEVEL_NOTE;
+  // Many tests that show the fault also show what it costs, whatever made-up calls add.
+  if (finding->level == LEVEL_WARNING && is_guessed && finding->witness.tests >= DECIDING_TESTS &&
+      !cost.is_marked)
+    finding->level = LEVEL_NOTE;
   // Tests say only roughly where time goes. The least share repays a field's first value, and no larger cure.
   bool is_by_tests = !is_guessed && !check->causes->whole.has_workload && !cost.is_marked;
   if (finding->level == LEVEL_WARNING && is_by_tests && !(check->rule->traits & RULE_ADDS_FIELD) &&

@@ -26,11 +26,20 @@ bool cause_dominates_calls(const Cause *cause) {
   return cause->own_evidence >= ENOUGH_EVIDENCE && cause->own_cost.call_share >= DOMINANT_SHARE_OF_CALLS;
 }
 
+static bool reaches(const Cause *cause, uint32_t site) {
+  for (uint32_t i = 0; i < cause->accesses.count; i++)
+    if (cause->accesses.items[i].site == site) return true;
+  return false;
+}
+
 bool cause_is_one_of_many(const Check *check, const Cause *cause) {
   StepKind kind = check->facts->steps.items[cause->step].kind;
-  const Site *site = &check->facts->sites.items[cause->accesses.items[0].site];
-  return (kind == STEP_LITERAL || kind == STEP_LITERAL_KEY) && site->rank < RANK_WORKLOAD &&
-         site->maps.count > cache_limit(check->facts->target) + 1 + cause->merged.count;
+  uint32_t id = cause->accesses.items[0].site, cured = 1;
+  const Site *site = &check->facts->sites.items[id];
+  if ((kind != STEP_LITERAL && kind != STEP_LITERAL_KEY) || site->rank >= RANK_WORKLOAD) return false;
+  for (uint32_t i = 0; i < cause->merged.count; i++)
+    cured += reaches(&check->causes->items.items[cause->merged.items[i]], id);
+  return site->maps.count > cache_limit(check->facts->target) + cured;
 }
 
 bool is_made_in_bulk(const Step *step) {

@@ -54,5 +54,7 @@ shape('ab'.match(/(a)(?<second>b)/));
 shape([...'a'.matchAll(/a/g)][0]);
 shape(['a']);
 shape('aa'.match(/\w/g));
+shape('a.a.'.match(/a\./g));
+shape('aa'.match(/a/gi));
 shape('a b'.split(/ /));
 shape(/(?<x>a)/.exec('a').groups);

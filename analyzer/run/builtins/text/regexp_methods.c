@@ -41,6 +41,19 @@ static bool advance(Vm *vm, IteratorState *state, Match *match) {
   return found;
 }
 
+// Whether the pattern is plain text, which V8 searches for without its engine.
+static bool is_atom(const RegexpData *data) {
+  if (!is_string(data->source) || data->flags & (REGEXP_IGNORE_CASE | REGEXP_STICKY)) return false;
+  const String *source = as_string(data->source);
+  for (uint32_t i = 0; i < source->length; i++) {
+    bool is_escaped = source->units[i] == '\\' && i + 1 < source->length;
+    uint16_t unit = source->units[i += is_escaped];
+    const char *special = is_escaped ? "bBdDsSwWpPk123456789" : "^$.*+?()[]{}|";
+    if (unit > 0 && unit <= INT8_MAX && strchr(special, unit)) return false;
+  }
+  return true;
+}
+
 static Value regexp_match_method(Vm *vm, const Call *call) {
   if (!is_kind(call->self, OBJECT_REGEXP) || !(regexp_data(call->self)->flags & REGEXP_GLOBAL))
     return regexp_exec(vm, call);
@@ -49,7 +62,8 @@ static Value regexp_match_method(Vm *vm, const Call *call) {
   Values found = {0};
   for (Match match; vm_tick(vm, 1) && advance(vm, &state, &match);)
     vec_push(vm->heap.arena, &found, match_group(vm, &match, 0));
-  ElementsKind kind = vm->traits->global_match_is_holey ? HOLEY_ELEMENTS : PACKED_ELEMENTS;
+  ElementsKind kind = vm->traits->global_match_is_holey && is_atom(regexp_data(call->self)) ? HOLEY_ELEMENTS
+                                                                                            : PACKED_ELEMENTS;
   return found.count ? object_value(vm_new_array(vm, found.items, found.count, kind)) : NULL_VALUE;
 }
 
