@@ -36,7 +36,7 @@ Value unknown_string_result(Vm *vm, const Call *call) { return vm_unknown_result
 // list the keys of its arguments.
 static void note_unseen_arguments(Vm *vm, const Call *call, Native *stand_in) {
   if (!call->callee || closure_of(call->callee)->native != stand_in) return;
-  for (uint32_t i = 0; i < call->count; i++) rely_on_stand_in(vm, call->arguments[i]);
+  for (uint32_t i = 0; i < call->count; i++) rely_on_stand_in(vm, call->self, call->arguments[i]);
 }
 
 Value decided_result(Vm *vm, const Call *call) {
@@ -53,6 +53,7 @@ void install_unknowns(Vm *vm, Object *holder, const char *names, Types types) {
   while (*names) {
     Text name = {names, (uint32_t)strcspn(names, " ")};
     Value value = unknown_new(&vm->heap, types, hash_bytes(name.bytes, name.length));
+    as_unknown(value)->is_external = true;
     object_install(&vm->heap, holder, key_from_text(&vm->heap, name).id, value, ATTRIBUTE_DONT_ENUM);
     names += name.length + (names[name.length] == ' ');
   }

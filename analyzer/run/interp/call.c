@@ -163,6 +163,7 @@ Value call_unknown(Vm *vm, Unknown *callee, const Call *call) {
   }
   Value result = unknown_new(&vm->heap, is_undefined(call->new_target) ? TYPE_ANY : TYPE_OBJECT, seed);
   as_unknown(result)->is_unresolved = callee->is_unresolved;
+  as_unknown(result)->is_external = callee->is_external;
   if (callee->origin != NONE) vm->client.called(vm->client.context, callee, as_unknown(result));
   return result;
 }

@@ -21,6 +21,7 @@ static Value external(Vm *vm, Module *importer, uint32_t request) {
   Value value = importer->models.context ? importer->models.module(importer->models.context, name) : HOLE;
   if (is_hole(value))
     value = host ? host->value : unknown_new(&vm->heap, TYPE_OBJECT | TYPE_FUNCTION, hash_string(name));
+  if (is_unknown(value)) as_unknown(value)->is_external = true;
   if (is_unknown(value) && importer->unit->is_unresolved)
     as_unknown(value)->is_unresolved = importer->unit->is_unresolved[request];
   if (!vm_in_episode(vm)) importer->externals[request] = value;

@@ -65,6 +65,7 @@ static Value new_part(Vm *vm, const Unknown *whole, Key key) {
   if (is_length) part->low = whole->types == TYPE_STRING && whole->truth > 0;
   part->source = is_length ? SOURCE_COMPUTED : whole->source;
   part->is_unresolved = whole->is_unresolved;
+  part->is_external = whole->is_external;
   part->depth = (uint8_t)(whole->depth + (whole->depth < UINT8_MAX));
   // An array's elements are there, where an object's options may not be.
   if (key.kind == KEY_INDEX) unknown_narrow(&vm->heap, part, TYPE_ANY & ~TYPE_NULLISH);
@@ -117,6 +118,7 @@ Value opaque_missing(Vm *vm, Object *object, Key key) {
     as_unknown(rest)->source = is_ambient                       ? SOURCE_ENVIRONMENT
                                : object->flags & OBJECT_BUILTIN ? SOURCE_COMPUTED
                                                                 : SOURCE_INPUT;
+    as_unknown(rest)->is_external = as_unknown(rest)->source != SOURCE_INPUT;
     object_reveal(heap, object, SYMBOL_UNKNOWN_PART, rest, ATTRIBUTE_DONT_ENUM);
   }
   return opaque_get(vm, as_unknown(rest), key);

@@ -72,15 +72,19 @@ static bool is_guessed(const Vm *vm, const Object *object) {
   return !is_receiver && (depth > DEEPEST_MEANT || !is_entry_argument(vm, object));
 }
 
-bool is_guessed_options(const Vm *vm, const Object *object) {
-  return is_guessed(vm, object) || (is_made_up(vm) && is_instance(object) && is_entry_argument(vm, object));
+// A forced branch, or an error that was passed over, can bring an instance to code that is meant for records.
+static bool is_astray(const Heap *heap, const Object *object) {
+  return heap->is_speculative && !heap->repeats_startup && object->flags & OBJECT_FLEETING &&
+         is_instance(object);
 }
 
-// A forced branch, or an error that was passed over, can bring an instance to code that is meant for records.
+bool is_guessed_options(const Vm *vm, const Object *object) {
+  return is_guessed(vm, object) || is_astray(&vm->heap, object) ||
+         (is_made_up(vm) && is_instance(object) && is_entry_argument(vm, object));
+}
+
 static void note_listed(Vm *vm, const Object *object, RelianceKind kind) {
-  const Heap *heap = &vm->heap;
-  bool is_unlikely = heap->is_speculative && !heap->repeats_startup && object->flags & OBJECT_FLEETING;
-  if (!is_unlikely || !is_instance(object)) note(vm, object->step, NONE, kind);
+  if (!is_astray(&vm->heap, object)) note(vm, object->step, NONE, kind);
 }
 
 // Whether the value is the first argument of the client's own call, and the callee reads no property of it by
@@ -169,6 +173,7 @@ static void depart(Vm *vm, Value value, Listing listing) {
   Walk walk = {.skips_instances = skips_instances};
   visit(&walk, value);
   for (uint32_t i = 0; i < walk.count; i++) {
+    if (listing == LISTS_OUTER_INSTANCES && is_guessed_options(vm, walk.queue[i])) continue;
     note_listed(vm, walk.queue[i], RELIES_ON_KEYS);
     walk.skips_instances =
         skips_instances || (listing == LISTS_OUTER_INSTANCES && is_instance(walk.queue[i]));
@@ -180,15 +185,21 @@ void rely_on_unseen_code(Vm *vm, Value value) { depart(vm, value, LISTS_EVERY_IN
 
 void rely_on_client_code(Vm *vm, Value value) { depart(vm, value, LISTS_NO_INSTANCE); }
 
+static bool is_console(Vm *vm, Value value) {
+  const Property *console = object_find(vm->intrinsics[INTRINSIC_GLOBAL], vm_key(vm, "console").id);
+  return console && value_is(console->value, value);
+}
+
 // Made-up calls go down every path that logs a complaint, with the instance that it is about.
-void rely_on_stand_in(Vm *vm, Value value) {
-  depart(vm, value, is_made_up(vm) ? LISTS_NO_INSTANCE : LISTS_EVERY_INSTANCE);
+void rely_on_stand_in(Vm *vm, Value holder, Value value) {
+  Listing made_up = is_console(vm, holder) ? LISTS_NO_INSTANCE : LISTS_OUTER_INSTANCES;
+  depart(vm, value, is_made_up(vm) ? made_up : LISTS_EVERY_INSTANCE);
 }
 
 // Under a made-up call most unknown code is made up too: it is what an input gave, or stands for an error
 // that was passed over.
 bool is_unseen_code(const Vm *vm, const Unknown *code) {
-  return code->origin == NONE && code->source != SOURCE_INPUT && (!is_made_up(vm) || code->is_unresolved);
+  return code->origin == NONE && code->source != SOURCE_INPUT && (!is_made_up(vm) || code->is_external);
 }
 
 void rely_on_stranger(Vm *vm, Value value) { depart(vm, value, LISTS_OUTER_INSTANCES); }

@@ -21,8 +21,8 @@ void rely_on_unseen_code(Vm *vm, Value value);
 // The same for a function of the client's. An instance goes there as it would go to a caller: to be used by
 // its interface.
 void rely_on_client_code(Vm *vm, Value value);
-// The same for a builtin that is not modelled, such as `console.log` or a deep comparison.
-void rely_on_stand_in(Vm *vm, Value value);
+// The same for a builtin of `holder` that is not modelled, such as `console.log` or a deep comparison.
+void rely_on_stand_in(Vm *vm, Value holder, Value value);
 // The same for code of which nothing is known. It does not look into the instances that an instance holds.
 void rely_on_stranger(Vm *vm, Value value);
 // Whether the unknown is a stranger's code, and not the client's.

@@ -72,7 +72,7 @@ static bool is_among(const char *name, const char *const *names) {
 }
 
 // A builtin that is no method of the program's own data.
-static void skim_builtin(Vm *vm, const char *name, const Value *arguments, uint32_t count) {
+static void skim_builtin(Vm *vm, const char *name, Value self, const Value *arguments, uint32_t count) {
   static const char *const blind[] = {
       "Array",  "Boolean",        "Map",     "Number",  "Object",   "Promise",  "Set",
       "String", "WeakMap",        "WeakSet", "create",  "from",     "is",       "isArray",
@@ -85,7 +85,7 @@ static void skim_builtin(Vm *vm, const char *name, const Value *arguments, uint3
     if (is_among(name, shallow)) {
       rely_on_keys(vm, arguments[i], RELIES_ON_KEYS);
     } else {
-      rely_on_stand_in(vm, arguments[i]);
+      rely_on_stand_in(vm, self, arguments[i]);
     }
   }
 }
@@ -109,7 +109,7 @@ static void skim_call(const Skim *skim, Value callee, Value self, const Value *a
   if (is_forwarded) {
     skim_call(skim, self, arguments[0], arguments + 1, count - 1);
   } else if (!is_object(self) || as_object(self)->flags & OBJECT_BUILTIN) {
-    skim_builtin(vm, name, arguments, count);
+    skim_builtin(vm, name, self, arguments, count);
   } else if (count > 0 && is_kind(arguments[0], OBJECT_FUNCTION) && !is_kind(self, OBJECT_FUNCTION)) {
     skim_call(skim, arguments[0], HOLE, (Value[]){any_element(self)}, 1);
   }

@@ -44,6 +44,7 @@ Object *host_module(Vm *vm, const char *name) {
 Value call_unmodelled(Vm *vm, const Call *call) {
   Value callee =
       unknown_new(&vm->heap, TYPE_FUNCTION, key_info(&vm->heap, closure_of(call->callee)->name)->hash);
+  as_unknown(callee)->is_external = true;
   return is_undefined(call->new_target)
              ? vm_call(vm, callee, call->self, call->arguments, call->count)
              : vm_construct(vm, callee, call->new_target, call->arguments, call->count);
