@@ -29,6 +29,10 @@ enum { MIN_VOTE_LEAD = 2 };
 // The probabilities from which it is predicted to be so. They trade precision for recall on the corpus.
 static const double UNSTABLE_FROM = 0.40;
 static const double MEGAMORPHIC_FROM = 0.475;
+// An access that a whole suite leaves to made-up calls is seldom busy in a real run either. In the checkouts
+// of the corpus, none of 29 that were under 0.6 was megamorphic, and 5 of 16 under 0.8.
+static const double MEGAMORPHIC_BESIDE_TESTS = 0.7;
+enum { SUITE_TRIALS = 32 };
 // The least probabilities where enough maps have strong evidence: how often such accesses were so in the
 // corpus.
 static const double UNSTABLE_IF_STRONG = 0.85;

@@ -99,7 +99,8 @@ static Prediction weigh(Candidates *candidates, Site *site, uint32_t limit) {
   vec_sort(&candidates->list, most_probable_first);
   site->unstable = (float)unstable;
   site->megamorphic = (float)megamorphic;
-  if (count > limit && megamorphic >= MEGAMORPHIC_FROM) {
+  bool has_suite = candidates->facts->trials.count >= SUITE_TRIALS;
+  if (count > limit && megamorphic >= (has_suite ? MEGAMORPHIC_BESIDE_TESTS : MEGAMORPHIC_FROM)) {
     return (Prediction){clamp(1 + more, limit + 1, count), megamorphic};
   }
   if (count > 1 && unstable >= UNSTABLE_FROM) {

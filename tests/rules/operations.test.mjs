@@ -87,12 +87,12 @@ function verdicts(files, script) {
   return JSON.parse(stdout).findings.map(({ verdict }) => verdict);
 }
 
-// In the order of the source. V8 does not log the operations that stay `not-run`.
+// In the order of the source. What stays `not-run` is too brief for V8's samples.
 const VERDICTS = {
   'keyed-site': ['confirmed', 'confirmed', 'confirmed'],
-  'slow-copy': ['confirmed', 'not-run', 'not-run', 'not-run'],
-  'out-of-bounds': ['confirmed', 'not-run'],
-  'frozen-array': ['not-run', 'not-run'],
+  'slow-copy': ['confirmed', 'confirmed', 'confirmed', 'not-run'],
+  'out-of-bounds': ['confirmed', 'confirmed'],
+  'frozen-array': ['confirmed', 'confirmed'],
 };
 
 for (const [rule, expected] of Object.entries(VERDICTS)) {
