@@ -63,4 +63,5 @@ typedef struct {
 typedef struct {
   Vec(Repair) repairs;
   const char *key; // Unless a repair initialises this one, the finding stays. May be NULL.
+  bool is_slight;  // A measured run shows next to nothing to gain, so it is applied only by choice or trial.
 } Remedy;

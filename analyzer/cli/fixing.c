@@ -150,7 +150,7 @@ Fixes *fixing_for_reports(const Session *session) {
       report_findings(&scratch, &session->report, use == FIXES_HINTED ? FOR_PEOPLE : FOR_PROGRAMS);
   bool *wanted = ARENA_ARRAY(&scratch, bool, session->analysis->findings.count);
   for (uint32_t i = 0; i < shown.count; i++)
-    wanted[shown.items[i] - session->analysis->findings.items] = true;
+    wanted[shown.items[i] - session->analysis->findings.items] = !shown.items[i]->remedy.is_slight;
   Fixes *fixes = fixes_propose(session->analysis, wanted, session->request.jobs);
   // After `--fix`, what is still proposed has been tried and has failed, or was not allowed.
   if (use == FIXES_CHECKED || session->arguments->applies_fixes) fixes_check(fixes, &session->request);

@@ -6,12 +6,15 @@
 #include "facts/operations.h"
 #include "rules/measured/measured.h"
 
+// The fix of a cheaper finding would save nothing that shows, and may unsettle other accesses.
+static const double LEAST_FIXED_SHARE = 0.002;
+
 // A finding, and the charges that it could explain.
 typedef struct {
   uint32_t finding;
   const Cause *cause; // Or NULL.
   IdVec claims, taken;
-  bool has_part; // In some charge, even if another finding explains that better.
+  double claimed; // The share of all that it has a part in, even where another finding explains that better.
 } Claimant;
 
 typedef struct {
@@ -115,7 +118,8 @@ static void add_claimants(Ledger *ledger, uint32_t first) {
         claim_place(ledger, &claimant,
                     check->facts->sites.items[claimant.cause->accesses.items[j].site].place);
     }
-    claimant.has_part = claimant.claims.count > 0;
+    for (uint32_t j = 0; j < claimant.claims.count; j++)
+      claimant.claimed += amount(charge_at(ledger, claimant.claims.items[j]));
     vec_push(check->scratch, &ledger->claimants, claimant);
   }
 }
@@ -350,9 +354,9 @@ static void set_level(const Ledger *ledger, const Claimant *claimant) {
   Level level = share_is_costly(finding->share) ? rule->level : LEVEL_NOTE;
   if (level > finding->level && claimant->cause && rule->cure)
     finding->remedy = rule->cure(ledger->check, claimant->cause, level);
-  // An edit must have something to gain. A run cannot time a field's representation.
-  if (!claimant->has_part && !claimant->taken.count && rule->claim != CLAIM_REPRESENTATION)
-    finding->remedy = (Remedy){0};
+  // A run cannot time a field's representation.
+  finding->remedy.is_slight =
+      fmax(claimant->claimed, finding->share) < LEAST_FIXED_SHARE && rule->claim != CLAIM_REPRESENTATION;
   finding->level = level;
 }
 

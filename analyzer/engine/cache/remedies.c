@@ -2,7 +2,7 @@
 
 #include "engine/output/sites.h"
 
-CODEC_KNOWS(Remedy, 24);
+CODEC_KNOWS(Remedy, 32);
 CODEC_KNOWS(Repair, 56);
 CODEC_KNOWS(RepairKey, 32);
 CODEC_KNOWS(BlamedPlace, 24);

@@ -8,7 +8,7 @@
 #include "os/path.h"
 #include "rules/rule.h"
 
-CODEC_KNOWS(Finding, 240);
+CODEC_KNOWS(Finding, 248);
 CODEC_KNOWS(Related, 48);
 CODEC_KNOWS(Shape, 48);
 CODEC_KNOWS(ShapeProperty, 16);
