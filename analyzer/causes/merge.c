@@ -6,8 +6,9 @@
 
 typedef struct {
   Causes *causes;
-  uint32_t *group; // Union-find over kinds: those that one store splits, as a base class's does, are joined.
-  Table leaders;   // By subject.
+  uint32_t *group;  // Union-find over kinds: those that one store splits, as a base class's does, are joined.
+  bool *is_general; // By cause: it joins no kinds, and is a subject of its own.
+  Table leaders;    // By subject.
   uint32_t *leader_of; // By cause; NONE for one that no other stands for.
   Table hidden_fields; // The worst hidden cause that adds a property, by field_of.
 } Merger;
@@ -18,11 +19,36 @@ static uint32_t group_of(const Merger *merger, uint32_t step) {
   return kind;
 }
 
+// Whether the smaller of two objects has half of its properties in common with the other.
+static bool are_alike(const Causes *causes, uint32_t left, uint32_t right) {
+  const History *histories = causes->histories.items;
+  uint32_t smaller = histories[left].key_count < histories[right].key_count ? left : right, shared = 0;
+  for (uint32_t id = smaller; id != NONE; id = causes->facts->steps.items[id].parent) {
+    const Step *step = &causes->facts->steps.items[id];
+    shared +=
+        step_adds_key(step) && history_find_key(causes->facts, left + right - smaller, step->key) != NONE;
+  }
+  return 2 * shared >= histories[smaller].key_count;
+}
+
+// Whether the store is that of a base class, such as an emitter's, whose heirs have little else in common.
+static bool serves_strangers(const Causes *causes, const Cause *cause) {
+  const History *histories = causes->histories.items;
+  const SlowAccess *accesses = cause->accesses.items;
+  for (uint32_t i = 1; i < cause->accesses.count && i < MAX_COMPARED_ACCESSES; i++)
+    if (histories[accesses[i].step].kind != histories[accesses[0].step].kind &&
+        !are_alike(causes, accesses[0].step, accesses[i].step))
+      return true;
+  return false;
+}
+
 static void relate_kinds(Merger *merger) {
   const Causes *causes = merger->causes;
   for (uint32_t kind = 0; kind < causes->histories.kinds.count; kind++) merger->group[kind] = kind;
   for (const Cause *cause = causes->items.items; cause < causes->items.items + causes->items.count; cause++) {
     if (!cause_adds_field(cause->kind) || cause->is_indirect || cause->is_duplicate) continue;
+    merger->is_general[cause - causes->items.items] = serves_strangers(causes, cause);
+    if (merger->is_general[cause - causes->items.items]) continue;
     for (uint32_t i = 0; i < cause->accesses.count; i++) {
       uint32_t group = group_of(merger, cause->step);
       merger->group[group_of(merger, cause->accesses.items[i].step)] = group;
@@ -33,6 +59,8 @@ static void relate_kinds(Merger *merger) {
 // Equal for causes of one kind that concern the same objects.
 static uint64_t subject_of(const Merger *merger, const Cause *cause, CauseKind cause_kind) {
   const History *histories = merger->causes->histories.items;
+  if (merger->is_general[cause - merger->causes->items.items])
+    return hash_mix(~(uint64_t)cause->key, CAUSE_LATE_FIELD);
   if (cause_kind == CAUSE_PROTOTYPE_SWAP) return hash_mix(cause->function, cause_kind);
   if (cause_kind == CAUSE_CONSTRUCTION || cause_kind == CAUSE_ORDER) {
     const SlowAccess *access = &cause->accesses.items[0];
@@ -168,6 +196,7 @@ static void defer_order(const Merger *merger, Cause *cause) {
 void merge_causes(Causes *causes, const CauseFilter *filter) {
   Merger merger = {.causes = causes,
                    .group = ARENA_ARRAY(causes->arena, uint32_t, causes->histories.kinds.count),
+                   .is_general = ARENA_ARRAY(causes->arena, bool, causes->items.count),
                    .leader_of = ARENA_ARRAY(causes->arena, uint32_t, causes->items.count)};
   relate_kinds(&merger);
   choose_leaders(&merger);

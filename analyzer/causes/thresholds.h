@@ -96,9 +96,10 @@ enum {
 // Limits on the work, which tables and generated code would make quadratic.
 
 enum {
-  MAX_SITE_MAPS = 64,    // Compared at one access.
-  MAX_CAUSE_KEYS = 64,   // Kept for one cause.
-  MAX_BLAMED_KEYS = 12,  // For one pair of histories.
-  MAX_DESCENDANTS = 256, // Looked at for one step.
-  MAX_TAG_DEPTH = 32,    // Steps searched for a tag.
+  MAX_SITE_MAPS = 64,          // Compared at one access.
+  MAX_CAUSE_KEYS = 64,         // Kept for one cause.
+  MAX_BLAMED_KEYS = 12,        // For one pair of histories.
+  MAX_COMPARED_ACCESSES = 512, // Of one store, to see whether its objects are alike.
+  MAX_DESCENDANTS = 256,       // Looked at for one step.
+  MAX_TAG_DEPTH = 32,          // Steps searched for a tag.
 };

@@ -102,11 +102,10 @@ const char *slow_accesses_phrase(Check *check, const Cause *cause) {
 
 const char *birthplace_phrase(Check *check, const Cause *cause) {
   const char *name = class_name(check, cause->step);
-  if (name && other_class_count(check, cause) > 0) {
-    const char *owner = owning_class(check, cause);
-    if (!owner) return check_text(check, "in the constructor of `%s` or of its base", name);
-    name = owner;
-  }
+  const char *owner = owning_class(check, cause);
+  if (!owner && name && other_class_count(check, cause) > 0)
+    return check_text(check, "in the constructor of `%s` or of its base", name);
+  if (owner) name = owner;
   if (name) return check_text(check, "in the constructor of `%s`", name);
   switch (step_creation(check->facts, cause->step)->kind) {
     case STEP_CONSTRUCT: return "in the constructor";

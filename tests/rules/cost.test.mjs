@@ -93,6 +93,19 @@ test('what a general copier adds is blamed on the literal that it fills', () => 
   assert.deepEqual([finding.line, finding.help.slice(0, 19)], [4, 'name every property']);
 });
 
+test("a base class's store does not make one finding of heirs that have nothing else in common", () => {
+  const found = warnings(findingsOf(`class Emitter { listen() { this.listeners = []; } }
+    class Mesh extends Emitter { x = 0; y = 0; z = 0; hide() { this.hidden = true; } }
+    class Image extends Emitter { w = 0; h = 0; d = 0; load() { this.loaded = true; } }
+    for (let i = 0; i < 3000; i++) {
+      const mesh = new Mesh(), image = new Image();
+      if (i % 3 === 1) { mesh.listen(); image.listen(); }
+      if (i % 3 === 2) { mesh.hide(); image.load(); }
+      mesh.x + image.w;
+    }`));
+  assert.deepEqual(found.map(({ line, subject }) => [line, subject]), [[1, 'listeners'], [2, 'hidden'], [3, 'loaded']]);
+});
+
 test('the costlier mechanism ranks first, and a guessed share is not given as time', () => {
   const findings = findingsOf(`${LIBRARY}
     total(Array.from({ length: 2000 }, (_, i) => new Task(i)));
