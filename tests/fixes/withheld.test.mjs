@@ -130,6 +130,17 @@ for (const [name, sources] of Object.entries(projects)) {
   });
 }
 
+test("a project's tests withhold a fix only if they compare the keys", () => {
+  const library = `export function make(id) {\n  const o = { id };\n  if (id % 2) o.tag = 't';\n  return o;\n}\n${hotLoop('make(i)', 'o.id')}`;
+  const isFixed = (assertion) => fixAll({
+    'package.json': '{}',
+    'lib.mjs': library,
+    'test/lib.test.mjs': `import assert from 'node:assert';\nimport { make } from '../lib.mjs';\ntest('make', (t) => { ${assertion}; });`,
+  }, ['--fix', '--unsafe-fixes']).texts['lib.mjs'] !== library;
+  const comparing = ['assert.deepStrictEqual([make(2)], [{ id: 2 }])', 'expect(make(2)).to.deep.equal({ id: 2 })', 'expect(make(2)).toMatchSnapshot()'];
+  assert.deepEqual([...comparing, 'assert.equal(make(2).id, 2)', 'expect(make(2)).toBeDefined()'].map(isFixed), [false, false, false, true, true]);
+});
+
 test('a suppressed store stays out of the fix of its neighbours', () => {
   const comment = (rule) => `// shapelint-disable-next-line ${rule}\n`;
   const { texts: fixed } = fixAll({

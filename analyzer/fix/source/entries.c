@@ -114,6 +114,15 @@ static bool has_own_lines(const Draft *draft, const Node *literal) {
   return literal->last && starts_line(draft->text, literal->last->span.start);
 }
 
+// As the file's first literal does that has a line for each entry.
+static bool takes_final_comma(const Draft *draft, const Node *literal) {
+  if (has_own_lines(draft, literal)) return has_final_comma(draft, literal);
+  EACH_NODE(node, draft->tree->root) {
+    if (node->kind == NODE_OBJECT && has_own_lines(draft, node)) return has_final_comma(draft, node);
+  }
+  return true;
+}
+
 static const char *inner_indent(Draft *draft, const Node *literal) {
   if (has_own_lines(draft, literal))
     return draft_copy(draft, indent_at(draft->text, literal->last->span.start));
@@ -138,7 +147,7 @@ static void add_blank_lines(const Draft *draft, Buffer *text, const Entries *ent
 static const char *on_many_lines(Draft *draft, const Entries *entries) {
   const Node *literal = entries->literal;
   const char *gap = draft_format(draft, "%s%s", draft->newline, inner_indent(draft, literal));
-  bool ends_with_comma = has_own_lines(draft, literal) ? has_final_comma(draft, literal) : true;
+  bool ends_with_comma = takes_final_comma(draft, literal);
   Buffer text = {.arena = draft->arena};
   buffer_add_char(&text, '{');
   // Nothing can follow a comment that runs to the end of its line.

@@ -159,17 +159,8 @@ static void visit_parts(Walk *walk, const Object *object) {
   }
 }
 
-static void depart(Vm *vm, Value value, Listing listing) {
+static void list_all(Vm *vm, Value value, Listing listing) {
   bool skips_instances = listing == LISTS_NO_INSTANCE;
-  value = resolved(value);
-  if (!skips_instances && is_bare_argument(vm, value)) note(vm, NONE, NONE, RELIES_ON_RESULT);
-  if (!is_object(value) || is_kind(value, OBJECT_FUNCTION)) return;
-  uint32_t manner = listing * 2U + !vm->heap.is_speculative;
-  uint32_t skimmed = vm->reliances.skimmed, at = skimmed == NONE ? vm->heap.cursor.instruction : ~skimmed;
-  uint64_t place = table_pair(at, as_object(value)->step * 2 * LISTING_COUNT + manner);
-  uint32_t *slot = table_slot(&vm->heap.lasting, &vm->reliances.departures, place);
-  uint32_t times = *slot = *slot == NONE ? 1 : *slot + 1;
-  if (times > FIRST_DEPARTURES && (times & (times - 1))) return;
   Walk walk = {.skips_instances = skips_instances};
   visit(&walk, value);
   for (uint32_t i = 0; i < walk.count; i++) {
@@ -181,7 +172,24 @@ static void depart(Vm *vm, Value value, Listing listing) {
   }
 }
 
+static void depart(Vm *vm, Value value, Listing listing) {
+  bool skips_instances = listing == LISTS_NO_INSTANCE;
+  value = resolved(value);
+  if (!skips_instances && is_bare_argument(vm, value)) note(vm, NONE, NONE, RELIES_ON_RESULT);
+  if (!is_object(value) || is_kind(value, OBJECT_FUNCTION)) return;
+  uint32_t manner = listing * 2U + !vm->heap.is_speculative;
+  uint32_t skimmed = vm->reliances.skimmed, at = skimmed == NONE ? vm->heap.cursor.instruction : ~skimmed;
+  uint64_t place = table_pair(at, as_object(value)->step * 2 * LISTING_COUNT + manner);
+  uint32_t *slot = table_slot(&vm->heap.lasting, &vm->reliances.departures, place);
+  uint32_t times = *slot = *slot == NONE ? 1 : *slot + 1;
+  if (times > FIRST_DEPARTURES && (times & (times - 1))) return;
+  list_all(vm, value, listing);
+}
+
 void rely_on_unseen_code(Vm *vm, Value value) { depart(vm, value, LISTS_EVERY_INSTANCE); }
+
+// One helper may make all the comparisons of a suite, so none is passed over as a repetition.
+void rely_on_comparison(Vm *vm, Value value) { list_all(vm, value, LISTS_EVERY_INSTANCE); }
 
 void rely_on_client_code(Vm *vm, Value value) { depart(vm, value, LISTS_NO_INSTANCE); }
 

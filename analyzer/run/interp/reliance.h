@@ -18,6 +18,8 @@ void rely_on_result(Vm *vm, Value value);
 void rely_on_keys(Vm *vm, Value value, RelianceKind kind);
 // `value` goes to code that the analysis cannot see, which may list its keys and those of all that it holds.
 void rely_on_unseen_code(Vm *vm, Value value);
+// The same for a test that compares it with another.
+void rely_on_comparison(Vm *vm, Value value);
 // The same for a function of the client's. An instance goes there as it would go to a caller: to be used by
 // its interface.
 void rely_on_client_code(Vm *vm, Value value);

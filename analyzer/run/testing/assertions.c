@@ -1,7 +1,23 @@
 // `assert`, `expect` and `should`. An assertion looks at nothing and never fails, since a test is wanted for
 // the calls that it makes. Those that run code, such as `throws`, run it.
 #include "base/hash.h"
+#include "run/interp/reliance.h"
 #include "run/testing/testing.h"
+
+// An assertion on two different objects compares their keys, whatever its name is, and a fix must keep them.
+void note_comparison(Vm *vm, Value actual, Value expected) {
+  actual = resolved(actual);
+  expected = resolved(expected);
+  if (!is_object(actual) || !is_object(expected) || is_callable(expected) || value_is(actual, expected))
+    return;
+  rely_on_comparison(vm, actual);
+  rely_on_comparison(vm, expected);
+}
+
+static Value assert_anything(Vm *vm, const Call *call) {
+  note_comparison(vm, argument(call, 0), argument(call, 1));
+  return UNDEFINED;
+}
 
 static Value unknown_error(Vm *vm) {
   return unknown_new(&vm->heap, TYPE_OBJECT, vm_fresh_seed(vm, hash_string("error")));
@@ -52,7 +68,7 @@ static Value error_class(Vm *vm) {
 }
 
 static Value make_assert(Runner *runner) {
-  Value model = model_with(runner, NULL, 0);
+  Value model = model_new(runner->vm, assert_anything, 0, UNDEFINED, UNDEFINED);
   add_calling_assertions(runner, model);
   model_set(runner->vm, model, "AssertionError", error_class(runner->vm));
   return model_answer_all(runner->vm, model, model);
@@ -67,7 +83,7 @@ enum { SUBJECT, OUTCOME, CHAIN_SLOTS };
 enum { RETURNS_CHAIN, RETURNS_ERROR };
 
 static Value continue_chain(Vm *vm, const Call *call) {
-  (void)vm;
+  note_comparison(vm, slot_get(call->bound, SUBJECT), argument(call, 0));
   return object_value(call->callee);
 }
 
@@ -82,6 +98,11 @@ static Value chain_throws(Vm *vm, const Call *call) {
   Value error = error_from(vm, slot_get(slots, SUBJECT));
   slot_set(vm, slots, SUBJECT, UNDEFINED);
   return closure_of(as_object(call->self))->variant == RETURNS_ERROR ? error : call->self;
+}
+
+static Value chain_prints(Vm *vm, const Call *call) {
+  rely_on_comparison(vm, subject_of(call->self));
+  return call->self;
 }
 
 static Value chain_satisfies(Vm *vm, const Call *call) {
@@ -120,6 +141,7 @@ static Value make_chain_prototype(Runner *runner) {
        "toThrowErrorMatchingInlineSnapshot toThrowMatching change changes increase increases decrease "
        "decreases",
        chain_throws, 0, 0},
+      {"toMatchSnapshot toMatchInlineSnapshot", chain_prints, 0, 0},
       {"satisfy satisfies toSatisfy", chain_satisfies, 0, 0},
       {"notify", chain_notifies, 0, 0},
   };

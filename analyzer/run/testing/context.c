@@ -23,7 +23,7 @@ void context_count_assertion(Value context) {
 }
 
 static Value count_assertion(Vm *vm, const Call *call) {
-  (void)vm;
+  note_comparison(vm, argument(call, 0), argument(call, 1));
   Activity *activity = receiver_of(call);
   if (activity) activity->assertions++;
   return TRUE_VALUE;

@@ -151,6 +151,7 @@ Value context_of_suites(Runner *runner);
 // assertions.c
 
 Value assert_model(Runner *runner);
+void note_comparison(Vm *vm, Value actual, Value expected);
 // `throws`, `rejects` and the like.
 void add_calling_assertions(Runner *runner, Value model);
 Value expect_model(Runner *runner);
