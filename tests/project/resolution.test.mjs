@@ -123,6 +123,11 @@ test('a broken tsconfig.json or package.json is named, and the rest goes on', ()
   ]);
 });
 
+test("nothing is said of what an installed package's tsconfig.json extends", () => {
+  const installed = { 'node_modules/p/index.js': SHAPES, 'node_modules/p/tsconfig.json': '{ "extends": "@absent/config" }' };
+  assert.deepEqual(report({ ...installed, 'a.js': reader('p') }).skipped, []);
+});
+
 test('rootDirs join folders, from the file that gives them', () => {
   const files = { 'src/views/a.ts': reader('./m.js'), 'gen/views/m.ts': SHAPES, 'tsconfig.json': '{"extends": "./config/base.json"}' };
   const base = (rootDirs) => ({ ...files, 'config/base.json': JSON.stringify({ compilerOptions: { rootDirs } }) });

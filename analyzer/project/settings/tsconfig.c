@@ -51,6 +51,8 @@ static const Tsconfig *load(Project *project, File *file, uint32_t depth);
 
 static void complain(Project *project, const Tsconfig *tsconfig, const JsonDocument *document,
                      const Json *value, const char *message) {
+  // A package is published without the tools that its tsconfig.json extends.
+  if (file_is_installed(tsconfig->file)) return;
   const char *position = json_position(&project->arena, document, value->offset);
   project_add_problem(project, tsconfig->file, "%s: %s", position, message);
 }
