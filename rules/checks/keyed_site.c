@@ -36,7 +36,7 @@ static Wording dispatch(Check *check, const OperationCause *cause) {
 
 // Whether a function only stores to an object that it has made.
 static bool fills_new_object(const Check *check, const OperationCause *cause) {
-  uint32_t step = cause->operations.items[0].step;
+  uint32_t step = cause->lead.step;
   uint32_t maker = step == NONE ? NONE : step_creation(check->facts, step)->function;
   if (maker == NONE || history_kind(&check->causes->histories, step)->objects == 1 ||
       !place_contains(check->facts->functions.items[maker].place, first_operation(cause)->place))

@@ -117,7 +117,7 @@ static void plan(Check *check, Remedy *remedy, Fault fault, const SlowOperation 
 
 Remedy cure_operations(Check *check, const OperationCause *cause) {
   if (cause->fault == FAULT_MIXED_PRIMITIVES && heat_is_hot(cause->heat))
-    return cure_by_guarding_file(check, cause->operations.items[0].operation->place.file);
+    return cure_by_guarding_file(check, cause->lead.operation->place.file);
   Remedy remedy = {0};
   // One such `for...in` costs as much as hundreds of slow reads.
   bool pays = heat_is_hot(cause->heat) || cause->fault == FAULT_INHERITED_KEYS;
