@@ -85,7 +85,7 @@ const ANY_DIALECT = [
   'new a()?.b; a?.b.c(d)?.[e]?.(f); (a?.b).c;',
   'x = a < b > c; x = a < b || c > (d); f(a < b.c - 1, d > (e)); f(a < g(b), d > (e));',
   'x = (a < (typeof p)); x = f(a) < ((typeof p) * 2); f(a < [typeof p], b > c);',
-  'x = (a < (-1)); f(s, (a < (-0))); x = a<(-1); f(a < (-1), b > -1); x = a < [-1]; x = a < { b: c }; x = a < ("b");',
+  'x = (a < (-1)); f(s, (a < (-0))); x = a<(-1); f(a < (-1), b > -1); x = a < [-1]; x = a < { b: c }; x = a < ("b"); x = (a < `${-1}`);',
   'let as = b.c.d ? 1 : 2; as = b(as); let satisfies = as;',
   `${inAsync('await\u00A0(a)(b)')}\nc\u00A0\nd = "\u00A0"`,
   'x = a > b < c < (d);',

@@ -382,7 +382,9 @@ static void respell_less_than(const Speller *speller, uint32_t sign) {
   // A safeguard if the test for type arguments misses some: they seldom follow a space.
   bool is_spaced =
       is_space(byte_at(text, sign - 1)) && is_one_of(byte_at(text, skip_trivia(text, sign + 1)), "([{-");
-  if (!is_spaced && byte_at(text, operand) != '-' && !is_word(text, word_at(text, operand), "typeof")) return;
+  if (!is_spaced && !is_one_of(byte_at(text, operand), "-`") &&
+      !is_word(text, word_at(text, operand), "typeof"))
+    return;
   uint32_t end = past_type_arguments(text, sign), next = skip_blanks(text, end);
   if (end == 0 || is_declared_name(text, word_at(text, next)) || is_one_of(byte_at(text, next), "+-!~'\""))
     speller->spelling[sign] = '>';
