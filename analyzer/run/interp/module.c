@@ -99,6 +99,7 @@ static void add_named_exports(Vm *vm, Object *namespace, Value exports) {
   const Object *source = is_object(exports) ? as_object(exports) : NULL;
   for (uint32_t i = 0; source && i < source->property_count; i++) {
     Key key = name_key(source->properties[i].key);
+    if (key_info(&vm->heap, key.id)->is_symbol) continue;
     Value value = source->properties[i].value;
     if (source->kind != OBJECT_NAMESPACE) value = cell_value(cell_new(&vm->heap, vm_get(vm, exports, key)));
     if (key.id != NAME_DEFAULT) add_export(vm, namespace, key, value);
