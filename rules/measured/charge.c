@@ -348,15 +348,22 @@ static const char *expenses_text(Check *check, const double *by_expense, double 
   return buffer_string(&text);
 }
 
+static bool is_slight(const Claimant *claimant, const Finding *finding, const Rule *rule) {
+  // A run cannot time a field's representation.
+  if (rule->claim == CLAIM_REPRESENTATION || finding->remedy.repairs.count == 0) return false;
+  double share = fmax(claimant->claimed, finding->share);
+  // More keys in a literal take time of their own, and can unsettle the stores to them.
+  return finding->remedy.repairs.items[0].kind == REPAIR_EXTEND ? !share_is_costly(share)
+                                                                : share < LEAST_FIXED_SHARE;
+}
+
 static void set_level(const Ledger *ledger, const Claimant *claimant) {
   Finding *finding = finding_of(ledger, claimant);
   const Rule *rule = ledger->check->rule = rule_find(finding->rule);
   Level level = share_is_costly(finding->share) ? rule->level : LEVEL_NOTE;
   if (level > finding->level && claimant->cause && rule->cure)
     finding->remedy = rule->cure(ledger->check, claimant->cause, level);
-  // A run cannot time a field's representation.
-  finding->remedy.is_slight =
-      fmax(claimant->claimed, finding->share) < LEAST_FIXED_SHARE && rule->claim != CLAIM_REPRESENTATION;
+  finding->remedy.is_slight = is_slight(claimant, finding, rule);
   finding->level = level;
 }
 
