@@ -115,9 +115,18 @@ static void follow_thenable(Vm *vm, const Job *job) {
   }
 }
 
+// An async getter or trap settles its own promise after its frame has gone, and so can recurse with none.
+static Value then_of(Vm *vm, Value value) {
+  if (vm->native_depth >= 2 * MAX_CALL_DEPTH) return UNDEFINED;
+  vm->native_depth++;
+  Value then = vm_get(vm, value, name_key(NAME_THEN));
+  vm->native_depth--;
+  return then;
+}
+
 void promise_resolve(Vm *vm, Object *promise, Value value) {
   bool is_promise = is_kind(value, OBJECT_PROMISE);
-  Value then = is_object(value) && !is_promise ? vm_get(vm, value, name_key(NAME_THEN)) : UNDEFINED;
+  Value then = is_object(value) && !is_promise ? then_of(vm, value) : UNDEFINED;
   if (!is_promise && !is_kind(then, OBJECT_FUNCTION)) {
     settle(vm, promise, FULFILLED, value);
     return;
