@@ -82,7 +82,7 @@ static MissGroups group_misses(Arena *arena, const Verification *verification) {
         table_slot(arena, &ids,
                    miss->cause.rule ? table_pair(miss->cause.place.file, miss->cause.place.span.start)
                                     : table_pair(NONE, i));
-    if (*id == NONE) {
+    if (*id >= groups.count) {
       *id = groups.count;
       vec_push(arena, &groups, (MissGroup){0});
     }
