@@ -11,7 +11,7 @@ enum {
 };
 
 // V8 handles 2 to 4 maps well, so a split or a small family must be much of the calls that reach it.
-static const double SPLIT_SHARE_OF_CALLS = 0.01;
+static const double SPLIT_SHARE_OF_CALLS = 0.03;
 // A slow copy or keyed access is dear enough to pass a lower share wherever it is in a loop.
 static const double OPERATION_SHARE_OF_CALLS = 0.1;
 // A test for an own key has no loop of its own to inflate it.
