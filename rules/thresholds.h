@@ -10,6 +10,8 @@ enum {
   IN_BULK_ONE_IN = 2,
 };
 
+// With less, a `delete` or an operation that only episodes show comes and goes with the client's choices.
+static const double MIN_GUESSED_CONFIDENCE = 0.75;
 // V8 handles 2 to 4 maps well, so a split or a small family must be much of the calls that reach it.
 static const double SPLIT_SHARE_OF_CALLS = 0.03;
 // A slow copy or keyed access is dear enough to pass a lower share wherever it is in a loop.

@@ -60,6 +60,7 @@ static void report(Check *check, const Cause *cause) {
     is_costly = false;
   if (!impact.is_exact && !cause_runs_often(cause) && cause->own_evidence < MIN_RARE_EVIDENCE)
     is_costly = false;
+  if (!impact.is_exact && cause->confidence < MIN_GUESSED_CONFIDENCE) is_costly = false;
   if (!is_costly && cause->own_evidence < ENOUGH_EVIDENCE) return;
 
   Finding *finding = finding_for(check, cause, is_costly ? LEVEL_WARNING : LEVEL_NOTE);

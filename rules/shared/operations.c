@@ -4,8 +4,6 @@
 #include "rules/cures/cures.h"
 #include "rules/shared/witness.h"
 
-// With less, a cause that only episodes show comes and goes with the client's choices.
-static const double MIN_GUESSED_CONFIDENCE = 0.75;
 // The client also calls a helper or a handler by itself, so only this fraction need be under a loop.
 enum { REPEATED_ONE_IN = 4 };
 
