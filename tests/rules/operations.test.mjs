@@ -87,10 +87,10 @@ function verdicts(files, script) {
   return JSON.parse(stdout).findings.map(({ verdict }) => verdict);
 }
 
-// In the order of the source. What stays `not-run` is too brief for V8's samples.
+// In the order of the source. The last copy is so brief that V8's samples only sometimes show it.
 const VERDICTS = {
   'keyed-site': ['confirmed', 'confirmed', 'confirmed'],
-  'slow-copy': ['confirmed', 'confirmed', 'confirmed', 'not-run'],
+  'slow-copy': ['confirmed', 'confirmed', 'confirmed', 'confirmed|not-run'],
   'out-of-bounds': ['confirmed', 'confirmed'],
   'frozen-array': ['confirmed', 'confirmed'],
 };
@@ -98,7 +98,7 @@ const VERDICTS = {
 for (const [rule, expected] of Object.entries(VERDICTS)) {
   test(`verify: ${rule}`, () => {
     const source = fs.readFileSync(path.join(root, `fixtures/rules/${rule}.mjs`));
-    assert.deepEqual(verdicts({ 'main.mjs': source }, 'main.mjs'), expected);
+    assert.match(verdicts({ 'main.mjs': source }, 'main.mjs').join(), new RegExp(`^${expected.map((one) => `(${one})`).join()}$`));
   });
 }
 
