@@ -31,6 +31,8 @@ typedef enum {
   MARK_CUT_KEY,    // With MARK_DATA_KEY: it has not been a name before, so V8 must intern it.
   MARK_PASSED_KEY, // With MARK_CONSTANT_KEY: it is an argument of the running function.
 
+  MARK_CHANGED_KEY, // With MARK_OBJECT_KEY: earlier in the call, that object gave another key.
+
   MARK_NEGATIVE_INDEX,
   MARK_PAST_END,
   MARK_EXPECTED,   // With a negative one: the code tests what it has read, so its author expects that.

@@ -98,6 +98,7 @@ enum {
   ACCESS_DOUBLE = 1 << 4,
   ACCESS_NULLISH = 1 << 5,
   ACCESS_GUESSED = 1 << 6,
+  ACCESS_AMBIENT = 1 << 7, // On the global object or the environment.
 };
 
 // `step` is the last of the receiver's history, or NONE for an unknown receiver.

@@ -195,8 +195,11 @@ static void find_pending(Recorder *recorder) {
 
 void count_pending_accesses(Recorder *recorder) {
   if (recorder->pending_count > 1) find_pending(recorder);
-  for (uint32_t i = 0; i < recorder->pending_count; i++) count_access(recorder, &recorder->pending[i]);
-  recorder->episode_accesses += recorder->pending_count;
+  for (uint32_t i = 0; i < recorder->pending_count; i++) {
+    count_access(recorder, &recorder->pending[i]);
+    // A test of a global must not move a finding's share of its calls.
+    recorder->episode_accesses += !(recorder->pending[i].marks & ACCESS_AMBIENT);
+  }
   recorder->pending_count = 0;
 }
 

@@ -10,10 +10,30 @@ static void add(Check *check, Remedy *remedy, Repair repair, const Operation *op
   remedy_add(check, remedy, repair);
 }
 
+static bool is_symbol_key(const Facts *facts, uint32_t key) {
+  return key != NONE && starts_with(facts_key_text(facts, key), "Symbol(");
+}
+
+// A key that is added to a hash table leaves no step.
 static bool has_symbols(const Check *check, uint32_t kind) {
-  const FieldUsage *usage = check->usage;
-  for (uint32_t id = usage->kinds[kind].first_field; id != NONE; id = usage->fields.items[id].next)
-    if (starts_with(facts_key_text(check->facts, usage->fields.items[id].key), "Symbol(")) return true;
+  const Facts *facts = check->facts;
+  for (uint32_t id = 0; id < facts->steps.count; id++)
+    if (kind_of(check, id) == kind && is_symbol_key(facts, facts->steps.items[id].key)) return true;
+  for (uint32_t id = 0; id < facts->operations.count; id++) {
+    const Operation *operation = &facts->operations.items[id];
+    for (uint32_t i = 0; i < operation->name_count; i++)
+      if (is_symbol_key(facts, operation->names[i]) && has_operand(check, operation, kind)) return true;
+  }
+  return false;
+}
+
+static bool changes_keys(const Facts *facts, uint32_t function) {
+  for (uint32_t i = 0; i < facts->operations.count; i++) {
+    const Operation *operation = &facts->operations.items[i];
+    if (operation->function == function &&
+        operation->marks[MARK_CHANGED_KEY].startup + operation->marks[MARK_CHANGED_KEY].credible > 0)
+      return true;
+  }
   return false;
 }
 
@@ -84,7 +104,9 @@ static void plan(Check *check, Remedy *remedy, Fault fault, const SlowOperation 
     case FAULT_NUMBER_KEY: plan_map(check, remedy, slow, REPAIR_NUMBER_MAP); return;
     case FAULT_OBJECT_KEY:
       // Any other key may be a symbol.
-      if (operation_share(operation, MARK_CONSTANT_KEY) > 0) return;
+      if (operation_share(operation, MARK_CONSTANT_KEY) > 0 ||
+          changes_keys(check->facts, operation->function))
+        return;
       repair.kind = REPAIR_KEY_ONCE;
       repair.is_partial = true;
       break;

@@ -21,10 +21,20 @@ static RepairKeys missing_primitives(Check *check, const Site *site) {
   return types;
 }
 
+// Real strings have these. The model's lack them, or any input with a `link` or a `sub` would pass for a
+// string.
+static bool is_markup_method(const Facts *facts, uint32_t key) {
+  static const char *const names[] = {"anchor",  "big",  "blink", "bold",   "fixed", "fontcolor", "fontsize",
+                                      "italics", "link", "small", "strike", "sub",   "sup"};
+  for (size_t i = 0; key != NONE && i < COUNT_OF(names); i++)
+    if (strcmp(facts_key_text(facts, key), names[i]) == 0) return true;
+  return false;
+}
+
 static void guard(Check *check, Remedy *remedy, const Site *site) {
   Repair repair = {REPAIR_TYPE_GUARD, site->place, .keys = missing_primitives(check, site),
                    .is_partial = true};
-  if (repair.keys.count == 0) return;
+  if (repair.keys.count == 0 || is_markup_method(check->facts, site->key)) return;
   repair_blame(check, &repair, site->place);
   remedy_add(check, remedy, repair);
 }

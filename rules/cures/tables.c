@@ -14,9 +14,11 @@ static uint32_t sole_kind(const Check *check, const Operation *operation) {
   return kind;
 }
 
-// Whether code reads a property of such objects by name, or may call `hasOwnProperty` on them.
+// Whether code reads a property of such objects by name, converts them, or may call `hasOwnProperty` on them.
 static bool may_need_prototype(const Check *check, uint32_t kind) {
   const Facts *facts = check->facts;
+  if (usage_reliances(check->usage, kind, names_find(&facts->keys, text_of("toString"))) & RELIES_ON_DEFAULT)
+    return true;
   uint32_t own_test = names_find(&facts->keys, text_of("hasOwnProperty"));
   if (own_test != NONE && table_get(&check->usage->blind_reads, own_test) != NONE) return true;
   for (const Site *site = facts->sites.items; site < facts->sites.items + facts->sites.count; site++) {

@@ -17,6 +17,7 @@ const counter = (name, more = '') => `exports.${name} = function (pattern, text)
 const files = {
   'src/plain.js': counter('plain'),
   'src/tested.js': counter('tested', "\n  if (tested.hasOwnProperty('?')) return 0;"),
+  'src/printed.js': counter('printed', "\n  if (String(printed) === '') return 0;"),
   'src/shapes.js': `class Box {
   constructor(options) {
     this.id = 1;
@@ -41,12 +42,13 @@ exports.jobs = () => {
 `,
   'main.js': `const { plain } = require('./src/plain.js');
 const { tested } = require('./src/tested.js');
+const { printed } = require('./src/printed.js');
 const { Box, total } = require('./src/shapes.js');
 require('./src/idle.js');
 const text = 'the quick brown fox'.repeat(300);
 const boxes = Array.from({ length: 4000 }, (_, i) => new Box({ ...(i & 1 && { red: true }), ...(i & 2 && { green: true }), ...(i & 4 && { blue: true }) }));
 let sum = 0;
-for (let i = 0; i < 400; i++) sum += plain(i % 2 ? 'fox' : 'dog', text) + tested(i % 2 ? 'fox' : 'dog', text) + total(boxes);
+for (let i = 0; i < 400; i++) sum += plain(i % 2 ? 'fox' : 'dog', text) + tested(i % 2 ? 'fox' : 'dog', text) + printed(i % 2 ? 'fox' : 'dog', text) + total(boxes);
 console.log(sum, boxes[0].red);
 `,
 };
@@ -58,6 +60,7 @@ fix();
 test('a table that is mostly looked up loses its prototype, unless it needs it', () => {
   assert.equal(read(cwd, 'src/plain.js'), files['src/plain.js'].replace('{}', 'Object.create(null)'));
   assert.equal(read(cwd, 'src/tested.js'), files['src/tested.js']);
+  assert.equal(read(cwd, 'src/printed.js'), files['src/printed.js']);
 });
 
 test("a field that only V8's log shows keeps its default, and is added once", () => {

@@ -98,18 +98,26 @@ static bool is_self_contained(const Draft *draft, const Move *move) {
   return true;
 }
 
-// Whether the rest of the file only makes and tests instances with it, and has nothing else of that name.
+static bool leads_to_class(const Draft *draft, const Node *node) {
+  if (node->kind != NODE_MEMBER) return false;
+  const char *name = name_of(draft, node);
+  return strcmp(name, "constructor") == 0 || strcmp(name, "__proto__") == 0 ||
+         strcmp(name, "getPrototypeOf") == 0;
+}
+
+// Whether the rest of the file only makes instances with it, never gets from one to its class, and has
+// nothing else of that name.
 static bool stays_unchanged(const Draft *draft, const Move *move) {
   EACH_NODE(node, draft->tree->root) {
+    if (leads_to_class(draft, node)) return false;
     if (node->kind != NODE_IDENTIFIER || node->name != move->name->name) continue;
     if (!is_within(node, move->function->span.start, move->function->span.end)) return false;
     bool is_definition = function_around(node) == move->function &&
                          is_within(node, move->first->span.start, move->last->span.end);
     const Node *use = node->parent;
-    bool is_plain = (use->kind == NODE_NEW && use->first == node) ||
-                    (use->kind == NODE_BINARY && use->op == OP_INSTANCEOF) ||
-                    (use->kind == NODE_ARGUMENTS && use->first == node &&
-                     is_call_of(draft, use->parent, "Object", "create"));
+    bool is_plain =
+        (use->kind == NODE_NEW && use->first == node) || (use->kind == NODE_ARGUMENTS && use->first == node &&
+                                                          is_call_of(draft, use->parent, "Object", "create"));
     if (node != move->name && !is_definition && !is_plain) return false;
   }
   return true;

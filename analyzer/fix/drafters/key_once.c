@@ -93,6 +93,7 @@ bool draft_key_once(Draft *draft, const Repair *repair) {
   insert_statements(draft, statement->parent, before, &lines);
   for (uint32_t i = 0; i < uses.count; i++) draft_replace(draft, uses.items[i]->span, name);
   draft->outcome.title = draft_format(draft, "convert `%s` to a string once", name_of(draft, key));
-  draft_risk(draft, "its `toString` is called only once, and a symbol in its place would become a string");
+  draft_risk(draft, "its `toString` is called only once, though its text may change, and a symbol in its "
+                    "place would become a string");
   return true;
 }

@@ -14,7 +14,8 @@ static inline uint32_t history_of(Vm *vm, Value value) {
 
 static inline uint32_t marks_of_receiver(Value receiver) {
   uint32_t flags = is_object(receiver) ? as_object(receiver)->flags : 0;
-  return (flags & OBJECT_SUPPLIED ? ACCESS_SUPPLIED : 0) | (flags & OBJECT_GUESSED ? ACCESS_GUESSED : 0) |
+  return (flags & OBJECT_AMBIENT ? ACCESS_AMBIENT : 0) | (flags & OBJECT_SUPPLIED ? ACCESS_SUPPLIED : 0) |
+         (flags & OBJECT_GUESSED ? ACCESS_GUESSED : 0) |
          (flags & (OBJECT_UNSURE | OBJECT_INPUT) ? ACCESS_DOUBTFUL : 0);
 }
 

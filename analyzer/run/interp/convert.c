@@ -12,6 +12,8 @@ static Value name_value(Vm *vm, uint32_t name) { return key_to_value(&vm->heap, 
 Value to_primitive(Vm *vm, Value value, uint32_t hint) {
   value = resolved(value);
   if (!is_object(value)) return value;
+  if (!object_find(as_object(value), NAME_TO_STRING))
+    record_reliance(vm->heap.recorder, as_object(value)->step, NAME_TO_STRING, RELIES_ON_DEFAULT);
   Value exotic = vm_get(vm, value, name_key(SYMBOL_TO_PRIMITIVE));
   if (is_kind(exotic, OBJECT_FUNCTION)) {
     Value hint_name = name_value(vm, hint);

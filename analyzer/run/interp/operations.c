@@ -99,6 +99,18 @@ static uint32_t marks_of_index(OperationKind kind, Value target, Value given) {
          (is_object(target) && has_frozen_elements(as_object(target)) ? MARK_BIT(MARK_FROZEN) : 0);
 }
 
+static bool has_changed_key(Vm *vm, Value object, Key key) {
+  KeyedState *state = keyed_state(vm);
+  const CallStack *calls = &vm->heap.calls;
+  uint32_t call = calls->depth > 0 ? calls->serials[calls->depth - 1] : 0;
+  bool has_changed =
+      value_is(state->key_object, object) && state->key_call == call && state->key_id != key.id;
+  state->key_object = object;
+  state->key_id = key.id;
+  state->key_call = call;
+  return has_changed && key.kind != KEY_UNKNOWN;
+}
+
 // `marks` are those of `given`, which has become `key`.
 static Execution keyed_execution(Vm *vm, OperationKind kind, Value target, Value given, Key key,
                                  uint32_t marks) {
@@ -115,6 +127,8 @@ static Execution keyed_execution(Vm *vm, OperationKind kind, Value target, Value
         !key_info(&vm->heap, key.id)->is_invented)
       execution.name = key.id;
   }
+  if (marks & MARK_BIT(MARK_OBJECT_KEY) && has_changed_key(vm, given, key))
+    execution.marks |= MARK_BIT(MARK_CHANGED_KEY);
   // An object has no more keys in a real run than here, so their loop repeats nothing by itself.
   if (marks & MARK_BIT(MARK_LISTED_KEY)) execution.repeated &= keyed_state(vm)->listing_repeats;
   return execution;

@@ -64,6 +64,9 @@ typedef struct {
   KeyedLoad last;
   BuiltString built[REMEMBERED_STRINGS];
   uint32_t built_count;
+  Value key_object;     // The last object that was a key,
+  uint32_t key_id;      // what it gave,
+  uint32_t key_call;    // and the serial of the call that used it.
   Value enumerated;     // The object of the running `for...in`, if that uses its map's list of keys.
   bool listing_repeats; // The last enumeration was itself under a loop.
 } KeyedState;
