@@ -286,8 +286,8 @@ typedef struct {
   MapTable *maps;
   Names keys; // KeyId.index is an id here. A symbol reads `Symbol(description)`, a private name `#name`.
   Vec(Function) functions;
-  Vec(Site) sites; // Every site of every file in the group, reached or not.
-  Vec(Step) steps; // Parents come before their children.
+  Vec(Site) sites;       // Every site of every file in the group, reached or not.
+  Vec(Step) steps;       // Parents come before their children.
   uint32_t logged_steps; // So many at the end come from the log of a real run, and were never interpreted.
   Vec(Operation) operations;
   Vec(Root) roots;

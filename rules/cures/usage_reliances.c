@@ -93,7 +93,8 @@ static void read_load(Check *check, FieldUsage *usage, const Site *site) {
 }
 
 static void rely(Check *check, FieldUsage *usage, uint32_t family, uint32_t key, RelianceKind kind) {
-  table_set(check->scratch, &usage->reliances, table_pair(family, key), set_at(&usage->reliances, family, key) | kind);
+  table_set(check->scratch, &usage->reliances, table_pair(family, key),
+            set_at(&usage->reliances, family, key) | kind);
 }
 
 // V8's log says nothing of what a store hides, nor of how objects that were never interpreted are used.
