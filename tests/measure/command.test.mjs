@@ -143,3 +143,12 @@ for (const [signal, expected] of [['SIGINT', 1], ['SIGTERM', 2]]) {
     assert.deepEqual(fs.readdirSync(temporary), []);
   });
 }
+
+test('keys that only made-up calls bring do not explain an access that V8 saw with indices', () => {
+  const library = `function put(list, key) { list[key] = 1; }
+exports.fill = (i) => { const list = [{ a: 1 }, { b: 1 }, { c: 1 }, { d: 1 }, { e: 1 }, { f: 1 }][i % 6]; put(list, 0); return list; };
+exports.halves = () => { const table = {}; for (let i = 0; i < 9; i++) put(table, i + 0.5); };`;
+  const main = "const { fill } = require('./src/lib.js');\nfor (let i = 0; i < 1e6; i++) fill(i);";
+  const { findings } = JSON.parse(measure({ 'src/lib.js': library, 'main.js': main }, [...JSON_OF, 'node', 'main.js']).stdout);
+  assert.match(findings.find(({ line, shareBasis }) => line === 1 && shareBasis === 'measured').message, /kinds of array/);
+});

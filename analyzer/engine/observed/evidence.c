@@ -140,6 +140,12 @@ static void scale_operation(Operation *operation, uint32_t executions) {
   operation->properties = (uint64_t)((double)operation->properties * factor);
 }
 
+// Where V8 logged nothing but indices, other keys that only made-up calls brought are no part of the run.
+static void drop_guessed_keys(Operation *operation, const HotSpot *spot) {
+  for (OperationMark mark = MARK_CONSTANT_KEY; spot->keys == KEYS_INDEX && mark <= MARK_NUMBER_KEY; mark++)
+    if (operation->marks[mark].startup == 0) operation->marks[mark] = (Tally){0};
+}
+
 static void add_charge(Observer *observer, const HotSpot *spot, Place at) {
   const Totals *totals = observer->run->placed->observations->totals;
   Charge charge = {
@@ -156,6 +162,7 @@ static void add_charge(Observer *observer, const HotSpot *spot, Place at) {
   if (is_first && site->key != NONE && charge.steps.count)
     replace_sightings(observer, site, &charge.steps, executions);
   charge.operation = table_get(&observer->operations, operation_key(charge.site, charge.place));
+  if (charge.operation != NONE) drop_guessed_keys(&observer->facts->operations.items[charge.operation], spot);
   if (charge.operation != NONE)
     scale_operation(&observer->facts->operations.items[charge.operation], executions);
   vec_push(observer->arena, &observer->bill->charges, charge);
