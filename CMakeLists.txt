@@ -44,7 +44,7 @@ shapelint_library(observations USES base shapemodel ir project/settings/json.h)
 shapelint_library(cost    USES base facts)
 shapelint_library(verdict USES base facts cost)
 shapelint_library(causes  USES base facts cost)
-shapelint_library(rules   USES base observations/observations.h facts cost causes)
+shapelint_library(rules   USES base os/path.h observations/observations.h facts cost causes)
 
 shapelint_library(engine  USES base observations os/path.h ${threads} ir facts project syntax run/interp/program.h run/testing/modules.h
                           clients/explore.h verdict cost rules)

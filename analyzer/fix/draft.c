@@ -1,4 +1,5 @@
 #include "fix/draft.h"
+#include "rules/shared/keys.h"
 
 const char *draft_format(Draft *draft, const char *format, ...) {
   va_list arguments;
@@ -62,8 +63,7 @@ bool may_fill(const Draft *draft, const RepairKey *key) {
       "toLocaleString", "toString",    "valueOf"};
   for (size_t i = 0; i < COUNT_OF(inherited); i++)
     if (strcmp(name, inherited[i]) == 0) return false;
-  return !key->is_suppressed && !starts_with(name, "Symbol(") &&
-         !draft_mentions(draft, MENTION_PRESENCE, name);
+  return !key->is_suppressed && !key_is_symbol(name) && !draft_mentions(draft, MENTION_PRESENCE, name);
 }
 
 const char *initial_value_source(Draft *draft, const RepairKey *key) {

@@ -1,5 +1,6 @@
 // Chooses the properties to initialise in a family of objects, and the constructor or literal for each.
 #include "rules/cures/cures.h"
+#include "rules/shared/keys.h"
 
 typedef Vec(const Field *) FieldList;
 
@@ -15,7 +16,7 @@ static bool is_last_key(const FieldUsage *usage, const Field *field) {
 
 static bool is_wanted(const Check *check, const Field *field, bool is_instance) {
   const char *name = facts_key_text(check->facts, field->key);
-  if (!field->is_credible || name[0] == '#' || starts_with(name, "Symbol(")) return false;
+  if (!field->is_credible || name[0] == '#' || key_is_symbol(name)) return false;
   uint32_t reliances = usage_reliances(check->usage, field->kind, field->key) & ~(uint32_t)RELIES_ON_DELETE;
   if (is_instance) {
     return !(reliances & ~(uint32_t)(RELIES_ON_DEFAULT | RELIES_ON_SETTING)) &&

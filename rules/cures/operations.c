@@ -1,6 +1,7 @@
 // The cures for slow keyed accesses, enumerations and copies.
 #include "cost/heat.h"
 #include "rules/cures/cures.h"
+#include "rules/shared/keys.h"
 
 // A longer literal is no edit that its author would make.
 enum { MAX_NAMED_IN_COPY = 16 };
@@ -10,19 +11,17 @@ static void add(Check *check, Remedy *remedy, Repair repair, const Operation *op
   remedy_add(check, remedy, repair);
 }
 
-static bool is_symbol_key(const Facts *facts, uint32_t key) {
-  return key != NONE && starts_with(facts_key_text(facts, key), "Symbol(");
-}
-
 // A key that is added to a hash table leaves no step.
 static bool has_symbols(const Check *check, uint32_t kind) {
   const Facts *facts = check->facts;
   for (uint32_t id = 0; id < facts->steps.count; id++)
-    if (kind_of(check, id) == kind && is_symbol_key(facts, facts->steps.items[id].key)) return true;
+    if (kind_of(check, id) == kind && key_is_symbol(facts_key_text(facts, facts->steps.items[id].key)))
+      return true;
   for (uint32_t id = 0; id < facts->operations.count; id++) {
     const Operation *operation = &facts->operations.items[id];
     for (uint32_t i = 0; i < operation->name_count; i++)
-      if (is_symbol_key(facts, operation->names[i]) && has_operand(check, operation, kind)) return true;
+      if (key_is_symbol(facts_key_text(facts, operation->names[i])) && has_operand(check, operation, kind))
+        return true;
   }
   return false;
 }
@@ -87,7 +86,7 @@ static RepairKeys known_keys(Check *check, const Operation *operation) {
   history_keys(check->scratch, check->facts, step, &steps);
   for (uint32_t i = 0; i < steps.count; i++) {
     const char *name = key_name(check, check->facts->steps.items[steps.items[i]].key);
-    if (starts_with(name, "Symbol(") || strcmp(name, "__proto__") == 0 || i == MAX_NAMED_IN_COPY)
+    if (key_is_symbol(name) || strcmp(name, "__proto__") == 0 || i == MAX_NAMED_IN_COPY)
       return (RepairKeys){0};
     vec_push(check->out->arena, &keys, (RepairKey){.name = name});
   }

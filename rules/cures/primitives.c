@@ -2,6 +2,7 @@
 // them, and they never have the property.
 #include "cost/heat.h"
 #include "rules/cures/cures.h"
+#include "rules/shared/keys.h"
 
 // The results of `typeof` for the primitives that came and lacked the property.
 static RepairKeys missing_primitives(Check *check, const Site *site) {
@@ -21,20 +22,10 @@ static RepairKeys missing_primitives(Check *check, const Site *site) {
   return types;
 }
 
-// Real strings have these. The model's lack them, or any input with a `link` or a `sub` would pass for a
-// string.
-static bool is_markup_method(const Facts *facts, uint32_t key) {
-  static const char *const names[] = {"anchor",  "big",  "blink", "bold",   "fixed", "fontcolor", "fontsize",
-                                      "italics", "link", "small", "strike", "sub",   "sup"};
-  for (size_t i = 0; key != NONE && i < COUNT_OF(names); i++)
-    if (strcmp(facts_key_text(facts, key), names[i]) == 0) return true;
-  return false;
-}
-
 static void guard(Check *check, Remedy *remedy, const Site *site) {
   Repair repair = {REPAIR_TYPE_GUARD, site->place, .keys = missing_primitives(check, site),
                    .is_partial = true};
-  if (repair.keys.count == 0 || is_markup_method(check->facts, site->key)) return;
+  if (repair.keys.count == 0 || key_is_on_primitives(facts_key_text(check->facts, site->key))) return;
   repair_blame(check, &repair, site->place);
   remedy_add(check, remedy, repair);
 }

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "cost/heat.h"
+#include "rules/shared/keys.h"
 
 uint32_t usage_family(const FieldUsage *usage, uint32_t kind) {
   KindUsage *kinds = usage->kinds;
@@ -175,7 +176,7 @@ static void read_stores(Check *check, FieldUsage *usage) {
         step->flags & STEP_CONSTRUCTING ? chain_level(kind, latest_constructor(facts, id)) : NONE;
     uint32_t level = latest == NONE ? 0 : latest;
     if (is_copy && fills && !check->causes->histories.items[id].is_misguessed &&
-        !starts_with(facts_key_text(facts, step->key), "Symbol(")) {
+        !key_is_symbol(facts_key_text(facts, step->key))) {
       usage->kinds[usage_family(usage, kind_of(check, id))].is_copied_into = true;
       if (level < kind->copy_level) kind->copy_level = level;
     }

@@ -5,7 +5,7 @@
 #include "facts/operations.h"
 #include "observations/anchors.h"
 #include "observations/operations.h"
-#include "os/path.h"
+#include "rules/shared/keys.h"
 
 // Causes are ranked by executions, so each spot gets as many as its time is worth. What took measurable time
 // is hot.
@@ -77,20 +77,7 @@ static bool has_own(const Facts *facts, uint32_t step, uint32_t key) {
 
 // Whether it is a string or a number, to which the language gives no property of that name.
 static bool is_primitive_without(const Facts *facts, uint32_t step, uint32_t key) {
-  static const char *const inherited = "__proto__ constructor hasOwnProperty isPrototypeOf "
-                                       "propertyIsEnumerable toLocaleString toString valueOf "
-                                       "toExponential toFixed toPrecision length anchor at big blink bold "
-                                       "charAt charCodeAt codePointAt concat "
-                                       "endsWith fixed fontcolor fontsize includes indexOf isWellFormed "
-                                       "italics lastIndexOf link localeCompare "
-                                       "match matchAll normalize padEnd padStart repeat replace replaceAll "
-                                       "search slice small split startsWith "
-                                       "strike sub substr substring sup toLocaleLowerCase toLocaleUpperCase "
-                                       "toLowerCase toUpperCase toWellFormed "
-                                       "trim trimEnd trimLeft trimRight trimStart";
-  const char *name = facts_key_text(facts, key);
-  return facts->steps.items[step].flags & STEP_PRIMITIVE && !name_is_among(text_of(name), inherited) &&
-         !strstr(name, "Symbol.iterator");
+  return facts->steps.items[step].flags & STEP_PRIMITIVE && !key_is_on_primitives(facts_key_text(facts, key));
 }
 
 // The program may have added the property to `String.prototype`.

@@ -8,6 +8,7 @@
 
 #include "base/hash.h"
 #include "engine/observed/observed.h"
+#include "rules/shared/keys.h"
 
 enum {
   MAX_CANDIDATES = 400,
@@ -51,8 +52,8 @@ static const char *last_name(const char *name) {
 // V8 logs a symbol by its description.
 static uint64_t key_hash(const char *key) {
   size_t length = strlen(key), opening = strlen("Symbol(");
-  return starts_with(key, "Symbol(") && length > opening ? hash_bytes(key + opening, length - opening - 1)
-                                                         : hash_bytes(key, length);
+  return key_is_symbol(key) && length > opening ? hash_bytes(key + opening, length - opening - 1)
+                                                : hash_bytes(key, length);
 }
 
 static uint64_t path_of_step(const Facts *facts, const Step *step, uint64_t parent) {
