@@ -34,15 +34,33 @@ const char *rule_for_cause(CauseKind kind) {
   return "";
 }
 
+static void run_rules(Check *check) {
+  for (uint32_t i = 0; i < rule_count(); i++) {
+    check->rule = RULES[i];
+    if (check->rule->check) check->rule->check(check);
+  }
+}
+
+static void check_measured(const Facts *facts, CauseFilter filter, const Bill *bill, Findings *out) {
+  uint32_t first = out->count;
+  Arena scratch = {0};
+  filter.steps_of_run = steps_of_run(&scratch, facts, bill);
+  Causes causes = causes_find(&scratch, facts, &filter);
+  keep_charged_operations(&causes, bill);
+  Check check = {.facts = facts, .causes = &causes, .out = out, .scratch = &scratch};
+  run_rules(&check);
+  charge_findings(&check, bill, first);
+  arena_free(&scratch);
+}
+
 void rules_check(const Facts *facts, const CauseFilter *filter, const Bill *bill, Findings *out) {
+  uint32_t measured = out->count;
+  if (bill && bill->charges.count) check_measured(facts, *filter, bill, out);
   uint32_t first = out->count;
   Arena scratch = {0};
   Causes causes = causes_find(&scratch, facts, filter);
   Check check = {.facts = facts, .causes = &causes, .out = out, .scratch = &scratch};
-  for (uint32_t i = 0; i < rule_count(); i++) {
-    check.rule = RULES[i];
-    if (check.rule->check) check.rule->check(&check);
-  }
-  if (bill) charge_findings(&check, bill, first);
+  run_rules(&check);
+  if (bill) keep_predictions(&check, bill, measured, first);
   arena_free(&scratch);
 }

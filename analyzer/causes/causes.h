@@ -108,7 +108,17 @@ typedef struct CauseFilter {
   bool (*is_foreign)(const void *context, Place place);
   uint32_t (*line)(const void *context, Place place);
   const void *context;
+  // By step: whether a real run took it. Unless this is NULL, only what that run showed is a cause.
+  const bool *steps_of_run;
 } CauseFilter;
+
+static inline bool causes_are_measured(const Causes *causes) {
+  return causes->filter && causes->filter->steps_of_run;
+}
+// A run's maps replace the sightings only at named accesses.
+static inline bool causes_pass_over(const Causes *causes, const Site *site) {
+  return causes_are_measured(causes) && site->key != NONE && site->rank != RANK_MEASURED;
+}
 
 // With a NULL filter, every cause is visible.
 Causes causes_find(Arena *arena, const Facts *facts, const CauseFilter *filter);

@@ -96,7 +96,7 @@ static bool is_slow(const History *history) {
 static void find_accesses(Causes *causes) {
   for (uint32_t id = 0; id < causes->facts->sites.count; id++) {
     const Site *site = &causes->facts->sites.items[id];
-    if (site->on_error_path) continue;
+    if (site->on_error_path || causes_pass_over(causes, site)) continue;
     for (uint32_t i = 0; i < site->sightings.count; i++) {
       const Sighting *sighting = &site->sightings.items[i];
       if (sighting->step == NONE || !is_slow(&causes->histories.items[sighting->step])) continue;
@@ -133,6 +133,7 @@ static void find_operations(Causes *causes) {
   for (uint32_t id = 0; id < causes->facts->steps.count; id++) {
     const Step *step = &causes->facts->steps.items[id];
     if (is_blameless(step) || causes->histories.items[id].is_misguessed) continue;
+    if (causes_are_measured(causes) && !causes->filter->steps_of_run[id]) continue;
     if (causes->histories.items[id].dictionary == id) {
       if (!(step->flags & STEP_EXPORTS)) count_operation(causes, dictionary_cause(step), id);
     } else if (step->kind == STEP_SET_PROTOTYPE) {

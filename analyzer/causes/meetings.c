@@ -218,6 +218,7 @@ void find_splits(Causes *causes, FamilyAccesses *family_accesses) {
     const Site *site = &causes->facts->sites.items[id];
     // An access by a computed key is slow or fast by its keys, whatever the maps.
     if (site->key == NONE || site->maps.count < 2 || site->on_error_path) continue;
+    if (causes_pass_over(causes, site)) continue;
     meeting.site_id = id;
     meeting.site = site;
     gather(&meeting);

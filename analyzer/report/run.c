@@ -42,8 +42,6 @@ const char *run_details(Arena *arena, const Report *report) {
   const Totals *steady = &run->totals[PERIOD_STEADY], *startup = &run->totals[PERIOD_STARTUP];
   double samples = steady->samples + startup->samples;
   Buffer text = {.arena = arena};
-  if (report->exit_status)
-    buffer_format(&text, "The command ended with exit status %d. ", report->exit_status);
   buffer_add_string(&text, "That is the time in V8's generic property code once start-up is over");
   add_expenses(&text, steady);
   buffer_format(&text, ". Start-up took %.0f%% of the %.1f s, and shapes cost %s of it.",
@@ -57,6 +55,9 @@ const char *run_details(Arena *arena, const Report *report) {
                   share_text(arena, steady->outside));
   if (steady->samples < FEW_SAMPLES)
     buffer_format(&text, " With only %.0f samples the shares are rough: run for a second or more.", samples);
+  if (report->exit_status)
+    buffer_format(&text, " The command ended with exit status %d, so this is only as far as it got.",
+                  report->exit_status);
   return buffer_string(&text);
 }
 

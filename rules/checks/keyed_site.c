@@ -3,10 +3,16 @@
 //   Quiet:    counts[word]++
 #include "rules/shared/operations.h"
 
+// A measured run does not say which names came.
+static const char *served_fields(Check *check, const OperationCause *cause) {
+  if (causes_are_measured(check->causes)) return "several fields";
+  return check_text(check, "the fields %s", names_phrase(check, cause));
+}
+
 static Wording field_names(Check *check, const OperationCause *cause) {
   return (Wording){
-      .message = check_text(check, "one access serves the fields %s, so V8 looks each one up by its name",
-                            names_phrase(check, cause)),
+      .message = check_text(check, "one access serves %s, so V8 looks each one up by its name",
+                            served_fields(check, cause)),
       .label = "several names reach this access",
       .help =
           "write an access for each field, such as `a.x`; or keep the values in an array, and use indices",
@@ -16,9 +22,8 @@ static Wording field_names(Check *check, const OperationCause *cause) {
 
 static Wording field_helper(Check *check, const OperationCause *cause) {
   Wording wording = field_names(check, cause);
-  wording.message =
-      check_text(check, "one store sets the fields %s of new objects, each by a lookup of its name",
-                 names_phrase(check, cause));
+  wording.message = check_text(check, "one store sets %s of new objects, each by a lookup of its name",
+                               served_fields(check, cause));
   wording.help = "set each field in the constructor, as `this.x = x`; if a compiler wrote this helper, "
                  "target ES2022 or later, which has class fields";
   return wording;

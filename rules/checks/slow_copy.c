@@ -39,7 +39,11 @@ static Wording define(Check *check, const OperationCause *cause) {
         .help = "set `target` to ES2022 or later, or turn `useDefineForClassFields` off",
         .slow = "creating an object with one such field",
         .fast = "with a native one"};
-  const char *what = first_operation(cause)->name_count > 0 ? names_phrase(check, cause) : "a property";
+  uint32_t names = first_operation(cause)->name_count;
+  // A measured run does not say which of several names came.
+  const char *what = names == 1 || (names > 1 && !causes_are_measured(check->causes))
+                         ? names_phrase(check, cause)
+                         : "a property";
   return (Wording){
       .message = check_text(check, "defining %s on each object calls into V8's runtime, with no cache", what),
       .label = "defined by the runtime here",

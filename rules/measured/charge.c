@@ -97,18 +97,21 @@ static void claim_place(Ledger *ledger, Claimant *claimant, Place place) {
   }
 }
 
+static uint64_t finding_key(Place place, const char *rule) {
+  return hash_mix(place_hash(place), hash_string(rule));
+}
+
 static void add_claimants(Ledger *ledger, uint32_t first) {
   Check *check = ledger->check;
   Table causes = {0};
   for (uint32_t i = check->causes->items.count; i-- > 0;) {
     const Cause *cause = &check->causes->items.items[i];
     if (!cause->is_merged)
-      table_set(check->scratch, &causes,
-                hash_mix(place_hash(cause->place), hash_string(rule_for_cause(cause->kind))), i);
+      table_set(check->scratch, &causes, finding_key(cause->place, rule_for_cause(cause->kind)), i);
   }
   for (uint32_t i = first; i < check->out->count; i++) {
     const Finding *finding = &check->out->items[i];
-    uint32_t cause = table_get(&causes, hash_mix(place_hash(finding->place), hash_string(finding->rule)));
+    uint32_t cause = table_get(&causes, finding_key(finding->place, finding->rule));
     Claimant claimant = {i, .cause = cause == NONE ? NULL : &check->causes->items.items[cause]};
     if (finding->place.file != NONE && ledger->bill->is_reported[finding->place.file]) {
       claim_place(ledger, &claimant, finding->place);
@@ -278,7 +281,7 @@ static void order_by_line(const Ledger *ledger, IdVec *taken) {
   Table lines = {0};
   for (uint32_t i = 0; i < taken->count; i++) {
     const Charge *charge = charge_at(ledger, taken->items[i]);
-    uint32_t line = filter ? filter->line(filter->context, charge->place) : i;
+    uint32_t line = filter->line(filter->context, charge->place);
     uint32_t *first = table_slot(scratch, &lines, table_pair(charge->place.file, line));
     vec_push(scratch, &list, (Listed){taken->items[i], *first != NONE, amount(charge)});
     if (*first == NONE) {
@@ -384,7 +387,9 @@ static void price(const Ledger *ledger, const Claimant *claimant) {
   finding->share = finding->time_share = fmin(is_startup ? whole : steady, 1);
   finding->share_basis = SHARE_MEASURED;
   finding->weight = profile_weight(finding->share, 0, finding->weight);
-  finding->measured = "the run spent no time on this";
+  finding->measured = finding->witness.rank == RANK_MEASURED || claimant->claimed > 0
+                          ? "the time at its accesses counts for other findings"
+                          : "the run spent no time on this";
   finding->cost = NULL;
   set_level(ledger, claimant);
   if (!claimant->taken.count) return;
@@ -411,16 +416,52 @@ static bool lies_in_unseen_code(const Ledger *ledger, Place place) {
   return innermost != NONE && ledger->bill->is_unseen[innermost];
 }
 
+static bool is_unseen(const Ledger *ledger, const Finding *finding) {
+  return lies_in_unseen_code(ledger, finding->place) ||
+         (finding->related.count && lies_in_unseen_code(ledger, finding->related.items[0].place));
+}
+
 // The prediction stands for a warning in code that is marked hot, or that the run did not see.
 static bool keeps_prediction(const Ledger *ledger, const Claimant *claimant) {
   const Finding *finding = finding_of(ledger, claimant);
   if (claimant->taken.count || finding->level < LEVEL_WARNING) return false;
-  return (claimant->cause && claimant->cause->cost.is_marked) ||
-         lies_in_unseen_code(ledger, finding->place) ||
-         (finding->related.count && lies_in_unseen_code(ledger, finding->related.items[0].place));
+  return (claimant->cause && claimant->cause->cost.is_marked) || is_unseen(ledger, finding);
 }
 
-void charge_findings(Check *check, const Bill *bill, uint32_t first) {
+static void rank(const Ledger *ledger, const Claimant *claimant) {
+  if (!ledger->bill->is_timed) return;
+  Finding *finding = finding_of(ledger, claimant);
+  if (keeps_prediction(ledger, claimant)) {
+    finding->weight = profile_weight(0, 0, finding->weight);
+  } else {
+    price(ledger, claimant);
+  }
+}
+
+// Whether a rule's reason for the charges follows from their maps. If not, it is the interpreter's.
+static bool rests_on_maps(const Ledger *ledger, const Claimant *claimant) {
+  for (uint32_t i = 0; claimant->cause && i < claimant->taken.count; i++) {
+    const Charge *charge = charge_at(ledger, claimant->taken.items[i]);
+    if (charge_is_named(ledger->check->facts, charge) && charge->steps.count) return true;
+  }
+  return false;
+}
+
+static void present(const Ledger *ledger, Claimant *claimant) {
+  Finding *finding = finding_of(ledger, claimant);
+  relate_charges(ledger, claimant);
+  finding->measured = "V8's caches were megamorphic";
+  finding->witness = (Witness){0};
+  if (claimant->claimed > 0 && !rests_on_maps(ledger, claimant))
+    finding->evidence = "the time is measured, and the reason for it predicted";
+}
+
+static bool concerns_run(const Ledger *ledger, const Claimant *claimant) {
+  return claimant->taken.count || claimant->claimed > 0 ||
+         finding_of(ledger, claimant)->witness.rank == RANK_MEASURED;
+}
+
+static Ledger ledger_new(Check *check, const Bill *bill, uint32_t first) {
   Ledger ledger = {check, bill, .takers = ARENA_ARRAY(check->scratch, uint32_t, bill->charges.count)};
   for (uint32_t i = 0; i < bill->charges.count; i++) {
     const Charge *charge = &bill->charges.items[i];
@@ -430,20 +471,45 @@ void charge_findings(Check *check, const Bill *bill, uint32_t first) {
       link_place(&ledger, check->facts->operations.items[charge->operation].place, i);
   }
   add_claimants(&ledger, first);
+  return ledger;
+}
+
+void charge_findings(Check *check, const Bill *bill, uint32_t first) {
+  Ledger ledger = ledger_new(check, bill, first);
   choose(&ledger);
   add_by_function(&ledger);
   add_by_cure(&ledger);
-  for (Claimant *claimant = ledger.claimants.items;
-       claimant < ledger.claimants.items + ledger.claimants.count; claimant++) {
-    if (claimant->taken.count) {
-      relate_charges(&ledger, claimant);
-      finding_of(&ledger, claimant)->measured = "V8's caches were megamorphic";
-    }
-    if (!bill->is_timed) continue;
-    if (keeps_prediction(&ledger, claimant)) {
-      finding_of(&ledger, claimant)->weight = profile_weight(0, 0, finding_of(&ledger, claimant)->weight);
-    } else {
-      price(&ledger, claimant);
-    }
+  uint32_t kept = first;
+  for (uint32_t i = 0; i < ledger.claimants.count; i++) {
+    Claimant *claimant = &ledger.claimants.items[i];
+    if (!concerns_run(&ledger, claimant)) continue;
+    if (claimant->taken.count) present(&ledger, claimant);
+    rank(&ledger, claimant);
+    drop_absent_places(finding_of(&ledger, claimant), bill);
+    check->out->items[kept++] = *finding_of(&ledger, claimant);
   }
+  check->out->count = kept;
+}
+
+void keep_predictions(Check *check, const Bill *bill, uint32_t measured, uint32_t first) {
+  Ledger ledger = ledger_new(check, bill, first);
+  const CauseFilter *filter = check->causes->filter;
+  Table reported = {0};
+  for (const Finding *finding = check->out->items + measured; finding < check->out->items + first; finding++)
+    table_set(check->scratch, &reported, finding_key(finding->place, finding->rule), 0);
+  uint32_t kept = first;
+  for (uint32_t i = 0; i < ledger.claimants.count; i++) {
+    const Claimant *claimant = &ledger.claimants.items[i];
+    const Finding *finding = finding_of(&ledger, claimant);
+    if (table_get(&reported, finding_key(finding->place, finding->rule)) != NONE ||
+        (concerns_run(&ledger, claimant) && !is_unseen(&ledger, finding))) {
+      // A comment that hides it in a check is still in use.
+      if (claimant->cause && finding->place.file != NONE)
+        filter->visibility(filter->context, claimant->cause->kind, finding->place);
+      continue;
+    }
+    rank(&ledger, claimant);
+    check->out->items[kept++] = *finding;
+  }
+  check->out->count = kept;
 }

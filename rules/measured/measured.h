@@ -3,9 +3,21 @@
 #include "rules/measured/bill.h"
 #include "rules/shared/check.h"
 
+// The rules run twice: over what the run showed, and then over everything.
+
 // Gives each charge to the finding that explains it, adds findings for the rest, and levels and ranks them
-// all by that time. `first` is the index of the first finding of these facts.
+// all by that time. Those that the run has no part in are dropped. `first` is the index of the pass's first.
 void charge_findings(Check *check, const Bill *bill, uint32_t first);
+// Of the second pass's findings, keeps those that the first pass's, from `measured` on, do not stand for.
+void keep_predictions(Check *check, const Bill *bill, uint32_t measured, uint32_t first);
+
+// scope.c
+
+// By step: whether the run took it.
+const bool *steps_of_run(Arena *arena, const Facts *facts, const Bill *bill);
+void keep_charged_operations(Causes *causes, const Bill *bill);
+// A map may have the history that a test gave it, in a file that the run never loaded.
+void drop_absent_places(Finding *finding, const Bill *bill);
 
 // unexplained.c
 

@@ -92,6 +92,11 @@ test('with --once a failing command runs once, and is reported as far as it got'
   assert.deepEqual([status, JSON.parse(stdout).run.exitStatus, stderr], [2, 3, 'ran\nshapelint: error: the command failed with exit status 3\n']);
 });
 
+test('that the command failed is said after the opening', () => {
+  const { stdout } = measure({ ...PROJECT, 'main.js': `${driver()}process.exit(3);` }, ['--once', 'src', '--', 'node', 'main.js']);
+  assert.match(stdout.split('\n\n')[0].replaceAll('\n', ' '), /of this run\. That is the time .* exit status 3, so this is only as far as it got\.$/);
+});
+
 test('a failing command leaves a saved run as it was', () => {
   const files = { ...PROJECT, 'run.json': 'earlier', 'main.js': `${driver()}process.exit(3);` };
   const { status, stderr, cwd } = measure(files, ['--once', '--save', 'run.json', ...JSON_OF, 'node', 'main.js']);

@@ -90,7 +90,8 @@ static bool found_on_primitive(const Facts *facts, const Site *site) {
 }
 
 // The log does not say how often each map came, so they share the executions.
-static void replace_sightings(Observer *observer, Site *site, const IdVec *steps, uint32_t executions) {
+static void replace_sightings(Observer *observer, Site *site, uint32_t key, const IdVec *steps,
+                              uint32_t executions) {
   Facts *facts = observer->facts;
   bool is_extended = found_on_primitive(facts, site);
   site->sightings.count = 0;
@@ -105,8 +106,8 @@ static void replace_sightings(Observer *observer, Site *site, const IdVec *steps
                         .map = facts->steps.items[step].map,
                         .tally = {.startup = count},
                         .is_unguessed = true,
-                        .was_nullish = !is_extended && is_primitive_without(facts, step, site->key),
-                        .absent = has_own(facts, step, site->key) ? 0 : count});
+                        .was_nullish = !is_extended && is_primitive_without(facts, step, key),
+                        .absent = has_own(facts, step, key) ? 0 : count});
   }
 }
 
@@ -133,6 +134,15 @@ static void drop_guessed_keys(Operation *operation, const HotSpot *spot) {
     if (operation->marks[mark].startup == 0) operation->marks[mark] = (Tally){0};
 }
 
+// The one name at a charge's access, or NONE. A keyed access with one name gets it only in the verdict.
+static uint32_t key_at(const Facts *facts, const Charge *charge) {
+  if (charge->site == NONE) return NONE;
+  uint32_t key = facts->sites.items[charge->site].key;
+  if (key != NONE || charge->operation == NONE || charge->spot->keys != KEYS_NAME) return key;
+  const Operation *operation = &facts->operations.items[charge->operation];
+  return operation->name_count == 1 ? operation->names[0] : NONE;
+}
+
 static void add_charge(Observer *observer, const HotSpot *spot, Place at) {
   const Totals *totals = observer->run->placed->observations->totals;
   Charge charge = {
@@ -145,10 +155,10 @@ static void add_charge(Observer *observer, const HotSpot *spot, Place at) {
     if (known == charge.steps.count) vec_push(observer->arena, &charge.steps, step);
   }
   uint32_t executions = (uint32_t)fmax(RUN_EXECUTIONS * fmax(charge.steady, charge.whole), LEAST_EXECUTIONS);
-  bool is_first = site && site->rank != RANK_MEASURED;
-  if (is_first && site->key != NONE && charge.steps.count)
-    replace_sightings(observer, site, &charge.steps, executions);
   charge.operation = table_get(&observer->operations, operation_key(charge.site, charge.place));
+  uint32_t key = key_at(observer->facts, &charge);
+  if (site && site->rank != RANK_MEASURED && key != NONE && charge.steps.count)
+    replace_sightings(observer, site, key, &charge.steps, executions);
   if (charge.operation != NONE) drop_guessed_keys(&observer->facts->operations.items[charge.operation], spot);
   if (charge.operation != NONE)
     scale_operation(&observer->facts->operations.items[charge.operation], executions);
@@ -179,12 +189,17 @@ const Bill *observe_group(Arena *arena, const Run *run, const Group *group, Fact
   if (!placed || run->analysis->run->matches_nothing) return NULL;
   Bill *bill = ARENA_NEW(arena, Bill);
   bool *is_reported = ARENA_ARRAY(arena, bool, run->loaded.count);
+  bool *is_absent = ARENA_ARRAY(arena, bool, run->loaded.count);
   *bill = (Bill){.is_timed = placed->observations->isolates > 0,
                  .is_reported = is_reported,
+                 .is_absent = is_absent,
                  .is_unseen = ARENA_ARRAY(arena, bool, facts->functions.count)};
   for (uint32_t i = 0; i < group->modules.count; i++) {
     const Module *module = group->modules.items[i];
     is_reported[module->index] = module->is_reported && module->ir && group_owns(run, group, module);
+    // The run does not list the dependencies that it loaded.
+    is_absent[module->index] = placed->files[module->index] == NONE && module->ir &&
+                               (module->is_reported || module->client || module->is_test);
   }
   uint32_t interpreted_steps = facts->steps.count;
   Observer observer = {arena, run, facts, code_index_build(arena, run, facts), .bill = bill};
@@ -194,7 +209,7 @@ const Bill *observe_group(Arena *arena, const Run *run, const Group *group, Fact
     if (at.file == NONE || !is_reported[at.file] || table_get(&observer.index.bodies, at.file) == NONE)
       continue;
     if (!observer.replay) {
-      observer.replay = replay_new(arena, &observer.index, facts);
+      observer.replay = replay_new(arena, &observer.index, facts, is_absent);
       index_facts(&observer);
     }
     add_charge(&observer, spot, at);

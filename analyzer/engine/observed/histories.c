@@ -27,6 +27,7 @@ struct Replay {
   Facts *facts;
   const ObservedMap *maps;
   const Place *places;
+  const bool *is_absent; // As in a Bill.
 
   Table first_by_path; // The interpreter's steps, chained by a hash of their root and keys.
   uint32_t *next_by_path;
@@ -84,12 +85,16 @@ static uint64_t path_of_map(const Replay *replay, uint32_t id) {
   return hash_mix(path_of_map(replay, map->parent), own);
 }
 
-Replay *replay_new(Arena *arena, const CodeIndex *index, Facts *facts) {
+Replay *replay_new(Arena *arena, const CodeIndex *index, Facts *facts, const bool *is_absent) {
   const PlacedRun *placed = index->run->placed;
   Replay *replay = ARENA_NEW(arena, Replay);
-  *replay = (Replay){arena,          index,
-                     facts,          placed->observations->maps.items,
-                     placed->places, .next_by_path = ARENA_ARRAY(arena, uint32_t, facts->steps.count)};
+  *replay = (Replay){arena,
+                     index,
+                     facts,
+                     placed->observations->maps.items,
+                     placed->places,
+                     is_absent,
+                     .next_by_path = ARENA_ARRAY(arena, uint32_t, facts->steps.count)};
   uint64_t *paths = ARENA_ARRAY(arena, uint64_t, facts->steps.count);
   for (uint32_t i = 0; i < facts->steps.count; i++) {
     const Step *step = &facts->steps.items[i];
@@ -409,12 +414,20 @@ static bool is_usable(const Replay *replay, uint32_t step, uint32_t id) {
   return bound == NONE ? is_free(replay, start, root) : map_equal(step_at(replay, bound)->map, start);
 }
 
+static bool passes_absent_file(const Replay *replay, uint32_t step) {
+  for (; step != NONE; step = step_at(replay, step)->parent) {
+    uint32_t file = step_at(replay, step)->place.file;
+    if (file != NONE && replay->is_absent[file]) return true;
+  }
+  return false;
+}
+
 static double fitness(const Replay *replay, uint32_t step, uint32_t id, const Site *site) {
   const Step *last = step_at(replay, step);
   Place made = place_of(replay, id);
   bool is_at_anchor = made.file != NONE && place_contains(last->place, made);
-  return 1000 * is_usable(replay, step, id) + 200 * is_at_anchor + 100 * was_sighted(site, step) +
-         50 * !(last->flags & (STEP_ERROR_PATH | STEP_TEST_MADE)) +
+  return 1000 * is_usable(replay, step, id) + 400 * !passes_absent_file(replay, step) + 200 * is_at_anchor +
+         100 * was_sighted(site, step) + 50 * !(last->flags & (STEP_ERROR_PATH | STEP_TEST_MADE)) +
          log1p(last->tally.startup + (double)last->tally.credible);
 }
 
@@ -451,12 +464,20 @@ static uint32_t copy_history(Replay *replay, uint32_t step, uint32_t id) {
   return copy_path(replay, step, creation);
 }
 
+static uint32_t first_dictionary(const Replay *replay, uint32_t step) {
+  for (uint32_t parent; (parent = step_at(replay, step)->parent) != NONE; step = parent)
+    if (!map_is_dictionary(replay->facts->maps, step_at(replay, parent)->map)) break;
+  return step;
+}
+
 // Dictionaries share a map, so the interpreter knows better which of them comes to an access.
 static uint32_t sighted_dictionary(const Replay *replay, const Site *site) {
   const Sighting *best = NULL;
   for (uint32_t i = 0; site && i < site->sightings.count; i++) {
     const Sighting *sighting = &site->sightings.items[i];
     if (sighting->step == NONE || !map_is_dictionary(replay->facts->maps, sighting->map)) continue;
+    uint32_t file = step_at(replay, first_dictionary(replay, sighting->step))->place.file;
+    if (file != NONE && replay->is_absent[file]) continue;
     if (!best ||
         sighting->tally.startup + sighting->tally.credible > best->tally.startup + best->tally.credible)
       best = sighting;

@@ -45,7 +45,7 @@ static uint32_t line_of(const void *context, Place place) {
 }
 
 void check_rules(const Run *run, Group *group, const Facts *facts, const Bill *bill) {
-  rules_check(facts, &(CauseFilter){visibility, is_foreign, line_of, &(Reviewer){run, group}}, bill,
+  rules_check(facts, &(CauseFilter){visibility, is_foreign, line_of, &(Reviewer){run, group}, NULL}, bill,
               &group->findings);
 }
 

@@ -23,8 +23,7 @@ static const char *witness_text(Arena *arena, const Run *run, const Facts *facts
 
 void describe_sources(const Run *run, const Facts *facts, Findings *findings) {
   for (Finding *finding = findings->items; finding < findings->items + findings->count; finding++) {
-    // A measured finding says where it was seen.
-    if (finding->share_basis != SHARE_MEASURED && finding->witness.is_known)
+    if (finding->witness.is_known)
       finding->evidence = witness_text(findings->arena, run, facts, finding->witness);
   }
 }
