@@ -45,6 +45,8 @@ void locator_add_root(Locator *locator, const char *path) {
     if (strcmp(locator->roots.items[i], root) == 0) return;
   }
   if (root) vec_push(locator->arena, &locator->roots, root);
+  for (const char *base = root; base; base = path_parent(locator->arena, base))
+    names_intern(locator->arena, &locator->bases, text_of(base));
 }
 
 static bool is_in_project(const Locator *locator, const char *path) {
@@ -55,12 +57,12 @@ static bool is_in_project(const Locator *locator, const char *path) {
 }
 
 static const char *find_suffix(const Locator *locator, Arena *scratch, const char *suffix) {
-  for (uint32_t i = 0; i < locator->roots.count; i++) {
-    for (const char *base = locator->roots.items[i]; base; base = path_parent(scratch, base)) {
-      const char *path = path_join(scratch, base, suffix);
-      const char *real = is_in_project(locator, path) ? regular_file(scratch, path) : NULL;
-      if (real) return arena_string(locator->arena, real);
-    }
+  for (uint32_t i = 0; i < locator->bases.texts.count; i++) {
+    const char *path = path_join(scratch, locator->bases.texts.items[i].bytes, suffix);
+    // Nearly all are missing, which one system call shows. A real path takes one for each folder.
+    if (!is_in_project(locator, path) || disk_status(path).kind == FILE_MISSING) continue;
+    const char *real = regular_file(scratch, path);
+    if (real) return arena_string(locator->arena, real);
   }
   return NULL;
 }

@@ -22,6 +22,7 @@ struct Script {
 typedef struct {
   Arena *arena;
   Strings roots;    // The project's folders, in which a path from another machine is looked for by its end.
+  Names bases;      // The roots and the folders above them, each once.
   Strings problems; // The source maps that could not be used, each with the cause.
   bool is_foreign;  // The logs may come from another machine, or from a browser.
   Names paths;
