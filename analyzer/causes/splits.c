@@ -1,6 +1,8 @@
 // Compares two histories that meet at an access, and blames the steps at which they part.
 #include "causes/blame.h"
 
+enum { SEVERAL_STORES = 3 }; // Fewer may all be under one condition.
+
 typedef struct {
   Causes *causes;
   const Step *steps;
@@ -61,12 +63,30 @@ static void keep_extra(const Comparison *comparison, const IdVec *keys, const Id
   }
 }
 
+static uint32_t count_steps_in(const Step *steps, uint32_t step, uint32_t function) {
+  uint32_t count = 0;
+  for (; steps[step].parent != NONE; step = steps[step].parent) count += steps[step].function == function;
+  return count;
+}
+
+// A history from a run's log has no future to look at. If it lacks all that a constructor of its class sets,
+// that constructor has yet to get there.
+static bool awaits_constructor(const Comparison *comparison, uint32_t step, const Step *store) {
+  const Facts *facts = comparison->causes->facts;
+  uint32_t whole = comparison->access.step + comparison->access.other - step;
+  return step >= facts->steps.count - facts->logged_steps && store->function != NONE &&
+         facts->functions.items[store->function].is_constructor &&
+         count_steps_in(comparison->steps, step, store->function) == 0 &&
+         count_steps_in(comparison->steps, whole, store->function) >= SEVERAL_STORES;
+}
+
 // Leaves out the properties that the object lacks only because its constructor has yet to reach them.
 static void drop_yet_to_come(const Comparison *comparison, uint32_t step, IdVec *missing) {
   uint32_t kept = 0;
   for (uint32_t i = 0; i < missing->count; i++) {
     uint32_t key = comparison->steps[missing->items[i]].key;
-    if (!history_always_gets(&comparison->causes->histories, step, key, STEP_BUILDING))
+    if (!history_always_gets(&comparison->causes->histories, step, key, STEP_BUILDING) &&
+        !awaits_constructor(comparison, step, &comparison->steps[missing->items[i]]))
       missing->items[kept++] = missing->items[i];
   }
   missing->count = kept;

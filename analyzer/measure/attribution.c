@@ -445,6 +445,14 @@ static void add_totals(Books *books, const Place *places) {
   }
 }
 
+static void note_compiled(Measurer *measurer, Place place) {
+  uint32_t *id =
+      table_slot(measurer->arena, &measurer->compiled_ids, table_pair(place.file, place.span.start));
+  if (*id != NONE) return;
+  *id = measurer->compiled.count;
+  vec_push(measurer->arena, &measurer->compiled, place);
+}
+
 void measurer_add_time(Measurer *measurer, LogSource log) {
   Arena arena = {0};
   Samples samples = samples_read(&arena, log, measurer->locator);
@@ -456,7 +464,9 @@ void measurer_add_time(Measurer *measurer, LogSource log) {
   bool has_run = false;
   for (uint32_t i = 0; i < functions; i++) {
     places[i] = place_of(&books, i);
-    if (places[i].file != NONE) has_run = measurer->has_run[places[i].file] = true;
+    if (places[i].file == NONE) continue;
+    has_run = measurer->has_run[places[i].file] = true;
+    note_compiled(measurer, places[i]);
   }
   if (has_run) {
     find_owners(&books);

@@ -1,5 +1,6 @@
 // Keeps what matters of the ledger, by place in the source.
 #include <math.h>
+#include <stdlib.h>
 
 #include "base/hash.h"
 #include "measure/ledger.h"
@@ -40,16 +41,51 @@ static void add_files(Gatherer *gatherer, const char *folder) {
                (ObservedFile){.path = arena_string(
                                   arena, path_relative(arena, folder, analysis->files.items[i].real_path))});
   }
+}
+
+static int compare_places(const void *left, const void *right) {
+  return place_compare(*(const Place *)left, *(const Place *)right);
+}
+
+static int compare_with_inner(const void *outer_item, const void *inner_item) {
+  const Place *outer = outer_item, *inner = inner_item;
+  if (outer->file != inner->file) return COMPARE(outer->file, inner->file);
+  return inner->span.start < outer->span.start ? 1 : inner->span.start >= outer->span.end ? -1 : 0;
+}
+
+// Only the log of times lists the functions that were compiled.
+static bool is_idle(const Gatherer *gatherer, const Function *function) {
+  const Measurer *measurer = gatherer->measurer;
+  return gatherer->out->isolates && function->parent != NONE &&
+         !bsearch(&function->place, measurer->compiled.items, measurer->compiled.count, sizeof(Place),
+                  compare_with_inner);
+}
+
+static void add_hashes(Gatherer *gatherer, bool of_idle) {
+  const Analysis *analysis = gatherer->measurer->analysis;
   for (uint32_t group = 0; group < analysis->facts.count; group++) {
     const Facts *facts = analysis->facts.items[group];
     for (uint32_t i = 0; i < facts->functions.count; i++) {
       Place place = facts->functions.items[i].place;
       const SourceFile *file = &analysis->files.items[place.file];
-      if (file->group != group || !has_run[place.file]) continue;
-      vec_push(arena, &gatherer->out->files.items[gatherer->file_ids[place.file]].functions,
-               function_hash(file->text, place.span));
+      if (file->group != group || gatherer->file_ids[place.file] == NONE ||
+          is_idle(gatherer, &facts->functions.items[i]) != of_idle)
+        continue;
+      ObservedFile *observed = &gatherer->out->files.items[gatherer->file_ids[place.file]];
+      vec_push(gatherer->arena, &observed->functions, function_hash(file->text, place.span));
+      observed->idle += of_idle;
     }
   }
+}
+
+static void add_function_hashes(Gatherer *gatherer) {
+  Measurer *measurer = gatherer->measurer;
+  // A coarse source map may put a function's start outside it.
+  for (uint32_t i = 0; i < measurer->accesses_run.count; i++)
+    vec_push(gatherer->arena, &measurer->compiled, measurer->accesses_run.items[i].place);
+  vec_sort(&measurer->compiled, compare_places);
+  add_hashes(gatherer, false);
+  add_hashes(gatherer, true);
 }
 
 static uint32_t add_anchor(Gatherer *gatherer, Place place) {
@@ -108,7 +144,7 @@ static void add_operation(Gatherer *gatherer, uint32_t id) {
   if (ticks + checks == 0) return;
   Place place =
       operation->site ? operation->site->place : page_place(measurer, operation->page, operation->span.start);
-  if (place.file == NONE) {
+  if (place.file == NONE || (operation->is_loaders && !operation->site)) {
     for (Period i = 0; i < PERIOD_COUNT; i++) measurer->totals[i].outside += operation->ticks[i];
     return;
   }
@@ -194,6 +230,7 @@ Observations *measurer_finish(Measurer *measurer, const char *directory, Keeping
     totals->compiler = ticks->compiler / samples;
   }
   add_files(&gatherer, directory);
+  add_function_hashes(&gatherer);
   add_spots(&gatherer);
   add_functions(&gatherer);
   return out;

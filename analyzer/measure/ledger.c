@@ -212,6 +212,24 @@ static uint32_t met_by(const Recording *recording, const SeenCache *cache) {
   return met;
 }
 
+// Whether the text has `.name` near the offset.
+static bool spells_access(Text text, uint32_t offset, Text name) {
+  uint32_t start = offset > MAX_OPERATION_DISTANCE ? offset - MAX_OPERATION_DISTANCE : 0;
+  for (uint32_t at = start; at < offset + MAX_OPERATION_DISTANCE && at + name.length < text.length; at++)
+    if (text.bytes[at] == '.' && memcmp(text.bytes + at + 1, name.bytes, name.length) == 0) return true;
+  return false;
+}
+
+static bool is_loaders(Measurer *measurer, const Page *page, const Recording *recording,
+                       const SeenCache *cache) {
+  if (!page->script->is_compiled_in_memory || cache->is_keyed || cache->key == NONE) return false;
+  Text name = recording->keys.texts.items[cache->key];
+  Place place = place_of(measurer, cache->at);
+  return place.file != NONE &&
+         spells_access(page->lines.text, line_index_offset(&page->lines, cache->at.position), name) &&
+         !spells_access(measurer->analysis->files.items[place.file].text, place.span.start, name);
+}
+
 static RunOperation *enter_cache(Measurer *measurer, const Recording *recording, const SeenCache *cache) {
   uint32_t id = page_of(measurer, cache->at.script);
   const Page *page = &measurer->pages.items[id];
@@ -219,6 +237,7 @@ static RunOperation *enter_cache(Measurer *measurer, const Recording *recording,
   RunOperation *operation = &measurer->operations.items[id];
   HotSpot *spot = &operation->spot;
   operation->has_cache = true;
+  operation->is_loaders |= is_loaders(measurer, page, recording, cache);
   if (cache->state > spot->state) spot->state = cache->state;
   if (cache->most_maps > spot->map_count) spot->map_count = cache->most_maps;
   spot->keys |= cache->keys;

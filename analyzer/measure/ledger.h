@@ -11,6 +11,7 @@ typedef struct {
   Expense expense;
   bool has_cache;
   bool is_unnamed_call; // It may be no such operation at all.
+  bool is_loaders;      // A test runner or a loader wrote it, as for the use of an imported name.
   bool is_uncounted;    // A process was killed before it reported how often this ran.
   uint32_t met;         // A set of MET_ bits.
   double executions;    // Negative until they are worked out.
@@ -77,7 +78,9 @@ struct Measurer {
   Table map_ids;
   Vec(FunctionTime) functions;
   Table function_ids;
-  bool *has_run; // By analysed file.
+  bool *has_run;       // By analysed file.
+  Vec(Place) compiled; // The start of each function that V8 compiled, which it does at the first call.
+  Table compiled_ids;
 
   const char *v8_version;
   uint32_t isolates;

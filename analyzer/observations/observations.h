@@ -97,6 +97,7 @@ typedef struct {
 typedef struct {
   const char *path; // From Observations.folder.
   IdVec functions;  // A hash of each one's text.
+  uint32_t idle;    // So many at the end of those never ran.
 } ObservedFile;
 
 // A finding as it was reported, for comparing runs.

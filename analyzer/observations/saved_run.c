@@ -129,6 +129,7 @@ static cJSON *file_json(const Writer *writer, uint32_t id) {
   cJSON *object = cJSON_CreateObject();
   cJSON_AddStringToObject(object, "path", file->path);
   cJSON_AddStringToObject(object, "functions", buffer_string(&hashes));
+  if (file->idle) cJSON_AddNumberToObject(object, "idle", file->idle);
   return object;
 }
 
@@ -237,6 +238,7 @@ static void read_file(Reader *reader, const Json *json) {
     memcpy(digits, hashes.bytes + at, HASH_DIGITS);
     vec_push(reader->arena, &file.functions, (uint32_t)strtoul(digits, NULL, 16));
   }
+  file.idle = (uint32_t)amount(reader, json, "idle", file.functions.count);
   vec_push(reader->arena, &reader->run->files, file);
 }
 

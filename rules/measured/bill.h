@@ -19,5 +19,6 @@ typedef struct Bill {
   bool is_timed;           // Else it only lists megamorphic accesses.
   const bool *is_reported; // By file.
   const bool *is_absent;   // By file: the run did not load it.
+  bool *is_idle;           // By function: the run loaded it, and never called it.
   bool *is_unseen;         // By function: the run cannot speak for it.
 } Bill;

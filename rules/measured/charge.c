@@ -452,6 +452,9 @@ static void present(const Ledger *ledger, Claimant *claimant) {
   relate_charges(ledger, claimant);
   finding->measured = "V8's caches were megamorphic";
   finding->witness = (Witness){0};
+  // Only some of the maps that V8 logged are kept.
+  uint32_t logged = charge_at(ledger, claimant->taken.items[0])->spot->map_count;
+  if (finding->shapes.count && logged > finding->shape_count) finding->shape_count = logged;
   if (claimant->claimed > 0 && !rests_on_maps(ledger, claimant))
     finding->evidence = "the time is measured, and the reason for it predicted";
 }
@@ -485,7 +488,7 @@ void charge_findings(Check *check, const Bill *bill, uint32_t first) {
     if (!concerns_run(&ledger, claimant)) continue;
     if (claimant->taken.count) present(&ledger, claimant);
     rank(&ledger, claimant);
-    drop_absent_places(finding_of(&ledger, claimant), bill);
+    drop_absent_places(check->facts, bill, finding_of(&ledger, claimant));
     check->out->items[kept++] = *finding_of(&ledger, claimant);
   }
   check->out->count = kept;

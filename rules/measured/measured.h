@@ -16,8 +16,8 @@ void keep_predictions(Check *check, const Bill *bill, uint32_t measured, uint32_
 // By step: whether the run took it.
 const bool *steps_of_run(Arena *arena, const Facts *facts, const Bill *bill);
 void keep_charged_operations(Causes *causes, const Bill *bill);
-// A map may have the history that a test gave it, in a file that the run never loaded.
-void drop_absent_places(Finding *finding, const Bill *bill);
+// A map may have the history that a test gave it, in code that the run never reached.
+void drop_absent_places(const Facts *facts, const Bill *bill, Finding *finding);
 
 // unexplained.c
 

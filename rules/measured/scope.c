@@ -1,8 +1,11 @@
 // Keeps what only tests and made-up calls did out of the findings that speak for a real run.
 #include "rules/measured/measured.h"
 
-static bool is_absent(const Bill *bill, Place place) {
-  return place.file != NONE && bill->is_absent[place.file];
+static bool is_absent(const Facts *facts, const Bill *bill, Place place) {
+  if (place.file == NONE) return false;
+  for (uint32_t i = 0; i < facts->functions.count; i++)
+    if (bill->is_idle[i] && place_contains(facts->functions.items[i].place, place)) return true;
+  return bill->is_absent[place.file];
 }
 
 static const Charge *charge_of(const Facts *facts, const Bill *bill, const Operation *operation) {
@@ -38,8 +41,9 @@ static uint32_t object_to_name(const Facts *facts, const Bill *bill, const Charg
     if (strcmp(facts_root_name(facts, map), facts_root_name(facts, creation->map)) == 0) return step;
   }
   if (charge->steps.count) return charge->steps.items[0];
-  return creation->root != NONE && is_absent(bill, facts->roots.items[creation->root].definition) ? NONE
-                                                                                                  : step;
+  return creation->root != NONE && is_absent(facts, bill, facts->roots.items[creation->root].definition)
+             ? NONE
+             : step;
 }
 
 void keep_charged_operations(Causes *causes, const Bill *bill) {
@@ -62,15 +66,18 @@ void keep_charged_operations(Causes *causes, const Bill *bill) {
   causes->operations.count = kept;
 }
 
-void drop_absent_places(Finding *finding, const Bill *bill) {
+void drop_absent_places(const Facts *facts, const Bill *bill, Finding *finding) {
   uint32_t related = 0, flow = 0;
   for (uint32_t i = 0; i < finding->related.count; i++)
-    if (!is_absent(bill, finding->related.items[i].place))
+    if (finding->related.items[i].kind == RELATED_ACCESS ||
+        !is_absent(facts, bill, finding->related.items[i].place))
       finding->related.items[related++] = finding->related.items[i];
   for (uint32_t i = 0; i < finding->flow.count; i++)
-    if (!is_absent(bill, finding->flow.items[i].place)) finding->flow.items[flow++] = finding->flow.items[i];
+    if (!is_absent(facts, bill, finding->flow.items[i].place))
+      finding->flow.items[flow++] = finding->flow.items[i];
   finding->related.count = related;
   finding->flow.count = flow;
   for (uint32_t i = 0; i < finding->shapes.count; i++)
-    if (is_absent(bill, finding->shapes.items[i].creation)) finding->shapes.items[i].creation = NOWHERE;
+    if (is_absent(facts, bill, finding->shapes.items[i].creation))
+      finding->shapes.items[i].creation = NOWHERE;
 }

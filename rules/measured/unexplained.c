@@ -173,6 +173,11 @@ static Words word_keyed(Check *check, const Charge *charge) {
                    in),
         "keep the keys in a `Set` or a `Map`; or read the property once, and compare it with `undefined`"};
   }
+  if (spot->keys == KEYS_INDEX && spot->state == CACHE_MONOMORPHIC && !receivers.dictionaries) {
+    return (Words){&rule_keyed_site,
+                   check_text(check, "the indexed access%s sees one shape, but V8 could not inline it", in),
+                   "stay within the length of an array, and leave no holes; on a string, use `charCodeAt`"};
+  }
   if (!(spot->keys & (KEYS_NAME | KEYS_NEGATIVE)) && spot->keys) {
     return (Words){
         &rule_keyed_site,

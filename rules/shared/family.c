@@ -62,6 +62,12 @@ static bool are_copies(const Check *check, const Cause *cause) {
   return copies + 1 >= cause->members.count;
 }
 
+// V8's log stops listing the maps at an access once it is megamorphic.
+static const char *count_phrase(Check *check, const Cause *cause, uint32_t count) {
+  bool is_partial = causes_are_measured(check->causes) && cause->kind == CAUSE_MANY_KINDS;
+  return check_text(check, "%s%u", is_partial ? "at least " : "", count);
+}
+
 // "objects of 7 classes (`List`, `Map`, ...)", or "12 shapes of 4 classes (...)"
 static const char *classes_phrase(Check *check, const Cause *cause) {
   Table seen = {0};
@@ -79,23 +85,25 @@ static const char *classes_phrase(Check *check, const Cause *cause) {
   }
   if (named > 0) buffer_add_string(&names, named < classes ? ", ...)" : ")");
   if (classes == cause->members.count)
-    return check_text(check, "objects of %u classes%s", classes, buffer_string(&names));
-  return check_text(check, "%u shapes of %u classes%s", cause->members.count, classes, buffer_string(&names));
+    return check_text(check, "objects of %s classes%s", count_phrase(check, cause, classes),
+                      buffer_string(&names));
+  return check_text(check, "%s shapes of %u classes%s", count_phrase(check, cause, cause->members.count),
+                    classes, buffer_string(&names));
 }
 
 static const char *members_phrase(Check *check, const Cause *cause, FamilyType type) {
-  uint32_t count = cause->members.count;
+  const char *count = count_phrase(check, cause, cause->members.count);
   uint32_t tag = tag_of(check, cause);
   switch (type) {
     case FAMILY_CLASSES: return classes_phrase(check, cause);
     case FAMILY_TAGGED:
-      if (tag == NONE) return check_text(check, "%u variants of one kind of object", count);
-      return check_text(check, "%u variants that differ by `%s`", count, key_name(check, tag));
+      if (tag == NONE) return check_text(check, "%s variants of one kind of object", count);
+      return check_text(check, "%s variants that differ by `%s`", count, key_name(check, tag));
     case FAMILY_OPTIONAL_FIELDS:
       if (are_copies(check, cause))
-        return check_text(check, "copies by spread, with the same properties in %u shapes,", count);
-      return check_text(check, "similar objects with %u different sets of properties", count);
-    default: return check_text(check, "%u unrelated kinds of object", count);
+        return check_text(check, "copies by spread, with the same properties in %s shapes,", count);
+      return check_text(check, "similar objects with %s different sets of properties", count);
+    default: return check_text(check, "%s unrelated kinds of object", count);
   }
 }
 
@@ -105,7 +113,7 @@ static bool reads_own_field(const Check *check, const Cause *cause) {
 
 static const char *advice(Check *check, const Cause *cause, FamilyType type) {
   const char *key = key_name(check, cause->key);
-  if (cause->kind == CAUSE_FEW_KINDS && type != FAMILY_OPTIONAL_FIELDS)
+  if (cause->kind == CAUSE_FEW_KINDS && type != FAMILY_OPTIONAL_FIELDS && !causes_are_measured(check->causes))
     return "V8 handles up to 4 shapes well: leave this as it is, unless a profile points here or a fifth is "
            "to come";
   switch (type) {

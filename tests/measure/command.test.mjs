@@ -76,6 +76,19 @@ ${driver('./src/lib.ts')}`,
   assertBlamesTheStores(JSON.parse(measure(files, ['--once', ...JSON_OF, 'node', 'main.js']).stdout), 'src/lib.ts');
 });
 
+test('the reads that a loader writes for imported names count as other code', () => {
+  const source = 'exports.total = function total(count) {\n  let sum = 0;\n  for (let i = 0; i < count; i++) sum += step(i) & 1;\n  return sum;\n};\n';
+  const files = {
+    'src/lib.ts': source,
+    'compiled.txt': `const imported = Object.create(null);\nimported.step = (i) => i;\n${source.replace('step', 'imported.step')}`,
+    'main.js': `require.extensions['.ts'] = (module, file) => module._compile(require('node:fs').readFileSync('compiled.txt', 'utf8'), file, 'commonjs');
+for (let round = 0; round < 20000; round++) require('./src/lib.ts').total(2000);`,
+  };
+  const report = JSON.parse(measure(files, [...JSON_OF, 'node', 'main.js']).stdout);
+  assert.deepEqual(warnings(report), []);
+  assert.ok(report.run.steady.outside > report.run.share);
+});
+
 test('objects from a realm of their own, as under Jest, are traced to their literal', () => {
   const main = `const vm = require('node:vm');
 const [filename, library] = [require.resolve('./src/lib.js'), {}];

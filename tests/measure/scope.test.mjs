@@ -74,7 +74,7 @@ test('the shapes, keys and places that only tests have are in no finding that to
 test('an access by a constant key has the shapes that V8 logged there', () => {
   const { line, message } = byRule('megamorphic-site');
   assert.equal(line, 18);
-  assert.match(message, /^[56] unrelated kinds of object reach the read of `tag` in `weigh`,/);
+  assert.match(message, /^at least [56] unrelated kinds of object reach the read of `tag` in `weigh`,/);
 });
 
 test('a reason that V8 does not log is marked as predicted, and one from its maps is not', () => {
@@ -86,4 +86,47 @@ test('a reason that V8 does not log is marked as predicted, and one from its map
 test('a finding that the run has no part in says where it comes from', () => {
   const { level, measured, evidence } = findings.find(({ rule }) => rule === 'order-divergence');
   assert.deepEqual([level, measured, evidence], ['note', 'the run spent no time on this', 'from made-up calls']);
+});
+
+const WEIGH = `const weigh = exports.weigh = (list) => { let sum = 0; for (let i = 0; i < list.length; i++) sum += list[i].tag; return sum; };\n`;
+const loop = (item) => `const lib = require('./src/lib.js'), list = Array.from({ length: 1000 }, (_, i) => ${item});
+for (let round = 0; round < 20000; round++) lib.weigh(list);`;
+function measured(library, main, argument) {
+  const { stdout } = measure({ 'src/lib.js': library, 'main.js': main }, ['--format', 'json', 'src', '--', 'node', 'main.js', argument]);
+  return JSON.parse(stdout).findings.filter(({ timeShare }) => timeShare > 0);
+}
+
+test('a literal in a function that was never called made none of the shapes', () => {
+  const library = `${WEIGH}exports.spare = () => { for (let i = 0; i < 999; i++) weigh(${nodes(REAL)}); };\n`;
+  const [first] = measured(library, `const kinds = eval(process.argv[2]);\n${loop('kinds[i % 6]')}`, nodes(REAL));
+  assert.equal(first.rule, 'megamorphic-site');
+  assert.deepEqual(first.related.filter(({ line }) => line === 2), []);
+});
+
+test('what a constructor always sets is not blamed because a half-made object lacks it', () => {
+  const library = `${WEIGH}class Base {
+  constructor(options) { this.tag = 1; for (const key in options) this[key] = 1; weigh([this]); }
+}
+exports.Item = class Item extends Base { constructor(options) { super(options); this.one = 1; this.two = 2; this.three = 3; } };`;
+  const main = `const options = eval(process.argv[2]);\n${loop('new lib.Item(options[i % 3])')}`;
+  for (const { help } of measured(library, main, '[{ a: 1 }, { b: 1 }, { c: 1 }]')) assert.doesNotMatch(help, /`one`/);
+});
+
+test('a hash table of a class is not blamed on another table that the interpreter saw there', () => {
+  const keys = Array.from({ length: 200 }, (_, i) => `k${i}: 1`);
+  const library = `${WEIGH}class Parser {}
+exports.parser = Object.assign(new Parser(), { tag: 1, ${keys} });
+const table = Object.create(null);
+table.tag = 1;
+if (!process.env.PATH) for (let i = 0; i < 999; i++) weigh([table]);
+exports.spare = () => weigh([table, table]);`;
+  const [first] = measured(library, loop('eval(process.argv[2])'), 'lib.parser');
+  assert.deepEqual([first.rule, first.line], ['dictionary-mode', 3]);
+});
+
+test('a literal is not taken for an object that was built up with the same keys', () => {
+  const library = `${WEIGH}for (let i = 0; i < 99; i++) { const twin = { tag: 1 }; twin.a1 = 1; twin.a2 = 1; twin.a3 = 1; }
+exports.make = (code) => { if (code.length === 77 && code === process.argv[2]) return ${nodes(REAL)}; };`;
+  const [first] = measured(library, `const kinds = require('./src/lib.js').make(process.argv[2]);\n${loop('kinds[i % 6]')}`, 'x'.repeat(77));
+  assert.deepEqual([...new Set(first.related.filter(({ kind }) => kind === 'creation').map(({ line }) => line))], [3]);
 });

@@ -166,21 +166,25 @@ static void add_charge(Observer *observer, const HotSpot *spot, Place at) {
 }
 
 // A saved run says nothing of code that was written since, or that it did not load.
-static void find_unseen(Observer *observer) {
+static void classify_functions(Observer *observer) {
   const PlacedRun *placed = observer->run->placed;
   const Facts *facts = observer->facts;
-  Table known = {0};
+  Table idleness = {0};
   for (uint32_t i = 0; i < placed->observations->files.count; i++) {
-    const IdVec *hashes = &placed->observations->files.items[i].functions;
-    for (uint32_t j = 0; j < hashes->count; j++)
-      table_set(observer->arena, &known, table_pair(i, hashes->items[j]), 0);
+    const ObservedFile *file = &placed->observations->files.items[i];
+    // Of two with one text, the one that ran counts.
+    for (uint32_t j = file->functions.count; j-- > 0;)
+      table_set(observer->arena, &idleness, table_pair(i, file->functions.items[j]),
+                j + file->idle >= file->functions.count);
   }
   for (uint32_t i = 0; i < facts->functions.count; i++) {
     Place place = facts->functions.items[i].place;
     uint32_t file = placed->files[place.file];
     Text source = observer->run->loaded.items[place.file]->text;
-    observer->bill->is_unseen[i] =
-        file == NONE || table_get(&known, table_pair(file, function_hash(source, place.span))) == NONE;
+    uint32_t idle =
+        file == NONE ? NONE : table_get(&idleness, table_pair(file, function_hash(source, place.span)));
+    observer->bill->is_unseen[i] = placed->is_saved && idle == NONE;
+    observer->bill->is_idle[i] = idle == 1;
   }
 }
 
@@ -193,6 +197,7 @@ const Bill *observe_group(Arena *arena, const Run *run, const Group *group, Fact
   *bill = (Bill){.is_timed = placed->observations->isolates > 0,
                  .is_reported = is_reported,
                  .is_absent = is_absent,
+                 .is_idle = ARENA_ARRAY(arena, bool, facts->functions.count),
                  .is_unseen = ARENA_ARRAY(arena, bool, facts->functions.count)};
   for (uint32_t i = 0; i < group->modules.count; i++) {
     const Module *module = group->modules.items[i];
@@ -203,18 +208,18 @@ const Bill *observe_group(Arena *arena, const Run *run, const Group *group, Fact
   }
   uint32_t interpreted_steps = facts->steps.count;
   Observer observer = {arena, run, facts, code_index_build(arena, run, facts), .bill = bill};
+  classify_functions(&observer);
   for (uint32_t i = 0; i < placed->observations->spots.count; i++) {
     const HotSpot *spot = &placed->observations->spots.items[i];
     Place at = placed->places[spot->anchor];
     if (at.file == NONE || !is_reported[at.file] || table_get(&observer.index.bodies, at.file) == NONE)
       continue;
     if (!observer.replay) {
-      observer.replay = replay_new(arena, &observer.index, facts, is_absent);
+      observer.replay = replay_new(arena, &observer.index, facts, bill);
       index_facts(&observer);
     }
     add_charge(&observer, spot, at);
   }
   facts->logged_steps = facts->steps.count - interpreted_steps;
-  if (placed->is_saved) find_unseen(&observer);
   return bill;
 }

@@ -27,9 +27,10 @@ struct Replay {
   Facts *facts;
   const ObservedMap *maps;
   const Place *places;
-  const bool *is_absent; // As in a Bill.
+  const Bill *bill;
 
-  Table first_by_path; // The interpreter's steps, chained by a hash of their root and keys.
+  uint32_t interpreted; // The steps that the interpreter made.
+  Table first_by_path;  // The interpreter's steps, chained by a hash of their root and keys.
   uint32_t *next_by_path;
   Table by_place;      // One of them for each place.
   Table key_ids;       // By the hash of a name as V8 logs it.
@@ -85,7 +86,7 @@ static uint64_t path_of_map(const Replay *replay, uint32_t id) {
   return hash_mix(path_of_map(replay, map->parent), own);
 }
 
-Replay *replay_new(Arena *arena, const CodeIndex *index, Facts *facts, const bool *is_absent) {
+Replay *replay_new(Arena *arena, const CodeIndex *index, Facts *facts, const Bill *bill) {
   const PlacedRun *placed = index->run->placed;
   Replay *replay = ARENA_NEW(arena, Replay);
   *replay = (Replay){arena,
@@ -93,7 +94,8 @@ Replay *replay_new(Arena *arena, const CodeIndex *index, Facts *facts, const boo
                      facts,
                      placed->observations->maps.items,
                      placed->places,
-                     is_absent,
+                     bill,
+                     .interpreted = facts->steps.count,
                      .next_by_path = ARENA_ARRAY(arena, uint32_t, facts->steps.count)};
   uint64_t *paths = ARENA_ARRAY(arena, uint64_t, facts->steps.count);
   for (uint32_t i = 0; i < facts->steps.count; i++) {
@@ -414,29 +416,60 @@ static bool is_usable(const Replay *replay, uint32_t step, uint32_t id) {
   return bound == NONE ? is_free(replay, start, root) : map_equal(step_at(replay, bound)->map, start);
 }
 
-static bool passes_absent_file(const Replay *replay, uint32_t step) {
-  for (; step != NONE; step = step_at(replay, step)->parent) {
-    uint32_t file = step_at(replay, step)->place.file;
-    if (file != NONE && replay->is_absent[file]) return true;
-  }
+static bool is_idle(const Replay *replay, const Step *step) {
+  return step->function != NONE && replay->bill->is_idle[step->function];
+}
+
+static bool was_not_run(const Replay *replay, const Step *step) {
+  return is_idle(replay, step) || (step->place.file != NONE && replay->bill->is_absent[step->place.file]);
+}
+
+static bool leaves_run(const Replay *replay, uint32_t step) {
+  while (step != NONE && !was_not_run(replay, step_at(replay, step))) step = step_at(replay, step)->parent;
+  return step != NONE;
+}
+
+// Then it would blame the wrong code, and the log knows better. It does not know where a `new` was.
+static bool has_idle_store(const Replay *replay, uint32_t step) {
+  for (; step_at(replay, step)->parent != NONE; step = step_at(replay, step)->parent)
+    if (is_idle(replay, step_at(replay, step))) return true;
   return false;
+}
+
+static bool is_at_anchor(const Replay *replay, uint32_t step, uint32_t id) {
+  Place made = place_of(replay, id);
+  return made.file != NONE && place_contains(step_at(replay, step)->place, made);
+}
+
+// A literal and an object that was built up can have the same keys, but they start from different roots.
+static bool is_written_out(const Replay *replay, uint32_t id) {
+  return replay->maps[id].origin == ORIGIN_ADDED &&
+         replay->maps[root_of(replay, id)].origin == ORIGIN_LITERAL &&
+         kind_of_store(find_store(replay, id).instr) == STEP_LITERAL_KEY;
+}
+
+static bool is_built_up_elsewhere(const Replay *replay, uint32_t step, uint32_t id, const Site *site) {
+  StepKind kind = step_at(replay, step)->kind;
+  return (kind == STEP_NAMED_STORE || kind == STEP_KEYED_STORE) && !was_sighted(site, step) &&
+         !is_at_anchor(replay, step, id);
 }
 
 static double fitness(const Replay *replay, uint32_t step, uint32_t id, const Site *site) {
   const Step *last = step_at(replay, step);
-  Place made = place_of(replay, id);
-  bool is_at_anchor = made.file != NONE && place_contains(last->place, made);
-  return 1000 * is_usable(replay, step, id) + 400 * !passes_absent_file(replay, step) + 200 * is_at_anchor +
-         100 * was_sighted(site, step) + 50 * !(last->flags & (STEP_ERROR_PATH | STEP_TEST_MADE)) +
+  return 1000 * is_usable(replay, step, id) + 400 * !leaves_run(replay, step) +
+         200 * is_at_anchor(replay, step, id) + 100 * was_sighted(site, step) +
+         50 * !(last->flags & (STEP_ERROR_PATH | STEP_TEST_MADE)) +
          log1p(last->tally.startup + (double)last->tally.credible);
 }
 
 static uint32_t best_history(const Replay *replay, uint32_t id, const Site *site) {
   uint32_t best = NONE, step = table_get(&replay->first_by_path, path_of_map(replay, id));
   double highest = -1;
+  bool is_literal = step != NONE && is_written_out(replay, id);
   for (uint32_t i = 0; step != NONE && i < MAX_CANDIDATES; i++, step = replay->next_by_path[step]) {
     double score = fitness(replay, step, id, site);
-    if (score <= highest) continue;
+    if (score <= highest || has_idle_store(replay, step)) continue;
+    if (is_literal && is_built_up_elsewhere(replay, step, id, site)) continue;
     highest = score;
     best = step;
   }
@@ -470,14 +503,36 @@ static uint32_t first_dictionary(const Replay *replay, uint32_t step) {
   return step;
 }
 
+// Whether it is a dictionary that the run could have made, and of the map's class if the log names one.
+static bool may_be_dictionary(const Replay *replay, uint32_t step, uint32_t id) {
+  if (!map_is_dictionary(replay->facts->maps, step_at(replay, step)->map)) return false;
+  uint32_t root = root_of(replay, id);
+  if (replay->maps[root].origin == ORIGIN_CLASS &&
+      path_of_step(replay->facts, step_at(replay, step_at(replay, step)->creation), 0) !=
+          path_of_map(replay, root))
+    return false;
+  return !was_not_run(replay, step_at(replay, first_dictionary(replay, step)));
+}
+
+// The commonest way in which the interpreter saw an instance of the map's class become a dictionary, or NONE.
+static uint32_t dictionary_of_class(const Replay *replay, uint32_t id) {
+  if (replay->maps[root_of(replay, id)].origin != ORIGIN_CLASS) return NONE;
+  uint32_t best = NONE, most = 0;
+  for (uint32_t step = 0; step < replay->interpreted; step++) {
+    uint32_t objects = step_at(replay, step)->tally.startup + step_at(replay, step)->tally.credible;
+    if (objects <= most || !may_be_dictionary(replay, step, id)) continue;
+    most = objects;
+    best = step;
+  }
+  return best;
+}
+
 // Dictionaries share a map, so the interpreter knows better which of them comes to an access.
-static uint32_t sighted_dictionary(const Replay *replay, const Site *site) {
+static uint32_t sighted_dictionary(const Replay *replay, uint32_t id, const Site *site) {
   const Sighting *best = NULL;
   for (uint32_t i = 0; site && i < site->sightings.count; i++) {
     const Sighting *sighting = &site->sightings.items[i];
-    if (sighting->step == NONE || !map_is_dictionary(replay->facts->maps, sighting->map)) continue;
-    uint32_t file = step_at(replay, first_dictionary(replay, sighting->step))->place.file;
-    if (file != NONE && replay->is_absent[file]) continue;
+    if (sighting->step == NONE || !may_be_dictionary(replay, sighting->step, id)) continue;
     if (!best ||
         sighting->tally.startup + sighting->tally.credible > best->tally.startup + best->tally.credible)
       best = sighting;
@@ -488,12 +543,12 @@ static uint32_t sighted_dictionary(const Replay *replay, const Site *site) {
 uint32_t replay_map(Replay *replay, uint32_t id, const Site *site) {
   const ObservedMap *map = &replay->maps[id];
   bool is_dictionary = map->origin == ORIGIN_DELETED || map->origin == ORIGIN_NORMALISED;
-  uint32_t step = is_dictionary ? sighted_dictionary(replay, site) : NONE;
+  uint32_t step = is_dictionary ? sighted_dictionary(replay, id, site) : NONE;
   if (step == NONE) step = table_get(&replay->steps, id);
   if (step != NONE) return step;
 
-  step = is_dictionary ? NONE : best_history(replay, id, site);
-  if (step != NONE && !is_usable(replay, step, id)) step = copy_history(replay, step, id);
+  step = is_dictionary ? dictionary_of_class(replay, id) : best_history(replay, id, site);
+  if (step != NONE && !is_dictionary && !is_usable(replay, step, id)) step = copy_history(replay, step, id);
   if (step == NONE && map->origin < ORIGIN_ADDED) step = make_root(replay, id);
   if (step == NONE)
     step = map->origin == ORIGIN_ADDED && map->parent != NONE ? make_added(replay, id)

@@ -40,7 +40,7 @@ uint32_t code_function(const CodeIndex *index, Place at);
 
 // histories.c
 typedef struct Replay Replay;
-Replay *replay_new(Arena *arena, const CodeIndex *index, Facts *facts, const bool *is_absent);
+Replay *replay_new(Arena *arena, const CodeIndex *index, Facts *facts, const Bill *bill);
 // The history for one of the run's maps at a site, which may be NULL.
 uint32_t replay_map(Replay *replay, uint32_t id, const Site *site);
 
