@@ -12,13 +12,22 @@ enum {
 
 // With less, a `delete` or an operation that only episodes show comes and goes with the client's choices.
 static const double MIN_GUESSED_CONFIDENCE = 0.75;
-// V8 handles 2 to 4 maps well, so a split or a small family must be much of the calls that reach it.
-static const double SPLIT_SHARE_OF_CALLS = 0.03;
-// A slow copy or keyed access is dear enough to pass a lower share wherever it is in a loop.
-static const double OPERATION_SHARE_OF_CALLS = 0.1;
-// A test for an own key has no loop of its own to inflate it.
-static const double OWN_TEST_SHARE_OF_CALLS = 0.03;
-static const double DOMINANT_SHARE_OF_CALLS = 1; // As much again as the calls would take without it.
+
+// The share of the time that repays a cure, by its Effort: that of tests, that of the synthetic client, and
+// that of the synthetic client in code that real clients leave alone, which is seldom busy in a real run.
+static const double SHARE_OF_TESTS[] = {0.003, 0.01, 0.02};
+static const double SHARE_OF_CALLS[] = {0.003, 0.003, 0.03};
+static const double SHARE_BESIDE_CLIENTS[] = {0.01, 0.01, 0.05};
+// V8 handles 2 to 4 maps well, so such a split needs as much as a change of design.
+static const double FEW_SHAPES_SHARE = 0.03;
+// A field's first value is also repaid by this share of the calls that reach it, however few they are.
+static const double FIELD_SHARE_OF_CALLS = 0.25;
+// An operation is a warning with this share of all made-up calls, or else with the next two.
+static const double OPERATION_SHARE = 0.02;
+static const double LEAST_OPERATION_SHARE = 0.01;
+static const double OPERATION_SHARE_OF_CALLS = 0.1; // Of those that reach it.
+static const double PROBE_SHARE = 0.005;            // For a test of an own key, or a read on primitives.
+static const double DOMINANT_SHARE_OF_CALLS = 1;    // As much again as the calls would take without it.
 
 // With so many tests that show a fault, their share of time alone decides its level.
 enum { DECIDING_TESTS = 16 };

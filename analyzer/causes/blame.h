@@ -61,6 +61,10 @@ void find_splits(Causes *causes, FamilyAccesses *family_accesses);
 // Directly after find_splits.
 void find_duplicates(Causes *causes);
 void find_families(Causes *causes, FamilyAccesses *family_accesses);
+// The family of all the maps at a site, with no accesses yet; NULL if a cache holds them. As for cause_at.
+Cause *family_at(Causes *causes, uint32_t site);
+// Directly after find_families.
+void find_rereads(Causes *causes);
 void blame_later_deletes(Causes *causes, const CauseFilter *filter);
 void find_events(Causes *causes);
 void find_field_changes(Causes *causes);

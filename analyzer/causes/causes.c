@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "causes/blame.h"
+#include "cost/breadth.h"
 #include "cost/heat.h"
 #include "cost/hot_marks.h"
 #include "cost/prices.h"
@@ -13,6 +14,7 @@ static Price access_price(const Cause *cause, const Site *site) {
   switch (cause->kind) {
     case CAUSE_DELETE:
     case CAUSE_DICTIONARY: return PRICE_DICTIONARY_LOAD;
+    case CAUSE_MANY_KINDS: return site->is_store ? PRICE_STORE_5_MAPS : PRICE_LOAD_5_MAPS;
     case CAUSE_SPARSE: return PRICE_SPARSE_LOAD;
     case CAUSE_HOLES: return PRICE_HOLEY_SMI_LOAD;
     case CAUSE_WIDENING: return site->is_store ? PRICE_BOXED_ELEMENT_STORE : PRICE_BOXED_ELEMENT_LOAD;
@@ -66,6 +68,33 @@ static double new_maps(const Cause *cause, const Site *site) {
   return is_counted ? fmin(cause->own_heat, site->maps.count) : cause->own_heat;
 }
 
+static void add_once(IdVec *ids, uint32_t id) {
+  for (uint32_t i = 0; i < ids->count; i++)
+    if (ids->items[i] == id) return;
+  ids->items[ids->count++] = id;
+}
+
+// Where more shapes come than a cache holds, a cure is worth only its part of those that are too many. It
+// leaves one shape of each kind that it concerns, and does nothing for the other kinds.
+static double part_cured(const Causes *causes, const Cause *cause, const Site *site) {
+  if (site->rank >= RANK_WORKLOAD || site->state != CACHE_MEGAMORPHIC) return 1;
+  uint32_t own[MAX_SITE_MAPS], others[MAX_SITE_MAPS], kinds[MAX_SITE_MAPS];
+  IdVec own_maps = {.items = own}, other_maps = {.items = others}, own_kinds = {.items = kinds};
+  for (uint32_t i = 0; i < site->sightings.count && i < MAX_SITE_MAPS; i++) {
+    const Sighting *seen = &site->sightings.items[i];
+    if (seen->step == NONE) continue;
+    uint32_t kind = causes->histories.items[seen->step].kind;
+    bool is_own = causes->concerned[kind] == cause;
+    add_once(is_own ? &own_maps : &other_maps, seen->map.index);
+    if (is_own) add_once(&own_kinds, kind);
+  }
+  double excess = (double)own_maps.count + other_maps.count - cache_limit(causes->facts->target);
+  // Each literal that is made like another is one shape fewer.
+  uint32_t literals = cause_adds_field(cause->kind) ? 1 : 1 + cause->merged.count;
+  double cured = fmax((double)own_maps.count - own_kinds.count, literals);
+  return excess > cured ? cured / excess : 1;
+}
+
 static void appraise_access(const Causes *causes, const Cause *cause, SlowAccess *access) {
   const Facts *facts = causes->facts;
   const Site *site = &facts->sites.items[access->site];
@@ -73,13 +102,7 @@ static void appraise_access(const Causes *causes, const Cause *cause, SlowAccess
   access->is_foreign = causes->filter && causes->filter->is_foreign(causes->filter->context, site->place);
   access->cost = (Cost){0};
   double heat = access->heat * access->probability * evidence_factor(access->evidence);
-  // Tests bring each caller's literal once. To make two alike removes only one of the shapes that are too
-  // many.
-  bool is_of_two =
-      cause->kind == CAUSE_ORDER || cause->kind == CAUSE_CONSTRUCTION ||
-      (cause_adds_field(cause->kind) && facts->steps.items[cause->step].kind == STEP_LITERAL_KEY);
-  if (is_of_two && site->rank == RANK_TESTS && site->maps.count > cache_limit(facts->target))
-    heat /= site->maps.count - cache_limit(facts->target);
+  if (cause_is_split(cause->kind)) heat *= part_cured(causes, cause, site);
   if (cause_is_split(cause->kind)) {
     cost_add_split(&access->cost, facts, site, heat);
   } else {
@@ -134,6 +157,8 @@ static void rank_accesses(const Causes *causes, Cause *cause) {
 }
 
 static void weigh(const Causes *causes, Cause *cause) {
+  for (uint32_t i = 0; i < cause->accesses.count; i++)
+    causes->concerned[causes->histories.items[cause->accesses.items[i].step].kind] = cause;
   keep_one_for_each_site(cause);
   rank_accesses(causes, cause);
   // A leader keeps its own confidence, since the finding describes its split.
@@ -164,10 +189,12 @@ Causes causes_find(Arena *arena, const Facts *facts, const CauseFilter *filter) 
   Causes causes = {.arena = arena, .facts = facts, .histories = histories_build(arena, facts)};
   causes.whole = whole_estimate(facts);
   causes.filter = filter;
+  causes.concerned = ARENA_ARRAY(arena, const Cause *, causes.histories.kinds.count);
   FamilyAccesses family_accesses = {0};
   find_splits(&causes, &family_accesses);
   find_duplicates(&causes);
   find_families(&causes, &family_accesses);
+  find_rereads(&causes);
   blame_later_deletes(&causes, filter);
   find_events(&causes);
   find_field_changes(&causes);
@@ -176,6 +203,7 @@ Causes causes_find(Arena *arena, const Facts *facts, const CauseFilter *filter) 
   for (uint32_t i = 0; i < causes.items.count; i++) weigh(&causes, &causes.items.items[i]);
   vec_sort(&causes.items, compare_causes);
   causes.by_place = (Table){0};
+  causes.concerned = ARENA_ARRAY(arena, const Cause *, causes.histories.kinds.count);
   merge_causes(&causes, filter);
   for (uint32_t i = 0; i < causes.items.count; i++)
     if (causes.items.items[i].merged.count > 0) weigh(&causes, &causes.items.items[i]);
@@ -219,8 +247,8 @@ static bool is_set_up(const Facts *facts, const Cause *cause, const SlowAccess *
   return reads_options || fills_table || (cause_is_split(cause->kind) && adds_property(site));
 }
 
-static bool is_hot_at_startup(const Site *site, const SlowAccess *access) {
-  if (!heat_is_hot(tally_counted_heat(&site->tally))) return false;
+static bool is_hot_at_startup(const Facts *facts, const Site *site, const SlowAccess *access) {
+  if (!heat_is_hot(counted_heat_by_breadth(facts, &site->tally))) return false;
   if (site->tally.explored == 0 || access->other == NONE) return true;
   // The split is exact only if initialisation brought both maps more than once.
   return site_sighting(site, access->step)->tally.startup > 1 &&
@@ -236,8 +264,10 @@ Impact cause_impact(const Facts *facts, const Cause *cause) {
     impact.heat += access->heat;
     if (site->is_store) impact.store_heat += access->heat;
     bool is_paid = cause->is_paid_by_workload && site->rank == RANK_WORKLOAD;
-    bool is_exact = is_paid || site_is_marked_hot(site) || is_hot_at_startup(site, access);
-    if (!(is_paid || heat_is_hot(access->heat)) || (!is_exact && is_set_up(facts, cause, access))) continue;
+    bool is_exact = is_paid || site_is_marked_hot(site) || is_hot_at_startup(facts, site, access);
+    if (!is_paid && !heat_is_hot(access->heat)) continue;
+    // Where tests decide, an access that few of them reach is not hot.
+    if (!is_exact && (site->rank == RANK_TESTS || is_set_up(facts, cause, access))) continue;
     impact.hot_count++;
     impact.is_exact |= is_exact;
     impact.has_strong_evidence |= is_exact || has_strong_evidence(site, access);

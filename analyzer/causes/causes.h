@@ -66,9 +66,11 @@ typedef struct {
   SlowAccess worst;         // The costliest access, leaving out those of `merged`.
   Vec(SlowAccess) accesses; // Each once: those with enough evidence first, then the hot, then the probable.
   uint32_t named;           // How many of the first are worth showing.
-  IdVec keys;               // All properties concerned, those of `merged` too; the first few only.
-  uint32_t site;            // For a family, the access that it stands at,
-  IdVec members;            // and a history for each of the maps there.
+  // All properties concerned, those of `merged` too; the first few only. For a family, those that its
+  // function reads more than once; see rereads.c.
+  IdVec keys;
+  uint32_t site;      // For a family, the access that it stands at,
+  IdVec members;      // and a history for each of the maps there.
   bool is_duck_typed; // For a family: its access takes any object, and asks whether it has the property.
   IdVec merged;       // Other causes that one change would cure with this one, the worst first.
   bool is_merged;     // Another cause stands for it.
@@ -88,6 +90,7 @@ typedef struct {
   // Used while they are being found.
   Table by_place;
   IdVec scratch[2];
+  const Cause **concerned; // By kind: the last cause to be weighed that changes its objects.
 } Causes;
 
 static inline bool cause_is_split(CauseKind kind) { return kind <= CAUSE_CLASS_PER_CALL; }

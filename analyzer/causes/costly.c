@@ -17,18 +17,6 @@ static bool *find_accounted(const Causes *causes) {
   return is_accounted;
 }
 
-// A history for each of the site's maps.
-static IdVec members_of(const Causes *causes, const Site *site) {
-  IdVec members = {0};
-  for (uint32_t i = 0; i < site->maps.count && i < MAX_SITE_MAPS; i++) {
-    const Sighting *sighting = site->sightings.items, *end = sighting + site->sightings.count;
-    while (sighting < end && (sighting->step == NONE || !map_equal(sighting->map, site->maps.items[i])))
-      sighting++;
-    if (sighting < end) vec_push(causes->arena, &members, sighting->step);
-  }
-  return members;
-}
-
 typedef struct {
   Vec(SlowAccess) accesses;
   Cost cost;
@@ -36,15 +24,8 @@ typedef struct {
 } Remainder;
 
 static void add_family(Causes *causes, const Remainder *remainder) {
-  const SlowAccess *worst = &remainder->accesses.items[remainder->worst];
-  const Site *site = &causes->facts->sites.items[worst->site];
-  IdVec members = members_of(causes, site);
-  if (members.count <= cache_limit(causes->facts->target)) return;
-  Cause *cause = cause_at(causes, CAUSE_MANY_KINDS, site->place, members.items[0]);
-  cause->site = worst->site;
-  cause->function = site->function;
-  cause->key = site->key;
-  cause->members = members;
+  Cause *cause = family_at(causes, remainder->accesses.items[remainder->worst].site);
+  if (!cause) return;
   for (uint32_t i = 0; i < remainder->accesses.count; i++)
     cause_add_access(causes, cause, remainder->accesses.items[i]);
 }

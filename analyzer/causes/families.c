@@ -5,6 +5,7 @@
 static bool is_many(const FamilyAccess *access) { return access->members.count > access->cache_limit; }
 
 static bool has_evidence(const FamilyAccess *access) {
+  if (is_many(access) && access->probability >= PROBABLE_FAMILY_ACCESS) return true;
   return access->with_evidence > (is_many(access) ? access->cache_limit : 1);
 }
 
@@ -47,61 +48,134 @@ static uint32_t family_of(const Causes *causes, const uint32_t *families, const 
   return placed * FAMILY_OVERLAP_ONE_IN >= access->members.count ? best : NONE;
 }
 
-static void stand_at(const Causes *causes, Cause *cause, const FamilyAccess *access) {
-  const Site *site = &causes->facts->sites.items[access->site];
+static void stand_at(const Causes *causes, Cause *cause, uint32_t id, IdVec members) {
+  const Site *site = &causes->facts->sites.items[id];
   cause->place = site->place;
-  cause->site = access->site;
+  cause->site = id;
   cause->function = site->function;
   cause->key = site->key;
-  cause->members = access->members;
+  cause->members = members;
 }
 
-static uint32_t add_family(Causes *causes, const FamilyAccess *access) {
-  CauseKind kind = is_many(access) ? CAUSE_MANY_KINDS : CAUSE_FEW_KINDS;
-  Cause *cause =
-      cause_at(causes, kind, causes->facts->sites.items[access->site].place, access->members.items[0]);
-  stand_at(causes, cause, access);
-  cause->is_duck_typed = access->is_duck_typed;
-  return (uint32_t)(cause - causes->items.items);
+static Cause *add_family(Causes *causes, CauseKind kind, uint32_t site, IdVec members) {
+  Cause *cause = cause_at(causes, kind, causes->facts->sites.items[site].place, members.items[0]);
+  stand_at(causes, cause, site, members);
+  return cause;
 }
 
-// Whether only a guess of their heat puts the access behind the best of its family.
-static bool may_lead(const Facts *facts, const FamilyAccess *access, const FamilyAccess *best) {
-  return facts->sites.items[best->site].tally.explored > 0 && has_evidence(access) == has_evidence(best) &&
-         access->is_duck_typed == best->is_duck_typed && is_probable(access) == is_probable(best) &&
-         access->members.count >= MIN_LEADING_MEMBERS * best->members.count &&
-         is_in_front(priority(access), priority(best));
-}
-
-void find_families(Causes *causes, FamilyAccesses *family_accesses) {
-  uint32_t *families = ARENA_ARRAY(causes->arena, uint32_t, causes->histories.kinds.count); // By kind.
-  for (uint32_t i = 0; i < causes->histories.kinds.count; i++) families[i] = NONE;
-  vec_sort(family_accesses, compare_family_accesses);
-  Table best = {0}; // From a family to its first access.
-  for (uint32_t i = 0; i < family_accesses->count; i++) {
-    const FamilyAccess *access = &family_accesses->items[i];
-    // Splits make such an access megamorphic, and they are what to cure first.
-    if (!is_many(access) && causes->facts->sites.items[access->site].maps.count > access->members.count)
-      continue;
-    uint32_t family = family_of(causes, families, access);
-    if (family == NONE) {
-      family = add_family(causes, access);
-      table_set(causes->arena, &best, family, i);
-    }
-    for (uint32_t j = 0; j < access->members.count; j++) {
-      uint32_t *owner = &families[causes->histories.items[access->members.items[j]].kind];
-      if (*owner == NONE) *owner = family;
-    }
-    Cause *cause = &causes->items.items[family];
-    if (is_many(access) != (cause->kind == CAUSE_MANY_KINDS)) continue;
-    if (may_lead(causes->facts, access, &family_accesses->items[table_get(&best, family)]) &&
-        place_compare(causes->facts->sites.items[access->site].place, cause->place) < 0)
-      stand_at(causes, cause, access);
-    cause_add_access(causes, cause,
-                     (SlowAccess){.site = access->site,
-                                  .step = access->members.items[0],
-                                  .other = access->members.items[1],
-                                  .heat = access->heat,
-                                  .evidence = has_evidence(access) ? ENOUGH_EVIDENCE : WEAK_FAMILY_EVIDENCE});
+// A history for each of the site's maps.
+static IdVec members_of(const Causes *causes, const Site *site) {
+  IdVec members = {0};
+  for (uint32_t i = 0; i < site->maps.count && i < MAX_SITE_MAPS; i++) {
+    const Sighting *sighting = site->sightings.items, *end = sighting + site->sightings.count;
+    while (sighting < end && (sighting->step == NONE || !map_equal(sighting->map, site->maps.items[i])))
+      sighting++;
+    if (sighting < end) vec_push(causes->arena, &members, sighting->step);
   }
+  return members;
+}
+
+Cause *family_at(Causes *causes, uint32_t site) {
+  IdVec members = members_of(causes, &causes->facts->sites.items[site]);
+  if (members.count <= cache_limit(causes->facts->target)) return NULL;
+  return add_family(causes, CAUSE_MANY_KINDS, site, members);
+}
+
+typedef struct {
+  Causes *causes;
+  uint32_t *family_of_kind;
+  Table first; // From a family to whether its first access has enough evidence.
+} Families;
+
+static void add_access(Causes *causes, uint32_t family, const FamilyAccess *access, double evidence) {
+  cause_add_access(causes, &causes->items.items[family],
+                   (SlowAccess){.site = access->site,
+                                .step = access->members.items[0],
+                                .other = access->members.items[access->members.count > 1],
+                                .heat = access->heat,
+                                .evidence = evidence});
+}
+
+// Made-up calls bring only some members to each access, so one may be megamorphic with few in sight.
+static bool sees_more_of(const Families *families, uint32_t family, const FamilyAccess *access) {
+  const Causes *causes = families->causes;
+  const Site *site = &causes->facts->sites.items[access->site];
+  if (family == NONE || causes->items.items[family].kind != CAUSE_MANY_KINDS || is_many(access) ||
+      site->tally.explored == 0 || site->megamorphic < POSSIBLY_MEGAMORPHIC)
+    return false;
+  uint32_t kin = 0;
+  for (uint32_t i = 0; i < access->members.count; i++)
+    kin += families->family_of_kind[causes->histories.items[access->members.items[i]].kind] == family;
+  return 2 * kin >= access->members.count;
+}
+
+static uint32_t found_family(Families *families, const FamilyAccess *access) {
+  Causes *causes = families->causes;
+  CauseKind kind = is_many(access) ? CAUSE_MANY_KINDS : CAUSE_FEW_KINDS;
+  Cause *cause = add_family(causes, kind, access->site, access->members);
+  cause->is_duck_typed = access->is_duck_typed;
+  uint32_t family = (uint32_t)(cause - causes->items.items);
+  table_set(causes->arena, &families->first, family, has_evidence(access));
+  return family;
+}
+
+// Returns the family whose finding may stand at the access, or NONE.
+static uint32_t place_in_family(Families *families, const FamilyAccess *access) {
+  Causes *causes = families->causes;
+  const Site *site = &causes->facts->sites.items[access->site];
+  uint32_t family = family_of(causes, families->family_of_kind, access);
+  if (sees_more_of(families, family, access)) {
+    add_access(causes, family, access, ENOUGH_EVIDENCE);
+    return NONE;
+  }
+  // Splits make such an access megamorphic, and they are what to cure first.
+  if (access->members.count < 2 || (!is_many(access) && site->maps.count > access->members.count))
+    return NONE;
+  if (family == NONE) family = found_family(families, access);
+  for (uint32_t i = 0; i < access->members.count; i++) {
+    uint32_t *owner = &families->family_of_kind[causes->histories.items[access->members.items[i]].kind];
+    if (*owner == NONE) *owner = family;
+  }
+  const Cause *cause = &causes->items.items[family];
+  if (is_many(access) != (cause->kind == CAUSE_MANY_KINDS)) return NONE;
+  add_access(causes, family, access, has_evidence(access) ? ENOUGH_EVIDENCE : WEAK_FAMILY_EVIDENCE);
+  bool is_like_first = has_evidence(access) == table_get(&families->first, family) &&
+                       access->is_duck_typed == cause->is_duck_typed;
+  return is_like_first ? family : NONE;
+}
+
+// Which access is hottest changes with the client's choices. How many episodes come by follows from the
+// calls in the source, so a guessed family stands at the first access that most of them reach.
+static void choose_places(Causes *causes, const FamilyAccesses *accesses, const uint32_t *family_of_access) {
+  const Site *sites = causes->facts->sites.items;
+  uint32_t *broadest = ARENA_ARRAY(causes->arena, uint32_t, causes->items.count);
+  for (uint32_t i = 0; i < accesses->count; i++) {
+    uint32_t family = family_of_access[i], episodes = sites[accesses->items[i].site].tally.episodes;
+    if (family != NONE && sites[causes->items.items[family].site].tally.explored > 0 &&
+        episodes > broadest[family])
+      broadest[family] = episodes;
+  }
+  bool *is_placed = ARENA_ARRAY(causes->arena, bool, causes->items.count);
+  for (uint32_t i = 0; i < accesses->count; i++) {
+    const FamilyAccess *access = &accesses->items[i];
+    const Site *site = &sites[access->site];
+    uint32_t family = family_of_access[i];
+    if (family == NONE || broadest[family] == 0 ||
+        site->tally.episodes < MIN_LEADING_BREADTH * broadest[family])
+      continue;
+    Cause *cause = &causes->items.items[family];
+    if (is_placed[family] && place_compare(site->place, cause->place) > 0) continue;
+    stand_at(causes, cause, access->site, access->members);
+    is_placed[family] = true;
+  }
+}
+
+void find_families(Causes *causes, FamilyAccesses *accesses) {
+  Families families = {causes, ARENA_ARRAY(causes->arena, uint32_t, causes->histories.kinds.count), {0}};
+  for (uint32_t i = 0; i < causes->histories.kinds.count; i++) families.family_of_kind[i] = NONE;
+  vec_sort(accesses, compare_family_accesses);
+  uint32_t *family_of_access = ARENA_ARRAY(causes->arena, uint32_t, accesses->count);
+  for (uint32_t i = 0; i < accesses->count; i++)
+    family_of_access[i] = place_in_family(&families, &accesses->items[i]);
+  choose_places(causes, accesses, family_of_access);
 }

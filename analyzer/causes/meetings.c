@@ -187,8 +187,7 @@ static bool are_mostly_related(const Histories *histories, const IdVec *members)
 }
 
 static FamilyAccess join_all(Meeting *meeting) {
-  FamilyAccess access = {.site = meeting->site_id, .heat = meeting->heat};
-  access.heat *= family_share(&meeting->causes->histories, meeting->site);
+  FamilyAccess access = {.site = meeting->site_id};
   uint32_t holders = 0;
   for (uint32_t index = next_node(meeting); index != NONE; index = next_node(meeting)) {
     MapNode *node = &meeting->nodes[index];
@@ -204,6 +203,10 @@ static FamilyAccess join_all(Meeting *meeting) {
   }
   access.cache_limit = cache_limit(meeting->causes->facts->target);
   bool is_many = access.members.count > access.cache_limit;
+  // A full cache slows every execution, also those on objects that the analysis cannot see.
+  bool may_be_full = meeting->site->megamorphic >= POSSIBLY_MEGAMORPHIC;
+  access.heat = (may_be_full ? site_heat(meeting->site) : meeting->heat) *
+                family_share(&meeting->causes->histories, meeting->site);
   access.probability = is_many ? meeting->site->megamorphic : meeting->site->unstable;
   access.has_field = is_most(holders, access.members.count);
   // If none has the property as its own, it is a method.
@@ -223,6 +226,7 @@ void find_splits(Causes *causes, FamilyAccesses *family_accesses) {
     meeting.site = site;
     gather(&meeting);
     FamilyAccess access = join_all(&meeting);
-    if (access.members.count > 1) vec_push(causes->arena, family_accesses, access);
+    if (access.members.count > (site->megamorphic < POSSIBLY_MEGAMORPHIC))
+      vec_push(causes->arena, family_accesses, access);
   }
 }

@@ -128,6 +128,12 @@ static const uint64_t *find_subjects(Merger *merger) {
   return subjects;
 }
 
+// One store can add its field both to objects that are being built and to finished ones.
+static bool comes_before(const Cause *left, const Cause *right) {
+  int order = place_compare(left->place, right->place);
+  return order != 0 ? order < 0 : left->kind > right->kind;
+}
+
 static void choose_leaders(Merger *merger) {
   const Causes *all = merger->causes;
   const Cause *causes = all->items.items;
@@ -143,8 +149,7 @@ static void choose_leaders(Merger *merger) {
   for (uint32_t id = 0; id < all->items.count; id++) {
     if (worst[id] == NONE || standings[id] == 0 || !is_in_front(standings[id], best[worst[id]])) continue;
     uint32_t *leader = table_slot(all->arena, &merger->leaders, subjects[id]);
-    if (!is_in_front(standings[*leader], best[worst[id]]) ||
-        place_compare(causes[id].place, causes[*leader].place) < 0)
+    if (!is_in_front(standings[*leader], best[worst[id]]) || comes_before(&causes[id], &causes[*leader]))
       *leader = id;
   }
   for (uint32_t id = 0; id < all->items.count; id++) {

@@ -1,5 +1,7 @@
 #include "cost/heat.h"
 
+#include <math.h>
+
 #include "cost/thresholds.h"
 
 // The work on an input grows with it, so it varies much between tests. Code that sets something up does the
@@ -14,9 +16,15 @@ static bool is_set_up(const Tally *tally) {
 
 // A sum over the tests would make set-up look hot, since each of them repeats it. What one test does many
 // times is the steady state.
+double tally_tested_heat(const Tally *tally) {
+  if (is_set_up(tally)) return tally->peak;
+  if (tally->tests < MIN_TESTS_FOR_MEAN) return RUNS_PER_TESTED_RUN * tally->peak;
+  double mean = (double)(tally->tested - tally->peak) / (tally->tests - 1);
+  return RUNS_PER_TESTED_RUN * fmin(tally->peak, MAX_PEAK_OVER_MEAN * mean);
+}
+
 double tally_counted_heat(const Tally *tally) {
-  double in_tests = is_set_up(tally) ? tally->peak : RUNS_PER_TESTED_RUN * tally->peak;
-  return (tally->startup - tally->tested) + in_tests;
+  return (tally->startup - tally->tested) + tally_tested_heat(tally);
 }
 
 double tally_heat(const Tally *tally) {

@@ -6,5 +6,7 @@
 double tally_heat(const Tally *tally);
 // The part of that which start-up and real clients showed.
 double tally_counted_heat(const Tally *tally);
+// Of that, the part that tests stand for.
+double tally_tested_heat(const Tally *tally);
 // Whether that is often enough for a slow path to cost anything.
 bool heat_is_hot(double heat);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "cost/breadth.h"
 #include "cost/heat.h"
 #include "cost/hot_marks.h"
 #include "cost/operations.h"
@@ -23,8 +24,12 @@ static void add_time(Cost *cost, const Facts *facts, const Tally *tally, uint32_
                      double time_of_one) {
   double all = event_heat(tally, 0);
   double part = all > 0 ? fmin(heat / all, 1) : 0;
-  cost->time += heat * time_of_one;
-  cost->real_time += part * tally_counted_heat(tally) * time_of_one;
+  double real = part * counted_heat_by_breadth(facts, tally);
+  double guessed = fmax(heat - part * tally_counted_heat(tally), 0);
+  double narrow = heat_is_marked(heat) ? 0 : guessed * (1 - breadth_of_episodes(facts, tally));
+  cost->time += (real + guessed - narrow) * time_of_one;
+  cost->narrow_time += narrow * time_of_one;
+  cost->real_time += real * time_of_one;
   cost->is_marked |= heat_is_marked(heat);
   if (function == NONE || tally->explored == 0) return;
   double calls = TIME_PER_ACCESS * (double)(facts->functions.items[function].episode_accesses + 1);
@@ -48,9 +53,12 @@ void cost_add_split(Cost *cost, const Facts *facts, const Site *site, double hea
 void cost_merge(Cost *cost, Cost part, double factor) {
   cost->time += factor * part.time;
   cost->real_time += factor * part.real_time;
+  cost->narrow_time += factor * part.narrow_time;
   cost->call_share += factor * part.call_share;
   cost->is_marked |= part.is_marked;
 }
+
+bool cost_is_real(Cost cost) { return 2 * cost.real_time > cost.time + cost.narrow_time; }
 
 Whole whole_estimate(const Facts *facts) {
   Whole whole = {0};
@@ -76,7 +84,7 @@ Whole whole_estimate(const Facts *facts) {
 // The whole lacks what deletes and changes of prototype take, so a time can exceed it.
 static double share_of(double time, double whole) { return time > 0 ? time / (whole + time) : 0; }
 
-static bool clients_pay_for(const Whole *whole, Cost cost) {
+bool clients_pay_for(const Whole *whole, Cost cost) {
   double share = share_of(cost.real_time, whole->cost.real_time);
   return whole->has_clients && cost.real_time >= LEAST_COSTLY_TIME &&
          share >= (whole->has_workload ? COSTLY_SHARE_OF_WORKLOAD : COSTLY_SHARE_OF_TESTS);
@@ -89,14 +97,11 @@ bool workload_pays_for(const Whole *whole, Cost cost) {
 Appraisal cost_appraise(const Whole *whole, Cost cost) {
   bool clients_pay = clients_pay_for(whole, cost);
   bool calls_pay = cost.call_share >= COSTLY_SHARE_OF_CALLS;
-  bool is_real = 2 * cost.real_time > cost.time;
+  bool is_real = cost_is_real(cost);
   bool clients_decide = whole->is_complete ? cost.real_time > 0 : whole->has_clients && is_real && !calls_pay;
   if (clients_pay || clients_decide)
-    return (Appraisal){share_of(cost.real_time, whole->cost.real_time), SHARE_OF_CLIENTS,
-                       clients_pay || cost.is_marked};
-  // A program's own counts are exact, and need no whole to be hot.
-  return (Appraisal){share_of(cost.time, whole->cost.time), SHARE_GUESSED,
-                     calls_pay || is_real || cost.is_marked};
+    return (Appraisal){share_of(cost.real_time, whole->cost.real_time), SHARE_OF_CLIENTS};
+  return (Appraisal){share_of(cost.time, whole->cost.time), SHARE_GUESSED};
 }
 
 bool share_is_costly(double share) { return share >= COSTLY_SHARE; }

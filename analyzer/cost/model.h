@@ -17,9 +17,10 @@ typedef enum {
 // Times add up, and so do shares of calls.
 typedef struct {
   double time;
-  double real_time;  // Of that, in start-up and real clients.
-  double call_share; // Of the time of the synthetic client's calls that reach it.
-  bool is_marked;    // Some of it is in code that is marked hot.
+  double real_time;   // Of that, in start-up and real clients.
+  double narrow_time; // What `time` leaves out of the synthetic client's, for its little breadth.
+  double call_share;  // Of the time of the synthetic client's calls that reach it.
+  bool is_marked;     // Some of it is in code that is marked hot.
 } Cost;
 
 // Adds the cost of `heat` slow executions at this price. They are among those that `tally` counts in
@@ -29,6 +30,8 @@ void cost_add(Cost *cost, const Facts *facts, const Tally *tally, uint32_t funct
 // The same for executions of an access that see several maps, at the price that is to be expected.
 void cost_add_split(Cost *cost, const Facts *facts, const Site *site, double heat);
 void cost_merge(Cost *cost, Cost part, double factor);
+// Whether start-up and real clients show most of it.
+bool cost_is_real(Cost cost);
 
 // All the code of a group.
 typedef struct {
@@ -44,10 +47,11 @@ Whole whole_estimate(const Facts *facts);
 typedef struct {
   double share; // From 0 to 1.
   ShareBasis basis;
-  bool is_high; // Enough for a warning, if the code is hot and the evidence good.
 } Appraisal;
 
 Appraisal cost_appraise(const Whole *whole, Cost cost);
+// Whether real clients show enough of the cost to judge it.
+bool clients_pay_for(const Whole *whole, Cost cost);
 // Whether a workload shows the cost to be high. It stands for many runs, so its executions need not be many.
 bool workload_pays_for(const Whole *whole, Cost cost);
 

@@ -12,6 +12,8 @@ static const double MAX_SET_UP_RUNS = 3;
 // So does code whose mean, the busiest test aside, is within that multiple of its least, over this many
 // tests.
 static const double MIN_TESTS_FOR_MEAN = 16;
+// A test that runs the code more often than this, beside the mean of the others, probes a limit.
+static const double MAX_PEAK_OVER_MEAN = 30;
 // An episode stands for one call from a real client, which makes many.
 static const double CALLS_PER_EPISODE = 2;
 // These two were chosen by the recorded counts that `tests/corpus/clients.mjs` scores against. Past this many
@@ -40,7 +42,8 @@ static const double COSTLY_SHARE = 0.005;
 static const double COSTLY_SHARE_OF_WORKLOAD = 0.003;
 // Tests spread their time over all the code, where a user spends it on a part.
 static const double COSTLY_SHARE_OF_TESTS = 0.001;
-// The same for the synthetic client's calls that reach a cost. They spend much on making their inputs.
+// With this share of the synthetic client's calls that reach a cost, tests that barely touch it do not
+// decide.
 static const double COSTLY_SHARE_OF_CALLS = 0.002;
 // Anything is a large share of a client that does next to nothing. This is the time of a thousand reads that
 // see two maps.

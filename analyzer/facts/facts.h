@@ -38,6 +38,11 @@ typedef struct {
   uint16_t last_test;    // The last of them: 1 + its index in Facts.trials.
 } Tally;
 
+// How many different uses of the code come by a place.
+typedef struct {
+  double episodes, tests;
+} Breadth;
+
 // Adds all but the episodes, which the two may or may not share. They are taken to share their tests.
 void tally_add_runs(Tally *sum, const Tally *part);
 
@@ -302,6 +307,7 @@ typedef struct {
   Vec(LimitCount) limits; // How often each budget ran out.
   uint64_t instructions;
   uint32_t episodes;
+  Breadth usual_breadth; // Part of the verdict: that of the accesses, as a mean by their heat.
 } Facts;
 
 Facts *facts_new(Target target, ObjectId object_prototype, ObjectId array_prototype);

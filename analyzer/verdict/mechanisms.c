@@ -172,7 +172,8 @@ static Mechanism by_primitives(const Facts *facts, const Site *site, Tally *tall
   if (may_be_full && share_of_site(site, tally) >= DECISIVE_SHARE) return MECHANISM_MIXED_PRIMITIVES;
   // The synthetic client passes primitives to any method that they have.
   *tally = found.all;
-  if (is_full && found.meet_records && tally->explored == 0 && share_of_site(site, tally) >= DECISIVE_SHARE)
+  if (is_full && found.meet_records && (tally->explored == 0 || site->state == CACHE_MEGAMORPHIC) &&
+      share_of_site(site, tally) >= DECISIVE_SHARE)
     return MECHANISM_MIXED_PRIMITIVES;
   *tally = found.strings;
   return strings > limit && share_of_site(site, tally) >= DECISIVE_SHARE ? MECHANISM_MIXED_STRINGS

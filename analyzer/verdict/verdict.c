@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "cost/breadth.h"
 #include "cost/heat.h"
 #include "verdict/candidates.h"
 #include "verdict/mechanisms.h"
@@ -156,5 +157,6 @@ void verdict_decide(Facts *facts) {
     }
   }
   arena_free(&candidates.arena);
+  facts->usual_breadth = breadth_usual(facts);
   mechanisms_decide(facts);
 }

@@ -15,7 +15,10 @@ static void report(Check *check, const Cause *cause) {
   const Site *site = &check->facts->sites.items[cause->accesses.items[0].site];
   bool is_only_tested =
       site->rank < RANK_WORKLOAD && site->tally.tested > site->tally.startup / 2 && !site_is_marked_hot(site);
-  if (takes_anything && (is_only_tested || !cause_impact(check->facts, cause).is_exact)) level = LEVEL_NOTE;
+  bool is_shown = cause_impact(check->facts, cause).is_exact && !is_only_tested &&
+                  (cost_is_real(cause->cost) || cause->cost.is_marked);
+  // Even such code need not read a property twice.
+  if (takes_anything && !is_shown && cause->keys.count == 0) level = LEVEL_NOTE;
   family_report(check, cause, level);
 }
 

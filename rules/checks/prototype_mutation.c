@@ -102,7 +102,7 @@ static void report_change(Check *check, const PrototypeEvent *event) {
   finding->witness = witness_of_tally(check->facts, &event->tally, NULL);
   Cost cost = {0};
   cost_add(&cost, check->facts, &event->tally, event->function, heat, PRICE_PROTOTYPE_CHANGE);
-  finding_charge(check, finding, cost, false);
+  finding_charge(check, finding, cost, EFFORT_LOCAL, false);
   finding->access_count = 1;
   finding_relate(check, finding, RELATED_ACCESS, site->place, "looks through the prototype");
 }

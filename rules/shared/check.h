@@ -20,6 +20,17 @@ void check_each(Check *check, CauseKind kind, CauseReporter *report);
 
 // Judgement.
 
+// How much must change to cure a fault.
+typedef enum {
+  EFFORT_FIELD,  // A field gets a first value.
+  EFFORT_LOCAL,  // A few lines are written in another way.
+  EFFORT_DESIGN, // Classes or variants are merged, and all their users change.
+} Effort;
+
+Effort cause_effort(const Check *check, const Cause *cause);
+// Whether the cost repays that effort. A cause is routine if it rests on no guess.
+bool cost_repays(const Check *check, Cost cost, Effort effort, bool is_routine);
+
 // Whether accesses with enough evidence pay for the cause often enough to matter.
 bool cause_is_costly(const Check *check, const Cause *cause);
 // Whether there is enough evidence that the operation itself runs often.
@@ -76,10 +87,8 @@ const char *split_cost_text(Check *check, const Cause *cause);
 // Findings. One is valid until the next is added.
 
 Finding *finding_at(Check *check, Place place, uint32_t function, Level level);
-// Gives it its weight and share, and makes it a note if the cost is low. Set its confidence first. A cause
-// that is routine, and rests on no guess, needs no share of the synthetic client's calls, which guesses
-// swell.
-void finding_charge(const Check *check, Finding *finding, Cost cost, bool is_routine);
+// Gives it its weight and share, and makes it a note unless cost_repays. Set its confidence first.
+void finding_charge(const Check *check, Finding *finding, Cost cost, Effort effort, bool is_routine);
 // "about 6% of the clients' time, by estimate", or NULL if no real client reaches the cost.
 const char *share_phrase(Check *check, Cost cost);
 // A finding at the cause, with its subject, weight, confidence and the accesses that suffer.

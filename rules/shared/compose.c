@@ -27,22 +27,15 @@ Finding *finding_at(Check *check, Place place, uint32_t function, Level level) {
   return vec_last(check->out);
 }
 
-void finding_charge(const Check *check, Finding *finding, Cost cost, bool is_routine) {
+void finding_charge(const Check *check, Finding *finding, Cost cost, Effort effort, bool is_routine) {
   Appraisal appraisal = cost_appraise(&check->causes->whole, cost);
   bool is_guessed = appraisal.basis == SHARE_GUESSED;
   finding->weight = is_guessed ? cost.time * finding->confidence : cost.real_time;
   finding->share = appraisal.share;
   finding->share_basis = appraisal.basis;
-  if (finding->level == LEVEL_WARNING && !appraisal.is_high && !(is_guessed && is_routine))
-    finding->level = LEVEL_NOTE;
   // Many tests that show the fault also show what it costs, whatever made-up calls add.
-  if (finding->level == LEVEL_WARNING && is_guessed && finding->witness.tests >= DECIDING_TESTS &&
-      !cost.is_marked)
-    finding->level = LEVEL_NOTE;
-  // Tests say only roughly where time goes. The least share repays a field's first value, and no larger cure.
-  bool is_by_tests = !is_guessed && !check->causes->whole.has_workload && !cost.is_marked;
-  if (finding->level == LEVEL_WARNING && is_by_tests && !(check->rule->traits & RULE_ADDS_FIELD) &&
-      !share_is_costly(appraisal.share))
+  bool is_overruled = is_guessed && finding->witness.tests >= DECIDING_TESTS && !cost.is_marked;
+  if (finding->level == LEVEL_WARNING && (is_overruled || !cost_repays(check, cost, effort, is_routine)))
     finding->level = LEVEL_NOTE;
 }
 
@@ -60,7 +53,7 @@ Finding *finding_for(Check *check, const Cause *cause, Level level) {
   finding->confidence = (float)cause->confidence;
   finding->witness = witness_of_cause(check->facts, cause);
   Impact impact = cause_impact(check->facts, cause);
-  finding_charge(check, finding, cause->cost, impact.has_strong_evidence);
+  finding_charge(check, finding, cause->cost, cause_effort(check, cause), impact.has_strong_evidence);
   if (check->rule->cure) finding->remedy = check->rule->cure(check, cause, finding->level);
   finding->access_count = impact.count > 0 ? impact.count : cause->accesses.count;
   for (uint32_t i = 0; i < cause->named; i++) {

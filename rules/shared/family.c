@@ -155,6 +155,12 @@ static bool adds_last(const Check *check, const SlowAccess *access) {
          adding > cache_limit(check->facts->target);
 }
 
+Effort family_effort(const Check *check, const Cause *cause) {
+  for (uint32_t i = 0; i < cause->named; i++)
+    if (adds_last(check, &cause->accesses.items[i])) return EFFORT_FIELD;
+  return cause->keys.count == 0 && family_type(check, cause) == FAMILY_CLASSES ? EFFORT_DESIGN : EFFORT_LOCAL;
+}
+
 static void advise_first_fields(Check *check, Finding *finding, const Cause *cause) {
   IdVec keys = {0};
   for (uint32_t i = 0; i < cause->named; i++) {
@@ -182,6 +188,10 @@ void family_report(Check *check, const Cause *cause, Level level) {
   finding->label = label_shapes(check, cause, &check->facts->sites.items[cause->site]);
   finding->cost = split_cost_text(check, cause);
   finding->help = advice(check, cause, type);
+  if (cause->keys.count > 0)
+    finding->help = check_text(
+        check, "this function reads %s more than once, and pays each time: keep %s in a local variable",
+        every_key(check, &cause->keys), cause->keys.count == 1 ? "it" : "each");
   if (cause->kind == CAUSE_MANY_KINDS) advise_first_fields(check, finding, cause);
   for (uint32_t i = 0; i < cause->members.count && i < MAX_RELATED_CREATIONS; i++)
     finding_relate(check, finding, RELATED_CREATION,

@@ -12,3 +12,5 @@ typedef enum {
 FamilyType family_type(const Check *check, const Cause *cause);
 // The finding at the family's hottest access.
 void family_report(Check *check, const Cause *cause, Level level);
+// Only classes need a change of design: literals can be made alike where they are written.
+Effort family_effort(const Check *check, const Cause *cause);

@@ -1,7 +1,7 @@
 // Decides what deserves a warning.
 #include "cost/heat.h"
 #include "cost/hot_marks.h"
-#include "rules/shared/check.h"
+#include "rules/shared/family.h"
 
 void check_each(Check *check, CauseKind kind, CauseReporter *report) {
   for (uint32_t i = 0; i < check->causes->items.count; i++) {
@@ -60,7 +60,9 @@ static bool is_worth_warning(const Check *check, const Cause *cause, Impact impa
   bool is_lone = history_kind(&check->causes->histories, cause->step)->objects == 1;
   if (changes_lasting_objects(check, cause) && (is_lone || !impact.has_strong_evidence)) return false;
   if (impact.has_strong_evidence) return true;
-  if (cause->kind != CAUSE_MANY_KINDS && cause->cost.call_share < SPLIT_SHARE_OF_CALLS) return false;
+  bool is_much = cost_appraise(&check->causes->whole, cause->cost).share >= FEW_SHAPES_SHARE ||
+                 cause->cost.call_share >= FIELD_SHARE_OF_CALLS;
+  if (!impact.is_megamorphic && !is_much) return false;
   return cause->confidence >= MIN_CONFIDENCE;
 }
 
@@ -72,4 +74,22 @@ Level split_level(const Check *check, const Cause *cause) {
   // What the program's own run showed is exact, however seldom it happened.
   return check->facts->sites.items[cause->accesses.items[0].site].tally.explored == 0 ? LEVEL_NOTE
                                                                                       : LEVEL_OFF;
+}
+
+Effort cause_effort(const Check *check, const Cause *cause) {
+  if (cause_adds_field(cause->kind)) return EFFORT_FIELD;
+  return cause_is_family(cause->kind) ? family_effort(check, cause) : EFFORT_LOCAL;
+}
+
+bool cost_repays(const Check *check, Cost cost, Effort effort, bool is_routine) {
+  const Whole *whole = &check->causes->whole;
+  Appraisal appraisal = cost_appraise(whole, cost);
+  if (cost.is_marked) return true;
+  if (appraisal.basis != SHARE_GUESSED)
+    return clients_pay_for(whole, cost) && (whole->has_workload || appraisal.share >= SHARE_OF_TESTS[effort]);
+  if (whole->has_clients) return appraisal.share >= SHARE_BESIDE_CLIENTS[effort];
+  // A program's own counts are exact, and shapes that meet with no guess do so in a library of any size.
+  if (cost_is_real(cost) || (is_routine && effort != EFFORT_DESIGN)) return true;
+  return appraisal.share >= SHARE_OF_CALLS[effort] ||
+         (effort == EFFORT_FIELD && cost.call_share >= FIELD_SHARE_OF_CALLS);
 }

@@ -58,14 +58,21 @@ static void relate(Check *check, Finding *finding, const OperationCause *cause, 
                    "the object leaves fast mode here");
 }
 
+static bool takes_much(const Finding *finding, const OperationCause *cause) {
+  // A test of a value has no loop of its own to inflate its share.
+  if (cause->fault == FAULT_OWN_TEST || cause->fault == FAULT_MIXED_PRIMITIVES)
+    return finding->share >= PROBE_SHARE;
+  return finding->share >= OPERATION_SHARE ||
+         (finding->share >= LEAST_OPERATION_SHARE && cause->cost.call_share >= OPERATION_SHARE_OF_CALLS);
+}
+
 // Whether only made-up calls reach it, and either seldom or as a small part of them.
 static bool is_slight(const Finding *finding, const OperationCause *cause) {
-  bool is_guessed = finding->share_basis == SHARE_GUESSED && 2 * cause->cost.real_time <= cause->cost.time &&
-                    !cause->cost.is_marked;
-  double least = cause->fault == FAULT_OWN_TEST ? OWN_TEST_SHARE_OF_CALLS : OPERATION_SHARE_OF_CALLS;
+  bool is_guessed =
+      finding->share_basis == SHARE_GUESSED && !cost_is_real(cause->cost) && !cause->cost.is_marked;
   // Five kinds that each had enough evidence are no accident.
   bool is_doubtful = cause->confidence < MIN_GUESSED_CONFIDENCE && cause->fault != FAULT_MANY_ARRAYS;
-  return is_guessed && (cause->cost.call_share < least || is_doubtful);
+  return is_guessed && (is_doubtful || !takes_much(finding, cause));
 }
 
 static Witness operation_witness(const Facts *facts, const Operation *operation) {
@@ -75,18 +82,29 @@ static Witness operation_witness(const Facts *facts, const Operation *operation)
   return witness_of_tally(facts, is_of_site ? &site->tally : operation_slow_tally(operation), site);
 }
 
+// Whether a call lists the keys of a table that it made, and then does so again. It could keep the list.
+static bool lists_again(const Check *check, const OperationCause *cause) {
+  if (cause->fault != FAULT_DICTIONARY_KEYS || cause->lead.step == NONE) return false;
+  const Tally *made = &history_kind(&check->causes->histories, cause->lead.step)->made;
+  return made->explored > 0 && made->startup == 0 && first_operation(cause)->tally.explored > made->explored;
+}
+
+static bool may_warn(const Check *check, const OperationCause *cause, const Wording *wording) {
+  const Whole *whole = &check->causes->whole;
+  double share = cost_appraise(whole, cause->cost).share;
+  return !wording->is_minor || (lists_again(check, cause) && share >= OPERATION_SHARE) ||
+         (workload_pays_for(whole, cause->cost) && share_is_costly(share));
+}
+
 static void report(Check *check, const OperationCause *cause, const Wording *wording) {
   const Operation *first = first_operation(cause);
-  const Whole *whole = &check->causes->whole;
-  bool may_warn = !wording->is_minor || (workload_pays_for(whole, cause->cost) &&
-                                         share_is_costly(cost_appraise(whole, cause->cost).share));
-  Level level = is_hot(check, cause) && may_warn ? LEVEL_WARNING : LEVEL_NOTE;
+  Level level = is_hot(check, cause) && may_warn(check, cause, wording) ? LEVEL_WARNING : LEVEL_NOTE;
   const Step *freeze = cause->fault == FAULT_FROZEN ? &check->facts->steps.items[cause->blamed] : NULL;
   Finding *finding = freeze ? finding_at(check, freeze->place, freeze->function, level)
                             : finding_at(check, first->place, first->function, level);
   finding->confidence = (float)cause->confidence;
   finding->witness = operation_witness(check->facts, first);
-  finding_charge(check, finding, cause->cost, false);
+  finding_charge(check, finding, cause->cost, EFFORT_LOCAL, false);
   if (is_slight(finding, cause)) finding->level = LEVEL_NOTE;
   finding->message = wording->message;
   finding->label = freeze ? elements_kind_name(freeze->elements) : wording->label;

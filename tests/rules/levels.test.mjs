@@ -1,0 +1,78 @@
+// Without a workload, a warning needs a cost that many uses pay, and a cure that removes it.
+import assert from 'node:assert/strict';
+import test from 'node:test';
+import { jsonOn } from '../support/shapelint.mjs';
+
+const SEEDS = ['0', '1', '2'];
+const times = (count, write) => Array.from({ length: count }, (_, i) => write(i)).join('\n');
+const findingsOf = (files, ...options) => jsonOn(files, ['--format', 'json', ...options, '.']).findings;
+const underSeeds = (source, check) => {
+  for (const seed of SEEDS) check(findingsOf({ 'index.mjs': source }, '--seed', seed));
+};
+
+const CLASSES = `class Shape { constructor() { this.size = 1; this.next = 2; } }
+  ${times(8, (i) => `class Shape${i} extends Shape { part${i} = 0; }`)}
+  const shapes = () => [${times(8, (i) => `new Shape${i}(),`)}];`;
+
+test('what every export leads to outranks the same fault in one export that loops more', () => {
+  underSeeds(`function common() { const row = { shared: 1, id: 1 }; delete row.shared; return row.id; }
+    ${times(30, (i) => `export function use${i}() { for (let i = 0; i < 4; i++) common(); }`)}
+    export function rare() {
+      for (let i = 0; i < 3; i++) for (let j = 0; j < 3; j++) for (let k = 0; k < 3; k++) {
+        const row = { lone: 1, id: 1 };
+        delete row.lone;
+      }
+    }`, (findings) => {
+    const share = (name) => findings.find(({ subject }) => subject === name).share;
+    assert.ok(share('shared') > share('lone'));
+  });
+});
+
+test('a field is charged only its part of an access that other classes keep megamorphic', () => {
+  const shareBeside = (others) => findingsOf({
+    'index.mjs': `class Task { id = 0; }
+      const task = (i) => { const made = new Task(); if (i & 1) made.a = 1; if (i & 2) made.b = 1; return made; };
+      const all = [task(0), task(1), task(2), task(3), ${times(others, (i) => `{ id: 0, other${i}: 0 },`)}];
+      for (let i = 0; i < 9000; i++) all[i % all.length].id;`,
+  }).find(({ rule }) => rule.endsWith('-field')).share;
+  assert.ok(shareBeside(2) > 3 * shareBeside(20));
+});
+
+test('a family of classes is a warning only where it takes much of the time', () => {
+  const family = `${CLASSES}\nexport function total() { let sum = 0; for (const shape of shapes()) sum += shape.size; return sum; }`;
+  const rest = times(150, (i) => `export function work${i}() {
+    const point = { x${i}: 1, y: 2 };
+    for (let i = 0; i < 8; i++) point.y += point.x${i} * point.x${i} + point.y * point.y + point.x${i} * point.y;
+    return point.y;
+  }`);
+  const level = (findings) => findings.find(({ rule }) => rule === 'megamorphic-site').level;
+  underSeeds(family, (findings) => assert.equal(level(findings), 'warning'));
+  underSeeds(`${family}\n${rest}`, (findings) => assert.equal(level(findings), 'note'));
+});
+
+test('a function that reads a field of a family again and again is told to read it once', () => {
+  const helps = (body) => findingsOf({
+    'index.mjs': `${CLASSES}
+      const first = (shape) => shape.next;
+      const second = (shape) => ${body};
+      const all = shapes();
+      for (let i = 0; i < 9000; i++) { first(all[i % 8]); first(all[i % 8]); second(all[i % 8]); }`,
+  }).filter(({ rule }) => rule === 'megamorphic-site').map(({ help }) => help);
+  assert.match(helps('shape.size * shape.size')[1], /^this function reads `size` more than once/);
+  assert.equal(helps('shape.size * shape.next').length, 1);
+});
+
+test('what few tests lead to is no warning, however long one of them loops', () => {
+  const level = (usual) => findingsOf({
+    'package.json': '{ "name": "scopes", "type": "module", "main": "index.mjs" }',
+    'index.mjs': `export class Scope { constructor(named) { this.depth = 0; if (named) this.name = ''; } }
+      export const open = (count) => { for (let i = 0; i < count; i++) new Scope(i % 2).depth; };
+      export const serve = (count) => { const job = { done: 0 }; for (let i = 0; i < count; i++) job.done++; };`,
+    'test/scopes.test.mjs': `import test from 'node:test';
+      import { open, serve } from '../index.mjs';
+      for (let i = 0; i < 200; i++) test('serves ' + i, () => serve(1 + 5 * (i % 20)));
+      for (let i = 0; i < ${usual}; i++) test('opens ' + i, () => open(2 + 20 * (i % 2)));
+      test('opens many', () => open(400));`,
+  }).find(({ rule }) => rule === 'conditional-field').level;
+  assert.deepEqual([level(200), level(2)], ['warning', 'note']);
+});
