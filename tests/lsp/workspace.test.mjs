@@ -64,7 +64,7 @@ exports.sum = (flags) => { let sum = 0; for (const flag of flags) sum += new Job
     const client = await start(t, { 'a.js': copies, '.gitignore': 'lib', 'lib/b.js': wholeWith(CONDITIONAL) });
     assert.deepEqual(await severities(client, 'a.js'), []);
     save(client, '.nvmrc', '20', 1);
-    assert.deepEqual(await severities(client, 'a.js'), [4]);
+    assert.deepEqual(await severities(client, 'a.js'), [2]);
     assert.deepEqual(await severities(client, 'lib/b.js'), []);
     git(client.folder, 'init');
     git(client.folder, 'add', '--force', 'lib');
