@@ -47,8 +47,7 @@ static bool lacks_private(const Vm *vm, Value target, Key key) {
 
 // Made-up text says nothing of the forms that real text takes.
 static void note_string_read(Vm *vm, uint32_t site, String *string) {
-  if (site != NONE && (!vm_in_episode(vm) || vm_in_trial(vm)))
-    record_string_map(vm->heap.recorder, site, string_map(string));
+  if (site != NONE && !vm_is_made_up(vm)) record_string_map(vm->heap.recorder, site, string_map(string));
 }
 
 Value access_get(Vm *vm, uint32_t site, Value target, Key key, Value receiver) {

@@ -61,6 +61,8 @@ struct Frame {
 
 static inline Loop *loop_at(Frame *frame, uint32_t depth) { return &frame->loops[depth % TRACKED_LOOPS]; }
 static inline bool vm_in_episode(const Vm *vm) { return vm->heap.epoch != 0; }
+// Whether the running call is one of the synthetic client's.
+static inline bool vm_is_made_up(const Vm *vm) { return vm_in_episode(vm) && !vm_in_trial(vm); }
 
 // realm.c: a realm with its builtins, and the program loaded but not run.
 // `vm` has its program, hooks, library and an empty heap, and is otherwise zeroed.

@@ -45,8 +45,6 @@ static void note(Vm *vm, uint32_t step, uint32_t key, RelianceKind kind) {
   *slot = 0;
 }
 
-static bool is_made_up(const Vm *vm) { return vm_in_episode(vm) && !record_is_in_trial(vm->heap.recorder); }
-
 static bool is_argument(const Frame *frame, const Object *object) {
   for (uint32_t i = 0; i < frame->count; i++)
     if (value_is(resolved(frame->arguments[i]), object_value(object))) return true;
@@ -80,7 +78,7 @@ static bool is_astray(const Heap *heap, const Object *object) {
 
 bool is_guessed_options(const Vm *vm, const Object *object) {
   return is_guessed(vm, object) || is_astray(&vm->heap, object) ||
-         (is_made_up(vm) && is_instance(object) && is_entry_argument(vm, object));
+         (vm_is_made_up(vm) && is_instance(object) && is_entry_argument(vm, object));
 }
 
 static void note_listed(Vm *vm, const Object *object, RelianceKind kind) {
@@ -200,14 +198,17 @@ static bool is_console(Vm *vm, Value value) {
 
 // Made-up calls go down every path that logs a complaint, with the instance that it is about.
 void rely_on_stand_in(Vm *vm, Value holder, Value value) {
-  Listing made_up = is_console(vm, holder) ? LISTS_NO_INSTANCE : LISTS_OUTER_INSTANCES;
-  depart(vm, value, is_made_up(vm) ? made_up : LISTS_EVERY_INSTANCE);
+  if (vm_is_made_up(vm)) {
+    depart(vm, value, is_console(vm, holder) ? LISTS_NO_INSTANCE : LISTS_OUTER_INSTANCES);
+  } else {
+    rely_on_unseen_code(vm, value);
+  }
 }
 
 // Under a made-up call most unknown code is made up too: it is what an input gave, or stands for an error
 // that was passed over.
 bool is_unseen_code(const Vm *vm, const Unknown *code) {
-  return code->origin == NONE && code->source != SOURCE_INPUT && (!is_made_up(vm) || code->is_external);
+  return code->origin == NONE && code->source != SOURCE_INPUT && (!vm_is_made_up(vm) || code->is_external);
 }
 
 void rely_on_stranger(Vm *vm, Value value) { depart(vm, value, LISTS_OUTER_INSTANCES); }

@@ -63,9 +63,7 @@ void runner_take_hooks(Runner *runner, Value exports) {
 }
 
 // The others are helpers.
-static bool names_test(const char *name) {
-  return strncmp(name, "test", strlen("test")) == 0 || strchr(name, ' ');
-}
+static bool names_test(const char *name) { return starts_with(name, "test") || strchr(name, ' '); }
 
 static void declare_exports(Runner *runner, Suite *suite, Value exports, uint32_t depth) {
   static const struct {
