@@ -179,6 +179,7 @@ static Gain time_pairs(Bench *bench) {
 
 Gain bench_try(Bench *bench, const Revisions *revisions) {
   Gain trial = {.end = TRIAL_TIMED};
+  Moment start = clock_now();
   write_files(bench, revisions, true);
   if (!run_step(bench, PHASE_BUILD, SIDE_EDITED, NULL)) {
     trial.end = TRIAL_FAILS_BUILD;
@@ -188,6 +189,8 @@ Gain bench_try(Bench *bench, const Revisions *revisions) {
     trial = time_pairs(bench);
   }
   write_files(bench, revisions, false);
+  // The first estimate is from runs with cold caches.
+  if (trial.end == TRIAL_TIMED) bench->trial_time = clock_now() - start;
   if (trial.end != TRIAL_TIMED && is_over(bench)) trial.end = TRIAL_NOT_RUN;
   return trial;
 }

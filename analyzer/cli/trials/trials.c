@@ -120,10 +120,16 @@ static bool has_time_for(const Trials *trials, uint32_t count) {
   return clock_now() + count * trials->bench.trial_time <= trials->bench.deadline;
 }
 
+// The trials that must still fit after one more: of the chosen fixes, and of all that are no slower.
+static uint32_t closing_trials(const Trials *trials) {
+  for (uint32_t i = 0; i < trials->candidates.count; i++)
+    if (is_harmless(trials->candidates.items[i].trial) && !pays(trials->candidates.items[i].trial)) return 2;
+  return 1;
+}
+
 static Revisions choose_fixes(Trials *trials) {
   for (uint32_t i = 0; i < trials->candidates.count; i++) {
-    // The last trials, of the fixes together, must still fit.
-    if (!has_time_for(trials, i == 0 ? 1 : 3)) break;
+    if (!has_time_for(trials, i == 0 ? 1 : 1 + closing_trials(trials))) break;
     Candidate *candidate = &trials->candidates.items[i];
     Revisions alone = revisions_of(trials->arena, trials->session->analysis, &candidate->fix->edits);
     candidate->trial = try_announced(trials, &alone,
@@ -134,7 +140,7 @@ static Revisions choose_fixes(Trials *trials) {
   uint32_t harmless, count;
   Revisions all = keep(trials, is_harmless, &harmless);
   keep(trials, pays, &count);
-  if (harmless > 1 && harmless > count)
+  if (harmless > 1 && harmless > count && (count == 0 || has_time_for(trials, 2)))
     trials->all = try_announced(trials, &all, "trying the fixes that are no slower, together");
   double best = 1;
   for (uint32_t i = 0; i < trials->candidates.count; i++)
