@@ -25,3 +25,12 @@ test('fixed: only a guessed argument goes to the platform', () => {
 for (const use of ['done(query)', "console.warn('odd', query)"]) {
   test(`fixed: ${use}`, () => assert.equal(isFixed(use), true));
 }
+
+const listing = (parameters, object) =>
+  `query.q; } export const first = (rows) => build(rows)[0]; export function show(${parameters}) { ${object}.q; for (const key in ${object}) console.warn(key)`;
+
+test('an export that lists its argument withholds the fix, unless it has no parameter for it', () => {
+  assert.equal(isFixed(listing('query', 'query')), false);
+  assert.equal(isFixed(listing('', 'arguments[0]')), true);
+  assert.equal(isFixed(`show(query); } export function show() { for (const key in arguments[0]) console.warn(key)`), false);
+});

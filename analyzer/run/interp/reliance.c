@@ -45,26 +45,41 @@ static void note(Vm *vm, uint32_t step, uint32_t key, RelianceKind kind) {
   *slot = 0;
 }
 
-static bool is_argument(const Frame *frame, const Object *object) {
+// Its first place among the arguments, or NONE.
+static uint32_t argument_index(const Frame *frame, const Object *object) {
   for (uint32_t i = 0; i < frame->count; i++)
-    if (value_is(resolved(frame->arguments[i]), object_value(object))) return true;
-  return false;
+    if (value_is(resolved(frame->arguments[i]), object_value(object))) return i;
+  return NONE;
+}
+
+static const Frame *entry_frame(const Vm *vm) {
+  const Frame *entry = vm->frame;
+  while (entry && entry->caller) entry = entry->caller;
+  return entry;
 }
 
 static bool is_entry_argument(const Vm *vm, const Object *object) {
-  const Frame *entry = vm->frame;
-  while (entry && entry->caller) entry = entry->caller;
-  return entry && is_argument(entry, object);
+  const Frame *entry = entry_frame(vm);
+  return entry && argument_index(entry, object) != NONE;
+}
+
+// A function that has no parameter for an argument, such as a wrapper or a logger, takes any value there.
+static bool is_surplus_argument(const Vm *vm, const Object *object) {
+  return is_entry_argument(vm, object) &&
+         argument_index(entry_frame(vm), object) >= entry_frame(vm)->code->parameter_count;
 }
 
 // Whether the instance is here only by a guess of the synthetic client's. That holds for a constructor's
-// options, for a part of an argument, and in general code far below the function that was called.
+// options, for a part of an argument, and in general code, such as that far below the function that was
+// called.
 static bool is_guessed(const Vm *vm, const Object *object) {
-  if (!(object->flags & OBJECT_SUPPLIED) || !is_instance(object)) return false;
+  if (!is_instance(object)) return false;
+  if (vm_is_made_up(vm) && is_surplus_argument(vm, object)) return true;
+  if (!(object->flags & OBJECT_SUPPLIED)) return false;
   bool is_receiver = false;
   uint32_t depth = 0;
   for (const Frame *frame = vm->frame; frame; frame = frame->caller, depth++) {
-    if (!is_undefined(frame->new_target) && is_argument(frame, object)) return true;
+    if (!is_undefined(frame->new_target) && argument_index(frame, object) != NONE) return true;
     is_receiver |= value_is(resolved(frame->self), object_value(object));
   }
   return !is_receiver && (depth > DEEPEST_MEANT || !is_entry_argument(vm, object));
