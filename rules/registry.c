@@ -47,7 +47,7 @@ static void check_measured(const Facts *facts, CauseFilter filter, const Bill *b
   filter.steps_of_run = steps_of_run(&scratch, facts, bill);
   Causes causes = causes_find(&scratch, facts, &filter);
   keep_charged_operations(&causes, bill);
-  Check check = {.facts = facts, .causes = &causes, .out = out, .scratch = &scratch};
+  Check check = {.facts = facts, .causes = &causes, .bill = bill, .out = out, .scratch = &scratch};
   run_rules(&check);
   charge_findings(&check, bill, first);
   arena_free(&scratch);

@@ -43,8 +43,13 @@ typedef enum {
   REPAIR_KEY_ONCE,    // At an access whose key is an object: convert that once for all its accesses.
   REPAIR_BOUNDS,      // At a read by index: test that the index is not negative.
   REPAIR_TYPE_GUARD,  // At a read: test that `typeof` gives none of the keys.
+  REPAIR_SHORTCUT,    // At a read of a method of all primitives: pass it by where `typeof` gives one of the
+                      // keys.
+  REPAIR_STRING_CALL, // At the read of a method that only strings reach: take it from `String.prototype`.
+  REPAIR_READ_TEST,   // At a test for the one own key: compare its value with `undefined`.
   REPAIR_COPY,        // At a rest pattern or `Object.assign`: copy the keys by name.
   REPAIR_COPY_LOOP,   // At the store of a copying loop: the same, or with no keys, spread.
+  REPAIR_DESCRIPTORS, // At a copy that `Object.create` makes from descriptors: store what can be stored.
   REPAIR_HOIST,       // At the head of a class or function, or at a literal: move it out of its function.
 } RepairKind;
 

@@ -100,6 +100,7 @@ enum {
   HELD_FUNCTION = 1 << 0,
   HELD_FOREIGN = 1 << 1, // A value from outside, which may be a function.
   HELD_DATA = 1 << 2,
+  HELD_UNDEFINED = 1 << 3, // On a path that forced no branch and passed over no error.
 };
 
 // One step in the life of an object: its creation, or a change of its map. Steps form a tree, in which

@@ -56,14 +56,19 @@ bool may_intercept(const Draft *draft, const char *name) {
   return draft_mentions(draft, MENTION_ACCESSOR, name) || draft_mentions(draft, MENTION_DEFINITION, name);
 }
 
-bool may_fill(const Draft *draft, const RepairKey *key) {
-  const char *name = key->name;
+bool is_on_every_object(const char *name) {
   static const char *const inherited[] = {
       "__proto__",      "constructor", "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable",
       "toLocaleString", "toString",    "valueOf"};
   for (size_t i = 0; i < COUNT_OF(inherited); i++)
-    if (strcmp(name, inherited[i]) == 0) return false;
-  return !key->is_suppressed && !key_is_symbol(name) && !draft_mentions(draft, MENTION_PRESENCE, name);
+    if (strcmp(name, inherited[i]) == 0) return true;
+  return false;
+}
+
+bool may_fill(const Draft *draft, const RepairKey *key) {
+  const char *name = key->name;
+  return !key->is_suppressed && !is_on_every_object(name) && !key_is_symbol(name) &&
+         !draft_mentions(draft, MENTION_PRESENCE, name);
 }
 
 const char *initial_value_source(Draft *draft, const RepairKey *key) {

@@ -25,11 +25,20 @@ typedef struct {
 // Each gives false if it cannot make the repair, and then its outcome is void.
 typedef bool Drafter(Draft *draft, const Repair *repair);
 Drafter draft_constructor, draft_literal, draft_spread, draft_delete, draft_double, draft_own_keys, draft_map,
-    draft_bounds, draft_type_guard, draft_copy_by_name, draft_hoist, draft_bare_table, draft_key_once;
+    draft_bounds, draft_type_guard, draft_copy_by_name, draft_hoist, draft_bare_table, draft_key_once,
+    draft_shortcut, draft_string_call, draft_read_test, draft_descriptors;
 
 static inline bool is_checked(const Draft *draft) {
   return draft->is_typescript || draft->checks.checks_javascript;
 }
+
+// Whether other scripts may share its outermost variables.
+static inline bool is_script(const Draft *draft) {
+  return !draft->is_module && draft->mentions->files[draft->file].is_script;
+}
+
+// Parses the text into `scratch`, and learns its style. False if it has a syntax error.
+bool draft_open(Draft *draft, Arena *scratch);
 
 // draft.c
 
@@ -45,6 +54,7 @@ bool is_identifier(const char *name);
 const char *key_source(Draft *draft, const char *name);
 // `.k`, `["a-b"]`
 const char *member_source(Draft *draft, const char *name);
+bool is_on_every_object(const char *name);
 // Whether the property may be present with no value.
 bool may_fill(const Draft *draft, const RepairKey *key);
 // Whether the source gives some object a getter, a setter or attributes under that name.
@@ -128,6 +138,12 @@ bool is_tested(const Draft *draft, const Node *node);
 bool is_compared_or_defaulted(const Node *node);
 // Whether the access is stored to or deleted.
 bool is_assigned(const Node *access);
+// Whether a conditional expression can stand there without parentheses.
+bool takes_any_expression(const Node *node);
+// The same for `a && b`.
+bool takes_conjunction(const Node *node);
+// The call, if the member stands as in `a.b(...)`; else NULL.
+const Node *plain_call_of(const Node *member);
 
 // effects.c
 

@@ -30,9 +30,8 @@ static void add_task(Proposer *proposer, const Repair *repair) {
   if (table_get(&proposer->file_ids, file) == NONE) {
     table_set(arena, &proposer->file_ids, file, proposer->files.count);
     vec_push(arena, &proposer->files,
-             (FileTasks){
-                 file, source->real_path,
-                 .checks = {source->has_exact_optionals, source->has_lax_nulls, source->checks_javascript}});
+             (FileTasks){file, .checks = {source->has_exact_optionals, source->has_lax_nulls,
+                                          source->checks_javascript}});
   }
   Task *task = ARENA_NEW(arena, Task);
   task->repair = repair;
@@ -56,7 +55,7 @@ static void read_mentions(Proposer *proposer) {
     bool is_read = source->is_reported ? table_get(&proposer->groups, source->group) != NONE
                                        : !strstr(source->real_path, "/node_modules/");
     bool is_script = source->is_reported && may_be_script(source->text);
-    files[i] = (MentionFile){source->text, source->group, is_read || is_script, is_script};
+    files[i] = (MentionFile){source->real_path, source->text, source->group, is_read || is_script, is_script};
   }
   proposer->mentions = mentions_read(&proposer->scratch, files, analysis->files.count);
 }

@@ -12,6 +12,8 @@ static Drafter *const drafters[] = {
     [REPAIR_TYPE_GUARD] = draft_type_guard,   [REPAIR_COPY] = draft_copy_by_name,
     [REPAIR_COPY_LOOP] = draft_copy_by_name,  [REPAIR_HOIST] = draft_hoist,
     [REPAIR_BARE_TABLE] = draft_bare_table,   [REPAIR_KEY_ONCE] = draft_key_once,
+    [REPAIR_SHORTCUT] = draft_shortcut,       [REPAIR_STRING_CALL] = draft_string_call,
+    [REPAIR_READ_TEST] = draft_read_test,     [REPAIR_DESCRIPTORS] = draft_descriptors,
 };
 
 static const char *newline_of(Text text) {
@@ -42,7 +44,8 @@ static bool has_eval(const Draft *draft) {
   return false;
 }
 
-static bool open_file(Draft *draft, Arena *scratch, const char *path) {
+bool draft_open(Draft *draft, Arena *scratch) {
+  const char *path = draft->mentions->files[draft->file].path;
   ComponentScripts scripts = {.code = draft->text, .language = language_of(path)};
   bool is_component = scripts.language == LANGUAGE_COMPONENT;
   if (is_component) scripts = component_scripts(scratch, draft->text);
@@ -82,7 +85,7 @@ void tasks_draft(Arena *arena, const Mentions *mentions, const FileTasks *work) 
                  .file = work->file,
                  .text = mentions->files[work->file].text,
                  .checks = work->checks};
-  bool is_open = open_file(&draft, &scratch, work->path);
+  bool is_open = draft_open(&draft, &scratch);
   for (uint32_t i = 0; is_open && i < work->tasks.count; i++) {
     Task *task = work->tasks.items[i];
     draft.outcome = (Outcome){0};

@@ -26,7 +26,6 @@ typedef struct {
 
 typedef struct {
   uint32_t file;
-  const char *path;
   TypeChecks checks;
   Vec(Task *) tasks;
 } FileTasks;

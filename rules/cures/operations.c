@@ -93,6 +93,40 @@ static RepairKeys known_keys(Check *check, const Operation *operation) {
   return keys;
 }
 
+// Whether any object was seen to get `undefined` for the key, or one of the operation's for a key that
+// varies.
+static bool may_hold_undefined(const Check *check, const Operation *operation, uint32_t key) {
+  const Facts *facts = check->facts;
+  for (const Step *step = facts->steps.items; step < facts->steps.items + facts->steps.count; step++)
+    if (step->key == key && step->held & HELD_UNDEFINED) return true;
+  for (const Site *site = facts->sites.items; site < facts->sites.items + facts->sites.count; site++) {
+    if (!site->is_store || (site->key != key && site->kind != SITE_KEYED)) continue;
+    for (uint32_t i = 0; i < site->sightings.count; i++) {
+      const Sighting *sighting = &site->sightings.items[i];
+      if (sighting->was_nullish && sighting->step != NONE &&
+          has_operand(check, operation, kind_of(check, sighting->step)))
+        return true;
+    }
+  }
+  return false;
+}
+
+// Whether the objects at a test for one own key have it just when it reads as defined. Only the literals of
+// the code itself are known well enough: a caller may mean something by `undefined`, and a class can be
+// extended.
+static bool reads_as_it_tests(Check *check, const Operation *operation) {
+  const Facts *facts = check->facts;
+  uint32_t key = operation->names[0];
+  for (uint32_t i = 0; i < operation->operand_count; i++) {
+    const Step *creation = step_creation(facts, operation->operands[i].step);
+    if (creation->tally.startup == 0 && operation->tally.startup > 0) continue;
+    if (creation->kind != STEP_LITERAL || creation->function == NONE ||
+        !facts->functions.items[creation->function].is_reported)
+      return false;
+  }
+  return table_get(&usage_of(check)->shared, key) == NONE && !may_hold_undefined(check, operation, key);
+}
+
 static void plan(Check *check, Remedy *remedy, Fault fault, const SlowOperation *slow) {
   const Operation *operation = slow->operation;
   bool can_spread = target_traits(check->facts->target)->spread_keeps_map;
@@ -108,6 +142,11 @@ static void plan(Check *check, Remedy *remedy, Fault fault, const SlowOperation 
         return;
       repair.kind = REPAIR_KEY_ONCE;
       repair.is_partial = true;
+      break;
+    case FAULT_OWN_TEST:
+      if (!reads_as_it_tests(check, operation)) return;
+      repair.kind = REPAIR_READ_TEST;
+      repair.keys = repair_key(check, operation->names[0]);
       break;
     case FAULT_NEGATIVE_INDEX:
       if (holds_negative_entries(check, operation)) {
@@ -139,6 +178,7 @@ static void plan(Check *check, Remedy *remedy, Fault fault, const SlowOperation 
 Remedy cure_operations(Check *check, const OperationCause *cause) {
   if (cause->fault == FAULT_MIXED_PRIMITIVES && heat_is_hot(cause->heat))
     return cure_by_guarding_file(check, cause->lead.operation->place.file);
+  if (cause->fault == FAULT_MIXED_STRINGS) return cure_string_calls(check);
   Remedy remedy = {0};
   // One such `for...in` costs as much as hundreds of slow reads.
   bool pays = heat_is_hot(cause->heat) || cause->fault == FAULT_INHERITED_KEYS;

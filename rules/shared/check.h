@@ -7,7 +7,8 @@
 struct Check {
   const Facts *facts;
   const Causes *causes;
-  const Rule *rule; // The one that is running.
+  const struct Bill *bill; // Only while the rules speak for a measured run.
+  const Rule *rule;        // The one that is running.
   Findings *out;
   struct FieldUsage *usage; // For remedies; made on first use.
   Arena *scratch;           // Dies with the check.

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { measure } from '../measure/support.mjs';
-import { run } from '../support/shapelint.mjs';
+import { exec, run } from '../support/shapelint.mjs';
 import { read } from './support.mjs';
 
 const counter = (name, more = '') => `exports.${name} = function (pattern, text) {
@@ -72,4 +72,60 @@ test("a field that only V8's log shows keeps its default, and is added once", ()
 
 test('code that cost the run nothing is left alone', () => {
   assert.equal(read(cwd, 'src/idle.js'), files['src/idle.js']);
+});
+
+const scanner = (name, call, start = '') => `exports.${name} = function (text) {${start}
+  let sum = 0;
+  for (let i = 0; i < 40; i++) sum += ${call};
+  return sum;
+};
+`;
+
+const costly = {
+  'src/codes.js': scanner('codes', 'text.charCodeAt(i)'),
+  'src/checked.js': scanner('checked', "text.indexOf('a', i)", "\n  if (typeof text !== 'string') throw new TypeError('no text');"),
+  'src/either.js': scanner('either', "text.indexOf('a', i)"),
+  'src/rope.js': `${scanner('rope', 'text.charAt(i).length')}exports.Rope = class { charAt() { return ''; } };\n`,
+  'src/clone.js': `class Item {
+  constructor() {
+    Object.defineProperty(this, 'hidden', { value: 1 });
+    Object.defineProperty(this, 'size', { value: 2, writable: true, enumerable: true, configurable: true });
+    this.id = 3;
+  }
+  set size(size) { throw new Error('the setter ran'); }
+  clone() {
+    const copy = Object.create(Object.getPrototypeOf(this), Object.getOwnPropertyDescriptors(this));
+    return copy;
+  }
+}
+exports.item = new Item();
+`,
+  'main.js': `const scanners = ['codes', 'checked', 'either', 'rope'].map((name) => require(\`./src/\${name}.js\`)[name]);
+const { item } = require('./src/clone.js');
+const forms = (text) => [text, text + text.length, (text + text).slice(3)];
+const texts = [...forms('a string that is long enough to be joined and sliced'), ...forms('a string of two bytes, \u20ac, that is also long enough')];
+let sum = 0;
+for (let i = 0; i < 60000; i++) {
+  for (const scan of scanners) sum += scan(texts[i % 6]);
+  sum += item.clone().id;
+}
+console.log(sum, Object.getOwnPropertyDescriptors(item.clone()));
+`,
+};
+
+const second = measure(costly, ['--save', 'run.json', 'src', '--', 'node', 'main.js']).cwd;
+const printed = () => exec(process.execPath, ['main.js'], { cwd: second }).stdout;
+const printedBefore = printed();
+run(['--fix', '--unsafe-fixes', '--run', 'run.json', 'src'], { cwd: second });
+
+test("a method is taken from `String.prototype`, unless it may be another object's", () => {
+  assert.match(read(second, 'src/codes.js'), /sum \+= String\.prototype\.charCodeAt\.call\(text, i\);/);
+  assert.match(read(second, 'src/checked.js'), /String\.prototype\.indexOf\.call\(text, 'a', i\)/);
+  for (const name of ['src/either.js', 'src/rope.js']) assert.equal(read(second, name), costly[name]);
+});
+
+test('a copy by descriptors becomes a loop that makes the same object', () => {
+  assert.match(read(second, 'src/clone.js'), /getPrototypeOf\(this\)\);\n {4}for \(const key of Reflect\.ownKeys\(this\)\) \{\n/);
+  assert.match(printedBefore, /hidden/);
+  assert.equal(printed(), printedBefore);
 });

@@ -40,6 +40,9 @@ ${body}
 
 const stacks = (body) => program(`const stacks = [[], [1], [2, 3]];\nfunction top(stack) {\n${body}\n}`, 'top(stacks[round % 3])');
 const values = "const values = ['a', 1, { a: 1 }, { b: 1 }, { c: 1 }, { d: 1 }, { size: () => 2 }];";
+const nodes = (test, more = '') => program(`const element = (tag) => ({ tag, children: [] });
+const nodes = Array.from({ length: 200 }, (_, i) => (i % 2 ? { text: 't' } : element('p')));
+const isElement = (node) => ${test};${more}`, '(isElement(nodes[round % 200]) ? 1 : 2)');
 const copying = (body, more = '') => program(`function copy(from) {\n${body}\n}${more}`, 'copy({ a: round, b: 2, c: 3 }).b');
 const making = (body, more = '') => program(`${more}// Makes one.\nfunction make(x) {\n${body}\n}`, 'make(round).x');
 
@@ -71,13 +74,20 @@ const fixed = {
   'an index in an expression': ['out-of-bounds', stacks('  return stack[stack.length - 2] || 0;'), 'return (stack.length >= 2 ? stack[stack.length - 2] : undefined) || 0;'],
   'primitives at a test for a method': ['megamorphic-site', program(`${values}\nconst size = (v) => (typeof v.size === 'function' ? v.size() : 1);`, 'size(values[round % 7])'),
     "(typeof v !== 'string' && typeof v !== 'number' && typeof v.size === 'function' ?"],
+  'primitives at `valueOf`': ['megamorphic-site', program(`${values}\nfunction plain(v) {\n  if (typeof v.valueOf === 'function') v = v.valueOf();\n  return v;\n}`, '(plain(values[round % 7]) === 1 ? 1 : 2)'),
+    "if (typeof v === 'string' || typeof v === 'number' || typeof v.valueOf === 'function') v = typeof v === 'string' || typeof v === 'number' ? v : v.valueOf();"],
+  'a test for an own key': ['keyed-site', nodes("Object.prototype.hasOwnProperty.call(node, 'tag')"), '(node) => node.tag !== undefined;'],
+  'a test for a missing key': ['keyed-site', nodes("!Object.hasOwn(node, 'text') && node !== null"), '(node) => node.text === undefined && node'],
 
   'a rest pattern': ['slow-copy', copying('  const { a, ...rest } = from;\n  return a < 0 ? from : rest;'), '  const { a } = from;\n  const rest = { b: from.b, c: from.c };\n'],
   'a copying loop': ['slow-copy', copying('  const to = {};\n  for (const key of Object.keys(from)) to[key] = from[key];\n  return to;'), '  const to = { a: from.a, b: from.b, c: from.c };\n  return to;'],
   'a copying loop that may get null': ['slow-copy', copying('  const to = {};\n  for (const key in from) to[key] = from[key];\n  return to;'), '  const to = { ...from };\n  return to;'],
   'an assignment of known keys': ['slow-copy', copying('  const to = { id: from.a };\n  Object.assign(to, from);\n  return to;'), '  to.a = from.a;\n  to.b = from.b;\n  to.c = from.c;\n'],
   'an assignment to a new object': ['slow-copy', copying('  const to = Object.assign({}, from, { c: 4 });\n  return to;'), '{ ...from, c: 4 }'],
+  'an assignment of a long literal': ['slow-copy', copying('  const to = Object.assign({}, from, {\n    c: 4,\n  });\n  return to;'), '  const to = {\n    ...from,\n    c: 4,\n  };'],
 
+  'a class in a module with no import or export': ['class-per-call', making('  class Point {\n    constructor(x) { this.x = x; }\n  }\n  return new Point(x);').replace('export ', ''),
+    '}\n\n// Makes one.'],
   'a class': ['class-per-call', making('  // A point.\n  class Point {\n    constructor(x) { this.x = x; }\n  }\n  return new Point(x);'),
     '// A point.\nclass Point {\n  constructor(x) { this.x = x; }\n}\n\n// Makes one.\nfunction make(x) {\n  return new Point(x);\n}'],
   'a constructor with methods': ['class-per-call', making('  function Point(x) { this.x = x; }\n  Point.prototype.get = function () { return this.x; };\n  return new Point(x);'),
@@ -105,6 +115,11 @@ const withheld = {
   'keys that callers choose': ['slow-copy', copying('  const { a, ...rest } = from;\n  return a < 0 ? from : rest;', '\nexport { copy };')],
   'a key whose text changes through another variable': ['keyed-site', program("class Ref {\n  constructor(at) { this.at = at; }\n  toString() { return 'r' + this.at.x; }\n}\nfunction move(table, key, at) {\n  const item = table[key] ?? 1;\n  at.x++;\n  table[key] = item;\n  return table.r3 ?? 0;\n}\nconst step = (at) => move({}, new Ref(at), at);", 'step({ x: round % 9 })')],
   'a method that only real strings have': ['megamorphic-site', program(`${values}\nconst can = (v) => (typeof v.link === 'function' ? 1 : 0);`, 'can(values[round % 7])')],
+  'an own key that holds `undefined`': ['keyed-site', nodes("Object.hasOwn(node, 'tag')", '\nelement();')],
+  'an own key that is cleared later': ['keyed-site', nodes("Object.hasOwn(node, 'tag')", '\nconst clear = (node, key, value) => { node[key] = value; };\nclear(nodes[0], `tag`);')],
+  'an own key that code which does not run clears': ['keyed-site', nodes("Object.hasOwn(node, 'tag')", '\nif (process.env.CLEAR) nodes[0].tag = void 0;')],
+  'an own key that others inherit': ['keyed-site', nodes("Object.hasOwn(node, 'tag')", '\nnodes[1] = Object.create(nodes[0]);')],
+  'an own key that every object inherits': ['keyed-site', nodes("Object.hasOwn(node, 'valueOf')")],
   'a class that is tested for': ['class-per-call', making('  class Point {\n    constructor(x) { this.x = x; }\n  }\n  return x instanceof Point ? x : new Point(x);')],
   'a class that its instances change': ['class-per-call', making('  class Point {\n    constructor(x) { this.x = this.constructor.last ?? x; }\n  }\n  return new Point(x);')],
   'a class that captures': ['class-per-call', making('  class Point {\n    constructor() { this.x = x; }\n  }\n  return new Point();')],
@@ -134,4 +149,20 @@ forCases(withheld, (name, [rule], file) => {
     assert.ok(found[file]?.some((finding) => finding.rule === rule), `no ${rule}`);
     assert.ok(texts[file] === files[file], texts[file]);
   });
+});
+
+test('a guard in a helper of another file counts, if that is all the name can mean', () => {
+  const own = '(a, b) => Object.hasOwn(a, b)';
+  const isFixed = (helpers, names = 'has') => {
+    const main = `import { ${names} } from './helpers.mjs';\n${listing('  for (const key in o) if (has(o, key)) n += 1;')}`;
+    return fixAll({ 'helpers.mjs': helpers, 'main.mjs': main }, ['--fix', '--unsafe-fixes']).texts['main.mjs'].includes('Object.keys');
+  };
+  const any = 'const any = (a, b) => Object.hasOwn(a, b) || b in a;';
+  assert.equal(isFixed(`export const has = ${own};`), true);
+  assert.equal(isFixed('export const has = (a, b) => Object.hasOwn(a, b) || b in a;'), false);
+  assert.equal(isFixed(`const has = ${own};\n${any}\nexport { any as has };`), false);
+  assert.equal(isFixed(`export const has = ${own};\nexport ${any}`, 'any as has'), false);
+  const required = `const { has } = require('./helpers.js');\n${listing('  for (const key in o) if (has(o, key)) n += 1;').replace('export ', '')}`;
+  const { texts: commonjs } = fixAll({ 'helpers.js': `const has = ${own};\nmodule.exports = { has };`, 'main.js': required }, ['--fix', '--unsafe-fixes']);
+  assert.match(commonjs['main.js'], /Object\.keys/);
 });

@@ -128,7 +128,7 @@ static bool is_handed_out(const Draft *draft, const Node *definition, const Repa
     statement = definition->parent->parent;
   }
   if (name->kind != NODE_IDENTIFIER || statement->parent->kind == NODE_EXPORT) return true;
-  if (statement->parent->kind == NODE_PROGRAM && draft->mentions->files[draft->file].is_script) return true;
+  if (statement->parent->kind == NODE_PROGRAM && is_script(draft)) return true;
   EACH_NODE(node, draft->tree->root) {
     if (node == name || node->kind != NODE_IDENTIFIER || node->name != name->name) continue;
     const Node *use = node->parent;

@@ -5,14 +5,6 @@ static bool is_callee(const Node *node) {
   return (node->parent->kind == NODE_CALL || node->parent->kind == NODE_NEW) && node->parent->first == node;
 }
 
-// Whether a conditional expression can stand there without parentheses.
-static bool takes_any_expression(const Node *node) {
-  NodeKind outer = node->parent->kind;
-  return node->flags & IS_PARENTHESISED || outer == NODE_DECLARATOR || outer == NODE_RETURN ||
-         outer == NODE_ARGUMENTS || outer == NODE_FUNCTION || outer == NODE_ASSIGN || outer == NODE_PAIR ||
-         outer == NODE_ARRAY;
-}
-
 // `n > 0` for the index `n - 1`, and `n >= 2` for `n - 2`; NULL for any other.
 static const char *lower_bound(Draft *draft, const Node *index) {
   if (index->kind != NODE_BINARY || index->op != OP_SUBTRACT || index->last->kind != NODE_NUMBER ||
@@ -59,13 +51,6 @@ static const Node *duck_test(const Draft *draft, const Node *access) {
              : NULL;
 }
 
-static bool takes_conjunction(const Node *node) {
-  const Node *outer = node->parent;
-  if (outer->kind == NODE_LOGICAL) return is_and(outer) || outer->op == OP_JUMP_IF_TRUE;
-  return takes_any_expression(node) || outer->kind == NODE_IF || outer->kind == NODE_WHILE ||
-         outer->kind == NODE_CONDITIONAL;
-}
-
 static char quote_of(const Draft *draft, const Node *near) {
   for (; near; near = near->parent) {
     EACH_NODE(node, near) {
@@ -76,25 +61,71 @@ static char quote_of(const Draft *draft, const Node *near) {
   return '\'';
 }
 
+// `typeof v === 'string' || typeof v === 'number'`, with the given operators.
+static const char *type_tests(Draft *draft, const Node *variable, const RepairKeys *types,
+                              const char *comparison, const char *joint) {
+  Buffer tests = {.arena = draft->arena};
+  char quote = quote_of(draft, variable);
+  for (uint32_t i = 0; i < types->count; i++)
+    buffer_format(&tests, "%stypeof %s %s %c%s%c", i ? joint : "", source_of(draft, variable), comparison,
+                  quote, types->items[i].name, quote);
+  return buffer_string(&tests);
+}
+
+// Whether the access reads a variable that `typeof` may test: a checker would narrow any other type than
+// `any`.
+static bool may_test_receiver(const Draft *draft, const Node *access) {
+  return access && access->first->kind == NODE_IDENTIFIER && is_reference(draft, access->first) &&
+         (!is_checked(draft) || is_declared_as(draft, access->first, "any"));
+}
+
+static const char *const GUARD_TITLE = "keep primitives from the reads whose result is known for them";
+
 bool draft_type_guard(Draft *draft, const Repair *repair) {
   const Node *access = node_around(draft, repair->place.span, NODE_MEMBER);
   const Node *keyed = node_around(draft, repair->place.span, NODE_SUBSCRIPT);
   if (!access || (keyed && keyed->span.start >= access->span.start && keyed->span.end <= access->span.end))
     access = keyed;
-  if (!access || access->first->kind != NODE_IDENTIFIER || !is_reference(draft, access->first)) return false;
+  if (!may_test_receiver(draft, access)) return false;
   // A key that varies may be one that primitives have.
   if (access == keyed && !is_constant(draft, keyed->last)) return false;
   const Node *test = duck_test(draft, access);
   if (!test || !takes_conjunction(test)) return false;
-  if (is_checked(draft) && !is_declared_as(draft, access->first, "any")) return false;
-  Buffer guard = {.arena = draft->arena};
-  char quote = quote_of(draft, test);
-  for (uint32_t i = 0; i < repair->keys.count; i++)
-    buffer_format(&guard, "typeof %s !== %c%s%c && ", source_of(draft, access->first), quote,
-                  repair->keys.items[i].name, quote);
-  draft_insert(draft, test->span.start, buffer_string(&guard));
-  draft->outcome.title = "keep primitives from the tests of a property that they lack";
+  draft_insert(draft, test->span.start,
+               draft_format(draft, "%s && ", type_tests(draft, access->first, &repair->keys, "!==", " && ")));
+  draft->outcome.title = GUARD_TITLE;
   draft_risk(draft,
              "a property that is added to `String.prototype` or `Number.prototype` is no longer found");
   return true;
+}
+
+// Puts `prefix` before the node, and parentheses around both unless it `is_bare`.
+static bool prefix_with(Draft *draft, const Node *node, const char *prefix, bool is_bare) {
+  // A parenthesis that opens a line could continue the statement before it, unless an operator ends that
+  // line.
+  char before = byte_at(draft->text, skip_spaces_back(draft->text, node->span.start) - 1);
+  if (!is_bare && starts_line(draft->text, node->span.start) && !is_one_of(before, "&|?(")) return false;
+  draft_insert(draft, node->span.start, draft_format(draft, "%s%s", is_bare ? "" : "(", prefix));
+  if (!is_bare) draft_insert(draft, node->span.end, ")");
+  return true;
+}
+
+// A primitive passes `typeof v.valueOf === 'function'`, and is its own `v.valueOf()`.
+bool draft_shortcut(Draft *draft, const Repair *repair) {
+  const Node *access = node_around(draft, repair->place.span, NODE_MEMBER);
+  if (!may_test_receiver(draft, access) || access->flags & IS_OPTIONAL) return false;
+  const char *tests = type_tests(draft, access->first, &repair->keys, "===", " || ");
+  const Node *call = plain_call_of(access), *test = duck_test(draft, access);
+  draft->outcome.title = GUARD_TITLE;
+  draft_risk(draft,
+             "a method that replaces one of `String.prototype` or `Number.prototype` is no longer found");
+  if (test && test != access && strcmp(name_of(draft, test->last), "function") == 0) {
+    bool takes_disjunction = takes_any_expression(test) || (takes_conjunction(test) && !is_and(test->parent));
+    return prefix_with(draft, test, draft_format(draft, "%s || ", tests), takes_disjunction);
+  }
+  if (!call || call->last->first || strcmp(name_of(draft, access), "valueOf") != 0) return false;
+  bool is_bare = takes_any_expression(call) &&
+                 !is_word_byte(byte_at(draft->text, skip_blanks(draft->text, call->span.end)));
+  return prefix_with(draft, call, draft_format(draft, "%s ? %s : ", tests, source_of(draft, access->first)),
+                     is_bare);
 }

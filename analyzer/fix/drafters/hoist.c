@@ -181,8 +181,7 @@ bool draft_hoist(Draft *draft, const Repair *repair) {
       !stays_unchanged(draft, &move))
     return false;
   bool is_outermost = move.host->parent->kind == NODE_PROGRAM;
-  if ((is_outermost && draft->mentions->files[draft->file].is_script) ||
-      (is_checked(draft) && has_local_types(draft, &move)))
+  if ((is_outermost && is_script(draft)) || (is_checked(draft) && has_local_types(draft, &move)))
     return false;
   const Node *host = move.host->kind == NODE_EXPORT ? move.host->first : move.host;
   if (host->kind == NODE_FUNCTION && may_run_earlier(draft, &move)) return false;

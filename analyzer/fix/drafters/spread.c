@@ -17,15 +17,38 @@ static bool opens_statement(const Node *node) {
   return false;
 }
 
-// Whether the entries of a source can stand in the copy itself.
-static bool may_inline(const Draft *draft, const Node *source) {
-  if (source->kind != NODE_OBJECT || !source->first || spans_lines(tree_text(draft->tree, source->span)))
-    return false;
+static bool is_plain_literal(const Draft *draft, const Node *source) {
+  if (source->kind != NODE_OBJECT || !source->first) return false;
   EACH_CHILD(entry, source) {
     if (entry->kind != NODE_PAIR || strcmp(name_of(draft, entry->first), "__proto__") == 0) return false;
   }
+  return true;
+}
+
+// Whether the entries of a source can stand in the copy itself.
+static bool may_inline(const Draft *draft, const Node *source) {
+  if (!is_plain_literal(draft, source) || spans_lines(tree_text(draft->tree, source->span))) return false;
   return skip_blanks(draft->text, source->span.start + 1) == source->first->span.start &&
          skip_blanks(draft->text, source->last->span.end) + 1 == source->span.end;
+}
+
+// Where the call ends with a literal that has a line for each entry, the other sources get lines in that.
+static bool spread_into_last(Draft *draft, const Node *call, const Node *first) {
+  const Node *last = call->last->last;
+  Span opening = {call->span.start, last->span.start + 1};
+  Text head = tree_text(draft->tree, opening);
+  if (last == first || !is_plain_literal(draft, last) || !ends_line(draft->text, opening.end) ||
+      spans_lines(head) || text_contains(head, "/") || opens_statement(call))
+    return false;
+  Buffer text = {.arena = draft->arena};
+  buffer_add_char(&text, '{');
+  for (const Node *source = first; source != last; source = source->next)
+    buffer_format(&text, "%s%s...%s,", draft->newline,
+                  draft_copy(draft, indent_at(draft->text, last->first->span.start)),
+                  source_of(draft, source));
+  draft_replace(draft, opening, buffer_string(&text));
+  draft_replace(draft, (Span){last->span.end, call->span.end}, "");
+  return true;
 }
 
 bool draft_spread(Draft *draft, const Repair *repair) {
@@ -51,6 +74,9 @@ bool draft_spread(Draft *draft, const Repair *repair) {
       (opens_statement(call) && starts_line(draft->text, opening.start)))
     return false;
 
+  draft->outcome.title = "copy the object with a spread";
+  draft_risk(draft, "an own `__proto__` key is copied, and no longer sets the prototype");
+  if (spread_into_last(draft, call, literal->next)) return true;
   bool needs_parentheses = opens_statement(call);
   for (const Node *source = literal->next; source; source = source->next) {
     bool is_first = source == literal->next, is_last = !source->next, is_inline = may_inline(draft, source);
@@ -62,7 +88,5 @@ bool draft_spread(Draft *draft, const Repair *repair) {
     draft_replace(draft, start, draft_format(draft, "%s%s", head, is_inline ? "" : "..."));
     if (end.start < end.end) draft_replace(draft, end, tail);
   }
-  draft->outcome.title = "copy the object with a spread";
-  draft_risk(draft, "an own `__proto__` key is copied, and no longer sets the prototype");
   return true;
 }

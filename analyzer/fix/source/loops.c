@@ -1,5 +1,7 @@
 #include "fix/source/loops.h"
 
+#include "fix/source/imports.h"
+
 static bool is_own_method(const Draft *draft, const Node *node) {
   const Node *declarator = sole_declarator(draft, node);
   if (declarator) node = declarator->last;
@@ -24,15 +26,20 @@ static bool is_parameter(const Node *node, const Node *parameter) {
          node->binding == parameter->first->binding;
 }
 
+static bool is_own_helper(const Draft *draft, const Node *function) {
+  const Node *parameters = node_find(function, NODE_PARAMETERS);
+  OwnTest inner = direct_own_test(draft, sole_result(function));
+  return inner.object && is_parameter(inner.object, parameters->first) &&
+         is_parameter(inner.key, parameters->first->next);
+}
+
 OwnTest own_test(const Draft *draft, const Node *call) {
   OwnTest test = direct_own_test(draft, call);
   if (test.object || call->kind != NODE_CALL || call->last->kind != NODE_ARGUMENTS) return test;
   const Node *helper = function_named(draft, call->first), *arguments = call->last;
-  if (!helper || node_count(arguments) != 2 || node_find(arguments, NODE_SPREAD)) return test;
-  const Node *parameters = node_find(helper, NODE_PARAMETERS);
-  OwnTest inner = direct_own_test(draft, sole_result(helper));
-  bool is_helper = inner.object && is_parameter(inner.object, parameters->first) &&
-                   is_parameter(inner.key, parameters->first->next);
+  if (node_count(arguments) != 2 || node_find(arguments, NODE_SPREAD)) return test;
+  bool is_helper =
+      helper ? is_own_helper(draft, helper) : imports_function(draft, call->first, is_own_helper);
   return is_helper ? (OwnTest){arguments->first, arguments->last} : test;
 }
 

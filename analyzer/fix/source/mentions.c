@@ -86,6 +86,14 @@ static void read_member(Reader *reader, uint32_t start, uint32_t end, uint32_t n
   if (is_compared || is_at(text, next, "??")) add(reader, MENTION_NULLISH, start, end);
 }
 
+static void read_given_value(Reader *reader, uint32_t start, uint32_t end, uint32_t next) {
+  Text text = reader->text;
+  if (!is_one_of(byte_at(text, next), "=:")) return;
+  uint32_t value = skip_spaces(text, next + 1);
+  Text word = text_between(text, value, skip_word(text, value));
+  if (text_is(word, "undefined") || text_is(word, "void")) add(reader, MENTION_UNSET, start, end);
+}
+
 static bool hands_out_object_prototype(Text text, uint32_t start, uint32_t next) {
   if (!ends_at(text, start, "Object.") || is_at(text, next, ".") || skip_equality(text, next) != next)
     return false;
@@ -144,6 +152,7 @@ static void read_word(Reader *reader, uint32_t start, uint32_t end) {
   uint32_t next = skip_spaces(text, end);
   bool is_member = ends_at(text, start, ".");
   if (is_member) read_member(reader, start, end, next);
+  read_given_value(reader, start, end, next);
   if (text_is(word, "in")) add_quoted(reader, start);
   if (is_at(word, 0, "hasOwn") || text_is(word, "propertyIsEnumerable") || ends_at(text, end, "Reflect.has"))
     add_last_argument(reader, end);

@@ -7,6 +7,7 @@
 typedef enum {
   MENTION_PRESENCE,  // `'k' in o`, `hasOwnProperty('k')`
   MENTION_NULLISH,   // `o.k === undefined`, `o.k == null`, `o.k ?? v`, `typeof o.k`
+  MENTION_UNSET,     // `o.k = undefined`, `k: void 0`
   MENTION_TYPE,      // `interface K`, `type K`, `@typedef {T} K`
   MENTION_ACCESSOR,  // `get k(`, `set k(`
   MENTION_READ_ONLY, // `readonly k`
@@ -21,6 +22,7 @@ typedef enum {
 } Mention;
 
 typedef struct {
+  const char *path;
   Text text;
   uint32_t group; // NONE if what it says holds for every group.
   bool is_read;

@@ -216,3 +216,25 @@ bool is_defined_before(const Draft *draft, const Node *identifier, const Node *s
   }
   return false;
 }
+
+bool takes_any_expression(const Node *node) {
+  NodeKind outer = node->parent->kind;
+  return node->flags & IS_PARENTHESISED || outer == NODE_DECLARATOR || outer == NODE_RETURN ||
+         outer == NODE_ARGUMENTS || outer == NODE_FUNCTION || outer == NODE_ASSIGN || outer == NODE_PAIR ||
+         outer == NODE_ARRAY;
+}
+
+bool takes_conjunction(const Node *node) {
+  const Node *outer = node->parent;
+  if (outer->kind == NODE_LOGICAL) return is_and(outer) || outer->op == OP_JUMP_IF_TRUE;
+  return takes_any_expression(node) || outer->kind == NODE_IF || outer->kind == NODE_WHILE ||
+         outer->kind == NODE_CONDITIONAL;
+}
+
+const Node *plain_call_of(const Node *member) {
+  const Node *call = member->parent;
+  bool is_call = call->kind == NODE_CALL && call->first == member && call->last->kind == NODE_ARGUMENTS;
+  return is_call && !((member->flags | call->flags) & IS_OPTIONAL) && !(member->flags & IS_PARENTHESISED)
+             ? call
+             : NULL;
+}

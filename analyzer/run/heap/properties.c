@@ -137,8 +137,8 @@ static bool may_have_heirs(const Heap *heap, const Object *object) {
   return object->flags & OBJECT_HAS_HEIRS || (heap->epoch != 0 && !(object->flags & OBJECT_FLEETING));
 }
 
-static uint32_t held_in(Value value) {
-  if (is_nullish(value)) return 0;
+static uint32_t held_in(const Heap *heap, Value value) {
+  if (is_nullish(value)) return is_undefined(value) && !heap->is_speculative ? HELD_UNDEFINED : 0;
   if (is_unknown(value)) return as_unknown(value)->types & TYPE_FUNCTION ? HELD_FOREIGN : HELD_DATA;
   if (is_kind(value, OBJECT_FUNCTION)) return HELD_FUNCTION;
   return is_object(value) && as_object(value)->flags & (OBJECT_SUPPLIED | OBJECT_INPUT) ? HELD_FOREIGN
@@ -206,7 +206,7 @@ static void add(Heap *heap, Object *object, uint32_t key, Value value, Attribute
     follow_transition(heap, object, property, how, identity);
   }
   if (object->step != before)
-    record_stored(heap->recorder, object->step, held_in(value),
+    record_stored(heap->recorder, object->step, held_in(heap, value),
                   is_string(value) ? as_string(value)->key - 1U : NONE);
   store(heap, object, property, value);
   memo = record_memo(heap->recorder, before); // A new step may have moved it.
