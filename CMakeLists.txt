@@ -25,14 +25,15 @@ shapelint_library(regexp  USES base)
 shapelint_library(facts   USES base shapemodel)
 shapelint_library(record  USES base facts)
 
-shapelint_library(run/heap     USES base regexp record/recorder.h)
-shapelint_library(run/interp   USES base shapemodel ir record/operations.h run/heap)
+shapelint_library(run/heap     USES base regexp record/recorder.h record/log.h shapemodel/merge.h)
+shapelint_library(run/interp   USES base shapemodel ir record/operations.h record/log.h run/heap)
 shapelint_library(run/builtins USES base regexp run/heap run/interp)
 shapelint_library(run/platform USES base run/heap run/interp run/builtins)
 shapelint_library(run/testing  USES base run/interp run/builtins)
 shapelint_library(run/policy   USES facts/forks.h record/recorder.h run/interp)
-shapelint_library(run/episode  USES run/interp run/builtins run/platform run/policy run/testing/runner.h)
-shapelint_library(clients      USES base facts run/episode
+shapelint_library(run/episode  USES base/snapshot.h record/log.h run/heap/catalogue.h
+                               run/interp run/builtins run/platform run/policy run/testing/runner.h)
+shapelint_library(clients      USES base os/parallel.h facts run/episode
                                run/interp/client.h run/interp/program.h run/interp/limits.h)
 
 # Only lsp and cli may write files, and only cli may start a process (os/child.h).

@@ -5,31 +5,31 @@
 
 enum { FIRST_CAPACITY = 64 };
 
-static void *or_exit(void *memory) {
+void *table_or_exit(void *memory) {
   if (memory) return memory;
   fputs("shapelint: out of memory\n", stderr);
   _Exit(2);
 }
 
 static uint32_t doubled(uint32_t capacity) {
-  if (capacity > UINT32_MAX / 2) or_exit(NULL);
+  if (capacity > UINT32_MAX / 2) table_or_exit(NULL);
   return capacity ? capacity * 2 : FIRST_CAPACITY;
 }
 
 static void *with_room(void *items, uint32_t count, uint32_t *capacity, size_t item_size) {
   if (count < *capacity) return items;
   *capacity = doubled(*capacity);
-  return or_exit(realloc(items, *capacity * item_size));
+  return table_or_exit(realloc(items, *capacity * item_size));
 }
 
 MapTable *map_table_new(Target target, ObjectId object_prototype, ObjectId array_prototype) {
-  MapTable *table = or_exit(malloc(sizeof *table));
+  MapTable *table = table_or_exit(malloc(sizeof *table));
   *table = (MapTable){
       .traits = target_traits(target),
       .object_prototype = object_prototype,
       .array_prototype = array_prototype,
       .map_count = 1, // Index 0 is NO_MAP.
-      .edges = or_exit(calloc(FIRST_CAPACITY, sizeof(Edge))),
+      .edges = table_or_exit(calloc(FIRST_CAPACITY, sizeof(Edge))),
       .edge_mask = FIRST_CAPACITY - 1,
   };
   return table;
@@ -49,7 +49,7 @@ static void grow_edges(MapTable *table) {
   Edge *old = table->edges;
   uint32_t old_capacity = table->edge_mask + 1;
   uint32_t capacity = doubled(old_capacity);
-  table->edges = or_exit(calloc(capacity, sizeof(Edge)));
+  table->edges = table_or_exit(calloc(capacity, sizeof(Edge)));
   table->edge_mask = capacity - 1;
   for (uint32_t i = 0; i < old_capacity; i++) {
     if (old[i].to.index) *table_edge(table, old[i].key) = old[i];

@@ -84,6 +84,7 @@ struct MapTable {
   Edge *edges; // Open addressing, at most half full.
   uint32_t edge_count, edge_mask;
   uint32_t deprecations, pairs;
+  uint32_t copied_pairs; // Those that it has in common with the table that it was assigned from.
   MapId literal_roots[LITERAL_CACHE_SIZE];
   MapId array_roots[HOLEY_ELEMENTS + 1];
   MapId null_dictionary, wide_dictionary;
@@ -115,6 +116,8 @@ static inline Edge *table_edge(const MapTable *table, EdgeKey key) {
 
 static inline MapId table_find(const MapTable *table, EdgeKey key) { return table_edge(table, key)->to; }
 
+// Ends the process if an allocation has failed.
+void *table_or_exit(void *memory);
 void table_link(MapTable *table, EdgeKey key, MapId to);
 // A `tree_root` of NO_MAP makes the new map its own.
 MapId table_add_map(MapTable *table, Map map);

@@ -1,5 +1,6 @@
 #include "base/arena.h"
 
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,14 +8,10 @@
 #include <sys/mman.h>
 #endif
 
+#include "base/chunk.h"
+
 // Small arenas start with one page. From HUGE_FROM on, rounding up to huge pages wastes little.
 enum { MIN_CHUNK_SIZE = 4 << 10, HUGE_PAGE = 2 << 20, HUGE_FROM = 4 << 20 };
-
-struct ArenaChunk {
-  ArenaChunk *previous;
-  size_t capacity;
-  char bytes[];
-};
 
 static ArenaChunk *take_spare(Arena *arena, size_t size) {
   for (ArenaChunk **link = &arena->spare; *link; link = &(*link)->previous) {
@@ -58,6 +55,7 @@ void arena_add_chunk(Arena *arena, size_t size) {
   ArenaChunk *chunk = take_spare(arena, size);
   if (!chunk) chunk = new_chunk(arena, size);
   ASAN_POISON_MEMORY_REGION(chunk->bytes, chunk->capacity);
+  if (arena->chunk) arena->chunk->used = (size_t)(arena->next - arena->chunk->bytes);
   chunk->previous = arena->chunk;
   arena->chunk = chunk;
   arena->next = chunk->bytes;
@@ -90,6 +88,16 @@ char *arena_format(Arena *arena, const char *format, ...) {
   char *text = arena_vformat(arena, format, arguments);
   va_end(arguments);
   return text;
+}
+
+size_t arena_offset(const Arena *arena, const void *memory) {
+  size_t start = arena->size;
+  for (const ArenaChunk *chunk = arena->chunk; chunk; chunk = chunk->previous) {
+    size_t within = (uintptr_t)memory - (uintptr_t)chunk->bytes;
+    start -= chunk->capacity;
+    if (within < chunk->capacity) return start + within;
+  }
+  return SIZE_MAX;
 }
 
 void arena_reset(Arena *arena) {

@@ -55,6 +55,10 @@ char *arena_format(Arena *arena, const char *format, ...) __attribute__((format(
 char *arena_vformat(Arena *arena, const char *format, va_list arguments)
     __attribute__((format(printf, 2, 0)));
 
+// Where the memory lies in the arena, or SIZE_MAX. Unlike an address, that is the same in two arenas that
+// were filled alike.
+size_t arena_offset(const Arena *arena, const void *memory);
+
 // Forgets every allocation, and keeps the memory for the next ones.
 void arena_reset(Arena *arena);
 // Gives the memory back. The arena is empty and ready again.

@@ -7,8 +7,10 @@ static TableEntry *probe(const Table *table, uint64_t key) {
   return &table->entries[at];
 }
 
-static void grow(Arena *arena, Table *table) {
-  Table grown = {.count = table->count, .capacity = table->capacity ? table->capacity * 2 : 8};
+void table_reserve(Arena *arena, Table *table, uint32_t count) {
+  Table grown = {.count = table->count, .capacity = table->capacity ? table->capacity : 8};
+  while (count > grown.capacity / 4 * 3) grown.capacity *= 2;
+  if (grown.capacity == table->capacity) return;
   grown.entries = ARENA_ARRAY(arena, TableEntry, grown.capacity);
   for (uint32_t i = 0; i < table->capacity; i++) {
     if (table->entries[i].used) *probe(&grown, table->entries[i].key) = table->entries[i];
@@ -23,7 +25,7 @@ uint32_t table_get(const Table *table, uint64_t key) {
 }
 
 uint32_t *table_slot(Arena *arena, Table *table, uint64_t key) {
-  if (table->count >= table->capacity / 4 * 3) grow(arena, table);
+  if (table->count >= table->capacity / 4 * 3) table_reserve(arena, table, table->count + 1);
   TableEntry *entry = probe(table, key);
   if (!entry->used) {
     *entry = (TableEntry){.key = key, .value = NONE, .used = 1};
@@ -34,4 +36,9 @@ uint32_t *table_slot(Arena *arena, Table *table, uint64_t key) {
 
 void table_set(Arena *arena, Table *table, uint64_t key, uint32_t value) {
   *table_slot(arena, table, key) = value;
+}
+
+Table table_copy(Arena *arena, const Table *table) {
+  return (Table){arena_copy(arena, table->entries, table->capacity * sizeof(TableEntry)), table->count,
+                 table->capacity};
 }

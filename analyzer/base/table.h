@@ -22,3 +22,6 @@ uint32_t table_get(const Table *table, uint64_t key);
 // The value's slot, which holds NONE when new. Valid until the next insertion.
 uint32_t *table_slot(Arena *arena, Table *table, uint64_t key);
 void table_set(Arena *arena, Table *table, uint64_t key, uint32_t value);
+// Makes room for `count` entries in all.
+void table_reserve(Arena *arena, Table *table, uint32_t count);
+Table table_copy(Arena *arena, const Table *table);

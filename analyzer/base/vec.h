@@ -29,6 +29,11 @@ typedef Vec(uint32_t) IdVec;
     (vec)->count++;                                \
   } while (0)
 
+// Gives `vec` items of its own, so that it can change apart from the one that it was copied from.
+#define vec_unshare(arena, vec)                                                                   \
+  ((void)((vec)->items = arena_copy((arena), (vec)->items, (vec)->count * sizeof(*(vec)->items)), \
+          (vec)->capacity = (vec)->count))
+
 #define vec_last(vec) (&(vec)->items[(vec)->count - 1])
 
 // Not stable: `compare` must order every pair, or output would depend on the C library.

@@ -2,6 +2,7 @@
 #include "cli/io/output.h"
 #include "os/child.h"
 #include "os/fault.h"
+#include "os/process.h"
 #include "os/terminal.h"
 
 typedef struct {
@@ -28,6 +29,7 @@ static void run(void *context) {
 }
 
 int main(int count, char **words) {
+  process_set_up();
   terminal_set_up();
   child_set_up();
   fault_install_handlers();

@@ -4,12 +4,9 @@
 #include "clients/synthetic/explorer.h"
 
 PinnedRun explore_pinned(const Program *program, bool has_client) {
-  Explorer explorer = {.program = program, .calling = NONE};
-  Vm *vm = explorer.vm = run_open(&explorer.arena, program);
-  explorer.heap = run_heap(vm);
-  explorer.facts = explorer.heap->facts;
-  inputs_connect(&explorer);
-  entries_add_first(&explorer, startup_run(&explorer.arena, vm, program));
+  Explorer explorer;
+  explorer_start(&explorer, program);
+  Vm *vm = explorer.vm;
   PinnedRun run = {.met_unknowns = run_met_unknowns(vm)};
   if (has_client) real_clients_run(&explorer.arena, vm, program);
   if (has_client) schedule_rounds(&explorer);

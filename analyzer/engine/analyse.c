@@ -39,7 +39,7 @@ static IrModule *lower_script(Arena *arena, Text script) {
 }
 
 // Whatever this file and review.c read of a module or the request must be in the key that results.c makes.
-static Program program_of(Arena *arena, const Run *run, const Group *group) {
+static Program program_of(Arena *arena, Run *run, const Group *group) {
   const Modules *modules = &group->modules;
   Table indices = {0};
   for (uint32_t i = 0; i < modules->count; i++) table_set(arena, &indices, modules->items[i]->file->id, i);
@@ -71,6 +71,7 @@ static Program program_of(Arena *arena, const Run *run, const Group *group) {
                    .fixtures = fixtures_serve(arena, group),
                    .lower = lower_script,
                    .traces_paths = run->request->traces_paths,
+                   .spare_threads = &run->spare_threads,
                    .cancelled = run->request->cancelled};
 }
 
@@ -175,6 +176,7 @@ static void analyse_job(void *context, uint32_t index, uint32_t worker) {
   }
   arena_free(&scratch);
   gate_leave(run->gate, group->size);
+  atomic_fetch_add(&run->spare_threads, 1);
   run_advance(run, PHASE_ANALYSING);
 }
 
@@ -221,6 +223,7 @@ void analyse_groups(Run *run) {
   lower_the_rest(&schedule);
   run->done = 0;
   run->total = schedule.order.count;
+  atomic_store(&run->spare_threads, (int)run->jobs - (int)schedule.order.count);
   parallel_for(run->jobs, schedule.order.count, analyse_job, &schedule);
   for (uint32_t i = 0; run->request->cache && i < run->groups.count; i++) {
     if (run->groups.items[i].is_done) keep_results(run, &run->groups.items[i]);

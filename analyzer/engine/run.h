@@ -93,7 +93,9 @@ typedef struct {
   Arena *arena; // The project's: what dies with the run.
   EngineCache *cache;
   uint32_t jobs;
-  Gate *gate;           // For parsing and analysing, by bytes of source.
+  atomic_int
+      spare_threads; // `jobs`, less the groups that are not finished and the threads that they have borrowed.
+  Gate *gate;        // For parsing and analysing, by bytes of source.
   Arena *worker_arenas; // One for each thread; they live as long as the analysis.
 
   Files named;

@@ -12,6 +12,7 @@ Facts *facts_new(Target target, ObjectId object_prototype, ObjectId array_protot
 void facts_free(Facts *facts) {
   if (!facts) return;
   map_table_free(facts->maps);
+  arena_free(&facts->site_arena);
   Arena arena = facts->arena;
   arena_free(&arena);
 }

@@ -287,7 +287,8 @@ typedef struct {
 } LimitCount;
 
 typedef struct {
-  Arena arena; // Owns all of it but `maps`.
+  Arena arena;      // Owns all of it but `maps`,
+  Arena site_arena; // and the table of sites.
   Target target;
   MapTable *maps;
   Names keys; // KeyId.index is an id here. A symbol reads `Symbol(description)`, a private name `#name`.

@@ -10,6 +10,15 @@
 
 uint32_t process_id(void) { return (uint32_t)getpid(); }
 
+// Left to itself, glibc raises this threshold once it has freed a large block. The large chunks of arenas
+// then leave holes in its heaps, which add a third to the peak.
+void process_set_up(void) {
+#ifdef __GLIBC__
+  mallopt(M_MMAP_THRESHOLD, 2000000);
+  mallopt(M_TRIM_THRESHOLD, 16 << 20);
+#endif
+}
+
 // glibc keeps a heap for each thread, and by itself gives back only the free end of one. Each analysis runs
 // on new threads, so over a long session every heap would grow to the size of a whole analysis.
 void process_release_memory(void) {

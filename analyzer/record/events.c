@@ -1,5 +1,4 @@
 // What is recorded besides steps and accesses.
-#include "base/hash.h"
 #include "record/state.h"
 
 void record_call(Recorder *recorder, uint32_t function) {
@@ -59,16 +58,20 @@ void record_prototype_event(Recorder *recorder, uint32_t key, uint32_t site, boo
   tally_now(recorder, &facts->prototype_events.items[*slot].tally);
 }
 
+LimitCount *find_limit(Facts *facts, const char *name) {
+  uint32_t i = 0;
+  while (i < facts->limits.count && strcmp(facts->limits.items[i].name, name) != 0) i++;
+  if (i == facts->limits.count) vec_push(&facts->arena, &facts->limits, (LimitCount){.name = name});
+  return &facts->limits.items[i];
+}
+
 void record_limit(Recorder *recorder, const char *name) {
-  Facts *facts = recorder->facts;
   // It cuts the trial short, and leaves out none of the user's code.
   if (recorder->test || recorder->workload) {
     recorder->trial_hit_limit = true;
     return;
   }
-  uint32_t i = 0;
-  while (i < facts->limits.count && strcmp(facts->limits.items[i].name, name) != 0) i++;
-  if (i == facts->limits.count) vec_push(&facts->arena, &facts->limits, (LimitCount){.name = name});
-  facts->limits.items[i].hits++;
-  facts->limits.items[i].was_hit_at_startup |= recorder->episode == 0;
+  LimitCount *limit = find_limit(recorder->facts, name);
+  limit->hits++;
+  limit->was_hit_at_startup |= recorder->episode == 0;
 }

@@ -5,39 +5,47 @@
 // With this many by real clients, made-up calls are no longer counted.
 enum { SETTLING_EXECUTIONS = 8 };
 
+uint32_t add_operation(Facts *facts, const Operation *model) {
+  vec_push(&facts->arena, &facts->operations,
+           (Operation){.kind = model->kind,
+                       .place = model->place,
+                       .function = model->function,
+                       .flags = model->flags,
+                       .site = model->site,
+                       .cause = model->cause,
+                       .source = NONE});
+  return facts->operations.count - 1;
+}
+
 static uint32_t find_operation(Recorder *recorder, const Execution *execution) {
   Facts *facts = recorder->facts;
   uint32_t *slot = table_slot(recorder->arena, &recorder->operations,
                               table_pair(recorder->cursor->instruction, execution->kind));
   if (*slot != NONE) return *slot;
   Location at = locate_cursor(recorder);
-  *slot = facts->operations.count;
-  vec_push(
-      &facts->arena, &facts->operations,
-      (Operation){.kind = execution->kind,
-                  .place = execution->site == NONE ? at.place : facts->sites.items[execution->site].place,
-                  .function = at.function,
-                  .flags = at.flags,
-                  .site = execution->site,
-                  .cause = execution->cause,
-                  .source = NONE});
-  return *slot;
+  Place place = execution->site == NONE ? at.place : facts->sites.items[execution->site].place;
+  return *slot = add_operation(facts, &(Operation){.kind = execution->kind,
+                                                   .place = place,
+                                                   .function = at.function,
+                                                   .flags = at.flags,
+                                                   .site = execution->site,
+                                                   .cause = execution->cause});
 }
 
-static void add_name(Operation *operation, uint32_t name) {
+void operation_add_name(Operation *operation, uint32_t name) {
   if (operation->name_count == KEPT_NAMES) return;
   for (uint32_t i = 0; i < operation->name_count; i++)
     if (operation->names[i] == name) return;
   operation->names[operation->name_count++] = name;
 }
 
-static void add_operand(Operation *operation, uint32_t step, MapId map) {
+void operation_add_operand(Operation *operation, Operand operand) {
   uint32_t i = 0;
-  while (i < operation->operand_count && !map_equal(operation->operands[i].map, map)) i++;
+  while (i < operation->operand_count && !map_equal(operation->operands[i].map, operand.map)) i++;
   if (i == KEPT_OPERANDS) return;
   if (i == operation->operand_count)
-    operation->operands[operation->operand_count++] = (Operand){step, map, 0};
-  operation->operands[i].count++;
+    operation->operands[operation->operand_count++] = (Operand){operand.step, operand.map, 0};
+  operation->operands[i].count += operand.count;
 }
 
 // A loop over a fixed list of names is no longer in a real run than in an episode. So it counts as repeated
@@ -50,11 +58,15 @@ static bool repeats_name(const Recorder *recorder, Operation *operation, uint32_
   return is_repeat;
 }
 
+bool operation_is_settled_by_trials(const Facts *facts, const Operation *operation) {
+  return facts->trials.count > 0 && operation->tally.startup >= SETTLING_EXECUTIONS;
+}
+
 // Whether better evidence than the running episode's has shown what the operation does.
 static bool is_settled(const Recorder *recorder, const Operation *operation) {
   if (recorder->episode == 0 || operation->tally.startup == 0) return false;
   return recorder->kind.is_rerun || recorder->kind.new_sites_only ||
-         (recorder->facts->trials.count > 0 && operation->tally.startup >= SETTLING_EXECUTIONS);
+         operation_is_settled_by_trials(recorder->facts, operation);
 }
 
 uint32_t record_operation(Recorder *recorder, Execution execution) {
@@ -63,9 +75,10 @@ uint32_t record_operation(Recorder *recorder, Execution execution) {
   Operation *operation = &recorder->facts->operations.items[id];
   if (is_settled(recorder, operation)) return id;
 
-  if (execution.name != NONE) add_name(operation, execution.name);
+  if (execution.name != NONE) operation_add_name(operation, execution.name);
   if (execution.step != NONE)
-    add_operand(operation, execution.step, recorder->facts->steps.items[execution.step].map);
+    operation_add_operand(operation,
+                          (Operand){execution.step, recorder->facts->steps.items[execution.step].map, 1});
   if (execution.marks & MARK_BIT(MARK_COPIED)) operation->source = execution.source;
   operation->properties += execution.properties;
 

@@ -24,6 +24,8 @@ typedef Location Locate(const void *context, uint32_t instruction);
 Recorder *recorder_new(Arena *arena, Facts *facts, const Cursor *cursor);
 // Call once the facts list the program's sites.
 void record_program(Recorder *recorder, Locate *locate, const void *context);
+// Brings each Site.sightings up to date, until the next access.
+void record_list_sightings(Recorder *recorder);
 // Completes the facts.
 void record_finish(Recorder *recorder);
 
@@ -70,6 +72,8 @@ void record_stored(Recorder *recorder, uint32_t step, uint32_t held, uint32_t co
 void record_root_name(Recorder *recorder, MapId map, const char *name);
 // Gives its index in Facts.roots.
 uint32_t record_root(Recorder *recorder, Root root);
+// NONE if `map` is not that of one of them.
+uint32_t record_root_of(const Recorder *recorder, MapId map);
 void record_step_root(Recorder *recorder, uint32_t step, uint32_t root);
 
 // The step that a store took last time, which spares an episode the search of the transition tree.

@@ -2,34 +2,51 @@
 #include "record/state.h"
 
 // Past the first limit, a new history joins a sighting of the same map if there is one.
-enum { DISTINCT_HISTORIES = 24, MAX_SIGHTINGS = 64 };
+enum { DISTINCT_HISTORIES = 24, MAX_SIGHTINGS = 1 << (ROOM_SIZES - 1) };
 
 static void tally_access(const Recorder *recorder, const Access *access, Tally *tally) {
   tally_add(recorder, tally, access->credibility, access->repeated);
 }
 
-static uint32_t add_sighting(Recorder *recorder, Site *site, SiteCache *cache, uint32_t step) {
-  Facts *facts = recorder->facts;
-  uint32_t count = site->sightings.count, capacity = site->sightings.capacity;
-  if (count == capacity) {
-    // Most sites see one history, so they start with room for one.
-    site->sightings.capacity = capacity ? capacity * 2 : 1;
-    Sighting *sightings = ARENA_ARRAY(&facts->arena, Sighting, site->sightings.capacity);
-    uint32_t *steps = ARENA_ARRAY(&facts->arena, uint32_t, site->sightings.capacity * 2);
-    for (size_t i = 0; i < count; i++) {
-      sightings[i] = site->sightings.items[i];
-      steps[i * 2] = sightings[i].step;
-      steps[i * 2 + 1] = sightings[i].map.index;
-    }
-    site->sightings.items = cache->sightings = sightings;
-    cache->steps = steps;
+SiteRest *rest_of(Recorder *recorder, SiteCache *cache) {
+  if (!cache->rest) cache->rest = ARENA_NEW(recorder->arena, SiteRest);
+  return cache->rest;
+}
+
+// Room for `capacity` sightings, a power of two, and after them for the step and the map of each.
+static Sighting *take_room(Recorder *recorder, uint32_t capacity) {
+  SpareRoom **spare = &recorder->spare_rooms[__builtin_ctz(capacity)];
+  if (!*spare)
+    return arena_reserve(&recorder->facts->arena, capacity * (sizeof(Sighting) + 2 * sizeof(uint32_t)));
+  void *room = *spare;
+  *spare = (*spare)->next;
+  return room;
+}
+
+// Most sites see one history, so they start with room for one. What a site outgrows goes to another.
+static void grow(Recorder *recorder, SiteCache *cache) {
+  uint32_t count = cache->count, capacity = count ? count * 2 : 1;
+  Sighting *sightings = take_room(recorder, capacity);
+  uint32_t *steps = (uint32_t *)(sightings + capacity);
+  if (count > 0) {
+    memcpy(sightings, cache->sightings, count * sizeof *sightings);
+    memcpy(steps, cache->steps, count * 2 * sizeof *steps);
+    SpareRoom **spare = &recorder->spare_rooms[__builtin_ctz(count)];
+    *spare = memcpy(cache->sightings, &(SpareRoom){*spare}, sizeof(SpareRoom));
   }
+  cache->sightings = sightings;
+  cache->steps = steps;
+}
+
+static uint32_t add_sighting(Recorder *recorder, SiteCache *cache, uint32_t step) {
+  Facts *facts = recorder->facts;
+  uint32_t count = cache->count;
+  if ((count & (count - 1)) == 0) grow(recorder, cache);
   MapId map = facts->steps.items[step].map;
-  site->sightings.items[count] = (Sighting){.step = step, .map = map};
+  cache->sightings[count] = (Sighting){.step = step, .map = map};
   cache->steps[(size_t)count * 2] = step;
   cache->steps[(size_t)count * 2 + 1] = map.index;
   recorder->discoveries++;
-  site->sightings.count++;
   return cache->count++;
 }
 
@@ -40,15 +57,15 @@ static uint32_t position_of(const SiteCache *cache, uint32_t step) {
   return NONE;
 }
 
-static uint32_t find_sighting(Recorder *recorder, Site *site, SiteCache *cache, uint32_t step) {
+uint32_t find_sighting(Recorder *recorder, SiteCache *cache, uint32_t step) {
   uint32_t found = position_of(cache, step);
   if (found != NONE) return found;
   size_t count = cache->count;
   for (size_t i = 0; count >= DISTINCT_HISTORIES && i < count; i++) {
     if (cache->steps[i * 2 + 1] == recorder->facts->steps.items[step].map.index) return (uint32_t)i;
   }
-  if (count < MAX_SIGHTINGS) return add_sighting(recorder, site, cache, step);
-  site->overflowed = true;
+  if (count < MAX_SIGHTINGS) return add_sighting(recorder, cache, step);
+  rest_of(recorder, cache)->overflowed = true;
   return NONE;
 }
 
@@ -86,11 +103,10 @@ static void visit(const Recorder *recorder, const Access *access, SiteCache *cac
 // The sighting that was counted, or NULL if the site keeps no more.
 static Sighting *count_sighting(Recorder *recorder, SiteCache *cache, const Access *access) {
   if (cache->count == 0 || cache->step != access->step) {
-    Site *site = &recorder->facts->sites.items[access->site];
     uint32_t found =
-        access->position != NONE ? access->position : find_sighting(recorder, site, cache, access->step);
+        access->position != NONE ? access->position : find_sighting(recorder, cache, access->step);
     if (found == NONE) {
-      tally_access(recorder, access, &site->unlisted);
+      tally_access(recorder, access, &rest_of(recorder, cache)->unlisted);
       return NULL;
     }
     cache->step = access->step;
@@ -121,12 +137,11 @@ static void enter_cache(const Facts *facts, SiteCache *cache, const Sighting *ar
 }
 
 // False if the test shaped the receiver itself, so that its history is not kept.
-static bool count_in_test(Recorder *recorder, const Access *access) {
-  Site *site = &recorder->facts->sites.items[access->site];
-  tally_add_test(&site->tally, recorder->test);
+static bool count_in_test(Recorder *recorder, SiteCache *cache, const Access *access) {
+  tally_add_test(&recorder->facts->sites.items[access->site].tally, recorder->test);
   if (access->step == NONE || !(recorder->facts->steps.items[access->step].flags & STEP_TEST_MADE))
     return true;
-  tally_access(recorder, access, &site->unlisted);
+  tally_access(recorder, access, &rest_of(recorder, cache)->unlisted);
   return false;
 }
 
@@ -146,11 +161,10 @@ static void count_access(Recorder *recorder, const Access *access) {
   SiteCache *cache = &recorder->site_caches[access->site];
   if (recorder->kind.new_sites_only && cache->ran_at_startup) return;
   if (repeats_startup(recorder, cache, access)) return;
-  if (recorder->test && !count_in_test(recorder, access)) return;
+  if (recorder->test && !count_in_test(recorder, cache, access)) return;
   visit(recorder, access, cache);
   if (access->step == NONE) {
-    if (!cache->unknown) cache->unknown = ARENA_NEW(&recorder->facts->arena, Tally);
-    tally_access(recorder, access, cache->unknown);
+    tally_access(recorder, access, &rest_of(recorder, cache)->unknown);
     return;
   }
   Sighting *sighting = count_sighting(recorder, cache, access);
@@ -180,7 +194,7 @@ static void find_pending(Recorder *recorder) {
   for (Access *access = recorder->pending; access < recorder->pending + recorder->pending_count; access++) {
     const SiteCache *cache = &recorder->site_caches[access->site];
     bool is_other = cache->step != access->step && access->step != NONE;
-    const void *wanted = access->step == NONE ? (const void *)cache->unknown : cache->steps;
+    const void *wanted = access->step == NONE ? (const void *)cache->rest : cache->steps;
     __builtin_prefetch(cache->step == access->step && cache->count ? &cache->sightings[cache->last].tally
                                                                    : wanted);
     others[other_count] = access;
@@ -214,7 +228,7 @@ void record_access(Recorder *recorder, uint32_t site, uint32_t step, uint32_t ma
 
 void record_string_map(Recorder *recorder, uint32_t site, uint32_t map) {
   // Tests try odd text on purpose.
-  if (!recorder->test) recorder->facts->sites.items[site].string_maps |= (uint16_t)(1U << map);
+  if (!recorder->test) rest_of(recorder, &recorder->site_caches[site])->string_maps |= (uint16_t)(1U << map);
 }
 
 bool record_site_is_covered(const Recorder *recorder, uint32_t site, uint32_t episodes) {
@@ -227,13 +241,29 @@ static void add_executions(Tally *sum, const Tally *part) {
   sum->repeated += part->repeated;
 }
 
+void record_list_sightings(Recorder *recorder) {
+  for (uint32_t id = 0; id < recorder->facts->sites.count; id++) {
+    Site *site = &recorder->facts->sites.items[id];
+    site->sightings.items = recorder->site_caches[id].sightings;
+    site->sightings.count = site->sightings.capacity = recorder->site_caches[id].count;
+  }
+}
+
+static void take_rest(Site *site, const SiteRest *rest) {
+  site->unknown = rest->unknown;
+  site->unlisted = rest->unlisted;
+  site->string_maps = rest->string_maps;
+  site->overflowed = rest->overflowed;
+}
+
 void record_finish(Recorder *recorder) {
   Facts *facts = recorder->facts;
+  record_list_sightings(recorder);
   for (Site *site = facts->sites.items; site < facts->sites.items + facts->sites.count; site++) {
     const SiteCache *cache = &recorder->site_caches[site - facts->sites.items];
     site->tally.episodes = cache->episodes;
     site->tally.credible = cache->credible;
-    if (cache->unknown) site->unknown = *cache->unknown;
+    if (cache->rest) take_rest(site, cache->rest);
     add_executions(&site->tally, &site->unknown);
     add_executions(&site->tally, &site->unlisted);
     for (uint32_t i = 0; i < site->sightings.count; i++) {

@@ -1,12 +1,22 @@
 // The recorder's own state.
 #pragma once
+#include "base/hash.h"
+#include "facts/operations.h"
 #include "record/recorder.h"
 
-// What counting needs of a site. The table of sites is too large for the processor's caches.
+// What few accesses need to count. Each becomes the field of the same name in the Site.
+typedef struct {
+  Tally unknown, unlisted;
+  uint16_t string_maps;
+  bool overflowed;
+} SiteRest;
+
+// What episodes count of a site. The table of sites is too large for the processor's caches, and replicas
+// share it, so they never write to it.
 typedef struct {
   Sighting *sightings;
   uint32_t *steps; // The step and the map of each sighting.
-  Tally *unknown;  // Or NULL.
+  SiteRest *rest;  // Or NULL.
   uint32_t step;   // Of the last sighting.
   uint32_t last_episode, episodes, credible;
   uint32_t credible_episode; // The last in which the site had a credible sighting.
@@ -27,7 +37,18 @@ typedef struct {
   bool repeated;
 } Access;
 
-enum { RECENT_STEPS = 4096, PENDING_ACCESSES = 64 };
+// With its parent, its kind and its map, this tells one step from another.
+typedef struct {
+  uint32_t instruction;
+  uint32_t flags; // Those that it began with.
+} StepSource;
+
+// An array of sightings that its site has outgrown.
+typedef struct SpareRoom {
+  struct SpareRoom *next;
+} SpareRoom;
+
+enum { RECENT_STEPS = 4096, PENDING_ACCESSES = 64, ROOM_SIZES = 7 };
 
 struct Recorder {
   Arena *arena;
@@ -47,11 +68,13 @@ struct Recorder {
   uint64_t discoveries;
   uint64_t episode_accesses;
 
-  Table steps, operations, prototype_events, reliances, copies, passages;
+  Table steps, roots, operations, prototype_events, reliances, copies, passages;
   Table varying_creations;  // Those whose objects a rerun of a module has given a new history.
   StepMemo *recent_steps;   // By identity, in front of `steps`.
   Vec(StepMemo) next_steps; // By step: the addition that last followed it.
+  Vec(StepSource) step_sources;
   SiteCache *site_caches;
+  SpareRoom *spare_rooms[ROOM_SIZES]; // By the logarithm of their capacity.
 
   // An episode's accesses are counted in batches, so that their cache misses overlap.
   uint32_t pending_count;
@@ -93,5 +116,20 @@ static inline bool is_in_test_file(const Recorder *recorder, Place place) {
   return table_get(&recorder->test_files, place.file) != NONE;
 }
 
+static inline uint64_t step_identity(uint32_t parent, StepKind kind, MapId map, StepSource source) {
+  return hash_mix(table_pair(parent, source.instruction), table_pair(map.index, source.flags << 8 | kind));
+}
+
 Location locate_cursor(const Recorder *recorder);
+uint32_t push_step(Recorder *recorder, Step step, StepSource source);
 void count_pending_accesses(Recorder *recorder);
+// Its position, which may be a new one; NONE if the site keeps no more.
+uint32_t find_sighting(Recorder *recorder, SiteCache *cache, uint32_t step);
+SiteRest *rest_of(Recorder *recorder, SiteCache *cache);
+// A new one of the same kind and place as `model`, with no counts.
+uint32_t add_operation(Facts *facts, const Operation *model);
+void operation_add_name(Operation *operation, uint32_t name);
+void operation_add_operand(Operation *operation, Operand operand);
+bool operation_is_settled_by_trials(const Facts *facts, const Operation *operation);
+void merge_passage(Recorder *recorder, Passage passage);
+LimitCount *find_limit(Facts *facts, const char *name);

@@ -1,5 +1,4 @@
 // The tree of steps that objects' histories form, and the roots that they start from.
-#include "base/hash.h"
 #include "record/state.h"
 
 void record_root_name(Recorder *recorder, MapId map, const char *name) {
@@ -11,36 +10,49 @@ void record_root_name(Recorder *recorder, MapId map, const char *name) {
 
 uint32_t record_root(Recorder *recorder, Root root) {
   Facts *facts = recorder->facts;
+  table_set(recorder->arena, &recorder->roots, root.map.index, facts->roots.count);
   vec_push(&facts->arena, &facts->roots, root);
   record_root_name(recorder, root.map, *root.name ? root.name : "anonymous");
   return facts->roots.count - 1;
+}
+
+uint32_t record_root_of(const Recorder *recorder, MapId map) {
+  return table_get(&recorder->roots, map.index);
 }
 
 static StepMemo *recent_step(const Recorder *recorder, uint64_t identity) {
   return &recorder->recent_steps[identity % RECENT_STEPS];
 }
 
+uint32_t push_step(Recorder *recorder, Step step, StepSource source) {
+  Facts *facts = recorder->facts;
+  step.creation = step.parent == NONE ? facts->steps.count : facts->steps.items[step.parent].creation;
+  vec_push(&facts->arena, &facts->steps, step);
+  vec_push(recorder->arena, &recorder->next_steps, (StepMemo){0});
+  vec_push(recorder->arena, &recorder->step_sources, source);
+  recorder->discoveries++;
+  return facts->steps.count - 1;
+}
+
 static uint32_t add_step(Recorder *recorder, Step step) {
   Facts *facts = recorder->facts;
+  StepSource source = {recorder->cursor->instruction, step.flags};
   Location location = locate_cursor(recorder);
   step.place = location.place;
   step.function = location.function;
   step.flags |= location.flags;
   step.elements = map_info(facts->maps, step.map).elements;
-  step.creation = facts->steps.count;
   step.root = step.constant = NONE;
   if (step.kind != STEP_CONSTRUCT && is_in_test_file(recorder, step.place)) step.flags |= STEP_TEST_MADE;
   if (step.parent != NONE) {
     const Step *parent = &facts->steps.items[step.parent];
-    step.creation = parent->creation;
     step.flags |= parent->flags & STEP_TEST_MADE;
     record_root_name(recorder, step.map, facts_root_name(facts, parent->map));
   }
-  if (recorder->kind.is_rerun) table_set(recorder->arena, &recorder->varying_creations, step.creation, 0);
-  vec_push(&facts->arena, &facts->steps, step);
-  vec_push(&facts->arena, &recorder->next_steps, (StepMemo){0});
-  recorder->discoveries++;
-  return facts->steps.count - 1;
+  uint32_t id = push_step(recorder, step, source);
+  if (recorder->kind.is_rerun)
+    table_set(recorder->arena, &recorder->varying_creations, facts->steps.items[id].creation, 0);
+  return id;
 }
 
 // Tests make instances in thousands of places, which would each start a tree of histories. They share one.
@@ -64,11 +76,10 @@ static void count_step(const Recorder *recorder, Step *step) {
 uint32_t record_step(Recorder *recorder, uint32_t parent, StepKind kind, uint32_t flags, MapId map,
                      uint32_t key) {
   flags |= recorder->cursor->step_flags;
-  uint64_t identity =
-      hash_mix(table_pair(parent, recorder->cursor->instruction), table_pair(map.index, flags << 8 | kind));
+  uint64_t identity = step_identity(parent, kind, map, (StepSource){recorder->cursor->instruction, flags});
   StepMemo *recent = recent_step(recorder, identity);
   if (recent->identity != identity) {
-    uint32_t *slot = table_slot(&recorder->facts->arena, &recorder->steps, identity);
+    uint32_t *slot = table_slot(recorder->arena, &recorder->steps, identity);
     if (*slot == NONE) {
       *slot =
           find_step(recorder, (Step){.parent = parent, .kind = kind, .flags = flags, .map = map, .key = key});

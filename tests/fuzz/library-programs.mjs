@@ -1,7 +1,9 @@
 // Writes valid programs in the style of a library, from a seed. They are analysed, and never run.
+import { ballast } from '../support/ballast.mjs';
 import * as grammar from './library-grammar.mjs';
 
 const MAX_DEPTH = 4;
+const SHARDED_ONE_IN = 10;
 
 /**
  * @typedef {object} Scope
@@ -252,7 +254,7 @@ export function libraryProgram(seed) {
   const main = writer.pick(['index.mjs', 'index.mjs', 'index.cjs', 'index.cjs', 'index.mts']);
   const isModule = main !== 'index.cjs';
   return {
-    [main]: writeFile(writer, isModule, './helper.cjs'),
+    [main]: writeFile(writer, isModule, './helper.cjs') + (seed % SHARDED_ONE_IN === 0 ? ballast(2) : ''),
     'helper.cjs': writeFile(writer, false, isModule ? 'node:stream' : './index.cjs'),
   };
 }

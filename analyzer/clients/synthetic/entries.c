@@ -126,24 +126,31 @@ static void collect(Explorer *explorer, Value value, bool is_handler) {
   arena_free(&walk.arena);
 }
 
-static void add_method(Explorer *explorer, uint32_t kind, uint32_t key, Value function) {
-  Code *code = code_of(function);
-  if (!code || (code->ir->flags & IR_FUNCTION_CLASS) || key == NAME_CONSTRUCTOR) return;
+uint32_t entries_method(Explorer *explorer, const Code *code, uint32_t key) {
   uint64_t identity = hash_mix(code->function, key);
-  Entry *entry = find_entry(explorer, identity);
-  if (!entry) {
-    bool is_internal = !is_public_key(explorer, key) || (code->ir->flags & IR_FUNCTION_PRIVATE);
-    uint64_t seed = hash_mix(code->seed, key_info(explorer->heap, key)->hash);
-    entry = add_entry(explorer, identity,
-                      (Entry){.kind = ENTRY_METHOD,
-                              .code = code,
-                              .key = key,
-                              .seed = seed,
-                              .is_internal = is_internal,
-                              .is_foreign = !is_explored(code)});
-  }
+  uint32_t id = table_get(&explorer->entry_ids, identity);
+  if (id != NONE) return id;
+  bool is_internal = !is_public_key(explorer, key) || (code->ir->flags & IR_FUNCTION_PRIVATE);
+  add_entry(explorer, identity,
+            (Entry){.kind = ENTRY_METHOD,
+                    .code = code,
+                    .function = code->function,
+                    .key = key,
+                    .seed = hash_mix(code->seed, key_info(explorer->heap, key)->hash),
+                    .is_internal = is_internal,
+                    .is_foreign = !is_explored(code)});
+  return explorer->entries.count - 1;
+}
+
+static void add_method(Explorer *explorer, uint32_t kind, uint32_t key, Value function) {
+  const Code *code = code_of(function);
+  if (!code || (code->ir->flags & IR_FUNCTION_CLASS) || key == NAME_CONSTRUCTOR) return;
+  // A script that an episode has built may not be there in the next.
+  if (explorer->round > 0 && code != run_code(explorer->vm, code->function)) return;
+  uint32_t id = entries_method(explorer, code, key);
+  Entry *entry = &explorer->entries.items[id];
   vec_push(&explorer->arena, &entry->receivers, kind);
-  if (!entry->is_internal) pool_note_user(explorer, kind, (uint32_t)(entry - explorer->entries.items));
+  if (!entry->is_internal) pool_note_user(explorer, kind, id);
 }
 
 static bool is_overridden(const Object *object, const Object *holder, uint32_t key) {
@@ -207,6 +214,7 @@ void entries_add_unreached(Explorer *explorer) {
     if (!code->first_closure || calls->startup || calls->explored || is_method[code->function]) continue;
     if ((code->ir->flags & IR_FUNCTION_SYNTHETIC) && !(code->ir->flags & IR_FUNCTION_CLASS)) continue;
     if (run_may_call(vm, code))
-      add_function(explorer, code->first_closure, HOLE, 0, (Entry){.is_internal = true});
+      add_function(explorer, code->first_closure, HOLE, 0,
+                   (Entry){.function = function, .is_internal = true});
   }
 }

@@ -8,6 +8,7 @@
 #include "clients/synthetic/guesses.h"
 #include "clients/synthetic/limits.h"
 #include "run/episode/episode.h"
+#include "run/episode/replica.h"
 #include "run/interp/limits.h"
 
 typedef enum {
@@ -37,7 +38,7 @@ typedef struct {
   uint64_t ticks;
   bool is_dear; // In this round or an earlier one.
   bool is_ordered;
-  Batch *batches; // STOCK_BATCHES of them, or NULL.
+  Vec(Batch) batches;
 } Stock;
 
 // Something that the client can call.
@@ -45,8 +46,9 @@ typedef struct {
   EntryKind kind;
   const Code *code; // NULL for a builtin that wraps source code, such as a bound function.
   Value callee, self;
-  uint32_t key;    // Of a method.
-  IdVec receivers; // The kinds that have the method.
+  uint32_t function; // That of `code`, for an entry that is found after start-up.
+  uint32_t key;      // Of a method.
+  IdVec receivers;   // The kinds that have the method.
   uint64_t seed;
   bool is_handler;  // Code that the analysis cannot see calls it, presumably often.
   bool is_internal; // No client would call it. It is tried only while nothing else reaches it.
@@ -82,6 +84,7 @@ typedef struct {
 typedef struct {
   uint64_t seed;
   bool is_plain;
+  uint32_t id;         // Of the map if it is plain, else of the prototype.
   IdVec keys;          // Own and inherited, of the first one seen.
   uint32_t step;       // That one's history.
   uint32_t times_held; // How often the client came to hold one.
@@ -101,6 +104,7 @@ typedef struct {
   IdVec keys;  // Every name that has been used on it.
   IdVec sites; // The first few at which that happened.
   bool is_indexed;
+  bool is_changed;              // By the running shard.
   uint32_t last_key, last_part; // One more than the name of the part that was asked for last, and its origin.
 
   // As of earlier rounds.
@@ -122,10 +126,13 @@ typedef struct {
   const Facts *facts;
   const Program *program;
   Arena arena;
-  uint32_t round; // From 1; 0 during start-up.
-  uint32_t startup_histories;
-  uint64_t startup_ticks;
-  bool is_library; // Something is exported for others to call.
+  uint32_t round;                     // From 1; 0 during start-up.
+  uint64_t last_tick, most_histories; // Beyond these, exploration ends.
+  // What a replica repeats: start-up without the real clients.
+  Extent replayed_extent;
+  uint64_t replayed_instructions;
+  uint32_t shard, shard_count; // Of a round that is split; else both are 0.
+  bool is_library;             // Something is exported for others to call.
 
   Vec(Entry) entries;
   Table entry_ids, user_ids;
@@ -140,6 +147,7 @@ typedef struct {
   size_t stock_bytes;
 
   // Which entries reach which functions.
+  uint32_t function_count;
   uint32_t *last_entry; // By function: one more than an entry that is known to reach it.
   uint32_t *operations; // By function, for those that are reported: its size.
   uint64_t all_operations;
@@ -156,15 +164,21 @@ typedef struct {
   Table pooled;
 } Explorer;
 
+// start.c: opens a realm, runs its start-up and finds the first entries. `explorer` must not move afterwards.
+void explorer_start(Explorer *explorer, const Program *program);
+
 // entries.c
 // Adds what start-up has exported, or handed to unseen code.
 void entries_add_first(Explorer *explorer, const ModuleRole *roles);
 void entries_add_methods(Explorer *explorer, uint32_t kind, const Object *object);
+// The entry for this method, which is added if it is new.
+uint32_t entries_method(Explorer *explorer, const Code *code, uint32_t key);
 // Adds the functions that nothing has reached.
 void entries_add_unreached(Explorer *explorer);
 bool is_public_key(const Explorer *explorer, uint32_t key);
 
 // pool.c: the objects that the client holds, and their kinds.
+static inline uint64_t kind_identity(bool is_plain, uint32_t id) { return table_pair(!is_plain, id); }
 // The kind that objects with this map have been found to be, or NONE.
 uint32_t kind_of_map(const Explorer *explorer, MapId map);
 // NONE for an object that is of no use as an argument or a receiver.
@@ -176,6 +190,8 @@ uint64_t pool_choose_seed(const Producer *producer, uint64_t seed);
 // An object of this kind: one that the client holds, or a new one. NULL if none can be had.
 Object *pool_obtain(Explorer *explorer, uint32_t kind, uint64_t seed);
 void pool_note_user(Explorer *explorer, uint32_t kind, uint32_t entry);
+// Adds what a shard has seen of a producer.
+void pool_merge_producer(Explorer *explorer, uint32_t kind, const Producer *found);
 void pool_learn(Explorer *explorer);
 
 // stock.c
@@ -190,6 +206,8 @@ void stock_take(Explorer *explorer, const Stock *stock, uint32_t kind, uint64_t 
 uint32_t origin_with(Explorer *explorer, uint64_t seed, uint32_t depth);
 // Notes that the running instruction uses `key` on an input from the origin `id`.
 void origin_note_use(Explorer *explorer, uint32_t id, Key key);
+// `site` may be NONE.
+void origin_add_key(Explorer *explorer, Origin *origin, uint32_t key, uint32_t site);
 void origins_learn(Explorer *explorer);
 
 // inputs.c: inputs, and what they are taken for.
@@ -212,6 +230,26 @@ const float *efforts_of(Arena *arena, const Explorer *explorer);
 
 // schedule.c
 void schedule_rounds(Explorer *explorer);
+// Plays the active entries in the explorer's own realm. False if exploration must end.
+bool schedule_play_round(Explorer *explorer);
+
+// lessons.c
+// A copy, with an arena of its own, that counts from nothing. The original must outlive the round.
+Explorer lessons_copy(const Explorer *original);
+// Sets a copy to work in the replica that `first` has started. It must not move afterwards.
+void lessons_move(Explorer *explorer, const Explorer *first);
+// Adds what `shard` has learned since it was copied from `known`. Its active entries are those that it
+// played.
+void lessons_merge(Explorer *explorer, const Explorer *known, const Explorer *shard,
+                   const Renaming *renaming);
+
+// shards.c
+typedef struct Crew Crew;
+// NULL for a program whose rounds are played in its own realm.
+Crew *crew_new(Explorer *explorer);
+// As schedule_play_round.
+bool crew_play_round(Crew *crew);
+void crew_free(Crew *crew);
 
 // The entry's ticks for one round.
 static inline double entry_allowance(const Entry *entry) {

@@ -40,6 +40,11 @@ enum {
   STOCK_CALL_TICKS = CALL_TICKS << MOST_DOUBLINGS, // At least: an object that is kept should be whole.
   MOST_STOCK_BYTES = 64 << 20,
 
+  OPERATIONS_PER_SHARD = 8000, // At least.
+  MOST_SHARDS = 16,
+  SHARES_PER_SHARD = 2,              // Of the ticks and histories that are left.
+  MOST_REPLAYED_PER_OPERATION = 200, // Instructions of start-up: about a tenth of what the episodes run.
+
   ENTRY_DEPTH = 4, // Links from an export.
   MOST_EXPORTED_OBJECTS = 20000,
   POOL_DISTANCE = 3,

@@ -13,20 +13,28 @@ uint32_t origin_with(Explorer *explorer, uint64_t seed, uint32_t depth) {
   return *id;
 }
 
-void origin_note_use(Explorer *explorer, uint32_t id, Key key) {
-  Origin *origin = &explorer->origins.items[id];
-  origin->is_indexed |= key.kind == KEY_INDEX;
-  if (key.kind != KEY_NAME || origin->keys.count == MOST_ORIGIN_KEYS ||
-      key_info(explorer->heap, key.id)->is_invented)
-    return;
+static bool wants_key(const Origin *origin, uint32_t key) {
   for (uint32_t i = 0; i < origin->keys.count; i++) {
-    if (origin->keys.items[i] == key.id) return;
+    if (origin->keys.items[i] == key) return false;
   }
-  if (object_find(run_intrinsic(explorer->vm, INTRINSIC_OBJECT_PROTOTYPE), key.id)) return;
-  vec_push(&explorer->arena, &origin->keys, key.id);
-  uint32_t site = run_current_site(explorer->vm);
+  return origin->keys.count < MOST_ORIGIN_KEYS;
+}
+
+void origin_add_key(Explorer *explorer, Origin *origin, uint32_t key, uint32_t site) {
+  if (!wants_key(origin, key)) return;
+  origin->is_changed = true;
+  vec_push(&explorer->arena, &origin->keys, key);
   if (site != NONE && origin->sites.count < MOST_ORIGIN_SITES)
     vec_push(&explorer->arena, &origin->sites, site);
+}
+
+void origin_note_use(Explorer *explorer, uint32_t id, Key key) {
+  Origin *origin = &explorer->origins.items[id];
+  if (key.kind == KEY_INDEX && !origin->is_indexed) origin->is_indexed = origin->is_changed = true;
+  if (key.kind != KEY_NAME || !wants_key(origin, key.id) || key_info(explorer->heap, key.id)->is_invented ||
+      object_find(run_intrinsic(explorer->vm, INTRINSIC_OBJECT_PROTOTYPE), key.id))
+    return;
+  origin_add_key(explorer, origin, key.id, run_current_site(explorer->vm));
 }
 
 static Types builtin_match(const Explorer *explorer, const Origin *origin) {

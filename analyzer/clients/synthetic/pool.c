@@ -21,9 +21,11 @@ static bool is_namespace(const Object *object) {
          functions * 2 > object->property_count;
 }
 
-static uint32_t add_kind(Explorer *explorer, Object *object) {
-  Kind kind = {
-      .step = object->step, .is_plain = !is_ours(object->prototype), .is_namespace = is_namespace(object)};
+static uint32_t add_kind(Explorer *explorer, Object *object, uint32_t id) {
+  Kind kind = {.id = id,
+               .step = object->step,
+               .is_plain = !is_ours(object->prototype),
+               .is_namespace = is_namespace(object)};
   kind.seed = hash_string(facts_root_name(explorer->facts, object->map));
   for (Value link = object_value(object); is_ours(link); link = as_object(link)->prototype) {
     const Object *holder = as_object(link);
@@ -37,8 +39,8 @@ static uint32_t add_kind(Explorer *explorer, Object *object) {
 
 uint32_t kind_of_map(const Explorer *explorer, MapId map) {
   ObjectId prototype = map_info(explorer->heap->maps, map).prototype;
-  uint32_t kind = table_get(&explorer->kind_ids, table_pair(1, prototype.index));
-  return kind != NONE ? kind : table_get(&explorer->kind_ids, map.index);
+  uint32_t kind = table_get(&explorer->kind_ids, kind_identity(false, prototype.index));
+  return kind != NONE ? kind : table_get(&explorer->kind_ids, kind_identity(true, map.index));
 }
 
 static bool has_long_chain(const Object *object) {
@@ -55,16 +57,16 @@ uint32_t kind_of(Explorer *explorer, Object *object) {
   if (object->flags & (OBJECT_BUILTIN | OBJECT_INPUT | OBJECT_PROTOTYPE) || object->kind == OBJECT_FUNCTION)
     return NONE;
   if (is_ours(object->prototype)) {
-    identity = table_pair(1, as_object(object->prototype)->id);
+    identity = kind_identity(false, as_object(object->prototype)->id);
   } else {
     bool is_record =
         object->kind == OBJECT_PLAIN && object->property_count > 0 && object->property_count <= WIDEST_RECORD;
     if (!is_record || map_is_dictionary(explorer->heap->maps, object->map)) return NONE;
-    identity = object->map.index;
+    identity = kind_identity(true, object->map.index);
   }
   uint32_t kind = table_get(&explorer->kind_ids, identity);
   if (kind == NONE && !has_long_chain(object)) {
-    kind = add_kind(explorer, object);
+    kind = add_kind(explorer, object, (uint32_t)identity);
     table_set(&explorer->arena, &explorer->kind_ids, identity, kind);
   }
   return kind;
@@ -77,15 +79,15 @@ void pool_note_user(Explorer *explorer, uint32_t kind, uint32_t entry) {
 }
 
 // NULL if the kind has enough that are nearer.
-static Producer *find_producer(Explorer *explorer, Kind *kind, uint32_t distance) {
+static Producer *find_producer(Explorer *explorer, Kind *kind, uint32_t entry, uint32_t distance) {
   enum { MOST_NEWER_PRODUCERS = 32 };
   Producer *weakest = NULL;
   for (uint32_t i = 0; i < kind->candidate_producers.count; i++) {
     Producer *producer = &kind->candidate_producers.items[i];
-    if (producer->entry == explorer->calling) return producer;
+    if (producer->entry == entry) return producer;
     if (!weakest || producer->distance > weakest->distance) weakest = producer;
   }
-  Producer producer = {.entry = explorer->calling, .distance = distance};
+  Producer producer = {.entry = entry, .distance = distance};
   if (kind->candidate_producers.count < MOST_NEWER_PRODUCERS) {
     vec_push(&explorer->arena, &kind->candidate_producers, producer);
     return vec_last(&kind->candidate_producers);
@@ -95,18 +97,31 @@ static Producer *find_producer(Explorer *explorer, Kind *kind, uint32_t distance
   return weakest;
 }
 
+static void add_recipe(Producer *producer, uint64_t seed) {
+  for (uint32_t i = 0; i < MOST_RECIPES; i++) {
+    if (producer->recipes[i] == seed) return;
+  }
+  producer->recipes[producer->clean_successes++ % MOST_RECIPES] = seed;
+}
+
 static void note_producer(Explorer *explorer, Kind *kind, uint32_t distance) {
-  Producer *producer = find_producer(explorer, kind, distance);
+  Producer *producer = find_producer(explorer, kind, explorer->calling, distance);
   if (!producer) return;
   if (distance < producer->distance) producer->distance = distance;
   if (producer->last_seed == explorer->call_seed) return;
   producer->last_seed = explorer->call_seed;
   producer->successes++;
-  if (episode_passed_error(explorer->vm)) return;
-  for (uint32_t i = 0; i < MOST_RECIPES; i++) {
-    if (producer->recipes[i] == explorer->call_seed) return;
-  }
-  producer->recipes[producer->clean_successes++ % MOST_RECIPES] = explorer->call_seed;
+  if (!episode_passed_error(explorer->vm)) add_recipe(producer, explorer->call_seed);
+}
+
+void pool_merge_producer(Explorer *explorer, uint32_t kind, const Producer *found) {
+  Producer *producer = find_producer(explorer, &explorer->kinds.items[kind], found->entry, found->distance);
+  if (!producer) return;
+  if (found->distance < producer->distance) producer->distance = found->distance;
+  producer->successes += found->successes;
+  uint32_t kept = found->clean_successes < MOST_RECIPES ? found->clean_successes : MOST_RECIPES;
+  producer->clean_successes += found->clean_successes - kept;
+  for (uint32_t i = 0; i < kept; i++) add_recipe(producer, found->recipes[i]);
 }
 
 typedef struct {
@@ -196,7 +211,7 @@ static Object *produce(Explorer *explorer, uint32_t kind, uint64_t seed) {
         attempt > 0 || explorer->nesting > 1 ? 0 : (uint32_t)(draw * draw * wanted->producers.count);
     Producer producer = wanted->producers.items[rank];
     const Stock *stock = &explorer->entries.items[producer.entry].stock;
-    if (stock->batches) {
+    if (stock->batches.count) {
       stock_take(explorer, stock, kind, hash_mix(seed, attempt));
     } else {
       call_producer(explorer, &producer, hash_mix(seed, attempt));

@@ -148,11 +148,9 @@ static void run_entry(Explorer *explorer, uint32_t id) {
 }
 
 static bool must_end(Explorer *explorer) {
-  if (explorer->program->cancelled && atomic_load(explorer->program->cancelled)) return true;
-  if (run_work(explorer->vm).ticks - explorer->startup_ticks <=
-          MOST_TICKS + explorer->all_operations * MOST_TICKS_PER_OPERATION &&
-      explorer->facts->steps.count - explorer->startup_histories <=
-          MOST_NEW_HISTORIES + explorer->all_operations * MOST_HISTORIES_PER_OPERATION)
+  if (program_is_cancelled(explorer->program)) return true;
+  if (run_work(explorer->vm).ticks <= explorer->last_tick &&
+      explorer->facts->steps.count <= explorer->most_histories)
     return false;
   record_limit(explorer->heap->recorder, "steps of all episodes");
   if (!run_cutoff(explorer->vm)->limit)
@@ -191,8 +189,7 @@ static void finish_loops(Explorer *explorer) {
   }
 }
 
-// False if exploration must end.
-static bool run_round(Explorer *explorer) {
+bool schedule_play_round(Explorer *explorer) {
   uint32_t id = 0, count = explorer->entries.count;
   for (; id < count && !must_end(explorer); id++) {
     if (explorer->entries.items[id].is_active) run_entry(explorer, id);
@@ -210,12 +207,17 @@ void schedule_rounds(Explorer *explorer) {
     explorer->all_operations += explorer->operations[i];
   }
   find_pinned_functions(explorer);
-  explorer->startup_ticks = run_work(explorer->vm).ticks;
-  explorer->startup_histories = explorer->facts->steps.count;
-  while (explorer->round < ROUNDS) {
+  explorer->last_tick =
+      run_work(explorer->vm).ticks + MOST_TICKS + explorer->all_operations * MOST_TICKS_PER_OPERATION;
+  explorer->most_histories = explorer->facts->steps.count + MOST_NEW_HISTORIES +
+                             explorer->all_operations * MOST_HISTORIES_PER_OPERATION;
+  Crew *crew = crew_new(explorer);
+  bool goes_on = true;
+  while (goes_on && explorer->round < ROUNDS) {
     learn(explorer);
     explorer->round++;
-    if (!run_round(explorer)) return;
+    goes_on = crew ? !must_end(explorer) && crew_play_round(crew) : schedule_play_round(explorer);
   }
-  if (program_is_thorough(explorer->program)) finish_loops(explorer);
+  crew_free(crew);
+  if (goes_on && program_is_thorough(explorer->program)) finish_loops(explorer);
 }

@@ -7,22 +7,26 @@ void stock_note_cost(Explorer *explorer, const Producer *producer, uint64_t tick
   Stock *stock = &explorer->entries.items[producer->entry].stock;
   stock->ticks += ticks;
   stock->calls++;
-  stock->is_dear |= stock->ticks >= STOCKING_TICKS && stock->ticks >= (uint64_t)stock->calls * CALL_TICKS;
+  uint32_t shards = explorer->shard_count ? explorer->shard_count : 1;
+  stock->is_dear |=
+      stock->ticks >= STOCKING_TICKS / shards && stock->ticks >= (uint64_t)stock->calls * CALL_TICKS;
   // A pin must hold for every way of making the object.
   if (!stock->is_dear || stock->is_ordered || program_is_thorough(explorer->program)) return;
   stock->is_ordered = true;
   vec_push(&explorer->arena, &explorer->orders, *producer);
 }
 
+// Each shard has a stock of its own, so together they have as many batches.
 static void make_batches(Explorer *explorer, Producer producer) {
   uint64_t seed = hash_mix(~explorer->entries.items[producer.entry].seed, explorer->round);
-  Batch batches[STOCK_BATCHES];
-  for (uint32_t i = 0; i < STOCK_BATCHES; i++) {
-    batches[i] = play_production(explorer, producer.entry, pool_choose_seed(&producer, hash_mix(seed, i)));
-    explorer->stock_bytes += batches[i].arena.size;
+  Stock made = {0};
+  for (uint32_t i = 0; i < (explorer->shard_count ? 1 : STOCK_BATCHES); i++) {
+    Batch batch = play_production(explorer, producer.entry,
+                                  pool_choose_seed(&producer, hash_mix(seed, explorer->shard + i)));
+    vec_push(&explorer->arena, &made.batches, batch);
+    explorer->stock_bytes += batch.arena.size;
   }
-  explorer->entries.items[producer.entry].stock.batches =
-      arena_copy(&explorer->arena, batches, sizeof batches);
+  explorer->entries.items[producer.entry].stock.batches = made.batches;
 }
 
 void stock_fill(Explorer *explorer) {
@@ -40,8 +44,8 @@ static bool holds(const Batch *batch, uint32_t kind) {
 }
 
 void stock_take(Explorer *explorer, const Stock *stock, uint32_t kind, uint64_t seed) {
-  for (uint32_t i = 0; i < STOCK_BATCHES; i++) {
-    const Batch *batch = &stock->batches[(seed + i) % STOCK_BATCHES];
+  for (uint32_t i = 0; i < stock->batches.count; i++) {
+    const Batch *batch = &stock->batches.items[(seed + i) % stock->batches.count];
     if (!holds(batch, kind)) continue;
     for (uint32_t j = 0; j < batch->count; j++) pool_hold(explorer, batch->objects[j]);
     episode_scale_credibility(explorer->vm, batch->credibility);
@@ -52,7 +56,7 @@ void stock_take(Explorer *explorer, const Stock *stock, uint32_t kind, uint64_t 
 void stock_clear(Explorer *explorer) {
   for (uint32_t id = 0; id < explorer->entries.count; id++) {
     Stock *stock = &explorer->entries.items[id].stock;
-    for (uint32_t i = 0; stock->batches && i < STOCK_BATCHES; i++) arena_free(&stock->batches[i].arena);
+    for (uint32_t i = 0; i < stock->batches.count; i++) arena_free(&stock->batches.items[i].arena);
     *stock = (Stock){.is_dear = stock->is_dear};
   }
   explorer->stock_bytes = 0;

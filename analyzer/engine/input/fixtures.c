@@ -90,13 +90,12 @@ static Digest digest_of(Fixture fixture) {
 
 Digest fixtures_answer(const Group *group, const char *path, bool wants_contents) {
   Arena scratch = {0};
-  Digest answer = digest_of(look(&scratch, group->fixtures, path, wants_contents));
+  Digest digest = digest_of(look(&scratch, group->fixtures, path, wants_contents));
   arena_free(&scratch);
-  return answer;
+  return digest;
 }
 
-static Fixture find(void *context, const char *path, bool wants_contents) {
-  GroupFixtures *fixtures = context;
+static Fixture answer(GroupFixtures *fixtures, const char *path, bool wants_contents) {
   Arena *scratch = fixtures->scratch;
   if (strlen(path) > MAX_FIXTURE_PATH || !path_within(REPOSITORY_PATH, path)) return (Fixture){0};
   char question[MAX_FIXTURE_PATH + 2] = {wants_contents ? '+' : '-'};
@@ -107,14 +106,20 @@ static Fixture find(void *context, const char *path, bool wants_contents) {
     return (Fixture){0};
 
   Run *run = fixtures->run;
-  pthread_mutex_lock(&run->project_lock);
   Fixture fixture = look(scratch, fixtures, path, wants_contents);
   vec_push(run->arena, &fixtures->reads,
            (FixtureRead){arena_string(run->arena, path), wants_contents, digest_of(fixture)});
-  pthread_mutex_unlock(&run->project_lock);
   fixtures->bytes_read += fixture.contents.length;
   names_intern(scratch, &fixtures->asked, text_of(question));
   vec_push(scratch, &fixtures->answers, fixture);
+  return fixture;
+}
+
+static Fixture find(void *context, const char *path, bool wants_contents) {
+  GroupFixtures *fixtures = context;
+  pthread_mutex_lock(&fixtures->run->project_lock);
+  Fixture fixture = answer(fixtures, path, wants_contents);
+  pthread_mutex_unlock(&fixtures->run->project_lock);
   return fixture;
 }
 

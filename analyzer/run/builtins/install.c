@@ -58,7 +58,7 @@ Object *install_class(Vm *vm, const NativeMethod *constructor, Object *prototype
   Object *function = builtin_function(vm, constructor);
   function->step = private_history(vm, "Function", vm->intrinsics[INTRINSIC_FUNCTION_PROTOTYPE]);
   function->map = vm->heap.facts->steps.items[function->step].map;
-  function->id = ++vm->heap.identity_count;
+  object_identify_builtin(&vm->heap, function, constructor->name);
   install_value(vm, function, "prototype", object_value(prototype));
   install_value(vm, prototype, "constructor", object_value(function));
   install_value(vm, vm->intrinsics[INTRINSIC_GLOBAL], constructor->name, object_value(function));

@@ -21,7 +21,10 @@ Vm *run_open(Arena *arena, const Program *program) {
 
 void run_connect(Vm *vm, ClientHooks hooks) { vm->client = hooks; }
 
-Facts *run_close(Vm *vm) { return vm_finish(vm); }
+Facts *run_close(Vm *vm) {
+  vm_finish(vm);
+  return vm_free(vm);
+}
 
 Heap *run_heap(Vm *vm) { return &vm->heap; }
 

@@ -7,7 +7,8 @@
 enum { MAX_IDENTITIES_PER_MAKER = 256 };
 
 void heap_init(Heap *heap, Target target) {
-  *heap = (Heap){.arena = &heap->lasting, .identity_count = ARRAY_PROTOTYPE_ID};
+  *heap = (Heap){.arena = &heap->lasting};
+  for (uint64_t id = 0; id <= ARRAY_PROTOTYPE_ID; id++) heap_identity_of(heap, id);
   heap->facts = facts_new(target, (ObjectId){OBJECT_PROTOTYPE_ID}, (ObjectId){ARRAY_PROTOTYPE_ID});
   heap->has_31_bit_smis = target_traits(target)->has_31_bit_smis;
   heap->maps = heap->facts->maps;
@@ -41,13 +42,22 @@ void heap_save(Heap *heap, void *memory, size_t size) {
            (TrailEntry){memory, arena_copy(&heap->fleeting, memory, size), size});
 }
 
+uint32_t heap_identity_of(Heap *heap, uint64_t label) {
+  uint32_t *identity = table_slot(&heap->lasting, &heap->identities, label);
+  if (*identity != NONE) return *identity;
+  vec_push(&heap->lasting, &heap->labels, label);
+  return *identity = heap->labels.count - 1;
+}
+
+uint32_t *heap_root_slot(Heap *heap, uint64_t label) {
+  return table_slot(&heap->lasting, &heap->root_maps, label);
+}
+
 uint32_t heap_identity(Heap *heap, uint64_t maker) {
   uint32_t *ordinal = table_slot(heap->arena, &heap->ordinals, maker);
   if (*ordinal != MAX_IDENTITIES_PER_MAKER) ++*ordinal;
-  uint64_t key = hash_mix(maker, table_pair(*ordinal, heap->epoch != 0 && !heap->repeats_startup));
-  uint32_t *identity = table_slot(&heap->lasting, &heap->identities, key);
-  if (*identity == NONE) *identity = ++heap->identity_count;
-  return *identity;
+  return heap_identity_of(heap,
+                          hash_mix(maker, table_pair(*ordinal, heap->epoch != 0 && !heap->repeats_startup)));
 }
 
 Cell *cell_new(Heap *heap, Value value) {

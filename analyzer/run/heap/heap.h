@@ -16,8 +16,9 @@ typedef struct {
 } TrailEntry;
 
 typedef struct {
-  uint64_t hash;  // Of its text, for seeds.
-  String *string; // Of a name, made on first use.
+  uint64_t hash;     // Of its text, for seeds.
+  String *string;    // Of a name, made on first use.
+  uint32_t identity; // Of a symbol that the program made; else 0.
   bool is_symbol, is_private;
   bool has_underscore; // At its start.
   bool is_invented;    // It stands for a name that the analysis cannot know, and so belongs to no map.
@@ -49,12 +50,12 @@ typedef struct {
   uint32_t invented[INVENTED_NAMES]; // The ids of those that key_invent has made, else 0.
 
   Table ordinals;         // How many identities each maker has handed out in this epoch.
-  Table identities;       // From a maker and an ordinal to an id.
-  Table prototype_maps;   // From an id to the private map of that prototype.
+  Vec(uint64_t) labels;   // By id.
+  Table identities;       // From a label to an id.
+  Table root_maps;        // From a label to a root that is made only once.
   Table symbols;          // From an id to a key.
   uint32_t watched_call;  // Changes to objects that were made before this call are counted,
   uint32_t older_changes; // here.
-  uint32_t identity_count;
   bool has_31_bit_smis;
   bool is_storing_box;  // The number being copied comes from a field of doubles, and so is one even if whole.
   bool is_speculative;  // The path may be one that no real run takes, so it must leave no mark on the maps.
@@ -75,6 +76,14 @@ void heap_begin_episode(Heap *heap);
 void heap_undo_episode(Heap *heap);
 // Call before changing memory that is older than the episode.
 void heap_save(Heap *heap, void *memory, size_t size);
+
+// A *label* says what made an identity or a root. Ids depend on the order of events, but a label is the same
+// in every heap of the program, so it must not be made from an id or an address.
+enum { LABEL_LASTING = 1, LABEL_UNKNOWN, LABEL_PROTOTYPE, LABEL_PROTOTYPE_MAP };
+uint32_t heap_identity_of(Heap *heap, uint64_t label);
+static inline uint64_t heap_label(const Heap *heap, ObjectId id) { return heap->labels.items[id.index]; }
+// The slot, NONE at first, for the root that has this label. Valid until the next call.
+uint32_t *heap_root_slot(Heap *heap, uint64_t label);
 
 // A number for the next prototype, accessor or symbol that `maker` makes. The first one in each episode gets
 // the same number, and so on, or lazy start-up would seem to make a new class in every episode.

@@ -88,10 +88,14 @@ Value key_to_value_from(Heap *heap, Key key, StringOrigin origin) {
   return string_value(string);
 }
 
-uint32_t key_new_symbol(Heap *heap, Text text, bool is_private) {
-  uint32_t identity =
-      heap_identity(heap, hash_mix(hash_bytes(text.bytes, text.length), heap->cursor.instruction));
+uint32_t key_of_symbol(Heap *heap, uint32_t identity, Text text, bool is_private) {
   uint32_t *id = table_slot(&heap->lasting, &heap->symbols, identity);
   if (*id == NONE) *id = add_symbol(heap, text, is_private);
+  heap->keys.items[*id].identity = identity;
   return *id;
+}
+
+uint32_t key_new_symbol(Heap *heap, Text text, bool is_private) {
+  uint64_t maker = hash_mix(hash_bytes(text.bytes, text.length), heap->cursor.instruction);
+  return key_of_symbol(heap, heap_identity(heap, maker), text, is_private);
 }

@@ -50,21 +50,23 @@ void object_save(Heap *heap, Object *object) {
   object->flags |= OBJECT_SHARES_PROPERTIES | OBJECT_SHARES_ELEMENTS;
 }
 
-// For what dates from start-up: the same address is the same thing in every episode.
-static uint32_t lasting_identity(Heap *heap, uintptr_t address) {
-  uint32_t *slot = table_slot(&heap->lasting, &heap->identities, address);
-  if (*slot == NONE) *slot = ++heap->identity_count;
-  return *slot;
+// For what dates from start-up: the same place in memory is the same thing in every episode.
+static uint32_t lasting_identity(Heap *heap, const Object *object) {
+  return heap_identity_of(heap, hash_mix(LABEL_LASTING, arena_offset(&heap->lasting, object)));
 }
 
 ObjectId object_id(Heap *heap, Object *object) {
   if (object->id) return (ObjectId){object->id};
   uint32_t id = heap->epoch != 0 && !(object->flags & OBJECT_FLEETING)
-                    ? lasting_identity(heap, (uintptr_t)object)
+                    ? lasting_identity(heap, object)
                     : heap_identity(heap, table_pair(object->kind, object->maker));
   object_touch(heap, object);
   object->id = id;
   return (ObjectId){id};
+}
+
+void object_identify_builtin(Heap *heap, Object *object, const char *name) {
+  object->id = heap_identity_of(heap, hash_mix(hash_string(name), heap->labels.count));
 }
 
 static bool is_being_built(const Heap *heap, const Object *object) {
@@ -101,12 +103,12 @@ void object_note_reshaped(Heap *heap, Object *object, uint32_t key, bool is_repl
 }
 
 ObjectId object_use_as_prototype(Heap *heap, Value prototype) {
-  if (is_unknown(prototype)) return (ObjectId){lasting_identity(heap, 0)};
+  if (is_unknown(prototype)) return (ObjectId){heap_identity_of(heap, hash_mix(LABEL_UNKNOWN, 0))};
   if (!is_object(prototype)) return NO_OBJECT;
   Object *object = as_object(prototype);
   ObjectId id = object_id(heap, object);
   if (object->flags & OBJECT_PROTOTYPE) return id;
-  uint32_t *map = table_slot(&heap->lasting, &heap->prototype_maps, id.index);
+  uint32_t *map = heap_root_slot(heap, hash_mix(heap_label(heap, id), LABEL_PROTOTYPE_MAP));
   if (*map == NONE) *map = map_become_prototype(heap->maps, object->map).index;
   object_transition(heap, object, (MapId){*map}, STEP_BECOME_PROTOTYPE, NONE);
   object_add_flags(heap, object, OBJECT_PROTOTYPE);

@@ -121,6 +121,8 @@ static inline void object_add_flags(Heap *heap, Object *object, uint16_t flags) 
 }
 
 ObjectId object_id(Heap *heap, Object *object);
+// Gives it an id that no other has had.
+void object_identify_builtin(Heap *heap, Object *object, const char *name);
 // Notes that `value` was stored in an object or a collection, after which new properties count as late.
 static inline void value_publish(Heap *heap, Value value) {
   if (is_object(value)) object_add_flags(heap, as_object(value), OBJECT_PUBLISHED);

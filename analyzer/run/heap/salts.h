@@ -28,4 +28,5 @@ enum {
   SALT_YIELD = 88,
   SALT_CALL = 90,
   SALT_JSX = 92,
+  SALT_SHARD = 93,
 };

@@ -73,5 +73,6 @@ Value key_to_value(Heap *heap, Key key);
 Value key_to_value_from(Heap *heap, Key key, StringOrigin origin);
 // `text` is how reports spell it: `Symbol(x)` or `#x`.
 uint32_t key_new_symbol(Heap *heap, Text text, bool is_private);
+uint32_t key_of_symbol(Heap *heap, uint32_t identity, Text text, bool is_private);
 
 static inline const KeyInfo *key_info(const Heap *heap, uint32_t id) { return &heap->keys.items[id]; }

@@ -90,7 +90,7 @@ static void load_sites(Vm *vm, Module *module) {
       if (*first == NONE) *first = facts->sites.count;
       site.variable = *first;
     }
-    vec_push(&facts->arena, &facts->sites, site);
+    vec_push(&facts->site_arena, &facts->sites, site);
   }
   arena_free(&scratch);
 }
@@ -158,7 +158,7 @@ void program_load(Vm *vm) {
     vm->code_count += ir ? ir->functions.count : 0;
     site_count += ir ? ir->sites.count : 0;
   }
-  vec_reserve(&facts->arena, &facts->sites, site_count);
+  vec_reserve(&facts->site_arena, &facts->sites, site_count);
   vec_reserve(&facts->arena, &facts->functions, vm->code_count);
   vm->codes = ARENA_ARRAY(&vm->heap.lasting, Code, vm->code_count);
   vm->modules = ARENA_ARRAY(&vm->heap.lasting, Module, program->unit_count);

@@ -1,8 +1,8 @@
 // Making objects, each from the root that V8 would give it.
 #include "run/interp/machine.h"
 
-MapId shared_root(Vm *vm, uint64_t identity, ObjectId prototype, ElementsKind elements, const char *name) {
-  uint32_t *slot = table_slot(&vm->heap.lasting, &vm->shared_maps, identity);
+MapId shared_root(Vm *vm, uint64_t label, ObjectId prototype, ElementsKind elements, const char *name) {
+  uint32_t *slot = heap_root_slot(&vm->heap, label);
   if (*slot == NONE) {
     *slot = map_root_builtin(vm->heap.maps, prototype, elements).index;
     record_root_name(vm->heap.recorder, (MapId){*slot}, name);
@@ -28,7 +28,7 @@ Object *install_object(Vm *vm, const char *name, Object *prototype) {
   Object *object =
       object_new_at(&vm->heap, OBJECT_PLAIN, object_value(prototype), private_history(vm, name, prototype));
   object->flags |= OBJECT_BUILTIN;
-  object->id = ++vm->heap.identity_count;
+  object_identify_builtin(&vm->heap, object, name);
   return object;
 }
 
@@ -73,13 +73,13 @@ Object *vm_object_create(Vm *vm, Value prototype) {
   vm->ticks++;
   if (is_unknown(prototype)) object->flags |= OBJECT_UNSURE;
   if (!is_object(prototype) || id.index == OBJECT_PROTOTYPE_ID) return object;
-  uint32_t *root = table_slot(&heap->lasting, &vm->roots, id.index);
-  if (*root == NONE) {
+  uint32_t root = record_root_of(heap->recorder, object->map);
+  if (root == NONE) {
     const Step *steps = heap->facts->steps.items;
-    *root =
+    root =
         root_add(vm, object->map, "Object.create", steps[steps[as_object(prototype)->step].creation].place);
   }
-  record_step_root(heap->recorder, object->step, *root);
+  record_step_root(heap->recorder, object->step, root);
   return object;
 }
 
@@ -105,7 +105,8 @@ Object *vm_new_builtin(Vm *vm, ObjectKind kind, Object *prototype, Value new_tar
   }
   ObjectId id = object_use_as_prototype(heap, object_value(prototype));
   const char *name = facts_root_name(heap->facts, prototype->map);
-  MapId root = shared_root(vm, hash_mix(table_pair(id.index, kind), elements), id, elements, name);
+  MapId root =
+      shared_root(vm, hash_mix(heap_label(heap, id), table_pair(kind + 1, elements)), id, elements, name);
   vm->ticks++;
   return object_new(heap, kind, object_value(prototype), root, STEP_BUILTIN);
 }

@@ -81,15 +81,12 @@ void function_mark_bound(Vm *vm, Object *function, Value target) {
 
 static Object *link_prototype(Vm *vm, Object *function, Value above) {
   Heap *heap = &vm->heap;
-  uint32_t id = object_id(heap, function).index;
+  uint64_t label = hash_mix(heap_label(heap, object_id(heap, function)), LABEL_PROTOTYPE);
   uint32_t instruction = heap->cursor.instruction;
   // Whichever access asks for it first, it is made where the function is, and has one identity with it.
   heap->cursor.instruction = function->maker;
-  uint32_t *prototype_id = table_slot(&heap->lasting, &heap->identities, table_pair(NONE, id));
-  if (*prototype_id == NONE) *prototype_id = ++heap->identity_count;
-  uint32_t own_id = *prototype_id;
-  MapId map = shared_root(vm, table_pair(NONE, own_id), object_use_as_prototype(heap, above), HOLEY_ELEMENTS,
-                          "prototype");
+  uint32_t own_id = heap_identity_of(heap, label);
+  MapId map = shared_root(vm, label, object_use_as_prototype(heap, above), HOLEY_ELEMENTS, "prototype");
   Object *prototype = object_new(heap, OBJECT_PLAIN, above, map, STEP_BUILTIN);
   prototype->id = own_id;
   object_use_as_prototype(heap, object_value(prototype));
@@ -121,8 +118,8 @@ Value class_define(Vm *vm, Object *constructor, Value parent) {
     constructor->prototype = parent;
   }
   ObjectId inherited = object_use_as_prototype(heap, constructor->prototype);
-  constructor->map = shared_root(vm, table_pair(OP_CLASS, object_id(heap, constructor).index), inherited,
-                                 HOLEY_ELEMENTS, "class");
+  constructor->map = shared_root(vm, hash_mix(OP_CLASS, heap_label(heap, object_id(heap, constructor))),
+                                 inherited, HOLEY_ELEMENTS, "class");
   constructor->step = record_step(heap->recorder, NONE, STEP_BUILTIN, STEP_EXPORTS, constructor->map, NONE);
   return object_value(link_prototype(vm, constructor, above));
 }
@@ -143,19 +140,18 @@ static uint32_t constructor_root(Vm *vm, Object *owner, Object *named, Value pro
                                  ElementsKind elements) {
   Heap *heap = &vm->heap;
   ObjectId prototype_id = object_use_as_prototype(heap, prototype);
-  uint64_t identity = hash_mix(table_pair(object_id(heap, owner).index, prototype_id.index), elements);
-  uint32_t root = table_get(&vm->roots, identity);
-  if (root != NONE) return root;
+  ObjectId owner_id = object_id(heap, owner);
+  uint32_t *map =
+      heap_root_slot(heap, hash_mix(heap_label(heap, owner_id), heap_label(heap, prototype_id) + elements));
+  if (*map != NONE) return record_root_of(heap->recorder, (MapId){*map});
   const Code *code = closure_of(owner)->code, *namesake = closure_of(named)->code;
   const Function *functions = heap->facts->functions.items;
   Place definition = code ? (Place){functions[code->function].place.file, code->ir->head} : NOWHERE;
   const char *name =
       namesake ? functions[namesake->function].name : facts_key_text(heap->facts, closure_of(named)->name);
-  root = root_add(vm, map_root_constructor(heap->maps, prototype_id, expected_fields(owner), elements), name,
-                  definition);
-  table_set(&heap->lasting, &vm->roots, identity, root);
-  uint32_t *first =
-      table_slot(&heap->lasting, &vm->roots, hash_mix(OP_CONSTRUCT, object_id(heap, owner).index));
+  *map = map_root_constructor(heap->maps, prototype_id, expected_fields(owner), elements).index;
+  uint32_t root = root_add(vm, (MapId){*map}, name, definition);
+  uint32_t *first = table_slot(&heap->lasting, &vm->first_prototypes, owner_id.index);
   if (*first == NONE) *first = prototype_id.index;
   if (*first != prototype_id.index && is_object(prototype)) {
     const Step *steps = heap->facts->steps.items;
@@ -167,10 +163,10 @@ static uint32_t constructor_root(Vm *vm, Object *owner, Object *named, Value pro
 // Where V8 does not keep the root for a foreign `new.target`, each instance starts from a copy of it.
 static MapId unshared_root(Vm *vm, const Root *root, Object *base, ElementsKind elements) {
   Heap *heap = &vm->heap;
-  uint32_t identity = heap_identity(heap, table_pair(OP_CONSTRUCT, root->map.index));
-  uint32_t *map = table_slot(&heap->lasting, &vm->shared_maps, table_pair(OP_CONSTRUCT, identity));
+  ObjectId prototype = map_info(heap->maps, root->map).prototype;
+  uint64_t maker = hash_mix(heap_label(heap, object_id(heap, base)), heap_label(heap, prototype) + elements);
+  uint32_t *map = heap_root_slot(heap, heap_label(heap, (ObjectId){heap_identity(heap, maker)}));
   if (*map == NONE) {
-    ObjectId prototype = map_info(heap->maps, root->map).prototype;
     *map = map_root_constructor(heap->maps, prototype, expected_fields(base), elements).index;
     record_root_name(heap->recorder, (MapId){*map}, *root->name ? root->name : "anonymous");
   }

@@ -20,7 +20,7 @@ Value generator_new(Vm *vm, const Frame *frame) {
   Heap *heap = &vm->heap;
   // Each generator function has a prototype of its own, and so a map.
   ObjectId inherited = object_use_as_prototype(heap, object_value(prototype));
-  MapId map = shared_root(vm, table_pair(OP_YIELD, object_id(heap, frame->callee).index), inherited,
+  MapId map = shared_root(vm, hash_mix(OP_YIELD, heap_label(heap, object_id(heap, frame->callee))), inherited,
                           HOLEY_ELEMENTS, "Generator");
   Object *generator = object_new(heap, OBJECT_GENERATOR, object_value(prototype), map, STEP_BUILTIN);
   *(Suspension *)object_add_data(heap, generator, sizeof(Suspension)) =

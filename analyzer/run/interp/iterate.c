@@ -9,8 +9,8 @@ Value vm_new_iterator(Vm *vm, Object *prototype, IteratorState state) {
   bool is_set = is_kind(state.source, OBJECT_SET);
   int part = is_kind(state.source, OBJECT_MAP) ? state.variant : is_set && state.variant == ITERATE_ENTRIES;
   ObjectId id = object_use_as_prototype(heap, object_value(prototype));
-  uint64_t identity = hash_mix(table_pair(OP_ITERATE, id.index), (uint64_t)part);
-  MapId root = shared_root(vm, identity, id, HOLEY_ELEMENTS, facts_root_name(heap->facts, prototype->map));
+  uint64_t label = hash_mix(hash_mix(OP_ITERATE, heap_label(heap, id)), (uint64_t)part);
+  MapId root = shared_root(vm, label, id, HOLEY_ELEMENTS, facts_root_name(heap->facts, prototype->map));
   Object *iterator = object_new(heap, OBJECT_ITERATOR, object_value(prototype), root, STEP_BUILTIN);
   vm->ticks++;
   *(IteratorState *)object_add_data(&vm->heap, iterator, sizeof state) = state;

@@ -67,8 +67,10 @@ static inline bool vm_is_made_up(const Vm *vm) { return vm_in_episode(vm) && !vm
 // realm.c: a realm with its builtins, and the program loaded but not run.
 // `vm` has its program, hooks, library and an empty heap, and is otherwise zeroed.
 void vm_init(Vm *vm);
-// Frees all but the facts, which it completes and returns.
-Facts *vm_finish(Vm *vm);
+// Completes the facts.
+void vm_finish(Vm *vm);
+// Frees all but the facts, which it returns.
+Facts *vm_free(Vm *vm);
 
 // code.c
 void program_load(Vm *vm);
@@ -157,7 +159,8 @@ bool await_abandon(Vm *vm);
 
 // create.c
 void create_shared_histories(Vm *vm);
-MapId shared_root(Vm *vm, uint64_t identity, ObjectId prototype, ElementsKind elements, const char *name);
+// The one root that has this label; see heap_identity_of.
+MapId shared_root(Vm *vm, uint64_t label, ObjectId prototype, ElementsKind elements, const char *name);
 uint32_t root_add(Vm *vm, MapId map, const char *name, Place definition);
 
 // literal.c

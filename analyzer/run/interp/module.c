@@ -39,7 +39,8 @@ static Object *new_record(Vm *vm) {
 }
 
 static Object *new_namespace(Vm *vm, const Module *module) {
-  MapId map = shared_root(vm, (uintptr_t)module, NO_OBJECT, HOLEY_ELEMENTS, "Module");
+  MapId map = shared_root(vm, hash_mix(hash_string("Module"), module->unit->file), NO_OBJECT, HOLEY_ELEMENTS,
+                          "Module");
   return object_new(&vm->heap, OBJECT_NAMESPACE, NULL_VALUE, map, STEP_BUILTIN);
 }
 

@@ -54,7 +54,8 @@ typedef struct {
 #define REPOSITORY_PATH "/repository"
 typedef struct {
   void *context;
-  // NULL if there are none. `path` is absolute and normal. The contents last as long as the run.
+  // NULL if there are none. `path` is absolute and normal. The contents last as long as the run. Any thread
+  // may call it.
   Fixture (*find)(void *context, const char *path, bool wants_contents);
   const char *directory; // The working directory; NULL if it is unknown.
 } Fixtures;
@@ -78,11 +79,17 @@ typedef struct {
   struct Forks *forks;
 
   bool traces_paths; // Fill Facts.passages.
+
+  atomic_int *spare_threads; // Or NULL. While it is positive, the run may borrow so many.
 } Program;
 
 enum { EVERY_SETTING = 1 };
 
 static inline bool program_is_thorough(const Program *program) { return program->pinned_count > 0; }
+
+static inline bool program_is_cancelled(const Program *program) {
+  return program->cancelled && atomic_load_explicit(program->cancelled, memory_order_relaxed);
+}
 
 // A budget that left the user's code unfinished.
 typedef struct {

@@ -48,13 +48,15 @@ void vm_init(Vm *vm) {
   vm->ticks = 0;
 }
 
-Facts *vm_finish(Vm *vm) {
-  Facts *facts = vm->heap.facts;
+void vm_finish(Vm *vm) {
   reliances_settle(vm);
   record_finish(vm->heap.recorder);
   program_describe_sites(vm);
-  facts->instructions = vm->instructions;
+  vm->heap.facts->instructions = vm->instructions;
+}
+
+Facts *vm_free(Vm *vm) {
   free(vm->registers);
   heap_free(&vm->heap);
-  return facts;
+  return vm->heap.facts;
 }

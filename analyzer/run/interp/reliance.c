@@ -31,6 +31,14 @@ void reliances_settle(Vm *vm) {
   state->pending.count = 0;
 }
 
+void reliances_add_skimmed(Vm *vm, SkimmedReliance item) {
+  Reliances *state = &vm->reliances;
+  uint64_t id = hash_mix(table_pair(item.instruction, item.step), table_pair(item.key, item.kind));
+  uint32_t *slot = table_slot(&vm->heap.lasting, &state->pending_ids, id);
+  if (*slot == NONE) vec_push(&vm->heap.lasting, &state->pending, item);
+  *slot = 0;
+}
+
 static void note(Vm *vm, uint32_t step, uint32_t key, RelianceKind kind) {
   Reliances *state = &vm->reliances;
   if (state->skimmed == NONE) {
@@ -38,11 +46,7 @@ static void note(Vm *vm, uint32_t step, uint32_t key, RelianceKind kind) {
     return;
   }
   uint32_t creation = step == NONE ? NONE : vm->heap.facts->steps.items[step].creation;
-  uint64_t id = hash_mix(table_pair(state->skimmed, creation), table_pair(key, kind));
-  uint32_t *slot = table_slot(&vm->heap.lasting, &state->pending_ids, id);
-  if (*slot == NONE)
-    vec_push(&vm->heap.lasting, &state->pending, (SkimmedReliance){state->skimmed, creation, key, kind});
-  *slot = 0;
+  reliances_add_skimmed(vm, (SkimmedReliance){state->skimmed, creation, key, kind});
 }
 
 // Its first place among the arguments, or NONE.

@@ -7,6 +7,7 @@
 void reliances_start(Vm *vm);
 // At the end of start-up, and of the run: records what was skimmed and has still not run.
 void reliances_settle(Vm *vm);
+void reliances_add_skimmed(Vm *vm, SkimmedReliance item);
 
 // The program relies on that key of `value`; or with a HOLE, of any object.
 void rely_on_key(Vm *vm, Value value, Key key, RelianceKind kind);

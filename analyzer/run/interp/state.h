@@ -113,7 +113,6 @@ struct Vm {
   // Histories and roots that many objects share.
   uint32_t function_steps[FUNCTION_MAP_KINDS];
   uint32_t string_step, number_step, boolean_step, symbol_step, empty_array_step;
-  Table roots;       // From what decides a constructor's root to its index in the facts.
-  Table stored_keys; // Pairs of a file and a key that it stores by name.
-  Table shared_maps; // From what decides any other root to its map.
+  Table first_prototypes; // From a constructor's id to that of the prototype of its first instance.
+  Table stored_keys;      // Pairs of a file and a key that it stores by name.
 };

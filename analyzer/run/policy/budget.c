@@ -70,9 +70,7 @@ static bool tick(Vm *vm, uint32_t steps) {
   }
   if (vm->instructions > path_of(vm)->stop_instruction) stop(vm, "instructions on one path");
   if (vm->heap.arena->size > path_of(vm)->stop_bytes) stop(vm, "memory");
-  if (vm->program->cancelled && atomic_load_explicit(vm->program->cancelled, memory_order_relaxed)) {
-    stop(vm, "cancellation");
-  }
+  if (program_is_cancelled(vm->program)) stop(vm, "cancellation");
   return !vm->unwinding;
 }
 

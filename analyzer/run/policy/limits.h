@@ -52,6 +52,7 @@ enum {
   LONG_LOOP_ROUNDS = 64, // More than a call's own budget pays for.
   LONG_LOOP_TICKS = 8192,
   LONG_LOOP_TICKS_PER_FUNCTION = 32 * LONG_LOOP_TICKS, // In all; enough episodes for a finding.
+  LONG_LOOP_TICKS_PER_SHARD = 4 * LONG_LOOP_TICKS,
   RECURSION_WITH_DECISIONS = 3,
   RECURSION_WITHOUT_DECISIONS = 12,
   EPISODE_TIMER_ROUNDS = 3,

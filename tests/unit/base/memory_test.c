@@ -1,5 +1,6 @@
 // Arenas, and the containers that live in them.
 #include "base/names.h"
+#include "base/snapshot.h"
 #include "check.h"
 
 static void memory_is_zeroed_and_aligned_even_after_a_reset(void **state) {
@@ -27,6 +28,47 @@ static void copies_end_in_a_nul(void **state) {
   assert_string_equal(arena_copy(&arena, NULL, 0), "");
   assert_int_equal(strlen(arena_format(&arena, "%9000d", 1)), 9000);
   arena_free(&arena);
+}
+
+typedef struct {
+  Arena arena;
+  IdVec ids;
+} Owner;
+
+static void a_snapshot_undoes_changes_and_growth_again_and_again(void **state) {
+  (void)state;
+  Arena first = {0}, storage = {0};
+  Owner *owner = ARENA_NEW(&first, Owner);
+  owner->arena = first;
+  for (uint32_t i = 0; i < 5000; i++) vec_push(&owner->arena, &owner->ids, i);
+  Snapshot *snapshot = snapshot_take(&storage, (Arena *[]){&owner->arena}, 1);
+  size_t size = owner->arena.size;
+  for (int round = 0; round < 3; round++) {
+    owner->ids.items[7] = 0;
+    for (uint32_t i = 0; i < 50000; i++) vec_push(&owner->arena, &owner->ids, 0);
+    snapshot_restore(snapshot);
+    assert_int_equal(owner->ids.count, 5000);
+    assert_int_equal(owner->ids.items[7], 7);
+    assert_int_equal(owner->arena.size, size);
+  }
+  first = owner->arena;
+  arena_free(&first);
+  arena_free(&storage);
+}
+
+static void arenas_that_are_filled_alike_have_the_same_offsets(void **state) {
+  (void)state;
+  Arena one = {0}, other = {0};
+  size_t last = 0;
+  for (size_t size = 8; size < 100000; size *= 3) {
+    size_t offset = arena_offset(&one, arena_alloc(&one, size));
+    assert_int_equal(arena_offset(&other, arena_alloc(&other, size)), offset);
+    assert_true(size == 8 || offset > last);
+    last = offset;
+  }
+  assert_int_equal(arena_offset(&one, other.next - 1), SIZE_MAX);
+  arena_free(&one);
+  arena_free(&other);
 }
 
 static int descending(const void *left, const void *right) {
@@ -75,6 +117,8 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(memory_is_zeroed_and_aligned_even_after_a_reset),
       cmocka_unit_test(copies_end_in_a_nul),
+      cmocka_unit_test(a_snapshot_undoes_changes_and_growth_again_and_again),
+      cmocka_unit_test(arenas_that_are_filled_alike_have_the_same_offsets),
       cmocka_unit_test(a_vector_keeps_its_items_as_it_grows),
       cmocka_unit_test(a_table_tells_both_halves_of_a_key_apart),
       cmocka_unit_test(equal_texts_get_one_name),

@@ -1,0 +1,25 @@
+// Episodes on other threads. A *replica* is a second realm of the program, which has run the same start-up
+// and keeps a snapshot of it. For each shard of episodes it goes back to that snapshot, and is briefed on
+// what the first realm has met since. It then leaves a log, which the first realm merges. So a shard does the
+// same on any replica, whatever that has run before.
+#pragma once
+#include "base/snapshot.h"
+#include "record/log.h"
+#include "run/episode/run.h"
+
+typedef struct Briefing Briefing;
+typedef struct RunLog RunLog;
+
+Extent run_extent(const Vm *vm);
+// `startup` is the extent that `vm` had at the point where its replicas take their snapshots.
+Briefing *run_brief(Arena *arena, const Vm *vm, Extent startup);
+void briefing_free(Briefing *briefing);
+
+// `arena` is the one that `vm` was opened in, and `first` has the facts of the first realm.
+Snapshot *replica_save(Arena *storage, Vm *vm, Arena *arena, const Facts *first);
+void replica_close(Vm *vm);
+void replica_begin(Vm *vm, Snapshot *snapshot, const Briefing *briefing);
+RunLog *replica_end(Arena *arena, const Vm *vm, const Briefing *briefing);
+
+// Frees the log. The renaming lives in `scratch`.
+Renaming run_merge(Arena *scratch, Vm *vm, RunLog *log);

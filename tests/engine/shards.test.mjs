@@ -1,0 +1,69 @@
+// The rounds of a large program are played in shards, on as many threads as are free.
+import assert from 'node:assert/strict';
+import test from 'node:test';
+import { ballast } from '../support/ballast.mjs';
+import { jsonOn, run, scratch } from '../support/shapelint.mjs';
+
+const each = (count, make) => Array.from({ length: count }, (_, i) => make(i)).join('\n');
+
+// No object here exists at start-up, so each shard makes the maps, keys and prototypes itself.
+const library = `
+export class Job {
+  constructor(id) { this.id = id; this.tries = 0; }
+  fail(error) { this.error = error; }
+}
+export function sumOfTries(count) {
+  const jobs = [];
+  for (let i = 0; i < 40; i++) { const job = new Job(i); if (i % 3 === 0) job.fail(count); jobs.push(job); }
+  let sum = 0;
+  for (const job of jobs) sum += job.tries + job.id + job.tries;
+  return sum;
+}
+
+let Lazy, tag;
+function lazy() {
+  Lazy ??= class { constructor() { this.size = 1; this[(tag ??= Symbol('tag'))] = 2; } };
+  return new Lazy();
+}
+const sizeOf = (thing) => thing.size;
+${each(24, (i) => `export function useLazy${i}() { return sizeOf(lazy()); }`)}
+
+const widthOf = (box) => box.width;
+${each(24, (i) => `export function useBox${i}() { const box = {}; box['wid' + 'th'] = ${i}; box['k' + 1] = 0; return widthOf(box); }`)}
+
+const kindOf = (node) => node.kind;
+${each(24, (i) => `export function useNode${i}() { return kindOf({ kind: ${i}, only${i}: 0 }); }`)}
+`;
+
+const lineOf = (text) => library.split('\n').findIndex((line) => line.includes(text)) + 1;
+const large = { 'index.mjs': library + ballast(4) };
+
+test('shards agree on the maps that each has made for itself', () => {
+  const { sites } = jsonOn(large, ['sites', '--format', 'json', '.']);
+  const stateAt = (text) => sites.find((site) => site.line === lineOf(text)).state;
+  assert.equal(stateAt('const sizeOf'), 'monomorphic');
+  assert.equal(stateAt('const widthOf'), 'monomorphic');
+  assert.equal(stateAt('const kindOf'), 'megamorphic');
+});
+
+test('a program has the same findings in shards as without', () => {
+  const findingsOf = (files) =>
+    jsonOn(files, ['--show-notes', '--format', 'json', '.']).findings.map((each) => `${each.rule}:${each.line}`).sort();
+  const small = findingsOf({ 'index.mjs': library });
+  assert.ok(small.includes(`late-field:${lineOf('this.error')}`));
+  assert.deepEqual(findingsOf(large), small);
+});
+
+test('the number of threads changes no byte', () => {
+  const cwd = scratch({
+    ...large,
+    'index.test.mjs': `import test from 'node:test';
+import { sumOfTries } from './index.mjs';
+test('sums', () => { sumOfTries(1); });`,
+  });
+  for (const args of [['--show-notes', '--format', 'json'], ['sites', '--format', 'json']]) {
+    const [one, ...others] = ['1', '2', '5'].map((jobs) => run([...args, '--jobs', jobs, '.'], { cwd }).stdout);
+    assert.match(one, /index\.mjs/);
+    for (const other of others) assert.equal(other, one);
+  }
+});
