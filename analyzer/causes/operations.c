@@ -4,11 +4,14 @@
 
 #include "base/hash.h"
 #include "causes/blame.h"
+#include "cost/hot_marks.h"
 
 // A fault that concerns one sort of key or object needs this share of the executions.
 static const double MOST = 0.5;
 // A copy that is written for its commonest few kinds must serve this share of its objects.
 static const double NEARLY_ALL = 0.8;
+// A guess at how often a list of names from outside is long enough to make a hash table.
+static const double CHANCE_OF_WIDE = 0.25;
 // Code for each of this many kinds is still short. With more, the operation is general code.
 enum { FEW_KINDS = 4 };
 
@@ -16,9 +19,11 @@ typedef struct {
   Arena *arena;
   const Facts *facts;
   const Histories *histories;
-  bool *is_read_by_name; // By kind.
-  bool *is_handed_out;   // By kind: code that is not the package's may see it.
-  bool *is_field;        // By key: the source gives some object a property of this name.
+  bool *is_read_by_name;    // By kind.
+  bool *is_handed_out;      // By kind: code that is not the package's may see it.
+  bool *is_read_by_key;     // By kind.
+  const Operation **spread; // By kind: the busiest clone of such objects, or NULL.
+  bool *is_field;           // By key: the source gives some object a property of this name.
   OperationCauses causes;
   Table by_subject;
 } Finder;
@@ -31,6 +36,23 @@ static void find_named_reads(Finder *finder) {
       const Sighting *sighting = &site->sightings.items[i];
       if (sighting->absent < tally_total(&sighting->tally))
         finder->is_read_by_name[finder->histories->items[sighting->step].kind] = true;
+    }
+  }
+}
+
+static void find_keyed_uses(Finder *finder) {
+  const Facts *facts = finder->facts;
+  finder->is_read_by_key = ARENA_ARRAY(finder->arena, bool, finder->histories->kinds.count);
+  finder->spread = ARENA_ARRAY(finder->arena, const Operation *, finder->histories->kinds.count);
+  for (const Operation *use = facts->operations.items;
+       use < facts->operations.items + facts->operations.count; use++) {
+    for (uint32_t i = 0; i < use->operand_count; i++) {
+      uint32_t kind = finder->histories->items[use->operands[i].step].kind;
+      const Operation **spread = &finder->spread[kind];
+      if (use->kind == OPERATION_CLONE &&
+          (!*spread || tally_total(&use->tally) > tally_total(&(*spread)->tally)))
+        *spread = use;
+      finder->is_read_by_key[kind] |= operation_has_key(use->kind) && use->kind != OPERATION_STORE;
     }
   }
 }
@@ -175,7 +197,24 @@ static Fault fault_of_copy(const Finder *finder, const Operation *operation, Obj
   return is_known ? FAULT_ASSIGN_FIELDS : FAULT_NONE;
 }
 
+static Fault fault_of_template(const Finder *finder, const Operation *store, Objects objects) {
+  if (store->kind != OPERATION_STORE || objects.kinds != 1 || objects.unknown > MOST) return FAULT_NONE;
+  uint32_t kind = finder->histories->items[objects.step].kind;
+  const Operation *spread = finder->spread[kind];
+  const Step *creation = step_creation(finder->facts, objects.step);
+  if (!spread || finder->is_read_by_key[kind] || creation->kind != STEP_LITERAL) return FAULT_NONE;
+  // One spread where the object is filled is how a program makes it fast again.
+  if (spread->function == store->function) return FAULT_NONE;
+  if (is_mostly(spread, MARK_DICTIONARY))
+    return map_is_dictionary(finder->facts->maps, creation->map) ? FAULT_NONE : FAULT_WIDE_TEMPLATE;
+  // Made-up input has few names, so no episode sees the object grow as a real one may.
+  bool is_open = store->name_count == 0 && store->tally.startup == 0 && is_mostly(store, MARK_DATA_KEY);
+  return is_open ? FAULT_OPEN_TEMPLATE : FAULT_NONE;
+}
+
 static Fault fault_of(const Finder *finder, const Operation *operation, Objects objects) {
+  Fault fault = fault_of_template(finder, operation, objects);
+  if (fault != FAULT_NONE) return fault;
   switch (operation->mechanism) {
     case MECHANISM_SEVERAL_NAMES: return fault_of_names(finder, operation, objects);
     case MECHANISM_BUILT_KEY:
@@ -252,10 +291,14 @@ static uint32_t blamed_step(const Finder *finder, Fault fault, const Operation *
   return NONE;
 }
 
+static bool is_of_template(Fault fault) {
+  return fault == FAULT_WIDE_TEMPLATE || fault == FAULT_OPEN_TEMPLATE;
+}
+
 // Whether the cure changes the object, and so all the operations on it.
 static bool is_cured_at_object(Fault fault) {
   return fault == FAULT_BUILT_KEY || fault == FAULT_OBJECT_KEY || fault == FAULT_NUMBER_KEY ||
-         fault == FAULT_CUT_KEY || fault == FAULT_DICTIONARY_KEYS;
+         fault == FAULT_CUT_KEY || fault == FAULT_DICTIONARY_KEYS || is_of_template(fault);
 }
 
 static uint64_t subject_of(const Finder *finder, Fault fault, const SlowOperation *slow, uint32_t blamed) {
@@ -280,12 +323,24 @@ static void add_to_cause(Finder *finder, Fault fault, SlowOperation slow) {
     *slot = finder->causes.count;
     vec_push(finder->arena, &finder->causes, (OperationCause){.fault = fault, .blamed = blamed});
   }
-  vec_push(finder->arena, &finder->causes.items[*slot].operations, slow);
+  OperationCause *cause = &finder->causes.items[*slot];
+  // Several stores may fill one template.
+  for (uint32_t i = 0; is_of_template(fault) && i < cause->operations.count; i++)
+    if (cause->operations.items[i].operation == slow.operation) return;
+  vec_push(finder->arena, &cause->operations, slow);
 }
 
 static SlowOperation slow_operation(const Finder *finder, const Operation *operation, uint32_t step) {
   return (SlowOperation){operation, operation_cost(finder->facts, operation), step,
                          evidence_of(finder->facts, operation)};
+}
+
+static SlowOperation slow_spread(const Finder *finder, Fault fault, uint32_t step) {
+  const Operation *spread = finder->spread[finder->histories->items[step].kind];
+  OperationCost cost = {.price = PRICE_DICTIONARY_SPREAD, .heat = event_heat(&spread->tally, spread->flags)};
+  double chance = fault == FAULT_OPEN_TEMPLATE ? CHANCE_OF_WIDE : 1;
+  cost_add(&cost.total, finder->facts, &spread->tally, spread->function, chance * cost.heat, cost.price);
+  return (SlowOperation){spread, cost, step, tally_evidence(&spread->tally)};
 }
 
 static double operation_weight(const SlowOperation *slow) {
@@ -311,6 +366,12 @@ static bool is_plausible(const Operation *operation) {
 
 static SlowOperation lead_of(const OperationCause *cause) {
   const SlowOperation *costliest = cause->operations.items, *lead = costliest;
+  if (is_of_template(cause->fault)) {
+    while (lead->operation->kind != OPERATION_STORE) lead++;
+    SlowOperation store = *lead;
+    store.cost.price = PRICE_DICTIONARY_SPREAD;
+    return store;
+  }
   if (costliest->operation->tally.explored == 0) return *costliest;
   for (const SlowOperation *slow = costliest; slow < costliest + cause->operations.count; slow++) {
     if (slow->evidence >= ENOUGH_EVIDENCE &&
@@ -366,6 +427,7 @@ OperationCauses find_operation_causes(Arena *arena, const Histories *histories) 
   const Facts *facts = histories->facts;
   Finder finder = {.arena = arena, .facts = facts, .histories = histories};
   find_named_reads(&finder);
+  find_keyed_uses(&finder);
   find_fields(&finder);
   find_handed_out(&finder);
   const bool *is_copied = find_copied_loads(&finder);
@@ -385,6 +447,7 @@ OperationCauses find_operation_causes(Arena *arena, const Histories *histories) 
         add_to_cause(&finder, fault, slow_operation(&finder, load, objects.step));
     }
     add_to_cause(&finder, fault, slow_operation(&finder, operation, objects.step));
+    if (is_of_template(fault)) add_to_cause(&finder, fault, slow_spread(&finder, fault, objects.step));
   }
   join_copies(&finder);
   for (uint32_t i = 0; i < finder.causes.count; i++) weigh(&finder, &finder.causes.items[i]);

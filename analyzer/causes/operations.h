@@ -19,6 +19,8 @@ typedef enum {
   FAULT_MIXED_PRIMITIVES,
   FAULT_MIXED_STRINGS,
   FAULT_EXPORT_GETTER,
+  FAULT_WIDE_TEMPLATE, // Computed keys make a hash table of an object that is kept only to be spread.
+  FAULT_OPEN_TEMPLATE, // They will if there are many, and their number comes from outside.
 
   FAULT_COPY_LOOP,
   FAULT_GENERIC_COPY, // Such a loop, for objects of too many kinds for any copy to be fast.

@@ -75,7 +75,7 @@ static void report(Check *check, const Cause *cause) {
 
 static void run(Check *check) {
   check_each(check, CAUSE_DICTIONARY, report);
-  report_operations(check, word_export_getter);
+  report_operations(check, word_dictionary);
 }
 
 DEFINE_RULE(dictionary_mode,
@@ -85,7 +85,7 @@ DEFINE_RULE(dictionary_mode,
   .causes = CAUSE_BIT(CAUSE_DICTIONARY),
   .check = run,
   .label_access = label_hash_table,
-  .prices = PRICES(PRICE_DICTIONARY_LOAD, PRICE_GETTER_IN_LITERAL, PRICE_EXPORT_GETTER),
+  .prices = PRICES(PRICE_DICTIONARY_LOAD, PRICE_GETTER_IN_LITERAL, PRICE_EXPORT_GETTER, PRICE_DICTIONARY_SPREAD),
   .claim = CLAIM_DICTIONARY,
   .cure = NULL,
   .traits = 0);

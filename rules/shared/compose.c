@@ -53,7 +53,11 @@ Finding *finding_for(Check *check, const Cause *cause, Level level) {
   finding->confidence = (float)cause->confidence;
   finding->witness = witness_of_cause(check->facts, cause);
   Impact impact = cause_impact(check->facts, cause);
-  finding_charge(check, finding, cause->cost, cause_effort(check, cause), impact.has_strong_evidence);
+  // A swap is slow whatever object comes, so no guess is in it.
+  bool swaps_in_bulk =
+      cause->kind == CAUSE_PROTOTYPE_SWAP && is_made_in_bulk(&check->facts->steps.items[cause->step]);
+  finding_charge(check, finding, cause->cost, cause_effort(check, cause),
+                 impact.has_strong_evidence || swaps_in_bulk);
   if (check->rule->cure) finding->remedy = check->rule->cure(check, cause, finding->level);
   finding->access_count = impact.count > 0 ? impact.count : cause->accesses.count;
   for (uint32_t i = 0; i < cause->named; i++) {

@@ -33,7 +33,20 @@ Wording word_mixed_primitives(Check *check, const OperationCause *cause) {
       .fast = "one behind that test"};
 }
 
-Wording word_export_getter(Check *check, const OperationCause *cause) {
+static Wording slow_template(const OperationCause *cause) {
+  return (Wording){.message = cause->fault == FAULT_WIDE_TEMPLATE
+                                  ? "adding this many properties by computed keys makes the template a hash "
+                                    "table, which slows each spread of it"
+                                  : "the template's keys come from outside; 20 or more would make it a hash "
+                                    "table, which slows each spread of it",
+                   .label = "the template is filled or copied here",
+                   .help = "build the template with `Object.fromEntries`, which keeps it fast",
+                   .slow = "a spread of such a hash table",
+                   .fast = "of a fast object"};
+}
+
+Wording word_dictionary(Check *check, const OperationCause *cause) {
+  if (cause->fault == FAULT_WIDE_TEMPLATE || cause->fault == FAULT_OPEN_TEMPLATE) return slow_template(cause);
   if (cause->fault != FAULT_EXPORT_GETTER) return (Wording){0};
   return (Wording){
       .message = check_text(check,

@@ -13,7 +13,7 @@ typedef struct {
 
 // For megamorphic-site and dictionary-mode, whose other causes are in causes.h.
 Wording word_mixed_primitives(Check *check, const OperationCause *cause);
-Wording word_export_getter(Check *check, const OperationCause *cause);
+Wording word_dictionary(Check *check, const OperationCause *cause);
 
 // Gives a wording with no message for a fault that the rule does not report.
 typedef Wording FaultWording(Check *check, const OperationCause *cause);

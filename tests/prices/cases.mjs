@@ -213,6 +213,12 @@ export const CASES = {
   REST_COPY: copies(({ a, ...rest }) => (a < 0 ? null : rest), ({ b, c, d, e, f }) => ({ b, c, d, e, f })),
   ASSIGN_COPY: copies((source) => Object.assign({}, source), spread),
   LATER_SPREAD: copies((source) => ({ first: 1, ...source }), spread),
+  DICTIONARY_SPREAD(isSlow) {
+    const filled = {};
+    for (let i = 0; i < 20; i++) filled[`column${i}`] = null;
+    const template = isSlow ? filled : Object.fromEntries(Object.entries(filled));
+    return keepEach(() => ({ ...template }));
+  },
   GROWING_COPY(isSlow) {
     const keys = many((i) => `k${i % 32}`);
     let gathered;

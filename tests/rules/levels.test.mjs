@@ -62,6 +62,32 @@ test('a function that reads a field of a family again and again is told to read 
   assert.equal(helps('shape.size * shape.next').length, 1);
 });
 
+const rowsWith = (template) => `export class Result {
+    describe(columns) { this.columns = columns; ${template} }
+    parse(values) {
+      const row = { ...this.template };
+      for (let i = 0; i < values.length; i++) row[this.columns[i].name] = values[i];
+      return row;
+    }
+  }`;
+const BY_KEY = 'this.template = {}; for (const column of columns) this.template[column.name] = null;';
+const dictionaries = (findings) => findings.filter(({ rule }) => rule === 'dictionary-mode').map(({ level, line }) => [level, line]);
+
+test('a template that is filled key by key is a warning if it is wide, or if its keys come from outside', () => {
+  const withColumns = (count) => dictionaries(findingsOf({
+    'index.mjs': `${rowsWith(BY_KEY).replace('export ', '')}
+      const result = new Result(), names = [${times(count, (i) => `{ name: 'column${i}' },`)}];
+      result.describe(names);
+      for (let i = 0; i < 2000; i++) result.parse([]);`,
+  }));
+  assert.deepEqual([withColumns(19), withColumns(20)], [[], [['warning', 2]]]);
+  underSeeds(rowsWith(BY_KEY), (findings) => assert.deepEqual(dictionaries(findings), [['warning', 2]]));
+  for (const cured of [
+    'this.template = Object.fromEntries(columns.map((column) => [column.name, null]));',
+    'const row = {}; for (const column of columns) row[column.name] = null; this.template = { ...row };',
+  ]) underSeeds(rowsWith(cured), (findings) => assert.deepEqual(dictionaries(findings), []));
+});
+
 test('what few tests lead to is no warning, however long one of them loops', () => {
   const level = (usual) => findingsOf({
     'package.json': '{ "name": "scopes", "type": "module", "main": "index.mjs" }',
