@@ -15,8 +15,8 @@ Remedy cure_by_guarding(Check *check, const Cause *cause, Level level);
 Remedy cure_by_guarding_file(Check *check, uint32_t file);
 // Spares the lookup of a method at each busy call that a measured run saw strings of many kinds reach.
 Remedy cure_string_calls(Check *check);
-// For measured time in copying that no cause explains.
-Remedy cure_copies(Check *check, const Charge *charge);
+// Has plain stores make the copies that `Object.create` makes from descriptors, if the charge is at one.
+Remedy cure_descriptors(Check *check, const Charge *charge);
 Remedy cure_operations(Check *check, const OperationCause *cause);
 // Takes the prototype from the table that a measured access reads.
 Remedy cure_lookups(Check *check, const Bill *bill, const Charge *charge);

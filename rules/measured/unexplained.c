@@ -252,7 +252,7 @@ void report_unexplained(Check *check, const Bill *bill, const Charge *charge) {
   if (creation) finding->label = "each prototype gives these objects new shapes";
   finding->message = words.message;
   finding->help = words.help;
-  if (topic == TOPIC_OTHER) finding->remedy = cure_copies(check, charge);
+  if (topic == TOPIC_OTHER) finding->remedy = cure_descriptors(check, charge);
   if (topic == TOPIC_STRINGS) finding->remedy = cure_string_calls(check);
   if (topic == TOPIC_PRIMITIVES) finding->remedy = cure_by_guarding_file(check, charge->place.file);
   if (topic == TOPIC_KEYS && share_is_costly(charge->steady))

@@ -1,4 +1,4 @@
-// The cures for copies that only a measured run shows to be slow.
+// The cure for a copy by descriptors, whose time a measured run finds in V8's runtime.
 #include "rules/cures/cures.h"
 
 // With more, stores under computed keys would make the copy a hash table.
@@ -14,8 +14,8 @@ static bool defines_many(const Check *check, uint32_t function) {
   return false;
 }
 
-static void add(Check *check, Remedy *remedy, RepairKind kind, const Charge *charge) {
-  Repair repair = {.kind = kind, .place = charge->place};
+static void add(Check *check, Remedy *remedy, const Charge *charge) {
+  Repair repair = {.kind = REPAIR_DESCRIPTORS, .place = charge->place};
   repair_blame(check, &repair, charge->place);
   remedy_add(check, remedy, repair);
 }
@@ -26,15 +26,13 @@ static bool may_copy_descriptors(const Check *check, const Charge *charge) {
          !defines_many(check, charge->function);
 }
 
-Remedy cure_copies(Check *check, const Charge *charge) {
+Remedy cure_descriptors(Check *check, const Charge *charge) {
   Remedy remedy = {0};
-  if (charge->spot->expense == EXPENSE_COPY && target_traits(check->facts->target)->spread_keeps_map)
-    add(check, &remedy, REPAIR_SPREAD, charge);
   if (!may_copy_descriptors(check, charge)) return remedy;
   // The copies that are made in one way share their shapes, so all change together.
-  add(check, &remedy, REPAIR_DESCRIPTORS, charge);
+  add(check, &remedy, charge);
   for (uint32_t i = 0; i < check->bill->charges.count; i++)
     if (may_copy_descriptors(check, &check->bill->charges.items[i]))
-      add(check, &remedy, REPAIR_DESCRIPTORS, &check->bill->charges.items[i]);
+      add(check, &remedy, &check->bill->charges.items[i]);
   return remedy;
 }
