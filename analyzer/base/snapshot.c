@@ -34,22 +34,18 @@ Snapshot *snapshot_take(Arena *storage, Arena *const *arenas, uint32_t count) {
   return snapshot;
 }
 
-// Keeps the chunks that were added since, for the allocations to come.
-static void take_spares(SavedArena *saved) {
-  ArenaChunk *spare = saved->arena->spare;
+// No spare is kept, so that the arena grows alike after each restoration.
+static void free_newer_chunks(const SavedArena *saved) {
   for (ArenaChunk *chunk = saved->arena->chunk, *previous; chunk != saved->state.chunk; chunk = previous) {
     previous = chunk->previous;
-    ASAN_POISON_MEMORY_REGION(chunk->bytes, chunk->capacity);
-    chunk->previous = spare;
-    spare = chunk;
+    free(chunk);
   }
-  saved->state.spare = spare;
   ASAN_POISON_MEMORY_REGION(saved->state.next, (size_t)(saved->state.end - saved->state.next));
 }
 
-void snapshot_restore(Snapshot *snapshot) {
-  SavedArena *arenas = snapshot->arenas.items;
-  for (uint32_t i = 0; i < snapshot->arenas.count; i++) take_spares(&arenas[i]);
+void snapshot_restore(const Snapshot *snapshot) {
+  const SavedArena *arenas = snapshot->arenas.items;
+  for (uint32_t i = 0; i < snapshot->arenas.count; i++) free_newer_chunks(&arenas[i]);
   for (uint32_t i = 0; i < snapshot->blocks.count; i++) {
     const Block *block = &snapshot->blocks.items[i];
     memcpy(block->memory, block->saved, block->size);

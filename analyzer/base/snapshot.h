@@ -8,5 +8,5 @@ typedef struct Snapshot Snapshot;
 
 // It lives in `storage`, which is none of `arenas`. An Arena may itself lie in the memory of one of them.
 Snapshot *snapshot_take(Arena *storage, Arena *const *arenas, uint32_t count);
-// Undoes every change and allocation since. No arena may have been reset or freed.
-void snapshot_restore(Snapshot *snapshot);
+// Undoes every change and allocation since. No arena may ever have been reset, or since been freed.
+void snapshot_restore(const Snapshot *snapshot);

@@ -8,8 +8,12 @@ PinnedRun explore_pinned(const Program *program, bool has_client) {
   explorer_start(&explorer, program);
   Vm *vm = explorer.vm;
   PinnedRun run = {.met_unknowns = run_met_unknowns(vm)};
-  if (has_client) real_clients_run(&explorer.arena, vm, program);
-  if (has_client) schedule_rounds(&explorer);
+  if (has_client) {
+    Crew *crew = crew_new(&explorer);
+    real_clients_run(&explorer.arena, vm, program, crew);
+    schedule_rounds(&explorer, crew);
+    crew_free(crew);
+  }
   run.cutoff = *run_cutoff(vm);
   run.ticks = run_work(vm).ticks;
   run.facts = run_close(vm);

@@ -4,29 +4,24 @@
 #include "record/log.h"
 #include "record/state.h"
 
-// What episodes added to the Tally of the step, function or site `id`.
 typedef struct {
-  uint32_t id;
-  uint32_t explored, repeated, episodes, credible;
-} Count;
-
-typedef struct {
-  Count count;
+  uint32_t step;
+  Tally tally;
   uint32_t flags, constant, held;
 } StepCount;
 
 typedef struct {
-  Count count;
+  uint32_t function;
+  Tally tally;
   uint64_t accesses;
 } CallCount;
 
 typedef struct {
-  Count count;
+  uint32_t site;
+  uint32_t episodes, credible;
   uint32_t sightings; // The next so many in Counts.sightings are its own.
-  bool has_rest;      // A SiteRest, which gives what follows.
-  Count unknown, unlisted;
-  uint16_t string_maps;
-  bool overflowed;
+  bool ran_in_trial;
+  const SiteRest *rest; // Or NULL.
 } SiteCount;
 
 // With the keys by which a recorder finds them.
@@ -42,6 +37,8 @@ typedef struct {
 
 struct Counts {
   uint32_t episodes;
+  uint32_t earlier_trials; // That its recorder had before those that follow.
+  Vec(Trial) trials;
   Vec(StepCount) steps;
   Vec(CallCount) calls;
   Vec(SiteCount) sites;
@@ -54,7 +51,3 @@ struct Counts {
   Vec(Passage) passages;
   Vec(LimitCount) limits;
 };
-
-static inline Count count_of(uint32_t id, const Tally *tally) {
-  return (Count){id, tally->explored, tally->repeated, tally->episodes, tally->credible};
-}

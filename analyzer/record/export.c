@@ -1,72 +1,116 @@
-// Copies what episodes have counted out of a recorder.
+// Copies what episodes or trials have counted out of a recorder.
 #include "record/counts.h"
 
 #define COPY_VEC(arena, to, from) \
   ((to).items = (from).items, (to).count = (from).count, vec_unshare(arena, &(to)))
 
-void record_begin_logs(Recorder *recorder, const Facts *first) {
-  Facts *facts = recorder->facts;
-  arena_free(&facts->site_arena);
-  facts->sites.items = first->sites.items;
-  for (uint32_t id = 0; id < facts->sites.count; id++) {
-    for (uint32_t i = 0; i < recorder->site_caches[id].count; i++) {
-      Sighting *sighting = &recorder->site_caches[id].sightings[i];
-      sighting->doubles = sighting->smis = sighting->supplied = sighting->absent = 0;
-    }
+// Drops the counts that are not kept apart for start-up, or with `is_all` every count.
+static void forget_site(SiteCache *cache, bool is_all) {
+  for (uint32_t i = 0; i < cache->count; i++) {
+    Sighting *sighting = &cache->sightings[i];
+    sighting->doubles = sighting->smis = sighting->supplied = sighting->absent = 0;
+    if (is_all) sighting->tally = (Tally){0};
   }
+  cache->rest = NULL;
+  if (is_all) cache->ran_at_startup = false;
+}
+
+static void forget_operation(Operation *operation, bool is_all) {
+  operation->properties = operation->operand_count = 0;
+  if (!is_all) return;
+  operation->tally = (Tally){0};
+  memset(operation->marks, 0, sizeof operation->marks);
+}
+
+static void forget(Recorder *recorder, bool is_all) {
+  Facts *facts = recorder->facts;
+  for (uint32_t i = 0; i < facts->sites.count; i++) forget_site(&recorder->site_caches[i], is_all);
   for (uint32_t i = 0; i < facts->operations.count; i++)
-    facts->operations.items[i].properties = facts->operations.items[i].operand_count = 0;
+    forget_operation(&facts->operations.items[i], is_all);
   facts->field_events.count = facts->reliances.count = facts->copies.count = 0;
   facts->passages.count = facts->limits.count = 0;
 }
 
-static void export_steps(Arena *arena, const Facts *facts, Counts *counts) {
-  for (uint32_t id = 0; id < facts->steps.count; id++) {
-    const Step *step = &facts->steps.items[id];
-    if (step->tally.explored == 0) continue;
-    vec_push(arena, &counts->steps,
-             (StepCount){count_of(id, &step->tally), step->flags, step->constant, step->held});
+void record_begin_logs(Recorder *recorder, const Facts *first) {
+  arena_free(&recorder->facts->site_arena);
+  recorder->facts->sites.items = first->sites.items;
+  forget(recorder, false);
+}
+
+void record_log_trials(Recorder *recorder) {
+  Facts *facts = recorder->facts;
+  forget(recorder, true);
+  for (uint32_t i = 0; i < facts->steps.count; i++) facts->steps.items[i].tally = (Tally){0};
+  for (uint32_t i = 0; i < facts->functions.count; i++) facts->functions.items[i].calls = (Tally){0};
+  for (uint32_t i = 0; i < facts->prototype_events.count; i++)
+    facts->prototype_events.items[i].tally = (Tally){0};
+  recorder->logs_trials = true;
+  recorder->earlier_trials = facts->trials.count;
+}
+
+typedef struct {
+  Arena *arena;
+  const Recorder *recorder;
+  const Facts *facts;
+  Counts *counts;
+} Export;
+
+// Leaves the part that belongs in the log, and says whether there is any. Episodes need start-up's counts, so
+// those are still there.
+static bool keep_logged(const Export *export, Tally *tally) {
+  if (!export->recorder->logs_trials) tally->startup = 0;
+  return tally->startup > 0 || tally->explored > 0;
+}
+
+static void export_steps(const Export *export) {
+  for (uint32_t id = 0; id < export->facts->steps.count; id++) {
+    const Step *step = &export->facts->steps.items[id];
+    StepCount count = {id, step->tally, step->flags, step->constant, step->held};
+    if (keep_logged(export, &count.tally)) vec_push(export->arena, &export->counts->steps, count);
   }
 }
 
-static void export_calls(Arena *arena, const Facts *facts, Counts *counts) {
-  for (uint32_t id = 0; id < facts->functions.count; id++) {
-    const Function *function = &facts->functions.items[id];
-    if (function->calls.last_episode == 0) continue;
-    vec_push(arena, &counts->calls, (CallCount){count_of(id, &function->calls), function->episode_accesses});
+static void export_calls(const Export *export) {
+  for (uint32_t id = 0; id < export->facts->functions.count; id++) {
+    const Function *function = &export->facts->functions.items[id];
+    CallCount count = {id, function->calls, function->episode_accesses};
+    if (keep_logged(export, &count.tally) || count.accesses > 0)
+      vec_push(export->arena, &export->counts->calls, count);
   }
 }
 
-static void export_site(Arena *arena, const SiteCache *cache, uint32_t id, Counts *counts) {
-  SiteCount count = {.count = {.id = id, .episodes = cache->episodes, .credible = cache->credible}};
-  if (cache->rest) {
-    count.has_rest = true;
-    count.unknown = count_of(id, &cache->rest->unknown);
-    count.unlisted = count_of(id, &cache->rest->unlisted);
-    count.string_maps = cache->rest->string_maps;
-    count.overflowed = cache->rest->overflowed;
-  }
-  for (const Sighting *sighting = cache->sightings; sighting && sighting < cache->sightings + cache->count;
-       sighting++) {
-    if (sighting->tally.explored == 0) continue;
-    vec_push(arena, &counts->sightings, *sighting);
+static void export_site(const Export *export, uint32_t id) {
+  const SiteCache *cache = &export->recorder->site_caches[id];
+  SiteCount count = {.site = id,
+                     .episodes = cache->episodes,
+                     .credible = cache->credible,
+                     .ran_in_trial = export->recorder->logs_trials && cache->ran_at_startup};
+  if (cache->rest) count.rest = arena_copy(export->arena, cache->rest, sizeof(SiteRest));
+  for (uint32_t i = 0; i < cache->count; i++) {
+    Sighting sighting = cache->sightings[i];
+    if (!keep_logged(export, &sighting.tally)) continue;
+    vec_push(export->arena, &export->counts->sightings, sighting);
     count.sightings++;
   }
-  vec_push(arena, &counts->sites, count);
+  vec_push(export->arena, &export->counts->sites, count);
 }
 
-static void export_sites(Arena *arena, const Recorder *recorder, Counts *counts) {
-  const Facts *facts = recorder->facts;
-  const SiteCache *caches = recorder->site_caches;
+static bool has_counts(const Recorder *recorder, const SiteCache *cache) {
+  return cache->episodes > 0 || cache->rest || (recorder->logs_trials && cache->ran_at_startup);
+}
+
+static void export_sites(const Export *export) {
+  const SiteCache *caches = export->recorder->site_caches;
   uint32_t sites = 0, sightings = 0;
-  for (uint32_t id = 0; id < facts->sites.count; id++) {
-    sites += caches[id].episodes > 0;
-    sightings += caches[id].episodes > 0 ? caches[id].count : 0;
+  for (uint32_t id = 0; id < export->facts->sites.count; id++) {
+    if (!has_counts(export->recorder, &caches[id])) continue;
+    sites++;
+    sightings += caches[id].count;
   }
-  vec_reserve(arena, &counts->sites, sites);
-  vec_reserve(arena, &counts->sightings, sightings);
-  for (uint32_t id = 0; id < facts->sites.count; id++) {
-    if (caches[id].episodes > 0) export_site(arena, &caches[id], id, counts);
+  vec_reserve(export->arena, &export->counts->sites, sites);
+  vec_reserve(export->arena, &export->counts->sightings, sightings);
+  for (uint32_t id = 0; id < export->facts->sites.count; id++) {
+    if (has_counts(export->recorder, &caches[id])) export_site(export, id);
   }
 }
 
@@ -79,36 +123,41 @@ static const uint64_t *keys_of(Arena *arena, const Table *table) {
   return keys;
 }
 
-static void export_operations(Arena *arena, const Recorder *recorder, Counts *counts) {
-  const Facts *facts = recorder->facts;
-  const uint64_t *keys = keys_of(arena, &recorder->operations);
-  vec_reserve(arena, &counts->operations, facts->operations.count);
+static void export_operations(const Export *export) {
+  const Facts *facts = export->facts;
+  const uint64_t *keys = keys_of(export->arena, &export->recorder->operations);
+  vec_reserve(export->arena, &export->counts->operations, facts->operations.count);
   for (uint32_t id = 0; id < facts->operations.count; id++) {
-    const Operation *operation = &facts->operations.items[id];
-    if (operation->tally.explored == 0) continue;
-    vec_push(arena, &counts->operations,
-             (OperationCount){keys[id], operation->source == NONE ? 0 : keys[operation->source], *operation});
+    OperationCount count = {.key = keys[id], .operation = facts->operations.items[id]};
+    if (!keep_logged(export, &count.operation.tally)) continue;
+    for (int mark = 0; mark < MARK_COUNT; mark++) keep_logged(export, &count.operation.marks[mark]);
+    if (count.operation.source != NONE) count.source_key = keys[count.operation.source];
+    vec_push(export->arena, &export->counts->operations, count);
   }
 }
 
-static void export_prototype_events(Arena *arena, const Recorder *recorder, Counts *counts) {
-  const Facts *facts = recorder->facts;
-  const uint64_t *keys = keys_of(arena, &recorder->prototype_events);
-  for (uint32_t id = 0; id < facts->prototype_events.count; id++) {
-    const PrototypeEvent *event = &facts->prototype_events.items[id];
-    if (event->tally.explored) vec_push(arena, &counts->prototype_events, (PrototypeCount){keys[id], *event});
+static void export_prototype_events(const Export *export) {
+  const uint64_t *keys = keys_of(export->arena, &export->recorder->prototype_events);
+  for (uint32_t id = 0; id < export->facts->prototype_events.count; id++) {
+    PrototypeCount count = {keys[id], export->facts->prototype_events.items[id]};
+    if (keep_logged(export, &count.event.tally))
+      vec_push(export->arena, &export->counts->prototype_events, count);
   }
 }
 
 Counts *record_export_counts(Arena *arena, const Recorder *recorder) {
   const Facts *facts = recorder->facts;
   Counts *counts = ARENA_NEW(arena, Counts);
+  Export export = {arena, recorder, facts, counts};
   counts->episodes = facts->episodes;
-  export_steps(arena, facts, counts);
-  export_calls(arena, facts, counts);
-  export_sites(arena, recorder, counts);
-  export_operations(arena, recorder, counts);
-  export_prototype_events(arena, recorder, counts);
+  counts->earlier_trials = recorder->earlier_trials;
+  for (uint32_t i = recorder->earlier_trials; i < facts->trials.count; i++)
+    vec_push(arena, &counts->trials, facts->trials.items[i]);
+  export_steps(&export);
+  export_calls(&export);
+  export_sites(&export);
+  export_operations(&export);
+  export_prototype_events(&export);
   COPY_VEC(arena, counts->field_events, facts->field_events);
   COPY_VEC(arena, counts->reliances, facts->reliances);
   COPY_VEC(arena, counts->copies, facts->copies);

@@ -27,12 +27,14 @@ Histories *record_export_histories(Arena *arena, const Recorder *recorder, Exten
 void record_merge_histories(Arena *scratch, Recorder *recorder, const Histories *histories,
                             Renaming *renaming);
 
-// All that episodes have counted.
+// All that episodes or trials have counted.
 typedef struct Counts Counts;
 
 // Call before the first episode of a recorder that only writes logs, and is never finished. It drops what
 // start-up has left in the counts that episodes share with it, and borrows the table of sites from `first`.
 void record_begin_logs(Recorder *recorder, const Facts *first);
+// Makes the log one of the trials that follow, and forgets all that has been counted so far.
+void record_log_trials(Recorder *recorder);
 Counts *record_export_counts(Arena *arena, const Recorder *recorder);
-// It also widens fields as the episodes did, so that each change is an event only where it is news.
+// It also widens fields as they did, so that each change is an event only where it is news.
 void record_merge_counts(Recorder *recorder, const Counts *counts, const Renaming *renaming);

@@ -1,32 +1,56 @@
-// Adds the counts of a log to a recorder, as if it had seen those episodes itself.
+// Adds the counts of a log to a recorder, as if it had seen those episodes or trials itself.
 #include "record/counts.h"
 
-static void add_count(Tally *tally, Count count) {
-  tally->explored += count.explored;
-  tally->repeated += count.repeated;
-  tally->episodes += count.episodes;
-  tally->credible += count.credible;
+typedef struct {
+  Recorder *recorder;
+  Facts *facts;
+  const Counts *counts;
+  const Renaming *renaming;
+  uint32_t trial_shift; // Added to the number of a trial in the log.
+} Merge;
+
+static uint32_t smaller(uint32_t left, uint32_t right) { return left < right ? left : right; }
+
+// Its tests come after all those of `tally`.
+static void add_tests(const Merge *merge, Tally *tally, const Tally *part) {
+  uint32_t least = tally->tests ? smaller(tally->least, tally->in_last_test) : MAX_LEAST;
+  tally->least = (uint8_t)smaller(least, part->least);
+  if (part->peak > tally->peak) tally->peak = part->peak;
+  tally->tested += part->tested;
+  tally->tests += part->tests;
+  tally->in_last_test = part->in_last_test;
+  tally->last_test = (uint16_t)(part->last_test + merge->trial_shift);
 }
 
-static void add_tally(Tally *tally, const Tally *part) { add_count(tally, count_of(0, part)); }
+static void add_tally(const Merge *merge, Tally *tally, const Tally *part) {
+  tally->startup += part->startup;
+  tally->explored += part->explored;
+  tally->repeated += part->repeated;
+  tally->episodes += part->episodes;
+  tally->credible += part->credible;
+  if (part->tests > 0) add_tests(merge, tally, part);
+}
 
-static void merge_step(Facts *facts, const StepCount *count, const Renaming *renaming) {
-  Step *step = &facts->steps.items[renaming->steps[count->count.id]];
-  add_count(&step->tally, count->count);
+static void merge_step(const Merge *merge, const StepCount *count) {
+  Step *step = &merge->facts->steps.items[merge->renaming->steps[count->step]];
+  add_tally(merge, &step->tally, &count->tally);
   step->flags |= count->flags;
   step->held |= count->held;
-  if (step->constant != renamed(renaming->keys, count->constant)) step->constant = NONE;
+  if (step->constant != renamed(merge->renaming->keys, count->constant)) step->constant = NONE;
 }
 
-static void merge_sighting(Recorder *recorder, uint32_t id, const Sighting *part, const Renaming *renaming) {
-  SiteCache *cache = &recorder->site_caches[id];
-  uint32_t position = find_sighting(recorder, cache, renaming->steps[part->step]);
+static void merge_sighting(const Merge *merge, SiteCache *cache, const Sighting *part) {
+  uint32_t position = find_sighting(merge->recorder, cache, merge->renaming->steps[part->step]);
   if (position == NONE) {
-    add_tally(&rest_of(recorder, cache)->unlisted, &part->tally);
+    add_tally(merge, &rest_of(merge->recorder, cache)->unlisted, &part->tally);
     return;
   }
   Sighting *sighting = &cache->sightings[position];
-  add_tally(&sighting->tally, &part->tally);
+  bool arrives = sighting->tally.startup == 0 || (sighting->is_replaced && !part->is_replaced);
+  if (part->tally.startup > 0 && arrives) enter_cache(merge->facts, cache, sighting);
+  if (part->workload > merge->counts->earlier_trials && !sighting->workload)
+    sighting->workload = (uint16_t)(part->workload + merge->trial_shift);
+  add_tally(merge, &sighting->tally, &part->tally);
   sighting->together += part->together;
   sighting->doubles += part->doubles;
   sighting->smis += part->smis;
@@ -38,115 +62,122 @@ static void merge_sighting(Recorder *recorder, uint32_t id, const Sighting *part
   sighting->was_nullish |= part->was_nullish;
 }
 
-static void merge_site(Recorder *recorder, const SiteCount *count) {
-  SiteCache *cache = &recorder->site_caches[count->count.id];
-  cache->episodes += count->count.episodes;
-  cache->credible += count->count.credible;
-  if (!count->has_rest) return;
-  SiteRest *rest = rest_of(recorder, cache);
-  add_count(&rest->unknown, count->unknown);
-  add_count(&rest->unlisted, count->unlisted);
-  rest->string_maps |= count->string_maps;
-  rest->overflowed |= count->overflowed;
+static void merge_rest(const Merge *merge, SiteRest *rest, const SiteRest *part) {
+  add_tally(merge, &rest->tests, &part->tests);
+  add_tally(merge, &rest->unknown, &part->unknown);
+  add_tally(merge, &rest->unlisted, &part->unlisted);
+  rest->string_maps |= part->string_maps;
+  rest->overflowed |= part->overflowed;
 }
 
-static void merge_sites(Recorder *recorder, const Counts *counts, const Renaming *renaming) {
+static void merge_sites(const Merge *merge) {
+  const Counts *counts = merge->counts;
   uint32_t next = 0;
   for (uint32_t i = 0; i < counts->sites.count; i++) {
     const SiteCount *count = &counts->sites.items[i];
-    merge_site(recorder, count);
+    SiteCache *cache = &merge->recorder->site_caches[count->site];
+    cache->episodes += count->episodes;
+    cache->credible += count->credible;
+    cache->ran_at_startup |= count->ran_in_trial;
+    if (count->rest) merge_rest(merge, rest_of(merge->recorder, cache), count->rest);
     for (uint32_t end = next + count->sightings; next < end; next++)
-      merge_sighting(recorder, count->count.id, &counts->sightings.items[next], renaming);
+      merge_sighting(merge, cache, &counts->sightings.items[next]);
   }
 }
 
-static void merge_operation(Recorder *recorder, const OperationCount *count, const Renaming *renaming) {
-  Facts *facts = recorder->facts;
+static void merge_operation(const Merge *merge, const OperationCount *count) {
+  const Renaming *renaming = merge->renaming;
   const Operation *part = &count->operation;
-  uint32_t *id = table_slot(recorder->arena, &recorder->operations, count->key);
-  if (*id == NONE) *id = add_operation(facts, part);
-  Operation *operation = &facts->operations.items[*id];
-  if (operation_is_settled_by_trials(facts, operation)) return;
+  uint32_t *id = table_slot(merge->recorder->arena, &merge->recorder->operations, count->key);
+  if (*id == NONE) *id = add_operation(merge->facts, part);
+  Operation *operation = &merge->facts->operations.items[*id];
+  if (part->tally.explored > 0 && operation_is_settled_by_trials(merge->facts, operation)) return;
   for (uint32_t i = 0; i < part->name_count; i++)
     operation_add_name(operation, renaming->keys[part->names[i]]);
   for (const Operand *operand = part->operands; operand < part->operands + part->operand_count; operand++) {
-    operation_add_operand(
-        operation,
-        (Operand){renaming->steps[operand->step], {renaming->maps[operand->map.index]}, operand->count});
+    MapId map = {renaming->maps[operand->map.index]};
+    operation_add_operand(operation, (Operand){renaming->steps[operand->step], map, operand->count});
   }
   operation->properties += part->properties;
-  add_tally(&operation->tally, &part->tally);
-  for (int mark = 0; mark < MARK_COUNT; mark++) add_tally(&operation->marks[mark], &part->marks[mark]);
+  add_tally(merge, &operation->tally, &part->tally);
+  for (int mark = 0; mark < MARK_COUNT; mark++) add_tally(merge, &operation->marks[mark], &part->marks[mark]);
 }
 
-static void merge_operations(Recorder *recorder, const Counts *counts, const Renaming *renaming) {
+static void merge_operations(const Merge *merge) {
+  const Counts *counts = merge->counts;
+  const Table *ids = &merge->recorder->operations;
   for (uint32_t i = 0; i < counts->operations.count; i++)
-    merge_operation(recorder, &counts->operations.items[i], renaming);
+    merge_operation(merge, &counts->operations.items[i]);
   for (uint32_t i = 0; i < counts->operations.count; i++) {
     const OperationCount *count = &counts->operations.items[i];
-    if (count->operation.source == NONE) continue;
-    recorder->facts->operations.items[table_get(&recorder->operations, count->key)].source =
-        table_get(&recorder->operations, count->source_key);
+    if (count->operation.source != NONE)
+      merge->facts->operations.items[table_get(ids, count->key)].source = table_get(ids, count->source_key);
   }
 }
 
-static void merge_prototype_event(Recorder *recorder, const PrototypeCount *count, const Renaming *renaming) {
-  Facts *facts = recorder->facts;
-  uint32_t *id = table_slot(&facts->arena, &recorder->prototype_events, count->key);
+static void merge_prototype_event(const Merge *merge, const PrototypeCount *count) {
+  Facts *facts = merge->facts;
+  uint32_t *id = table_slot(&facts->arena, &merge->recorder->prototype_events, count->key);
   if (*id == NONE) {
     PrototypeEvent event = count->event;
-    event.key = renamed(renaming->keys, event.key);
+    event.key = renamed(merge->renaming->keys, event.key);
     event.tally = (Tally){0};
     *id = facts->prototype_events.count;
     vec_push(&facts->arena, &facts->prototype_events, event);
   }
   facts->prototype_events.items[*id].site = count->event.site;
-  add_tally(&facts->prototype_events.items[*id].tally, &count->event.tally);
+  add_tally(merge, &facts->prototype_events.items[*id].tally, &count->event.tally);
 }
 
 // The field may have held other values here, so the same store may change it in another way, or not at all.
-static void merge_field_event(Facts *facts, FieldEvent event, const Renaming *renaming) {
-  event.owner.index = renaming->maps[event.owner.index];
-  event.key = renaming->keys[event.key];
+static void merge_field_event(const Merge *merge, FieldEvent event) {
+  Facts *facts = merge->facts;
+  event.owner.index = merge->renaming->maps[event.owner.index];
+  event.key = merge->renaming->keys[event.key];
   event.from = map_field_representation(facts->maps, event.owner);
   event.change = map_store_field(facts->maps, event.owner, event.to);
   event.to = map_field_representation(facts->maps, event.owner);
   if (event.change != FIELD_UNCHANGED) vec_push(&facts->arena, &facts->field_events, event);
 }
 
-static void merge_events(Recorder *recorder, const Counts *counts, const Renaming *renaming) {
+static void merge_events(const Merge *merge) {
+  const Counts *counts = merge->counts;
+  const Renaming *renaming = merge->renaming;
   for (uint32_t i = 0; i < counts->prototype_events.count; i++)
-    merge_prototype_event(recorder, &counts->prototype_events.items[i], renaming);
+    merge_prototype_event(merge, &counts->prototype_events.items[i]);
   for (uint32_t i = 0; i < counts->field_events.count; i++)
-    merge_field_event(recorder->facts, counts->field_events.items[i], renaming);
+    merge_field_event(merge, counts->field_events.items[i]);
   for (uint32_t i = 0; i < counts->reliances.count; i++) {
     Reliance reliance = counts->reliances.items[i];
-    record_reliance(recorder, renamed(renaming->steps, reliance.creation),
+    record_reliance(merge->recorder, renamed(renaming->steps, reliance.creation),
                     renamed(renaming->keys, reliance.key), reliance.kind);
   }
   for (uint32_t i = 0; i < counts->copies.count; i++) {
     Copy copy = counts->copies.items[i];
-    record_copy(recorder, renaming->steps[copy.from], renaming->steps[copy.to]);
+    record_copy(merge->recorder, renaming->steps[copy.from], renaming->steps[copy.to]);
   }
   for (uint32_t i = 0; i < counts->passages.count; i++) {
     Passage passage = counts->passages.items[i];
     passage.step = renamed(renaming->steps, passage.step);
-    merge_passage(recorder, passage);
+    merge_passage(merge->recorder, passage);
   }
   for (uint32_t i = 0; i < counts->limits.count; i++)
-    find_limit(recorder->facts, counts->limits.items[i].name)->hits += counts->limits.items[i].hits;
+    find_limit(merge->facts, counts->limits.items[i].name)->hits += counts->limits.items[i].hits;
 }
 
 void record_merge_counts(Recorder *recorder, const Counts *counts, const Renaming *renaming) {
   Facts *facts = recorder->facts;
+  Merge merge = {recorder, facts, counts, renaming, facts->trials.count - counts->earlier_trials};
   facts->episodes += counts->episodes;
-  for (uint32_t i = 0; i < counts->steps.count; i++) merge_step(facts, &counts->steps.items[i], renaming);
+  for (uint32_t i = 0; i < counts->trials.count; i++)
+    vec_push(&facts->arena, &facts->trials, counts->trials.items[i]);
+  for (uint32_t i = 0; i < counts->steps.count; i++) merge_step(&merge, &counts->steps.items[i]);
   for (uint32_t i = 0; i < counts->calls.count; i++) {
     const CallCount *count = &counts->calls.items[i];
-    add_count(&facts->functions.items[count->count.id].calls, count->count);
-    facts->functions.items[count->count.id].episode_accesses += count->accesses;
+    add_tally(&merge, &facts->functions.items[count->function].calls, &count->tally);
+    facts->functions.items[count->function].episode_accesses += count->accesses;
   }
-  merge_sites(recorder, counts, renaming);
-  merge_operations(recorder, counts, renaming);
-  merge_events(recorder, counts, renaming);
+  merge_sites(&merge);
+  merge_operations(&merge);
+  merge_events(&merge);
 }

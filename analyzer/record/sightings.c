@@ -119,7 +119,7 @@ static Sighting *count_sighting(Recorder *recorder, SiteCache *cache, const Acce
 }
 
 // A map that a cache lacks takes the place of the first there that widens to it.
-static void enter_cache(const Facts *facts, SiteCache *cache, const Sighting *arrival) {
+void enter_cache(const Facts *facts, SiteCache *cache, const Sighting *arrival) {
   Sighting *end = cache->sightings + cache->count;
   const Sighting *replaced = NULL;
   for (const Sighting *old = cache->sightings; old < end; old++) {
@@ -138,7 +138,7 @@ static void enter_cache(const Facts *facts, SiteCache *cache, const Sighting *ar
 
 // False if the test shaped the receiver itself, so that its history is not kept.
 static bool count_in_test(Recorder *recorder, SiteCache *cache, const Access *access) {
-  tally_add_test(&recorder->facts->sites.items[access->site].tally, recorder->test);
+  tally_add_test(&rest_of(recorder, cache)->tests, recorder->test);
   if (access->step == NONE || !(recorder->facts->steps.items[access->step].flags & STEP_TEST_MADE))
     return true;
   tally_access(recorder, access, &rest_of(recorder, cache)->unlisted);
@@ -250,6 +250,7 @@ void record_list_sightings(Recorder *recorder) {
 }
 
 static void take_rest(Site *site, const SiteRest *rest) {
+  site->tally = rest->tests;
   site->unknown = rest->unknown;
   site->unlisted = rest->unlisted;
   site->string_maps = rest->string_maps;
@@ -261,9 +262,9 @@ void record_finish(Recorder *recorder) {
   record_list_sightings(recorder);
   for (Site *site = facts->sites.items; site < facts->sites.items + facts->sites.count; site++) {
     const SiteCache *cache = &recorder->site_caches[site - facts->sites.items];
+    if (cache->rest) take_rest(site, cache->rest);
     site->tally.episodes = cache->episodes;
     site->tally.credible = cache->credible;
-    if (cache->rest) take_rest(site, cache->rest);
     add_executions(&site->tally, &site->unknown);
     add_executions(&site->tally, &site->unlisted);
     for (uint32_t i = 0; i < site->sightings.count; i++) {

@@ -4,14 +4,15 @@
 #include "facts/operations.h"
 #include "record/recorder.h"
 
-// What few accesses need to count. Each becomes the field of the same name in the Site.
+// What only some accesses need to count. It goes into the Site at the end.
 typedef struct {
+  Tally tests;
   Tally unknown, unlisted;
   uint16_t string_maps;
   bool overflowed;
 } SiteRest;
 
-// What episodes count of a site. The table of sites is too large for the processor's caches, and replicas
+// What is counted of a site. The table of sites is too large for the processor's caches, and replicas
 // share it, so they never write to it.
 typedef struct {
   Sighting *sightings;
@@ -41,6 +42,7 @@ typedef struct {
 typedef struct {
   uint32_t instruction;
   uint32_t flags; // Those that it began with.
+  bool is_shared; // It stands for all the places at which tests make such an instance.
 } StepSource;
 
 // An array of sightings that its site has outgrown.
@@ -61,6 +63,8 @@ struct Recorder {
   uint16_t test, workload; // The running trial, as 1 + its index; one of them at most.
   bool trial_hit_limit;
   bool in_examples;
+  bool logs_trials; // Those after the first `earlier_trials`.
+  uint32_t earlier_trials;
   Table test_files, test_instances;
   EpisodeKind kind;
   float credibility;
@@ -121,10 +125,13 @@ static inline uint64_t step_identity(uint32_t parent, StepKind kind, MapId map, 
 }
 
 Location locate_cursor(const Recorder *recorder);
+// Adds the step, unless it is shared and one like it is there.
 uint32_t push_step(Recorder *recorder, Step step, StepSource source);
 void count_pending_accesses(Recorder *recorder);
 // Its position, which may be a new one; NONE if the site keeps no more.
 uint32_t find_sighting(Recorder *recorder, SiteCache *cache, uint32_t step);
+// The map of `arrival` comes to the access, outside an episode, and is not in its cache.
+void enter_cache(const Facts *facts, SiteCache *cache, const Sighting *arrival);
 SiteRest *rest_of(Recorder *recorder, SiteCache *cache);
 // A new one of the same kind and place as `model`, with no counts.
 uint32_t add_operation(Facts *facts, const Operation *model);

@@ -26,6 +26,12 @@ static StepMemo *recent_step(const Recorder *recorder, uint64_t identity) {
 
 uint32_t push_step(Recorder *recorder, Step step, StepSource source) {
   Facts *facts = recorder->facts;
+  if (source.is_shared) {
+    uint32_t *shared =
+        table_slot(recorder->arena, &recorder->test_instances, table_pair(step.map.index, source.flags));
+    if (*shared != NONE) return *shared;
+    *shared = facts->steps.count;
+  }
   step.creation = step.parent == NONE ? facts->steps.count : facts->steps.items[step.parent].creation;
   vec_push(&facts->arena, &facts->steps, step);
   vec_push(recorder->arena, &recorder->next_steps, (StepMemo){0});
@@ -36,8 +42,10 @@ uint32_t push_step(Recorder *recorder, Step step, StepSource source) {
 
 static uint32_t add_step(Recorder *recorder, Step step) {
   Facts *facts = recorder->facts;
-  StepSource source = {recorder->cursor->instruction, step.flags};
   Location location = locate_cursor(recorder);
+  // Tests make instances in thousands of places, which would each start a tree of histories.
+  bool is_shared = step.kind == STEP_CONSTRUCT && recorder->test && is_in_test_file(recorder, location.place);
+  StepSource source = {recorder->cursor->instruction, step.flags, is_shared};
   step.place = location.place;
   step.function = location.function;
   step.flags |= location.flags;
@@ -55,17 +63,6 @@ static uint32_t add_step(Recorder *recorder, Step step) {
   return id;
 }
 
-// Tests make instances in thousands of places, which would each start a tree of histories. They share one.
-static uint32_t find_step(Recorder *recorder, Step step) {
-  if (step.kind != STEP_CONSTRUCT || !recorder->test ||
-      !is_in_test_file(recorder, locate_cursor(recorder).place))
-    return add_step(recorder, step);
-  uint32_t *shared =
-      table_slot(recorder->arena, &recorder->test_instances, table_pair(step.map.index, step.flags));
-  if (*shared == NONE) *shared = add_step(recorder, step);
-  return *shared;
-}
-
 // A rerun of a module makes the objects of start-up again, which a real run does not.
 static void count_step(const Recorder *recorder, Step *step) {
   bool is_repetition = recorder->kind.is_rerun && step->tally.startup > 0 &&
@@ -76,13 +73,14 @@ static void count_step(const Recorder *recorder, Step *step) {
 uint32_t record_step(Recorder *recorder, uint32_t parent, StepKind kind, uint32_t flags, MapId map,
                      uint32_t key) {
   flags |= recorder->cursor->step_flags;
-  uint64_t identity = step_identity(parent, kind, map, (StepSource){recorder->cursor->instruction, flags});
+  uint64_t identity = step_identity(
+      parent, kind, map, (StepSource){.instruction = recorder->cursor->instruction, .flags = flags});
   StepMemo *recent = recent_step(recorder, identity);
   if (recent->identity != identity) {
     uint32_t *slot = table_slot(recorder->arena, &recorder->steps, identity);
     if (*slot == NONE) {
       *slot =
-          find_step(recorder, (Step){.parent = parent, .kind = kind, .flags = flags, .map = map, .key = key});
+          add_step(recorder, (Step){.parent = parent, .kind = kind, .flags = flags, .map = map, .key = key});
     }
     *recent = (StepMemo){.identity = identity, .step = *slot};
   }

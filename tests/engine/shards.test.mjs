@@ -1,4 +1,4 @@
-// The rounds of a large program are played in shards, on as many threads as are free.
+// The rounds and the tests of a large program are played in shards, on as many threads as are free.
 import assert from 'node:assert/strict';
 import test from 'node:test';
 import { ballast } from '../support/ballast.mjs';
@@ -54,13 +54,34 @@ test('a program has the same findings in shards as without', () => {
   assert.deepEqual(findingsOf(large), small);
 });
 
-test('the number of threads changes no byte', () => {
-  const cwd = scratch({
-    ...large,
-    'index.test.mjs': `import test from 'node:test';
-import { sumOfTries } from './index.mjs';
-test('sums', () => { sumOfTries(1); });`,
+// Each file brings one more shape to `kindOf`, in two tests.
+function suite(padding) {
+  const file = (i) => `import test from 'node:test';
+import { sumOfTries, useNode${i} } from '../index.mjs';
+test('first of ${i}', () => { useNode${i}(); sumOfTries(1); });
+test('second of ${i}', () => { useNode${i}(); });
+${i === 0 ? padding : ''}`;
+  return Object.fromEntries([0, 1, 2, 3, 4, 5, 6, 7].map((i) => [`test/${i}.test.mjs`, file(i)]));
+}
+
+test('a suite shows the same in shards as without', () => {
+  const [small, sharded] = ['', ballast(4)].map((padding) => {
+    const cwd = scratch({ 'index.mjs': library, ...suite(padding) });
+    const { sites } = JSON.parse(run(['sites', '--format', 'json', '.'], { cwd }).stdout);
+    const { findings, summary } = JSON.parse(run(['--show-notes', '--format', 'json', '.'], { cwd }).stdout);
+    return {
+      states: sites.filter((site) => site.file === 'index.mjs').map((site) => `${site.line} ${site.state}`),
+      findings: findings.map(({ rule, line, level, share }) => ({ rule, line, level, share })),
+      finishedTests: summary.finishedTests,
+    };
   });
+  assert.equal(small.finishedTests, 16);
+  assert.ok(small.findings.some((finding) => finding.rule === 'late-field' && finding.share > 0));
+  assert.deepEqual(sharded, small);
+});
+
+test('the number of threads changes no byte', () => {
+  const cwd = scratch({ ...large, ...suite(ballast(4)) });
   for (const args of [['--show-notes', '--format', 'json'], ['sites', '--format', 'json']]) {
     const [one, ...others] = ['1', '2', '5'].map((jobs) => run([...args, '--jobs', jobs, '.'], { cwd }).stdout);
     assert.match(one, /index\.mjs/);

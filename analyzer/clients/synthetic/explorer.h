@@ -4,11 +4,11 @@
 // it.
 #pragma once
 #include "base/hash.h"
+#include "clients/crew.h"
 #include "clients/startup.h"
 #include "clients/synthetic/guesses.h"
 #include "clients/synthetic/limits.h"
 #include "run/episode/episode.h"
-#include "run/episode/replica.h"
 #include "run/interp/limits.h"
 
 typedef enum {
@@ -120,7 +120,7 @@ typedef struct {
 
 typedef Vec(Owner) Owners;
 
-typedef struct {
+struct Explorer {
   Vm *vm;
   Heap *heap;
   const Facts *facts;
@@ -128,11 +128,8 @@ typedef struct {
   Arena arena;
   uint32_t round;                     // From 1; 0 during start-up.
   uint64_t last_tick, most_histories; // Beyond these, exploration ends.
-  // What a replica repeats: start-up without the real clients.
-  Extent replayed_extent;
-  uint64_t replayed_instructions;
-  uint32_t shard, shard_count; // Of a round that is split; else both are 0.
-  bool is_library;             // Something is exported for others to call.
+  uint32_t shard, shard_count;        // Of a round that is split; else both are 0.
+  bool is_library;                    // Something is exported for others to call.
 
   Vec(Entry) entries;
   Table entry_ids, user_ids;
@@ -162,7 +159,7 @@ typedef struct {
   bool runs_long;                 // It has the budget to finish its loops.
   Vec(Pooled) pool;
   Table pooled;
-} Explorer;
+};
 
 // start.c: opens a realm, runs its start-up and finds the first entries. `explorer` must not move afterwards.
 void explorer_start(Explorer *explorer, const Program *program);
@@ -229,7 +226,7 @@ Value call_entry(Explorer *explorer, uint32_t id, Object *receiver, uint64_t see
 const float *efforts_of(Arena *arena, const Explorer *explorer);
 
 // schedule.c
-void schedule_rounds(Explorer *explorer);
+void schedule_rounds(Explorer *explorer, Crew *crew);
 // Plays the active entries in the explorer's own realm. False if exploration must end.
 bool schedule_play_round(Explorer *explorer);
 
@@ -244,12 +241,8 @@ void lessons_merge(Explorer *explorer, const Explorer *known, const Explorer *sh
                    const Renaming *renaming);
 
 // shards.c
-typedef struct Crew Crew;
-// NULL for a program whose rounds are played in its own realm.
-Crew *crew_new(Explorer *explorer);
-// As schedule_play_round.
-bool crew_play_round(Crew *crew);
-void crew_free(Crew *crew);
+// As schedule_play_round, on the crew's replicas.
+bool shards_play_round(Explorer *explorer, Crew *crew, uint32_t count);
 
 // The entry's ticks for one round.
 static inline double entry_allowance(const Entry *entry) {

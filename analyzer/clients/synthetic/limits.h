@@ -26,6 +26,7 @@ enum {
   MOST_HISTORIES_PER_ENTRY = 50000,
   MOST_CANDIDATES = 512,            // For one choice among methods or kinds.
   LONGEST_CHAIN = 64,               // Of prototypes, for an object that the client holds.
+  SHARES_PER_SHARD = 2,             // Of the ticks and histories that are left.
   DENSE_INSTRUCTIONS_PER_TICK = 10, // The rate for instructions beyond what an episode's ticks cover.
 
   CALL_TICKS = 400, // For one call of the client; doubled at random.
@@ -39,11 +40,6 @@ enum {
   STOCK_BATCHES = 4,
   STOCK_CALL_TICKS = CALL_TICKS << MOST_DOUBLINGS, // At least: an object that is kept should be whole.
   MOST_STOCK_BYTES = 64 << 20,
-
-  OPERATIONS_PER_SHARD = 8000, // At least.
-  MOST_SHARDS = 16,
-  SHARES_PER_SHARD = 2,              // Of the ticks and histories that are left.
-  MOST_REPLAYED_PER_OPERATION = 200, // Instructions of start-up: about a tenth of what the episodes run.
 
   ENTRY_DEPTH = 4, // Links from an export.
   MOST_EXPORTED_OBJECTS = 20000,

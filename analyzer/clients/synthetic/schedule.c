@@ -3,17 +3,6 @@
 // unrelated code.
 #include "clients/synthetic/explorer.h"
 
-// Tests and arithmetic do not count, so an edit that touches no object moves no budget.
-static uint32_t operations_in(const IrFunction *ir) {
-  uint32_t operations = 1;
-  for (uint32_t pc = 0; pc < ir->code.count; pc++) {
-    Op op = ir->code.items[pc].op;
-    operations += op == OP_CALL || op == OP_CONSTRUCT || op == OP_SET_NAMED || op == OP_NEW_OBJECT ||
-                  op == OP_LOOP_HEAD;
-  }
-  return operations;
-}
-
 static void note_reach(Explorer *explorer, uint32_t id, const IdVec *entered) {
   IdVec *reached = &explorer->entries.items[id].reached;
   bool is_marked = false;
@@ -198,7 +187,7 @@ bool schedule_play_round(Explorer *explorer) {
   return id == count;
 }
 
-void schedule_rounds(Explorer *explorer) {
+void schedule_rounds(Explorer *explorer, Crew *crew) {
   explorer->last_entry = ARENA_ARRAY(&explorer->arena, uint32_t, explorer->facts->functions.count);
   explorer->operations = ARENA_ARRAY(&explorer->arena, uint32_t, explorer->facts->functions.count);
   for (uint32_t i = 0; i < explorer->facts->functions.count; i++) {
@@ -211,13 +200,13 @@ void schedule_rounds(Explorer *explorer) {
       run_work(explorer->vm).ticks + MOST_TICKS + explorer->all_operations * MOST_TICKS_PER_OPERATION;
   explorer->most_histories = explorer->facts->steps.count + MOST_NEW_HISTORIES +
                              explorer->all_operations * MOST_HISTORIES_PER_OPERATION;
-  Crew *crew = crew_new(explorer);
+  uint32_t shards = crew_count_shards(crew, explorer->all_operations);
   bool goes_on = true;
   while (goes_on && explorer->round < ROUNDS) {
     learn(explorer);
     explorer->round++;
-    goes_on = crew ? !must_end(explorer) && crew_play_round(crew) : schedule_play_round(explorer);
+    goes_on = shards ? !must_end(explorer) && shards_play_round(explorer, crew, shards)
+                     : schedule_play_round(explorer);
   }
-  crew_free(crew);
   if (goes_on && program_is_thorough(explorer->program)) finish_loops(explorer);
 }

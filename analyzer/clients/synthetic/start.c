@@ -8,6 +8,4 @@ void explorer_start(Explorer *explorer, const Program *program) {
   explorer->function_count = explorer->facts->functions.count;
   inputs_connect(explorer);
   entries_add_first(explorer, startup_run(&explorer->arena, vm, program));
-  explorer->replayed_extent = run_extent(vm);
-  explorer->replayed_instructions = run_work(vm).instructions;
 }

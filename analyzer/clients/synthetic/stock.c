@@ -3,24 +3,27 @@
 // undone.
 #include "clients/synthetic/explorer.h"
 
+// Each shard has a stock of its own, and a part of each limit.
+static uint32_t parts_of(const Explorer *explorer) {
+  return explorer->shard_count ? explorer->shard_count : 1;
+}
+
 void stock_note_cost(Explorer *explorer, const Producer *producer, uint64_t ticks) {
   Stock *stock = &explorer->entries.items[producer->entry].stock;
   stock->ticks += ticks;
   stock->calls++;
-  uint32_t shards = explorer->shard_count ? explorer->shard_count : 1;
-  stock->is_dear |=
-      stock->ticks >= STOCKING_TICKS / shards && stock->ticks >= (uint64_t)stock->calls * CALL_TICKS;
+  stock->is_dear |= stock->ticks >= STOCKING_TICKS / parts_of(explorer) &&
+                    stock->ticks >= (uint64_t)stock->calls * CALL_TICKS;
   // A pin must hold for every way of making the object.
   if (!stock->is_dear || stock->is_ordered || program_is_thorough(explorer->program)) return;
   stock->is_ordered = true;
   vec_push(&explorer->arena, &explorer->orders, *producer);
 }
 
-// Each shard has a stock of its own, so together they have as many batches.
 static void make_batches(Explorer *explorer, Producer producer) {
   uint64_t seed = hash_mix(~explorer->entries.items[producer.entry].seed, explorer->round);
   Stock made = {0};
-  for (uint32_t i = 0; i < (explorer->shard_count ? 1 : STOCK_BATCHES); i++) {
+  for (uint32_t i = 0; i < STOCK_BATCHES; i += parts_of(explorer)) {
     Batch batch = play_production(explorer, producer.entry,
                                   pool_choose_seed(&producer, hash_mix(seed, explorer->shard + i)));
     vec_push(&explorer->arena, &made.batches, batch);
@@ -31,7 +34,8 @@ static void make_batches(Explorer *explorer, Producer producer) {
 
 void stock_fill(Explorer *explorer) {
   // Making one batch may order others.
-  for (uint32_t i = 0; i < explorer->orders.count && explorer->stock_bytes < MOST_STOCK_BYTES; i++)
+  for (uint32_t i = 0;
+       i < explorer->orders.count && explorer->stock_bytes < MOST_STOCK_BYTES / parts_of(explorer); i++)
     make_batches(explorer, explorer->orders.items[i]);
   explorer->orders.count = 0;
 }

@@ -27,6 +27,8 @@ struct RunLog {
 
 Extent run_extent(const Vm *vm) { return heap_extent(&vm->heap); }
 
+size_t run_size(const Vm *vm) { return vm->heap.lasting.size + vm->heap.facts->arena.size; }
+
 static Report report_on(Arena *arena, const Vm *vm, Extent since) {
   const Policy *policy = (const Policy *)vm;
   return (Report){catalogue_export(arena, &vm->heap, since), coverage_export(arena, vm),
@@ -62,7 +64,7 @@ Snapshot *replica_save(Arena *storage, Vm *vm, Arena *arena, const Facts *first)
 
 void replica_close(Vm *vm) { facts_free(vm_free(vm)); }
 
-void replica_begin(Vm *vm, Snapshot *snapshot, const Briefing *briefing) {
+void replica_begin(Vm *vm, const Snapshot *snapshot, const Briefing *briefing) {
   const Report *report = &briefing->report;
   Arena scratch = {0};
   // The limit on an episode's memory counts whole chunks, so none may be left from another shard.

@@ -1,7 +1,7 @@
-// Episodes on other threads. A *replica* is a second realm of the program, which has run the same start-up
-// and keeps a snapshot of it. For each shard of episodes it goes back to that snapshot, and is briefed on
-// what the first realm has met since. It then leaves a log, which the first realm merges. So a shard does the
-// same on any replica, whatever that has run before.
+// Episodes and trials on other threads. A *replica* is a second realm of the program, which has run the same
+// start-up and keeps a snapshot of it. For each shard of the work it goes back to that snapshot, and is
+// briefed on what the first realm has met since. It then leaves a log, which the first realm merges. So a
+// shard does the same on any replica, whatever that has run before.
 #pragma once
 #include "base/snapshot.h"
 #include "record/log.h"
@@ -11,6 +11,8 @@ typedef struct Briefing Briefing;
 typedef struct RunLog RunLog;
 
 Extent run_extent(const Vm *vm);
+// The bytes that outlive its episodes.
+size_t run_size(const Vm *vm);
 // `startup` is the extent that `vm` had at the point where its replicas take their snapshots.
 Briefing *run_brief(Arena *arena, const Vm *vm, Extent startup);
 void briefing_free(Briefing *briefing);
@@ -18,7 +20,7 @@ void briefing_free(Briefing *briefing);
 // `arena` is the one that `vm` was opened in, and `first` has the facts of the first realm.
 Snapshot *replica_save(Arena *storage, Vm *vm, Arena *arena, const Facts *first);
 void replica_close(Vm *vm);
-void replica_begin(Vm *vm, Snapshot *snapshot, const Briefing *briefing);
+void replica_begin(Vm *vm, const Snapshot *snapshot, const Briefing *briefing);
 RunLog *replica_end(Arena *arena, const Vm *vm, const Briefing *briefing);
 
 // Frees the log. The renaming lives in `scratch`.

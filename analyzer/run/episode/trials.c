@@ -1,5 +1,6 @@
 #include "run/episode/trials.h"
 
+#include "record/log.h"
 #include "run/policy/trial.h"
 #include "run/testing/runner.h"
 
@@ -11,6 +12,7 @@ static const uint32_t FIRST_TEST_EPOCH = 1U << 31;
 struct Trials {
   Vm *vm;
   Runner *runner;
+  uint32_t most; // In the facts.
 
   // As start-up left them.
   Hooks hooks;
@@ -27,6 +29,7 @@ static bool is_workload(const Unit *unit) {
 Trials *trials_begin(Arena *arena, Vm *vm) {
   Trials *trials = ARENA_NEW(arena, Trials);
   *trials = (Trials){.vm = vm,
+                     .most = MAX_CLIENT_TRIALS,
                      .hooks = vm->hooks,
                      .client = vm->client,
                      .path = *path_of(vm),
@@ -54,9 +57,17 @@ void trials_end(Trials *trials) {
   policy_of(vm)->cutoff = trials->cutoff;
 }
 
+uint32_t trials_left(const Trials *trials) { return trials->most - trials->vm->heap.facts->trials.count; }
+
+void trials_begin_log(Trials *trials, uint32_t most) {
+  record_log_trials(trials->vm->heap.recorder);
+  if (most < trials_left(trials)) trials->most = trials->vm->heap.facts->trials.count + most;
+}
+
 // False if it is not to run.
-static bool begin(Vm *vm, Trial trial, uint64_t seed, uint64_t ticks) {
-  if (vm->heap.facts->trials.count == MAX_CLIENT_TRIALS) return false;
+static bool begin(const Trials *trials, Trial trial, uint64_t seed, uint64_t ticks) {
+  Vm *vm = trials->vm;
+  if (trials_left(trials) == 0) return false;
   record_begin_trial(vm->heap.recorder, trial);
   if (ticks == 0) {
     record_end_trial(vm->heap.recorder);
@@ -93,7 +104,7 @@ Tests trials_run_file(Trials *trials, uint32_t unit, uint64_t ticks) {
                  .is_workload = is_workload(file),
                  .is_example = file->client == CLIENT_EXAMPLE,
                  .is_counted = !is_setup};
-  if (!begin(vm, trial, module->codes->seed, ticks)) return (Tests){0};
+  if (!begin(trials, trial, module->codes->seed, ticks)) return (Tests){0};
   if (!is_setup) runner_begin_file(trials->runner);
   Tests tests = {.first = runner_count(trials->runner)};
   module_run(vm, module);
@@ -121,7 +132,7 @@ void trials_run_test(Trials *trials, uint32_t unit, uint32_t test, uint64_t tick
   Table ordinals = heap->ordinals;
   heap->epoch = FIRST_TEST_EPOCH + heap->facts->trials.count;
   heap_begin_episode(heap);
-  if (begin(vm, trial, hash_string(declared->name), ticks)) {
+  if (begin(trials, trial, hash_string(declared->name), ticks)) {
     uint32_t known = runner_count(trials->runner);
     TestOutcome outcome = runner_run(trials->runner, test, is_benchmark ? BENCHMARK_ROUNDS : 1);
     // A test may declare benchmarks, which are undone with it.

@@ -9,6 +9,11 @@ Trials *trials_begin(Arena *arena, Vm *vm);
 // The work of the trials is not charged to the episodes that follow.
 void trials_end(Trials *trials);
 
+// For a replica: its log will have the trials that follow, and there may be `most` of them.
+void trials_begin_log(Trials *trials, uint32_t most);
+// How many more there may be.
+uint32_t trials_left(const Trials *trials);
+
 // A range of those that have been declared.
 typedef struct {
   uint32_t first, end;

@@ -13,5 +13,5 @@ void catalogue_free(Catalogue *catalogue);
 
 // For a heap whose extent is `since`: afterwards every id means there what it meant in the other.
 void catalogue_adopt(Arena *scratch, Heap *heap, const Catalogue *catalogue);
-// For a heap that has itself gone on since then. `counts` are those of the episodes that met it all.
+// For a heap that has itself gone on since then. `counts` are from the same stretch of the other's run.
 Renaming catalogue_merge(Arena *scratch, Heap *heap, const Catalogue *catalogue, const Counts *counts);

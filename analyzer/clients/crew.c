@@ -1,0 +1,156 @@
+#include "clients/crew.h"
+
+#include <pthread.h>
+
+#include "clients/synthetic/explorer.h"
+#include "os/parallel.h"
+
+enum {
+  // Each shard costs a reset and a merge, so it must have at least so many.
+  OPERATIONS_PER_SHARD = 8000,
+  // Each replica costs a start-up. So many instructions of it are about a tenth of the work that is shared.
+  MOST_STARTUP_PER_OPERATION = 200,
+  // For all the replicas of a group. One takes about three times the memory of the first realm.
+  MOST_REPLICA_BYTES = 1 << 30,
+  REPLICA_SIZE_FACTOR = 3,
+};
+
+typedef struct {
+  Explorer first; // As start-up left it, with the arena of the realm.
+  Arena storage;
+  Snapshot *snapshot; // NULL until it is first needed.
+} Replica;
+
+typedef struct {
+  Arena arena;
+  RunLog *log; // NULL until the shard has been played.
+} Result;
+
+struct Crew {
+  Explorer *explorer;
+  Extent startup;
+  uint64_t startup_instructions;
+  Replica *replicas; // By thread.
+
+  // Of the running shards.
+  Shards shards;
+  Briefing *briefing;
+  atomic_uint next;     // To be played.
+  pthread_mutex_t lock; // For what follows.
+  Result results[MOST_SHARDS];
+  uint32_t merged;
+  bool is_merging;
+};
+
+Crew *crew_new(Explorer *explorer) {
+  Crew *crew = ARENA_NEW(&explorer->arena, Crew);
+  crew->explorer = explorer;
+  crew->startup = run_extent(explorer->vm);
+  crew->startup_instructions = run_work(explorer->vm).instructions;
+  pthread_mutex_init(&crew->lock, NULL);
+  return crew;
+}
+
+void crew_free(Crew *crew) {
+  for (uint32_t i = 0; crew->replicas && i < MOST_SHARDS; i++) {
+    Replica *replica = &crew->replicas[i];
+    if (replica->snapshot) replica_close(replica->first.vm);
+    arena_free(&replica->first.arena);
+    arena_free(&replica->storage);
+  }
+  pthread_mutex_destroy(&crew->lock);
+}
+
+uint32_t operations_in(const IrFunction *ir) {
+  uint32_t operations = 1;
+  for (uint32_t pc = 0; pc < ir->code.count; pc++) {
+    Op op = ir->code.items[pc].op;
+    operations += op == OP_CALL || op == OP_CONSTRUCT || op == OP_SET_NAMED || op == OP_NEW_OBJECT ||
+                  op == OP_LOOP_HEAD;
+  }
+  return operations;
+}
+
+uint32_t crew_count_shards(const Crew *crew, uint64_t operations) {
+  if (crew->startup_instructions > operations * MOST_STARTUP_PER_OPERATION) return 0;
+  // Runs for pins learn from each other in ways that no log carries.
+  if (program_is_thorough(crew->explorer->program)) return 0;
+  uint32_t count = MOST_SHARDS;
+  while (count > 1 && operations < (uint64_t)count * OPERATIONS_PER_SHARD) count /= 2;
+  return count > 1 ? count : 0;
+}
+
+uint32_t shard_of(uint64_t seed, uint32_t count) { return (uint32_t)(hash_mix(seed, SALT_SHARD) % count); }
+
+static void merge(Crew *crew, uint32_t shard, Result result) {
+  Renaming renaming = run_merge(&result.arena, crew->explorer->vm, result.log);
+  if (crew->shards.merge) crew->shards.merge(crew->shards.context, shard, &renaming);
+  arena_free(&result.arena);
+}
+
+// Whoever finds the next log ready merges it, while the others go on playing.
+static void hand_in(Crew *crew, uint32_t shard, Result result) {
+  pthread_mutex_lock(&crew->lock);
+  crew->results[shard] = result;
+  while (!crew->is_merging && crew->merged < crew->shards.count && crew->results[crew->merged].log) {
+    uint32_t next = crew->merged++;
+    crew->is_merging = true;
+    pthread_mutex_unlock(&crew->lock);
+    merge(crew, next, crew->results[next]);
+    pthread_mutex_lock(&crew->lock);
+    crew->is_merging = false;
+  }
+  pthread_mutex_unlock(&crew->lock);
+}
+
+static void play(Crew *crew, Replica *replica, uint32_t shard) {
+  Result result = {0};
+  replica_begin(replica->first.vm, replica->snapshot, crew->briefing);
+  crew->shards.play(crew->shards.context, shard, replica->first.vm, &replica->first);
+  result.log = replica_end(&result.arena, replica->first.vm, crew->briefing);
+  hand_in(crew, shard, result);
+}
+
+static void work(void *context, uint32_t job, uint32_t thread) {
+  (void)job;
+  Crew *crew = context;
+  const Explorer *explorer = crew->explorer;
+  Replica *replica = &crew->replicas[thread];
+  if (!replica->snapshot && atomic_load(&crew->next) < crew->shards.count) {
+    explorer_start(&replica->first, explorer->program);
+    replica->snapshot =
+        replica_save(&replica->storage, replica->first.vm, &replica->first.arena, explorer->facts);
+  }
+  // A start-up that was cancelled is not the one that the briefing follows.
+  if (program_is_cancelled(explorer->program)) return;
+  for (uint32_t shard; (shard = atomic_fetch_add(&crew->next, 1)) < crew->shards.count;)
+    play(crew, replica, shard);
+}
+
+// Beside its own.
+static uint32_t borrow_threads(const Crew *crew) {
+  atomic_int *spare = crew->explorer->program->spare_threads;
+  size_t affordable = MOST_REPLICA_BYTES / (REPLICA_SIZE_FACTOR * run_size(crew->explorer->vm));
+  int most = (int)(affordable < crew->shards.count ? affordable : crew->shards.count) - 1;
+  for (int left = spare ? atomic_load(spare) : 0; left > 0 && most > 0;) {
+    int taken = left < most ? left : most;
+    if (atomic_compare_exchange_weak(spare, &left, left - taken)) return (uint32_t)taken;
+  }
+  return 0;
+}
+
+void crew_play(Crew *crew, Shards shards) {
+  Explorer *explorer = crew->explorer;
+  Arena scratch = {0};
+  if (!crew->replicas) crew->replicas = ARENA_ARRAY(&explorer->arena, Replica, MOST_SHARDS);
+  crew->shards = shards;
+  crew->briefing = run_brief(&scratch, explorer->vm, crew->startup);
+  memset(crew->results, 0, sizeof crew->results);
+  atomic_store(&crew->next, 0);
+  crew->merged = 0;
+  uint32_t borrowed = borrow_threads(crew);
+  parallel_for(1 + borrowed, 1 + borrowed, work, crew);
+  if (borrowed) atomic_fetch_add(explorer->program->spare_threads, (int)borrowed);
+  briefing_free(crew->briefing);
+  arena_free(&scratch);
+}

@@ -1,0 +1,34 @@
+// Spreads the work of a large program over the threads that are free. It is dealt into *shards*, each is
+// played on a replica, and their logs are merged in the order of the shards. So the threads change no result.
+#pragma once
+#include "run/episode/replica.h"
+
+enum { MOST_SHARDS = 16 };
+
+typedef struct Crew Crew;
+typedef struct Explorer Explorer;
+
+// Call straight after the explorer's start-up, which is what each replica repeats.
+Crew *crew_new(Explorer *explorer);
+void crew_free(Crew *crew);
+
+// Its calls, creations, stores and loops. Tests and arithmetic do not count, so an edit that touches no
+// object moves no budget.
+uint32_t operations_in(const IrFunction *ir);
+// How many shards suit code with so many operations, or 0 if it is better run in the first realm. That
+// follows from the program alone.
+uint32_t crew_count_shards(const Crew *crew, uint64_t operations);
+// The shard of whatever has this seed.
+uint32_t shard_of(uint64_t seed, uint32_t count);
+
+typedef struct {
+  uint32_t count;
+  void *context;
+  // On any thread. The replica's realm, `vm`, has been briefed, and `replica` is as its start-up left it.
+  void (*play)(void *context, uint32_t shard, Vm *vm, const Explorer *replica);
+  // In order, and one at a time, once the shard's log has been merged. It may be NULL.
+  void (*merge)(void *context, uint32_t shard, const Renaming *renaming);
+} Shards;
+
+// Plays all of them, unless the run is cancelled.
+void crew_play(Crew *crew, Shards shards);
