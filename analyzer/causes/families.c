@@ -1,4 +1,6 @@
 // Gathers the accesses that see the same kinds of object, so that a family is one cause however many read it.
+#include <math.h>
+
 #include "causes/blame.h"
 #include "cost/heat.h"
 
@@ -144,16 +146,20 @@ static uint32_t place_in_family(Families *families, const FamilyAccess *access) 
   return is_like_first ? family : NONE;
 }
 
+// A cure is not begun where objects are only set up.
+static double standing(const Site *sites, const FamilyAccess *access) {
+  return sites[access->site].tally.episodes * (heat_is_hot(access->heat) ? 1 : MIN_LEADING_SHARE);
+}
+
 // Which access is hottest changes with the client's choices. How many episodes come by follows from the
 // calls in the source, so a guessed family stands at the first access that most of them reach.
 static void choose_places(Causes *causes, const FamilyAccesses *accesses, const uint32_t *family_of_access) {
   const Site *sites = causes->facts->sites.items;
-  uint32_t *broadest = ARENA_ARRAY(causes->arena, uint32_t, causes->items.count);
+  double *broadest = ARENA_ARRAY(causes->arena, double, causes->items.count);
   for (uint32_t i = 0; i < accesses->count; i++) {
-    uint32_t family = family_of_access[i], episodes = sites[accesses->items[i].site].tally.episodes;
-    if (family != NONE && sites[causes->items.items[family].site].tally.explored > 0 &&
-        episodes > broadest[family])
-      broadest[family] = episodes;
+    uint32_t family = family_of_access[i];
+    if (family != NONE && sites[causes->items.items[family].site].tally.explored > 0)
+      broadest[family] = fmax(broadest[family], standing(sites, &accesses->items[i]));
   }
   bool *is_placed = ARENA_ARRAY(causes->arena, bool, causes->items.count);
   for (uint32_t i = 0; i < accesses->count; i++) {
@@ -161,7 +167,7 @@ static void choose_places(Causes *causes, const FamilyAccesses *accesses, const 
     const Site *site = &sites[access->site];
     uint32_t family = family_of_access[i];
     if (family == NONE || broadest[family] == 0 ||
-        site->tally.episodes < MIN_LEADING_BREADTH * broadest[family])
+        standing(sites, access) < MIN_LEADING_BREADTH * broadest[family])
       continue;
     Cause *cause = &causes->items.items[family];
     if (is_placed[family] && place_compare(site->place, cause->place) > 0) continue;

@@ -7,7 +7,7 @@
 enum { SURE = 2 };
 
 typedef struct {
-  Vec(SlowAccess) accesses; // In the order of their sites.
+  Vec(SlowAccess) accesses;
   Cost cost;
   bool holds_family; // A family stands in it.
   bool is_taken;
@@ -48,35 +48,44 @@ static void add_family(Readers *all, const Cause *family) {
 
 // How surely two accesses read one property of one object: SURE for a variable that is never reassigned.
 static uint32_t sameness(const Site *left, const Site *right) {
-  if (left->key != right->key || left->is_store || right->is_store || left->is_on_this != right->is_on_this)
-    return 0;
+  if (left->key != right->key || left->is_on_this != right->is_on_this) return 0;
   return left->is_on_this ? SURE : left->variable != right->variable ? 0 : left->variable != NONE ? SURE : 1;
 }
 
 // A method is found on the prototype, and must be called on its object.
-static bool reads_field(const Causes *causes, const SlowAccess *access) {
-  return history_find_key(causes->facts, access->step, site_of(causes, access)->key) != NONE;
+static bool reads_field(const Site *site) {
+  for (uint32_t i = 0; i < site->sightings.count; i++)
+    if (site->sightings.items[i].absent < tally_total(&site->sightings.items[i].tally)) return true;
+  return false;
 }
 
-static bool is_read_again(const Causes *causes, const Reader *reader, uint32_t index) {
-  const SlowAccess *accesses = reader->accesses.items;
+static bool is_read_again(const Site *sites, const IdVec *reads, uint32_t index) {
   uint32_t sum = 0;
-  for (uint32_t i = index + 1; i < reader->accesses.count && sum < SURE; i++)
-    sum += sameness(site_of(causes, &accesses[index]), site_of(causes, &accesses[i]));
-  return sum >= SURE && reads_field(causes, &accesses[index]);
+  for (uint32_t i = index + 1; i < reads->count && sum < SURE; i++)
+    sum += sameness(&sites[reads->items[index]], &sites[reads->items[i]]);
+  return sum >= SURE && reads_field(&sites[reads->items[index]]);
 }
 
-static int by_site(const void *left, const void *right) {
-  return COMPARE(((const SlowAccess *)left)->site, ((const SlowAccess *)right)->site);
+// All of them, and not only those of a family: which those are changes with the client's choices.
+static IdVec slow_reads_of(const Causes *causes, uint32_t function) {
+  IdVec reads = {0};
+  for (uint32_t id = 0; id < causes->facts->sites.count; id++) {
+    const Site *site = &causes->facts->sites.items[id];
+    if (site->function == function && site->key != NONE && !site->is_store &&
+        site->megamorphic >= POSSIBLY_MEGAMORPHIC)
+      vec_push(causes->arena, &reads, id);
+  }
+  return reads;
 }
 
 static void take_out(Causes *causes, Reader *reader) {
-  vec_sort(&reader->accesses, by_site);
+  const Site *sites = causes->facts->sites.items;
+  IdVec reads = slow_reads_of(causes, sites[reader->accesses.items[0].site].function);
   Cause *cause = NULL;
-  for (uint32_t i = 0; i < reader->accesses.count; i++) {
-    if (!is_read_again(causes, reader, i)) continue;
-    if (!cause) cause = family_at(causes, reader->accesses.items[i].site);
-    if (cause) cause_add_key(causes, cause, site_of(causes, &reader->accesses.items[i])->key);
+  for (uint32_t i = 0; i < reads.count; i++) {
+    if (!is_read_again(sites, &reads, i)) continue;
+    if (!cause) cause = family_at(causes, reads.items[i]);
+    if (cause) cause_add_key(causes, cause, sites[reads.items[i]].key);
   }
   reader->is_taken = cause != NULL;
   for (uint32_t i = 0; cause && i < reader->accesses.count; i++)

@@ -1,5 +1,6 @@
-// Code that draws no warning, however it is called: scripts, generated files, JSX props, and the branches
-// that a production build leaves out. What a comment, the configuration or a profile calls hot is exempt.
+// Code that draws no warning, however it is called: scripts, generated files, JSX props, the branches
+// that a production build leaves out, and deprecated functions that only made-up calls reach. What a comment,
+// the configuration or a profile calls hot is exempt.
 #pragma once
 #include "engine/observed/profiled.h"
 

@@ -88,6 +88,18 @@ test('a template that is filled key by key is a warning if it is wide, or if its
   ]) underSeeds(rowsWith(cured), (findings) => assert.deepEqual(dictionaries(findings), []));
 });
 
+test('a fault that only made-up calls to a deprecated function show is a note', () => {
+  const level = (comment, use = '') => findingsOf({
+    'index.mjs': `${comment}
+      export function strip(count) { for (let i = 0; i < count; i++) { const row = { secret: i, id: i }; delete row.secret; } }
+      ${use}`,
+  })[0].level;
+  assert.equal(level('/** Strips rows. */'), 'warning');
+  assert.equal(level('/**\n * @deprecated since 2.0\n */'), 'note');
+  assert.equal(level('/** @deprecated */ const other = 1;\n/** Strips rows. */'), 'warning');
+  assert.equal(level('/** @deprecated */', 'strip(2000);'), 'warning');
+});
+
 test('what few tests lead to is no warning, however long one of them loops', () => {
   const level = (usual) => findingsOf({
     'package.json': '{ "name": "scopes", "type": "module", "main": "index.mjs" }',
