@@ -34,10 +34,10 @@ static int compare_by_site(const void *left_item, const void *right_item) {
   return COMPARE(table_pair(left->step, left->other), table_pair(right->step, right->other));
 }
 
-// Enough evidence counts most, then being in the user's own code, then being hot, then being probable.
+// Enough evidence counts most, then being in the user's own code, then being hot.
 static int priority(const SlowAccess *access) {
   if (access->evidence < ENOUGH_EVIDENCE) return 0;
-  return 1 + 4 * !access->is_foreign + 2 * heat_is_hot(access->heat) + access->is_probable;
+  return 1 + 2 * !access->is_foreign + heat_is_hot(access->heat);
 }
 
 static int compare_by_priority(const void *left_item, const void *right_item) {
@@ -137,15 +137,7 @@ static void spread_over_lines(const Causes *causes, SlowAccess *accesses, uint32
 
 static void rank_accesses(const Causes *causes, Cause *cause) {
   SlowAccess *accesses = cause->accesses.items;
-  double best = 0;
-  for (uint32_t i = 0; i < cause->accesses.count; i++) {
-    appraise_access(causes, cause, &accesses[i]);
-    if (accesses[i].evidence >= ENOUGH_EVIDENCE && heat_is_hot(accesses[i].heat) &&
-        accesses[i].probability > best)
-      best = accesses[i].probability;
-  }
-  for (uint32_t i = 0; i < cause->accesses.count; i++)
-    accesses[i].is_probable = accesses[i].probability >= best * NEAR_BEST_PROBABILITY;
+  for (uint32_t i = 0; i < cause->accesses.count; i++) appraise_access(causes, cause, &accesses[i]);
   vec_sort(&cause->accesses, compare_by_priority);
   uint32_t candidates = 0;
   while (candidates < cause->accesses.count &&

@@ -39,7 +39,6 @@ typedef struct {
   double heat;        // The executions that pay.
   double evidence;    // From ENOUGH_EVIDENCE on, a real run is expected to show it.
   double probability; // By the verdict, that it is as slow as the cause says.
-  bool is_probable;   // That is near the best among the cause's accesses.
   bool is_foreign;    // It is in a dependency or a client.
   Cost cost;
 } SlowAccess;
@@ -64,7 +63,7 @@ typedef struct {
   double weight;            // The time of that, times the confidence.
   bool is_paid_by_workload; // See workload_pays_for.
   SlowAccess worst;         // The costliest access, leaving out those of `merged`.
-  Vec(SlowAccess) accesses; // Each once: those with enough evidence first, then the hot, then the probable.
+  Vec(SlowAccess) accesses; // Each once: those with enough evidence first, then the hot, then the costly.
   uint32_t named;           // How many of the first are worth showing.
   // All properties concerned, those of `merged` too; the first few only. For a family, those that its
   // function reads more than once; see rereads.c.

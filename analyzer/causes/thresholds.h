@@ -76,7 +76,7 @@ static const double PROBABLE_FAMILY_ACCESS = 0.65;
 // From this probability of being megamorphic, it counts for a family of many even if it saw few of them.
 static const double POSSIBLY_MEGAMORPHIC = 0.4;
 // A function that reads a family's fields again and again is a cause of its own from this share of the time.
-static const double COSTLY_SHARE_OF_REREADS = 0.007;
+static const double COSTLY_SHARE_OF_REREADS = 0.004;
 // The read of a field that the members share shows the cure better than a call or a test does.
 static const double FIELD_PREFERENCE = 4;
 // A read is a better place to start a cure than a store, so only this share of a store's heat counts.
@@ -84,8 +84,6 @@ static const double FAMILY_STORE_SHARE = 0.5;
 
 // Ranking and merging.
 
-// An access counts as probable within this factor of the cause's best, so that heat decides among near ties.
-static const double NEAR_BEST_PROBABILITY = 0.88;
 // Of the best of a finding's places. One with less is listed, but the finding does not stand at it.
 static const double MIN_LEADING_SHARE = 0.05;
 // A family's finding stands at an access with this share of the episodes of the one that has most.
