@@ -5,6 +5,8 @@
 
 // Two reads of a name may be of two objects, as in a comparison. Three seldom are of three.
 enum { SURE = 2 };
+// So many reads must run where one would do.
+static const double MIN_READS = 1.25;
 
 typedef struct {
   Vec(SlowAccess) accesses;
@@ -38,7 +40,7 @@ static void add_family(Readers *all, const Cause *family) {
   for (uint32_t i = 0; i < family->accesses.count; i++) {
     const SlowAccess *access = &family->accesses.items[i];
     const Site *site = site_of(causes, access);
-    if (access->evidence < ENOUGH_EVIDENCE || site->rank >= RANK_WORKLOAD) continue;
+    if (access->evidence < ENOUGH_EVIDENCE || site->rank >= RANK_WORKLOAD || site->function == NONE) continue;
     Reader *reader = reader_of(all, site->function);
     vec_push(causes->arena, &reader->accesses, *access);
     cost_add(&reader->cost, causes->facts, &site->tally, site->function, access->heat * site->megamorphic,
@@ -59,11 +61,22 @@ static bool reads_field(const Site *site) {
   return false;
 }
 
-static bool is_read_again(const Site *sites, const IdVec *reads, uint32_t index) {
+static bool is_read_again(const Facts *facts, const IdVec *reads, uint32_t index) {
+  const Site *first = &facts->sites.items[reads->items[index]];
+  uint64_t runs = tally_total(&first->tally), most = runs;
   uint32_t sum = 0;
-  for (uint32_t i = index + 1; i < reads->count && sum < SURE; i++)
-    sum += sameness(&sites[reads->items[index]], &sites[reads->items[i]]);
-  return sum >= SURE && reads_field(&sites[reads->items[index]]);
+  for (uint32_t i = index + 1; i < reads->count; i++) {
+    const Site *later = &facts->sites.items[reads->items[i]];
+    if (sameness(first, later) == 0) continue;
+    sum += sameness(first, later);
+    runs += tally_total(&later->tally);
+    if (tally_total(&later->tally) > most) most = tally_total(&later->tally);
+  }
+  // Reads in branches that exclude each other run once for each call, all together.
+  const Tally *calls = &facts->functions.items[first->function].calls;
+  uint64_t needed = first->tally.explored > 0 ? tally_total(calls) : calls->startup;
+  return sum >= SURE && (double)runs >= MIN_READS * (double)(most > needed ? most : needed) &&
+         reads_field(first);
 }
 
 // All of them, and not only those of a family: which those are changes with the client's choices.
@@ -83,7 +96,7 @@ static void take_out(Causes *causes, Reader *reader) {
   IdVec reads = slow_reads_of(causes, sites[reader->accesses.items[0].site].function);
   Cause *cause = NULL;
   for (uint32_t i = 0; i < reads.count; i++) {
-    if (!is_read_again(sites, &reads, i)) continue;
+    if (!is_read_again(causes->facts, &reads, i)) continue;
     if (!cause) cause = family_at(causes, reads.items[i]);
     if (cause) cause_add_key(causes, cause, sites[reads.items[i]].key);
   }

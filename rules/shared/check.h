@@ -63,7 +63,7 @@ const char *class_name(Check *check, uint32_t step);
 const char *objects_phrase(Check *check, const Cause *cause);
 // "the read of `x` in `run`"
 const char *access_phrase(Check *check, uint32_t id);
-// The same for the cause's hottest access, with "and 3 other accesses".
+// The same for the cause's hottest access, or a family's own, with "and 3 other accesses".
 const char *slow_accesses_phrase(Check *check, const Cause *cause);
 // Where a new property belongs: "in the constructor of `Task`", "in the literal that creates them"
 const char *birthplace_phrase(Check *check, const Cause *cause);

@@ -179,6 +179,16 @@ static void advise_first_fields(Check *check, Finding *finding, const Cause *cau
                    every_key(check, &keys), finding->help);
 }
 
+static void word_rereads(Check *check, Finding *finding, const Cause *cause, FamilyType type) {
+  bool is_one = cause->keys.count == 1;
+  finding->message =
+      check_text(check, "%s reach %s, which the function repeats, and V8 cannot reuse a megamorphic read",
+                 members_phrase(check, cause, type), access_phrase(check, cause->site));
+  finding->help =
+      check_text(check, "read %s once, and keep %s in a local variable for as long as it cannot change",
+                 every_key(check, &cause->keys), is_one ? "it" : "each");
+}
+
 void family_report(Check *check, const Cause *cause, Level level) {
   FamilyType type = family_type(check, cause);
   Finding *finding = finding_for(check, cause, level);
@@ -188,10 +198,7 @@ void family_report(Check *check, const Cause *cause, Level level) {
   finding->label = label_shapes(check, cause, &check->facts->sites.items[cause->site]);
   finding->cost = split_cost_text(check, cause);
   finding->help = advice(check, cause, type);
-  if (cause->keys.count > 0)
-    finding->help = check_text(
-        check, "this function reads %s more than once, and pays each time: keep %s in a local variable",
-        every_key(check, &cause->keys), cause->keys.count == 1 ? "it" : "each");
+  if (cause->keys.count > 0) word_rereads(check, finding, cause, type);
   if (cause->kind == CAUSE_MANY_KINDS) advise_first_fields(check, finding, cause);
   for (uint32_t i = 0; i < cause->members.count && i < MAX_RELATED_CREATIONS; i++)
     finding_relate(check, finding, RELATED_CREATION,

@@ -94,10 +94,12 @@ static uint32_t access_count(const Check *check, const Cause *cause) {
 }
 
 const char *slow_accesses_phrase(Check *check, const Cause *cause) {
-  const char *hottest = access_phrase(check, cause->accesses.items[0].site);
+  // A family's members are those of the access that it stands at.
+  uint32_t site = cause_is_family(cause->kind) ? cause->site : cause->accesses.items[0].site;
+  const char *first = access_phrase(check, site);
   uint32_t others = access_count(check, cause) - 1;
-  if (others == 0) return hottest;
-  return check_text(check, "%s and %u other access%s", hottest, others, others == 1 ? "" : "es");
+  if (others == 0) return first;
+  return check_text(check, "%s and %u other access%s", first, others, others == 1 ? "" : "es");
 }
 
 const char *birthplace_phrase(Check *check, const Cause *cause) {

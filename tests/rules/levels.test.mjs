@@ -56,10 +56,12 @@ test('a function that reads a field of a family again and again is told to read 
       const first = (shape) => shape.next;
       const second = (shape) => ${body};
       const all = shapes();
+      let turn = 0;
       for (let i = 0; i < 9000; i++) { first(all[i % 8]); first(all[i % 8]); second(all[i % 8]); }`,
   }).filter(({ rule }) => rule === 'megamorphic-site').map(({ help }) => help);
-  assert.match(helps('shape.size * shape.size')[1], /^this function reads `size` more than once/);
+  assert.match(helps('shape.size * shape.size')[1], /^read `size` once/);
   assert.equal(helps('shape.size * shape.next').length, 1);
+  assert.equal(helps('(turn++ % 3 ? shape.size : -shape.size)').length, 1);
 });
 
 const rowsWith = (template) => `export class Result {
