@@ -5,22 +5,25 @@
 #include "base/hash.h"
 #include "cost/hot_marks.h"
 
+Cause *cause_new(Causes *causes, CauseKind kind, Place place, uint32_t step) {
+  const Step *blamed = &causes->facts->steps.items[step];
+  Cause cause = {.kind = kind,
+                 .place = place,
+                 .function = blamed->function,
+                 .key = blamed->key,
+                 .step = step,
+                 .rival = NONE,
+                 .original = causes->items.count,
+                 .event = NONE};
+  vec_push(causes->arena, &causes->items, cause);
+  return vec_last(&causes->items);
+}
+
 Cause *cause_at(Causes *causes, CauseKind kind, Place place, uint32_t step) {
   uint32_t *slot = table_slot(causes->arena, &causes->by_place, hash_mix(place_hash(place), kind));
-  if (*slot == NONE) {
-    const Step *blamed = &causes->facts->steps.items[step];
-    *slot = causes->items.count;
-    vec_push(causes->arena, &causes->items,
-             (Cause){.kind = kind,
-                     .place = place,
-                     .function = blamed->function,
-                     .key = blamed->key,
-                     .step = step,
-                     .rival = NONE,
-                     .original = *slot,
-                     .event = NONE});
-  }
-  return &causes->items.items[*slot];
+  if (*slot != NONE) return &causes->items.items[*slot];
+  *slot = causes->items.count;
+  return cause_new(causes, kind, place, step);
 }
 
 void cause_add_key(Causes *causes, Cause *cause, uint32_t key) {

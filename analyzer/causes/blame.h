@@ -2,7 +2,9 @@
 #pragma once
 #include "causes/causes.h"
 
-// The cause of this kind at this place, made if it is new. Valid until the next call.
+// Valid until the next is made.
+Cause *cause_new(Causes *causes, CauseKind kind, Place place, uint32_t step);
+// The cause of this kind that was made at this place; or else a new one.
 Cause *cause_at(Causes *causes, CauseKind kind, Place place, uint32_t step);
 void cause_add_key(Causes *causes, Cause *cause, uint32_t key);
 // Accesses must be added site by site. Returns whether this one is the worst so far.
@@ -61,7 +63,7 @@ void find_splits(Causes *causes, FamilyAccesses *family_accesses);
 // Directly after find_splits.
 void find_duplicates(Causes *causes);
 void find_families(Causes *causes, FamilyAccesses *family_accesses);
-// The family of all the maps at a site, with no accesses yet; NULL if a cache holds them. As for cause_at.
+// A new family of all the maps at a site, with no accesses yet; NULL if a cache holds them.
 Cause *family_at(Causes *causes, uint32_t site);
 // Directly after find_families.
 void find_rereads(Causes *causes);

@@ -59,12 +59,6 @@ static void stand_at(const Causes *causes, Cause *cause, uint32_t id, IdVec memb
   cause->members = members;
 }
 
-static Cause *add_family(Causes *causes, CauseKind kind, uint32_t site, IdVec members) {
-  Cause *cause = cause_at(causes, kind, causes->facts->sites.items[site].place, members.items[0]);
-  stand_at(causes, cause, site, members);
-  return cause;
-}
-
 // A history for each of the site's maps.
 static IdVec members_of(const Causes *causes, const Site *site) {
   IdVec members = {0};
@@ -80,7 +74,10 @@ static IdVec members_of(const Causes *causes, const Site *site) {
 Cause *family_at(Causes *causes, uint32_t site) {
   IdVec members = members_of(causes, &causes->facts->sites.items[site]);
   if (members.count <= cache_limit(causes->facts->target)) return NULL;
-  return add_family(causes, CAUSE_MANY_KINDS, site, members);
+  Cause *cause =
+      cause_new(causes, CAUSE_MANY_KINDS, causes->facts->sites.items[site].place, members.items[0]);
+  stand_at(causes, cause, site, members);
+  return cause;
 }
 
 typedef struct {
@@ -114,7 +111,9 @@ static bool sees_more_of(const Families *families, uint32_t family, const Family
 static uint32_t found_family(Families *families, const FamilyAccess *access) {
   Causes *causes = families->causes;
   CauseKind kind = is_many(access) ? CAUSE_MANY_KINDS : CAUSE_FEW_KINDS;
-  Cause *cause = add_family(causes, kind, access->site, access->members);
+  Cause *cause =
+      cause_at(causes, kind, causes->facts->sites.items[access->site].place, access->members.items[0]);
+  stand_at(causes, cause, access->site, access->members);
   cause->is_duck_typed = access->is_duck_typed;
   uint32_t family = (uint32_t)(cause - causes->items.items);
   table_set(causes->arena, &families->first, family, has_evidence(access));

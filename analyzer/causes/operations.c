@@ -373,9 +373,10 @@ static SlowOperation lead_of(const OperationCause *cause) {
     return store;
   }
   if (costliest->operation->tally.explored == 0) return *costliest;
+  // As for a family: the episodes that come by vary less with the client's choices than a cost does.
+  double least = MIN_LEADING_BREADTH * costliest->operation->tally.episodes;
   for (const SlowOperation *slow = costliest; slow < costliest + cause->operations.count; slow++) {
-    if (slow->evidence >= ENOUGH_EVIDENCE &&
-        is_in_front(operation_weight(slow), operation_weight(costliest)) &&
+    if (slow->evidence >= ENOUGH_EVIDENCE && slow->operation->tally.episodes >= least &&
         place_compare(slow->operation->place, lead->operation->place) < 0)
       lead = slow;
   }

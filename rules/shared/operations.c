@@ -82,17 +82,16 @@ static Witness operation_witness(const Facts *facts, const Operation *operation)
   return witness_of_tally(facts, is_of_site ? &site->tally : operation_slow_tally(operation), site);
 }
 
-// Whether a call lists the keys of a table that it made, and then does so again. It could keep the list.
-static bool lists_again(const Check *check, const OperationCause *cause) {
+// A table that each call makes and then lists in a loop is no registry, and the call could keep the list.
+static bool lists_own_table(const Check *check, const OperationCause *cause) {
   if (cause->fault != FAULT_DICTIONARY_KEYS || cause->lead.step == NONE) return false;
-  const Tally *made = &history_kind(&check->causes->histories, cause->lead.step)->made;
-  return made->explored > 0 && made->startup == 0 && first_operation(cause)->tally.explored > made->explored;
+  return history_kind(&check->causes->histories, cause->lead.step)->made.startup == 0 && is_repeated(cause);
 }
 
 static bool may_warn(const Check *check, const OperationCause *cause, const Wording *wording) {
   const Whole *whole = &check->causes->whole;
   double share = cost_appraise(whole, cause->cost).share;
-  return !wording->is_minor || (lists_again(check, cause) && share >= OPERATION_SHARE) ||
+  return !wording->is_minor || (lists_own_table(check, cause) && share >= OPERATION_SHARE) ||
          (workload_pays_for(whole, cause->cost) && share_is_costly(share));
 }
 

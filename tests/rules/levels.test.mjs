@@ -64,6 +64,20 @@ test('a function that reads a field of a family again and again is told to read 
   assert.equal(helps('(turn++ % 3 ? shape.size : -shape.size)').length, 1);
 });
 
+test('a family stays a finding when its hottest function is told to read a field once', () => {
+  underSeeds(`${CLASSES}
+    const first = (shape) => shape.next;
+    ${times(6, (i) => `export function count${i}() { const all = shapes(); let sum = 0; for (let i = 0; i < 1; i++) sum += first(all[${i}]) + first(all[${i + 1}]); return sum; }`)}
+    export function area() {
+      let sum = 0;
+      for (let i = 0; i < 9; i++) for (let j = 0; j < 9; j++) for (const shape of shapes()) sum += shape.size * shape.size;
+      return sum;
+    }`, (findings) => {
+    const families = findings.filter(({ rule }) => rule === 'megamorphic-site');
+    assert.deepEqual(families.map(({ subject, help }) => [subject, help.startsWith('read')]), [['next', false], ['size', true]]);
+  });
+});
+
 const rowsWith = (template) => `export class Result {
     describe(columns) { this.columns = columns; ${template} }
     parse(values) {
