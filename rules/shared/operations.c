@@ -24,13 +24,13 @@ const char *operands_phrase(Check *check, const OperationCause *cause) {
 
 // How many episodes reach an operation says nothing about a real run. It is enough that they repeat it, and
 // is_slight judges what it costs them.
-static bool is_repeated(const OperationCause *cause) {
-  const Tally *tally = operation_slow_tally(first_operation(cause));
+static bool runs_in_loop(const Operation *operation) {
+  const Tally *tally = operation_slow_tally(operation);
   return tally->explored > 0 && tally->repeated * REPEATED_ONE_IN >= tally->explored;
 }
 
 static bool is_hot(const Check *check, const OperationCause *cause) {
-  return heat_is_hot(cause->heat) || is_repeated(cause) ||
+  return heat_is_hot(cause->heat) || runs_in_loop(first_operation(cause)) ||
          workload_pays_for(&check->causes->whole, cause->cost);
 }
 
@@ -56,6 +56,21 @@ static void relate(Check *check, Finding *finding, const OperationCause *cause, 
   if (cause->blamed != NONE)
     finding_relate(check, finding, RELATED_CAUSE, check->facts->steps.items[cause->blamed].place,
                    "the object leaves fast mode here");
+}
+
+// A table that the package keeps, and both fills and searches by keys that it joins in a loop. The source
+// alone makes each such access dear, though made-up input seldom gets deep enough to show how many run.
+static bool is_joined_index(const Check *check, const OperationCause *cause) {
+  if (cause->fault != FAULT_BUILT_KEY || cause->lead.step == NONE) return false;
+  uint32_t maker = step_creation(check->facts, cause->lead.step)->function;
+  bool is_filled = false, is_searched = false, is_in_loop = false;
+  for (uint32_t i = 0; i < cause->operations.count; i++) {
+    const Operation *operation = cause->operations.items[i].operation;
+    if (operation->function == maker) continue;
+    *(operation->kind == OPERATION_STORE ? &is_filled : &is_searched) = true;
+    is_in_loop |= runs_in_loop(operation);
+  }
+  return is_filled && is_searched && is_in_loop;
 }
 
 static bool takes_much(const Finding *finding, const OperationCause *cause) {
@@ -85,7 +100,8 @@ static Witness operation_witness(const Facts *facts, const Operation *operation)
 // A table that each call makes and then lists in a loop is no registry, and the call could keep the list.
 static bool lists_own_table(const Check *check, const OperationCause *cause) {
   if (cause->fault != FAULT_DICTIONARY_KEYS || cause->lead.step == NONE) return false;
-  return history_kind(&check->causes->histories, cause->lead.step)->made.startup == 0 && is_repeated(cause);
+  return history_kind(&check->causes->histories, cause->lead.step)->made.startup == 0 &&
+         runs_in_loop(first_operation(cause));
 }
 
 static bool may_warn(const Check *check, const OperationCause *cause, const Wording *wording) {
@@ -103,8 +119,9 @@ static void report(Check *check, const OperationCause *cause, const Wording *wor
                             : finding_at(check, first->place, first->function, level);
   finding->confidence = (float)cause->confidence;
   finding->witness = operation_witness(check->facts, first);
-  finding_charge(check, finding, cause->cost, EFFORT_LOCAL, false);
-  if (is_slight(finding, cause)) finding->level = LEVEL_NOTE;
+  bool is_routine = is_joined_index(check, cause);
+  finding_charge(check, finding, cause->cost, EFFORT_LOCAL, is_routine);
+  if (!is_routine && is_slight(finding, cause)) finding->level = LEVEL_NOTE;
   finding->message = wording->message;
   finding->label = freeze ? elements_kind_name(freeze->elements) : wording->label;
   finding->cost = operation_cost_text(check, cause, wording);

@@ -14,6 +14,12 @@ const CLASSES = `class Shape { constructor() { this.size = 1; this.next = 2; } }
   ${times(8, (i) => `class Shape${i} extends Shape { part${i} = 0; }`)}
   const shapes = () => [${times(8, (i) => `new Shape${i}(),`)}];`;
 
+const OTHER_WORK = times(150, (i) => `export function work${i}() {
+  const point = { x${i}: 1, y: 2 };
+  for (let i = 0; i < 8; i++) point.y += point.x${i} * point.x${i} + point.y * point.y + point.x${i} * point.y;
+  return point.y;
+}`);
+
 test('what every export leads to outranks the same fault in one export that loops more', () => {
   underSeeds(`function common() { const row = { shared: 1, id: 1 }; delete row.shared; return row.id; }
     ${times(30, (i) => `export function use${i}() { for (let i = 0; i < 4; i++) common(); }`)}
@@ -40,14 +46,9 @@ test('a field is charged only its part of an access that other classes keep mega
 
 test('a family of classes is a warning only where it takes much of the time', () => {
   const family = `${CLASSES}\nexport function total() { let sum = 0; for (const shape of shapes()) sum += shape.size; return sum; }`;
-  const rest = times(150, (i) => `export function work${i}() {
-    const point = { x${i}: 1, y: 2 };
-    for (let i = 0; i < 8; i++) point.y += point.x${i} * point.x${i} + point.y * point.y + point.x${i} * point.y;
-    return point.y;
-  }`);
   const level = (findings) => findings.find(({ rule }) => rule === 'megamorphic-site').level;
   underSeeds(family, (findings) => assert.equal(level(findings), 'warning'));
-  underSeeds(`${family}\n${rest}`, (findings) => assert.equal(level(findings), 'note'));
+  underSeeds(`${family}\n${OTHER_WORK}`, (findings) => assert.equal(level(findings), 'note'));
 });
 
 test('a function that reads a field of a family again and again is told to read it once', () => {
@@ -76,6 +77,15 @@ test('a family stays a finding when its hottest function is told to read a field
     const families = findings.filter(({ rule }) => rule === 'megamorphic-site');
     assert.deepEqual(families.map(({ subject, help }) => [subject, help.startsWith('read')]), [['next', false], ['size', true]]);
   });
+});
+
+test('a table that is filled and searched by joined keys is a warning, however much else runs', () => {
+  underSeeds(`export class Pairs {
+      table = {};
+      add(count) { for (let i = 0; i < count; i++) this.table[i + ':' + count] = i; }
+      find(left, right) { return this.table[left + ':' + right]; }
+    }
+    ${OTHER_WORK}`, (findings) => assert.deepEqual(findings.map(({ rule, level }) => [rule, level]), [['keyed-site', 'warning']]));
 });
 
 const rowsWith = (template) => `export class Result {
