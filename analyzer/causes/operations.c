@@ -364,6 +364,13 @@ static bool is_plausible(const Operation *operation) {
   return operation->mechanism != MECHANISM_NEGATIVE_INDEX || operation_share(operation, MARK_EXPECTED) > 0;
 }
 
+// Within a function, the episodes that come by follow from its branches, and vary less than a cost does.
+static bool may_lead(const SlowOperation *slow, const SlowOperation *costliest) {
+  if (slow->operation->function != costliest->operation->function)
+    return is_in_front(operation_weight(slow), operation_weight(costliest));
+  return slow->operation->tally.episodes >= MIN_LEADING_BREADTH * costliest->operation->tally.episodes;
+}
+
 static SlowOperation lead_of(const OperationCause *cause) {
   const SlowOperation *costliest = cause->operations.items, *lead = costliest;
   if (is_of_template(cause->fault)) {
@@ -373,10 +380,8 @@ static SlowOperation lead_of(const OperationCause *cause) {
     return store;
   }
   if (costliest->operation->tally.explored == 0) return *costliest;
-  // As for a family: the episodes that come by vary less with the client's choices than a cost does.
-  double least = MIN_LEADING_BREADTH * costliest->operation->tally.episodes;
   for (const SlowOperation *slow = costliest; slow < costliest + cause->operations.count; slow++) {
-    if (slow->evidence >= ENOUGH_EVIDENCE && slow->operation->tally.episodes >= least &&
+    if (slow->evidence >= ENOUGH_EVIDENCE && may_lead(slow, costliest) &&
         place_compare(slow->operation->place, lead->operation->place) < 0)
       lead = slow;
   }
