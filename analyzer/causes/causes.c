@@ -173,6 +173,7 @@ static int compare_causes(const void *left_item, const void *right_item) {
   bool is_probable = left->confidence >= MIN_CONFIDENCE;
   if (is_probable != (right->confidence >= MIN_CONFIDENCE)) return is_probable ? -1 : 1;
   if (left->weight != right->weight) return COMPARE(right->weight, left->weight);
+  if (left->function != right->function) return COMPARE(left->function, right->function);
   int order = place_compare(left->place, right->place);
   return order != 0 ? order : COMPARE(left->kind, right->kind);
 }

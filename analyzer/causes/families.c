@@ -169,7 +169,7 @@ static void choose_places(Causes *causes, const FamilyAccesses *accesses, const 
         standing(sites, access) < MIN_LEADING_BREADTH * broadest[family])
       continue;
     Cause *cause = &causes->items.items[family];
-    if (is_placed[family] && place_compare(site->place, cause->place) > 0) continue;
+    if (is_placed[family] && facts_compare_places(causes->facts, site->place, cause->place) > 0) continue;
     stand_at(causes, cause, access->site, access->members);
     is_placed[family] = true;
   }

@@ -129,8 +129,8 @@ static const uint64_t *find_subjects(Merger *merger) {
 }
 
 // One store can add its field both to objects that are being built and to finished ones.
-static bool comes_before(const Cause *left, const Cause *right) {
-  int order = place_compare(left->place, right->place);
+static bool comes_before(const Facts *facts, const Cause *left, const Cause *right) {
+  int order = facts_compare_places(facts, left->place, right->place);
   return order != 0 ? order < 0 : left->kind > right->kind;
 }
 
@@ -149,7 +149,8 @@ static void choose_leaders(Merger *merger) {
   for (uint32_t id = 0; id < all->items.count; id++) {
     if (worst[id] == NONE || standings[id] == 0 || !is_in_front(standings[id], best[worst[id]])) continue;
     uint32_t *leader = table_slot(all->arena, &merger->leaders, subjects[id]);
-    if (!is_in_front(standings[*leader], best[worst[id]]) || comes_before(&causes[id], &causes[*leader]))
+    if (!is_in_front(standings[*leader], best[worst[id]]) ||
+        comes_before(all->facts, &causes[id], &causes[*leader]))
       *leader = id;
   }
   for (uint32_t id = 0; id < all->items.count; id++) {

@@ -352,6 +352,8 @@ static int costliest_first(const void *left_item, const void *right_item) {
   const SlowOperation *right = right_item;
   if (operation_weight(left) != operation_weight(right))
     return COMPARE(operation_weight(right), operation_weight(left));
+  if (left->operation->function != right->operation->function)
+    return COMPARE(left->operation->function, right->operation->function);
   int order = place_compare(left->operation->place, right->operation->place);
   return order != 0 ? order : COMPARE(left->operation->kind, right->operation->kind);
 }
@@ -371,7 +373,7 @@ static bool may_lead(const SlowOperation *slow, const SlowOperation *costliest) 
   return slow->operation->tally.episodes >= MIN_LEADING_BREADTH * costliest->operation->tally.episodes;
 }
 
-static SlowOperation lead_of(const OperationCause *cause) {
+static SlowOperation lead_of(const Facts *facts, const OperationCause *cause) {
   const SlowOperation *costliest = cause->operations.items, *lead = costliest;
   if (is_of_template(cause->fault)) {
     while (lead->operation->kind != OPERATION_STORE) lead++;
@@ -382,7 +384,7 @@ static SlowOperation lead_of(const OperationCause *cause) {
   if (costliest->operation->tally.explored == 0) return *costliest;
   for (const SlowOperation *slow = costliest; slow < costliest + cause->operations.count; slow++) {
     if (slow->evidence >= ENOUGH_EVIDENCE && may_lead(slow, costliest) &&
-        place_compare(slow->operation->place, lead->operation->place) < 0)
+        facts_compare_places(facts, slow->operation->place, lead->operation->place) < 0)
       lead = slow;
   }
   return *lead;
@@ -390,7 +392,7 @@ static SlowOperation lead_of(const OperationCause *cause) {
 
 static void weigh(const Finder *finder, OperationCause *cause) {
   vec_sort(&cause->operations, costliest_first);
-  cause->lead = lead_of(cause);
+  cause->lead = lead_of(finder->facts, cause);
   uint32_t step = cause->lead.step;
   cause->is_on_table = step != NONE && !is_array(finder->facts, step) && !is_record(finder, step, false);
   bool is_exact = false;

@@ -204,7 +204,7 @@ static bool is_exception(const Histories *histories, uint32_t left, uint32_t rig
   uint64_t others = tally_total(&facts->steps.items[right].tally);
   uint64_t majority = facts->steps.items[left].tally.explored > 0 ? CLEAR_GUESSED_MAJORITY : CLEAR_MAJORITY;
   if (objects * majority <= others || others * majority <= objects) return objects < others;
-  return place_compare(creation->place, other->place) > 0;
+  return facts_compare_places(facts, creation->place, other->place) > 0;
 }
 
 static bool compare_orders(const Comparison *comparison) {

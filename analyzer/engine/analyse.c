@@ -4,6 +4,7 @@
 #include "engine/cold.h"
 #include "engine/hot.h"
 #include "engine/input/fixtures.h"
+#include "engine/input/order.h"
 #include "engine/observed/observed.h"
 #include "engine/observed/profiled.h"
 #include "engine/output/review.h"
@@ -40,7 +41,7 @@ static IrModule *lower_script(Arena *arena, Text script) {
 
 // Whatever this file and review.c read of a module or the request must be in the key that results.c makes.
 static Program program_of(Arena *arena, Run *run, const Group *group) {
-  const Modules *modules = &group->modules;
+  const Modules ordered = modules_in_order(arena, group), *modules = &ordered;
   Table indices = {0};
   for (uint32_t i = 0; i < modules->count; i++) table_set(arena, &indices, modules->items[i]->file->id, i);
   Unit *units = ARENA_ARRAY(arena, Unit, modules->count);

@@ -17,6 +17,11 @@ void facts_free(Facts *facts) {
   arena_free(&arena);
 }
 
+int facts_compare_places(const Facts *facts, Place left, Place right) {
+  int order = COMPARE(table_get(&facts->file_ranks, left.file), table_get(&facts->file_ranks, right.file));
+  return order != 0 ? order : place_compare(left, right);
+}
+
 const char *facts_key_text(const Facts *facts, uint32_t key) {
   return key == NONE ? "" : facts->keys.texts.items[key].bytes;
 }

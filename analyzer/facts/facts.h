@@ -292,6 +292,7 @@ typedef struct {
   Target target;
   MapTable *maps;
   Names keys; // KeyId.index is an id here. A symbol reads `Symbol(description)`, a private name `#name`.
+  Table file_ranks; // From Place.file to its position in the program.
   Vec(Function) functions;
   Vec(Site) sites;       // Every site of every file in the group, reached or not.
   Vec(Step) steps;       // Parents come before their children.
@@ -315,6 +316,8 @@ typedef struct {
 Facts *facts_new(Target target, ObjectId object_prototype, ObjectId array_prototype);
 void facts_free(Facts *facts);
 
+// As place_compare, but with files in the program's order, which their names do not change.
+int facts_compare_places(const Facts *facts, Place left, Place right);
 const char *facts_key_text(const Facts *facts, uint32_t key);
 // Where a map starts, for a reader.
 const char *facts_root_name(const Facts *facts, MapId map);

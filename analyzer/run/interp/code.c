@@ -164,6 +164,7 @@ void program_load(Vm *vm) {
   vm->modules = ARENA_ARRAY(&vm->heap.lasting, Module, program->unit_count);
   for (uint32_t i = 0; i < program->unit_count; i++) {
     vm->modules[i] = (Module){.unit = &program->units[i], .ir = program->units[i].ir};
+    table_set(&facts->arena, &facts->file_ranks, program->units[i].file, i);
     if (vm->modules[i].ir) load_module(vm, &vm->modules[i], &scratch, &twins);
   }
   arena_free(&scratch);

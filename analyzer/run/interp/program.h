@@ -63,7 +63,7 @@ typedef struct {
 typedef struct {
   Target target;
   uint32_t seed;
-  const Unit *units; // In path order.
+  const Unit *units; // Their order settles ties.
   uint32_t unit_count;
   Fixtures fixtures;
   // Lowers a script that the program has built, as for `new Function`. It may be NULL.
