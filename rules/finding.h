@@ -16,8 +16,10 @@ typedef struct {
   RelatedKind kind;
   Place place;
   const char *message;
-  const char *function, *subject; // As in a finding, for a cause that was merged into this one; else NULL.
-  bool is_confident;              // Such a cause has the confidence to draw a warning of its own.
+  // As in a finding, for a cause that was merged into this one; else NULL. An access at which the finding
+  // might as well have stood has the function alone.
+  const char *function, *subject;
+  bool is_confident; // Such a cause has the confidence to draw a warning of its own.
 } Related;
 
 typedef struct {

@@ -98,6 +98,8 @@ Finding *finding_for(Check *check, const Cause *cause, Level level);
 bool report_copied_fields(Check *check, const Cause *cause);
 // Does nothing for a place that no source made, or that the finding already shows.
 void finding_relate(Check *check, Finding *finding, RelatedKind kind, Place place, const char *message);
+// The same for an access at which the finding might as well have stood.
+void finding_relate_peer(Check *check, Finding *finding, Place place, uint32_t function, const char *message);
 // Lists the causes that were merged into this one, each as "`key` <predicate>".
 void finding_relate_merged(Check *check, Finding *finding, const Cause *cause, const char *predicate);
 // Shows the shapes of these histories side by side.

@@ -62,8 +62,12 @@ Finding *finding_for(Check *check, const Cause *cause, Level level) {
   finding->access_count = impact.count > 0 ? impact.count : cause->accesses.count;
   for (uint32_t i = 0; i < cause->named; i++) {
     const Site *site = &check->facts->sites.items[cause->accesses.items[i].site];
-    finding_relate(check, finding, RELATED_ACCESS, site->place,
-                   check->rule->label_access(check, cause, site));
+    const char *label = check->rule->label_access(check, cause, site);
+    if (cause_is_family(cause->kind)) {
+      finding_relate_peer(check, finding, site->place, site->function, label);
+    } else {
+      finding_relate(check, finding, RELATED_ACCESS, site->place, label);
+    }
   }
   return finding;
 }
@@ -73,6 +77,13 @@ void finding_relate(Check *check, Finding *finding, RelatedKind kind, Place plac
   for (uint32_t i = 0; i < finding->related.count; i++)
     if (finding->related.items[i].kind == kind && place_equal(finding->related.items[i].place, place)) return;
   vec_push(check->out->arena, &finding->related, (Related){.kind = kind, .place = place, .message = message});
+}
+
+void finding_relate_peer(Check *check, Finding *finding, Place place, uint32_t function,
+                         const char *message) {
+  uint32_t count = finding->related.count;
+  finding_relate(check, finding, RELATED_ACCESS, place, message);
+  if (finding->related.count > count) vec_last(&finding->related)->function = function_path(check, function);
 }
 
 void finding_relate_merged(Check *check, Finding *finding, const Cause *cause, const char *predicate) {

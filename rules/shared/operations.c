@@ -47,7 +47,7 @@ static void relate(Check *check, Finding *finding, const OperationCause *cause, 
     const SlowOperation *slow = &cause->operations.items[i];
     if (slow->evidence < ENOUGH_EVIDENCE) continue;
     if (finding->access_count++ < MAX_NAMED_ACCESSES)
-      finding_relate(check, finding, RELATED_ACCESS, slow->operation->place, wording->label);
+      finding_relate_peer(check, finding, slow->operation->place, slow->operation->function, wording->label);
   }
   uint32_t step = cause->lead.step;
   if (step != NONE)

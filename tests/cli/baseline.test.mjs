@@ -177,3 +177,17 @@ test('what one run hides is not stale', () => {
   run([...prune, '--rule', 'late-field=off'], { cwd });
   assert.deepEqual(entries(cwd), []);
 });
+
+test('a family stays known when another of its accesses becomes the hottest', () => {
+  const family = (areas, names) => `const shapes = [${[...'abcdef'].map((key) => `{ ${key}: 0, size: 1, name: '' }`).join(', ')}];
+function area(shape) { return shape.size; }
+function label(shape) { return shape.name; }
+for (let i = 0; i < ${areas}; i++) area(shapes[i % 6]);
+for (let i = 0; i < ${names}; i++) label(shapes[i % 6]);
+`;
+  const linesOf = (text) => JSON.parse(runOn({ 'a.js': text }, ['--format', 'json']).stdout).findings.map(({ line }) => line);
+  assert.deepEqual([linesOf(family(9000, 2000)), linesOf(family(2000, 9000))], [[2], [3]]);
+  const cwd = recorded({ 'a.js': family(9000, 2000) });
+  assert.deepEqual(newFindings(cwd, { 'a.js': family(2000, 9000) }), []);
+  assert.deepEqual(newFindings(cwd, { 'b.js': family(2000, 9000) }), ['b.js:3']);
+});

@@ -122,6 +122,8 @@ static Comparison compare(Arena *arena, Baseline *baseline, const Analysis *anal
     comparison.states[i] = is_covered || entry->file_is_gone ? ENTRY_STALE : ENTRY_OUT_OF_SIGHT;
   }
   comparison.matches = identities_match(arena, &baseline->entries, &comparison.current);
+  identities_match_peers(arena, analysis, baseline->folder, &baseline->entries, &comparison.current,
+                         comparison.matches);
   for (uint32_t i = 0; i < comparison.current.count; i++) {
     if (comparison.matches[i] != NONE) comparison.states[comparison.matches[i]] = ENTRY_MATCHED;
   }
@@ -155,7 +157,7 @@ static bool follow_moves(Baseline *baseline, const Comparison *comparison) {
     if (comparison->matches[i] == NONE) continue;
     Identity *entry = &baseline->entries.items[comparison->matches[i]];
     has_moves |= entry->file_is_gone;
-    entry->file = comparison->current.items[i].file;
+    if (entry->file_is_gone) entry->file = comparison->current.items[i].file;
   }
   return has_moves;
 }

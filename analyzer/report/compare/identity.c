@@ -52,7 +52,7 @@ Identities identities_of(Arena *arena, const Analysis *analysis, const char *fol
     vec_push(arena, &identities, identity_of(arena, analysis, folder, i, NONE));
     for (uint32_t j = 0; j < finding->related.count; j++) {
       const Related *related = &finding->related.items[j];
-      if (related->function && analysis->files.items[related->place.file].is_reported)
+      if (related->subject && analysis->files.items[related->place.file].is_reported)
         vec_push(arena, &identities, identity_of(arena, analysis, folder, i, j));
     }
   }
@@ -114,6 +114,27 @@ uint32_t *identities_match(Arena *arena, const Identities *old, const Identities
   for (uint32_t i = 0; i < current->count; i++) matching.matches[i] = NONE;
   for (size_t i = 0; i < COUNT_OF(passes); i++) match_by(&matching, passes[i]);
   return matching.matches;
+}
+
+void identities_match_peers(Arena *arena, const Analysis *analysis, const char *folder, const Identities *old,
+                            const Identities *current, uint32_t *matches) {
+  bool *is_taken = ARENA_ARRAY(arena, bool, old->count);
+  for (uint32_t i = 0; i < current->count; i++)
+    if (matches[i] != NONE) is_taken[matches[i]] = true;
+  Table free_ids = {0};
+  for (uint32_t i = old->count; i-- > 0;)
+    if (!is_taken[i]) table_set(arena, &free_ids, key_of(&old->items[i], BY_ALL & ~BY_SUBJECT), i);
+  for (uint32_t i = 0; i < current->count; i++) {
+    if (current->items[i].related != NONE) continue;
+    const Finding *finding = &analysis->findings.items[current->items[i].finding];
+    for (uint32_t j = 0; j < finding->related.count && matches[i] == NONE; j++) {
+      if (!finding->related.items[j].function || finding->related.items[j].subject) continue;
+      Identity peer = identity_of(arena, analysis, folder, current->items[i].finding, j);
+      uint32_t *id = table_slot(arena, &free_ids, key_of(&peer, BY_ALL & ~BY_SUBJECT));
+      matches[i] = *id;
+      *id = NONE;
+    }
+  }
 }
 
 // Exploration samples, so a new low-confidence cause may only have been missed before. That is unlikely for

@@ -28,6 +28,11 @@ Identities identities_of(Arena *arena, const Analysis *analysis, const char *fol
 // once.
 uint32_t *identities_match(Arena *arena, const Identities *old, const Identities *current);
 
+// A finding about several like accesses stands at one of them, and an edit elsewhere may change which. This
+// matches each that is left to an old one which stood at another of its accesses.
+void identities_match_peers(Arena *arena, const Analysis *analysis, const char *folder, const Identities *old,
+                            const Identities *current, uint32_t *matches);
+
 // For each finding, the index of an old identity that it continues; or NONE if it is new. So is an old
 // finding that has gained a cause, which then moves to that cause.
 uint32_t *findings_trace(Arena *arena, Analysis *analysis, const Identities *current,
