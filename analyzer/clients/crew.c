@@ -10,6 +10,8 @@ enum {
   OPERATIONS_PER_SHARD = 8000,
   // Each replica costs a start-up. So many instructions of it are about a tenth of the work that is shared.
   MOST_STARTUP_PER_OPERATION = 200,
+  // Each shard copies all that start-up has left.
+  MOST_STARTUP_BYTES = 96 << 20,
   // For all the replicas of a group. One takes about three times the memory of the first realm.
   MOST_REPLICA_BYTES = 1 << 30,
   REPLICA_SIZE_FACTOR = 3,
@@ -30,6 +32,7 @@ struct Crew {
   Explorer *explorer;
   Extent startup;
   uint64_t startup_instructions;
+  size_t startup_bytes;
   Replica *replicas; // By thread.
 
   // Of the running shards.
@@ -47,6 +50,7 @@ Crew *crew_new(Explorer *explorer) {
   crew->explorer = explorer;
   crew->startup = run_extent(explorer->vm);
   crew->startup_instructions = run_work(explorer->vm).instructions;
+  crew->startup_bytes = run_size(explorer->vm);
   pthread_mutex_init(&crew->lock, NULL);
   return crew;
 }
@@ -72,7 +76,9 @@ uint32_t operations_in(const IrFunction *ir) {
 }
 
 uint32_t crew_count_shards(const Crew *crew, uint64_t operations) {
-  if (crew->startup_instructions > operations * MOST_STARTUP_PER_OPERATION) return 0;
+  if (crew->startup_instructions > operations * MOST_STARTUP_PER_OPERATION ||
+      crew->startup_bytes > MOST_STARTUP_BYTES)
+    return 0;
   // Runs for pins learn from each other in ways that no log carries.
   if (program_is_thorough(crew->explorer->program)) return 0;
   uint32_t count = MOST_SHARDS;
