@@ -69,4 +69,6 @@ typedef struct {
   Vec(Repair) repairs;
   const char *key; // Unless a repair initialises this one, the finding stays. May be NULL.
   bool is_slight;  // A measured run shows next to nothing to gain, so it is applied only by choice or trial.
+  bool
+      is_trade; // It writes an unstable access in place of slower code, and so takes a choice or a trial too.
 } Remedy;

@@ -55,12 +55,12 @@ bool choice_scope(Session *session, RevisionScope *scope) {
     }
   }
   *scope = (RevisionScope){arguments->allows_unsafe_fixes, !arguments->is_quiet, rules.items, rules.count,
-                           session->report.is_known};
+                           .is_excluded = session->report.is_known};
   if (rules.count == arguments->only.count) return true;
   // With a place, each finding is decided now, and only one pass runs.
   bool *is_excluded = ARENA_ARRAY(&arguments->arena, bool, findings->count);
   for (uint32_t i = 0; i < findings->count; i++)
     is_excluded[i] = !is_chosen[i] && !(rules.count > 0 && revision_covers(*scope, session->analysis, i));
-  *scope = (RevisionScope){scope->includes_unsafe, true, .is_excluded = is_excluded};
+  *scope = (RevisionScope){scope->includes_unsafe, true, .is_excluded = is_excluded, .is_chosen = is_chosen};
   return true;
 }

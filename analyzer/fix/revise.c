@@ -71,9 +71,11 @@ static Edits choose(Revisions *revisions, const Request *request, const Analysis
   Arena scratch = {0};
   uint32_t count = analysis->findings.count;
   bool *wanted = ARENA_ARRAY(&scratch, bool, count), *taken = ARENA_ARRAY(&scratch, bool, count);
-  for (uint32_t i = 0; i < count; i++)
+  for (uint32_t i = 0; i < count; i++) {
+    const Remedy *remedy = &analysis->findings.items[i].remedy;
     wanted[i] = revision_covers(scope, analysis, i) &&
-                (scope.is_excluded || !analysis->findings.items[i].remedy.is_slight);
+                ((scope.is_chosen && scope.is_chosen[i]) || !(remedy->is_slight || remedy->is_trade));
+  }
   *fixes = fixes_propose(analysis, wanted, request->jobs);
   revisions->unsafe_left = 0;
   for (uint32_t i = 0; i < count && !scope.includes_unsafe; i++) {

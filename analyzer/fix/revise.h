@@ -21,6 +21,7 @@ typedef struct {
   uint32_t rule_count;
   const bool *is_excluded; // By finding, or NULL. If given, only one pass runs, since later passes number
                            // their findings anew.
+  const bool *is_chosen;   // By finding: the user named its place. May be NULL.
 } RevisionScope;
 
 bool revision_covers(RevisionScope scope, const Analysis *analysis, uint32_t finding);

@@ -27,7 +27,7 @@ static bool may_copy_descriptors(const Check *check, const Charge *charge) {
 }
 
 Remedy cure_descriptors(Check *check, const Charge *charge) {
-  Remedy remedy = {0};
+  Remedy remedy = {.is_trade = true};
   if (!may_copy_descriptors(check, charge)) return remedy;
   // The copies that are made in one way share their shapes, so all change together.
   add(check, &remedy, charge);

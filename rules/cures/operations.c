@@ -179,7 +179,7 @@ Remedy cure_operations(Check *check, const OperationCause *cause) {
   if (cause->fault == FAULT_MIXED_PRIMITIVES && heat_is_hot(cause->heat))
     return cure_by_guarding_file(check, cause->lead.operation->place.file);
   if (cause->fault == FAULT_MIXED_STRINGS) return cure_string_calls(check);
-  Remedy remedy = {0};
+  Remedy remedy = {.is_trade = cause->fault == FAULT_OWN_TEST};
   // One such `for...in` costs as much as hundreds of slow reads.
   bool pays = heat_is_hot(cause->heat) || cause->fault == FAULT_INHERITED_KEYS;
   for (uint32_t i = 0; pays && i < cause->operations.count; i++)

@@ -116,7 +116,8 @@ console.log(sum, Object.getOwnPropertyDescriptors(item.clone()));
 const second = measure(costly, ['--save', 'run.json', 'src', '--', 'node', 'main.js']).cwd;
 const printed = () => exec(process.execPath, ['main.js'], { cwd: second }).stdout;
 const printedBefore = printed();
-run(['--fix', '--unsafe-fixes', '--run', 'run.json', 'src'], { cwd: second });
+const fixSecond = (...args) => run(['--fix', '--unsafe-fixes', '--run', 'run.json', ...args, 'src'], { cwd: second });
+fixSecond();
 
 test("a method is taken from `String.prototype`, unless it may be another object's", () => {
   assert.match(read(second, 'src/codes.js'), /sum \+= String\.prototype\.charCodeAt\.call\(text, i\);/);
@@ -124,7 +125,9 @@ test("a method is taken from `String.prototype`, unless it may be another object
   for (const name of ['src/either.js', 'src/rope.js']) assert.equal(read(second, name), costly[name]);
 });
 
-test('a copy by descriptors becomes a loop that makes the same object', () => {
+test('a copy by descriptors becomes, by choice, a loop that makes the same object', () => {
+  assert.equal(read(second, 'src/clone.js'), costly['src/clone.js']);
+  fixSecond('--only', 'src/clone.js:9');
   assert.match(read(second, 'src/clone.js'), /getPrototypeOf\(this\)\);\n {4}for \(const key of Reflect\.ownKeys\(this\)\) \{\n/);
   assert.match(printedBefore, /hidden/);
   assert.equal(printed(), printedBefore);

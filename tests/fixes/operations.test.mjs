@@ -40,9 +40,6 @@ ${body}
 
 const stacks = (body) => program(`const stacks = [[], [1], [2, 3]];\nfunction top(stack) {\n${body}\n}`, 'top(stacks[round % 3])');
 const values = "const values = ['a', 1, { a: 1 }, { b: 1 }, { c: 1 }, { d: 1 }, { size: () => 2 }];";
-const nodes = (test, more = '') => program(`const element = (tag) => ({ tag, children: [] });
-const nodes = Array.from({ length: 200 }, (_, i) => (i % 2 ? { text: 't' } : element('p')));
-const isElement = (node) => ${test};${more}`, '(isElement(nodes[round % 200]) ? 1 : 2)');
 const copying = (body, more = '') => program(`function copy(from) {\n${body}\n}${more}`, 'copy({ a: round, b: 2, c: 3 }).b');
 const making = (body, more = '') => program(`${more}// Makes one.\nfunction make(x) {\n${body}\n}`, 'make(round).x');
 
@@ -76,8 +73,6 @@ const fixed = {
     "(typeof v !== 'string' && typeof v !== 'number' && typeof v.size === 'function' ?"],
   'primitives at `valueOf`': ['megamorphic-site', program(`${values}\nfunction plain(v) {\n  if (typeof v.valueOf === 'function') v = v.valueOf();\n  return v;\n}`, '(plain(values[round % 7]) === 1 ? 1 : 2)'),
     "if (typeof v === 'string' || typeof v === 'number' || typeof v.valueOf === 'function') v = typeof v === 'string' || typeof v === 'number' ? v : v.valueOf();"],
-  'a test for an own key': ['keyed-site', nodes("Object.prototype.hasOwnProperty.call(node, 'tag')"), '(node) => node.tag !== undefined;'],
-  'a test for a missing key': ['keyed-site', nodes("!Object.hasOwn(node, 'text') && node !== null"), '(node) => node.text === undefined && node'],
 
   'a rest pattern': ['slow-copy', copying('  const { a, ...rest } = from;\n  return a < 0 ? from : rest;'), '  const { a } = from;\n  const rest = { b: from.b, c: from.c };\n'],
   'a copying loop': ['slow-copy', copying('  const to = {};\n  for (const key of Object.keys(from)) to[key] = from[key];\n  return to;'), '  const to = { a: from.a, b: from.b, c: from.c };\n  return to;'],
@@ -115,11 +110,6 @@ const withheld = {
   'keys that callers choose': ['slow-copy', copying('  const { a, ...rest } = from;\n  return a < 0 ? from : rest;', '\nexport { copy };')],
   'a key whose text changes through another variable': ['keyed-site', program("class Ref {\n  constructor(at) { this.at = at; }\n  toString() { return 'r' + this.at.x; }\n}\nfunction move(table, key, at) {\n  const item = table[key] ?? 1;\n  at.x++;\n  table[key] = item;\n  return table.r3 ?? 0;\n}\nconst step = (at) => move({}, new Ref(at), at);", 'step({ x: round % 9 })')],
   'a method that only real strings have': ['megamorphic-site', program(`${values}\nconst can = (v) => (typeof v.link === 'function' ? 1 : 0);`, 'can(values[round % 7])')],
-  'an own key that holds `undefined`': ['keyed-site', nodes("Object.hasOwn(node, 'tag')", '\nelement();')],
-  'an own key that is cleared later': ['keyed-site', nodes("Object.hasOwn(node, 'tag')", '\nconst clear = (node, key, value) => { node[key] = value; };\nclear(nodes[0], `tag`);')],
-  'an own key that code which does not run clears': ['keyed-site', nodes("Object.hasOwn(node, 'tag')", '\nif (process.env.CLEAR) nodes[0].tag = void 0;')],
-  'an own key that others inherit': ['keyed-site', nodes("Object.hasOwn(node, 'tag')", '\nnodes[1] = Object.create(nodes[0]);')],
-  'an own key that every object inherits': ['keyed-site', nodes("Object.hasOwn(node, 'valueOf')")],
   'a class that is tested for': ['class-per-call', making('  class Point {\n    constructor(x) { this.x = x; }\n  }\n  return x instanceof Point ? x : new Point(x);')],
   'a class that its instances change': ['class-per-call', making('  class Point {\n    constructor(x) { this.x = this.constructor.last ?? x; }\n  }\n  return new Point(x);')],
   'a class that captures': ['class-per-call', making('  class Point {\n    constructor() { this.x = x; }\n  }\n  return new Point();')],
@@ -166,3 +156,34 @@ test('a guard in a helper of another file counts, if that is all the name can me
   const { texts: commonjs } = fixAll({ 'helpers.js': `const has = ${own};\nmodule.exports = { has };`, 'main.js': required }, ['--fix', '--unsafe-fixes']);
   assert.match(commonjs['main.js'], /Object\.keys/);
 });
+
+// The test is on line 3.
+const nodes = (check, more = '') => program(`const element = (tag) => ({ tag, children: [] });
+const nodes = Array.from({ length: 200 }, (_, i) => (i % 2 ? { text: 't' } : element('p')));
+const isElement = (node) => ${check};${more}`, '(isElement(nodes[round % 200]) ? 1 : 2)');
+const fixOwnTest = (source, ...args) => fixAll({ 'a.mjs': source }, ['--fix', '--unsafe-fixes', ...args]);
+const chosen = (source) => fixOwnTest(source, '--only', 'a.mjs:3').texts['a.mjs'];
+
+test('a test for an own key becomes a read only by choice, as the report says', () => {
+  const source = nodes("Object.prototype.hasOwnProperty.call(node, 'tag')");
+  const { texts: unchosen, stdout } = fixOwnTest(source, '--show-notes');
+  assert.equal(unchosen['a.mjs'], source);
+  assert.match(stdout, /--unsafe-fixes\s+--only\s+a\.mjs:3/);
+  assert.match(chosen(source), /\(node\) => node\.tag !== undefined;/);
+  assert.match(chosen(nodes("!Object.hasOwn(node, 'text') && node !== null")), /=> node\.text === undefined && node/);
+});
+
+const unreadable = {
+  'holds `undefined`': ['tag', 'element();'],
+  'is cleared later': ['tag', 'const clear = (node, key, value) => { node[key] = value; };\nclear(nodes[0], `tag`);'],
+  'code which does not run clears': ['tag', 'if (process.env.CLEAR) nodes[0].tag = void 0;'],
+  'others inherit': ['tag', 'nodes[1] = Object.create(nodes[0]);'],
+  'every object inherits': ['valueOf', ''],
+};
+
+for (const [name, [key, more]] of Object.entries(unreadable)) {
+  test(`withheld: an own key that ${name}`, () => {
+    const source = nodes(`Object.hasOwn(node, '${key}')`, `\n${more}`);
+    assert.equal(chosen(source), source);
+  });
+}

@@ -103,6 +103,9 @@ static void write_fix(Page *page, const Report *report, const Finding *finding) 
   if (!fix) return;
   Marks marks = choose_marks(finding);
   const char *flags = fix->risk ? "--fix --unsafe-fixes" : "--fix";
+  if (finding->remedy.is_trade)
+    flags = arena_format(&page->arena, "%s --only %s", flags,
+                         place_text(&page->arena, report->analysis, finding->place));
   write_remark(page, frame_gutter(report->analysis, marks.items, marks.count), "fix",
                arena_format(&page->arena, "`%s` can %s", flags, fix_description(&page->arena, fix)));
 }
