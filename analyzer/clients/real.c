@@ -87,6 +87,7 @@ static uint64_t operations_of(const Program *program, IdVec files) {
 typedef struct {
   const Program *program;
   uint64_t operations;
+  uint32_t file_count;
   uint32_t most_trials; // Of one shard.
   IdVec files[MOST_SHARDS];
 } Suite;
@@ -101,7 +102,9 @@ static void play_tests(void *context, uint32_t shard, Vm *vm, const Explorer *re
             files_of(&arena, suite->program, CLIENT_SETUP));
   trials_begin_log(trials, suite->most_trials);
   IdVec files = suite->files[shard];
-  double part = (double)operations_of(suite->program, files) / (double)suite->operations;
+  // A short file may declare many tests from its data.
+  double part = fmax((double)operations_of(suite->program, files) / (double)suite->operations,
+                     (double)files.count / suite->file_count);
   uint64_t ticks = (uint64_t)((double)BUDGETS[CLIENT_TEST].all * part * SHARD_SLACK);
   run_round(&(Round){&arena, vm, trials, CLIENT_TEST, run_work(vm).ticks + ticks}, files);
   trials_end(trials);
@@ -110,7 +113,7 @@ static void play_tests(void *context, uint32_t shard, Vm *vm, const Explorer *re
 
 // False if the suite is too small for that.
 static bool run_in_shards(const Round *round, const Program *program, IdVec files, Crew *crew) {
-  Suite suite = {.program = program, .operations = operations_of(program, files)};
+  Suite suite = {.program = program, .operations = operations_of(program, files), .file_count = files.count};
   uint32_t count = crew_count_shards(crew, suite.operations);
   while (count > MOST_TEST_SHARDS || count > files.count) count /= 2;
   if (count < 2) return false;
