@@ -70,6 +70,7 @@ typedef struct {
   IdVec keys;
   uint32_t site;      // For a family, the access that it stands at,
   IdVec members;      // and a history for each of the maps there.
+  IdVec rereads;      // For a family, the reads that their function repeats later.
   bool is_duck_typed; // For a family: its access takes any object, and asks whether it has the property.
   IdVec merged;       // Other causes that one change would cure with this one, the worst first.
   bool is_merged;     // Another cause stands for it.

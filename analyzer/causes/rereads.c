@@ -3,8 +3,6 @@
 // costly functions that do so are taken out of their families, and become causes of their own.
 #include "causes/blame.h"
 
-// Two reads of a name may be of two objects, as in a comparison. Three seldom are of three.
-enum { SURE = 2 };
 // So many reads must run where one would do.
 static const double MIN_READS = 1.25;
 
@@ -48,35 +46,24 @@ static void add_family(Readers *all, const Cause *family) {
   }
 }
 
-// How surely two accesses read one property of one object: SURE for a variable that is never reassigned.
-static uint32_t sameness(const Site *left, const Site *right) {
-  if (left->key != right->key || left->is_on_this != right->is_on_this) return 0;
-  return left->is_on_this ? SURE : left->variable != right->variable ? 0 : left->variable != NONE ? SURE : 1;
-}
-
-// A method is found on the prototype, and must be called on its object.
-static bool reads_field(const Site *site) {
-  for (uint32_t i = 0; i < site->sightings.count; i++)
-    if (site->sightings.items[i].absent < tally_total(&site->sightings.items[i].tally)) return true;
-  return false;
+static bool are_same_read(const Site *left, const Site *right) {
+  return left->key == right->key && left->binding != NONE && left->binding == right->binding;
 }
 
 static bool is_read_again(const Facts *facts, const IdVec *reads, uint32_t index) {
   const Site *first = &facts->sites.items[reads->items[index]];
   uint64_t runs = tally_total(&first->tally), most = runs;
-  uint32_t sum = 0;
   for (uint32_t i = index + 1; i < reads->count; i++) {
     const Site *later = &facts->sites.items[reads->items[i]];
-    if (sameness(first, later) == 0) continue;
-    sum += sameness(first, later);
+    if (!are_same_read(first, later)) continue;
     runs += tally_total(&later->tally);
     if (tally_total(&later->tally) > most) most = tally_total(&later->tally);
   }
-  // Reads in branches that exclude each other run once for each call, all together.
+  // Reads in branches that exclude each other run at most once for each call, all together.
   const Tally *calls = &facts->functions.items[first->function].calls;
-  uint64_t needed = first->tally.explored > 0 ? tally_total(calls) : calls->startup;
-  return sum >= SURE && (double)runs >= MIN_READS * (double)(most > needed ? most : needed) &&
-         reads_field(first);
+  bool run_together = runs > (first->tally.explored > 0 ? tally_total(calls) : calls->startup);
+  // Two calls of a method are how it is meant to be used. A test for it, and then a call, is not.
+  return run_together && (double)runs >= MIN_READS * (double)most && !first->is_called;
 }
 
 // All of them, and not only those of a family: which those are changes with the client's choices.
@@ -98,7 +85,9 @@ static void take_out(Causes *causes, Reader *reader) {
   for (uint32_t i = 0; i < reads.count; i++) {
     if (!is_read_again(causes->facts, &reads, i)) continue;
     if (!cause) cause = family_at(causes, reads.items[i]);
-    if (cause) cause_add_key(causes, cause, sites[reads.items[i]].key);
+    if (!cause) continue;
+    cause_add_key(causes, cause, sites[reads.items[i]].key);
+    vec_push(causes->arena, &cause->rereads, reads.items[i]);
   }
   reader->is_taken = cause != NULL;
   for (uint32_t i = 0; cause && i < reader->accesses.count; i++)

@@ -171,9 +171,11 @@ typedef struct {
   uint32_t function;
   uint32_t key;      // NONE for an iterable, or if keyed by anything but one constant.
   uint32_t variable; // Equal for accesses on one never-reassigned variable; else NONE.
+  uint32_t binding;  // The same for any variable.
   SiteKind kind;
   bool is_store;
   bool is_on_this;
+  bool is_called;     // What it reads is called at once.
   bool on_error_path; // In a `catch`, or on the way to a `throw`.
   Tally tally;        // All executions.
   Tally unknown;      // Those on a value that the analysis cannot see.

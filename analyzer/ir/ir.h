@@ -128,10 +128,12 @@ typedef struct {
   bool is_store;
   uint32_t name; // With the `#` of a private name; NONE if keyed or iterated.
   uint32_t function;
-  uint32_t variable; // Equal, within a module, for receivers that are one never-reassigned variable or one
-                     // function's `this`; else NONE.
+  uint32_t variable;  // Equal, within a module, for receivers that are one variable or one function's `this`;
+                      // else NONE.
+  bool is_reassigned; // That variable is.
   bool is_on_this;
-  Span span; // The property name; `[b]` if keyed; the iterable if iterated.
+  bool is_called; // What it reads is called at once.
+  Span span;      // The property name; `[b]` if keyed; the iterable if iterated.
 } IrSite;
 
 typedef struct {

@@ -180,13 +180,20 @@ static void advise_first_fields(Check *check, Finding *finding, const Cause *cau
 }
 
 static void word_rereads(Check *check, Finding *finding, const Cause *cause, FamilyType type) {
-  bool is_one = cause->keys.count == 1;
+  bool has_method = false;
+  for (uint32_t i = 0; i < cause->rereads.count; i++) {
+    const Site *site = &check->facts->sites.items[cause->rereads.items[i]];
+    finding_relate(check, finding, RELATED_CAUSE, site->place,
+                   check_text(check, "`%s` is read here, and again later", key_name(check, site->key)));
+    has_method |= site->sightings.count > 0 && site->sightings.items[0].absent > 0;
+  }
   finding->message =
       check_text(check, "%s reach %s, which the function repeats, and V8 cannot reuse a megamorphic read",
                  members_phrase(check, cause, type), access_phrase(check, cause->site));
   finding->help =
-      check_text(check, "read %s once, and keep %s in a local variable for as long as it cannot change",
-                 every_key(check, &cause->keys), is_one ? "it" : "each");
+      check_text(check, "read %s once, and keep %s in a local variable for as long as it cannot change%s",
+                 every_key(check, &cause->keys), cause->keys.count == 1 ? "it" : "each",
+                 has_method ? "; give a method its object by `call`" : "");
 }
 
 void family_report(Check *check, const Cause *cause, Level level) {

@@ -62,6 +62,9 @@ test('a function that reads a field of a family again and again is told to read 
   }).filter(({ rule }) => rule === 'megamorphic-site').map(({ help }) => help);
   assert.match(helps('shape.size * shape.size')[1], /^read `size` once/);
   assert.equal(helps('shape.size * shape.next').length, 1);
+  assert.equal(helps('shape.size * all[turn++ % 8].size * all[turn++ % 8].size').length, 1);
+  assert.equal(helps('shape.valueOf() === shape.valueOf()').length, 1);
+  assert.match(helps('shape.valueOf && shape.valueOf()')[1], /^read `valueOf` once/);
   assert.equal(helps('(turn++ % 3 ? shape.size : -shape.size)').length, 1);
 });
 

@@ -77,9 +77,11 @@ static void load_sites(Vm *vm, Module *module) {
                  .function = module->codes[ir->function].function,
                  .key = NONE,
                  .variable = NONE,
+                 .binding = NONE,
                  .kind = kinds[ir->kind],
                  .is_store = ir->is_store,
-                 .is_on_this = ir->is_on_this};
+                 .is_on_this = ir->is_on_this,
+                 .is_called = ir->is_called};
     Key key = ir->name == NONE ? index_key(0) : module_key(vm, module, ir->name);
     if (key.kind == KEY_NAME) site.key = key.id;
     if (site.is_store && site.key != NONE)
@@ -88,7 +90,8 @@ static void load_sites(Vm *vm, Module *module) {
     if (ir->variable != NONE) {
       uint32_t *first = table_slot(&scratch, &variables, ir->variable);
       if (*first == NONE) *first = facts->sites.count;
-      site.variable = *first;
+      site.binding = *first;
+      if (!ir->is_reassigned) site.variable = *first;
     }
     vec_push(&facts->site_arena, &facts->sites, site);
   }

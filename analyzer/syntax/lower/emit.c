@@ -20,19 +20,25 @@ uint32_t module_word(Unit *unit, const char *word) {
   return names_intern(unit->arena, &unit->module.names, text_of(word));
 }
 
-static uint32_t receiver_variable(const Node *receiver) {
-  if (!receiver || (receiver->kind != NODE_IDENTIFIER && receiver->kind != NODE_THIS)) return NONE;
-  const Binding *binding = receiver->binding;
-  return binding && !binding->is_reassigned && !(receiver->flags & IS_DYNAMIC) ? binding->id : NONE;
+static const Binding *receiver_binding(const Node *receiver) {
+  if (!receiver || (receiver->kind != NODE_IDENTIFIER && receiver->kind != NODE_THIS)) return NULL;
+  return receiver->flags & IS_DYNAMIC ? NULL : receiver->binding;
+}
+
+static bool is_callee(const Node *access) {
+  return access && access->parent && access->parent->kind == NODE_CALL && access->parent->first == access;
 }
 
 uint32_t add_site(Frame *f, IrSiteKind kind, bool is_store, uint32_t name, Span span, const Node *receiver) {
   IrModule *module = &f->unit->module;
+  const Binding *binding = receiver_binding(receiver);
   IrSite site = {.kind = kind,
                  .is_store = is_store,
                  .name = name,
                  .function = f->index,
-                 .variable = receiver_variable(receiver),
+                 .variable = binding ? binding->id : NONE,
+                 .is_reassigned = binding && binding->is_reassigned,
+                 .is_called = receiver && is_callee(receiver->parent),
                  .is_on_this = receiver && receiver->kind == NODE_THIS,
                  .span = span};
   vec_push(f->tree->arena, &module->sites, site);

@@ -66,6 +66,7 @@ Site *scene_read(Scene *scene, const uint32_t *steps, uint32_t count, Tally tall
   Site site = {.place = next_place(scene),
                .key = key_of(facts, "id"),
                .variable = NONE,
+               .binding = NONE,
                .tally = {.startup = tally.startup * count,
                          .explored = tally.explored * count,
                          .repeated = tally.repeated * count,
