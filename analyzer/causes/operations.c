@@ -208,7 +208,7 @@ static Fault fault_of_template(const Finder *finder, const Operation *store, Obj
   if (is_mostly(spread, MARK_DICTIONARY))
     return map_is_dictionary(finder->facts->maps, creation->map) ? FAULT_NONE : FAULT_WIDE_TEMPLATE;
   // Made-up input has few names, so no episode sees the object grow as a real one may.
-  bool is_open = store->name_count == 0 && store->tally.startup == 0 && is_mostly(store, MARK_DATA_KEY);
+  bool is_open = store->tally.startup == 0 && store->marks[MARK_DATA_KEY].credible >= ENOUGH_EPISODES;
   return is_open ? FAULT_OPEN_TEMPLATE : FAULT_NONE;
 }
 

@@ -111,6 +111,8 @@ test('a template that is filled key by key is a warning if it is wide, or if its
   }));
   assert.deepEqual([withColumns(19), withColumns(20)], [[], [['warning', 2]]]);
   underSeeds(rowsWith(BY_KEY), (findings) => assert.deepEqual(dictionaries(findings), [['warning', 2]]));
+  const ownColumn = "export const usual = () => { const result = new Result(); result.describe([{ name: 'id' }]); return result; };";
+  underSeeds(`${rowsWith(BY_KEY)}\n${ownColumn}`, (findings) => assert.deepEqual(dictionaries(findings), [['warning', 2]]));
   for (const cured of [
     'this.template = Object.fromEntries(columns.map((column) => [column.name, null]));',
     'const row = {}; for (const column of columns) row[column.name] = null; this.template = { ...row };',
