@@ -31,6 +31,8 @@ static Code new_code(Module *module, const IrFunction *ir, uint32_t function, ui
                      uint64_t seed) {
   return (Code){.ir = ir,
                 .instructions = ir->code.items,
+                .captures = ir->captures.items,
+                .capture_count = ir->captures.count,
                 .flags = ir->flags,
                 .register_count = ir->register_count,
                 .parameter_count = ir->parameters.count,

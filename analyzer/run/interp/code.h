@@ -10,9 +10,10 @@ typedef struct Module Module;
 // A function of the program, with what this run knows about it.
 struct Code {
   const IrFunction *ir;
-  // What each call needs of `ir`, which would be one more cache miss away.
+  // What each call or closure needs of `ir`, which would be one more cache miss away.
   const Instr *instructions;
-  uint32_t flags, register_count, parameter_count;
+  const IrCapture *captures;
+  uint32_t flags, register_count, parameter_count, capture_count;
 
   Module *module;
   const Unit *unit;

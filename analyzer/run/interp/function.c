@@ -1,7 +1,7 @@
 // Function objects, classes, and `new`.
 #include "run/interp/machine.h"
 
-enum { MAX_CLASS_CHAIN = 256 };
+enum { MAX_CLASS_CHAIN = 256, CLOSURES_AHEAD = 6 };
 
 // V8 has a map for each combination of the properties that a function is born with.
 typedef enum {
@@ -50,16 +50,18 @@ Object *vm_new_native(Vm *vm, const NativeMethod *method, Value bound) {
 
 Value closure_new(Vm *vm, Frame *frame, uint32_t index) {
   Code *code = &frame->code->module->codes[index];
-  const IrFunction *ir = code->ir;
-  FunctionMap map = function_map(ir->flags);
-  Object *function = new_function(vm, map, ir->captures.count);
+  // A function that holds hundreds of others makes them one after another.
+  if (index + CLOSURES_AHEAD < frame->code->module->ir->functions.count)
+    __builtin_prefetch(code[CLOSURES_AHEAD].captures);
+  FunctionMap map = function_map(code->flags);
+  Object *function = new_function(vm, map, code->capture_count);
   if (map != MAP_METHOD && map != MAP_ASYNC) function->flags |= OBJECT_LAZY;
   Closure *closure = closure_of(function);
   closure->code = code;
   if (!code->first_closure && !vm_in_episode(vm)) code->first_closure = function;
   closure->name = NAME_EMPTY;
-  for (uint32_t i = 0; i < ir->captures.count; i++) {
-    IrCapture capture = ir->captures.items[i];
+  for (uint32_t i = 0; i < code->capture_count; i++) {
+    IrCapture capture = code->captures[i];
     closure->captures[i] = capture.from_register ? as_cell(frame->registers[capture.index])
                                                  : closure_of(frame->callee)->captures[capture.index];
   }
