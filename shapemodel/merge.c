@@ -126,11 +126,6 @@ static void merge_family(const Merge *merge, const Family *theirs) {
   family->inobject_slots = theirs->inobject_slots;
 }
 
-static void merge_clone_source(const Merge *merge, const Edge *edge) {
-  if (!table_find(merge->table, edge->key).index)
-    table_link(merge->table, edge->key, renamed_map(merge, edge->to));
-}
-
 void map_table_merge(MapTable *table, const MapTable *part, MapRenaming renaming) {
   Merge merge = {table, part, renaming, table->pairs - part->copied_pairs};
   const Edge *end = part->edges + part->edge_mask + 1;
@@ -144,9 +139,6 @@ void map_table_merge(MapTable *table, const MapTable *part, MapRenaming renaming
   }
   share_roots(&merge);
   for (uint32_t i = 0; i < part->family_count; i++) merge_family(&merge, &part->families[i]);
-  for (const Edge *edge = part->edges; edge < end; edge++) {
-    if (edge->to.index && edge->key.step == STEP_CLONE_SOURCE) merge_clone_source(&merge, edge);
-  }
   table->pairs += part->pairs - part->copied_pairs;
   free((void *)ways_in);
 }

@@ -15,7 +15,8 @@ typedef struct {
 #define UNMATCHED UINT32_MAX
 
 // Gives each unmatched map of `part` its match in `table`: the one that the same transition leads to, or a
-// new one. The caller matches the roots that it keeps itself. Fields are left as they are.
+// new one. The caller matches the roots that it keeps itself. Fields, and the caches of spreads, are left
+// as they are.
 void map_table_merge(MapTable *table, const MapTable *part, MapRenaming renaming);
 // Then widens the fields of `table` to hold what those of `part` hold.
 void map_table_merge_fields(MapTable *table, const MapTable *part, const uint32_t *maps);

@@ -2,14 +2,15 @@
 
 #include <pthread.h>
 
+#include "clients/real.h"
 #include "clients/synthetic/explorer.h"
 #include "os/parallel.h"
 
 enum {
-  // Each shard costs a reset and a merge, so it must have at least so many.
+  // The least that repays a shard's reset and merge.
   OPERATIONS_PER_SHARD = 8000,
-  // Each replica costs a start-up. So many instructions of it are about a tenth of the work that is shared.
-  MOST_STARTUP_PER_OPERATION = 200,
+  // Each replica costs a start-up. So many instructions of it are at most a fifth of the work that is shared.
+  MOST_STARTUP_PER_OPERATION = 400,
   // Each shard copies all that start-up has left.
   MOST_STARTUP_BYTES = 96 << 20,
   // For all the replicas of a group. One takes about three times the memory of the first realm.
@@ -19,6 +20,7 @@ enum {
 
 typedef struct {
   Explorer first; // As start-up left it, with the arena of the realm.
+  Suite *suite;
   Arena storage;
   Snapshot *snapshot; // NULL until it is first needed.
 } Replica;
@@ -86,8 +88,6 @@ uint32_t crew_count_shards(const Crew *crew, uint64_t operations) {
   return count > 1 ? count : 0;
 }
 
-uint32_t shard_of(uint64_t seed, uint32_t count) { return (uint32_t)(hash_mix(seed, SALT_SHARD) % count); }
-
 static void merge(Crew *crew, uint32_t shard, Result result) {
   Renaming renaming = run_merge(&result.arena, crew->explorer->vm, result.log);
   if (crew->shards.merge) crew->shards.merge(crew->shards.context, shard, &renaming);
@@ -112,7 +112,7 @@ static void hand_in(Crew *crew, uint32_t shard, Result result) {
 static void play(Crew *crew, Replica *replica, uint32_t shard) {
   Result result = {0};
   replica_begin(replica->first.vm, replica->snapshot, crew->briefing);
-  crew->shards.play(crew->shards.context, shard, replica->first.vm, &replica->first);
+  crew->shards.play(crew->shards.context, shard, (Realm){replica->first.vm, &replica->first, replica->suite});
   result.log = replica_end(&result.arena, replica->first.vm, crew->briefing);
   hand_in(crew, shard, result);
 }
@@ -124,6 +124,7 @@ static void work(void *context, uint32_t job, uint32_t thread) {
   Replica *replica = &crew->replicas[thread];
   if (!replica->snapshot && atomic_load(&crew->next) < crew->shards.count) {
     explorer_start(&replica->first, explorer->program);
+    replica->suite = real_clients_begin(&replica->first.arena, replica->first.vm, explorer->program);
     replica->snapshot =
         replica_save(&replica->storage, replica->first.vm, &replica->first.arena, explorer->facts);
   }
@@ -133,7 +134,7 @@ static void work(void *context, uint32_t job, uint32_t thread) {
     play(crew, replica, shard);
 }
 
-// Beside its own.
+// How many threads it has taken from the spare ones. The caller's own is not among them.
 static uint32_t borrow_threads(const Crew *crew) {
   atomic_int *spare = crew->explorer->program->spare_threads;
   size_t affordable = MOST_REPLICA_BYTES / (REPLICA_SIZE_FACTOR * run_size(crew->explorer->vm));

@@ -7,8 +7,10 @@ enum { MOST_SHARDS = 16 };
 
 typedef struct Crew Crew;
 typedef struct Explorer Explorer;
+typedef struct Suite Suite;
 
-// Call straight after the explorer's start-up, which is what each replica repeats.
+// Call straight after explorer_start and real_clients_begin, which each replica repeats. From there on
+// nothing leaves a mark on the heap, so all realms have the same one.
 Crew *crew_new(Explorer *explorer);
 void crew_free(Crew *crew);
 
@@ -18,14 +20,19 @@ uint32_t operations_in(const IrFunction *ir);
 // How many shards suit code with so many operations, or 0 if it is better run in the first realm. That
 // follows from the program alone.
 uint32_t crew_count_shards(const Crew *crew, uint64_t operations);
-// The shard of whatever has this seed.
-uint32_t shard_of(uint64_t seed, uint32_t count);
+
+// A replica that has been briefed, with what it made while it started.
+typedef struct {
+  Vm *vm;
+  const Explorer *explorer;
+  Suite *suite;
+} Realm;
 
 typedef struct {
   uint32_t count;
   void *context;
-  // On any thread. The replica's realm, `vm`, has been briefed, and `replica` is as its start-up left it.
-  void (*play)(void *context, uint32_t shard, Vm *vm, const Explorer *replica);
+  // On any thread.
+  void (*play)(void *context, uint32_t shard, Realm replica);
   // In order, and one at a time, once the shard's log has been merged. It may be NULL.
   void (*merge)(void *context, uint32_t shard, const Renaming *renaming);
 } Shards;

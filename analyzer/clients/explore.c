@@ -9,8 +9,9 @@ PinnedRun explore_pinned(const Program *program, bool has_client) {
   Vm *vm = explorer.vm;
   PinnedRun run = {.met_unknowns = run_met_unknowns(vm)};
   if (has_client) {
+    Suite *suite = real_clients_begin(&explorer.arena, vm, program);
     Crew *crew = crew_new(&explorer);
-    real_clients_run(&explorer.arena, vm, program, crew);
+    real_clients_finish(suite, crew);
     schedule_rounds(&explorer, crew);
     crew_free(crew);
   }

@@ -15,51 +15,72 @@ static const Budget BUDGETS[] = {[CLIENT_NAMED] = {60000000, 3000000},
                                  [CLIENT_EXAMPLE] = {1000000, 300000}};
 static const ClientKind ORDER[] = {CLIENT_NAMED, CLIENT_SETUP, CLIENT_BENCHMARK, CLIENT_TEST, CLIENT_EXAMPLE};
 
-// Most files need far less than an even share of what is left, so each may take several.
+// Most named files need far less than an even share of what is left, so each may take several.
 enum { SHARES = 2 };
-// Each shard loads the suite's helpers and libraries for itself.
-enum { MOST_TEST_SHARDS = 8 };
-// A shard cannot use what another leaves of the budget, so it gets more than its part.
-static const double SHARD_SLACK = 1.25;
 
 typedef struct {
-  Arena *arena;
+  uint32_t unit;
+  Tests tests; // That have yet to run.
+} Declared;
+
+// The clients of one kind.
+typedef struct {
+  ClientKind kind;
+  uint64_t ticks; // That are left.
+  Vec(Declared) files;
+} Clients;
+
+struct Suite {
   Vm *vm;
   Trials *trials;
-  ClientKind kind;
-  uint64_t end; // The tick at which it is spent.
-} Round;
-
-static uint64_t ticks_left(const Round *round) {
-  uint64_t now = run_work(round->vm).ticks;
-  return now < round->end ? round->end - now : 0;
-}
+  Clients clients;
+  uint64_t operations;
+};
 
 // A trial that is stopped shows little, so the last to begin still gets all that one may have.
-static uint64_t ticks_for_one(const Round *round) { return ticks_left(round) ? BUDGETS[round->kind].one : 0; }
-
-// Runs the file, and its tests while its share lasts. Gives the rest.
-static Tests run_file(const Round *round, uint32_t unit, uint32_t files_left) {
-  uint64_t share = ticks_left(round) * SHARES / (files_left + SHARES - 1);
-  uint64_t end = run_work(round->vm).ticks + share;
-  bool is_named = round->kind == CLIENT_NAMED;
-  Tests tests = trials_run_file(round->trials, unit, is_named ? share : ticks_for_one(round));
-  while (tests.first < tests.end && run_work(round->vm).ticks < end)
-    trials_run_test(round->trials, unit, tests.first++, ticks_for_one(round));
-  return tests;
+static uint64_t ticks_for_one(const Clients *clients) {
+  return clients->ticks ? BUDGETS[clients->kind].one : 0;
 }
 
-static void run_round(const Round *round, IdVec files) {
-  Tests *waiting = ARENA_ARRAY(round->arena, Tests, files.count);
-  for (uint32_t i = 0; i < files.count; i++) waiting[i] = run_file(round, files.items[i], files.count - i);
-  // What is left goes to the files in turn.
-  for (bool has_more = true; has_more;) {
-    has_more = false;
-    for (uint32_t i = 0; i < files.count; i++) {
-      if (waiting[i].first == waiting[i].end) continue;
-      trials_run_test(round->trials, files.items[i], waiting[i].first++, ticks_for_one(round));
-      has_more = true;
+static void charge(Clients *clients, const Vm *vm, Work before) {
+  uint64_t spent = run_work(vm).ticks - before.ticks;
+  clients->ticks -= spent < clients->ticks ? spent : clients->ticks;
+}
+
+static Clients run_files(Arena *arena, const Suite *suite, ClientKind kind, IdVec files) {
+  Clients clients = {.kind = kind, .ticks = BUDGETS[kind].all};
+  for (uint32_t i = 0; i < files.count; i++) {
+    uint64_t share = clients.ticks * SHARES / (files.count - i + SHARES - 1);
+    Work before = run_work(suite->vm);
+    Tests tests = trials_run_file(suite->trials, files.items[i],
+                                  kind == CLIENT_NAMED ? share : ticks_for_one(&clients));
+    charge(&clients, suite->vm, before);
+    if (tests.first < tests.end) vec_push(arena, &clients.files, (Declared){files.items[i], tests});
+  }
+  return clients;
+}
+
+// Runs those of the file's tests that are in the shard, until one has ended beyond its share.
+static void run_share(const Suite *suite, Clients *clients, Declared *file, uint32_t shard, uint32_t shards) {
+  uint64_t end = run_work(suite->vm).ticks + clients->ticks / clients->files.count;
+  for (; file->tests.first < file->tests.end && run_work(suite->vm).ticks <= end; file->tests.first++) {
+    if (file->tests.first % shards != shard) continue;
+    Work before = run_work(suite->vm);
+    trials_run_test(suite->trials, file->unit, file->tests.first, ticks_for_one(clients));
+    charge(clients, suite->vm, before);
+  }
+}
+
+// The files take turns, each with an even share of what is left.
+static void run_tests(const Suite *suite, Clients *clients, uint32_t shard, uint32_t shards) {
+  while (clients->files.count > 0) {
+    uint32_t waiting = 0;
+    for (uint32_t i = 0; i < clients->files.count; i++) {
+      Declared file = clients->files.items[i];
+      run_share(suite, clients, &file, shard, shards);
+      if (file.tests.first < file.tests.end) clients->files.items[waiting++] = file;
     }
+    clients->files.count = waiting;
   }
 }
 
@@ -83,58 +104,45 @@ static uint64_t operations_of(const Program *program, IdVec files) {
   return operations;
 }
 
-// A large suite, whose files are dealt into shards.
-typedef struct {
-  const Program *program;
-  uint64_t operations;
-  uint32_t file_count;
-  uint32_t most_trials; // Of one shard.
-  IdVec files[MOST_SHARDS];
-} Suite;
-
-// As in a runner's worker, the set-up files come first. Only the first realm counts those.
-static void play_tests(void *context, uint32_t shard, Vm *vm, const Explorer *replica) {
-  (void)replica;
-  const Suite *suite = context;
-  Arena arena = {0};
-  Trials *trials = trials_begin(&arena, vm);
-  run_round(&(Round){&arena, vm, trials, CLIENT_SETUP, run_work(vm).ticks + BUDGETS[CLIENT_SETUP].all},
-            files_of(&arena, suite->program, CLIENT_SETUP));
-  trials_begin_log(trials, suite->most_trials);
-  IdVec files = suite->files[shard];
-  // A short file may declare many tests from its data.
-  double part = fmax((double)operations_of(suite->program, files) / (double)suite->operations,
-                     (double)files.count / suite->file_count);
-  uint64_t ticks = (uint64_t)((double)BUDGETS[CLIENT_TEST].all * part * SHARD_SLACK);
-  run_round(&(Round){&arena, vm, trials, CLIENT_TEST, run_work(vm).ticks + ticks}, files);
-  trials_end(trials);
-  arena_free(&arena);
-}
-
-// False if the suite is too small for that.
-static bool run_in_shards(const Round *round, const Program *program, IdVec files, Crew *crew) {
-  Suite suite = {.program = program, .operations = operations_of(program, files), .file_count = files.count};
-  uint32_t count = crew_count_shards(crew, suite.operations);
-  while (count > MOST_TEST_SHARDS || count > files.count) count /= 2;
-  if (count < 2) return false;
-  suite.most_trials = trials_left(round->trials) / count;
-  for (uint32_t i = 0; i < files.count; i++) {
-    if (!program->units[files.items[i]].ir) continue;
-    uint32_t shard = shard_of(run_module_body(round->vm, files.items[i])->seed, count);
-    vec_push(round->arena, &suite.files[shard], files.items[i]);
-  }
-  crew_play(crew, (Shards){count, &suite, play_tests, NULL});
-  return true;
-}
-
-void real_clients_run(Arena *arena, Vm *vm, const Program *program, Crew *crew) {
-  Trials *trials = NULL;
+Suite *real_clients_begin(Arena *arena, Vm *vm, const Program *program) {
+  Suite *suite = NULL;
   for (const ClientKind *kind = ORDER; kind < ORDER + COUNT_OF(ORDER); kind++) {
     IdVec files = files_of(arena, program, *kind);
     if (files.count == 0) continue;
-    if (!trials) trials = trials_begin(arena, vm);
-    Round round = {arena, vm, trials, *kind, run_work(vm).ticks + BUDGETS[*kind].all};
-    if (*kind != CLIENT_TEST || !run_in_shards(&round, program, files, crew)) run_round(&round, files);
+    if (!suite) {
+      suite = ARENA_NEW(arena, Suite);
+      *suite = (Suite){.vm = vm, .trials = trials_begin(arena, vm)};
+    }
+    Clients clients = run_files(arena, suite, *kind, files);
+    if (*kind == CLIENT_TEST) {
+      suite->clients = clients;
+      suite->operations = operations_of(program, files);
+    } else {
+      run_tests(suite, &clients, 0, 1);
+    }
   }
-  if (trials) trials_end(trials);
+  if (suite) trials_pause(suite->trials);
+  return suite;
+}
+
+static void play_tests(void *context, uint32_t shard, Realm replica) {
+  const uint32_t *count = context;
+  Suite *suite = replica.suite;
+  suite->clients.ticks /= *count;
+  trials_resume(suite->trials);
+  trials_begin_log(suite->trials, *count);
+  run_tests(suite, &suite->clients, shard, *count);
+  trials_pause(suite->trials);
+}
+
+void real_clients_finish(Suite *suite, Crew *crew) {
+  if (!suite || suite->clients.files.count == 0) return;
+  uint32_t count = crew_count_shards(crew, suite->operations);
+  if (count > 0) {
+    crew_play(crew, (Shards){count, &count, play_tests, NULL});
+    return;
+  }
+  trials_resume(suite->trials);
+  run_tests(suite, &suite->clients, 0, 1);
+  trials_pause(suite->trials);
 }

@@ -129,6 +129,9 @@ typedef struct {
   const char *name;  // The class or function; "" if it has none.
   Place definition;  // The head of the class or function; for `Object.create(p)`, where `p` was made.
   Place replacement; // If the function had made objects with another `prototype`, where this one was made.
+  // What `replacement` follows from: the function's label, or 0, and where its prototype was made.
+  uint64_t maker;
+  Place prototype;
 } Root;
 
 // Objects of one history at one access.

@@ -34,6 +34,7 @@ static void forget(Recorder *recorder, bool is_all) {
 void record_begin_logs(Recorder *recorder, const Facts *first) {
   arena_free(&recorder->facts->site_arena);
   recorder->facts->sites.items = first->sites.items;
+  recorder->earlier_trials = recorder->facts->trials.count;
   forget(recorder, false);
 }
 
@@ -45,7 +46,6 @@ void record_log_trials(Recorder *recorder) {
   for (uint32_t i = 0; i < facts->prototype_events.count; i++)
     facts->prototype_events.items[i].tally = (Tally){0};
   recorder->logs_trials = true;
-  recorder->earlier_trials = facts->trials.count;
 }
 
 typedef struct {
@@ -58,7 +58,12 @@ typedef struct {
 // Leaves the part that belongs in the log, and says whether there is any. Episodes need start-up's counts, so
 // those are still there.
 static bool keep_logged(const Export *export, Tally *tally) {
-  if (!export->recorder->logs_trials) tally->startup = 0;
+  if (!export->recorder->logs_trials) {
+    *tally = (Tally){.explored = tally->explored,
+                     .repeated = tally->repeated,
+                     .episodes = tally->episodes,
+                     .credible = tally->credible};
+  }
   return tally->startup > 0 || tally->explored > 0;
 }
 

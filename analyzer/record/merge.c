@@ -110,8 +110,8 @@ static void merge_operations(const Merge *merge) {
     merge_operation(merge, &counts->operations.items[i]);
   for (uint32_t i = 0; i < counts->operations.count; i++) {
     const OperationCount *count = &counts->operations.items[i];
-    if (count->operation.source != NONE)
-      merge->facts->operations.items[table_get(ids, count->key)].source = table_get(ids, count->source_key);
+    uint32_t source = count->operation.source == NONE ? NONE : table_get(ids, count->source_key);
+    if (source != NONE) merge->facts->operations.items[table_get(ids, count->key)].source = source;
   }
 }
 

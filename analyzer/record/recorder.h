@@ -70,7 +70,7 @@ void record_step_flags(Recorder *recorder, uint32_t step, uint32_t flags);
 void record_stored(Recorder *recorder, uint32_t step, uint32_t held, uint32_t constant);
 // Names the root of `map`, and of the maps that follow from it.
 void record_root_name(Recorder *recorder, MapId map, const char *name);
-// Gives its index in Facts.roots.
+// Gives its index in Facts.roots. It works out `replacement`.
 uint32_t record_root(Recorder *recorder, Root root);
 // NONE if `map` is not that of one of them.
 uint32_t record_root_of(const Recorder *recorder, MapId map);

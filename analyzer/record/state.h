@@ -63,8 +63,8 @@ struct Recorder {
   uint16_t test, workload; // The running trial, as 1 + its index; one of them at most.
   bool trial_hit_limit;
   bool in_examples;
-  bool logs_trials; // Those after the first `earlier_trials`.
-  uint32_t earlier_trials;
+  bool logs_trials;
+  uint32_t earlier_trials; // Than its logs.
   Table test_files, test_instances;
   EpisodeKind kind;
   float credibility;
@@ -73,6 +73,7 @@ struct Recorder {
   uint64_t episode_accesses;
 
   Table steps, roots, operations, prototype_events, reliances, copies, passages;
+  Table first_prototypes;   // By Root.maker.
   Table varying_creations;  // Those whose objects a rerun of a module has given a new history.
   StepMemo *recent_steps;   // By identity, in front of `steps`.
   Vec(StepMemo) next_steps; // By step: the addition that last followed it.

@@ -10,6 +10,10 @@ void record_root_name(Recorder *recorder, MapId map, const char *name) {
 
 uint32_t record_root(Recorder *recorder, Root root) {
   Facts *facts = recorder->facts;
+  uint32_t prototype = map_info(facts->maps, root.map).prototype.index;
+  uint32_t *first = table_slot(recorder->arena, &recorder->first_prototypes, root.maker);
+  if (*first == NONE) *first = prototype;
+  root.replacement = root.maker && *first != prototype ? root.prototype : NOWHERE;
   table_set(recorder->arena, &recorder->roots, root.map.index, facts->roots.count);
   vec_push(&facts->arena, &facts->roots, root);
   record_root_name(recorder, root.map, *root.name ? root.name : "anonymous");

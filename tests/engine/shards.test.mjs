@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import test from 'node:test';
 import { ballast } from '../support/ballast.mjs';
-import { jsonOn, run, scratch } from '../support/shapelint.mjs';
+import { jsonOn, run, runOn, scratch } from '../support/shapelint.mjs';
 
 const each = (count, make) => Array.from({ length: count }, (_, i) => make(i)).join('\n');
 
@@ -78,6 +78,51 @@ test('a suite shows the same in shards as without', () => {
   assert.equal(small.finishedTests, 16);
   assert.ok(small.findings.some((finding) => finding.rule === 'late-field' && finding.share > 0));
   assert.deepEqual(sharded, small);
+});
+
+test('tests are counted once when the rounds are in shards too', () => {
+  const { summary } = jsonOn({ ...large, ...suite(ballast(4)) });
+  assert.deepEqual([summary.tests, summary.finishedTests], [16, 16]);
+});
+
+const hot = (make) => `const all = [];
+for (let i = 0; i < 200; i++) all.push(${make});
+export let total = 0;
+for (let round = 0; round < 60; round++) for (const each of all) total += each.id;
+`;
+const isFixed = (files) => /^\+\+\+/m.test(runOn(files, ['--diff', '--unsafe-fixes', '.']).stdout);
+
+test('every test sees what the body of any file has set up', () => {
+  const files = (check) => ({
+    'index.mjs': `export function make(id) {\n  const made = { id };\n  if (id % 2) made.tag = 't';\n  return made;\n}\n${hot('make(i)')}`,
+    'test/env.mjs': `import assert from 'node:assert';\nimport { make } from '../index.mjs';\nObject.assign(globalThis, { assert, make });${ballast(4)}`,
+    'test/a.test.mjs': `import '../index.mjs';\nit('one', () => make(1).id);\nit('two', () => ${check});`,
+  });
+  assert.ok(isFixed(files('make(2).id')));
+  assert.ok(!isFixed(files('assert.deepStrictEqual(make(2), { id: 2 })')));
+});
+
+test('and so does every made-up call', () => {
+  const files = (sink) => ({
+    'index.mjs': `class Job {\n  constructor(id) {\n    this.id = id;\n  }\n  fail() {\n    this.tag = 't';\n    return this;\n  }\n}
+${hot('i % 2 ? new Job(i).fail() : new Job(i)')}
+const sinks = new Map();
+export function install() { sinks.set('dump', (job) => ${sink}); }
+export function emit() { return sinks.get('dump')(new Job(2)); }${ballast(2)}`,
+    'test/a.test.mjs': `import { install } from '../index.mjs';\ninstall();\nit('starts', () => {});`,
+  });
+  assert.ok(isFixed(files('job.id')));
+  assert.ok(!isFixed(files('Object.keys(job).join()')));
+});
+
+test('a class from a built script is one class, whichever scripts a shard has built before', () => {
+  const { sites } = jsonOn({
+    'index.mjs': `const sizeOf = (row) => row.size;
+let Row;
+const row = () => new (Row ??= new Function('return class Row { constructor() { this.size = 1; } }')())();
+${each(24, (i) => `export function use${i}() { new Function('return 0${' + Math.E'.repeat(i)}')(); return sizeOf(row()); }`)}${ballast(4)}`,
+  }, ['sites', '--format', 'json', '.']);
+  assert.equal(sites.find((site) => site.line === 1).state, 'monomorphic');
 });
 
 test('the number of threads changes no byte', () => {

@@ -36,7 +36,7 @@ typedef struct {
 typedef struct {
   uint32_t calls;
   uint64_t ticks;
-  bool is_dear; // In this round or an earlier one.
+  bool is_dear; // In this round or, without shards, an earlier one.
   bool is_ordered;
   Vec(Batch) batches;
 } Stock;
@@ -203,8 +203,8 @@ void stock_take(Explorer *explorer, const Stock *stock, uint32_t kind, uint64_t 
 uint32_t origin_with(Explorer *explorer, uint64_t seed, uint32_t depth);
 // Notes that the running instruction uses `key` on an input from the origin `id`.
 void origin_note_use(Explorer *explorer, uint32_t id, Key key);
-// `site` may be NONE.
-void origin_add_key(Explorer *explorer, Origin *origin, uint32_t key, uint32_t site);
+void origin_add_key(Explorer *explorer, Origin *origin, uint32_t key);
+void origin_add_site(Explorer *explorer, Origin *origin, uint32_t site);
 void origins_learn(Explorer *explorer);
 
 // inputs.c: inputs, and what they are taken for.
@@ -241,12 +241,19 @@ void lessons_merge(Explorer *explorer, const Explorer *known, const Explorer *sh
                    const Renaming *renaming);
 
 // shards.c
-// As schedule_play_round, on the crew's replicas.
-bool shards_play_round(Explorer *explorer, Crew *crew, uint32_t count);
+// As schedule_play_round, on the crew's replicas. A shard that passes its limits ends only itself.
+void shards_play_round(Explorer *explorer, Crew *crew, uint32_t count);
 
 // The entry's ticks for one round.
 static inline double entry_allowance(const Entry *entry) {
   return entry->budget_share * TICKS_PER_OPERATION + entry->pinned_share * PINNED_TICKS;
+}
+
+static inline bool has_id(const IdVec *ids, uint32_t id) {
+  for (uint32_t i = 0; i < ids->count; i++) {
+    if (ids->items[i] == id) return true;
+  }
+  return false;
 }
 
 // A count only to the next power of two, so that small changes elsewhere leave a ranking alone.

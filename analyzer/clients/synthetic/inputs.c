@@ -57,13 +57,6 @@ static void use(void *context, Unknown *input, Key key) {
   become(explorer, input, origin->kinds.items[hash_mix(seed, 1) % origin->kinds.count]);
 }
 
-static bool inherits(const Kind *kind, uint32_t prototype) {
-  for (uint32_t i = 0; i < kind->prototypes.count; i++) {
-    if (kind->prototypes.items[i] == prototype) return true;
-  }
-  return false;
-}
-
 static void instance(void *context, Unknown *unknown, Object *prototype) {
   Explorer *explorer = context;
   if (explorer->round == 0 || unknown->fields || NAME_CONSTRUCTOR >= explorer->owners.count) return;
@@ -71,7 +64,7 @@ static void instance(void *context, Unknown *unknown, Object *prototype) {
   uint64_t seed = episode_salted(explorer->vm, unknown->seed);
   uint32_t chosen = NONE, matches = 0;
   for (uint32_t i = 0; i < classes->count && matches < MOST_GUESSES; i++) {
-    if (!inherits(&explorer->kinds.items[classes->items[i].kind], prototype->id)) continue;
+    if (!has_id(&explorer->kinds.items[classes->items[i].kind].prototypes, prototype->id)) continue;
     if (hash_mix(seed, matches) % (matches + 1) == 0) chosen = classes->items[i].kind;
     matches++;
   }

@@ -39,10 +39,7 @@ Explorer lessons_copy(const Explorer *original) {
 // What entries_add_first has not found is a method, or the first closure of its code.
 static void move_later_entry(Entry *entry, Vm *vm) {
   entry->code = run_code(vm, entry->function);
-  if (entry->kind == ENTRY_METHOD) return;
-  // Only a real client has made it, and replicas run none.
-  if (!entry->code->first_closure) entry->is_active = false;
-  entry->callee = entry->code->first_closure ? object_value(entry->code->first_closure) : UNDEFINED;
+  if (entry->kind != ENTRY_METHOD) entry->callee = object_value(entry->code->first_closure);
 }
 
 void lessons_move(Explorer *explorer, const Explorer *first) {
@@ -119,10 +116,11 @@ static void merge_origin(const Merge *merge, const Origin *found) {
   uint32_t id = origin_with(explorer, found->seed, found->depth);
   Origin *origin = &explorer->origins.items[id];
   origin->is_indexed |= found->is_indexed;
-  // The first few keys each came with a site.
-  for (uint32_t i = 0; i < found->keys.count; i++) {
-    origin_add_key(explorer, origin, merge->renaming->keys[found->keys.items[i]],
-                   i < found->sites.count ? found->sites.items[i] : NONE);
+  for (uint32_t i = 0; i < found->keys.count; i++)
+    origin_add_key(explorer, origin, merge->renaming->keys[found->keys.items[i]]);
+  for (uint32_t i = 0; i < found->sites.count; i++) {
+    if (!has_id(&origin->sites, found->sites.items[i]))
+      origin_add_site(explorer, origin, found->sites.items[i]);
   }
 }
 

@@ -14,16 +14,16 @@ uint32_t origin_with(Explorer *explorer, uint64_t seed, uint32_t depth) {
 }
 
 static bool wants_key(const Origin *origin, uint32_t key) {
-  for (uint32_t i = 0; i < origin->keys.count; i++) {
-    if (origin->keys.items[i] == key) return false;
-  }
-  return origin->keys.count < MOST_ORIGIN_KEYS;
+  return origin->keys.count < MOST_ORIGIN_KEYS && !has_id(&origin->keys, key);
 }
 
-void origin_add_key(Explorer *explorer, Origin *origin, uint32_t key, uint32_t site) {
+void origin_add_key(Explorer *explorer, Origin *origin, uint32_t key) {
   if (!wants_key(origin, key)) return;
   origin->is_changed = true;
   vec_push(&explorer->arena, &origin->keys, key);
+}
+
+void origin_add_site(Explorer *explorer, Origin *origin, uint32_t site) {
   if (site != NONE && origin->sites.count < MOST_ORIGIN_SITES)
     vec_push(&explorer->arena, &origin->sites, site);
 }
@@ -34,7 +34,8 @@ void origin_note_use(Explorer *explorer, uint32_t id, Key key) {
   if (key.kind != KEY_NAME || !wants_key(origin, key.id) || key_info(explorer->heap, key.id)->is_invented ||
       object_find(run_intrinsic(explorer->vm, INTRINSIC_OBJECT_PROTOTYPE), key.id))
     return;
-  origin_add_key(explorer, origin, key.id, run_current_site(explorer->vm));
+  origin_add_key(explorer, origin, key.id);
+  origin_add_site(explorer, origin, run_current_site(explorer->vm));
 }
 
 static Types builtin_match(const Explorer *explorer, const Origin *origin) {

@@ -205,8 +205,8 @@ void schedule_rounds(Explorer *explorer, Crew *crew) {
   while (goes_on && explorer->round < ROUNDS) {
     learn(explorer);
     explorer->round++;
-    goes_on = shards ? !must_end(explorer) && shards_play_round(explorer, crew, shards)
-                     : schedule_play_round(explorer);
+    goes_on = shards ? !must_end(explorer) : schedule_play_round(explorer);
+    if (goes_on && shards) shards_play_round(explorer, crew, shards);
   }
   if (goes_on && program_is_thorough(explorer->program)) finish_loops(explorer);
 }

@@ -6,7 +6,6 @@ typedef struct {
   Explorer known; // As the round began.
   uint32_t count;
   Explorer shards[MOST_SHARDS];
-  bool is_whole[MOST_SHARDS];
 } Round;
 
 // The limit for one shard. Shards are not equal, so it may take more than its part of what is left.
@@ -14,20 +13,20 @@ static uint64_t share_of(const Round *round, uint64_t used, uint64_t limit) {
   return used + (limit - used) * SHARES_PER_SHARD / round->count;
 }
 
-static void play(void *context, uint32_t shard, Vm *vm, const Explorer *replica) {
+static void play(void *context, uint32_t shard, Realm replica) {
   Round *round = context;
   Explorer *explorer = &round->shards[shard];
   *explorer = lessons_copy(&round->known);
-  lessons_move(explorer, replica);
+  lessons_move(explorer, replica.explorer);
   for (uint32_t id = 0; id < explorer->entries.count; id++) {
     Entry *entry = &explorer->entries.items[id];
-    entry->is_active &= shard_of(entry->seed, round->count) == shard;
+    entry->is_active &= hash_mix(entry->seed, SALT_SHARD) % round->count == shard;
   }
   explorer->shard = shard;
   explorer->shard_count = round->count;
-  explorer->last_tick = share_of(round, run_work(vm).ticks, explorer->last_tick);
+  explorer->last_tick = share_of(round, run_work(replica.vm).ticks, explorer->last_tick);
   explorer->most_histories = share_of(round, explorer->facts->steps.count, explorer->most_histories);
-  round->is_whole[shard] = schedule_play_round(explorer);
+  schedule_play_round(explorer);
 }
 
 static void merge(void *context, uint32_t shard, const Renaming *renaming) {
@@ -36,11 +35,8 @@ static void merge(void *context, uint32_t shard, const Renaming *renaming) {
   arena_free(&round->shards[shard].arena);
 }
 
-bool shards_play_round(Explorer *explorer, Crew *crew, uint32_t count) {
+void shards_play_round(Explorer *explorer, Crew *crew, uint32_t count) {
   Round round = {.explorer = explorer, .known = lessons_copy(explorer), .count = count};
   crew_play(crew, (Shards){count, &round, play, merge});
   arena_free(&round.known.arena);
-  bool is_whole = true;
-  for (uint32_t shard = 0; shard < count; shard++) is_whole &= round.is_whole[shard];
-  return is_whole;
 }

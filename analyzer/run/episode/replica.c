@@ -58,6 +58,7 @@ void briefing_free(Briefing *briefing) { catalogue_free(briefing->report.catalog
 Snapshot *replica_save(Arena *storage, Vm *vm, Arena *arena, const Facts *first) {
   record_begin_logs(vm->heap.recorder, first);
   policy_of(vm)->cutoff = (Cutoff){0};
+  arena_free(&vm->heap.fleeting);
   Arena *arenas[] = {arena, &vm->heap.lasting, &vm->heap.facts->arena};
   return snapshot_take(storage, arenas, COUNT_OF(arenas));
 }

@@ -26,18 +26,22 @@ static bool is_workload(const Unit *unit) {
   return unit->client == CLIENT_NAMED || unit->client == CLIENT_BENCHMARK;
 }
 
-Trials *trials_begin(Arena *arena, Vm *vm) {
-  Trials *trials = ARENA_NEW(arena, Trials);
-  *trials = (Trials){.vm = vm,
-                     .most = MAX_CLIENT_TRIALS,
-                     .hooks = vm->hooks,
-                     .client = vm->client,
-                     .path = *path_of(vm),
-                     .cutoff = policy_of(vm)->cutoff,
-                     .ticks = vm->ticks};
+void trials_resume(Trials *trials) {
+  Vm *vm = trials->vm;
+  trials->hooks = vm->hooks;
+  trials->client = vm->client;
+  trials->path = *path_of(vm);
+  trials->cutoff = policy_of(vm)->cutoff;
+  trials->ticks = vm->ticks;
   vm->hooks = trial_hooks(vm->hooks);
   vm->client.escape = NULL;
   trial_grant(vm, STARTUP_TICKS);
+}
+
+Trials *trials_begin(Arena *arena, Vm *vm) {
+  Trials *trials = ARENA_NEW(arena, Trials);
+  *trials = (Trials){.vm = vm, .most = MAX_CLIENT_TRIALS};
+  trials_resume(trials);
   trials->runner = runner_open(vm);
   for (uint32_t i = 0; i < vm->program->unit_count; i++) {
     const Unit *unit = &vm->program->units[i];
@@ -48,7 +52,7 @@ Trials *trials_begin(Arena *arena, Vm *vm) {
   return trials;
 }
 
-void trials_end(Trials *trials) {
+void trials_pause(Trials *trials) {
   Vm *vm = trials->vm;
   vm->hooks = trials->hooks;
   vm->client = trials->client;
@@ -57,17 +61,16 @@ void trials_end(Trials *trials) {
   policy_of(vm)->cutoff = trials->cutoff;
 }
 
-uint32_t trials_left(const Trials *trials) { return trials->most - trials->vm->heap.facts->trials.count; }
-
-void trials_begin_log(Trials *trials, uint32_t most) {
+void trials_begin_log(Trials *trials, uint32_t logs) {
+  uint32_t count = trials->vm->heap.facts->trials.count;
   record_log_trials(trials->vm->heap.recorder);
-  if (most < trials_left(trials)) trials->most = trials->vm->heap.facts->trials.count + most;
+  trials->most = count + (trials->most - count) / logs;
 }
 
 // False if it is not to run.
 static bool begin(const Trials *trials, Trial trial, uint64_t seed, uint64_t ticks) {
   Vm *vm = trials->vm;
-  if (trials_left(trials) == 0) return false;
+  if (vm->heap.facts->trials.count == trials->most) return false;
   record_begin_trial(vm->heap.recorder, trial);
   if (ticks == 0) {
     record_end_trial(vm->heap.recorder);

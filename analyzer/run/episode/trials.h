@@ -4,15 +4,14 @@
 
 typedef struct Trials Trials;
 
-// Call after start-up. Until trials_end, the realm runs nothing else, and tells the synthetic client nothing.
+// Call after start-up. Until trials_pause, the realm runs nothing else, and tells the synthetic client
+// nothing.
 Trials *trials_begin(Arena *arena, Vm *vm);
 // The work of the trials is not charged to the episodes that follow.
-void trials_end(Trials *trials);
-
-// For a replica: its log will have the trials that follow, and there may be `most` of them.
-void trials_begin_log(Trials *trials, uint32_t most);
-// How many more there may be.
-uint32_t trials_left(const Trials *trials);
+void trials_pause(Trials *trials);
+void trials_resume(Trials *trials);
+// For a replica: its log will have the trials that follow, and is one of `logs` that must all find room.
+void trials_begin_log(Trials *trials, uint32_t logs);
 
 // A range of those that have been declared.
 typedef struct {

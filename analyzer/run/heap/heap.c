@@ -49,6 +49,15 @@ uint32_t heap_identity_of(Heap *heap, uint64_t label) {
   return *identity = heap->labels.count - 1;
 }
 
+uint32_t heap_instruction_label(const Heap *heap, uint32_t instruction) {
+  const ScriptLabel *scripts = heap->scripts.items;
+  uint32_t count = heap->scripts.count;
+  if (instruction == NONE || count == 0 || instruction < scripts[0].first_instruction) return instruction;
+  while (scripts[count - 1].first_instruction > instruction) count--;
+  uint64_t label = hash_mix(scripts[count - 1].label, instruction - scripts[count - 1].first_instruction);
+  return (uint32_t)label | 1U << 31;
+}
+
 uint32_t *heap_root_slot(Heap *heap, uint64_t label) {
   return table_slot(&heap->lasting, &heap->root_maps, label);
 }

@@ -32,6 +32,12 @@ typedef struct {
   uint32_t depth;
 } CallStack;
 
+// Code that the program has built.
+typedef struct {
+  uint32_t first_instruction;
+  uint64_t label;
+} ScriptLabel;
+
 enum { INVENTED_NAMES = 512 };
 
 typedef struct {
@@ -49,13 +55,14 @@ typedef struct {
   Vec(KeyInfo) keys;                 // By id in facts->keys.
   uint32_t invented[INVENTED_NAMES]; // The ids of those that key_invent has made, else 0.
 
-  Table ordinals;         // How many identities each maker has handed out in this epoch.
-  Vec(uint64_t) labels;   // By id.
-  Table identities;       // From a label to an id.
-  Table root_maps;        // From a label to a root that is made only once.
-  Table symbols;          // From an id to a key.
-  uint32_t watched_call;  // Changes to objects that were made before this call are counted,
-  uint32_t older_changes; // here.
+  Table ordinals;           // How many identities each maker has handed out in this epoch.
+  Vec(uint64_t) labels;     // By id.
+  Table identities;         // From a label to an id.
+  Table root_maps;          // From a label to a root that is made only once.
+  Vec(ScriptLabel) scripts; // In the order of their instructions.
+  Table symbols;            // From an id to a key.
+  uint32_t watched_call;    // Changes to objects that were made before this call are counted,
+  uint32_t older_changes;   // here.
   bool has_31_bit_smis;
   bool is_storing_box;  // The number being copied comes from a field of doubles, and so is one even if whole.
   bool is_speculative;  // The path may be one that no real run takes, so it must leave no mark on the maps.
@@ -82,6 +89,9 @@ void heap_save(Heap *heap, void *memory, size_t size);
 enum { LABEL_LASTING = 1, LABEL_UNKNOWN, LABEL_PROTOTYPE, LABEL_PROTOTYPE_MAP };
 uint32_t heap_identity_of(Heap *heap, uint64_t label);
 static inline uint64_t heap_label(const Heap *heap, ObjectId id) { return heap->labels.items[id.index]; }
+// The instruction's own number; or, as scripts are numbered in the order in which they are built, one that is
+// made from its script's label.
+uint32_t heap_instruction_label(const Heap *heap, uint32_t instruction);
 // The slot, NONE at first, for the root that has this label. Valid until the next call.
 uint32_t *heap_root_slot(Heap *heap, uint64_t label);
 

@@ -96,6 +96,7 @@ uint32_t key_of_symbol(Heap *heap, uint32_t identity, Text text, bool is_private
 }
 
 uint32_t key_new_symbol(Heap *heap, Text text, bool is_private) {
-  uint64_t maker = hash_mix(hash_bytes(text.bytes, text.length), heap->cursor.instruction);
+  uint64_t maker =
+      hash_mix(hash_bytes(text.bytes, text.length), heap_instruction_label(heap, heap->cursor.instruction));
   return key_of_symbol(heap, heap_identity(heap, maker), text, is_private);
 }

@@ -57,9 +57,10 @@ static uint32_t lasting_identity(Heap *heap, const Object *object) {
 
 ObjectId object_id(Heap *heap, Object *object) {
   if (object->id) return (ObjectId){object->id};
-  uint32_t id = heap->epoch != 0 && !(object->flags & OBJECT_FLEETING)
-                    ? lasting_identity(heap, object)
-                    : heap_identity(heap, table_pair(object->kind, object->maker));
+  uint32_t id =
+      heap->epoch != 0 && !(object->flags & OBJECT_FLEETING)
+          ? lasting_identity(heap, object)
+          : heap_identity(heap, table_pair(object->kind, heap_instruction_label(heap, object->maker)));
   object_touch(heap, object);
   object->id = id;
   return (ObjectId){id};

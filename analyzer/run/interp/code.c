@@ -146,6 +146,8 @@ bool program_add_script(Vm *vm, const Unit *unit, uint32_t function, uint64_t se
     next += ir->functions.items[i].code.count;
   }
   if (next > vm->instruction_count) return false;
+  uint64_t label = hash_mix(seed, heap_instruction_label(&vm->heap, vm->heap.cursor.instruction));
+  vec_push(arena, &vm->heap.scripts, (ScriptLabel){vm->next_script_instruction, label});
   vm->next_script_instruction = next;
   add_tables(vm, module);
   vec_push(arena, &vm->scripts, module);

@@ -43,7 +43,10 @@ Coverage *coverage_export(Arena *arena, const Vm *vm) {
   coverage->passes = arena_copy(arena, reliances->passes, coverage_instructions(vm) * sizeof(uint16_t));
   for (uint32_t i = 0; i < reliances->pending.count; i++) {
     SkimmedReliance item = reliances->pending.items[i];
-    if (reliances->passes[item.instruction] != HAS_RUN) vec_push(arena, &coverage->skimmed, item);
+    if (reliances->passes[item.instruction] == HAS_RUN) continue;
+    // Another realm may have another script there. The number after the last never runs.
+    if (item.instruction >= coverage_instructions(vm)) item.instruction = vm->instruction_count;
+    vec_push(arena, &coverage->skimmed, item);
   }
   return coverage;
 }

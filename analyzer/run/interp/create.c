@@ -10,9 +10,9 @@ MapId shared_root(Vm *vm, uint64_t label, ObjectId prototype, ElementsKind eleme
   return (MapId){*slot};
 }
 
-uint32_t root_add(Vm *vm, MapId map, const char *name, Place definition) {
-  return record_root(vm->heap.recorder,
-                     (Root){.map = map, .name = name, .definition = definition, .replacement = NOWHERE});
+Place place_of_creation(const Vm *vm, Value value) {
+  const Step *steps = vm->heap.facts->steps.items;
+  return is_object(value) ? steps[steps[as_object(value)->step].creation].place : NOWHERE;
 }
 
 uint32_t private_history(Vm *vm, const char *name, Object *prototype) {
@@ -54,8 +54,10 @@ void create_shared_histories(Vm *vm) {
 
 Object *vm_new_object(Vm *vm, uint32_t key_count, StepKind creation) {
   Heap *heap = &vm->heap;
-  MapId root = creation == STEP_PARSE ? map_root_json(heap->maps, key_count)
-                                      : map_root_literal(heap->maps, key_count, heap->cursor.instruction);
+  MapId root =
+      creation == STEP_PARSE
+          ? map_root_json(heap->maps, key_count)
+          : map_root_literal(heap->maps, key_count, heap_instruction_label(heap, heap->cursor.instruction));
   vm->ticks++;
   Object *object = object_new(heap, OBJECT_PLAIN, object_value(vm->intrinsics[INTRINSIC_OBJECT_PROTOTYPE]),
                               root, creation);
@@ -75,9 +77,9 @@ Object *vm_object_create(Vm *vm, Value prototype) {
   if (!is_object(prototype) || id.index == OBJECT_PROTOTYPE_ID) return object;
   uint32_t root = record_root_of(heap->recorder, object->map);
   if (root == NONE) {
-    const Step *steps = heap->facts->steps.items;
-    root =
-        root_add(vm, object->map, "Object.create", steps[steps[as_object(prototype)->step].creation].place);
+    root = record_root(
+        heap->recorder,
+        (Root){.map = object->map, .name = "Object.create", .definition = place_of_creation(vm, prototype)});
   }
   record_step_root(heap->recorder, object->step, root);
   return object;

@@ -142,9 +142,8 @@ static uint32_t constructor_root(Vm *vm, Object *owner, Object *named, Value pro
                                  ElementsKind elements) {
   Heap *heap = &vm->heap;
   ObjectId prototype_id = object_use_as_prototype(heap, prototype);
-  ObjectId owner_id = object_id(heap, owner);
-  uint32_t *map =
-      heap_root_slot(heap, hash_mix(heap_label(heap, owner_id), heap_label(heap, prototype_id) + elements));
+  uint64_t maker = heap_label(heap, object_id(heap, owner));
+  uint32_t *map = heap_root_slot(heap, hash_mix(maker, heap_label(heap, prototype_id) + elements));
   if (*map != NONE) return record_root_of(heap->recorder, (MapId){*map});
   const Code *code = closure_of(owner)->code, *namesake = closure_of(named)->code;
   const Function *functions = heap->facts->functions.items;
@@ -152,14 +151,11 @@ static uint32_t constructor_root(Vm *vm, Object *owner, Object *named, Value pro
   const char *name =
       namesake ? functions[namesake->function].name : facts_key_text(heap->facts, closure_of(named)->name);
   *map = map_root_constructor(heap->maps, prototype_id, expected_fields(owner), elements).index;
-  uint32_t root = root_add(vm, (MapId){*map}, name, definition);
-  uint32_t *first = table_slot(&heap->lasting, &vm->first_prototypes, owner_id.index);
-  if (*first == NONE) *first = prototype_id.index;
-  if (*first != prototype_id.index && is_object(prototype)) {
-    const Step *steps = heap->facts->steps.items;
-    heap->facts->roots.items[root].replacement = steps[steps[as_object(prototype)->step].creation].place;
-  }
-  return root;
+  return record_root(heap->recorder, (Root){.map = {*map},
+                                            .name = name,
+                                            .definition = definition,
+                                            .maker = maker,
+                                            .prototype = place_of_creation(vm, prototype)});
 }
 
 // Where V8 does not keep the root for a foreign `new.target`, each instance starts from a copy of it.

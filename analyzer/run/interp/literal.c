@@ -100,9 +100,10 @@ Value literal_clone(Vm *vm, const Instr *instr, Value source) {
   } else {
     if (is_object(source)) object_migrate(heap, as_object(source));
     MapId original = is_object(source) ? as_object(source)->map : NO_MAP;
-    MapId root = map_root_clone(heap->maps, original, heap->cursor.instruction);
+    uint32_t site = heap_instruction_label(heap, heap->cursor.instruction);
+    MapId root = map_root_clone(heap->maps, original, site);
     // No episode may depend on what another taught the cache.
-    if (!vm_in_episode(vm)) map_note_clone(heap->maps, original, heap->cursor.instruction);
+    if (!vm_in_episode(vm)) map_note_clone(heap->maps, original, site);
     copy = object_new(heap, OBJECT_PLAIN, object_value(vm->intrinsics[INTRINSIC_OBJECT_PROTOTYPE]), root,
                       STEP_CLONE);
     if (map_equal(root, original)) object_take_properties(heap, copy, as_object(source));

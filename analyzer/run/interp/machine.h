@@ -161,7 +161,8 @@ bool await_abandon(Vm *vm);
 void create_shared_histories(Vm *vm);
 // The one root that has this label; see heap_identity_of.
 MapId shared_root(Vm *vm, uint64_t label, ObjectId prototype, ElementsKind elements, const char *name);
-uint32_t root_add(Vm *vm, MapId map, const char *name, Place definition);
+// NOWHERE for a value that is no object.
+Place place_of_creation(const Vm *vm, Value value);
 
 // literal.c
 Value literal_object(Vm *vm, const Instr *instr);

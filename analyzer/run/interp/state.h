@@ -113,6 +113,5 @@ struct Vm {
   // Histories and roots that many objects share.
   uint32_t function_steps[FUNCTION_MAP_KINDS];
   uint32_t string_step, number_step, boolean_step, symbol_step, empty_array_step;
-  Table first_prototypes; // From a constructor's id to that of the prototype of its first instance.
-  Table stored_keys;      // Pairs of a file and a key that it stores by name.
+  Table stored_keys; // Pairs of a file and a key that it stores by name.
 };

@@ -31,7 +31,8 @@ static uint32_t key_of(Facts *facts, const char *key) {
 uint32_t scene_construct(Scene *scene, const char *name) {
   Facts *facts = scene->facts;
   MapId map = map_root_constructor(facts->maps, (ObjectId){facts->roots.count + 3}, 0, HOLEY_ELEMENTS);
-  vec_push(&facts->arena, &facts->roots, (Root){map, name, next_place(scene), NOWHERE});
+  vec_push(&facts->arena, &facts->roots,
+           (Root){.map = map, .name = name, .definition = next_place(scene), .replacement = NOWHERE});
   Step step = {.parent = NONE,
                .creation = facts->steps.count,
                .kind = STEP_CONSTRUCT,
