@@ -22,6 +22,10 @@ typedef struct {
   bool is_confident; // Such a cause has the confidence to draw a warning of its own.
 } Related;
 
+static inline bool related_is_merged_cause(const Related *related) {
+  return related->kind != RELATED_ACCESS && related->function;
+}
+
 typedef struct {
   const char *name;
   bool differs; // It is what sets this shape apart from the others shown.

@@ -68,7 +68,7 @@ static bool was_known(const Reanalysis *reanalysis, const Finding *finding) {
     if (old->place.file == place.file && meet(edits_move(&reanalysis->edits, old->place), place)) return true;
     for (uint32_t j = 0; j < old->related.count; j++) {
       const Related *related = &old->related.items[j];
-      if (related->subject && related->place.file == place.file &&
+      if (related_is_merged_cause(related) && related->place.file == place.file &&
           meet(edits_move(&reanalysis->edits, related->place), place))
         return true;
     }

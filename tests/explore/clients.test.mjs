@@ -45,7 +45,7 @@ test('tests beside the named folder show the shapes, and are named as the eviden
 test('the evidence is that of the faulty objects, and an example is not called a test', () => {
   const evidence = (files) => check(files).findings.find(({ subject }) => subject === 'magic').evidence;
   assert.equal(evidence({ 'test/a.js': suite([MIXED, MIXED, PLAIN, PLAIN]) }), 'seen in 2 tests, such as `test/a.js:3`');
-  assert.equal(evidence({ 'test/a.js': suite([MIXED]), 'examples/a.js': script(MIXED) }), 'seen in 2 tests or examples, such as `examples/a.js`');
+  assert.equal(evidence({ 'test/a.js': suite([MIXED]), 'examples/a.js': script(MIXED) }), 'seen in 2 tests or examples, such as `test/a.js:2`');
   const optional = LIBRARY.replace(/if \(.*\) token/, "if (text === 'sesame') token");
   assert.equal(evidence({ 'src/index.js': optional, 'test/a.js': suite([PLAIN]) }), 'from made-up calls');
 });

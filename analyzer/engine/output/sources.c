@@ -7,6 +7,13 @@ static const char *trial_text(Arena *arena, const Run *run, const Trial *trial) 
                       line_index_position(&module->lines, trial->place.span.start).line);
 }
 
+static bool has_examples(const Facts *facts) {
+  for (uint32_t i = 0; i < facts->trials.count; i++) {
+    if (facts->trials.items[i].is_example) return true;
+  }
+  return false;
+}
+
 static const char *witness_text(Arena *arena, const Run *run, const Facts *facts, Witness witness) {
   if (witness.rank == RANK_SYNTHETIC) return "from made-up calls";
   if (witness.rank == RANK_MEASURED) return "seen in a real run";
@@ -16,7 +23,7 @@ static const char *witness_text(Arena *arena, const Run *run, const Facts *facts
   const char *place = trial_text(arena, run, trial);
   if (witness.tests > 1)
     return arena_format(arena, "seen in %u %s, such as %s", witness.tests,
-                        trial->is_example ? "tests or examples" : "tests", place);
+                        has_examples(facts) ? "tests or examples" : "tests", place);
   return arena_format(arena, witness.tests && !trial->is_example ? "seen in the test %s" : "seen in %s",
                       place);
 }

@@ -52,7 +52,7 @@ Identities identities_of(Arena *arena, const Analysis *analysis, const char *fol
     vec_push(arena, &identities, identity_of(arena, analysis, folder, i, NONE));
     for (uint32_t j = 0; j < finding->related.count; j++) {
       const Related *related = &finding->related.items[j];
-      if (related->subject && analysis->files.items[related->place.file].is_reported)
+      if (related_is_merged_cause(related) && analysis->files.items[related->place.file].is_reported)
         vec_push(arena, &identities, identity_of(arena, analysis, folder, i, j));
     }
   }
@@ -128,7 +128,7 @@ void identities_match_peers(Arena *arena, const Analysis *analysis, const char *
     if (current->items[i].related != NONE) continue;
     const Finding *finding = &analysis->findings.items[current->items[i].finding];
     for (uint32_t j = 0; j < finding->related.count && matches[i] == NONE; j++) {
-      if (!finding->related.items[j].function || finding->related.items[j].subject) continue;
+      if (finding->related.items[j].kind != RELATED_ACCESS || !finding->related.items[j].function) continue;
       Identity peer = identity_of(arena, analysis, folder, current->items[i].finding, j);
       uint32_t *id = table_slot(arena, &free_ids, key_of(&peer, BY_ALL & ~BY_SUBJECT));
       matches[i] = *id;
