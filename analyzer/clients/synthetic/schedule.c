@@ -125,6 +125,8 @@ static void run_entry(Explorer *explorer, uint32_t id) {
   Entry *entry = &explorer->entries.items[id];
   uint64_t seed = hash_mix(entry->seed, explorer->round);
   if (entry->episodes == 0) {
+    // A method that gets no receiver reaches nothing, and would have no budget to try again.
+    if (entry->kind == ENTRY_METHOD) note_reach(explorer, id, &(IdVec){&entry->function, 1, 1});
     for (uint32_t i = 0; i < FIRST_EPISODES; i++) run_episode(explorer, id, hash_mix(seed, i));
     explorer->entries.items[id].credit = 0;
     return;

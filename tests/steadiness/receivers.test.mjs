@@ -1,0 +1,26 @@
+// Whether a method is tried does not hang on its first calls.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { jsonOn } from '../support/shapelint.mjs';
+
+const methods = Array.from({ length: 20 }, (_, i) => `  _read${i}() { return this.size + f(${i}) + f(1) + f(2) + f(3); }`);
+
+// Only some calls of `find` make a `Rare`, and those pass over an error, so none is played again as a recipe.
+const library = `const f = Math.abs;
+class Rare {
+  constructor() { this.size = 1; }
+${methods.join('\n')}
+}
+export function find(name) {
+  if (name !== 'rare') return undefined;
+  undefined.missing;
+  return new Rare();
+}
+`;
+
+test('methods of an object that is hard to get are all reached', () => {
+  for (const seed of ['0', '1', '2']) {
+    const { summary } = jsonOn({ 'index.mjs': library }, ['--seed', seed, '--format', 'json', '.']);
+    assert.equal(summary.reachedFunctions, summary.functions, `seed ${seed}`);
+  }
+});
