@@ -1,5 +1,6 @@
 #include "clients/crew.h"
 
+#include <assert.h>
 #include <pthread.h>
 
 #include "clients/real.h"
@@ -117,19 +118,23 @@ static void play(Crew *crew, Replica *replica, uint32_t shard) {
   hand_in(crew, shard, result);
 }
 
+static void start(const Crew *crew, Replica *replica) {
+  const Explorer *explorer = crew->explorer;
+  Arena *arena = &replica->first.arena;
+  explorer_start(&replica->first, explorer->program);
+  replica->suite = real_clients_begin(arena, replica->first.vm, explorer->program);
+  replica->snapshot = replica_save(&replica->storage, replica->first.vm, arena, explorer->facts);
+  Extent extent = run_extent(replica->first.vm);
+  assert(memcmp(&extent, &crew->startup, sizeof extent) == 0 || program_is_cancelled(explorer->program));
+}
+
 static void work(void *context, uint32_t job, uint32_t thread) {
   (void)job;
   Crew *crew = context;
-  const Explorer *explorer = crew->explorer;
   Replica *replica = &crew->replicas[thread];
-  if (!replica->snapshot && atomic_load(&crew->next) < crew->shards.count) {
-    explorer_start(&replica->first, explorer->program);
-    replica->suite = real_clients_begin(&replica->first.arena, replica->first.vm, explorer->program);
-    replica->snapshot =
-        replica_save(&replica->storage, replica->first.vm, &replica->first.arena, explorer->facts);
-  }
+  if (!replica->snapshot && atomic_load(&crew->next) < crew->shards.count) start(crew, replica);
   // A start-up that was cancelled is not the one that the briefing follows.
-  if (program_is_cancelled(explorer->program)) return;
+  if (program_is_cancelled(crew->explorer->program)) return;
   for (uint32_t shard; (shard = atomic_fetch_add(&crew->next, 1)) < crew->shards.count;)
     play(crew, replica, shard);
 }
