@@ -78,7 +78,7 @@ add_score(field field/score.mjs --min 0.85)
 add_score(corpus corpus/score.mjs --only diff,earcut,immutable,joi,js-yaml,postcss
   --min-precision 0.58 --min-recall 0.45 --min-unstable-precision 0.6 --min-unstable-recall 0.58 --min-answered 0.88
   --min-accuracy 0.78 --max-false-alarms 0.15 --max-warnings 2 --min-judged 10 --min-confirmed 0.85 --min-happened 0.7)
-add_score(stability corpus/stability.mjs --only dagre,lru-cache,postcss --max-sites 0 --max-warnings 0)
+add_score(stability corpus/stability.mjs --only dagre,marked,postcss --max-sites 0 --max-warnings 0)
 
 # For scripts/bench.
 add_executable(parse_only EXCLUDE_FROM_ALL tests/speed/parse_only.c)

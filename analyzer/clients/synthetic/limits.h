@@ -3,6 +3,7 @@
 
 enum {
   ROUNDS = 8,
+  LATE_ROUNDS = 2, // After those, for the reruns of a library: one to find what they reach, and one to spend.
   FIRST_FORCING_ROUND = 3,  // From here on, some episodes force their way into arms that none has taken.
   FIRST_INTERNAL_ROUND = 6, // From here on, what nothing has reached is called directly.
   // In each round, for each call, creation and store in the code that an entry reaches.

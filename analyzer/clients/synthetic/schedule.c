@@ -121,6 +121,19 @@ static bool can_pay(const Entry *entry) {
   return entry->credit > 0 && entry->histories <= MOST_HISTORIES_PER_ENTRY;
 }
 
+// Any test of a global gives a module a rerun. In a library those come last, so that such a test, which may
+// be no more than a line that logs, moves no other episode.
+static bool is_late(const Explorer *explorer, const Entry *entry) {
+  return entry->kind == ENTRY_RERUN && explorer->is_library;
+}
+
+static uint32_t count_rounds(const Explorer *explorer) {
+  for (uint32_t id = 0; id < explorer->entries.count; id++) {
+    if (is_late(explorer, &explorer->entries.items[id])) return ROUNDS + LATE_ROUNDS;
+  }
+  return ROUNDS;
+}
+
 static void run_entry(Explorer *explorer, uint32_t id) {
   Entry *entry = &explorer->entries.items[id];
   uint64_t seed = hash_mix(entry->seed, explorer->round);
@@ -132,7 +145,8 @@ static void run_entry(Explorer *explorer, uint32_t id) {
     return;
   }
   // Rounded to a power of two, so that small changes elsewhere leave it alone.
-  if (entry_allowance(entry) > 0) entry->credit += (int64_t)exp2(round(log2(entry_allowance(entry))));
+  double allowance = entry_allowance(entry) * (is_late(explorer, entry) ? ROUNDS - 1 : 1);
+  if (allowance > 0) entry->credit += (int64_t)exp2(round(log2(allowance)));
   for (uint32_t i = 0; i < MOST_EPISODES && can_pay(&explorer->entries.items[id]); i++) {
     run_episode(explorer, id, hash_mix(seed, i));
   }
@@ -183,7 +197,8 @@ static void finish_loops(Explorer *explorer) {
 bool schedule_play_round(Explorer *explorer) {
   uint32_t id = 0, count = explorer->entries.count;
   for (; id < count && !must_end(explorer); id++) {
-    if (explorer->entries.items[id].is_active) run_entry(explorer, id);
+    const Entry *entry = &explorer->entries.items[id];
+    if (entry->is_active && is_late(explorer, entry) == (explorer->round > ROUNDS)) run_entry(explorer, id);
   }
   stock_clear(explorer);
   return id == count;
@@ -204,7 +219,7 @@ void schedule_rounds(Explorer *explorer, Crew *crew) {
                              explorer->all_operations * MOST_HISTORIES_PER_OPERATION;
   uint32_t shards = crew_count_shards(crew, explorer->all_operations);
   bool goes_on = true;
-  while (goes_on && explorer->round < ROUNDS) {
+  for (uint32_t rounds = count_rounds(explorer); goes_on && explorer->round < rounds;) {
     learn(explorer);
     explorer->round++;
     goes_on = shards ? !must_end(explorer) : schedule_play_round(explorer);
