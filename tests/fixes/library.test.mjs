@@ -14,7 +14,7 @@ export function send(rows, done) { for (const query of build(rows)) ${use}; }`;
 const isFixed = (use) => /^\+.*offset = /m.test(runOn({ 'a.mjs': library(use) }, ['--diff', '--unsafe-fixes', '.']).stdout);
 
 for (const use of ["fetch('/a', { headers: query })", 'http.request({ headers: query })', 'jQuery.param(query)', 'postMessage(query)',
-  'util.inspect(query)', 'zlib.createGzip().params(query)']) {
+  'util.inspect(query)', 'new Proxy(query, {})', 'zlib.createGzip().params(query)']) {
   test(`withheld: ${use}`, () => assert.equal(isFixed(use), false));
 }
 
@@ -33,4 +33,8 @@ test('an export that lists its argument withholds the fix, unless it has no para
   assert.equal(isFixed(listing('query', 'query')), false);
   assert.equal(isFixed(listing('', 'arguments[0]')), true);
   assert.equal(isFixed(`show(query); } export function show() { for (const key in arguments[0]) console.warn(key)`), false);
+});
+
+test('fixed: a made-up call gives a proxy only an instance that holds it', () => {
+  assert.equal(isFixed('new Proxy(new Holder(query), {}); } class Holder { constructor(query) { this.query = query; }'), true);
 });

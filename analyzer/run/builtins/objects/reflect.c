@@ -117,7 +117,7 @@ static Value construct_proxy(Vm *vm, const Call *call) {
   Types types = types_of(target) & TYPE_REFERENCE;
   if (!types || !(types_of(handler) & TYPE_REFERENCE)) return type_error(vm);
   // Its users may test for any key, in ways that no access in the source shows.
-  rely_on_unseen_code(vm, target);
+  rely_on_stand_in(vm, UNDEFINED, target);
   Object *proxy = is_object(target) && is_object(handler) ? proxy_new(vm, as_object(target), handler) : NULL;
   if (proxy) return object_value(proxy);
   // Of unknown parts, it can answer anything, and can call its traps at any time.
