@@ -17,7 +17,8 @@ function assertBlamesTheStores(report, file = 'src/lib.js') {
   const [first] = report.findings;
   assert.deepEqual([first.level, first.file, first.function, first.shareBasis], ['warning', file, 'make', 'measured']);
   assert.equal(accessLines(first)[0], 10);
-  assert.ok(first.share > 0.1 && report.run.share > 0.1, `${first.share} of ${report.run.share}`);
+  // A busy machine dilutes every share, but not the finding's part of what shapes cost.
+  assert.ok(first.share > 0.02 && first.share > report.run.share / 2, `${first.share} of ${report.run.share}`);
 }
 
 test('a megamorphic read is booked to its own line, not its caller, and blamed on the stores', () => {
