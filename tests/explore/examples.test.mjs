@@ -51,3 +51,14 @@ exports.Range = Range;`;
   assert.deepEqual(rules({ 'index.js': `${library}\n${use};\nrange.add(1);` }), ['field-representation']);
   assert.deepEqual(rules({ 'index.js': library, 'README.md': fenced('js', `const { Range } = require('shapes');\n${use}`) }), []);
 });
+
+test("the package's name means the file that `exports` gives it, whatever the others are called", () => {
+  const exports = { '.': { import: './lib/shapes.mjs', require: './dist/index.cjs' }, './a': './a.mjs' };
+  const files = {
+    'package.json': JSON.stringify({ name: 'shapes', exports }),
+    'lib/shapes.mjs': 'export const area = (shape) => shape.width;',
+    'a.mjs': "export { area as size } from './lib/shapes.mjs';",
+    'README.md': fenced('js', "import { area } from 'shapes';\narea({ width: 1 });\narea({ id: 0, width: 2 });"),
+  };
+  assert.equal(jsonOn(files, ['sites', '--format', 'json', '.']).sites.find((site) => site.property === 'width').state, 'polymorphic');
+});

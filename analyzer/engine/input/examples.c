@@ -24,12 +24,19 @@ static bool is_offered(const Run *run, const Module *module) {
          module->config->clients.count == 0 && run->request->client_count == 0;
 }
 
-// The file that the package's name means; or if that is not analysed, as with a build of it, the nearest that
-// is.
+// 2 for the file that `main` names, 1 for another that the package's name may mean, and 0 for the rest.
+static int claim_to_name(Run *run, const Manifest *manifest, const File *file) {
+  const File *importer = project_file(&run->project, manifest->folder, "package.json");
+  if (file == resolve_import(&run->project, importer, "./", false)) return 2;
+  return file == resolve_own_source(&run->project, manifest->folder, importer, manifest->name, false) ||
+         file == resolve_own_source(&run->project, manifest->folder, importer, manifest->name, true);
+}
+
+// The file that the package's name means; or if none such is analysed, the nearest that is.
 static bool is_better_main(Run *run, const Package *package, const Module *module) {
-  const File *meant = resolve_import(
-      &run->project, project_file(&run->project, package->manifest->folder, "package.json"), "./", false);
-  if (module->file == meant || package->main->file == meant) return module->file == meant;
+  int order = COMPARE(claim_to_name(run, package->manifest, module->file),
+                      claim_to_name(run, package->manifest, package->main->file));
+  if (order != 0) return order > 0;
   size_t length = strlen(module->file->path), best = strlen(package->main->file->path);
   return length != best ? length < best : strcmp(module->file->path, package->main->file->path) < 0;
 }
