@@ -79,3 +79,11 @@ test("a file's name moves nothing, and a seed draws the calls anew", () => {
   assert.notEqual(work('a.js'), work('a.js', '--seed', '1'));
   for (const seed of ['1', '2', '3']) assert.deepEqual(findingsOf({ 'a.js': LIBRARY }, '--seed', seed), TRACE);
 });
+
+test('a comment in a function that made-up calls turn into text changes nothing', () => {
+  const work = (comment) => {
+    const source = `export class Printer { text() { ${comment} return 1; } print() { let out = ''; for (let i = 0; i < 9; i++) out += this.text; return out; } }`;
+    return runOn({ 'a.js': source }, ['--stats', '.']).stderr.match(/^work .*/m)[0];
+  };
+  assert.equal(work(`/* ${'padding '.repeat(400)} */`), work(''));
+});

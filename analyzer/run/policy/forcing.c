@@ -22,11 +22,23 @@ static bool is_wanted(const Vm *vm, const Code *code, uint32_t start, uint32_t e
   return false;
 }
 
+// Whether the jump only passes over a few instructions that touch no object, so that both arms lead to the
+// same.
+static bool skips_nothing(const Code *code, uint32_t pc) {
+  uint32_t target = code->instructions[pc].a;
+  if (target <= pc || target > pc + LOOK_AHEAD) return false;
+  for (const Instr *instr = &code->instructions[pc + 1]; instr < &code->instructions[target]; instr++)
+    if (op_has_site(instr->op) || instr->op == OP_CALL || instr->op == OP_CONSTRUCT || instr->op == OP_JUMP ||
+        instr->op == OP_RETURN || instr->op == OP_THROW)
+      return false;
+  return true;
+}
+
 static void find_arms(const Vm *vm, const Code *code, uint8_t *arms) {
   uint32_t count = code->ir->code.count;
   for (uint32_t pc = 0; pc < count; pc++) {
     uint8_t seen = arms[pc] & (ARM_NEXT_SEEN | ARM_TARGET_SEEN);
-    if (!seen) continue;
+    if (!seen || skips_nothing(code, pc)) continue;
     const Instr *jump = &code->instructions[pc];
     Op before_target = code->instructions[jump->a - 1].op;
     bool is_else = before_target == OP_JUMP || before_target == OP_RETURN;
