@@ -79,6 +79,7 @@ typedef struct {
   double weight; // For ranking: the worst has the most.
   double share;  // Of the time of its group, from 0 to 1.
   ShareBasis share_basis;
+  bool needs_evidence;   // It rests on made-up calls, and is a warning or near to one.
   float confidence;      // From 0 to 1.
   uint32_t access_count; // The accesses that suffer; `related` may list fewer.
   Vec(Related) related;

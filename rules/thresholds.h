@@ -18,8 +18,10 @@ static const double MIN_GUESSED_CONFIDENCE = 0.75;
 static const double SHARE_OF_TESTS[] = {0.003, 0.01, 0.02};
 static const double SHARE_OF_CALLS[] = {0.003, 0.003, 0.01};
 static const double SHARE_BESIDE_CLIENTS[] = {0.01, 0.01, 0.05};
-// V8 handles 2 to 4 maps well, so such a split needs more than any cure does.
-static const double FEW_SHAPES_SHARE = 0.03;
+// V8 handles 2 to 4 maps well, so a split that stays at those needs more than any cure does. In between, it
+// needs less the likelier its accesses are to be megamorphic.
+static const double FEW_SHAPES_SHARE = 0.03, MANY_SHAPES_SHARE = 0.003;
+static const double LIKELY_MEGAMORPHIC = 0.475;
 // A field's first value is also repaid by this share of the calls that reach it, however few they are.
 static const double FIELD_SHARE_OF_CALLS = 0.25;
 // An operation is a warning with this share of all made-up calls, or else with the next two.
@@ -28,6 +30,11 @@ static const double LEAST_OPERATION_SHARE = 0.01;
 static const double OPERATION_SHARE_OF_CALLS = 0.1; // Of those that reach it.
 static const double PROBE_SHARE = 0.005;            // For a test of an own key, or a read on primitives.
 static const double DOMINANT_SHARE_OF_CALLS = 1;    // As much again as the calls would take without it.
+
+// The share of made-up calls that one sample gives a finding is seldom off by more than this factor.
+static const double DOUBTFUL_WITHIN = 2;
+// A note is dear if it repays its cure this many times.
+static const double DEAR_NOTE_FACTOR = 4;
 
 // With so many tests that show a fault, their share of time alone decides its level.
 enum { DECIDING_TESTS = 16 };

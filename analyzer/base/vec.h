@@ -1,5 +1,6 @@
 // Growable arrays in an arena. A zeroed one is empty; growing moves the items.
 #pragma once
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 
@@ -15,6 +16,12 @@
   }
 
 typedef Vec(uint32_t) IdVec;
+
+static inline bool ids_contain(const IdVec *ids, uint32_t id) {
+  for (uint32_t i = 0; i < ids->count; i++)
+    if (ids->items[i] == id) return true;
+  return false;
+}
 
 #define vec_reserve(arena, vec, wanted)                                                             \
   ((void)((wanted) > (vec)->capacity &&                                                             \

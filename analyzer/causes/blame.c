@@ -27,9 +27,7 @@ Cause *cause_at(Causes *causes, CauseKind kind, Place place, uint32_t step) {
 }
 
 void cause_add_key(Causes *causes, Cause *cause, uint32_t key) {
-  if (key == NONE || cause->keys.count == MAX_CAUSE_KEYS) return;
-  for (uint32_t i = 0; i < cause->keys.count; i++)
-    if (cause->keys.items[i] == key) return;
+  if (key == NONE || cause->keys.count == MAX_CAUSE_KEYS || ids_contain(&cause->keys, key)) return;
   vec_push(causes->arena, &cause->keys, key);
 }
 

@@ -39,7 +39,7 @@ bool blame_roots(Causes *causes, SlowAccess access);
 void blame_step(Causes *causes, CauseKind kind, uint32_t step, uint32_t rival, SlowAccess access,
                 bool is_indirect);
 // Whether a step that adds a property does so conditionally or late.
-CauseKind field_cause_kind(const Facts *facts, const Step *step);
+CauseKind field_cause_kind(const Histories *histories, const Step *step);
 // Exchanges `step` and `other`.
 SlowAccess swap_sides(SlowAccess access);
 // How alike two histories are, to choose which to compare; 0 if no split can lie between them.

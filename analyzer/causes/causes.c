@@ -69,9 +69,7 @@ static double new_maps(const Cause *cause, const Site *site) {
 }
 
 static void add_once(IdVec *ids, uint32_t id) {
-  for (uint32_t i = 0; i < ids->count; i++)
-    if (ids->items[i] == id) return;
-  ids->items[ids->count++] = id;
+  if (!ids_contain(ids, id)) ids->items[ids->count++] = id;
 }
 
 // Where more shapes come than a cache holds, a cure is worth only its part of those that are too many. It

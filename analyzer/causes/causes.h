@@ -62,7 +62,7 @@ typedef struct {
   Cost cost;                // Its own and that of its accesses.
   double weight;            // The time of that, times the confidence.
   bool is_paid_by_workload; // See workload_pays_for.
-  SlowAccess worst;         // The costliest access, leaving out those of `merged`.
+  SlowAccess worst;         // The costliest access; one of `merged` only if it has none of its own.
   Vec(SlowAccess) accesses; // Each once: those with enough evidence first, then the hot, then the costly.
   uint32_t named;           // How many of the first are worth showing.
   // All properties concerned, those of `merged` too; the first few only. For a family, those that its

@@ -29,8 +29,9 @@ static void blame_duplicates(Causes *causes, const Table *blamed, const Cause *c
       continue;
     uint32_t id = counterpart(causes, cause, sighting->step);
     if (id == NONE || table_get(blamed, place_hash(facts->steps.items[id].place)) != NONE) continue;
-    CauseKind kind =
-        cause_adds_field(cause->kind) ? field_cause_kind(facts, &facts->steps.items[id]) : cause->kind;
+    CauseKind kind = cause_adds_field(cause->kind)
+                         ? field_cause_kind(&causes->histories, &facts->steps.items[id])
+                         : cause->kind;
     uint32_t count = causes->items.count;
     access.step = sighting->step;
     blame_step(causes, kind, id, cause->rival, access, false);

@@ -147,7 +147,8 @@ static uint32_t place_in_family(Families *families, const FamilyAccess *access) 
 
 // A cure is not begun where objects are only set up.
 static double standing(const Site *sites, const FamilyAccess *access) {
-  return sites[access->site].tally.episodes * (heat_is_hot(access->heat) ? 1 : MIN_LEADING_SHARE);
+  return sites[access->site].tally.episodes * (heat_is_hot(access->heat) ? 1 : MIN_LEADING_SHARE) *
+         (access->members.count == access->cache_limit + 1 ? BARELY_MANY_STANDING : 1);
 }
 
 // Which access is hottest changes with the client's choices. How many episodes come by follows from the

@@ -20,6 +20,15 @@ const Step *step_creation(const Facts *facts, uint32_t step) {
   return &facts->steps.items[facts->steps.items[step].creation];
 }
 
+bool step_is_part_of_making(const Facts *facts, const Step *step) {
+  if (step->kind == STEP_LITERAL_KEY || step->kind == STEP_SPREAD_KEY) return true;
+  if (!(step->flags & STEP_BUILDING)) return false;
+  // To a reader, an instance is complete when `new` returns, unless the same function goes on to fill it.
+  const Step *creation = &facts->steps.items[step->creation];
+  return creation->kind != STEP_CONSTRUCT || step->flags & STEP_CONSTRUCTING ||
+         step->function == creation->function;
+}
+
 const Kind *history_kind(const Histories *histories, uint32_t step) {
   return &histories->kinds.items[histories->items[step].kind];
 }
@@ -28,6 +37,7 @@ typedef enum {
   SEEN_ROOT,
   SEEN_BUILDER,
   SEEN_KEY,
+  SEEN_ANY_KEY,
   SEEN_TAG,
   SEEN_COMPUTED_KEY,
   SEEN_COPIED_KIND,
@@ -84,7 +94,8 @@ static void count_key(Builder *builder, uint32_t id) {
   // A constructor that copies its options takes whatever keys and values the synthetic client makes up.
   bool is_made_up_option =
       step->flags & STEP_CONSTRUCTING && step->kind == STEP_KEYED_STORE && step->tally.startup == 0;
-  if (!is_made_up_option && is_first_sight(builder, SEEN_KEY, history->kind, step->key)) kind->keys++;
+  if (!is_made_up_option && is_first_sight(builder, SEEN_KEY, history->kind, step->key))
+    vec_push(builder->arena, &kind->keys, step->key);
   if (history->key_count > kind->most_keys) kind->most_keys = history->key_count;
 
   if (step->kind == STEP_KEYED_STORE && history->birth == 0 &&
@@ -96,10 +107,6 @@ static void count_key(Builder *builder, uint32_t id) {
       is_first_sight(builder, SEEN_TAG, field, step->constant)) {
     uint32_t tags = add_to_count(builder->arena, &builder->tag_counts, field, 1);
     if (tags > kind->tags) kind->tags = tags;
-  }
-  if (step->kind != STEP_COPIED_KEY) {
-    uint32_t *original = table_slot(builder->arena, &out->originals, history->order);
-    if (*original == NONE) *original = id;
   }
   if (names_its_key(step)) return;
   uint64_t place = place_hash(step->place);
@@ -133,7 +140,13 @@ static void follow_keys(Builder *builder, uint32_t id) {
   history->bits |= UINT64_C(1) << (hash_string(facts_key_text(facts, step->key)) & 63);
   if (history->key_count++ == 0) history->base = place_hash(step->place);
   if (is_at_birth) history->birth = history->order;
-  count_key(builder, id);
+  if (step->kind != STEP_COPIED_KEY) {
+    uint32_t *original = table_slot(builder->arena, &builder->out->originals, history->order);
+    if (*original == NONE) *original = id;
+  }
+  builder->out->kinds.items[history->kind].all_keys +=
+      is_first_sight(builder, SEEN_ANY_KEY, history->kind, step->key);
+  if (!(step->flags & STEP_RARE)) count_key(builder, id);
 }
 
 static uint32_t since(bool holds, uint32_t earlier, uint32_t now) {
@@ -186,6 +199,13 @@ bool history_is_constructed_further(const Histories *histories, uint32_t step, u
   return table_get(&histories->constructing, next_step_identity(step, key, function)) != NONE;
 }
 
+static void count_takers(Builder *builder, const Step *step) {
+  uint32_t takers = step->tally.startup + step->tally.credible;
+  add_to_count(builder->arena, &builder->out->takers, place_hash(step->place), takers);
+  if (step_adds_key(step) && !step_is_part_of_making(builder->out->facts, step))
+    add_to_count(builder->arena, &builder->out->late_takers, place_hash(step->place), takers);
+}
+
 Histories histories_build(Arena *arena, const Facts *facts) {
   Histories out = {.facts = facts, .items = ARENA_ARRAY(arena, History, facts->steps.count)};
   Builder builder = {.arena = arena, .out = &out};
@@ -205,7 +225,7 @@ Histories histories_build(Arena *arena, const Facts *facts) {
         table_set(arena, &out.constructing, next_step_identity(parent, step->key, step->function), id);
     }
     history->first_child = NONE;
-    add_to_count(arena, &out.takers, place_hash(step->place), step->tally.startup + step->tally.credible);
+    count_takers(&builder, step);
     follow_states(facts, history, id);
   }
   find_tables(arena, &out);
@@ -288,7 +308,7 @@ bool step_serves_many_kinds(const Histories *histories, uint32_t id) {
 bool kind_has_variants(const Kind *kind) {
   // Objects with optional fields have most of them in common; each variant has few of all the keys.
   return kind->builders >= MIN_VARIANTS &&
-         (kind->tags >= MIN_VARIANTS || kind->keys >= VARIANT_KEY_RATIO * kind->most_keys);
+         (kind->tags >= MIN_VARIANTS || kind->keys.count >= VARIANT_KEY_RATIO * kind->most_keys);
 }
 
 // A string that only one object got may be its data.

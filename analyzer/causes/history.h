@@ -9,7 +9,8 @@ typedef struct {
   uint32_t roots;    // How many times its class or prototype was made and then used.
   uint64_t objects;
   Tally made;             // The same, by where they came from.
-  uint32_t keys;          // The properties that any of them get.
+  IdVec keys;             // The properties that any of them get, by steps that are not rare.
+  uint32_t all_keys;      // How many they get by any step.
   uint32_t most_keys;     // The most that one of them has.
   uint32_t builders;      // The functions that add properties to it before it is stored anywhere.
   uint32_t tags;          // The most constant strings that one of its properties takes.
@@ -39,6 +40,7 @@ typedef struct {
   Table copiers;      // From a place that adds keys which it does not name, to how varied its work is.
   Table copied_kinds; // From such a place to the number of kinds that it fills.
   Table takers; // From a place to the objects of start-up and the credible episodes that took a step there.
+  Table late_takers;  // The same, for those that got a property there when they were complete.
   Table misguesses;   // Pairs of a site and a step.
   Table constructing; // The steps taken during construction, by parent, key and function.
 } Histories;
@@ -53,10 +55,11 @@ double sighting_own_share(const Sighting *sighting);
 // Whether both are of one kind, or of classes with a common base.
 bool histories_are_related(const Histories *histories, uint32_t left, uint32_t right);
 
-static inline uint64_t tally_total(const Tally *tally) { return (uint64_t)tally->startup + tally->explored; }
 uint64_t place_hash(Place place);
 
 bool step_adds_key(const Step *step);
+// Whether the step adds its property while the object is still being made.
+bool step_is_part_of_making(const Facts *facts, const Step *step);
 const Step *step_creation(const Facts *facts, uint32_t step);
 const Kind *history_kind(const Histories *histories, uint32_t step);
 // Replaces `out` with the steps that added the properties that the object has, in order.

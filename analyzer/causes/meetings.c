@@ -1,6 +1,8 @@
 // Chooses which of the maps at each access to compare, by growing a spanning tree over them (Prim's
 // algorithm) with likeness as the weight. So n maps give at most n - 1 splits. Those that no split explains
 // are a family.
+#include <math.h>
+
 #include "causes/blame.h"
 #include "cost/hot_marks.h"
 
@@ -90,8 +92,6 @@ static void gather(Meeting *meeting) {
   }
 }
 
-static double smaller(double left, double right) { return left < right ? left : right; }
-
 // Lets each map that is not yet joined consider the sighting `from` as its partner.
 static void offer_sighting(Meeting *meeting, uint32_t from) {
   const Site *site = meeting->site;
@@ -104,7 +104,7 @@ static void offer_sighting(Meeting *meeting, uint32_t from) {
     Link link = {.step = sighting->step, .other = joined->step};
     link.likeness = split_likeness(&meeting->causes->histories, link.step, link.other);
     if (link.likeness == 0) continue;
-    link.evidence = smaller(meeting_evidence(site, sighting), meeting_evidence(site, joined));
+    link.evidence = fmin(meeting_evidence(site, sighting), meeting_evidence(site, joined));
     if (link.evidence >= ENOUGH_EVIDENCE) link.likeness += EVIDENCE_BONUS;
     if (link.likeness < node->link.likeness) continue;
     if (link.likeness == node->link.likeness && link.evidence <= node->link.evidence) continue;
@@ -113,13 +113,33 @@ static void offer_sighting(Meeting *meeting, uint32_t from) {
   }
 }
 
+// By their creations, and then by their steps from the last.
+static int compare_histories(const Facts *facts, uint32_t left, uint32_t right) {
+  const Step *steps = facts->steps.items;
+  int order =
+      facts_compare_places(facts, step_creation(facts, left)->place, step_creation(facts, right)->place);
+  while (order == 0 && left != right && left != NONE && right != NONE) {
+    order = facts_compare_places(facts, steps[left].place, steps[right].place);
+    left = steps[left].parent;
+    right = steps[right].parent;
+  }
+  return order;
+}
+
+// The branches of a test are often equally likely, so which of their maps is the commoner is chance.
+static bool overtakes(const Meeting *meeting, const MapNode *node, const MapNode *commoner) {
+  if (node->link.likeness != commoner->link.likeness) return node->link.likeness > commoner->link.likeness;
+  return meeting->site->tally.explored > 0 && node->evidence * CLEARLY_RARER > commoner->evidence &&
+         compare_histories(meeting->causes->facts, node->step, commoner->step) < 0;
+}
+
 // The best-linked map that is not yet joined, else the commonest; NONE when all are.
 static uint32_t next_node(const Meeting *meeting) {
   uint32_t best = NONE;
   for (uint32_t i = 0; i < meeting->count; i++) {
     const MapNode *node = &meeting->nodes[i];
     if (node->is_joined || node->step == NONE) continue;
-    if (best == NONE || node->link.likeness > meeting->nodes[best].link.likeness) best = i;
+    if (best == NONE || overtakes(meeting, node, &meeting->nodes[best])) best = i;
   }
   return best;
 }
@@ -141,7 +161,7 @@ static double evidence_beside(const Meeting *meeting, const MapNode *node, const
 static bool explain(Meeting *meeting, const MapNode *node) {
   if (node->link.likeness == 0) return false;
   const MapNode *target = &meeting->nodes[node->target];
-  double evidence = smaller(evidence_beside(meeting, node, target), evidence_beside(meeting, target, node));
+  double evidence = fmin(evidence_beside(meeting, node, target), evidence_beside(meeting, target, node));
   return blame_split(meeting->causes, (SlowAccess){.site = meeting->site_id,
                                                    .step = node->link.step,
                                                    .other = node->link.other,

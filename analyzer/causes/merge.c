@@ -19,26 +19,23 @@ static uint32_t group_of(const Merger *merger, uint32_t step) {
   return kind;
 }
 
-// Whether the smaller of two objects has half of its properties in common with the other.
-static bool are_alike(const Causes *causes, uint32_t left, uint32_t right) {
-  const History *histories = causes->histories.items;
-  uint32_t smaller = histories[left].key_count < histories[right].key_count ? left : right, shared = 0;
-  for (uint32_t id = smaller; id != NONE; id = causes->facts->steps.items[id].parent) {
-    const Step *step = &causes->facts->steps.items[id];
-    shared +=
-        step_adds_key(step) && history_find_key(causes->facts, left + right - smaller, step->key) != NONE;
-  }
-  return 2 * shared >= histories[smaller].key_count;
+// Whether the smaller of two kinds has half of its properties in common with the other.
+static bool are_alike(const Kind *left, const Kind *right) {
+  if (left->keys.count > right->keys.count) return are_alike(right, left);
+  uint32_t compared = 0, shared = 0;
+  for (; compared < left->keys.count && compared < MAX_COMPARED_KEYS; compared++)
+    shared += ids_contain(&right->keys, left->keys.items[compared]);
+  return 2 * shared >= compared;
 }
 
 // Whether the store is that of a base class, such as an emitter's, whose heirs have little else in common.
 static bool serves_strangers(const Causes *causes, const Cause *cause) {
-  const History *histories = causes->histories.items;
   const SlowAccess *accesses = cause->accesses.items;
-  for (uint32_t i = 1; i < cause->accesses.count && i < MAX_COMPARED_ACCESSES; i++)
-    if (histories[accesses[i].step].kind != histories[accesses[0].step].kind &&
-        !are_alike(causes, accesses[0].step, accesses[i].step))
-      return true;
+  for (uint32_t i = 1; i < cause->accesses.count && i < MAX_COMPARED_ACCESSES; i++) {
+    const Kind *first = history_kind(&causes->histories, accesses[0].step);
+    const Kind *other = history_kind(&causes->histories, accesses[i].step);
+    if (other != first && !are_alike(first, other)) return true;
+  }
   return false;
 }
 
@@ -82,6 +79,7 @@ static void absorb(Causes *causes, uint32_t into, uint32_t from) {
     leader->confidence = fmax(leader->confidence, cause->confidence);
   for (uint32_t i = 0; i < cause->keys.count; i++) cause_add_key(causes, leader, cause->keys.items[i]);
   if (cause->is_duplicate || (cause->is_indirect && !leader->is_indirect)) return;
+  if (leader->accesses.count == 0) leader->worst = cause->worst;
   for (uint32_t i = 0; i < cause->accesses.count; i++)
     vec_push(causes->arena, &leader->accesses, cause->accesses.items[i]);
   leader->own_heat += cause->own_heat;
@@ -183,6 +181,13 @@ static bool hide_causes(const Merger *merger, const CauseFilter *filter) {
   return has_hidden;
 }
 
+static double merged_weight(const Causes *causes, const Cause *leader) {
+  double weight = leader->weight;
+  for (uint32_t i = 0; i < leader->merged.count; i++)
+    weight += causes->items.items[leader->merged.items[i]].weight;
+  return weight;
+}
+
 // Optional fields also come in any order, and giving each a first value cures both faults.
 static void defer_order(const Merger *merger, Cause *cause) {
   static const CauseKind KINDS[] = {CAUSE_CONDITIONAL_FIELD, CAUSE_LATE_FIELD};
@@ -193,9 +198,10 @@ static void defer_order(const Merger *merger, Cause *cause) {
     uint32_t id = table_get(&merger->leaders, subject_of(merger, cause, KINDS[i]));
     if (id == NONE) continue;
     const Cause *fields = &merger->causes->items.items[id];
-    for (uint32_t j = 0; j < fields->keys.count; j++)
-      if (fields->keys.items[j] == cause->key && fields->weight * ORDER_DEFERS_WITHIN >= cause->weight)
-        cause->is_indirect = true;
+    bool is_optional = ids_contain(&fields->keys, cause->key) ||
+                       ids_contain(&fields->keys, merger->causes->facts->steps.items[cause->rival].key);
+    if (is_optional && merged_weight(merger->causes, fields) * ORDER_DEFERS_WITHIN >= cause->weight)
+      cause->is_indirect = true;
   }
 }
 

@@ -14,6 +14,8 @@ static const double NEARLY_ALL = 0.8;
 static const double CHANCE_OF_WIDE = 0.25;
 // Code for each of this many kinds is still short. With more, the operation is general code.
 enum { FEW_KINDS = 4 };
+// Made-up calls bring some objects of any kind. One with less than this share of them is not counted.
+static const double STRAY_SHARE = 0.05;
 
 typedef struct {
   Arena *arena;
@@ -96,7 +98,7 @@ static bool is_record(const Finder *finder, uint32_t step, bool is_one_of_many) 
   const Step *creation = step_creation(finder->facts, step);
   if (kind->is_table || creation->kind == STEP_BUILTIN || is_array(finder->facts, step)) return false;
   bool has_names = finder->is_read_by_name[finder->histories->items[step].kind] ||
-                   (kind->computed_keys == 0 && (kind->keys > 0 || creation->kind == STEP_CONSTRUCT));
+                   (kind->computed_keys == 0 && (kind->keys.count > 0 || creation->kind == STEP_CONSTRUCT));
   return has_names && (creation->root != NONE || kind->objects > 1 || is_one_of_many);
 }
 
@@ -108,18 +110,30 @@ static uint32_t kind_of_operand(const Finder *finder, const Operation *operation
 typedef struct {
   uint32_t step; // The commonest, or NONE.
   uint32_t kinds;
-  double records; // Shares of all executions.
+  uint32_t usual_kinds; // Without strays.
+  double records;       // Shares of all executions.
   double unknown;
   double listed; // Those on the maps that were kept.
 } Objects;
+
+static double share_of_kind(const Finder *finder, const Operation *operation, uint32_t kind) {
+  double all = 0, own = 0;
+  for (uint32_t i = 0; i < operation->operand_count; i++) {
+    all += operation->operands[i].count;
+    if (kind_of_operand(finder, operation, i) == kind) own += operation->operands[i].count;
+  }
+  return own / all;
+}
 
 static Objects objects_of(const Finder *finder, const Operation *operation) {
   Objects objects = {.step = NONE, .unknown = operation_share(operation, MARK_UNKNOWN_OBJECT)};
   uint32_t most = 0;
   for (uint32_t i = 0; i < operation->operand_count; i++) {
-    uint32_t first = 0;
-    while (kind_of_operand(finder, operation, first) != kind_of_operand(finder, operation, i)) first++;
+    uint32_t first = 0, kind = kind_of_operand(finder, operation, i);
+    while (kind_of_operand(finder, operation, first) != kind) first++;
     objects.kinds += first == i;
+    objects.usual_kinds += first == i && (operation->tally.explored == 0 ||
+                                          share_of_kind(finder, operation, kind) >= STRAY_SHARE);
     if (operation->operands[i].count <= most) continue;
     most = operation->operands[i].count;
     objects.step = operation->operands[i].step;
@@ -143,7 +157,7 @@ static bool may_be_records(Objects objects) { return objects.records + objects.u
 
 static bool are_own_records(Objects objects) {
   return objects.records > MOST * (1 - objects.unknown) && objects.unknown < NEARLY_ALL &&
-         objects.kinds <= FEW_KINDS;
+         objects.usual_kinds <= FEW_KINDS;
 }
 
 // The package cannot name the keys of such an object, however few one client gives it.

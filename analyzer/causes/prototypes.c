@@ -22,7 +22,8 @@ static bool blame_class(Causes *causes, SlowAccess access) {
   Place definition = causes->facts->roots.items[creation->root].definition;
   // A factory whose classes have different fields declares a family on purpose.
   const Kind *kind = history_kind(&causes->histories, access.step);
-  if (definition.file == NONE || (kind->keys >= VARIANT_KEY_RATIO * kind->most_keys && kind->keys > 0))
+  if (definition.file == NONE ||
+      (kind->keys.count >= VARIANT_KEY_RATIO * kind->most_keys && kind->keys.count > 0))
     return false;
   uint32_t step = causes->facts->steps.items[access.step].creation;
   Cause *cause = cause_at(causes, CAUSE_CLASS_PER_CALL, definition, step);

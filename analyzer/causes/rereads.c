@@ -8,6 +8,7 @@ static const double MIN_READS = 1.25;
 
 typedef struct {
   Vec(SlowAccess) accesses;
+  IdVec reads; // All that may be megamorphic, since those in a family change with the client's choices.
   Cost cost;
   bool holds_family; // A family stands in it.
   bool is_taken;
@@ -66,21 +67,19 @@ static bool is_read_again(const Facts *facts, const IdVec *reads, uint32_t index
   return run_together && (double)runs >= MIN_READS * (double)most && !first->is_called;
 }
 
-// All of them, and not only those of a family: which those are changes with the client's choices.
-static IdVec slow_reads_of(const Causes *causes, uint32_t function) {
-  IdVec reads = {0};
-  for (uint32_t id = 0; id < causes->facts->sites.count; id++) {
-    const Site *site = &causes->facts->sites.items[id];
-    if (site->function == function && site->key != NONE && !site->is_store &&
-        site->megamorphic >= POSSIBLY_MEGAMORPHIC)
-      vec_push(causes->arena, &reads, id);
+static void find_slow_reads(Readers *all) {
+  const Facts *facts = all->causes->facts;
+  for (uint32_t id = 0; id < facts->sites.count; id++) {
+    const Site *site = &facts->sites.items[id];
+    if (site->key == NONE || site->is_store || site->megamorphic < POSSIBLY_MEGAMORPHIC) continue;
+    uint32_t reader = table_get(&all->by_function, site->function);
+    if (reader != NONE) vec_push(all->causes->arena, &all->readers.items[reader].reads, id);
   }
-  return reads;
 }
 
 static void take_out(Causes *causes, Reader *reader) {
   const Site *sites = causes->facts->sites.items;
-  IdVec reads = slow_reads_of(causes, sites[reader->accesses.items[0].site].function);
+  IdVec reads = reader->reads;
   Cause *cause = NULL;
   for (uint32_t i = 0; i < reads.count; i++) {
     if (!is_read_again(causes->facts, &reads, i)) continue;
@@ -109,6 +108,7 @@ void find_rereads(Causes *causes) {
   uint32_t count = causes->items.count;
   for (uint32_t i = 0; i < count; i++)
     if (causes->items.items[i].kind == CAUSE_MANY_KINDS) add_family(&all, &causes->items.items[i]);
+  find_slow_reads(&all);
   for (Reader *reader = all.readers.items; reader < all.readers.items + all.readers.count; reader++)
     if (!reader->holds_family && cost_appraise(&causes->whole, reader->cost).share >= COSTLY_SHARE_OF_REREADS)
       take_out(causes, reader);

@@ -104,17 +104,14 @@ static uint32_t original_of(const Histories *histories, uint32_t step) {
   return is_always_set ? NONE : original;
 }
 
-static bool is_part_of_making(const Facts *facts, const Step *step) {
-  if (step->kind == STEP_LITERAL_KEY || step->kind == STEP_SPREAD_KEY) return true;
-  if (!(step->flags & STEP_BUILDING)) return false;
-  // To a reader, an instance is complete when `new` returns, unless the same function goes on to fill it.
-  const Step *creation = &facts->steps.items[step->creation];
-  return creation->kind != STEP_CONSTRUCT || step->flags & STEP_CONSTRUCTING ||
-         step->function == creation->function;
-}
-
-CauseKind field_cause_kind(const Facts *facts, const Step *step) {
-  return is_part_of_making(facts, step) ? CAUSE_CONDITIONAL_FIELD : CAUSE_LATE_FIELD;
+// A store can add its field both to objects that are being built and to finished ones. Which of them made-up
+// calls bring to be compared is chance, so there the store has one kind for all.
+CauseKind field_cause_kind(const Histories *histories, const Step *step) {
+  uint32_t all = table_get(&histories->takers, place_hash(step->place));
+  uint32_t late = table_get(&histories->late_takers, place_hash(step->place));
+  bool is_late = step->tally.explored > 0 && all > 0 ? late != NONE && late >= MIN_LATE_SHARE * all
+                                                     : !step_is_part_of_making(histories->facts, step);
+  return is_late ? CAUSE_LATE_FIELD : CAUSE_CONDITIONAL_FIELD;
 }
 
 // A copy of something unknown, such as the caller's options, may have had the property all along.
@@ -153,7 +150,7 @@ static bool blame_extra_keys(const Comparison *comparison, const IdVec *extra, S
     if (has_guessed_key(step) && step->flags & STEP_SHADOWS) continue;
     bool is_generic = step_is_generic_copy(histories, id) || is_on_callers_copy(histories->facts, access);
     bool follows = step->parent == previous && history_always_gets(histories, previous, step->key, 0);
-    CauseKind kind = field_cause_kind(histories->facts, step);
+    CauseKind kind = field_cause_kind(histories, step);
     blame_step(comparison->causes, kind, id, NONE, access, is_generic || follows || has_guessed_key(step));
     is_explained &= !is_generic;
     previous = id;

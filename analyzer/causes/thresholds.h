@@ -51,6 +51,8 @@ enum {
   CLEAR_MAJORITY = 2,
   CLEAR_GUESSED_MAJORITY = 8,
 };
+// A store that finds this share of its objects complete adds its field late.
+static const double MIN_LATE_SHARE = 0.05;
 // A field with a smaller share of numbers holds anything by design.
 static const double NUMERIC_FIELD_SHARE = 0.8;
 // With this share of doubles, a field or an array holds doubles: sums of fractions are whole now and then.
@@ -65,6 +67,8 @@ enum {
   LIKE_DICTIONARY = 1,
   // Above any likeness, so two maps with enough evidence never join through one without.
   EVIDENCE_BONUS = 1000,
+  // From made-up calls, a map that is earlier in the source goes first unless it is this many times rarer.
+  CLEARLY_RARER = 4,
 };
 
 // Families.
@@ -85,9 +89,11 @@ static const double FAMILY_STORE_SHARE = 0.5;
 // Ranking and merging.
 
 // Of the best of a finding's places. One with less is listed, but the finding does not stand at it.
-static const double MIN_LEADING_SHARE = 0.05;
+static const double MIN_LEADING_SHARE = 0.1;
 // A family's finding stands at an access with this share of the episodes of the one that has most.
 static const double MIN_LEADING_BREADTH = 0.5;
+// One that sees only one map too many counts for less than that, since it may well see none too many.
+static const double BARELY_MANY_STANDING = 0.45;
 // A merged cause with less confidence is not listed: it would name properties that no real object gets.
 static const double MIN_LISTED_CONFIDENCE = 0.45;
 enum {
@@ -102,6 +108,7 @@ enum {
   MAX_CAUSE_KEYS = 64,         // Kept for one cause.
   MAX_BLAMED_KEYS = 12,        // For one pair of histories.
   MAX_COMPARED_ACCESSES = 512, // Of one store, to see whether its objects are alike.
+  MAX_COMPARED_KEYS = 64,      // Of one kind, for the same.
   MAX_DESCENDANTS = 256,       // Looked at for one step.
   MAX_TAG_DEPTH = 32,          // Steps searched for a tag.
 };

@@ -2,22 +2,32 @@
 
 #include "clients/real.h"
 #include "clients/synthetic/explorer.h"
+#include "facts/average.h"
 
 PinnedRun explore_pinned(const Program *program, bool has_client) {
   Explorer explorer;
   explorer_start(&explorer, program);
   Vm *vm = explorer.vm;
   PinnedRun run = {.met_unknowns = run_met_unknowns(vm)};
+  uint64_t before_episodes = run_work(vm).instructions;
   if (has_client) {
     Suite *suite = real_clients_begin(&explorer.arena, vm, program);
     Crew *crew = crew_new(&explorer);
     real_clients_finish(suite, crew);
-    schedule_rounds(&explorer, crew);
+    before_episodes = run_work(vm).instructions;
+    if (program->samples > 1) {
+      samples_play(&explorer, crew, program->samples);
+    } else {
+      schedule_rounds(&explorer, crew);
+    }
     crew_free(crew);
   }
   run.cutoff = *run_cutoff(vm);
   run.ticks = run_work(vm).ticks;
+  uint32_t affordable = samples_affordable(&explorer, before_episodes);
   run.facts = run_close(vm);
+  run.facts->affordable_samples = affordable;
+  if (program->samples > 1) facts_average(run.facts, program->samples);
   arena_free(&explorer.arena);
   return run;
 }

@@ -121,6 +121,8 @@ Suite *real_clients_begin(Arena *arena, Vm *vm, const Program *program) {
       run_tests(suite, &clients, 0, 1);
     }
   }
+  // Each sample learns from all that the tests have shown.
+  if (suite && program->samples > 1) run_tests(suite, &suite->clients, 0, 1);
   if (suite) trials_pause(suite->trials);
   return suite;
 }

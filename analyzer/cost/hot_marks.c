@@ -37,11 +37,14 @@ bool heat_is_marked(double heat) { return heat > UINT32_MAX; }
 
 bool site_is_marked_hot(const Site *site) { return site->heat >= MARKED_HEAT; }
 
+bool tally_is_repeated(const Tally *tally) {
+  return tally->explored > 0 && tally->repeated * MAX_RUNS_PER_REPEAT >= tally->explored;
+}
+
 // The factor that caps the heat of code which the package itself seldom repeats; 1 for other code.
 static double repetition(const Tally *tally) {
   double heat = tally_heat(tally), counted = tally_counted_heat(tally);
-  if (tally->repeated * MAX_RUNS_PER_REPEAT >= tally->explored || heat <= counted + MAX_UNREPEATED_HEAT)
-    return 1;
+  if (tally_is_repeated(tally) || heat <= counted + MAX_UNREPEATED_HEAT) return 1;
   return (counted + MAX_UNREPEATED_HEAT) / heat;
 }
 

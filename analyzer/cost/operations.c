@@ -60,7 +60,7 @@ static double relative_size(const Operation *operation) {
   if (operation->mechanism == MECHANISM_COPY_LOOP || operation->properties == 0) return 1;
   double known = ((double)operation->tally.startup + operation->tally.explored) *
                  (1 - operation_share(operation, MARK_UNKNOWN_OBJECT));
-  double keys = fmax((double)operation->properties / known, FEWEST_KEYS);
+  double keys = fmax((double)operation->properties / fmax(known, 1), FEWEST_KEYS);
   if (operation->mechanism == MECHANISM_GROWING_COPY)
     return operation->tally.explored > 0 ? 1 : keys / MEASURED_ACCUMULATOR_KEYS;
   return keys /

@@ -2,6 +2,7 @@
 #include "clients/explore.h"
 #include "cost/hot_marks.h"
 #include "engine/cold.h"
+#include "engine/doubts.h"
 #include "engine/hot.h"
 #include "engine/input/fixtures.h"
 #include "engine/input/order.h"
@@ -168,6 +169,8 @@ static void analyse_job(void *context, uint32_t index, uint32_t worker) {
   Facts *facts = explore_program(&program);
   const Bill *bill = run_is_cancelled(run) ? NULL : observe_group(&scratch, run, group, facts);
   verdict_decide(facts);
+  // A measured run is better evidence than any number of samples.
+  if (!bill) facts = settle_doubts(run, group, program, facts);
   group->is_done = !run_is_cancelled(run);
   if (group->is_done) judge(run, group, &program, facts, bill, &scratch, &run->worker_arenas[worker]);
   if (run->request->keeps_facts) {
@@ -226,7 +229,9 @@ void analyse_groups(Run *run) {
   run->total = schedule.order.count;
   atomic_store(&run->spare_threads, (int)run->jobs - (int)schedule.order.count);
   parallel_for(run->jobs, schedule.order.count, analyse_job, &schedule);
-  for (uint32_t i = 0; run->request->cache && i < run->groups.count; i++) {
-    if (run->groups.items[i].is_done) keep_results(run, &run->groups.items[i]);
+  for (uint32_t i = 0; i < run->groups.count; i++) {
+    Group *group = &run->groups.items[i];
+    run->analysis->has_better_answer |= group->lacks_samples;
+    if (run->request->cache && group->is_done) keep_results(run, group);
   }
 }

@@ -72,6 +72,7 @@ typedef struct {
   uint32_t accesses, unknown_accesses;   // The named ones there.
   uint32_t suppressed_findings;
   uint32_t groups, cached_groups;
+  uint32_t resampled_groups;              // Those for which several samples of made-up calls were taken.
   uint32_t tests, finished_tests;         // Examples too.
   uint32_t workloads, finished_workloads; // Benchmarks and named clients.
   uint64_t instructions, episodes;
@@ -86,7 +87,7 @@ typedef struct {
   Target target;           // That of most files.
   Vec(TargetUse) targets;  // The same first. There are several where the parts of a project differ.
   const char *error;       // Why the job could not be done, naming the path and the cause; or NULL.
-  bool has_clients;        // Real ones were named or found, even if the request skips them.
+  bool has_better_answer;  // The request has skipped real clients, or further samples.
   bool was_cancelled;      // Then the rest is incomplete.
   const char *config_path; // The configuration that was used, written as SourceFile.path is; or NULL.
   Vec(SourceFile) files;   // By Place.file, in path order.

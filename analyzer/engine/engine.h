@@ -51,7 +51,9 @@ typedef struct {
   // Files to interpret as users of the code, in place of those that are configured or would be found.
   const char *const *clients;
   uint32_t client_count;
-  bool skips_clients; // For a quick answer. Analysis.has_clients says whether there is a better one.
+  // For a quick answer. Analysis.has_better_answer says whether anything was skipped.
+  bool skips_clients;
+  bool skips_samples; // One is taken of the made-up calls, whatever doubt it leaves.
 
   const Overlay *overlays;
   uint32_t overlay_count;

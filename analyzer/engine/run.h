@@ -76,6 +76,7 @@ typedef struct {
   Digest key;                 // Of all that its results depend on, if the request has a cache.
 
   bool is_done;
+  bool lacks_samples; // The request has skipped them, so its results serve only such a request.
   SharedFacts *facts; // If they are to be kept.
   Findings findings;
   Vec(OperationReport) operations;

@@ -43,6 +43,7 @@ typedef struct {
   double episodes, tests;
 } Breadth;
 
+static inline uint64_t tally_total(const Tally *tally) { return (uint64_t)tally->startup + tally->explored; }
 // Adds all but the episodes, which the two may or may not share. They are taken to share their tests.
 void tally_add_runs(Tally *sum, const Tally *part);
 
@@ -92,7 +93,8 @@ enum {
   STEP_TEST_MADE = 1 << 20, // A test wrote this step, an earlier one, or the object's class.
   STEP_SHADOWS = 1 << 9,    // The new property hides an inherited one.
   STEP_UNRESOLVED =
-      1 << 22, // An import that was not found decides whether it is taken, or is the base class.
+      1 << 22,         // An import that was not found decides whether it is taken, or is the base class.
+  STEP_RARE = 1 << 23, // See facts/average.h.
 };
 
 // What a new property was given.
@@ -149,9 +151,13 @@ typedef struct {
   bool is_unguessed; // Some of the objects had been no argument of the client's.
   bool was_nullish;  // The value read or stored was `null` or `undefined`.
   bool is_replaced;  // An array of a wider kind took its place in the cache, and it did not come again.
+  bool is_rare;      // See facts/average.h.
+  uint8_t logs;      // That have been merged into it. With several samples, each is one log.
   uint16_t workload; // The first workload that brought it: 1 + its index in Facts.trials; or 0.
   uint32_t absent;   // Times that the object had no such property of its own.
 } Sighting;
+
+typedef Vec(Sighting) Sightings;
 
 typedef enum {
   SITE_NAMED,
@@ -187,7 +193,7 @@ typedef struct {
   bool overflowed;    // More histories came than are kept.
   // A set of the maps that strings had here, at start-up or in a workload. Sightings count them as one.
   uint16_t string_maps;
-  Vec(Sighting) sightings; // In order of first arrival.
+  Sightings sightings; // In order of first arrival.
 
   // The verdict.
   Rank rank; // From RANK_TESTS on, it has no sightings of the synthetic client's.
@@ -313,9 +319,10 @@ typedef struct {
   // By MapId.index, for each map that a step has: "literal", "Array", a class's name.
   Vec(const char *) root_names;
   Vec(LimitCount) limits; // How often each budget ran out.
-  uint64_t instructions;
+  uint64_t instructions;  // This and `episodes` are sums over all samples, where tallies are means.
   uint32_t episodes;
-  Breadth usual_breadth; // Part of the verdict: that of the accesses, as a mean by their heat.
+  uint32_t affordable_samples; // Of made-up calls, for another run of the program.
+  Breadth usual_breadth;       // Part of the verdict: that of the accesses, as a mean by their heat.
 } Facts;
 
 Facts *facts_new(Target target, ObjectId object_prototype, ObjectId array_prototype);

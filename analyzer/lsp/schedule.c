@@ -67,7 +67,7 @@ static void finish_settling(Server *server, Job *job) {
   workspace->fresh = analysis->error ? NULL : snapshot_new(analysis);
   if (!analysis->error && !workspace->has_answered) {
     workspace->has_answered = true;
-    workspace->is_stale |= analysis->has_clients && !workspace->lone;
+    workspace->is_stale |= analysis->has_better_answer && !workspace->lone;
   }
   server->all_files_changed = true;
 }

@@ -119,6 +119,7 @@ Job *workspace_job(const Server *server, Workspace *workspace, Document *first) 
   job->request.cache = workspace->cache;
   // Interpreting tests takes seconds, so a workspace's first answer, and any about one file, does without.
   job->request.skips_clients = first != NULL || !workspace->has_answered;
+  job->request.skips_samples = job->document != NULL || (!workspace->has_answered && !workspace->lone);
   job->request.overlays = overlays.items;
   job->request.overlay_count = overlays.count;
   job->request.paths = first ? &overlays.items[0].path : NULL;

@@ -4,6 +4,17 @@
 #include "record/log.h"
 #include "record/state.h"
 
+// What a log leaves out is lost with its shard, so the build stops when a table gains a field.
+#define LOG_KNOWS(Type, size)                                   \
+  _Static_assert(sizeof(void *) != 8 || sizeof(Type) == (size), \
+                 #Type " changed: update its log, and facts/average.c")
+LOG_KNOWS(Facts, 392);
+LOG_KNOWS(Sighting, 80);
+LOG_KNOWS(Step, 96);
+LOG_KNOWS(Function, 88);
+LOG_KNOWS(Operation, 1368);
+LOG_KNOWS(SiteRest, 124);
+
 typedef struct {
   uint32_t step;
   Tally tally;

@@ -51,6 +51,7 @@ static void merge_sighting(const Merge *merge, SiteCache *cache, const Sighting 
   if (part->workload > merge->counts->earlier_trials && !sighting->workload)
     sighting->workload = (uint16_t)(part->workload + merge->trial_shift);
   add_tally(merge, &sighting->tally, &part->tally);
+  sighting->logs += sighting->logs < UINT8_MAX;
   sighting->together += part->together;
   sighting->doubles += part->doubles;
   sighting->smis += part->smis;
@@ -85,6 +86,16 @@ static void merge_sites(const Merge *merge) {
   }
 }
 
+// A log keeps the first few maps that came, which is a draw by their frequency. Of several such draws, the
+// commonest are kept.
+static void merge_operand(Operation *operation, Operand operand) {
+  if (operation_add_operand(operation, operand)) return;
+  Operand *rarest = operation->operands;
+  for (Operand *kept = rarest; kept < operation->operands + operation->operand_count; kept++)
+    if (kept->count < rarest->count) rarest = kept;
+  if (rarest->count < operand.count) *rarest = operand;
+}
+
 static void merge_operation(const Merge *merge, const OperationCount *count) {
   const Renaming *renaming = merge->renaming;
   const Operation *part = &count->operation;
@@ -96,7 +107,7 @@ static void merge_operation(const Merge *merge, const OperationCount *count) {
     operation_add_name(operation, renaming->keys[part->names[i]]);
   for (const Operand *operand = part->operands; operand < part->operands + part->operand_count; operand++) {
     MapId map = {renaming->maps[operand->map.index]};
-    operation_add_operand(operation, (Operand){renaming->steps[operand->step], map, operand->count});
+    merge_operand(operation, (Operand){renaming->steps[operand->step], map, operand->count});
   }
   operation->properties += part->properties;
   add_tally(merge, &operation->tally, &part->tally);
@@ -111,7 +122,7 @@ static void merge_operations(const Merge *merge) {
   for (uint32_t i = 0; i < counts->operations.count; i++) {
     const OperationCount *count = &counts->operations.items[i];
     uint32_t source = count->operation.source == NONE ? NONE : table_get(ids, count->source_key);
-    if (source != NONE) merge->facts->operations.items[table_get(ids, count->key)].source = source;
+    operation_add_source(merge->facts, &merge->facts->operations.items[table_get(ids, count->key)], source);
   }
 }
 

@@ -39,13 +39,24 @@ void operation_add_name(Operation *operation, uint32_t name) {
   operation->names[operation->name_count++] = name;
 }
 
-void operation_add_operand(Operation *operation, Operand operand) {
+bool operation_add_operand(Operation *operation, Operand operand) {
   uint32_t i = 0;
   while (i < operation->operand_count && !map_equal(operation->operands[i].map, operand.map)) i++;
-  if (i == KEPT_OPERANDS) return;
+  if (i == KEPT_OPERANDS) return false;
   if (i == operation->operand_count)
     operation->operands[operation->operand_count++] = (Operand){operand.step, operand.map, 0};
   operation->operands[i].count += operand.count;
+  return true;
+}
+
+// Which of several came last is chance, so the first in the store's own function is kept.
+void operation_add_source(const Facts *facts, Operation *operation, uint32_t source) {
+  const Operation *all = facts->operations.items;
+  if (source == NONE || source == operation->source) return;
+  bool has_own = operation->source != NONE && all[operation->source].function == operation->function;
+  if (!has_own || (all[source].function == operation->function &&
+                   place_compare(all[source].place, all[operation->source].place) < 0))
+    operation->source = source;
 }
 
 // A loop over a fixed list of names is no longer in a real run than in an episode. So it counts as repeated
@@ -79,7 +90,8 @@ uint32_t record_operation(Recorder *recorder, Execution execution) {
   if (execution.step != NONE)
     operation_add_operand(operation,
                           (Operand){execution.step, recorder->facts->steps.items[execution.step].map, 1});
-  if (execution.marks & MARK_BIT(MARK_COPIED)) operation->source = execution.source;
+  if (execution.marks & MARK_BIT(MARK_COPIED))
+    operation_add_source(recorder->facts, operation, execution.source);
   operation->properties += execution.properties;
 
   bool is_field = execution.marks & MARK_BIT(MARK_CONSTANT_KEY) && !(execution.marks & MARK_BIT(MARK_METHOD));

@@ -24,8 +24,8 @@ typedef Location Locate(const void *context, uint32_t instruction);
 Recorder *recorder_new(Arena *arena, Facts *facts, const Cursor *cursor);
 // Call once the facts list the program's sites.
 void record_program(Recorder *recorder, Locate *locate, const void *context);
-// Brings each Site.sightings up to date, until the next access.
-void record_list_sightings(Recorder *recorder);
+// Those of a site so far, valid until the next access. Site.sightings is filled only at the end.
+Sightings record_sightings(const Recorder *recorder, uint32_t site);
 // Completes the facts.
 void record_finish(Recorder *recorder);
 

@@ -241,12 +241,9 @@ static void add_executions(Tally *sum, const Tally *part) {
   sum->repeated += part->repeated;
 }
 
-void record_list_sightings(Recorder *recorder) {
-  for (uint32_t id = 0; id < recorder->facts->sites.count; id++) {
-    Site *site = &recorder->facts->sites.items[id];
-    site->sightings.items = recorder->site_caches[id].sightings;
-    site->sightings.count = site->sightings.capacity = recorder->site_caches[id].count;
-  }
+Sightings record_sightings(const Recorder *recorder, uint32_t site) {
+  const SiteCache *cache = &recorder->site_caches[site];
+  return (Sightings){cache->sightings, cache->count, cache->count};
 }
 
 static void take_rest(Site *site, const SiteRest *rest) {
@@ -259,9 +256,9 @@ static void take_rest(Site *site, const SiteRest *rest) {
 
 void record_finish(Recorder *recorder) {
   Facts *facts = recorder->facts;
-  record_list_sightings(recorder);
   for (Site *site = facts->sites.items; site < facts->sites.items + facts->sites.count; site++) {
     const SiteCache *cache = &recorder->site_caches[site - facts->sites.items];
+    site->sightings = record_sightings(recorder, (uint32_t)(site - facts->sites.items));
     if (cache->rest) take_rest(site, cache->rest);
     site->tally.episodes = cache->episodes;
     site->tally.credible = cache->credible;

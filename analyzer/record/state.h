@@ -137,7 +137,9 @@ SiteRest *rest_of(Recorder *recorder, SiteCache *cache);
 // A new one of the same kind and place as `model`, with no counts.
 uint32_t add_operation(Facts *facts, const Operation *model);
 void operation_add_name(Operation *operation, uint32_t name);
-void operation_add_operand(Operation *operation, Operand operand);
+// False if it has no room for another map.
+bool operation_add_operand(Operation *operation, Operand operand);
+void operation_add_source(const Facts *facts, Operation *operation, uint32_t source);
 bool operation_is_settled_by_trials(const Facts *facts, const Operation *operation);
 void merge_passage(Recorder *recorder, Passage passage);
 LimitCount *find_limit(Facts *facts, const char *name);

@@ -40,6 +40,7 @@ static Receiver describe(const Facts *facts, const Step *step) {
                     .is_synthetic = type == RECEIVER_ARRAY,
                     .is_warm_up = type == RECEIVER_ARRAY,
                     .is_replaced = true,
+                    .is_rare = true,
                     .is_late = true};
 }
 
@@ -67,6 +68,7 @@ static void add_sighting(Receiver *receiver, const Facts *facts, const Lineage *
   receiver->startup += sighting->tally.startup;
   receiver->episodes += sighting->tally.episodes;
   receiver->executions += sighting->tally.startup + sighting->tally.explored;
+  receiver->is_rare &= sighting->is_rare;
   receiver->together += sighting->together;
   receiver->absent += sighting->absent;
   receiver->is_approximate |= sighting->is_doubtful && receiver->type != RECEIVER_ARRAY;
@@ -100,6 +102,16 @@ static void drop_replaced(const Facts *facts, Feedback *feedback) {
   }
 }
 
+// The weights were fitted to single samples, so of several, only the maps of a typical one count.
+static void drop_rare(Feedback *feedback) {
+  uint32_t kept = 0;
+  for (uint32_t i = 0; i < feedback->count; i++)
+    if (!feedback->items[i].is_rare) feedback->items[kept++] = feedback->items[i];
+  if (kept == 0) return;
+  feedback->omits_rare = kept < feedback->count;
+  feedback->count = kept;
+}
+
 static Feedback gather(Arena *arena, const Facts *facts, const Lineage *lineages, const Site *site) {
   Feedback feedback = {.items = ARENA_ARRAY(arena, Receiver, site->sightings.count)};
   for (uint32_t i = 0; i < site->sightings.count; i++) {
@@ -111,6 +123,7 @@ static Feedback gather(Arena *arena, const Facts *facts, const Lineage *lineages
     }
     add_sighting(receiver, facts, lineages, sighting);
   }
+  drop_rare(&feedback);
   if (site->tally.explored == 0 && site->kind == SITE_NAMED) drop_replaced(facts, &feedback);
   for (uint32_t i = 0; i < feedback.count; i++) feedback.weight += feedback.items[i].weight;
   for (uint32_t i = 0; i < feedback.count; i++)

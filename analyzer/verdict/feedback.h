@@ -23,10 +23,10 @@ typedef struct {
   ReceiverType type;
   bool is_dictionary;
   bool is_synthetic; // An array that stands for an input, whose elements kind is not known.
-  bool is_warm_up;  // Its allocation site later makes a more general kind, which V8 then uses from the start.
-  bool is_replaced; // As in a sighting.
-  bool is_approximate; // What the caller passed has been copied into it, so it may stand for many.
-  bool is_late;        // It has a property that was added after construction.
+  bool is_warm_up; // Its allocation site later makes a more general kind, which V8 then uses from the start.
+  bool is_replaced, is_rare; // As in a sighting.
+  bool is_approximate;       // What the caller passed has been copied into it, so it may stand for many.
+  bool is_late;              // It has a property that was added after construction.
   uint32_t startup, episodes, executions, together;
   uint32_t absent;   // Executions that did not find the property on the object itself.
   uint32_t supplied; // Executions on an object that the client had chosen.
@@ -38,6 +38,7 @@ typedef struct {
   Receiver *items;
   uint32_t count;
   double weight;
+  bool omits_rare;
 } Feedback;
 
 // One for each site.

@@ -125,8 +125,8 @@ static void decide(Facts *facts, Candidates *candidates, Site *site) {
       !site->unknown.startup && !site->unknown.explored && !site->overflowed && !site->saw_doubtful;
   Prediction prediction = is_exact ? (Prediction){candidates->list.count, saw_all ? 1 : INCOMPLETE_CONFIDENCE}
                                    : weigh(candidates, site, cache_limit(facts->target));
-  bool lists_all = site->sightings.count > 0 &&
-                   candidates->list.count >= candidates->feedback[site - facts->sites.items].count;
+  const Feedback *own = &candidates->feedback[site - facts->sites.items];
+  bool lists_all = site->sightings.count > 0 && candidates->list.count >= own->count && !own->omits_rare;
   for (uint32_t i = 0; i < candidates->list.count; i++) {
     const Candidate *candidate = &candidates->list.items[i];
     if (i < prediction.maps) vec_push(&facts->arena, &site->maps, candidate->receiver->map);

@@ -29,9 +29,7 @@ static bool has_symbols(const Check *check, uint32_t kind) {
 static bool changes_keys(const Facts *facts, uint32_t function) {
   for (uint32_t i = 0; i < facts->operations.count; i++) {
     const Operation *operation = &facts->operations.items[i];
-    if (operation->function == function &&
-        operation->marks[MARK_CHANGED_KEY].startup + operation->marks[MARK_CHANGED_KEY].credible > 0)
-      return true;
+    if (operation->function == function && tally_total(&operation->marks[MARK_CHANGED_KEY]) > 0) return true;
   }
   return false;
 }

@@ -45,7 +45,7 @@ static IdVec rivals_of(Check *check, const Cause *cause, uint32_t step) {
           histories->items[other].set != histories->items[step].set)
         continue;
       // A literal that also makes objects with other properties would suit neither.
-      if (history_kind(histories, other)->keys > history_kind(histories, step)->keys &&
+      if (history_kind(histories, other)->all_keys > history_kind(histories, step)->all_keys &&
           other != cause->worst.other)
         continue;
       uint32_t *slot = table_slot(check->scratch, &seen, kind_of(check, other));

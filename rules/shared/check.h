@@ -88,6 +88,8 @@ const char *split_cost_text(Check *check, const Cause *cause);
 // Findings. One is valid until the next is added.
 
 Finding *finding_at(Check *check, Place place, uint32_t function, Level level);
+// Whether its share rests on made-up calls.
+bool is_made_up(const Finding *finding, Cost cost);
 // Gives it its weight and share, and makes it a note unless cost_repays. Set its confidence first.
 void finding_charge(const Check *check, Finding *finding, Cost cost, Effort effort, bool is_routine);
 // "about 6% of the clients' time, by estimate", or NULL if no real client reaches the cost.

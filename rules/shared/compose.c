@@ -27,6 +27,18 @@ Finding *finding_at(Check *check, Place place, uint32_t function, Level level) {
   return vec_last(check->out);
 }
 
+bool is_made_up(const Finding *finding, Cost cost) {
+  return finding->share_basis == SHARE_GUESSED && !cost_is_real(cost) && !cost.is_marked;
+}
+
+// Whether another sample of made-up calls may well make it a warning. What its rule holds to be a note seldom
+// becomes one, and is worth a second look only if it is dear.
+static bool is_near_warning(const Check *check, Level level, Cost cost, Effort effort, bool is_routine) {
+  Cost judged = {0};
+  cost_merge(&judged, cost, level == LEVEL_WARNING ? DOUBTFUL_WITHIN : 1 / DEAR_NOTE_FACTOR);
+  return cost_repays(check, judged, effort, is_routine && level == LEVEL_WARNING);
+}
+
 void finding_charge(const Check *check, Finding *finding, Cost cost, Effort effort, bool is_routine) {
   Appraisal appraisal = cost_appraise(&check->causes->whole, cost);
   bool is_guessed = appraisal.basis == SHARE_GUESSED;
@@ -35,6 +47,8 @@ void finding_charge(const Check *check, Finding *finding, Cost cost, Effort effo
   finding->share_basis = appraisal.basis;
   // Many tests that show the fault also show what it costs, whatever made-up calls add.
   bool is_overruled = is_guessed && finding->witness.tests >= DECIDING_TESTS && !cost.is_marked;
+  finding->needs_evidence = is_made_up(finding, cost) && !is_overruled &&
+                            is_near_warning(check, finding->level, cost, effort, is_routine);
   if (finding->level == LEVEL_WARNING && (is_overruled || !cost_repays(check, cost, effort, is_routine)))
     finding->level = LEVEL_NOTE;
 }

@@ -166,9 +166,7 @@ static void advise_first_fields(Check *check, Finding *finding, const Cause *cau
   for (uint32_t i = 0; i < cause->named; i++) {
     const Site *site = &check->facts->sites.items[cause->accesses.items[i].site];
     if (!adds_last(check, &cause->accesses.items[i])) continue;
-    bool is_listed = false;
-    for (uint32_t j = 0; j < keys.count; j++) is_listed |= keys.items[j] == site->key;
-    if (!is_listed) vec_push(check->scratch, &keys, site->key);
+    if (!ids_contain(&keys, site->key)) vec_push(check->scratch, &keys, site->key);
     finding_relate(
         check, finding, RELATED_CAUSE, site->place,
         check_text(check, "`%s` is added last, when the shapes already differ", key_name(check, site->key)));

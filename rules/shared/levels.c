@@ -1,4 +1,6 @@
 // Decides what deserves a warning.
+#include <math.h>
+
 #include "cost/heat.h"
 #include "cost/hot_marks.h"
 #include "rules/shared/family.h"
@@ -54,16 +56,29 @@ static bool changes_lasting_objects(const Check *check, const Cause *cause) {
          check->facts->steps.items[cause->step].tally.startup == 0;
 }
 
+// Of the cost of its accesses, from 0 to 1. By their states, one access near the threshold would decide.
+static double megamorphic_part(const Facts *facts, const Cause *cause, Impact impact) {
+  double all = 0, part = 0;
+  for (const SlowAccess *access = cause->accesses.items; access < cause->accesses.items + impact.count;
+       access++) {
+    all += access->cost.time;
+    part += access->cost.time *
+            fmin(1, pow(facts->sites.items[access->site].megamorphic / LIKELY_MEGAMORPHIC, 2));
+  }
+  return all > 0 ? part / all : 0;
+}
+
 // For a cause that only exploration shows to be hot.
 static bool is_worth_warning(const Check *check, const Cause *cause, Impact impact) {
   if (impact.hot_count == 0) return false;
   bool is_lone = history_kind(&check->causes->histories, cause->step)->objects == 1;
   if (changes_lasting_objects(check, cause) && (is_lone || !impact.has_strong_evidence)) return false;
   if (impact.has_strong_evidence) return true;
-  bool is_much = cost_appraise(&check->causes->whole, cause->cost).share >= FEW_SHAPES_SHARE ||
+  double share = cost_appraise(&check->causes->whole, cause->cost).share;
+  double many = megamorphic_part(check->facts, cause, impact);
+  bool is_much = share * (many / MANY_SHAPES_SHARE + (1 - many) / FEW_SHAPES_SHARE) >= 1 ||
                  cause->cost.call_share >= FIELD_SHARE_OF_CALLS;
-  if (!impact.is_megamorphic && !is_much) return false;
-  return cause->confidence >= MIN_CONFIDENCE;
+  return is_much && cause->confidence >= MIN_CONFIDENCE;
 }
 
 Level split_level(const Check *check, const Cause *cause) {

@@ -1,11 +1,9 @@
 #include "rules/shared/operations.h"
 
 #include "cost/heat.h"
+#include "cost/hot_marks.h"
 #include "rules/cures/cures.h"
 #include "rules/shared/witness.h"
-
-// The client also calls a helper or a handler by itself, so only this fraction need be under a loop.
-enum { REPEATED_ONE_IN = 4 };
 
 const char *names_phrase(Check *check, const OperationCause *cause) {
   const Operation *operation = first_operation(cause);
@@ -25,8 +23,7 @@ const char *operands_phrase(Check *check, const OperationCause *cause) {
 // How many episodes reach an operation says nothing about a real run. It is enough that they repeat it, and
 // is_slight judges what it costs them.
 static bool runs_in_loop(const Operation *operation) {
-  const Tally *tally = operation_slow_tally(operation);
-  return tally->explored > 0 && tally->repeated * REPEATED_ONE_IN >= tally->explored;
+  return tally_is_repeated(operation_slow_tally(operation));
 }
 
 static bool is_hot(const Check *check, const OperationCause *cause) {
@@ -73,21 +70,17 @@ static bool is_joined_index(const Check *check, const OperationCause *cause) {
   return is_filled && is_searched && is_in_loop;
 }
 
-static bool takes_much(const Finding *finding, const OperationCause *cause) {
+static double least_share(const OperationCause *cause) {
   // A test of a value has no loop of its own to inflate its share.
-  if (cause->fault == FAULT_OWN_TEST || cause->fault == FAULT_MIXED_PRIMITIVES)
-    return finding->share >= PROBE_SHARE;
-  return finding->share >= OPERATION_SHARE ||
-         (finding->share >= LEAST_OPERATION_SHARE && cause->cost.call_share >= OPERATION_SHARE_OF_CALLS);
+  if (cause->fault == FAULT_OWN_TEST || cause->fault == FAULT_MIXED_PRIMITIVES) return PROBE_SHARE;
+  return cause->cost.call_share >= OPERATION_SHARE_OF_CALLS ? LEAST_OPERATION_SHARE : OPERATION_SHARE;
 }
 
 // Whether only made-up calls reach it, and either seldom or as a small part of them.
 static bool is_slight(const Finding *finding, const OperationCause *cause) {
-  bool is_guessed =
-      finding->share_basis == SHARE_GUESSED && !cost_is_real(cause->cost) && !cause->cost.is_marked;
   // Five kinds that each had enough evidence are no accident.
   bool is_doubtful = cause->confidence < MIN_GUESSED_CONFIDENCE && cause->fault != FAULT_MANY_ARRAYS;
-  return is_guessed && (is_doubtful || !takes_much(finding, cause));
+  return is_made_up(finding, cause->cost) && (is_doubtful || finding->share < least_share(cause));
 }
 
 static Witness operation_witness(const Facts *facts, const Operation *operation) {
@@ -122,6 +115,8 @@ static void report(Check *check, const OperationCause *cause, const Wording *wor
   bool is_routine = is_joined_index(check, cause);
   finding_charge(check, finding, cause->cost, EFFORT_LOCAL, is_routine);
   if (!is_routine && is_slight(finding, cause)) finding->level = LEVEL_NOTE;
+  bool is_near = is_routine || finding->share * DOUBTFUL_WITHIN >= least_share(cause);
+  finding->needs_evidence &= is_near && (!wording->is_minor || lists_own_table(check, cause));
   finding->message = wording->message;
   finding->label = freeze ? elements_kind_name(freeze->elements) : wording->label;
   finding->cost = operation_cost_text(check, cause, wording);

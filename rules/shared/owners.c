@@ -50,18 +50,12 @@ static void add_field(Check *check, Owners *owners, const char *birthplace, uint
   *seen = 0;
 }
 
-static bool has_key(const Cause *cause, uint32_t key) {
-  for (uint32_t i = 0; i < cause->keys.count; i++)
-    if (cause->keys.items[i] == key) return true;
-  return false;
-}
-
 // A leader has the keys of the merged causes too.
 static void add_key(Check *check, Owners *owners, const Cause *cause, const char *birthplace, uint32_t key) {
   bool is_merged = false;
   for (uint32_t i = 0; i < cause->merged.count; i++) {
     const Cause *other = &check->causes->items.items[cause->merged.items[i]];
-    if (!has_key(other, key)) continue;
+    if (!ids_contain(&other->keys, key)) continue;
     add_field(check, owners, birthplace_phrase(check, other), key);
     is_merged = true;
   }

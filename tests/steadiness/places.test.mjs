@@ -36,3 +36,18 @@ test('copies of one habit stand at the first', () => {
   const copier = (name) => `export function ${name}(rows) { return rows.map((row) => Object.assign({}, { id: row.id, ${name}: 1 }, { seen: true })); }`;
   assertUnderEverySeed(['mark', 'flag', 'tick'].map(copier).join('\n'), ['slow-copy:1']);
 });
+
+test('a hash table stands at its first cause, though only the later one slows an access', () => {
+  const source = `const WIDE = Object.fromEntries(Array.from({ length: 40 }, (_, i) => ['k' + i, i]));
+    export function total(rows) {
+      let sum = 0;
+      for (const row of rows) {
+        const record = { a: 1, b: 2, c: 3 };
+        if (row.isSkipped) { Object.assign(record, WIDE); continue; }
+        Object.assign(record, WIDE);
+        for (let i = 0; i < row.count; i++) sum += record.c + record.b + record.a + record.c;
+      }
+      return sum;
+    }`;
+  assertUnderEverySeed(source, ['dictionary-mode:6']);
+});

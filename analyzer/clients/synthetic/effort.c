@@ -13,9 +13,9 @@ static bool has_candidate(const IrFunction *ir) {
 }
 
 // Whether the access has been seen to be anything but monomorphic on a fast object.
-static bool is_suspect(const Facts *facts, const Site *site) {
-  const Sighting *sightings = site->sightings.items;
-  for (uint32_t i = 0; i < site->sightings.count; i++) {
+static bool is_suspect(const Facts *facts, const Site *site, Sightings seen) {
+  const Sighting *sightings = seen.items;
+  for (uint32_t i = 0; i < seen.count; i++) {
     const Step *step = &facts->steps.items[sightings[i].step];
     StepKind creation = facts->steps.items[step->creation].kind;
     bool is_array = creation == STEP_ARRAY || creation == STEP_PRESIZED || creation == STEP_BUILTIN;
@@ -36,8 +36,12 @@ static float effort_of(uint32_t operations, uint32_t episodes, bool needs_witnes
 const float *efforts_of(Arena *arena, const Explorer *explorer) {
   const Facts *facts = explorer->facts;
   bool *needs_witnesses = ARENA_ARRAY(arena, bool, facts->functions.count);
-  for (const Site *site = facts->sites.items; site < facts->sites.items + facts->sites.count; site++)
-    needs_witnesses[site->function] = needs_witnesses[site->function] || is_suspect(facts, site);
+  for (uint32_t id = 0; id < facts->sites.count; id++) {
+    const Site *site = &facts->sites.items[id];
+    if (!needs_witnesses[site->function])
+      needs_witnesses[site->function] =
+          is_suspect(facts, site, record_sightings(explorer->heap->recorder, id));
+  }
   for (uint32_t i = 0; i < facts->field_events.count; i++) {
     const FieldEvent *event = &facts->field_events.items[i];
     if (event->from == REPRESENTATION_DOUBLE && event->function != NONE)

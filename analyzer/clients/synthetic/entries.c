@@ -15,6 +15,7 @@ static Entry *find_entry(Explorer *explorer, uint64_t identity) {
 
 static Entry *add_entry(Explorer *explorer, uint64_t identity, Entry entry) {
   table_set(&explorer->arena, &explorer->entry_ids, identity, explorer->entries.count);
+  entry.seed = seed_in_sample(explorer, entry.seed);
   vec_push(&explorer->arena, &explorer->entries, entry);
   return vec_last(&explorer->entries);
 }

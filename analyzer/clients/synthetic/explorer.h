@@ -128,6 +128,7 @@ struct Explorer {
   Arena arena;
   uint32_t round;                     // From 1; 0 during start-up.
   uint64_t last_tick, most_histories; // Beyond these, exploration ends.
+  uint32_t sample;                    // From 0.
   uint32_t shard, shard_count;        // Of a round that is split; else both are 0.
   bool is_library;                    // Something is exported for others to call.
 
@@ -226,6 +227,7 @@ Value call_entry(Explorer *explorer, uint32_t id, Object *receiver, uint64_t see
 const float *efforts_of(Arena *arena, const Explorer *explorer);
 
 // schedule.c
+// Without a crew, all are played in the explorer's own realm.
 void schedule_rounds(Explorer *explorer, Crew *crew);
 // Plays the active entries in the explorer's own realm. False if exploration must end.
 bool schedule_play_round(Explorer *explorer);
@@ -244,16 +246,19 @@ void lessons_merge(Explorer *explorer, const Explorer *known, const Explorer *sh
 // As schedule_play_round, on the crew's replicas. A shard that passes its limits ends only itself.
 void shards_play_round(Explorer *explorer, Crew *crew, uint32_t count);
 
+// samples.c
+// By the work of the one that the explorer has played, which began at that count of instructions.
+uint32_t samples_affordable(const Explorer *explorer, uint64_t first_instruction);
+// As schedule_rounds, several times over. The facts get the sum.
+void samples_play(Explorer *explorer, Crew *crew, uint32_t count);
+
+static inline uint64_t seed_in_sample(const Explorer *explorer, uint64_t seed) {
+  return explorer->sample ? hash_mix(seed, explorer->sample) : seed;
+}
+
 // The entry's ticks for one round.
 static inline double entry_allowance(const Entry *entry) {
   return entry->budget_share * TICKS_PER_OPERATION + entry->pinned_share * PINNED_TICKS;
-}
-
-static inline bool has_id(const IdVec *ids, uint32_t id) {
-  for (uint32_t i = 0; i < ids->count; i++) {
-    if (ids->items[i] == id) return true;
-  }
-  return false;
 }
 
 // A count only to the next power of two, so that small changes elsewhere leave a ranking alone.

@@ -64,7 +64,7 @@ static void instance(void *context, Unknown *unknown, Object *prototype) {
   uint64_t seed = episode_salted(explorer->vm, unknown->seed);
   uint32_t chosen = NONE, matches = 0;
   for (uint32_t i = 0; i < classes->count && matches < MOST_GUESSES; i++) {
-    if (!has_id(&explorer->kinds.items[classes->items[i].kind].prototypes, prototype->id)) continue;
+    if (!ids_contain(&explorer->kinds.items[classes->items[i].kind].prototypes, prototype->id)) continue;
     if (hash_mix(seed, matches) % (matches + 1) == 0) chosen = classes->items[i].kind;
     matches++;
   }

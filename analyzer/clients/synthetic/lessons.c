@@ -2,7 +2,7 @@
 #include "clients/synthetic/explorer.h"
 
 // The lists in entries, kinds and origins only grow during a round. So a copy can share their items, if it
-// takes its own before it adds one.
+// takes its own before it adds one, or learns.
 #define SHARE(vec) ((vec).capacity = (vec).count)
 
 Explorer lessons_copy(const Explorer *original) {
@@ -119,7 +119,7 @@ static void merge_origin(const Merge *merge, const Origin *found) {
   for (uint32_t i = 0; i < found->keys.count; i++)
     origin_add_key(explorer, origin, merge->renaming->keys[found->keys.items[i]]);
   for (uint32_t i = 0; i < found->sites.count; i++) {
-    if (!has_id(&origin->sites, found->sites.items[i]))
+    if (!ids_contain(&origin->sites, found->sites.items[i]))
       origin_add_site(explorer, origin, found->sites.items[i]);
   }
 }

@@ -14,7 +14,7 @@ uint32_t origin_with(Explorer *explorer, uint64_t seed, uint32_t depth) {
 }
 
 static bool wants_key(const Origin *origin, uint32_t key) {
-  return origin->keys.count < MOST_ORIGIN_KEYS && !has_id(&origin->keys, key);
+  return origin->keys.count < MOST_ORIGIN_KEYS && !ids_contain(&origin->keys, key);
 }
 
 void origin_add_key(Explorer *explorer, Origin *origin, uint32_t key) {
@@ -87,9 +87,9 @@ static uint32_t count_own_uses(const Explorer *explorer, const Origin *origin, M
   uint32_t roots = 0;
   const Facts *facts = explorer->facts;
   for (uint32_t i = 0; i < origin->sites.count; i++) {
-    const Site *site = &facts->sites.items[origin->sites.items[i]];
-    for (uint32_t j = 0; j < site->sightings.count; j++) {
-      const Sighting *sighting = &site->sightings.items[j];
+    Sightings seen = record_sightings(explorer->heap->recorder, origin->sites.items[i]);
+    for (uint32_t j = 0; j < seen.count; j++) {
+      const Sighting *sighting = &seen.items[j];
       uint32_t executions = sighting->tally.startup + sighting->tally.explored;
       uint32_t episodes = sighting->tally.startup + sighting->tally.credible;
       if (sighting->supplied * 2 > executions || episodes == 0) continue;

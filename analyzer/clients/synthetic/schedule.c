@@ -217,7 +217,7 @@ void schedule_rounds(Explorer *explorer, Crew *crew) {
       run_work(explorer->vm).ticks + MOST_TICKS + explorer->all_operations * MOST_TICKS_PER_OPERATION;
   explorer->most_histories = explorer->facts->steps.count + MOST_NEW_HISTORIES +
                              explorer->all_operations * MOST_HISTORIES_PER_OPERATION;
-  uint32_t shards = crew_count_shards(crew, explorer->all_operations);
+  uint32_t shards = crew ? crew_count_shards(crew, explorer->all_operations) : 0;
   bool goes_on = true;
   for (uint32_t rounds = count_rounds(explorer); goes_on && explorer->round < rounds;) {
     learn(explorer);

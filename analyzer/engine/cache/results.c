@@ -16,7 +16,7 @@ CODEC_KNOWS(FlowStep, 24);
 CODEC_KNOWS(SiteReport, 80);
 CODEC_KNOWS(OperationReport, 20);
 CODEC_KNOWS(MapReport, 32);
-CODEC_KNOWS(Statistics, 104);
+CODEC_KNOWS(Statistics, 112);
 
 // A stored place names its file by its position in the group, since other groups' files come and go.
 typedef struct {
@@ -186,26 +186,39 @@ static void keep_reads(Run *run, Group *group, Arena *scratch) {
   }
 }
 
-void restore_results(Run *run, Group *group) {
-  Table positions = positions_in(run->arena, group);
-  group->key = key_of(run, group, &positions);
-  repeat_reads(run, group);
+static Digest key_without_samples(Digest key) {
+  digest_add_string(&key, "one sample");
+  return key;
+}
+
+static bool restore_under_key(Run *run, Group *group) {
   Text stored = store_find(&run->cache->store, group->key);
-  if (!stored.bytes) return;
+  if (!stored.bytes) return false;
   if (run->request->keeps_facts) {
     const CachedFile *home = home_of(run, group);
-    if (!home->facts || !digest_equal(home->facts_key, facts_key_of(group))) return;
+    if (!home->facts || !digest_equal(home->facts_key, facts_key_of(group))) return false;
     group->facts = shared_facts_hold(home->facts);
   }
   GroupCodec reader = {codec_reader(&run->analysis->arena, stored), group, {0}};
   code_results(&reader.codec, group);
-  group->is_done = true;
   run->analysis->statistics.cached_groups++;
+  return true;
+}
+
+void restore_results(Run *run, Group *group) {
+  Table positions = positions_in(run->arena, group);
+  group->key = key_of(run, group, &positions);
+  repeat_reads(run, group);
+  group->is_done = restore_under_key(run, group);
+  if (group->is_done || !run->request->skips_samples) return;
+  group->key = key_without_samples(group->key);
+  group->is_done = group->lacks_samples = restore_under_key(run, group);
 }
 
 void keep_results(Run *run, Group *group) {
   Arena scratch = {0};
   keep_reads(run, group, &scratch);
+  if (group->lacks_samples) group->key = key_without_samples(group->key);
   GroupCodec writer = {codec_writer(&scratch), group, positions_in(&scratch, group)};
   if (!store_find(&run->cache->store, group->key).bytes) code_results(&writer.codec, group);
   store_keep(&run->cache->store, group->key, codec_result(&writer.codec));

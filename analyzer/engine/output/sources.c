@@ -14,7 +14,8 @@ static bool has_examples(const Facts *facts) {
   return false;
 }
 
-static const char *witness_text(Arena *arena, const Run *run, const Facts *facts, Witness witness) {
+static const char *witness_text(Arena *arena, const Run *run, const Facts *facts, Witness witness,
+                                const char *trials) {
   if (witness.rank == RANK_SYNTHETIC) return "from made-up calls";
   if (witness.rank == RANK_MEASURED) return "seen in a real run";
   if (witness.rank == RANK_STARTUP) return "seen when the program starts";
@@ -22,15 +23,15 @@ static const char *witness_text(Arena *arena, const Run *run, const Facts *facts
   const Trial *trial = &facts->trials.items[witness.trial - 1];
   const char *place = trial_text(arena, run, trial);
   if (witness.tests > 1)
-    return arena_format(arena, "seen in %u %s, such as %s", witness.tests,
-                        has_examples(facts) ? "tests or examples" : "tests", place);
+    return arena_format(arena, "seen in %u %s, such as %s", witness.tests, trials, place);
   return arena_format(arena, witness.tests && !trial->is_example ? "seen in the test %s" : "seen in %s",
                       place);
 }
 
 void describe_sources(const Run *run, const Facts *facts, Findings *findings) {
+  const char *trials = has_examples(facts) ? "tests or examples" : "tests";
   for (Finding *finding = findings->items; finding < findings->items + findings->count; finding++) {
     if (finding->witness.is_known)
-      finding->evidence = witness_text(findings->arena, run, facts, finding->witness);
+      finding->evidence = witness_text(findings->arena, run, facts, finding->witness, trials);
   }
 }

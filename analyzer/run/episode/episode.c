@@ -33,7 +33,6 @@ Arena episode_exchange_memory(Vm *vm, Arena arena) {
 }
 
 void episode_learn(Vm *vm) {
-  record_list_sightings(vm->heap.recorder);
   program_update_throws(vm);
   forcing_find_arms(vm);
 }

@@ -63,6 +63,7 @@ typedef struct {
 typedef struct {
   Target target;
   uint32_t seed;
+  uint32_t samples;  // Of made-up calls, whose mean the facts hold. 0 stands for one.
   const Unit *units; // Their order settles ties.
   uint32_t unit_count;
   Fixtures fixtures;

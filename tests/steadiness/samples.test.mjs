@@ -1,0 +1,102 @@
+// A finding from made-up calls that is a warning, or near to one, is decided by the mean of several samples.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { jsonOn, run, runOn, scratch } from '../support/shapelint.mjs';
+
+const each = (count, make) => Array.from({ length: count }, (_, i) => make(i)).join('\n');
+const SEEDS = ['0', '1', '2', '3', '4', '5', '6', '7'];
+
+const withOptionalFields = (count) => `export function total(rows) {
+  let sum = 0;
+  for (const row of rows) {
+    const record = { id: 1, size: 2 };
+    ${each(count, (i) => `if (row.has${i}) record.field${i} = 1;`)}
+    for (let i = 0; i < 4; i++) sum += record.id + record.size * record.id;
+  }
+  return sum;
+}\n`;
+const FAULTY = withOptionalFields(4);
+
+const warningsOf = (source, seed) =>
+  jsonOn({ 'a.js': source }, ['--format', 'json', '--seed', seed, '.']).findings.filter(({ level }) => level !== 'note').map(({ rule }) => rule);
+const isSampledAgain = (source) => /and (\d) sampled again/.exec(runOn({ 'a.js': source }, ['--stats', '.']).stderr)[1] === '1';
+
+test('only a doubt about made-up calls takes more samples', () => {
+  assert.equal(isSampledAgain(FAULTY), true);
+  assert.equal(isSampledAgain(withOptionalFields(0)), false);
+  const closed = 'const all = []; for (let i = 0; i < 3000; i++) { const user = { id: i }; if (i % 3) user.trace = 1; all.push(user); } for (const user of all) user.id;';
+  assert.deepEqual(warningsOf(closed, '0'), ['conditional-field']);
+  assert.equal(isSampledAgain(closed), false);
+});
+
+test('a comment that hides the finding leaves the samples as they are', () => {
+  assert.equal(isSampledAgain(`/* shapelint-disable */\n${FAULTY}`), true);
+});
+
+test('a start-up that is too large to copy gets one sample', () => {
+  assert.equal(isSampledAgain(`const tables = []; for (let i = 0; i < 40; i++) tables.push(new Array(1e6).fill(0));\n${FAULTY}`), false);
+});
+
+test('a copy on a rare path is a note under every seed', () => {
+  const source = `export function rank(rows, options) {
+    let sum = 0;
+    for (const row of rows) {
+      if (row.isMarked && row.isNew) sum += Object.assign({}, { id: row.id, seen: true }).id;
+      for (const cell of row.cells) sum += cell.size + cell.size + cell.size + cell.size;
+    }
+    return sum;
+  }`;
+  for (const seed of SEEDS) {
+    const { findings } = jsonOn({ 'a.js': source }, ['--format', 'json', '--seed', seed, '.']);
+    assert.deepEqual(findings.map(({ level, rule }) => `${level} ${rule}`), ['note slow-copy'], `seed ${seed}`);
+  }
+});
+
+test('shapes that are each rare, since they are so many, still make a warning', () => {
+  for (const seed of SEEDS) assert.deepEqual(warningsOf(withOptionalFields(9), seed), ['conditional-field'], `seed ${seed}`);
+});
+
+test('an access is incomplete if a rare map is left out', () => {
+  const source = `${FAULTY}export function pick(o) {
+    const record = o.p && o.q && o.r && o.s && o.t ? { kind: 1, extra: 2 } : { kind: 2 };
+    return record.kind;
+  }`;
+  const reads = SEEDS.map((seed) => jsonOn({ 'a.js': source }, ['sites', '--format', 'json', '--seed', seed, '.']).sites.find(({ property }) => property === 'kind'));
+  assert.ok(reads.filter(({ state, complete }) => state === 'monomorphic' && !complete).length > SEEDS.length / 2);
+});
+
+test('neither threads nor the cache change the mean', () => {
+  const source = `class Base {
+    area(steps) { let sum = 0; for (let i = 0; i < steps.length; i++) sum += this.w * this.h; return sum; }
+    mark(options) { if (options.a) this.a = 1; if (options.b) this.b = 2; return this.w; }
+  }
+  ${each(14, (i) => `export const shape${i} = new (class extends Base { f${i} = 1; w = 1; h = 2; })();`)}
+  ${FAULTY}`;
+  assert.equal(isSampledAgain(source), true);
+  const cwd = scratch({ 'a.js': source });
+  const sites = (...args) => run(['sites', '--format', 'json', ...args, 'a.js'], { cwd }).stdout;
+  const expected = sites('--jobs', '1');
+  for (const jobs of ['2', '3', '8']) assert.equal(sites('--jobs', jobs), expected, `${jobs} jobs`);
+  const check = (...args) => run(['--format', 'json', ...args, 'a.js'], { cwd }).stdout;
+  assert.deepEqual([check('--cache', '.cache'), check('--cache', '.cache')], [check(), check()]);
+});
+
+test('what one sample in eight shows still withholds a fix', () => {
+  const source = (change) => `class Id { constructor(n) { this.n = n; } toString() { return 'id' + this.n; } }
+    let last;
+    function bump(o) { if (o.p && o.q && o.r && o.s && o.t && o.u) ${change}; }
+    function put(seen, id, o) {
+      seen[id] = 1;
+      bump(o);
+      return seen[id];
+    }
+    export function count(list, o) {
+      const seen = {};
+      let total = 0;
+      for (let i = 0; i < list.length; i++) if (put(seen, (last = new Id(i)), o)) total++;
+      return total;
+    }`;
+  const isFixed = (change, seed) => runOn({ 'a.js': source(change) }, ['--diff', '--unsafe-fixes', '--seed', seed, '.']).stdout.includes('String(id)');
+  assert.equal(isFixed('last.n', '0'), true);
+  assert.ok(SEEDS.filter((seed) => isFixed('last.n++', seed)).length < SEEDS.length / 2);
+});

@@ -1,0 +1,79 @@
+// The mean of several samples.
+#include "facts/average.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+
+#include <cmocka.h>
+
+enum { SAMPLES = 8 };
+
+// Each of `logs` samples has seen it in so many credible episodes, twice in each.
+static Sighting seen(uint8_t logs, uint32_t episodes) {
+  uint32_t all = logs * episodes;
+  return (Sighting){.tally = {.explored = 2 * all, .episodes = all, .credible = all},
+                    .together = all,
+                    .weight = (float)all,
+                    .logs = logs};
+}
+
+static void average(Sighting *sightings, uint32_t count) {
+  Site site = {.sightings = {sightings, count, count}};
+  Facts facts = {.sites = {&site, 1, 1}};
+  facts_average(&facts, SAMPLES);
+}
+
+static void episodes_are_averaged_and_startup_is_not(void **state) {
+  (void)state;
+  Sighting sighting = seen(SAMPLES, 50);
+  sighting.tally.startup = 1000;
+  sighting.supplied = SAMPLES * 30;
+  average(&sighting, 1);
+  assert_int_equal(sighting.tally.startup, 1000);
+  assert_int_equal(sighting.tally.explored, 100);
+  assert_int_equal(sighting.together, 50);
+  assert_int_equal(sighting.supplied, 30);
+  assert_false(sighting.is_rare);
+}
+
+static void a_rare_sighting_stays_seen_but_is_no_evidence(void **state) {
+  (void)state;
+  Sighting sightings[] = {seen(SAMPLES, 50), seen(SAMPLES / 2, 1), seen(1, 1)};
+  average(sightings, COUNT_OF(sightings));
+  assert_false(sightings[1].is_rare);
+  assert_true(sightings[2].is_rare);
+  assert_int_equal(sightings[2].tally.explored, 1);
+  assert_int_equal(sightings[2].tally.credible, 0);
+}
+
+static void of_many_seldom_sightings_as_many_count_as_one_sample_has(void **state) {
+  (void)state;
+  Sighting sightings[3 * SAMPLES];
+  for (size_t i = 0; i < COUNT_OF(sightings); i++) sightings[i] = seen(1, 2);
+  average(sightings, COUNT_OF(sightings));
+  for (size_t i = 0; i < COUNT_OF(sightings); i++) {
+    assert_int_equal(sightings[i].is_rare, i >= 3);
+    assert_int_equal(sightings[i].together, i < 3 ? 2 : 0);
+  }
+}
+
+static void a_part_becomes_neither_none_nor_all(void **state) {
+  (void)state;
+  Sighting sightings[] = {seen(SAMPLES, 50), seen(SAMPLES, 50)};
+  sightings[0].absent = 1;
+  sightings[1].absent = sightings[1].tally.explored - 1;
+  average(sightings, COUNT_OF(sightings));
+  assert_int_equal(sightings[0].absent, 1);
+  assert_int_equal(sightings[1].absent, 99);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(episodes_are_averaged_and_startup_is_not),
+      cmocka_unit_test(a_rare_sighting_stays_seen_but_is_no_evidence),
+      cmocka_unit_test(of_many_seldom_sightings_as_many_count_as_one_sample_has),
+      cmocka_unit_test(a_part_becomes_neither_none_nor_all),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
