@@ -11,6 +11,7 @@ typedef struct {
   Table leaders;    // By subject.
   uint32_t *leader_of; // By cause; NONE for one that no other stands for.
   Table hidden_fields; // The worst hidden cause that adds a property, by field_of.
+  Table likenesses;    // What are_alike says of a pair of kinds.
 } Merger;
 
 static uint32_t group_of(const Merger *merger, uint32_t step) {
@@ -29,12 +30,15 @@ static bool are_alike(const Kind *left, const Kind *right) {
 }
 
 // Whether the store is that of a base class, such as an emitter's, whose heirs have little else in common.
-static bool serves_strangers(const Causes *causes, const Cause *cause) {
-  const SlowAccess *accesses = cause->accesses.items;
+static bool serves_strangers(Merger *merger, const Cause *cause) {
+  const Histories *histories = &merger->causes->histories;
   for (uint32_t i = 1; i < cause->accesses.count && i < MAX_COMPARED_ACCESSES; i++) {
-    const Kind *first = history_kind(&causes->histories, accesses[0].step);
-    const Kind *other = history_kind(&causes->histories, accesses[i].step);
-    if (other != first && !are_alike(first, other)) return true;
+    uint32_t first = histories->items[cause->accesses.items[0].step].kind;
+    uint32_t other = histories->items[cause->accesses.items[i].step].kind;
+    uint32_t *is_alike = table_slot(merger->causes->arena, &merger->likenesses, table_pair(first, other));
+    if (*is_alike == NONE)
+      *is_alike = are_alike(&histories->kinds.items[first], &histories->kinds.items[other]);
+    if (!*is_alike) return true;
   }
   return false;
 }
@@ -44,7 +48,7 @@ static void relate_kinds(Merger *merger) {
   for (uint32_t kind = 0; kind < causes->histories.kinds.count; kind++) merger->group[kind] = kind;
   for (const Cause *cause = causes->items.items; cause < causes->items.items + causes->items.count; cause++) {
     if (!cause_adds_field(cause->kind) || cause->is_indirect || cause->is_duplicate) continue;
-    merger->is_general[cause - causes->items.items] = serves_strangers(causes, cause);
+    merger->is_general[cause - causes->items.items] = serves_strangers(merger, cause);
     if (merger->is_general[cause - causes->items.items]) continue;
     for (uint32_t i = 0; i < cause->accesses.count; i++) {
       uint32_t group = group_of(merger, cause->step);

@@ -73,7 +73,7 @@ static void find_slow_reads(Readers *all) {
     const Site *site = &facts->sites.items[id];
     if (site->key == NONE || site->is_store || site->megamorphic < POSSIBLY_MEGAMORPHIC) continue;
     uint32_t reader = table_get(&all->by_function, site->function);
-    if (reader != NONE) vec_push(all->causes->arena, &all->readers.items[reader].reads, id);
+    if (reader < all->readers.count) vec_push(all->causes->arena, &all->readers.items[reader].reads, id);
   }
 }
 

@@ -140,22 +140,3 @@ describe('a preview', { concurrency: 2 }, () => {
     assert.deepEqual(client.rules('a.js'), ['conditional-field']);
   });
 });
-
-test('the quick answer from one sample gives way to that of several', async (t) => {
-  const fields = ['a', 'b', 'c', 'd'].map((name) => `if (row.${name}) record.${name} = 1;`).join('\n');
-  const library = `export function total(rows) {
-    let sum = 0;
-    for (const row of rows) {
-      const record = { id: 1, size: 2 };
-      ${fields}
-      if (row.isMarked && row.isNew) sum += Object.assign({}, { id: row.id, seen: true }).id;
-      for (let i = 0; i < 4; i++) sum += record.id + record.size * record.id;
-    }
-    return sum;
-  }`;
-  const client = await startOn(t, { 'a.js': library }, 'a.js');
-  assertEqualsCommandLine(client);
-  await type(client, 'a.js', client.find('a.js', 'return sum'), 'sum++;');
-  await client.settle();
-  assertEqualsCommandLine(client);
-});

@@ -70,6 +70,34 @@ static void unchanged_facts_are_shared_and_outlive_the_cache(void **state) {
   analysis_free(same);
 }
 
+// Whether the answer for a library with an optional field lacks samples, and whether it came from the cache.
+static void expect_answer(Request request, bool lacks_samples, bool is_cached) {
+  static const char *const library[] = {ROOT "/total.js"};
+  const Overlay overlay = {library[0], text_of("export function total(rows) { let sum = 0;\n"
+                                               "  for (const row of rows) {\n"
+                                               "    const record = { id: 1 }; if (row.a) record.a = 1;\n"
+                                               "    for (let i = 0; i < 9; i++) sum += record.id; }\n"
+                                               "  return sum; }")};
+  request.paths = library;
+  request.overlays = &overlay;
+  request.path_count = request.overlay_count = 1;
+  Analysis *analysis = engine_analyse(&request);
+  assert_int_equal(analysis->has_better_answer, lacks_samples);
+  assert_int_equal(analysis->statistics.resampled_groups, !lacks_samples);
+  assert_int_equal(analysis->statistics.cached_groups, is_cached);
+  analysis_free(analysis);
+}
+
+static void a_quick_answer_serves_only_a_quick_request(void **state) {
+  (void)state;
+  Request full = {.cache = engine_cache_new()}, quick = {.cache = full.cache, .skips_samples = true};
+  expect_answer(quick, true, false);
+  expect_answer(quick, true, true);
+  expect_answer(full, false, false);
+  expect_answer(quick, false, true);
+  engine_cache_free(full.cache);
+}
+
 typedef struct {
   atomic_bool cancelled;
   uint32_t reports_left;
@@ -112,9 +140,11 @@ static void cancelling_ends_the_run(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {
-      cmocka_unit_test(a_cache_follows_edits_to_imported_files), cmocka_unit_test(facts_are_kept_on_request),
-      cmocka_unit_test(unchanged_facts_are_shared_and_outlive_the_cache),
-      cmocka_unit_test(a_cancelled_run_leaves_the_cache_sound), cmocka_unit_test(cancelling_ends_the_run)};
+  const struct CMUnitTest tests[] = {cmocka_unit_test(a_cache_follows_edits_to_imported_files),
+                                     cmocka_unit_test(facts_are_kept_on_request),
+                                     cmocka_unit_test(unchanged_facts_are_shared_and_outlive_the_cache),
+                                     cmocka_unit_test(a_quick_answer_serves_only_a_quick_request),
+                                     cmocka_unit_test(a_cancelled_run_leaves_the_cache_sound),
+                                     cmocka_unit_test(cancelling_ends_the_run)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
