@@ -87,3 +87,14 @@ test('a comment in a function that made-up calls turn into text changes nothing'
   };
   assert.equal(work(`/* ${'padding '.repeat(400)} */`), work(''));
 });
+
+test("a test still gets a function's text", () => {
+  const files = {
+    'package.json': '{ "name": "kinds", "type": "module" }',
+    'index.js': "export const sizeOf = (maker) => (String(maker).startsWith('class') ? { size: 1 } : { isPlain: true, size: 2 }).size;",
+    'index.test.js': `import test from 'node:test';\nimport { sizeOf } from './index.js';
+      ${Array.from({ length: 12 }, (_, i) => `test('class ${i}', () => { sizeOf(class {}); });`).join('\n')}`,
+  };
+  const { state, maps } = jsonOn(files, ['sites', '--format', 'json', '.']).sites.find(({ property }) => property === 'size');
+  assert.deepEqual([state, maps.length], ['monomorphic', 1]);
+});
