@@ -103,11 +103,15 @@ static void drop_replaced(const Facts *facts, Feedback *feedback) {
 }
 
 // The weights were fitted to single samples, so of several, only the maps of a typical one count.
+// Where all are rare, the commonest stands for them.
 static void drop_rare(Feedback *feedback) {
   uint32_t kept = 0;
   for (uint32_t i = 0; i < feedback->count; i++)
     if (!feedback->items[i].is_rare) feedback->items[kept++] = feedback->items[i];
-  if (kept == 0) return;
+  if (kept == 0 && feedback->count > 0) {
+    vec_sort(feedback, commonest_first);
+    kept = 1;
+  }
   feedback->omits_rare = kept < feedback->count;
   feedback->count = kept;
 }

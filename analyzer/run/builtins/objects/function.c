@@ -95,8 +95,7 @@ static Value function_to_string(Vm *vm, const Call *call) {
   Text source = closure->code->module->unit->source;
   Span span = closure->code->ir->span;
   // Made-up calls pass functions for any value. The work on their text would change with each comment.
-  bool is_made_up =
-      vm_in_episode(vm) && !vm_in_trial(vm) && !vm->heap.repeats_startup && !program_is_thorough(vm->program);
+  bool is_made_up = vm_is_made_up(vm) && !vm->heap.repeats_startup && !program_is_thorough(vm->program);
   if (is_made_up || span.end > source.length) return vm_unknown_result(vm, call, TYPE_STRING);
   return vm_string(vm, without_modifiers((Text){source.bytes + span.start, span.end - span.start}));
 }
