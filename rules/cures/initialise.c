@@ -231,6 +231,18 @@ static Remedy remedy_for_fields(Check *check, uint32_t kind) {
   return *remedy;
 }
 
+// One store may serve literals and instances alike, and which of them made-up calls put first is chance. If
+// those have no cure, the instances that the other stores of the finding change may have one.
+static Remedy remedy_for_instances(Check *check, const Cause *cause) {
+  for (uint32_t i = 0; i < cause->merged.count; i++) {
+    const Cause *other = &check->causes->items.items[cause->merged.items[i]];
+    if (other->is_indirect || step_creation(check->facts, other->step)->kind != STEP_CONSTRUCT) continue;
+    if (usage_field(check->usage, kind_of(check, other->step), cause->key))
+      return remedy_for_fields(check, kind_of(check, other->step));
+  }
+  return (Remedy){0};
+}
+
 Remedy cure_by_initialising(Check *check, const Cause *cause, Level level) {
   if (!cure_pays(check, cause, level)) return (Remedy){0};
   if (level == LEVEL_NOTE && history_kind(&check->causes->histories, cause->step)->objects < FEW_OBJECTS)
@@ -239,6 +251,10 @@ Remedy cure_by_initialising(Check *check, const Cause *cause, Level level) {
   bool is_spread = check->facts->steps.items[cause->step].kind == STEP_SPREAD_KEY;
   if (step_creation(check->facts, cause->step)->kind == STEP_CLONE && !is_spread) return (Remedy){0};
   Remedy remedy = remedy_for_fields(check, kind_of(check, cause->step));
+  const Step *creation = step_creation(check->facts, cause->step);
+  if (remedy.repairs.count == 0 && creation->kind == STEP_LITERAL && creation->tally.explored > 0 &&
+      !causes_are_measured(check->causes))
+    remedy = remedy_for_instances(check, cause);
   remedy.key = key_name(check, cause->key);
   return remedy;
 }

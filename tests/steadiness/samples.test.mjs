@@ -100,3 +100,25 @@ test('what one sample in eight shows still withholds a fix', () => {
   assert.equal(isFixed('last.n', '0'), true);
   assert.ok(SEEDS.filter((seed) => isFixed('last.n++', seed)).length < SEEDS.length / 2);
 });
+
+test('a store that serves a literal with no cure still gets the fix for the instances that it serves', () => {
+  const source = `function flagsOf(holder) { if (holder.flags == null) holder.flags = {}; return holder.flags; }
+    function shift(date) { date.offset = 1; }
+    class Day { constructor() { this.input = 1; this.format = 2; this.time = 0; } }
+    export function parse(rows) {
+      let sum = 0;
+      for (const row of rows) {
+        const config = { input: 1, format: 2 };
+        if (row.isStrict) flagsOf(config);
+        for (let i = 0; i < 9; i++) sum += config.input + config.format;
+        sum += Object.keys(config).length;
+        const day = new Day();
+        if (row.isChecked) flagsOf(day);
+        if (row.isShifted) shift(day);
+        for (let i = 0; i < 2; i++) sum += day.time;
+      }
+      return sum;
+    }`;
+  const { stdout } = runOn({ 'a.js': source }, ['--diff', '--unsafe-fixes', '.']);
+  assert.match(stdout, /^\+.*this\.flags = undefined/m);
+});
