@@ -41,9 +41,9 @@ struct Crew {
   // Of the running shards.
   Shards shards;
   Briefing *briefing;
-  atomic_uint next;     // To be played.
-  pthread_mutex_t lock; // For what follows.
-  Result results[MOST_SHARDS];
+  atomic_uint next;            // To be played.
+  pthread_mutex_t lock;        // For what follows.
+  Result results[MOST_SHARDS]; // By the shard's remainder.
   uint32_t merged;
   bool is_merging;
 };
@@ -98,12 +98,13 @@ static void merge(Crew *crew, uint32_t shard, Result result) {
 // Whoever finds the next log ready merges it, while the others go on playing.
 static void hand_in(Crew *crew, uint32_t shard, Result result) {
   pthread_mutex_lock(&crew->lock);
-  crew->results[shard] = result;
-  while (!crew->is_merging && crew->merged < crew->shards.count && crew->results[crew->merged].log) {
+  crew->results[shard % MOST_SHARDS] = result;
+  while (!crew->is_merging && crew->merged < crew->shards.count &&
+         crew->results[crew->merged % MOST_SHARDS].log) {
     uint32_t next = crew->merged++;
     crew->is_merging = true;
     pthread_mutex_unlock(&crew->lock);
-    merge(crew, next, crew->results[next]);
+    merge(crew, next, crew->results[next % MOST_SHARDS]);
     pthread_mutex_lock(&crew->lock);
     crew->is_merging = false;
   }
@@ -143,7 +144,8 @@ static void work(void *context, uint32_t job, uint32_t thread) {
 static uint32_t borrow_threads(const Crew *crew) {
   atomic_int *spare = crew->explorer->program->spare_threads;
   size_t affordable = MOST_REPLICA_BYTES / (REPLICA_SIZE_FACTOR * run_size(crew->explorer->vm));
-  int most = (int)(affordable < crew->shards.count ? affordable : crew->shards.count) - 1;
+  uint32_t unplayed = crew->shards.count - crew->merged;
+  int most = (int)(affordable < unplayed ? affordable : unplayed) - 1;
   for (int left = spare ? atomic_load(spare) : 0; left > 0 && most > 0;) {
     int taken = left < most ? left : most;
     if (atomic_compare_exchange_weak(spare, &left, left - taken)) return (uint32_t)taken;
@@ -151,18 +153,28 @@ static uint32_t borrow_threads(const Crew *crew) {
   return 0;
 }
 
-void crew_play(Crew *crew, Shards shards) {
+static void play_the_rest(Crew *crew) {
+  assert(crew->shards.count - crew->merged <= MOST_SHARDS);
+  memset(crew->results, 0, sizeof crew->results);
+  atomic_store(&crew->next, crew->merged);
+  uint32_t borrowed = borrow_threads(crew);
+  parallel_for(1 + borrowed, 1 + borrowed, work, crew);
+  if (borrowed) atomic_fetch_add(crew->explorer->program->spare_threads, (int)borrowed);
+}
+
+uint32_t crew_play(Crew *crew, Shards shards) {
   Explorer *explorer = crew->explorer;
   Arena scratch = {0};
   if (!crew->replicas) crew->replicas = ARENA_ARRAY(&explorer->arena, Replica, MOST_SHARDS);
   crew->shards = shards;
   crew->briefing = run_brief(&scratch, explorer->vm, crew->startup);
-  memset(crew->results, 0, sizeof crew->results);
-  atomic_store(&crew->next, 0);
   crew->merged = 0;
-  uint32_t borrowed = borrow_threads(crew);
-  parallel_for(1 + borrowed, 1 + borrowed, work, crew);
-  if (borrowed) atomic_fetch_add(explorer->program->spare_threads, (int)borrowed);
+  while (crew->merged < crew->shards.count) {
+    play_the_rest(crew);
+    if (program_is_cancelled(explorer->program)) break;
+    if (shards.extend) crew->shards.count += shards.extend(shards.context, crew->merged);
+  }
   briefing_free(crew->briefing);
   arena_free(&scratch);
+  return crew->merged;
 }

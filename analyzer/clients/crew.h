@@ -3,7 +3,7 @@
 #pragma once
 #include "run/episode/replica.h"
 
-enum { MOST_SHARDS = 16 };
+enum { MOST_SHARDS = 16 }; // At a time.
 
 typedef struct Crew Crew;
 typedef struct Explorer Explorer;
@@ -35,7 +35,9 @@ typedef struct {
   void (*play)(void *context, uint32_t shard, Realm replica);
   // In order, and one at a time, once the shard's log has been merged. It may be NULL.
   void (*merge)(void *context, uint32_t shard, const Renaming *renaming);
+  // Once `count` have been merged: how many more to play, from the same briefing. It may be NULL.
+  uint32_t (*extend)(void *context, uint32_t count);
 } Shards;
 
-// Plays all of them, unless the run is cancelled.
-void crew_play(Crew *crew, Shards shards);
+// Plays all of them, unless the run is cancelled. Returns how many.
+uint32_t crew_play(Crew *crew, Shards shards);

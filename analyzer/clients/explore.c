@@ -10,13 +10,14 @@ PinnedRun explore_pinned(const Program *program, bool has_client) {
   Vm *vm = explorer.vm;
   PinnedRun run = {.met_unknowns = run_met_unknowns(vm)};
   uint64_t before_episodes = run_work(vm).instructions;
+  uint32_t samples = 1;
   if (has_client) {
     Suite *suite = real_clients_begin(&explorer.arena, vm, program);
     Crew *crew = crew_new(&explorer);
     real_clients_finish(suite, crew);
     before_episodes = run_work(vm).instructions;
-    if (program->samples > 1) {
-      samples_play(&explorer, crew, program->samples);
+    if (program->sampling) {
+      samples = samples_play(&explorer, crew);
     } else {
       schedule_rounds(&explorer, crew);
     }
@@ -27,7 +28,7 @@ PinnedRun explore_pinned(const Program *program, bool has_client) {
   uint32_t affordable = samples_affordable(&explorer, before_episodes);
   run.facts = run_close(vm);
   run.facts->affordable_samples = affordable;
-  if (program->samples > 1) facts_average(run.facts, program->samples);
+  if (samples > 1) facts_average(run.facts, samples);
   arena_free(&explorer.arena);
   return run;
 }

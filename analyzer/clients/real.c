@@ -122,7 +122,7 @@ Suite *real_clients_begin(Arena *arena, Vm *vm, const Program *program) {
     }
   }
   // Each sample learns from all that the tests have shown.
-  if (suite && program->samples > 1) run_tests(suite, &suite->clients, 0, 1);
+  if (suite && program->sampling) run_tests(suite, &suite->clients, 0, 1);
   if (suite) trials_pause(suite->trials);
   return suite;
 }
@@ -141,7 +141,7 @@ void real_clients_finish(Suite *suite, Crew *crew) {
   if (!suite || suite->clients.files.count == 0) return;
   uint32_t count = crew_count_shards(crew, suite->operations);
   if (count > 0) {
-    crew_play(crew, (Shards){count, &count, play_tests, NULL});
+    crew_play(crew, (Shards){.count = count, .context = &count, .play = play_tests});
     return;
   }
   trials_resume(suite->trials);

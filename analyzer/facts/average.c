@@ -87,6 +87,7 @@ static void average_operation(Operation *operation, uint32_t samples) {
 }
 
 void facts_average(Facts *facts, uint32_t samples) {
+  facts->samples = samples;
   for (uint32_t i = 0; i < facts->sites.count; i++) average_site(&facts->sites.items[i], samples);
   for (uint32_t i = 0; i < facts->operations.count; i++)
     average_operation(&facts->operations.items[i], samples);

@@ -297,7 +297,7 @@ typedef struct {
   bool was_hit_at_startup;
 } LimitCount;
 
-typedef struct {
+typedef struct Facts {
   Arena arena;      // Owns all of it but `maps`,
   Arena site_arena; // and the table of sites.
   Target target;
@@ -321,6 +321,7 @@ typedef struct {
   Vec(LimitCount) limits; // How often each budget ran out.
   uint64_t instructions;  // This and `episodes` are sums over all samples, where tallies are means.
   uint32_t episodes;
+  uint32_t samples;            // Of made-up calls, if the facts are the mean of several; else 0.
   uint32_t affordable_samples; // Of made-up calls, for another run of the program.
   Breadth usual_breadth;       // Part of the verdict: that of the accesses, as a mean by their heat.
 } Facts;

@@ -19,7 +19,8 @@ const FAULTY = withOptionalFields(4);
 
 const warningsOf = (source, seed) =>
   jsonOn({ 'a.js': source }, ['--format', 'json', '--seed', seed, '.']).findings.filter(({ level }) => level !== 'note').map(({ rule }) => rule);
-const isSampledAgain = (source) => /and (\d) sampled again/.exec(runOn({ 'a.js': source }, ['--stats', '.']).stderr)[1] === '1';
+const furtherSamples = (source, ...args) => Number(/(\d+) further sample/.exec(runOn({ 'a.js': source }, ['--stats', ...args, '.']).stderr)[1]);
+const isSampledAgain = (source) => furtherSamples(source) > 0;
 
 test('only a doubt about made-up calls takes more samples', () => {
   assert.equal(isSampledAgain(FAULTY), true);
@@ -27,6 +28,24 @@ test('only a doubt about made-up calls takes more samples', () => {
   const closed = 'const all = []; for (let i = 0; i < 3000; i++) { const user = { id: i }; if (i % 3) user.trace = 1; all.push(user); } for (const user of all) user.id;';
   assert.deepEqual(warningsOf(closed, '0'), ['conditional-field']);
   assert.equal(isSampledAgain(closed), false);
+});
+
+const copyBesideReads = (count) => `export function rank(rows) {
+  let sum = 0;
+  for (const row of rows) {
+    if (row.isMarked) sum += Object.assign({}, { id: row.id, seen: true }).id;
+    for (const cell of row.cells) sum += 0 ${each(count, () => '+ cell.size')};
+  }
+  return sum;
+}`;
+
+test('the samples double only while that changes a warning, alike on any threads', () => {
+  const [clear, atItsBar] = [16, 95].map(copyBesideReads);
+  for (const seed of SEEDS) assert.equal(furtherSamples(clear, '--seed', seed), 4, `seed ${seed}`);
+  const seed = SEEDS.find((candidate) => furtherSamples(atItsBar, '--seed', candidate) > 4);
+  assert.ok(seed);
+  const report = (jobs) => runOn({ 'a.js': atItsBar }, ['--format', 'json', '--seed', seed, '--jobs', jobs, '.']).stdout;
+  for (const jobs of ['3', '16']) assert.equal(report(jobs), report('1'), `${jobs} jobs`);
 });
 
 test('a comment that hides the finding leaves the samples as they are', () => {

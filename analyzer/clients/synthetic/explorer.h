@@ -249,8 +249,8 @@ void shards_play_round(Explorer *explorer, Crew *crew, uint32_t count);
 // samples.c
 // By the work of the one that the explorer has played, which began at that count of instructions.
 uint32_t samples_affordable(const Explorer *explorer, uint64_t first_instruction);
-// As schedule_rounds, several times over. The facts get the sum.
-void samples_play(Explorer *explorer, Crew *crew, uint32_t count);
+// As schedule_rounds, as many times over as Program.sampling asks. The facts get the sum. Returns the number.
+uint32_t samples_play(Explorer *explorer, Crew *crew);
 
 static inline uint64_t seed_in_sample(const Explorer *explorer, uint64_t seed) {
   return explorer->sample ? hash_mix(seed, explorer->sample) : seed;

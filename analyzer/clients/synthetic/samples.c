@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "clients/synthetic/explorer.h"
+#include "facts/average.h"
 
 uint32_t samples_affordable(const Explorer *explorer, uint64_t first_instruction) {
   uint64_t instructions = run_work(explorer->vm).instructions - first_instruction;
@@ -27,7 +28,29 @@ static void play(void *context, uint32_t sample, Realm replica) {
   arena_free(&explorer.arena);
 }
 
-void samples_play(Explorer *explorer, Crew *crew, uint32_t count) {
+static bool is_enough(Explorer *explorer, uint32_t count) {
+  const Sampling *sampling = explorer->program->sampling;
+  Facts *facts = explorer->heap->facts;
+  Arena storage = {0};
+  Snapshot *snapshot = run_pause(&storage, explorer->vm, &explorer->arena);
+  facts_average(facts, count);
+  bool is_enough = sampling->is_enough(sampling->context, facts);
+  snapshot_restore(snapshot);
+  arena_free(&storage);
+  return is_enough;
+}
+
+_Static_assert(MOST_SAMPLES / 2 <= MOST_SHARDS, "The last batch must fit the crew");
+
+// Each batch doubles the samples.
+static uint32_t extend(void *context, uint32_t count) {
+  Explorer *explorer = context;
+  bool is_spent = count >= explorer->program->sampling->most || run_size(explorer->vm) > MOST_SAMPLED_BYTES;
+  return is_spent || is_enough(explorer, count) ? 0 : count;
+}
+
+uint32_t samples_play(Explorer *explorer, Crew *crew) {
   assert(explorer->round == 0); // The other lists that learning rewrites are still empty.
-  crew_play(crew, (Shards){count, explorer, play, NULL});
+  return crew_play(crew,
+                   (Shards){.count = FEWEST_SAMPLES, .context = explorer, .play = play, .extend = extend});
 }

@@ -37,6 +37,6 @@ static void merge(void *context, uint32_t shard, const Renaming *renaming) {
 
 void shards_play_round(Explorer *explorer, Crew *crew, uint32_t count) {
   Round round = {.explorer = explorer, .known = lessons_copy(explorer), .count = count};
-  crew_play(crew, (Shards){count, &round, play, merge});
+  crew_play(crew, (Shards){.count = count, .context = &round, .play = play, .merge = merge});
   arena_free(&round.known.arena);
 }

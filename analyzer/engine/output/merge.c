@@ -118,7 +118,7 @@ static void merge_statistics(Run *run) {
     total->accesses += part->accesses;
     total->unknown_accesses += part->unknown_accesses;
     total->suppressed_findings += part->suppressed_findings;
-    total->resampled_groups += part->resampled_groups;
+    total->further_samples += part->further_samples;
     total->tests += part->tests;
     total->finished_tests += part->finished_tests;
     total->workloads += part->workloads;

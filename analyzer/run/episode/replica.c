@@ -47,7 +47,7 @@ Briefing *run_brief(Arena *arena, const Vm *vm, Extent startup) {
   Briefing *briefing = ARENA_NEW(arena, Briefing);
   *briefing = (Briefing){report_on(arena, vm, startup), run_extent(vm)};
   // A sample has a whole budget. Shards must not each spend all that a function has left.
-  if (vm->program->samples > 1) return briefing;
+  if (vm->program->sampling) return briefing;
   const uint32_t least = LONG_LOOP_TICKS_PER_FUNCTION - LONG_LOOP_TICKS_PER_SHARD;
   uint32_t *given = briefing->report.long_loop_ticks;
   for (uint32_t i = 0; i < vm->code_count; i++) given[i] = given[i] > least ? given[i] : least;

@@ -26,6 +26,14 @@ Facts *run_close(Vm *vm) {
   return vm_free(vm);
 }
 
+Snapshot *run_pause(Arena *storage, Vm *vm, Arena *arena) {
+  Facts *facts = vm->heap.facts;
+  Arena *arenas[] = {arena, &vm->heap.lasting, &facts->arena, &facts->site_arena};
+  Snapshot *snapshot = snapshot_take(storage, arenas, COUNT_OF(arenas));
+  vm_finish(vm);
+  return snapshot;
+}
+
 Heap *run_heap(Vm *vm) { return &vm->heap; }
 
 Object *run_intrinsic(const Vm *vm, Intrinsic intrinsic) { return vm->intrinsics[intrinsic]; }

@@ -60,11 +60,21 @@ typedef struct {
   const char *directory; // The working directory; NULL if it is unknown.
 } Fixtures;
 
+struct Facts;
+
+// For a run whose facts are the mean of several samples of made-up calls.
+typedef struct {
+  uint32_t most;
+  void *context;
+  // Asked after each batch of them but the last. It may change `mean`, and must keep no part of it.
+  bool (*is_enough)(void *context, struct Facts *mean);
+} Sampling;
+
 typedef struct {
   Target target;
   uint32_t seed;
-  uint32_t samples;  // Of made-up calls, whose mean the facts hold. 0 stands for one.
-  const Unit *units; // Their order settles ties.
+  const Sampling *sampling; // NULL for a single sample.
+  const Unit *units;        // Their order settles ties.
   uint32_t unit_count;
   Fixtures fixtures;
   // Lowers a script that the program has built, as for `new Function`. It may be NULL.
