@@ -80,7 +80,7 @@ static double part_cured(const Causes *causes, const Cause *cause, const Site *s
   IdVec own_maps = {.items = own}, other_maps = {.items = others}, own_kinds = {.items = kinds};
   for (uint32_t i = 0; i < site->sightings.count && i < MAX_SITE_MAPS; i++) {
     const Sighting *seen = &site->sightings.items[i];
-    if (seen->step == NONE) continue;
+    if (seen->step == NONE || seen->is_rare) continue;
     uint32_t kind = causes->histories.items[seen->step].kind;
     bool is_own = causes->concerned[kind] == cause;
     add_once(is_own ? &own_maps : &other_maps, seen->map.index);
@@ -221,7 +221,7 @@ static bool has_strong_evidence(const Site *site, const SlowAccess *access) {
 
 static bool adds_property(const Site *site) {
   for (uint32_t i = 0; i < site->sightings.count && site->is_store; i++)
-    if (site->sightings.items[i].absent > 0) return true;
+    if (site->sightings.items[i].absent > 0 && !site->sightings.items[i].is_rare) return true;
   return false;
 }
 

@@ -59,8 +59,9 @@ static void add_nodes(Meeting *meeting) {
 static bool may_find_property(const Facts *facts, const Site *site) {
   for (uint32_t i = 0; i < site->sightings.count; i++) {
     const Sighting *sighting = &site->sightings.items[i];
-    if (sighting->step != NONE && (sighting->absent < tally_total(&sighting->tally) ||
-                                   step_creation(facts, sighting->step)->root != NONE))
+    if (sighting->step != NONE && !sighting->is_rare &&
+        (sighting->absent < tally_total(&sighting->tally) ||
+         step_creation(facts, sighting->step)->root != NONE))
       return true;
   }
   return site->is_store || site->tally.startup > 0;

@@ -24,7 +24,7 @@ static bool is_unrelated_guess(const Histories *histories, const Site *site, con
   bool has_own = false;
   for (uint32_t i = 0; i < site->sightings.count; i++) {
     const Sighting *sighting = &site->sightings.items[i];
-    if (sighting->step == NONE || !is_own(sighting)) continue;
+    if (sighting->step == NONE || sighting->is_rare || !is_own(sighting)) continue;
     if (histories_are_related(histories, sighting->step, guess->step)) return false;
     has_own |= sighting->tally.startup > 0 || sighting->tally.credible > 0;
   }
@@ -46,7 +46,8 @@ void histories_find_misguesses(Arena *arena, Histories *histories) {
         continue;
       table_set(arena, &histories->misguesses, table_pair(id, sighting->step), 0);
       uint32_t kind = histories->items[sighting->step].kind;
-      if (site->is_store) table_set(arena, &stores, store_identity(kind, site->function, site->key), 0);
+      if (site->is_store && !sighting->is_rare)
+        table_set(arena, &stores, store_identity(kind, site->function, site->key), 0);
     }
   }
   for (uint32_t id = 0; id < facts->steps.count; id++) {

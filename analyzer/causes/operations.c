@@ -36,7 +36,7 @@ static void find_named_reads(Finder *finder) {
   for (const Site *site = facts->sites.items; site < facts->sites.items + facts->sites.count; site++) {
     for (uint32_t i = 0; site->key != NONE && !site->is_store && i < site->sightings.count; i++) {
       const Sighting *sighting = &site->sightings.items[i];
-      if (sighting->absent < tally_total(&sighting->tally))
+      if (!sighting->is_rare && sighting->absent < tally_total(&sighting->tally))
         finder->is_read_by_name[finder->histories->items[sighting->step].kind] = true;
     }
   }

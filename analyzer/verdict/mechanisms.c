@@ -145,6 +145,7 @@ static Primitives primitives_at(const Facts *facts, const Site *site) {
   Primitives found = {0};
   for (const Sighting *seen = site->sightings.items; seen < site->sightings.items + site->sightings.count;
        seen++) {
+    if (seen->is_rare) continue;
     if (!(facts->steps.items[seen->step].flags & STEP_PRIMITIVE)) {
       found.meet_records |= map_info(facts->maps, seen->map).root_kind <= ROOT_CREATE;
       continue;

@@ -6,6 +6,8 @@
 
 // Of a run's time. A call that costs less is not worth its longer form.
 static const double LEAST_CALL_SHARE = 0.001;
+// Of a read's executions. Made-up calls bring a few primitives wherever they may pass any value.
+static const double STRAY_SHARE = 0.05;
 
 static bool is_primitive(const Facts *facts, const Sighting *sighting, const char *type) {
   return sighting->step != NONE && facts->steps.items[sighting->step].flags & STEP_PRIMITIVE &&
@@ -22,6 +24,11 @@ static bool is_conversion(const Facts *facts, uint32_t key) {
   return strcmp(name, "valueOf") == 0 || strcmp(name, "toString") == 0;
 }
 
+static bool is_stray(const Site *site, const Sighting *sighting) {
+  return sighting->tally.startup == 0 &&
+         (sighting->is_rare || sighting->tally.explored < STRAY_SHARE * site->tally.explored);
+}
+
 // The results of `typeof` for the primitives that came and lacked the property, or had it if it is a
 // conversion.
 static RepairKeys idle_primitives(Check *check, const Site *site) {
@@ -30,7 +37,7 @@ static RepairKeys idle_primitives(Check *check, const Site *site) {
   for (size_t i = 0; is_megamorphic_read(site) && i < COUNT_OF(primitives); i++) {
     for (uint32_t j = 0; j < site->sightings.count; j++) {
       const Sighting *sighting = &site->sightings.items[j];
-      if (!is_primitive(check->facts, sighting, primitives[i]) ||
+      if (!is_primitive(check->facts, sighting, primitives[i]) || is_stray(site, sighting) ||
           !(sighting->was_nullish || is_conversion(check->facts, site->key)))
         continue;
       vec_push(check->out->arena, &types, (RepairKey){.name = primitives[i]});

@@ -150,7 +150,7 @@ static bool adds_last(const Check *check, const SlowAccess *access) {
   uint32_t root = step_creation(check->facts, access->step)->root, adding = 0;
   for (const Sighting *seen = site->sightings.items; seen < site->sightings.items + site->sightings.count;
        seen++)
-    adding += seen->absent > 0 && step_creation(check->facts, seen->step)->root == root;
+    adding += seen->absent > 0 && !seen->is_rare && step_creation(check->facts, seen->step)->root == root;
   return step_creation(check->facts, access->step)->kind == STEP_CONSTRUCT &&
          adding > cache_limit(check->facts->target);
 }

@@ -84,6 +84,22 @@ test('an access is incomplete if a rare map is left out', () => {
   assert.ok(reads.filter(({ state, complete }) => state === 'monomorphic' && !complete).length > SEEDS.length / 2);
 });
 
+test('primitives that made-up calls seldom bring get no guard', () => {
+  const source = (condition) => `const shapes = [{ a: 1, size() {} }, { b: 1 }, { c: 1 }, { d: 1 }, { e: 1 }, { f: 1 }];
+    const size = (v) => (typeof v.size === 'function' ? 2 : 1);
+    export function total(rows) {
+      let sum = 0;
+      for (const row of rows) {
+        for (const shape of shapes) sum += size(shape) + size(7);
+        if (${condition}) for (let i = 0; i < 6; i++) sum += size('text');
+      }
+      return sum;
+    }`;
+  const guards = (condition) => runOn({ 'a.js': source(condition) }, ['--diff', '--unsafe-fixes', '.']).stdout.match(/(?<=typeof v !== ')\w+/g);
+  assert.deepEqual(guards('row.isText'), ['string', 'number']);
+  assert.deepEqual(guards('row.a && row.b && row.c && row.d && row.e'), ['number']);
+});
+
 test('neither threads nor the cache change the mean', () => {
   const source = `class Base {
     area(steps) { let sum = 0; for (let i = 0; i < steps.length; i++) sum += this.w * this.h; return sum; }
