@@ -40,9 +40,10 @@ static bool is_commoner(const Sighting *left, const Sighting *right, uint32_t sa
 
 // A typical sample has what half of them show. Where histories are so many that each is seldom seen, it has
 // as many as they show on average.
-static void mark_rare(Sightings all, uint32_t samples) {
+static void mark_rare(const Site *site, uint32_t samples) {
+  Sightings all = site->sightings;
   Sighting *end = all.items + all.count;
-  uint32_t shown = 0;
+  uint32_t shown = site->crowded_out;
   for (const Sighting *sighting = all.items; sighting < end; sighting++)
     shown += samples_with(sighting, samples);
   for (Sighting *sighting = all.items; sighting < end; sighting++) {
@@ -72,7 +73,7 @@ static void average_site(Site *site, uint32_t samples) {
   average(&site->tally, samples);
   average(&site->unknown, samples);
   average(&site->unlisted, samples);
-  if (site->sightings.count > 0) mark_rare(site->sightings, samples);
+  if (site->sightings.count > 0) mark_rare(site, samples);
   for (uint32_t i = 0; i < site->sightings.count; i++)
     if (site->sightings.items[i].logs > 0) average_sighting(&site->sightings.items[i], samples);
 }

@@ -184,13 +184,14 @@ typedef struct {
   SiteKind kind;
   bool is_store;
   bool is_on_this;
-  bool is_called;     // What it reads is called at once.
-  bool on_error_path; // In a `catch`, or on the way to a `throw`.
-  Tally tally;        // All executions.
-  Tally unknown;      // Those on a value that the analysis cannot see.
-  Tally unlisted;     // Those on histories that are not kept: past the last, or of no account.
-  bool saw_doubtful;  // Some receiver may really have another map, as when an unknown was spread into it.
-  bool overflowed;    // More histories came than are kept.
+  bool is_called;       // What it reads is called at once.
+  bool on_error_path;   // In a `catch`, or on the way to a `throw`.
+  Tally tally;          // All executions.
+  Tally unknown;        // Those on a value that the analysis cannot see.
+  Tally unlisted;       // Those on histories that are not kept: past the last, or of no account.
+  uint32_t crowded_out; // Sightings of merged logs that found no room.
+  bool saw_doubtful;    // Some receiver may really have another map, as when an unknown was spread into it.
+  bool overflowed;      // More histories came than are kept.
   // A set of the maps that strings had here, at start-up or in a workload. Sightings count them as one.
   uint16_t string_maps;
   Sightings sightings; // In order of first arrival.

@@ -13,7 +13,7 @@ LOG_KNOWS(Sighting, 80);
 LOG_KNOWS(Step, 96);
 LOG_KNOWS(Function, 88);
 LOG_KNOWS(Operation, 1368);
-LOG_KNOWS(SiteRest, 124);
+LOG_KNOWS(SiteRest, 128);
 
 typedef struct {
   uint32_t step;

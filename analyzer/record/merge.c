@@ -42,7 +42,9 @@ static void merge_step(const Merge *merge, const StepCount *count) {
 static void merge_sighting(const Merge *merge, SiteCache *cache, const Sighting *part) {
   uint32_t position = find_sighting(merge->recorder, cache, merge->renaming->steps[part->step]);
   if (position == NONE) {
-    add_tally(merge, &rest_of(merge->recorder, cache)->unlisted, &part->tally);
+    SiteRest *rest = rest_of(merge->recorder, cache);
+    add_tally(merge, &rest->unlisted, &part->tally);
+    rest->crowded_out++;
     return;
   }
   Sighting *sighting = &cache->sightings[position];

@@ -250,6 +250,7 @@ static void take_rest(Site *site, const SiteRest *rest) {
   site->tally = rest->tests;
   site->unknown = rest->unknown;
   site->unlisted = rest->unlisted;
+  site->crowded_out = rest->crowded_out;
   site->string_maps = rest->string_maps;
   site->overflowed = rest->overflowed;
 }

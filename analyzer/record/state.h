@@ -8,6 +8,7 @@
 typedef struct {
   Tally tests;
   Tally unknown, unlisted;
+  uint32_t crowded_out;
   uint16_t string_maps;
   bool overflowed;
 } SiteRest;

@@ -128,7 +128,7 @@ struct Explorer {
   Arena arena;
   uint32_t round;                     // From 1; 0 during start-up.
   uint64_t last_tick, most_histories; // Beyond these, exploration ends.
-  uint32_t sample;                    // From 0.
+  uint32_t sample;                    // 0 for the first, which the further ones are held against.
   uint32_t shard, shard_count;        // Of a round that is split; else both are 0.
   bool is_library;                    // Something is exported for others to call.
 

@@ -18,7 +18,7 @@ uint32_t samples_affordable(const Explorer *explorer, uint64_t first_instruction
 static void play(void *context, uint32_t sample, Realm replica) {
   Explorer explorer = lessons_copy(context);
   lessons_move(&explorer, replica.explorer);
-  explorer.sample = sample;
+  explorer.sample = 1 + sample;
   for (Entry *entry = explorer.entries.items; entry < explorer.entries.items + explorer.entries.count;
        entry++) {
     entry->seed = seed_in_sample(&explorer, entry->seed);
@@ -34,10 +34,10 @@ static bool is_enough(Explorer *explorer, uint32_t count) {
   Arena storage = {0};
   Snapshot *snapshot = run_pause(&storage, explorer->vm, &explorer->arena);
   facts_average(facts, count);
-  bool is_enough = sampling->is_enough(sampling->context, facts);
+  bool answer = sampling->is_enough(sampling->context, facts);
   snapshot_restore(snapshot);
   arena_free(&storage);
-  return is_enough;
+  return answer;
 }
 
 _Static_assert(MOST_SAMPLES / 2 <= MOST_SHARDS, "The last batch must fit the crew");

@@ -9,7 +9,7 @@ void run_connect(Vm *vm, ClientHooks hooks);
 // Frees all but the facts, which it completes and returns.
 Facts *run_close(Vm *vm);
 // Completes the facts for a look at them. Restoring the snapshot, which lives in `storage`, undoes that and
-// any change to them, and lets the run go on. `arena` is the one that `vm` was opened in.
+// any change to them but to their maps, and lets the run go on. `arena` is the one that `vm` was opened in.
 Snapshot *run_pause(Arena *storage, Vm *vm, Arena *arena);
 
 Heap *run_heap(Vm *vm);

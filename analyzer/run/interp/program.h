@@ -66,7 +66,8 @@ struct Facts;
 typedef struct {
   uint32_t most;
   void *context;
-  // Asked after each batch of them but the last. It may change `mean`, and must keep no part of it.
+  // Asked after each batch of them but the last. It may change `mean`, except for its maps, and must keep no
+  // part of it.
   bool (*is_enough)(void *context, struct Facts *mean);
 } Sampling;
 

@@ -58,6 +58,15 @@ static void of_many_seldom_sightings_as_many_count_as_one_sample_has(void **stat
   }
 }
 
+static void sightings_that_found_no_room_count_towards_what_one_sample_has(void **state) {
+  (void)state;
+  Sighting sightings[SAMPLES];
+  for (size_t i = 0; i < COUNT_OF(sightings); i++) sightings[i] = seen(1, 2);
+  Site site = {.sightings = {sightings, SAMPLES, SAMPLES}, .crowded_out = 4 * SAMPLES};
+  facts_average(&(Facts){.sites = {&site, 1, 1}}, SAMPLES);
+  for (size_t i = 0; i < COUNT_OF(sightings); i++) assert_int_equal(sightings[i].is_rare, i >= 5);
+}
+
 static void a_part_becomes_neither_none_nor_all(void **state) {
   (void)state;
   Sighting sightings[] = {seen(SAMPLES, 50), seen(SAMPLES, 50)};
@@ -73,6 +82,7 @@ int main(void) {
       cmocka_unit_test(episodes_are_averaged_and_startup_is_not),
       cmocka_unit_test(a_rare_sighting_stays_seen_but_is_no_evidence),
       cmocka_unit_test(of_many_seldom_sightings_as_many_count_as_one_sample_has),
+      cmocka_unit_test(sightings_that_found_no_room_count_towards_what_one_sample_has),
       cmocka_unit_test(a_part_becomes_neither_none_nor_all),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
