@@ -41,6 +41,7 @@ struct Crew {
   // Of the running shards.
   Shards shards;
   Briefing *briefing;
+  bool wants_threads;          // More than it has would be of use.
   atomic_uint next;            // To be played.
   pthread_mutex_t lock;        // For what follows.
   Result results[MOST_SHARDS]; // By the shard's remainder.
@@ -136,21 +137,26 @@ static void work(void *context, uint32_t job, uint32_t thread) {
   if (!replica->snapshot && atomic_load(&crew->next) < crew->shards.count) start(crew, replica);
   // A start-up that was cancelled is not the one that the briefing follows.
   if (program_is_cancelled(crew->explorer->program)) return;
-  for (uint32_t shard; (shard = atomic_fetch_add(&crew->next, 1)) < crew->shards.count;)
+  for (uint32_t shard; (shard = atomic_fetch_add(&crew->next, 1)) < crew->shards.count;) {
     play(crew, replica, shard);
+    // Another group has ended, so the rest is dealt again with its thread.
+    if (crew->wants_threads && atomic_load(crew->explorer->program->spare_threads) > 0) return;
+  }
 }
 
 // How many threads it has taken from the spare ones. The caller's own is not among them.
-static uint32_t borrow_threads(const Crew *crew) {
+static uint32_t borrow_threads(Crew *crew) {
   atomic_int *spare = crew->explorer->program->spare_threads;
   size_t affordable = MOST_REPLICA_BYTES / (REPLICA_SIZE_FACTOR * run_size(crew->explorer->vm));
   uint32_t unplayed = crew->shards.count - crew->merged;
   int most = (int)(affordable < unplayed ? affordable : unplayed) - 1;
-  for (int left = spare ? atomic_load(spare) : 0; left > 0 && most > 0;) {
-    int taken = left < most ? left : most;
-    if (atomic_compare_exchange_weak(spare, &left, left - taken)) return (uint32_t)taken;
+  int taken = 0;
+  for (int left = spare ? atomic_load(spare) : 0; taken == 0 && left > 0 && most > 0;) {
+    int wanted = left < most ? left : most;
+    if (atomic_compare_exchange_weak(spare, &left, left - wanted)) taken = wanted;
   }
-  return 0;
+  crew->wants_threads = spare && taken < most;
+  return (uint32_t)taken;
 }
 
 static void play_the_rest(Crew *crew) {
@@ -172,7 +178,8 @@ uint32_t crew_play(Crew *crew, Shards shards) {
   while (crew->merged < crew->shards.count) {
     play_the_rest(crew);
     if (program_is_cancelled(explorer->program)) break;
-    if (shards.extend) crew->shards.count += shards.extend(shards.context, crew->merged);
+    if (shards.extend && crew->merged == crew->shards.count)
+      crew->shards.count += shards.extend(shards.context, crew->merged);
   }
   briefing_free(crew->briefing);
   arena_free(&scratch);

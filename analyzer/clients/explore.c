@@ -9,13 +9,11 @@ PinnedRun explore_pinned(const Program *program, bool has_client) {
   explorer_start(&explorer, program);
   Vm *vm = explorer.vm;
   PinnedRun run = {.met_unknowns = run_met_unknowns(vm)};
-  uint64_t before_episodes = run_work(vm).instructions;
   uint32_t samples = 1;
   if (has_client) {
     Suite *suite = real_clients_begin(&explorer.arena, vm, program);
     Crew *crew = crew_new(&explorer);
     real_clients_finish(suite, crew);
-    before_episodes = run_work(vm).instructions;
     if (program->sampling) {
       samples = samples_play(&explorer, crew);
     } else {
@@ -25,9 +23,9 @@ PinnedRun explore_pinned(const Program *program, bool has_client) {
   }
   run.cutoff = *run_cutoff(vm);
   run.ticks = run_work(vm).ticks;
-  uint32_t affordable = samples_affordable(&explorer, before_episodes);
+  bool has_room = samples_fit(&explorer);
   run.facts = run_close(vm);
-  run.facts->affordable_samples = affordable;
+  run.facts->has_room_for_samples = has_room;
   if (samples > 1) facts_average(run.facts, samples);
   arena_free(&explorer.arena);
   return run;

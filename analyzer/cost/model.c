@@ -33,7 +33,7 @@ static void add_time(Cost *cost, const Facts *facts, const Tally *tally, uint32_
   cost->is_marked |= heat_is_marked(heat);
   if (function == NONE || tally->explored == 0) return;
   double calls = TIME_PER_ACCESS * (double)(facts->functions.items[function].episode_accesses + 1);
-  cost->call_share += part * tally->explored * time_of_one / calls;
+  cost->call_share += facts->skew * part * tally->explored * time_of_one / calls;
 }
 
 void cost_add(Cost *cost, const Facts *facts, const Tally *tally, uint32_t function, double heat,
@@ -61,7 +61,7 @@ void cost_merge(Cost *cost, Cost part, double factor) {
 bool cost_is_real(Cost cost) { return 2 * cost.real_time > cost.time + cost.narrow_time; }
 
 Whole whole_estimate(const Facts *facts) {
-  Whole whole = {0};
+  Whole whole = {.skew = facts->skew};
   for (uint32_t i = 0; i < facts->trials.count; i++) {
     whole.has_clients |= facts->trials.items[i].is_counted;
     whole.has_workload |= facts->trials.items[i].is_workload;
@@ -101,7 +101,7 @@ Appraisal cost_appraise(const Whole *whole, Cost cost) {
   bool clients_decide = whole->is_complete ? cost.real_time > 0 : whole->has_clients && is_real && !calls_pay;
   if (clients_pay || clients_decide)
     return (Appraisal){share_of(cost.real_time, whole->cost.real_time), SHARE_OF_CLIENTS};
-  return (Appraisal){share_of(cost.time, whole->cost.time), SHARE_GUESSED};
+  return (Appraisal){whole->skew * share_of(cost.time, whole->cost.time), SHARE_GUESSED};
 }
 
 bool share_is_costly(double share) { return share >= COSTLY_SHARE; }

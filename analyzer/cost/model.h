@@ -36,6 +36,7 @@ bool cost_is_real(Cost cost);
 // All the code of a group.
 typedef struct {
   Cost cost;
+  double skew; // As in the facts.
   bool has_clients;
   bool has_workload; // Not all of them are tests or examples.
   bool is_complete;  // A workload ran to its end, so what it found cheap is cheap.

@@ -119,7 +119,7 @@ static void count(const Run *run, Group *group, const Facts *facts, Arena *arena
 }
 
 static void judge(const Run *run, Group *group, const Program *program, Facts *facts, const Bill *bill,
-                  Arena *scratch, Arena *arena) {
+                  const Doubts *doubts, Arena *scratch, Arena *arena) {
   Places hot = {0};
   for (uint32_t i = 0; i < group->modules.count; i++) {
     if (group_owns(run, group, group->modules.items[i]))
@@ -134,6 +134,7 @@ static void judge(const Run *run, Group *group, const Program *program, Facts *f
   check_rules(run, group, facts, bill);
   demote_cold_findings(run, &group->findings, &hot);
   describe_sources(run, facts, &group->findings);
+  demote_doubtful_findings(doubts, &group->findings);
   if (measures) measures_apply(measures, &group->findings, &marked);
   check_pins(scratch, run, group, program, facts);
   review_findings(run, group);
@@ -169,10 +170,12 @@ static void analyse_job(void *context, uint32_t index, uint32_t worker) {
   Facts *facts = explore_program(&program);
   const Bill *bill = run_is_cancelled(run) ? NULL : observe_group(&scratch, run, group, facts);
   verdict_decide(facts);
+  Doubts doubts = {0};
   // A measured run is better evidence than any number of samples.
-  if (!bill) facts = settle_doubts(run, group, program, facts);
+  if (!bill) facts = settle_doubts(&scratch, run, group, &program, facts, &doubts);
   group->is_done = !run_is_cancelled(run);
-  if (group->is_done) judge(run, group, &program, facts, bill, &scratch, &run->worker_arenas[worker]);
+  if (group->is_done)
+    judge(run, group, &program, facts, bill, &doubts, &scratch, &run->worker_arenas[worker]);
   if (run->request->keeps_facts) {
     group->facts = shared_facts_new(facts);
   } else {
@@ -231,7 +234,7 @@ void analyse_groups(Run *run) {
   parallel_for(run->jobs, schedule.order.count, analyse_job, &schedule);
   for (uint32_t i = 0; i < run->groups.count; i++) {
     Group *group = &run->groups.items[i];
-    run->analysis->has_better_answer |= group->lacks_samples;
+    run->analysis->lacks_samples |= group->lacks_samples;
     if (run->request->cache && group->is_done) keep_results(run, group);
   }
 }

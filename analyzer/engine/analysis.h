@@ -87,7 +87,8 @@ typedef struct {
   Target target;           // That of most files.
   Vec(TargetUse) targets;  // The same first. There are several where the parts of a project differ.
   const char *error;       // Why the job could not be done, naming the path and the cause; or NULL.
-  bool has_better_answer;  // The request has skipped real clients, or further samples.
+  bool lacks_clients;      // The request has skipped some,
+  bool lacks_samples;      // or further samples that a doubt called for.
   bool was_cancelled;      // Then the rest is incomplete.
   const char *config_path; // The configuration that was used, written as SourceFile.path is; or NULL.
   Vec(SourceFile) files;   // By Place.file, in path order.

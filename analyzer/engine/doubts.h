@@ -3,6 +3,14 @@
 #include "engine/run.h"
 #include "run/interp/program.h"
 
+// The warnings that the samples leave too near their bars.
+typedef struct {
+  Table warnings;
+} Doubts;
+
 // `facts` are from one sample, and have their verdicts. Returns them, or frees them and returns the mean of
-// several, with verdicts, if a finding that the group reports is in doubt.
-Facts *settle_doubts(const Run *run, Group *group, Program program, Facts *facts);
+// several, with verdicts, if a finding that the group reports is in doubt. What doubt remains goes to `left`.
+Facts *settle_doubts(Arena *arena, Run *run, Group *group, const Program *program, Facts *facts,
+                     Doubts *left);
+// Call it once their evidence is worded.
+void demote_doubtful_findings(const Doubts *doubts, Findings *findings);

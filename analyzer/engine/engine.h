@@ -17,9 +17,10 @@ typedef struct {
   Text text;        // With NULL `bytes`, the file counts as absent.
 } Overlay;
 
-typedef enum { PHASE_READING, PHASE_ANALYSING } Phase;
+typedef enum { PHASE_READING, PHASE_ANALYSING, PHASE_SAMPLING } Phase;
 
 // Called from any thread, but never from two at once. While reading, `total` grows as imports are found.
+// While sampling, the counts are of one group's samples, which may end early.
 typedef void Progress(void *context, Phase phase, uint32_t done, uint32_t total);
 
 // Lowered files and the results of groups, kept between runs. One run at a time. It never changes a result.
@@ -45,13 +46,14 @@ typedef struct {
   bool has_target;         // Else the configuration's, the project's own Node, or DEFAULT_TARGET.
   Target target;
   uint32_t seed;           // Of every choice that the analysis draws.
+  uint32_t most_samples;   // Of made-up calls, for a finding in doubt: a power of two, or 0 for the default.
   const RuleLevel *levels; // These override the configuration; a later one wins.
   uint32_t level_count;
 
   // Files to interpret as users of the code, in place of those that are configured or would be found.
   const char *const *clients;
   uint32_t client_count;
-  // For a quick answer. Analysis.has_better_answer says whether anything was skipped.
+  // For a quick answer. The analysis says whether anything was skipped.
   bool skips_clients;
   bool skips_samples; // One is taken of the made-up calls, whatever doubt it leaves.
 

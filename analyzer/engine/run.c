@@ -8,6 +8,14 @@ void run_advance(Run *run, Phase phase) {
   pthread_mutex_unlock(&run->progress_lock);
 }
 
+void run_report_samples(Run *run, uint32_t done, uint32_t most) {
+  const Request *request = run->request;
+  if (!request->progress) return;
+  pthread_mutex_lock(&run->progress_lock);
+  request->progress(request->progress_context, PHASE_SAMPLING, done, most);
+  pthread_mutex_unlock(&run->progress_lock);
+}
+
 void statistics_add_limit(Arena *arena, Statistics *statistics, LimitCount limit) {
   for (uint32_t i = 0; i < statistics->limits.count; i++) {
     if (strcmp(statistics->limits.items[i].name, limit.name) != 0) continue;

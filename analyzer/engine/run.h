@@ -133,6 +133,7 @@ static inline bool module_is_named_alone(const Module *module) {
 
 // Counts one more of `total` as done. From any thread.
 void run_advance(Run *run, Phase phase);
+void run_report_samples(Run *run, uint32_t done, uint32_t most);
 void statistics_add_limit(Arena *arena, Statistics *statistics, LimitCount limit);
 
 // load.c

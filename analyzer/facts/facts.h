@@ -322,9 +322,10 @@ typedef struct Facts {
   Vec(LimitCount) limits; // How often each budget ran out.
   uint64_t instructions;  // This and `episodes` are sums over all samples, where tallies are means.
   uint32_t episodes;
-  uint32_t samples;            // Of made-up calls, if the facts are the mean of several; else 0.
-  uint32_t affordable_samples; // Of made-up calls, for another run of the program.
-  Breadth usual_breadth;       // Part of the verdict: that of the accesses, as a mean by their heat.
+  uint32_t samples;          // Of made-up calls, if the facts are the mean of several; else 0.
+  bool has_room_for_samples; // Another run of the program could take several.
+  double skew;               // Scales the shares of made-up calls. It is 1, but to see which are near a bar.
+  Breadth usual_breadth;     // Part of the verdict: that of the accesses, as a mean by their heat.
 } Facts;
 
 Facts *facts_new(Target target, ObjectId object_prototype, ObjectId array_prototype);

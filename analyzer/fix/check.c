@@ -48,12 +48,17 @@ static bool breaks_syntax(const Reanalysis *reanalysis, const Fix *fix) {
   return false;
 }
 
+// Where further samples were skipped, they might make a warning of a note.
+static bool may_reach(const Reanalysis *reanalysis, const Finding *finding, Level level) {
+  return finding->level >= level || (finding->needs_evidence && reanalysis->after->lacks_samples);
+}
+
 static bool persists(const Reanalysis *reanalysis, const Finding *old) {
   Place place = edits_move(&reanalysis->edits, old->place);
   for (uint32_t i = 0; i < reanalysis->after->findings.count; i++) {
     const Finding *finding = &reanalysis->after->findings.items[i];
     if (meet(as_before(reanalysis, finding->place), place) && strcmp(finding->rule, old->rule) == 0 &&
-        strcmp(finding->subject, old->subject) == 0 && finding->level >= old->level)
+        strcmp(finding->subject, old->subject) == 0 && may_reach(reanalysis, finding, old->level))
       return true;
   }
   return false;
@@ -91,7 +96,7 @@ static bool causes_warning(const Reanalysis *reanalysis, const Fix *fix) {
     Place edited = edits_result(&reanalysis->edits, &fix->edits.items[i]);
     for (uint32_t j = 0; j < reanalysis->after->findings.count; j++) {
       const Finding *finding = &reanalysis->after->findings.items[j];
-      if (finding->level >= LEVEL_WARNING && blames(reanalysis, finding, edited) &&
+      if (may_reach(reanalysis, finding, LEVEL_WARNING) && blames(reanalysis, finding, edited) &&
           !was_known(reanalysis, finding))
         return true;
     }
@@ -105,6 +110,25 @@ static bool is_sound(const Reanalysis *reanalysis, const Finding *finding, const
   bool may_stay = finding->remedy.repairs.items[0].is_partial || finding->share_basis == SHARE_MEASURED;
   return !breaks_syntax(reanalysis, fix) && (may_stay || !persists(reanalysis, finding)) &&
          !causes_warning(reanalysis, fix);
+}
+
+// Returns those that only further samples can judge.
+static IdVec withdraw_unsound(Reanalysis *reanalysis, Fixes *fixes, const Request *edited, IdVec tried) {
+  Analysis *after = engine_analyse(edited);
+  reanalysis->after = after;
+  match_files(reanalysis);
+  IdVec doubtful = {0};
+  for (uint32_t i = 0; i < tried.count; i++) {
+    const Fix **fix = &fixes->by_finding[tried.items[i]];
+    if (is_sound(reanalysis, &fixes->analysis->findings.items[tried.items[i]], *fix)) continue;
+    if (after->lacks_samples) {
+      vec_push(reanalysis->arena, &doubtful, tried.items[i]);
+    } else {
+      *fix = NULL;
+    }
+  }
+  analysis_free(after);
+  return doubtful;
 }
 
 // Tries as many of `untried` as it can, and leaves the rest there. A safe fix must work without the unsafe
@@ -125,14 +149,11 @@ static void try_some(Arena *arena, Fixes *fixes, const Request *request, IdVec *
   // A run's maps are those from before the edits.
   edited.observations = NULL;
   edited.ignores_saved_run = true;
-  Analysis *after = engine_analyse(&edited);
-  reanalysis.after = after;
-  match_files(&reanalysis);
-  for (uint32_t i = 0; i < tried.count; i++) {
-    const Fix **fix = &fixes->by_finding[tried.items[i]];
-    if (!is_sound(&reanalysis, &fixes->analysis->findings.items[tried.items[i]], *fix)) *fix = NULL;
-  }
-  analysis_free(after);
+  // One sample clears most fixes. Only the others are worth the many that settle a doubt.
+  edited.skips_samples = true;
+  tried = withdraw_unsound(&reanalysis, fixes, &edited, tried);
+  edited.skips_samples = false;
+  if (tried.count > 0) withdraw_unsound(&reanalysis, fixes, &edited, tried);
 }
 
 void fixes_check(Fixes *fixes, const Request *request) {

@@ -1,5 +1,6 @@
 // Schedules analyses, and decides when to publish their results.
 #include "base/hash.h"
+#include "lsp/draft.h"
 #include "lsp/server.h"
 #include "os/path.h"
 #include "os/process.h"
@@ -36,7 +37,9 @@ void schedule_accept(Server *server, Document *document) {
   if (is_about(server->previewing, document)) job_cancel(server->previewing);
   job_cancel(server->fixing);
   // The first analysis runs on, or someone who keeps typing would never see anything.
-  const Workspace *running = server->settling ? server->settling->workspace : NULL;
+  Workspace *running = server->settling ? server->settling->workspace : NULL;
+  // Further samples make way for an edit in another workspace.
+  if (running && running->is_drafted) running->is_stale = true;
   if (running && running->is_stale && running->snapshot) job_cancel(server->settling);
 }
 
@@ -54,6 +57,15 @@ static void finish_preview(Server *server, Job *job) {
   server->open_files_changed = true;
 }
 
+static void take_draft(Workspace *workspace, Analysis *draft) {
+  // The samples of a small workspace are worth waiting for.
+  workspace->is_drafted =
+      draft->lacks_samples && !draft->lacks_clients && !workspace->is_stale && !analysis_is_small(draft);
+  workspace->is_stale |= draft->lacks_samples || draft->lacks_clients;
+  const Snapshot *latest = workspace->fresh ? workspace->fresh : workspace->snapshot;
+  if (latest && draft->lacks_samples) draft_keep_levels(draft, latest->analysis);
+}
+
 static void finish_settling(Server *server, Job *job) {
   Workspace *workspace = job->workspace;
   Analysis *analysis = job->analysis;
@@ -63,12 +75,10 @@ static void finish_settling(Server *server, Job *job) {
   status_report_analysis(server, workspace, analysis);
   analysis_free(workspace->failure);
   workspace->failure = analysis->error ? analysis : NULL;
+  workspace->has_answered |= !analysis->error;
+  if (!analysis->error && job->request.skips_samples) take_draft(workspace, analysis);
   snapshot_free(workspace->fresh);
   workspace->fresh = analysis->error ? NULL : snapshot_new(analysis);
-  if (!analysis->error && !workspace->has_answered) {
-    workspace->has_answered = true;
-    workspace->is_stale |= analysis->has_better_answer && !workspace->lone;
-  }
   server->all_files_changed = true;
 }
 
@@ -109,7 +119,7 @@ static void adopt(Server *server, Workspace *workspace) {
   workspace->snapshot = workspace->fresh;
   workspace->fresh = NULL;
   workspace->serial = ++server->serial;
-  if (!workspace->is_stale) drop_previews(server, workspace);
+  if (!workspace->is_stale || workspace->is_drafted) drop_previews(server, workspace);
   server->all_files_changed = server->hints_changed = true;
   process_release_memory();
 }
@@ -139,18 +149,26 @@ static void start_preview(Server *server, Document *document) {
 }
 
 static bool is_due(const Server *server, const Workspace *workspace) {
+  if (workspace->is_drafted && is_for(server->fixing, workspace)) return false;
   return workspace->is_stale && (server->now >= server->quiet_from || snapshot_is_small(workspace->snapshot));
 }
 
 // Those with open files come first.
-static Workspace *next_due(const Server *server) {
+static Workspace *next_due_of(const Server *server, bool is_drafted) {
   for (const Document *document = server->documents; document; document = document->next) {
     Workspace *workspace = workspace_of(server, document->path);
-    if (workspace && is_due(server, workspace)) return workspace;
+    if (workspace && workspace->is_drafted == is_drafted && is_due(server, workspace)) return workspace;
   }
   Workspace *workspace = server->workspaces;
-  while (workspace && !is_due(server, workspace)) workspace = workspace->next;
+  while (workspace && !(workspace->is_drafted == is_drafted && is_due(server, workspace)))
+    workspace = workspace->next;
   return workspace;
+}
+
+// Further samples wait until no draft is due.
+static Workspace *next_due(const Server *server) {
+  Workspace *due = next_due_of(server, false);
+  return due ? due : next_due_of(server, true);
 }
 
 static void start_settling(Server *server, Workspace *workspace) {
@@ -159,6 +177,16 @@ static void start_settling(Server *server, Workspace *workspace) {
   workspace->is_stale = false;
   server->settling = workspace_job(server, workspace, NULL);
   job_start(server->settling, work_settle, server->inbox);
+}
+
+void schedule_fixing(Server *server, Job *job) {
+  // It needs the cache that further samples are using.
+  if (is_for(server->settling, job->workspace)) {
+    job_free(&server->settling);
+    job->workspace->is_stale = true;
+  }
+  server->fixing = job;
+  job_start(job, work_fix, server->inbox);
 }
 
 void schedule_advance(Server *server) {
@@ -190,17 +218,21 @@ Moment schedule_next_moment(const Server *server) {
   return next;
 }
 
-bool workspace_is_settled(const Server *server, const Workspace *workspace) {
+static bool awaits_analysis(const Server *server, const Workspace *workspace) {
+  return workspace->is_stale || is_for(server->settling, workspace);
+}
+
+bool workspace_is_current(const Server *server, const Workspace *workspace) {
   if (!workspace) return true;
   for (const Document *document = server->documents; document; document = document->next) {
     if (document->state == EDIT_UNCHECKED) return false;
   }
-  return !workspace->is_stale && !workspace->fresh && !is_for(server->settling, workspace);
+  return !workspace->fresh && (workspace->is_drafted || !awaits_analysis(server, workspace));
 }
 
 bool server_is_settled(const Server *server) {
   for (const Workspace *workspace = server->workspaces; workspace; workspace = workspace->next) {
-    if (!workspace_is_settled(server, workspace)) return false;
+    if (!workspace_is_current(server, workspace) || awaits_analysis(server, workspace)) return false;
   }
   return true;
 }
@@ -210,6 +242,5 @@ bool document_is_awaited(const Server *server, const Document *document) {
   if (document->state == EDIT_UNCHECKED) return document->check_at <= server->now;
   if (document->wants_preview || is_about(server->previewing, document)) return true;
   const Workspace *workspace = workspace_of(server, document->path);
-  return workspace && snapshot_is_small(workspace->snapshot) &&
-         (workspace->is_stale || is_for(server->settling, workspace));
+  return workspace && snapshot_is_small(workspace->snapshot) && awaits_analysis(server, workspace);
 }

@@ -30,7 +30,8 @@ struct Workspace {
   uint32_t serial;    // It tells `snapshot` from every other.
   Analysis *failure;  // The latest analysis, if it could not be done.
   bool has_answered;  // An analysis has succeeded.
-  bool is_stale;      // Something changed since the latest analysis began.
+  bool is_stale;      // Something changed since the latest analysis began, or that has skipped something.
+  bool is_drafted;    // It has skipped only further samples, and nothing has changed; see draft.h.
 };
 
 // What the client said that it can do.
@@ -151,12 +152,15 @@ Job *workspace_job(const Server *server, Workspace *workspace, Document *first);
 // schedule.c
 void schedule_edit(Server *server, Document *document, Moment delay);
 void schedule_accept(Server *server, Document *document);
+// Starts a job that tries fixes, for a workspace that is current.
+void schedule_fixing(Server *server, Job *job);
 // Takes the results of jobs, and starts those that are due.
 void schedule_advance(Server *server);
 // When there will next be something to do, if nothing else happens; or NEVER.
 Moment schedule_next_moment(const Server *server);
-// Whether its snapshot is the answer for the texts as they are. NULL is settled.
-bool workspace_is_settled(const Server *server, const Workspace *workspace);
+// Whether its snapshot is of the texts as they are, if only as a draft. NULL is current.
+bool workspace_is_current(const Server *server, const Workspace *workspace);
+// Whether all are, and none is a draft.
 bool server_is_settled(const Server *server);
 // Whether an analysis of the latest edit may still come in time for its first diagnostics.
 bool document_is_awaited(const Server *server, const Document *document);

@@ -42,10 +42,11 @@ bool snapshot_reports(const Snapshot *snapshot, const char *real_path) {
   return file != NONE && snapshot->analysis->files.items[file].is_reported;
 }
 
-bool snapshot_is_small(const Snapshot *snapshot) {
-  return snapshot && snapshot->analysis->files.count <= SMALL_FILES &&
-         snapshot->analysis->statistics.instructions <= SMALL_INSTRUCTIONS;
+bool analysis_is_small(const Analysis *analysis) {
+  return analysis->files.count <= SMALL_FILES && analysis->statistics.instructions <= SMALL_INSTRUCTIONS;
 }
+
+bool snapshot_is_small(const Snapshot *snapshot) { return snapshot && analysis_is_small(snapshot->analysis); }
 
 static uint32_t findings_before(const Findings *findings, uint32_t file) {
   uint32_t low = 0, high = findings->count;

@@ -27,6 +27,7 @@ Explainer *snapshot_explainer(Snapshot *snapshot);
 uint32_t snapshot_file(const Snapshot *snapshot, const char *real_path);
 bool snapshot_reports(const Snapshot *snapshot, const char *real_path);
 // Whether analysing it all again is as quick as a keystroke.
+bool analysis_is_small(const Analysis *analysis);
 bool snapshot_is_small(const Snapshot *snapshot);
 
 // The indices of a file's findings.

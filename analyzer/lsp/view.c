@@ -51,8 +51,8 @@ static const char *read_span(const LineIndex *lines, const cJSON *params, Span *
 }
 
 static bool must_wait(const Server *server, const Call *call, const Workspace *workspace, Waiting waiting) {
-  if (workspace_is_settled(server, workspace)) return false;
-  return waiting == WAIT_UNTIL_SETTLED || !workspace->snapshot || server->now < call->deadline;
+  if (workspace_is_current(server, workspace)) return false;
+  return waiting == WAIT_UNTIL_CURRENT || !workspace->snapshot || server->now < call->deadline;
 }
 
 static Answer find_focus(Server *server, const Call *call, Waiting waiting, Focus *focus) {

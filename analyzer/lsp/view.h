@@ -35,7 +35,7 @@ typedef struct {
 
 typedef enum {
   WAIT_A_WHILE, // Then an older analysis will do.
-  WAIT_UNTIL_SETTLED,
+  WAIT_UNTIL_CURRENT,
 } Waiting;
 
 // Reads a request's document, and its `position` or `range`. If there is nothing to look at, or not yet, it

@@ -78,11 +78,15 @@ void workspaces_house_documents(Server *server) {
   }
 }
 
+static bool is_settling(const Server *server, const Workspace *workspace) {
+  return server->settling && server->settling->workspace == workspace;
+}
+
 static bool bears_on(const Server *server, const Workspace *workspace, const char *path, const Text *text) {
   const Snapshot *snapshot = workspace->snapshot;
   uint32_t file = snapshot_file(snapshot, path);
   if (file != NONE) {
-    bool is_latest = !workspace->fresh && !(server->settling && server->settling->workspace == workspace);
+    bool is_latest = !workspace->fresh && (workspace->is_drafted || !is_settling(server, workspace));
     return !text || !is_latest || !text_equal(*text, snapshot->analysis->files.items[file].text);
   }
   // A configuration may lie anywhere above, and before the first analysis no import is known.
@@ -94,7 +98,10 @@ static bool bears_on(const Server *server, const Workspace *workspace, const cha
 
 void workspaces_touch(Server *server, const char *real_path, const Text *text) {
   for (Workspace *workspace = server->workspaces; workspace; workspace = workspace->next) {
-    workspace->is_stale |= bears_on(server, workspace, real_path, text);
+    if (!bears_on(server, workspace, real_path, text)) continue;
+    if (workspace->is_drafted && is_settling(server, workspace)) job_cancel(server->settling);
+    workspace->is_stale = true;
+    workspace->is_drafted = false;
   }
 }
 
@@ -119,7 +126,8 @@ Job *workspace_job(const Server *server, Workspace *workspace, Document *first) 
   job->request.cache = workspace->cache;
   // Interpreting tests takes seconds, so a workspace's first answer, and any about one file, does without.
   job->request.skips_clients = first != NULL || !workspace->has_answered;
-  job->request.skips_samples = job->document != NULL || (!workspace->has_answered && !workspace->lone);
+  bool needs_draft = !workspace->lone && !workspace->is_drafted && !snapshot_is_small(workspace->snapshot);
+  job->request.skips_samples = job->document != NULL || needs_draft;
   job->request.overlays = overlays.items;
   job->request.overlay_count = overlays.count;
   job->request.paths = first ? &overlays.items[0].path : NULL;

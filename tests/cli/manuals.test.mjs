@@ -46,7 +46,7 @@ const completions = {
   'shapelint --fo': ['--format'],
   'shapelint --format git': ['github', 'gitlab'],
   'shapelint si': ['sites'],
-  'shapelint sites --s': ['--seed', '--stats', '--stdin-filename'],
+  'shapelint sites --s': ['--samples', '--seed', '--stats', '--stdin-filename'],
   'shapelint rule la': ['late-field'],
   'shapelint --rule la': ['late-field='],
   'shapelint -o pa': ['page.js'],

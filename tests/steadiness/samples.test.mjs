@@ -39,12 +39,14 @@ const copyBesideReads = (count) => `export function rank(rows) {
   return sum;
 }`;
 
-test('the samples double only while that changes a warning, alike on any threads', () => {
-  const [clear, atItsBar] = [16, 95].map(copyBesideReads);
-  for (const seed of SEEDS) assert.equal(furtherSamples(clear, '--seed', seed), 4, `seed ${seed}`);
-  const seed = SEEDS.find((candidate) => furtherSamples(atItsBar, '--seed', candidate) > 4);
+const BAR = 0.02;
+const [CLEAR, OVER_ITS_BAR, AT_ITS_BAR] = [16, 75, 88].map(copyBesideReads);
+
+test('the samples double only while a doubt remains, alike on any threads', () => {
+  for (const seed of SEEDS) assert.equal(furtherSamples(CLEAR, '--seed', seed), 4, `seed ${seed}`);
+  const seed = SEEDS.find((candidate) => furtherSamples(AT_ITS_BAR, '--seed', candidate) > 4);
   assert.ok(seed);
-  const report = (jobs) => runOn({ 'a.js': atItsBar }, ['--format', 'json', '--seed', seed, '--jobs', jobs, '.']).stdout;
+  const report = (jobs) => runOn({ 'a.js': AT_ITS_BAR }, ['--format', 'json', '--seed', seed, '--jobs', jobs, '.']).stdout;
   for (const jobs of ['3', '16']) assert.equal(report(jobs), report('1'), `${jobs} jobs`);
 });
 
@@ -52,8 +54,32 @@ test('a comment that hides the finding leaves the samples as they are', () => {
   assert.equal(isSampledAgain(`/* shapelint-disable */\n${FAULTY}`), true);
 });
 
-test('a start-up that is too large to copy gets one sample', () => {
-  assert.equal(isSampledAgain(`const tables = []; for (let i = 0; i < 40; i++) tables.push(new Array(1e6).fill(0));\n${FAULTY}`), false);
+test('`--samples` is their limit, and part of what the cache goes by', () => {
+  const cwd = scratch({ 'a.js': AT_ITS_BAR });
+  const taken = (most) => Number(/(\d+) further sample/.exec(run(['--stats', '--cache', '.cache', '--samples', most, 'a.js'], { cwd }).stderr)[1]);
+  assert.deepEqual(['1', '4', '8', '16', '32'].map(taken), [0, 4, 8, 16, 32]);
+  const refused = run(['--samples', '2', 'a.js'], { cwd });
+  assert.equal(refused.status, 2);
+  assert.match(refused.stderr, /number of samples `2`/);
+});
+
+const copyOf = (source, ...args) => jsonOn({ 'a.js': source }, ['--format', 'json', ...args, '.']).findings.find(({ rule }) => rule === 'slow-copy');
+
+test('a share that the last sample leaves just over its bar is a note, and says why', () => {
+  const copy = copyOf(AT_ITS_BAR);
+  assert.ok(copy.share > BAR && copy.share < BAR * 1.09, `${copy.share}`);
+  assert.equal(copy.level, 'note');
+  assert.match(copy.evidence, /too near/);
+  assert.equal(copyOf(`// shapelint-hot\n${AT_ITS_BAR}`).level, 'warning');
+});
+
+test('more samples make a warning of a share that one leaves in doubt', () => {
+  assert.match(copyOf(OVER_ITS_BAR, '--samples', '1').evidence, /too near/);
+  assert.equal(copyOf(OVER_ITS_BAR).level, 'warning');
+});
+
+test('a dear start-up takes no samples away', () => {
+  assert.equal(isSampledAgain(`const tables = []; for (let i = 0; i < 10; i++) tables.push(new Array(1e6).fill(0));\n${FAULTY}`), true);
 });
 
 test('a copy on a rare path is a note under every seed', () => {

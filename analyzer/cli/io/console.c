@@ -92,10 +92,13 @@ void meter_show(Meter *meter, const char *activity, uint64_t done, uint64_t tota
 }
 
 static void meter_draw(void *context, Phase phase, uint32_t done, uint32_t total) {
-  if (phase != PHASE_READING) {
+  if (phase == PHASE_ANALYSING) {
     meter_show(context, "Analysing", done, total);
   } else if (meter_is_due(context)) {
-    fprintf(stderr, "\rReading: %u of %u files\033[K", done, total);
+    fprintf(stderr,
+            phase == PHASE_READING ? "\rReading: %u of %u files\033[K"
+                                   : "\rSettling a doubt: %u of at most %u samples (see --samples)\033[K",
+            done, total);
   }
 }
 

@@ -24,6 +24,11 @@ static const char *colour_choices(uint32_t index) {
   return index < COUNT_OF(names) ? names[index] : NULL;
 }
 
+static const char *sample_choices(uint32_t index) {
+  static const char *const counts[] = {"1", "4", "8", "16", "32"};
+  return index < COUNT_OF(counts) ? counts[index] : NULL;
+}
+
 Strings choices_list(Arena *arena, Choices *choices) {
   Strings list = {0};
   while (choices(list.count)) vec_push(arena, &list, choices(list.count));
@@ -70,6 +75,11 @@ static bool set_jobs(Arguments *arguments, const char *value) {
 
 static bool set_seed(Arguments *arguments, const char *value) {
   return parse_number("seed", value, 0, INT32_MAX, &arguments->request.seed);
+}
+
+static bool set_samples(Arguments *arguments, const char *value) {
+  return choose(&arguments->arena, "number of samples", value, sample_choices) != NONE &&
+         parse_number("samples", value, 1, INT32_MAX, &arguments->request.most_samples);
 }
 
 static bool set_max_warnings(Arguments *arguments, const char *value) {
@@ -155,6 +165,8 @@ const Option options[] = {
      FIELD(stdin_filename)},
     {GROUP_ANALYSIS, "seed", 0, "N", "Draw the made-up calls anew, to show what is luck; the default is 0",
      .apply = set_seed},
+    {GROUP_ANALYSIS, "samples", 0, "N", "Settle a doubt with at most N samples of made-up calls, not 32",
+     sample_choices, .apply = set_samples},
     {GROUP_ANALYSIS, "jobs", 'j', "N", "Use N threads, not one for each processor; the output is the same",
      .apply = set_jobs},
     {GROUP_ANALYSIS, "cache", 0, "DIR", "Keep results in this folder for later runs; the output is the same",

@@ -247,8 +247,8 @@ void lessons_merge(Explorer *explorer, const Explorer *known, const Explorer *sh
 void shards_play_round(Explorer *explorer, Crew *crew, uint32_t count);
 
 // samples.c
-// By the work of the one that the explorer has played, which began at that count of instructions.
-uint32_t samples_affordable(const Explorer *explorer, uint64_t first_instruction);
+// Whether there is the memory for more.
+bool samples_fit(const Explorer *explorer);
 // As schedule_rounds, as many times over as Program.sampling asks. The facts get the sum. Returns the number.
 uint32_t samples_play(Explorer *explorer, Crew *crew);
 

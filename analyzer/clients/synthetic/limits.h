@@ -14,12 +14,8 @@ enum {
   FIRST_EPISODES = 2,      // Of a new entry, whose reach is not known yet.
   MOST_EPISODES = 2000,    // Of one entry in one round.
 
-  // Where one sample leaves doubt.
-  MOST_SAMPLES = 32,
-  FEWEST_SAMPLES = 4, // Fewer are hardly steadier than one.
-  MOST_SAMPLED_INSTRUCTIONS = 200000000,
-  MOST_REPEATED_INSTRUCTIONS = 50000000, // Of start-up and real clients, which each thread runs again.
-  MOST_SAMPLED_BYTES = 64 << 20,         // That the samples so far leave. Each thread keeps a few times that.
+  // Of heap and facts, beyond which no more samples are taken. Each thread keeps a few times that.
+  MOST_SAMPLED_BYTES = 256 << 20,
 
   // Pinned code, whatever the size of the program.
   PINNED_TICKS = 1 << 17, // In each round, for all the entries that reach it.

@@ -5,15 +5,7 @@
 #include "clients/synthetic/explorer.h"
 #include "facts/average.h"
 
-uint32_t samples_affordable(const Explorer *explorer, uint64_t first_instruction) {
-  uint64_t instructions = run_work(explorer->vm).instructions - first_instruction;
-  if (explorer->facts->episodes == 0 || first_instruction > MOST_REPEATED_INSTRUCTIONS ||
-      run_size(explorer->vm) > MOST_SAMPLED_BYTES)
-    return 1;
-  for (uint32_t count = MOST_SAMPLES; count >= FEWEST_SAMPLES; count /= 2)
-    if (count * instructions <= MOST_SAMPLED_INSTRUCTIONS) return count;
-  return 1;
-}
+bool samples_fit(const Explorer *explorer) { return run_size(explorer->vm) <= MOST_SAMPLED_BYTES; }
 
 static void play(void *context, uint32_t sample, Realm replica) {
   Explorer explorer = lessons_copy(context);
@@ -45,7 +37,7 @@ _Static_assert(MOST_SAMPLES / 2 <= MOST_SHARDS, "The last batch must fit the cre
 // Each batch doubles the samples.
 static uint32_t extend(void *context, uint32_t count) {
   Explorer *explorer = context;
-  bool is_spent = count >= explorer->program->sampling->most || run_size(explorer->vm) > MOST_SAMPLED_BYTES;
+  bool is_spent = count >= explorer->program->sampling->most || !samples_fit(explorer);
   return is_spent || is_enough(explorer, count) ? 0 : count;
 }
 

@@ -56,6 +56,7 @@ static Digest key_of(const Run *run, const Group *group, const Table *positions)
   Digest key = cache_key(request->wants_sites ? "findings and sites" : "findings");
   digest_add_number(&key, group->target);
   digest_add_number(&key, request->seed);
+  digest_add_number(&key, request->most_samples);
   digest_add_number(&key, request->level_count);
   for (uint32_t i = 0; i < request->level_count; i++) {
     digest_add_string(&key, request->levels[i].rule);

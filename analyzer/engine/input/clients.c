@@ -172,7 +172,7 @@ static void name_client(Run *run, File *file) {
     project_fail(&run->project, file, "a client must be a JavaScript or TypeScript file");
     return;
   }
-  run->analysis->has_better_answer |= run->request->skips_clients;
+  run->analysis->lacks_clients |= run->request->skips_clients;
   Module *module = known_module(run, file->real);
   if (module) module->is_reported = module->is_entry = module->is_product = false;
   if (run->request->skips_clients) return;
@@ -196,7 +196,7 @@ static void add_found(Run *run, FoundClients found) {
     Module *module = known_module(run, client->file);
     if (module && (module->is_product || module->client == CLIENT_NAMED)) continue;
     if (size > MAX_FOUND_CLIENT_BYTES || (bytes += size) > FOUND_CLIENTS_BUDGET) continue;
-    run->analysis->has_better_answer |= run->request->skips_clients;
+    run->analysis->lacks_clients |= run->request->skips_clients;
     if (run->request->skips_clients) return;
     module = imported_module(run, client->file);
     if (module->is_installed) continue;

@@ -73,10 +73,10 @@ static const Fixes *checked_fixes(Server *server, Workspace *workspace, const bo
     if (snapshot->checked.items[i].wanted == hash) return snapshot->checked.items[i].fixes;
   }
   if (server->fixing) return NULL;
-  Job *job = server->fixing = workspace_job(server, workspace, NULL);
+  Job *job = workspace_job(server, workspace, NULL);
   job->source = snapshot->analysis;
   job->wanted = arena_copy(&job->arena, wanted, count);
-  job_start(job, work_fix, server->inbox);
+  schedule_fixing(server, job);
   return NULL;
 }
 
@@ -166,7 +166,7 @@ static bool add_quick_fixes(Server *server, Focus *focus, cJSON *actions) {
   const bool *wanted = findings_touching(focus, focus->span, server->settings.notes != SEVERITY_NONE);
   if (!wanted) return true;
   const Analysis *analysis = focus->view.analysis;
-  if (workspace_is_settled(server, focus->workspace) && !focus->workspace->failure) {
+  if (workspace_is_current(server, focus->workspace) && !focus->workspace->failure) {
     bool puts_off = server->client.resolves_actions && !snapshot_is_small(focus->workspace->snapshot);
     Fixes *proposed = puts_off ? fixes_propose(analysis, wanted, 1) : NULL;
     const Fixes *fixes = puts_off ? proposed : checked_fixes(server, focus->workspace, wanted);
@@ -207,7 +207,7 @@ static bool asks_for(const cJSON *only, const char *kind) {
 static bool would_hold_up_others(Server *server, const cJSON *params) {
   const Document *document = document_named(server, params);
   const Workspace *workspace = document ? workspace_of(server, document->path) : NULL;
-  if (!workspace || workspace_is_settled(server, workspace) || snapshot_is_small(workspace->snapshot))
+  if (!workspace || workspace_is_current(server, workspace) || snapshot_is_small(workspace->snapshot))
     return false;
   const cJSON *diagnostic, *diagnostics = rpc_get(params, "context.diagnostics");
   cJSON_ArrayForEach(diagnostic, diagnostics) {
@@ -226,7 +226,7 @@ Answer on_code_action(Server *server, const Call *call) {
     return answer_with(cJSON_CreateArray());
   Focus focus;
   Answer answer;
-  if (!focus_on(server, call, WAIT_UNTIL_SETTLED, &focus, &answer)) return answer;
+  if (!focus_on(server, call, WAIT_UNTIL_CURRENT, &focus, &answer)) return answer;
   cJSON *actions = cJSON_CreateArray();
   if ((!wants_all || add_fix_all(server, &focus, actions)) &&
       (!wants_quick || add_quick_fixes(server, &focus, actions)))
@@ -243,7 +243,7 @@ Answer on_resolve_action(Server *server, const Call *call) {
   uint32_t serial = rpc_count(call->params, "data.analysis"), index = rpc_count(call->params, "data.finding");
   Workspace *workspace = server->workspaces;
   while (workspace && !(workspace->snapshot && workspace->serial == serial)) workspace = workspace->next;
-  if (!workspace || !workspace_is_settled(server, workspace))
+  if (!workspace || !workspace_is_current(server, workspace))
     return answer_error(RPC_REQUEST_FAILED, changed);
   const Analysis *analysis = workspace->snapshot->analysis;
   if (index >= analysis->findings.count) return answer_error(RPC_INVALID_PARAMS, "there is no such finding");

@@ -73,7 +73,7 @@ static void add_hint(Arena *arena, cJSON *list, const LineIndex *lines, const Hi
 Answer on_inlay_hint(Server *server, const Call *call) {
   Focus focus;
   Answer answer;
-  Waiting waiting = server->client.refreshes_hints ? WAIT_A_WHILE : WAIT_UNTIL_SETTLED;
+  Waiting waiting = server->client.refreshes_hints ? WAIT_A_WHILE : WAIT_UNTIL_CURRENT;
   if (!server->settings.shows_hints) return answer_with(cJSON_CreateArray());
   if (!focus_on(server, call, waiting, &focus, &answer)) return answer;
   const LineIndex *lines = &focus.document->lines;

@@ -76,7 +76,7 @@ static void push_closed_files(Server *server) {
 // An empty list before the file's first analysis would say that it is clean.
 static bool has_diagnostics_ready(const Server *server, const Document *document) {
   const Workspace *workspace = workspace_of(server, document->path);
-  if (workspace_is_settled(server, workspace)) return true;
+  if (workspace_is_current(server, workspace)) return true;
   if (document_is_awaited(server, document)) return false;
   uint32_t file = snapshot_file(workspace->snapshot, document->path);
   // The saved file's diagnostics do not apply to a buffer that was opened with other text.
@@ -149,7 +149,7 @@ Answer on_document_diagnostic(Server *server, const Call *call) {
   Document *document = document_named(server, call->params);
   const char *path = document ? document->path : uri_real_path(&server->scratch, uri);
   const Workspace *workspace = path ? workspace_of(server, path) : NULL;
-  if (workspace && !workspace_is_settled(server, workspace)) {
+  if (workspace && !workspace_is_current(server, workspace)) {
     // Answer early only if the full analysis is slow and the client can be told to pull again.
     bool is_early_welcome = server->client.refreshes_diagnostics && !snapshot_is_small(workspace->snapshot);
     if (!document || !is_early_welcome || !has_diagnostics_ready(server, document)) return LATER;

@@ -62,9 +62,12 @@ typedef struct {
 
 struct Facts;
 
+// Fewer are hardly steadier than one.
+enum { FEWEST_SAMPLES = 4, MOST_SAMPLES = 32 };
+
 // For a run whose facts are the mean of several samples of made-up calls.
 typedef struct {
-  uint32_t most;
+  uint32_t most; // A power of two.
   void *context;
   // Asked after each batch of them but the last. It may change `mean`, except for its maps, and must keep no
   // part of it.

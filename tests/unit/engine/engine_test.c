@@ -82,7 +82,7 @@ static void expect_answer(Request request, bool lacks_samples, bool is_cached) {
   request.overlays = &overlay;
   request.path_count = request.overlay_count = 1;
   Analysis *analysis = engine_analyse(&request);
-  assert_int_equal(analysis->has_better_answer, lacks_samples);
+  assert_int_equal(analysis->lacks_samples, lacks_samples);
   assert_int_equal(analysis->statistics.further_samples > 0, !lacks_samples);
   assert_int_equal(analysis->statistics.cached_groups, is_cached);
   analysis_free(analysis);
