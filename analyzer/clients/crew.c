@@ -114,9 +114,10 @@ static void hand_in(Crew *crew, uint32_t shard, Result result) {
 
 static void play(Crew *crew, Replica *replica, uint32_t shard) {
   Result result = {0};
-  replica_begin(replica->first.vm, replica->snapshot, crew->briefing);
+  replica_begin(replica->first.vm, crew->briefing);
   crew->shards.play(crew->shards.context, shard, (Realm){replica->first.vm, &replica->first, replica->suite});
   result.log = replica_end(&result.arena, replica->first.vm, crew->briefing);
+  replica_reset(replica->first.vm, replica->snapshot);
   hand_in(crew, shard, result);
 }
 

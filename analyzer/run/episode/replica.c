@@ -66,12 +66,15 @@ Snapshot *replica_save(Arena *storage, Vm *vm, Arena *arena, const Facts *first)
 
 void replica_close(Vm *vm) { facts_free(vm_free(vm)); }
 
-void replica_begin(Vm *vm, const Snapshot *snapshot, const Briefing *briefing) {
-  const Report *report = &briefing->report;
-  Arena scratch = {0};
+void replica_reset(Vm *vm, const Snapshot *snapshot) {
   // The limit on an episode's memory counts whole chunks, so none may be left from another shard.
   arena_free(&vm->heap.fleeting);
   snapshot_restore(snapshot);
+}
+
+void replica_begin(Vm *vm, const Briefing *briefing) {
+  const Report *report = &briefing->report;
+  Arena scratch = {0};
   catalogue_adopt(&scratch, &vm->heap, report->catalogue);
   learn_code(vm, report);
   program_update_throws(vm);

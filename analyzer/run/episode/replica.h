@@ -20,7 +20,9 @@ void briefing_free(Briefing *briefing);
 // `arena` is the one that `vm` was opened in, and `first` has the facts of the first realm.
 Snapshot *replica_save(Arena *storage, Vm *vm, Arena *arena, const Facts *first);
 void replica_close(Vm *vm);
-void replica_begin(Vm *vm, const Snapshot *snapshot, const Briefing *briefing);
+// Call it after each shard, once the log is made.
+void replica_reset(Vm *vm, const Snapshot *snapshot);
+void replica_begin(Vm *vm, const Briefing *briefing);
 RunLog *replica_end(Arena *arena, const Vm *vm, const Briefing *briefing);
 
 // Frees the log. The renaming lives in `scratch`.
