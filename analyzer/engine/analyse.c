@@ -134,7 +134,7 @@ static void judge(const Run *run, Group *group, const Program *program, Facts *f
   check_rules(run, group, facts, bill);
   demote_cold_findings(run, &group->findings, &hot);
   describe_sources(run, facts, &group->findings);
-  demote_doubtful_findings(doubts, &group->findings);
+  demote_doubtful_findings(doubts, group);
   if (measures) measures_apply(measures, &group->findings, &marked);
   check_pins(scratch, run, group, program, facts);
   review_findings(run, group);

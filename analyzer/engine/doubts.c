@@ -40,7 +40,7 @@ static Look look_at(Inquiry *inquiry, const Facts *facts, double skew) {
   Findings findings = {.arena = &scratch};
   Facts skewed = *facts;
   skewed.skew = skew;
-  rules_check(&skewed, NULL, NULL, &findings);
+  if (!run_is_cancelled(inquiry->run)) rules_check(&skewed, NULL, NULL, &findings);
   Look look = {0};
   for (const Finding *finding = findings.items; finding < findings.items + findings.count; finding++) {
     if (!finding->needs_evidence || !group_reports_on(inquiry->run, inquiry->group, finding->place)) continue;
@@ -113,13 +113,14 @@ Facts *settle_doubts(Arena *arena, Run *run, Group *group, const Program *progra
   return facts;
 }
 
-void demote_doubtful_findings(const Doubts *doubts, Findings *findings) {
+void demote_doubtful_findings(const Doubts *doubts, Group *group) {
+  Findings *findings = &group->findings;
   for (Finding *finding = findings->items; finding < findings->items + findings->count; finding++) {
-    if (finding->level != LEVEL_WARNING || !finding->needs_evidence ||
-        table_get(&doubts->warnings, identity_of(finding)) == NONE)
-      continue;
+    bool is_doubtful = finding->needs_evidence && table_get(&doubts->warnings, identity_of(finding)) != NONE;
+    finding->needs_evidence &= group->lacks_samples;
+    if (!is_doubtful || finding->level != LEVEL_WARNING) continue;
     finding->level = LEVEL_NOTE;
-    finding->evidence = arena_format(findings->arena, "%s; too near the cost of a warning to be sure of one",
+    finding->evidence = arena_format(findings->arena, "%s; its cost is borderline",
                                      finding->evidence ? finding->evidence : "from made-up calls");
   }
 }

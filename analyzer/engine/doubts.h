@@ -13,4 +13,4 @@ typedef struct {
 Facts *settle_doubts(Arena *arena, Run *run, Group *group, const Program *program, Facts *facts,
                      Doubts *left);
 // Call it once their evidence is worded.
-void demote_doubtful_findings(const Doubts *doubts, Findings *findings);
+void demote_doubtful_findings(const Doubts *doubts, Group *group);

@@ -149,7 +149,7 @@ Analysis *engine_analyse(const Request *request) {
   if (run.project.error) analysis->error = arena_string(&analysis->arena, run.project.error);
   hand_over_facts(&run, result);
   if (request->lists_inputs) list_inputs(&run);
-  if (request->cache && goes_on(&run)) cache_end_run(run.cache);
+  if (request->cache && goes_on(&run)) cache_end_run(run.cache, request->keeps_facts);
 
   gate_close(&gate);
   pthread_mutex_destroy(&run.project_lock);

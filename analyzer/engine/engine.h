@@ -55,7 +55,8 @@ typedef struct {
   uint32_t client_count;
   // For a quick answer. The analysis says whether anything was skipped.
   bool skips_clients;
-  bool skips_samples; // One is taken of the made-up calls, whatever doubt it leaves.
+  bool skips_samples;   // One is taken of the made-up calls, whatever doubt it leaves.
+  bool refuses_samples; // With that: even where the cache has more, so that it changes nothing.
 
   const Overlay *overlays;
   uint32_t overlay_count;

@@ -49,8 +49,8 @@ static bool breaks_syntax(const Reanalysis *reanalysis, const Fix *fix) {
 }
 
 // Where further samples were skipped, they might make a warning of a note.
-static bool may_reach(const Reanalysis *reanalysis, const Finding *finding, Level level) {
-  return finding->level >= level || (finding->needs_evidence && reanalysis->after->lacks_samples);
+static bool may_reach(const Finding *finding, Level level) {
+  return finding->level >= level || finding->needs_evidence;
 }
 
 static bool persists(const Reanalysis *reanalysis, const Finding *old) {
@@ -58,7 +58,7 @@ static bool persists(const Reanalysis *reanalysis, const Finding *old) {
   for (uint32_t i = 0; i < reanalysis->after->findings.count; i++) {
     const Finding *finding = &reanalysis->after->findings.items[i];
     if (meet(as_before(reanalysis, finding->place), place) && strcmp(finding->rule, old->rule) == 0 &&
-        strcmp(finding->subject, old->subject) == 0 && may_reach(reanalysis, finding, old->level))
+        strcmp(finding->subject, old->subject) == 0 && may_reach(finding, old->level))
       return true;
   }
   return false;
@@ -96,7 +96,7 @@ static bool causes_warning(const Reanalysis *reanalysis, const Fix *fix) {
     Place edited = edits_result(&reanalysis->edits, &fix->edits.items[i]);
     for (uint32_t j = 0; j < reanalysis->after->findings.count; j++) {
       const Finding *finding = &reanalysis->after->findings.items[j];
-      if (may_reach(reanalysis, finding, LEVEL_WARNING) && blames(reanalysis, finding, edited) &&
+      if (may_reach(finding, LEVEL_WARNING) && blames(reanalysis, finding, edited) &&
           !was_known(reanalysis, finding))
         return true;
     }
@@ -150,9 +150,9 @@ static void try_some(Arena *arena, Fixes *fixes, const Request *request, IdVec *
   edited.observations = NULL;
   edited.ignores_saved_run = true;
   // One sample clears most fixes. Only the others are worth the many that settle a doubt.
-  edited.skips_samples = true;
+  edited.skips_samples = edited.refuses_samples = true;
   tried = withdraw_unsound(&reanalysis, fixes, &edited, tried);
-  edited.skips_samples = false;
+  edited.skips_samples = edited.refuses_samples = false;
   if (tried.count > 0) withdraw_unsound(&reanalysis, fixes, &edited, tried);
 }
 

@@ -3,6 +3,9 @@
 #include "base/hash.h"
 #include "base/table.h"
 
+// A share that has changed by more was changed by the edit.
+static const double LUCKY_FACTOR = 2;
+
 // It holds across edits.
 static uint64_t identity_of(const Analysis *analysis, const Finding *finding) {
   const char *parts[] = {analysis->files.items[finding->place.file].path, finding->rule, finding->function,
@@ -12,20 +15,24 @@ static uint64_t identity_of(const Analysis *analysis, const Finding *finding) {
   return identity;
 }
 
+static bool is_about_as_dear(const Finding *left, const Finding *right) {
+  return left->share <= LUCKY_FACTOR * right->share && right->share <= LUCKY_FACTOR * left->share;
+}
+
 void draft_keep_levels(Analysis *draft, const Analysis *before) {
   // What tests have to say is no luck.
   if (before->lacks_clients) return;
   Arena scratch = {0};
-  Table levels = {0};
+  Table dearest = {0};
   for (uint32_t i = 0; i < before->findings.count; i++) {
-    const Finding *finding = &before->findings.items[i];
-    uint32_t *level = table_slot(&scratch, &levels, identity_of(before, finding));
-    if (*level == NONE || *level < finding->level) *level = finding->level;
+    uint32_t *id = table_slot(&scratch, &dearest, identity_of(before, &before->findings.items[i]));
+    if (*id == NONE || before->findings.items[*id].share < before->findings.items[i].share) *id = i;
   }
   for (uint32_t i = 0; i < draft->findings.count; i++) {
     Finding *finding = &draft->findings.items[i];
-    uint32_t level = table_get(&levels, identity_of(draft, finding));
-    if (finding->needs_evidence && level != NONE) finding->level = (Level)level;
+    uint32_t id = finding->needs_evidence ? table_get(&dearest, identity_of(draft, finding)) : NONE;
+    if (id != NONE && is_about_as_dear(finding, &before->findings.items[id]))
+      finding->level = before->findings.items[id].level;
   }
   arena_free(&scratch);
 }

@@ -20,7 +20,7 @@ static void note_progress(void *context, Phase phase, uint32_t done, uint32_t to
 }
 
 void work_settle(Job *job) {
-  job->request.keeps_facts = true;
+  job->request.keeps_facts = job->request.lists_inputs = true;
   job->request.progress = note_progress;
   job->request.progress_context = job;
   job->analysis = engine_analyse(&job->request);

@@ -37,9 +37,7 @@ void schedule_accept(Server *server, Document *document) {
   if (is_about(server->previewing, document)) job_cancel(server->previewing);
   job_cancel(server->fixing);
   // The first analysis runs on, or someone who keeps typing would never see anything.
-  Workspace *running = server->settling ? server->settling->workspace : NULL;
-  // Further samples make way for an edit in another workspace.
-  if (running && running->is_drafted) running->is_stale = true;
+  const Workspace *running = server->settling ? server->settling->workspace : NULL;
   if (running && running->is_stale && running->snapshot) job_cancel(server->settling);
 }
 
@@ -58,10 +56,11 @@ static void finish_preview(Server *server, Job *job) {
 }
 
 static void take_draft(Workspace *workspace, Analysis *draft) {
+  bool awaits_clients = draft->lacks_clients && !workspace->lone;
   // The samples of a small workspace are worth waiting for.
   workspace->is_drafted =
-      draft->lacks_samples && !draft->lacks_clients && !workspace->is_stale && !analysis_is_small(draft);
-  workspace->is_stale |= draft->lacks_samples || draft->lacks_clients;
+      draft->lacks_samples && !awaits_clients && !workspace->is_stale && !analysis_is_small(draft);
+  workspace->is_stale |= draft->lacks_samples || awaits_clients;
   const Snapshot *latest = workspace->fresh ? workspace->fresh : workspace->snapshot;
   if (latest && draft->lacks_samples) draft_keep_levels(draft, latest->analysis);
 }
@@ -115,10 +114,10 @@ static bool may_adopt(const Server *server, const Workspace *workspace) {
 
 static void adopt(Server *server, Workspace *workspace) {
   if (is_for(server->fixing, workspace)) job_free(&server->fixing);
+  if (!snapshots_share_texts(workspace->snapshot, workspace->fresh)) workspace->serial = ++server->serial;
   snapshot_free(workspace->snapshot);
   workspace->snapshot = workspace->fresh;
   workspace->fresh = NULL;
-  workspace->serial = ++server->serial;
   if (!workspace->is_stale || workspace->is_drafted) drop_previews(server, workspace);
   server->all_files_changed = server->hints_changed = true;
   process_release_memory();
@@ -171,6 +170,13 @@ static Workspace *next_due(const Server *server) {
   return due ? due : next_due_of(server, true);
 }
 
+static void make_way_for_drafts(Server *server) {
+  Job *job = server->settling;
+  if (!job || !job->workspace->is_drafted || !next_due_of(server, false)) return;
+  job->workspace->is_stale = true;
+  job_cancel(job);
+}
+
 static void start_settling(Server *server, Workspace *workspace) {
   // It uses the same cache.
   if (is_for(server->fixing, workspace)) job_free(&server->fixing);
@@ -202,6 +208,7 @@ void schedule_advance(Server *server) {
       start_check(server, document);
     if (!server->previewing && document->wants_preview) start_preview(server, document);
   }
+  make_way_for_drafts(server);
   Workspace *due = server->settling || server->checking ? NULL : next_due(server);
   if (due) start_settling(server, due);
 }
@@ -218,8 +225,12 @@ Moment schedule_next_moment(const Server *server) {
   return next;
 }
 
+bool workspace_is_settling(const Server *server, const Workspace *workspace) {
+  return is_for(server->settling, workspace);
+}
+
 static bool awaits_analysis(const Server *server, const Workspace *workspace) {
-  return workspace->is_stale || is_for(server->settling, workspace);
+  return workspace->is_stale || workspace_is_settling(server, workspace);
 }
 
 bool workspace_is_current(const Server *server, const Workspace *workspace) {
@@ -230,9 +241,13 @@ bool workspace_is_current(const Server *server, const Workspace *workspace) {
   return !workspace->fresh && (workspace->is_drafted || !awaits_analysis(server, workspace));
 }
 
+bool workspace_is_settled(const Server *server, const Workspace *workspace) {
+  return !workspace || (workspace_is_current(server, workspace) && !awaits_analysis(server, workspace));
+}
+
 bool server_is_settled(const Server *server) {
   for (const Workspace *workspace = server->workspaces; workspace; workspace = workspace->next) {
-    if (!workspace_is_current(server, workspace) || awaits_analysis(server, workspace)) return false;
+    if (!workspace_is_settled(server, workspace)) return false;
   }
   return true;
 }

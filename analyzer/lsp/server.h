@@ -27,11 +27,11 @@ struct Workspace {
 
   Snapshot *snapshot; // NULL until the first analysis ends.
   Snapshot *fresh;    // A later one, kept back until the typing pauses.
-  uint32_t serial;    // It tells `snapshot` from every other.
+  uint32_t serial;    // It tells `snapshot` from every one of other texts.
   Analysis *failure;  // The latest analysis, if it could not be done.
   bool has_answered;  // An analysis has succeeded.
   bool is_stale;      // Something changed since the latest analysis began, or that has skipped something.
-  bool is_drafted;    // It has skipped only further samples, and nothing has changed; see draft.h.
+  bool is_drafted;    // Nothing has changed since a draft began that lacks only samples; see draft.h.
 };
 
 // What the client said that it can do.
@@ -152,6 +152,7 @@ Job *workspace_job(const Server *server, Workspace *workspace, Document *first);
 // schedule.c
 void schedule_edit(Server *server, Document *document, Moment delay);
 void schedule_accept(Server *server, Document *document);
+bool workspace_is_settling(const Server *server, const Workspace *workspace);
 // Starts a job that tries fixes, for a workspace that is current.
 void schedule_fixing(Server *server, Job *job);
 // Takes the results of jobs, and starts those that are due.
@@ -160,7 +161,8 @@ void schedule_advance(Server *server);
 Moment schedule_next_moment(const Server *server);
 // Whether its snapshot is of the texts as they are, if only as a draft. NULL is current.
 bool workspace_is_current(const Server *server, const Workspace *workspace);
-// Whether all are, and none is a draft.
+// The same, and it is no draft.
+bool workspace_is_settled(const Server *server, const Workspace *workspace);
 bool server_is_settled(const Server *server);
 // Whether an analysis of the latest edit may still come in time for its first diagnostics.
 bool document_is_awaited(const Server *server, const Document *document);

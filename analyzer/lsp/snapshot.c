@@ -42,6 +42,16 @@ bool snapshot_reports(const Snapshot *snapshot, const char *real_path) {
   return file != NONE && snapshot->analysis->files.items[file].is_reported;
 }
 
+bool snapshots_share_texts(const Snapshot *earlier, const Snapshot *later) {
+  if (!earlier || earlier->analysis->files.count != later->analysis->files.count) return false;
+  for (uint32_t i = 0; i < later->analysis->files.count; i++) {
+    if (strcmp(earlier->analysis->files.items[i].path, later->analysis->files.items[i].path) != 0 ||
+        !text_equal(earlier->analysis->files.items[i].text, later->analysis->files.items[i].text))
+      return false;
+  }
+  return true;
+}
+
 bool analysis_is_small(const Analysis *analysis) {
   return analysis->files.count <= SMALL_FILES && analysis->statistics.instructions <= SMALL_INSTRUCTIONS;
 }

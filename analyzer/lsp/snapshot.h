@@ -25,6 +25,8 @@ Explainer *snapshot_explainer(Snapshot *snapshot);
 
 // These take NULL. The first gives an index in Analysis.files, or NONE.
 uint32_t snapshot_file(const Snapshot *snapshot, const char *real_path);
+// `earlier` may be NULL.
+bool snapshots_share_texts(const Snapshot *earlier, const Snapshot *later);
 bool snapshot_reports(const Snapshot *snapshot, const char *real_path);
 // Whether analysing it all again is as quick as a keystroke.
 bool analysis_is_small(const Analysis *analysis);

@@ -78,20 +78,21 @@ void workspaces_house_documents(Server *server) {
   }
 }
 
-static bool is_settling(const Server *server, const Workspace *workspace) {
-  return server->settling && server->settling->workspace == workspace;
-}
-
 static bool bears_on(const Server *server, const Workspace *workspace, const char *path, const Text *text) {
   const Snapshot *snapshot = workspace->snapshot;
   uint32_t file = snapshot_file(snapshot, path);
   if (file != NONE) {
-    bool is_latest = !workspace->fresh && (workspace->is_drafted || !is_settling(server, workspace));
+    bool is_latest =
+        !workspace->fresh && (workspace->is_drafted || !workspace_is_settling(server, workspace));
     return !text || !is_latest || !text_equal(*text, snapshot->analysis->files.items[file].text);
   }
-  // A configuration may lie anywhere above, and before the first analysis no import is known.
-  if (!snapshot || !language_is_code(language_of(path))) return true;
   const Document *document = document_at(server, path);
+  bool is_code = language_is_code(language_of(path));
+  // Logs and git's files change all the time, and would keep further samples from ever ending.
+  if (!is_code && !document && workspace->is_drafted && !workspace->fresh)
+    return analysis_is_outdated(snapshot->analysis);
+  // A configuration may lie anywhere above, and before the first analysis no import is known.
+  if (!snapshot || !is_code) return true;
   if (document && !document->is_file) return workspace->lone == document;
   return path_within(workspace->directory, path) != NULL;
 }
@@ -99,7 +100,7 @@ static bool bears_on(const Server *server, const Workspace *workspace, const cha
 void workspaces_touch(Server *server, const char *real_path, const Text *text) {
   for (Workspace *workspace = server->workspaces; workspace; workspace = workspace->next) {
     if (!bears_on(server, workspace, real_path, text)) continue;
-    if (workspace->is_drafted && is_settling(server, workspace)) job_cancel(server->settling);
+    if (workspace->is_drafted && workspace_is_settling(server, workspace)) job_cancel(server->settling);
     workspace->is_stale = true;
     workspace->is_drafted = false;
   }
@@ -126,7 +127,7 @@ Job *workspace_job(const Server *server, Workspace *workspace, Document *first) 
   job->request.cache = workspace->cache;
   // Interpreting tests takes seconds, so a workspace's first answer, and any about one file, does without.
   job->request.skips_clients = first != NULL || !workspace->has_answered;
-  bool needs_draft = !workspace->lone && !workspace->is_drafted && !snapshot_is_small(workspace->snapshot);
+  bool needs_draft = !workspace->is_drafted && !snapshot_is_small(workspace->snapshot);
   job->request.skips_samples = job->document != NULL || needs_draft;
   job->request.overlays = overlays.items;
   job->request.overlay_count = overlays.count;

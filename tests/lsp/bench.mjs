@@ -14,7 +14,9 @@ const CONDITIONAL = 'if ( x > 0 ) this.extra = 1;';
 const [KEYSTROKE_GAP, FIELD_ROUNDS, SETTLE_EVERY] = [120, 5, 50];
 
 const edits = Number(process.argv[3] ?? 1000);
-const client = new Client(path.resolve(process.argv[2]));
+// With 32, settling takes minutes.
+const OPTIONS = ['--samples', '4'];
+const client = new Client(path.resolve(process.argv[2]), OPTIONS);
 const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * share)];
 const spread = (values) => `median ${quantile(values, 0.5).toFixed(0)} ms, worst ${quantile(values, 1).toFixed(0)} ms`;
 const row = (name, value) => console.log(`| ${name} | ${value} |`);
@@ -29,6 +31,13 @@ function megabytes(field) {
   const status = fs.readFileSync(`/proc/${client.child.pid}/status`, 'utf8');
   return Math.round(new RegExp(`${field}:\\s*(\\d+)`).exec(status)[1] / 1024);
 }
+
+/** Code actions wait for the draft of the whole project, and no longer. */
+const drafted = () => {
+  const { position, textDocument } = client.at(FILE, 'this.|x');
+  const range = { start: position, end: position };
+  return client.request('textDocument/codeAction', { textDocument, range, context: { diagnostics: [] } });
+};
 
 /** An empty line at the end of the constructor. */
 function openLine() {
@@ -48,33 +57,35 @@ async function measureKeystrokes(offset) {
     }
     client.splice(FILE, offset, offset + TYPED.length, '');
   }
-  await client.settle();
+  await drafted();
   row(`A keystroke, to diagnostics of that version (${times.length} keystrokes)`, spread(times));
 }
 
 async function measureConditionalField(offset) {
   const isReported = (diagnostics) =>
     diagnostics.some(({ code, message }) => code === 'conditional-field' && message.includes('`extra`'));
-  const [first, reported, settled] = [[], [], []];
+  const [first, reported, draft, settled] = [[], [], [], []];
   for (let round = 0; round < FIELD_ROUNDS; round++) {
     // A text of its own each time, so that no cache has seen it.
     const text = CONDITIONAL.replace('1', round + 1);
     const version = client.splice(FILE, offset, offset, text);
-    const waits = [() => client.pushOf(FILE, version), () => client.pushOf(FILE, version, isReported), client.settle];
+    const waits = [() => client.pushOf(FILE, version), () => client.pushOf(FILE, version, isReported), drafted];
+    if (round === 0) waits.push(client.settle);
     for (const [index, time] of (await Promise.all(waits.map(timed))).entries())
-      [first, reported, settled][index].push(time);
+      [first, reported, draft, settled][index].push(time);
     const shown = client
       .pushes(FILE)
       .filter((push) => push.version === version)
       .map(({ diagnostics }) => Number(isReported(diagnostics)));
     assert.match(shown.join(''), /^0*1+$/, 'the finding flickered');
-    if (round === 0) assertEqualsCommandLine(client);
+    if (round === 0) assertEqualsCommandLine(client, ...OPTIONS);
     client.splice(FILE, offset, offset + text.length, '');
-    await client.settle();
+    await drafted();
   }
   row('A pasted conditional field, to diagnostics of that version', spread(first));
   row(`The same, until they report it (${FIELD_ROUNDS} times)`, spread(reported));
-  row('The same, until the whole project has settled', spread(settled));
+  row('The same, until the draft of the whole project', spread(draft));
+  row(`The same, until it has settled with \`${OPTIONS.join(' ')}\` (once)`, `${settled[0].toFixed(0)} ms`);
 }
 
 async function measureMemory(offset) {

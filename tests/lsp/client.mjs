@@ -234,12 +234,12 @@ const SEVERITIES = { error: 1, warning: 2, note: 4 };
 const place = (uri, { line, character }) => `${uri}:${line + 1}:${character + 1}`;
 
 /** What was pushed must be what the command line reports for the folder with the buffers saved. Gives the count. */
-export function assertEqualsCommandLine(client) {
+export function assertEqualsCommandLine(client, ...args) {
   const copy = scratch();
   fs.cpSync(client.folder, copy, { recursive: true });
   for (const [uri, { text }] of client.buffers)
     fs.writeFileSync(new URL(uri.replace(client.uri('.'), pathToFileURL(copy).href)), text);
-  const expected = JSON.parse(run(['--format', 'json'], { cwd: copy }).stdout).findings.map((finding) => [
+  const expected = JSON.parse(run(['--format', 'json', ...args], { cwd: copy }).stdout).findings.map((finding) => [
     `${client.uri(finding.file)}:${finding.line}:${finding.column}`,
     `:${finding.endLine}:${finding.endColumn}`,
     finding.rule,

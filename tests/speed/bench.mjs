@@ -45,8 +45,7 @@ const peakOf = (runs) => Math.max(...runs.map((each) => each.memory));
 const wallRatio = (ours, theirs) => median(ours.map((each, round) => each.wall / theirs[round].wall));
 
 function comparePeers(tree) {
-  run('warm', tree); // Fills the cache.
-  const names = ['shapelint', 'biome', 'warm', 'oxlint', 'floor'];
+  const names = ['shapelint', 'biome', 'warm', 'oxlint', 'oneSample', 'floor'];
   const runs = inTurns(Object.fromEntries(names.map((name) => [name, [name, tree]])));
   return options.quick ? runs : { ...runs, eslint: [run('eslint', tree)] };
 }
@@ -82,18 +81,19 @@ function threadsGoal() {
 function editGoal() {
   const tree = copies('edited', 1, ['js/three']);
   const file = path.join(trees, tree, '0/js/three/src/math/Vector3.js');
-  const cold = run('warm', tree);
+  const cold = run('shortCached', tree);
   fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replace('this.z = z;', 'this.z = Number( z );'));
-  return goal('three.js with a warm cache after one edit, against a cold run', run('warm', tree).wall / cold.wall, 0.35);
+  const warm = run('shortCached', tree);
+  return goal('three.js with a warm cache after one edit, against a cold run', warm.wall / cold.wall, 0.35);
 }
 
 function growthGoals() {
-  const [one, ten] = [1, 10].map((count) => ['shapelint', copies(`eslint-${count}`, count, ['js/eslint'])]);
+  const [one, ten] = [1, 10].map((count) => ['short', copies(`eslint-${count}`, count, ['js/eslint'])]);
   const runs = inTurns({ one, ten });
   const goals = [goal("Ten copies of ESLint's `lib`, against one", wallRatio(runs.ten, runs.one), 12)];
   if (options.quick) return goals;
 
-  const [small, large] = [2, 8].map((count) => ['shapelint', copies(`all-${count}`, count, ['js', 'ts'])]);
+  const [small, large] = [2, 8].map((count) => ['short', copies(`all-${count}`, count, ['js', 'ts'])]);
   const grown = inTurns({ small, large }, 1);
   const size = `${megabytesIn(large[1]).toFixed(0)} MB`;
   const seconds = `${grown.large[0].wall.toFixed(0)} s`;

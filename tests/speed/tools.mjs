@@ -19,10 +19,15 @@ const shapelint = (name, program, ...options) => ({
 
 // `files` finds the number of files that the program says it covered, so that one which skips some cannot win.
 export const toolsFor = ({ program, floor, cache }) => ({
-  shapelint: shapelint('shapelint', program),
+  // Its cache is empty, and serves the next.
+  shapelint: { ...shapelint('shapelint', program, '--cache', cache), clears: cache },
   warm: shapelint('shapelint, warm cache', program, '--cache', cache),
-  oneThread: shapelint('shapelint, one thread', program, '--jobs', '1'),
-  twoThreads: shapelint('shapelint, two threads', program, '--jobs', '2'),
+  oneSample: shapelint('shapelint, `--samples 1`', program, '--samples', '1'),
+  // For ratios of shapelint to itself, which take many runs.
+  short: shapelint('shapelint, four samples', program, '--samples', '4'),
+  shortCached: shapelint('shapelint, four samples and a cache', program, '--samples', '4', '--cache', cache),
+  oneThread: shapelint('shapelint, one thread', program, '--samples', '4', '--jobs', '1'),
+  twoThreads: shapelint('shapelint, two threads', program, '--samples', '4', '--jobs', '2'),
   biome: {
     name: 'Biome',
     // The native program, without the start-up of its Node launcher.
@@ -49,6 +54,7 @@ export const toolsFor = ({ program, floor, cache }) => ({
 
 /** One run: `{wall, cpu}` in seconds, and `memory`, the peak resident size in MB. */
 export function measure(tool, folder, scratch) {
+  if (tool.clears) fs.rmSync(tool.clears, { recursive: true, force: true });
   const [usageFile, outputFile] = ['usage', 'output'].map((name) => path.join(scratch, name));
   const output = fs.openSync(outputFile, 'w');
   const words = ['--quiet', '--format', '%U %S %M', '--output', usageFile, ...tool.command(folder)];

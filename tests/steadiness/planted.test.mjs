@@ -6,6 +6,8 @@ import { test } from 'node:test';
 import { exec, run, scratch } from '../support/shapelint.mjs';
 
 const SOURCE = fs.readFileSync(new URL('fixtures/planted.js', import.meta.url), 'utf8');
+// With 32, the large packages take minutes.
+const SAMPLES = process.env.PLANTED_SAMPLES ?? '4';
 const EXPORTS = 'sellTickets, meanReading, weighParcels, rankRunners, countHinges, signLeases, publishPosts, readGauges, readValves, sumRanks';
 const PLANTED = SOURCE.split('\n').flatMap((text, i) => [...text.matchAll(/\/\/ ([a-z]+-[a-z-]+)$/g)].map((mark) => `${mark[1]}:${i + 1}`));
 
@@ -15,7 +17,7 @@ function plantIn(entry, isModule) {
   fs.writeFileSync(path.join(folder, 'package.json'), JSON.stringify({ name: 'planted', main: path.basename(entry) }));
   fs.writeFileSync(path.join(folder, 'planted.js'), `${SOURCE}${isModule ? 'export' : 'module.exports ='} { ${EXPORTS} };\n`);
   fs.appendFileSync(entry, isModule ? `\nexport * from './planted.js';\n` : `\nmodule.exports = { ...module.exports, ...require('./planted.js') };\n`);
-  const { findings } = JSON.parse(run(['--format', 'json', '.'], { cwd: folder }).stdout);
+  const { findings } = JSON.parse(run(['--format', 'json', '--samples', SAMPLES, '.'], { cwd: folder }).stdout);
   return findings.filter(({ file, level }) => file === 'planted.js' && level !== 'note').map(({ rule, line }) => `${rule}:${line}`);
 }
 

@@ -1,6 +1,7 @@
 // A finding from made-up calls that is a warning, or near to one, is decided by the mean of several samples.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { AT_ITS_BAR, BAR, CLEAR, OVER_ITS_BAR } from '../support/doubts.mjs';
 import { jsonOn, run, runOn, scratch } from '../support/shapelint.mjs';
 
 const each = (count, make) => Array.from({ length: count }, (_, i) => make(i)).join('\n');
@@ -30,18 +31,6 @@ test('only a doubt about made-up calls takes more samples', () => {
   assert.equal(isSampledAgain(closed), false);
 });
 
-const copyBesideReads = (count) => `export function rank(rows) {
-  let sum = 0;
-  for (const row of rows) {
-    if (row.isMarked) sum += Object.assign({}, { id: row.id, seen: true }).id;
-    for (const cell of row.cells) sum += 0 ${each(count, () => '+ cell.size')};
-  }
-  return sum;
-}`;
-
-const BAR = 0.02;
-const [CLEAR, OVER_ITS_BAR, AT_ITS_BAR] = [16, 75, 88].map(copyBesideReads);
-
 test('the samples double only while a doubt remains, alike on any threads', () => {
   for (const seed of SEEDS) assert.equal(furtherSamples(CLEAR, '--seed', seed), 4, `seed ${seed}`);
   const seed = SEEDS.find((candidate) => furtherSamples(AT_ITS_BAR, '--seed', candidate) > 4);
@@ -69,17 +58,20 @@ test('a share that the last sample leaves just over its bar is a note, and says 
   const copy = copyOf(AT_ITS_BAR);
   assert.ok(copy.share > BAR && copy.share < BAR * 1.09, `${copy.share}`);
   assert.equal(copy.level, 'note');
-  assert.match(copy.evidence, /too near/);
+  assert.match(copy.evidence, /borderline/);
   assert.equal(copyOf(`// shapelint-hot\n${AT_ITS_BAR}`).level, 'warning');
 });
 
 test('more samples make a warning of a share that one leaves in doubt', () => {
-  assert.match(copyOf(OVER_ITS_BAR, '--samples', '1').evidence, /too near/);
+  assert.match(copyOf(OVER_ITS_BAR, '--samples', '1').evidence, /borderline/);
   assert.equal(copyOf(OVER_ITS_BAR).level, 'warning');
 });
 
-test('a dear start-up takes no samples away', () => {
-  assert.equal(isSampledAgain(`const tables = []; for (let i = 0; i < 10; i++) tables.push(new Array(1e6).fill(0));\n${FAULTY}`), true);
+test('only a start-up that is too large to copy takes samples away', () => {
+  // Each loop in the source lets start-up keep more.
+  const withTables = (count) => `const tables = [];\n${each(800, () => 'for (let i = 0; i < 0; i++);')}
+    ${each(count, () => 'tables.push(new Array(2e5).fill(0));')}\n${FAULTY}`;
+  assert.deepEqual([40, 160].map(withTables).map(isSampledAgain), [true, false]);
 });
 
 test('a copy on a rare path is a note under every seed', () => {

@@ -48,11 +48,11 @@ Text engine_cache_export(EngineCache *cache, Arena *arena) {
 
 void cache_begin_run(EngineCache *cache) { cache->store.run++; }
 
-void cache_end_run(EngineCache *cache) {
+void cache_end_run(EngineCache *cache, bool has_kept_facts) {
   uint32_t run = cache->store.run;
   for (uint32_t i = 0; i < cache->files.count; i++) {
     CachedFile *file = cache->files.items[i];
-    if (file->facts_run != run) {
+    if (has_kept_facts && file->facts_run != run) {
       shared_facts_release(file->facts);
       file->facts = NULL;
     }

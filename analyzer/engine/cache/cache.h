@@ -39,7 +39,8 @@ struct EngineCache {
 
 void cache_begin_run(EngineCache *cache);
 // Evicts unused entries. Only a completed run knows which those are.
-void cache_end_run(EngineCache *cache);
+// A run that keeps no facts leaves those of others alone.
+void cache_end_run(EngineCache *cache, bool has_kept_facts);
 // One thread at a time.
 CachedFile *cache_file(EngineCache *cache, const char *path);
 // What every key starts with: the program's build, and what kind of thing is kept.

@@ -187,8 +187,9 @@ static void keep_reads(Run *run, Group *group, Arena *scratch) {
   }
 }
 
-static Digest key_without_samples(Digest key) {
-  digest_add_string(&key, "one sample");
+// A group with a doubt has one answer with further samples, and another without.
+static Digest key_with_doubt(Digest key, bool lacks_samples) {
+  digest_add_string(&key, lacks_samples ? "one sample" : "further samples");
   return key;
 }
 
@@ -211,15 +212,22 @@ void restore_results(Run *run, Group *group) {
   group->key = key_of(run, group, &positions);
   repeat_reads(run, group);
   group->is_done = restore_under_key(run, group);
-  if (group->is_done || !run->request->skips_samples) return;
-  group->key = key_without_samples(group->key);
-  group->is_done = group->lacks_samples = restore_under_key(run, group);
+  Digest plain = group->key;
+  if (!group->is_done && !run->request->refuses_samples) {
+    group->key = key_with_doubt(plain, false);
+    group->is_done = restore_under_key(run, group);
+  }
+  if (!group->is_done && run->request->skips_samples) {
+    group->key = key_with_doubt(plain, true);
+    group->is_done = group->lacks_samples = restore_under_key(run, group);
+  }
 }
 
 void keep_results(Run *run, Group *group) {
   Arena scratch = {0};
   keep_reads(run, group, &scratch);
-  if (group->lacks_samples) group->key = key_without_samples(group->key);
+  if (group->lacks_samples || group->statistics.further_samples)
+    group->key = key_with_doubt(group->key, group->lacks_samples);
   GroupCodec writer = {codec_writer(&scratch), group, positions_in(&scratch, group)};
   if (!store_find(&run->cache->store, group->key).bytes) code_results(&writer.codec, group);
   store_keep(&run->cache->store, group->key, codec_result(&writer.codec));

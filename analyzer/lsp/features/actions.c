@@ -98,7 +98,8 @@ static const char *title_of(Arena *arena, const Fix *fix) {
 static void add_fix(Focus *focus, cJSON *actions, uint32_t index, const Fix *fix, bool is_checked) {
   cJSON *edit = fix ? workspace_edit_of(&focus->view, &fix->edits) : NULL;
   if (!edit) return;
-  cJSON *diagnostic = diagnostic_of(&focus->view, &focus->view.analysis->findings.items[index]);
+  const Finding *finding = &focus->view.analysis->findings.items[index];
+  cJSON *diagnostic = diagnostic_of(&focus->view, finding);
   cJSON *action = add_action(actions, quick_fix, title_of(&focus->view.server->scratch, fix), diagnostic);
   cJSON_AddBoolToObject(action, "isPreferred", !fix->risk);
   if (is_checked) {
@@ -108,7 +109,9 @@ static void add_fix(Focus *focus, cJSON *actions, uint32_t index, const Fix *fix
   cJSON_Delete(edit);
   cJSON *data = cJSON_AddObjectToObject(action, "data");
   cJSON_AddNumberToObject(data, "analysis", focus->workspace->serial);
-  cJSON_AddNumberToObject(data, "finding", index);
+  cJSON_AddNumberToObject(data, "file", finding->place.file);
+  cJSON_AddNumberToObject(data, "offset", finding->place.span.start);
+  cJSON_AddStringToObject(data, "rule", finding->rule);
 }
 
 static void add_suppression(Focus *focus, cJSON *actions, const Finding *finding, Insertion insertion,
@@ -235,18 +238,32 @@ Answer on_code_action(Server *server, const Call *call) {
   return LATER;
 }
 
+// By its place, since further samples may have renumbered the findings of a draft.
+static uint32_t finding_named(const Analysis *analysis, const cJSON *action) {
+  const char *rule = rpc_string(action, "data.rule");
+  uint32_t file = rpc_count(action, "data.file"), offset = rpc_count(action, "data.offset");
+  for (uint32_t i = 0; rule && i < analysis->findings.count; i++) {
+    const Finding *finding = &analysis->findings.items[i];
+    if (finding->place.file == file && finding->place.span.start == offset &&
+        strcmp(finding->rule, rule) == 0)
+      return i;
+  }
+  return NONE;
+}
+
 Answer on_resolve_action(Server *server, const Call *call) {
   static const char changed[] = "the code has changed since this fix was offered";
   if (!rpc_string(call->params, "title"))
     return answer_error(RPC_INVALID_PARAMS, "the request needs a code action");
   if (!rpc_get(call->params, "data")) return answer_with(cJSON_Duplicate(call->params, true));
-  uint32_t serial = rpc_count(call->params, "data.analysis"), index = rpc_count(call->params, "data.finding");
+  uint32_t serial = rpc_count(call->params, "data.analysis");
   Workspace *workspace = server->workspaces;
   while (workspace && !(workspace->snapshot && workspace->serial == serial)) workspace = workspace->next;
   if (!workspace || !workspace_is_current(server, workspace))
     return answer_error(RPC_REQUEST_FAILED, changed);
   const Analysis *analysis = workspace->snapshot->analysis;
-  if (index >= analysis->findings.count) return answer_error(RPC_INVALID_PARAMS, "there is no such finding");
+  uint32_t index = finding_named(analysis, call->params);
+  if (index == NONE) return answer_error(RPC_REQUEST_FAILED, "the finding has been withdrawn");
   bool *wanted = ARENA_ARRAY(&server->scratch, bool, analysis->findings.count);
   wanted[index] = true;
   const Fixes *fixes = checked_fixes(server, workspace, wanted);

@@ -149,7 +149,7 @@ Answer on_document_diagnostic(Server *server, const Call *call) {
   Document *document = document_named(server, call->params);
   const char *path = document ? document->path : uri_real_path(&server->scratch, uri);
   const Workspace *workspace = path ? workspace_of(server, path) : NULL;
-  if (workspace && !workspace_is_current(server, workspace)) {
+  if (workspace && !workspace_is_settled(server, workspace)) {
     // Answer early only if the full analysis is slow and the client can be told to pull again.
     bool is_early_welcome = server->client.refreshes_diagnostics && !snapshot_is_small(workspace->snapshot);
     if (!document || !is_early_welcome || !has_diagnostics_ready(server, document)) return LATER;

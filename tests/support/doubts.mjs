@@ -1,0 +1,13 @@
+// A copy in a loop, whose share of the made-up calls falls as the reads beside it grow in number.
+const copyBesideReads = (count) => `export function rank(rows) {
+  let sum = 0;
+  for (const row of rows) {
+    if (row.isMarked) sum += Object.assign({}, { id: row.id, seen: true }).id;
+    for (const cell of row.cells) sum += 0 ${Array(count).fill('+ cell.size').join('\n')};
+  }
+  return sum;
+}`;
+
+/** The share from which it is a warning. */
+export const BAR = 0.02;
+export const [CLEAR, OVER_ITS_BAR, AT_ITS_BAR] = [16, 75, 88].map(copyBesideReads);
