@@ -14,8 +14,8 @@ enum {
   MOST_STARTUP_PER_OPERATION = 400,
   // Each shard copies all that start-up has left.
   MOST_STARTUP_BYTES = 96 << 20,
-  // For all the replicas of a group. One takes about three times the memory of the first realm.
-  MOST_REPLICA_BYTES = 1 << 30,
+  // For all the replicas of a group. With its snapshot and log, one takes three times its heap and facts.
+  MOST_REPLICA_MEGABYTES = 2048,
   REPLICA_SIZE_FACTOR = 3,
 };
 
@@ -29,6 +29,7 @@ typedef struct {
 typedef struct {
   Arena arena;
   RunLog *log; // NULL until the shard has been played.
+  size_t replica_bytes;
 } Result;
 
 struct Crew {
@@ -36,7 +37,8 @@ struct Crew {
   Extent startup;
   uint64_t startup_instructions;
   size_t startup_bytes;
-  Replica *replicas; // By thread.
+  size_t replica_bytes; // The most that one has had.
+  Replica *replicas;    // By thread.
 
   // Of the running shards.
   Shards shards;
@@ -54,7 +56,7 @@ Crew *crew_new(Explorer *explorer) {
   crew->explorer = explorer;
   crew->startup = run_extent(explorer->vm);
   crew->startup_instructions = run_work(explorer->vm).instructions;
-  crew->startup_bytes = run_size(explorer->vm);
+  crew->startup_bytes = crew->replica_bytes = run_size(explorer->vm);
   pthread_mutex_init(&crew->lock, NULL);
   return crew;
 }
@@ -92,6 +94,7 @@ uint32_t crew_count_shards(const Crew *crew, uint64_t operations) {
 
 static void merge(Crew *crew, uint32_t shard, Result result) {
   Renaming renaming = run_merge(&result.arena, crew->explorer->vm, result.log);
+  if (result.replica_bytes > crew->replica_bytes) crew->replica_bytes = result.replica_bytes;
   if (crew->shards.merge) crew->shards.merge(crew->shards.context, shard, &renaming);
   arena_free(&result.arena);
 }
@@ -117,6 +120,7 @@ static void play(Crew *crew, Replica *replica, uint32_t shard) {
   replica_begin(replica->first.vm, crew->briefing);
   crew->shards.play(crew->shards.context, shard, (Realm){replica->first.vm, &replica->first, replica->suite});
   result.log = replica_end(&result.arena, replica->first.vm, crew->briefing);
+  result.replica_bytes = run_size(replica->first.vm);
   replica_reset(replica->first.vm, replica->snapshot);
   hand_in(crew, shard, result);
 }
@@ -148,7 +152,7 @@ static void work(void *context, uint32_t job, uint32_t thread) {
 // How many threads it has taken from the spare ones. The caller's own is not among them.
 static uint32_t borrow_threads(Crew *crew) {
   atomic_int *spare = crew->explorer->program->spare_threads;
-  size_t affordable = MOST_REPLICA_BYTES / (REPLICA_SIZE_FACTOR * run_size(crew->explorer->vm));
+  size_t affordable = ((size_t)MOST_REPLICA_MEGABYTES << 20) / (REPLICA_SIZE_FACTOR * crew->replica_bytes);
   uint32_t unplayed = crew->shards.count - crew->merged;
   int most = (int)(affordable < unplayed ? affordable : unplayed) - 1;
   int taken = 0;

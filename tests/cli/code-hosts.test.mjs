@@ -32,7 +32,7 @@ test('SARIF passes the schema and sarif-multitool', () => {
     'awkward.sarif': report('sarif', ['--sarif-category', 'app']),
     'clean.sarif': report('sarif', [], scratch({ 'a.js': clean })),
     'field.sarif': report('sarif', ['fixtures/field'], root),
-    ...(process.env.SLOW_TESTS && { 'webpack.sarif': report('sarif', ['lib'], webpack()) }),
+    ...(process.env.SLOW_TESTS && { 'webpack.sarif': report('sarif', ['--samples', '1', 'lib'], webpack()) }),
   };
   for (const [name, log] of Object.entries(logs)) assert.equal(JSON.parse(log).runs[0].results.length > 0, name !== 'clean.sarif', name);
   for (const log of Object.values(logs)) assert.ok(matchesSchema(JSON.parse(log)), JSON.stringify(matchesSchema.errors));

@@ -229,6 +229,8 @@ const float *efforts_of(Arena *arena, const Explorer *explorer);
 // schedule.c
 // Without a crew, all are played in the explorer's own realm.
 void schedule_rounds(Explorer *explorer, Crew *crew);
+// Whether the rounds have passed the limits that end a program built to explode.
+bool schedule_is_spent(const Explorer *explorer);
 // Plays the active entries in the explorer's own realm. False if exploration must end.
 bool schedule_play_round(Explorer *explorer);
 
@@ -247,7 +249,7 @@ void lessons_merge(Explorer *explorer, const Explorer *known, const Explorer *sh
 void shards_play_round(Explorer *explorer, Crew *crew, uint32_t count);
 
 // samples.c
-// Whether there is the memory for more.
+// Whether the one that the explorer has played is within the limits for taking more.
 bool samples_fit(const Explorer *explorer);
 // As schedule_rounds, as many times over as Program.sampling asks. The facts get the sum. Returns the number.
 uint32_t samples_play(Explorer *explorer, Crew *crew);

@@ -14,8 +14,9 @@ enum {
   FIRST_EPISODES = 2,      // Of a new entry, whose reach is not known yet.
   MOST_EPISODES = 2000,    // Of one entry in one round.
 
-  // Of heap and facts, beyond which no more samples are taken. Each thread keeps a few times that.
-  MOST_SAMPLED_BYTES = 256 << 20,
+  // Of heap and facts, beyond which no more samples are taken:
+  MOST_SAMPLE_BYTES = 256 << 20, // of one, since each thread keeps a few times that,
+  MOST_MERGED_BYTES = 768 << 20, // and of all so far.
 
   // Pinned code, whatever the size of the program.
   PINNED_TICKS = 1 << 17, // In each round, for all the entries that reach it.

@@ -5,7 +5,9 @@
 #include "clients/synthetic/explorer.h"
 #include "facts/average.h"
 
-bool samples_fit(const Explorer *explorer) { return run_size(explorer->vm) <= MOST_SAMPLED_BYTES; }
+bool samples_fit(const Explorer *explorer) {
+  return run_size(explorer->vm) <= MOST_SAMPLE_BYTES && !schedule_is_spent(explorer);
+}
 
 static void play(void *context, uint32_t sample, Realm replica) {
   Explorer explorer = lessons_copy(context);
@@ -37,7 +39,7 @@ _Static_assert(MOST_SAMPLES / 2 <= MOST_SHARDS, "The last batch must fit the cre
 // Each batch doubles the samples.
 static uint32_t extend(void *context, uint32_t count) {
   Explorer *explorer = context;
-  bool is_spent = count >= explorer->program->sampling->most || !samples_fit(explorer);
+  bool is_spent = count >= explorer->program->sampling->most || run_size(explorer->vm) > MOST_MERGED_BYTES;
   return is_spent || is_enough(explorer, count) ? 0 : count;
 }
 

@@ -152,11 +152,14 @@ static void run_entry(Explorer *explorer, uint32_t id) {
   }
 }
 
+bool schedule_is_spent(const Explorer *explorer) {
+  return run_work(explorer->vm).ticks > explorer->last_tick ||
+         explorer->facts->steps.count > explorer->most_histories;
+}
+
 static bool must_end(Explorer *explorer) {
   if (program_is_cancelled(explorer->program)) return true;
-  if (run_work(explorer->vm).ticks <= explorer->last_tick &&
-      explorer->facts->steps.count <= explorer->most_histories)
-    return false;
+  if (!schedule_is_spent(explorer)) return false;
   record_limit(explorer->heap->recorder, "steps of all episodes");
   if (!run_cutoff(explorer->vm)->limit)
     *run_cutoff(explorer->vm) = (Cutoff){"steps of all episodes", NOWHERE};
