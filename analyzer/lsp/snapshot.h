@@ -25,12 +25,13 @@ Explainer *snapshot_explainer(Snapshot *snapshot);
 
 // These take NULL. The first gives an index in Analysis.files, or NONE.
 uint32_t snapshot_file(const Snapshot *snapshot, const char *real_path);
-// `earlier` may be NULL.
-bool snapshots_share_texts(const Snapshot *earlier, const Snapshot *later);
 bool snapshot_reports(const Snapshot *snapshot, const char *real_path);
 // Whether analysing it all again is as quick as a keystroke.
-bool analysis_is_small(const Analysis *analysis);
 bool snapshot_is_small(const Snapshot *snapshot);
+
+bool analysis_is_small(const Analysis *analysis);
+// `earlier` may be NULL.
+bool snapshots_share_texts(const Snapshot *earlier, const Snapshot *later);
 
 // The indices of a file's findings.
 Span findings_in_file(const Analysis *analysis, uint32_t file);
