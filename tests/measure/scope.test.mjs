@@ -77,6 +77,15 @@ test('an access by a constant key has the shapes that V8 logged there', () => {
   assert.match(message, /^at least [56] unrelated kinds of object reach the read of `tag` in `weigh`,/);
 });
 
+test('it has them whatever its share of the time', () => {
+  const saved = JSON.parse(fs.readFileSync(path.join(cwd, 'run.json')));
+  for (let step = 0; step < 24; step++) {
+    saved.spots.find(({ at }) => at.startsWith('src/lib.js:18+')).steady = (38260 + step) / 1e5;
+    fs.writeFileSync(path.join(cwd, 'other.json'), JSON.stringify(saved));
+    assert.match(findingsOf('--run', 'other.json').find(({ line }) => line === 18).message, /unrelated kinds of object/);
+  }
+});
+
 test('a reason that V8 does not log is marked as predicted, and one from its maps is not', () => {
   assert.match(byRule('keyed-site').message, /serves several fields/);
   assert.match(byRule('keyed-site').evidence, /the reason for it predicted/);

@@ -111,21 +111,26 @@ static void replace_sightings(Observer *observer, Site *site, uint32_t key, cons
   }
 }
 
-static uint32_t scaled(uint64_t count, double factor) { return (uint32_t)((double)count * factor); }
+typedef struct {
+  uint64_t from, to;
+} Scale;
 
-static void scale_tally(Tally *tally, double factor) {
-  *tally = (Tally){.startup = scaled((uint64_t)tally->startup + tally->explored, factor)};
+// In integers, so that the whole becomes exactly `to`: the verdict compares it with the count of its access.
+static uint32_t scaled(uint64_t count, Scale scale) { return (uint32_t)(count * scale.to / scale.from); }
+
+static void scale_tally(Tally *tally, Scale scale) {
+  *tally = (Tally){.startup = scaled(tally_total(tally), scale)};
 }
 
 // V8 logs nothing of the keys once a cache has given up, so the interpreter's proportions stand.
 static void scale_operation(Operation *operation, uint32_t executions) {
-  double known = (double)operation->tally.startup + operation->tally.explored,
-         factor = executions / fmax(known, 1);
-  scale_tally(&operation->tally, factor);
-  for (OperationMark mark = 0; mark < MARK_COUNT; mark++) scale_tally(&operation->marks[mark], factor);
+  Scale scale = {tally_total(&operation->tally), executions};
+  if (scale.from == 0) return;
+  scale_tally(&operation->tally, scale);
+  for (OperationMark mark = 0; mark < MARK_COUNT; mark++) scale_tally(&operation->marks[mark], scale);
   for (uint32_t i = 0; i < operation->operand_count; i++)
-    operation->operands[i].count = scaled(operation->operands[i].count, factor);
-  operation->properties = (uint64_t)((double)operation->properties * factor);
+    operation->operands[i].count = scaled(operation->operands[i].count, scale);
+  operation->properties = (uint64_t)((double)operation->properties * executions / (double)scale.from);
 }
 
 // Where V8 logged nothing but indices, other keys that only made-up calls brought are no part of the run.
