@@ -51,7 +51,7 @@ shapelint_library(engine  USES base observations os/path.h ${threads} ir facts p
                           clients/explore.h verdict cost rules)
 
 # What follows sees results, and never the interpreter or the engine's stages.
-set(results engine/engine.h engine/analysis.h)
+set(results engine/engine.h engine/analysis.h engine/draft.h)
 shapelint_library(fix     USES base os/parallel.h os/path.h project syntax rules ${results} engine/outline.h)
 shapelint_library(report  USES base observations/observations.h ${reading} shapemodel project cost causes rules fix ${results})
 shapelint_library(explain USES base os/path.h project cost causes report ${results} engine/outline.h)

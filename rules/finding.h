@@ -79,9 +79,8 @@ typedef struct {
   double weight; // For ranking: the worst has the most.
   double share;  // Of the time of its group, from 0 to 1.
   ShareBasis share_basis;
-  // It rests on made-up calls, and is a warning or near to one. The engine leaves this only where it has
-  // skipped samples that could change the level.
-  bool needs_evidence;
+  bool is_doubtful;      // It rests on made-up calls, and is a warning or near to one.
+  bool awaits_samples;   // The request has skipped those that could change its level.
   float confidence;      // From 0 to 1.
   uint32_t access_count; // The accesses that suffer; `related` may list fewer.
   Vec(Related) related;

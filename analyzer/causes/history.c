@@ -16,6 +16,10 @@ bool step_adds_key(const Step *step) {
   return step->kind >= STEP_LITERAL_KEY && step->kind <= STEP_ACCESSOR && step->key != NONE;
 }
 
+bool step_has_guessed_key(const Step *step) {
+  return step->kind == STEP_KEYED_STORE && step->tally.startup == 0 && !(step->flags & STEP_BUILDING);
+}
+
 const Step *step_creation(const Facts *facts, uint32_t step) {
   return &facts->steps.items[facts->steps.items[step].creation];
 }
@@ -93,7 +97,8 @@ static void count_key(Builder *builder, uint32_t id) {
   if (is_new && is_first_sight(builder, SEEN_BUILDER, history->kind, step->function)) kind->builders++;
   // A constructor that copies its options takes whatever keys and values the synthetic client makes up.
   bool is_made_up_option =
-      step->flags & STEP_CONSTRUCTING && step->kind == STEP_KEYED_STORE && step->tally.startup == 0;
+      step_has_guessed_key(step) ||
+      (step->flags & STEP_CONSTRUCTING && step->kind == STEP_KEYED_STORE && step->tally.startup == 0);
   if (!is_made_up_option && is_first_sight(builder, SEEN_KEY, history->kind, step->key))
     vec_push(builder->arena, &kind->keys, step->key);
   if (history->key_count > kind->most_keys) kind->most_keys = history->key_count;
@@ -142,7 +147,7 @@ static void follow_keys(Builder *builder, uint32_t id) {
   if (is_at_birth) history->birth = history->order;
   if (step->kind != STEP_COPIED_KEY) {
     uint32_t *original = table_slot(builder->arena, &builder->out->originals, history->order);
-    if (*original == NONE) *original = id;
+    if (*original == NONE || (facts->steps.items[*original].flags & ~step->flags & STEP_RARE)) *original = id;
   }
   builder->out->kinds.items[history->kind].all_keys +=
       is_first_sight(builder, SEEN_ANY_KEY, history->kind, step->key);
@@ -179,7 +184,7 @@ static void find_tables(Arena *arena, Histories *histories) {
     for (uint32_t i = 0; i < site->sightings.count && !site->is_store; i++) {
       const Sighting *sighting = &site->sightings.items[i];
       int64_t reads = (int64_t)tally_total(&sighting->tally);
-      if (sighting->step != NONE)
+      if (sighting->step != NONE && !sighting->is_rare)
         lead[histories->items[sighting->step].kind] += site->key == NONE ? reads : sighting->absent - reads;
     }
   }
@@ -199,11 +204,23 @@ bool history_is_constructed_further(const Histories *histories, uint32_t step, u
   return table_get(&histories->constructing, next_step_identity(step, key, function)) != NONE;
 }
 
-static void count_takers(Builder *builder, const Step *step) {
-  uint32_t takers = step->tally.startup + step->tally.credible;
-  add_to_count(builder->arena, &builder->out->takers, place_hash(step->place), takers);
-  if (step_adds_key(step) && !step_is_part_of_making(builder->out->facts, step))
-    add_to_count(builder->arena, &builder->out->late_takers, place_hash(step->place), takers);
+static void count_takers(Builder *builder, uint32_t id) {
+  Histories *out = builder->out;
+  const Step *step = &out->facts->steps.items[id];
+  uint32_t *slot = table_slot(builder->arena, &out->taker_ids, place_hash(step->place));
+  if (*slot == NONE) {
+    *slot = out->takers.count;
+    vec_push(builder->arena, &out->takers, (Takers){0});
+  }
+  Takers *takers = &out->takers.items[*slot];
+  takers->all += facts_step_takers(out->facts, id);
+  if (step_adds_key(step) && !step_is_part_of_making(out->facts, step))
+    takers->late += facts_step_takers(out->facts, id);
+}
+
+const Takers *histories_takers(const Histories *histories, Place place) {
+  uint32_t id = table_get(&histories->taker_ids, place_hash(place));
+  return id == NONE ? NULL : &histories->takers.items[id];
 }
 
 Histories histories_build(Arena *arena, const Facts *facts) {
@@ -225,7 +242,7 @@ Histories histories_build(Arena *arena, const Facts *facts) {
         table_set(arena, &out.constructing, next_step_identity(parent, step->key, step->function), id);
     }
     history->first_child = NONE;
-    count_takers(&builder, step);
+    count_takers(&builder, id);
     follow_states(facts, history, id);
   }
   find_tables(arena, &out);
@@ -268,16 +285,17 @@ uint32_t history_find_step(const Facts *facts, uint32_t step, StepKind kind) {
   return step;
 }
 
-// The objects with this history that go on to get `key`. Each step looked at uses up some of `budget`.
-static uint64_t count_getting(const Histories *histories, uint32_t step, uint32_t key, uint32_t flags,
-                              uint32_t *budget) {
+// The objects with this history that go on to get `key`. Each step looked at uses up some of `budget`,
+// and a rare one as much as it would in a sample.
+static double count_getting(const Histories *histories, uint32_t step, uint32_t key, uint32_t flags,
+                            double *budget) {
   const Step *steps = histories->facts->steps.items;
-  uint64_t objects = 0;
+  double objects = 0;
   for (uint32_t child = histories->items[step].first_child; child != NONE && *budget > 0;
        child = histories->items[child].next_sibling) {
-    --*budget;
+    *budget -= steps[child].flags & STEP_RARE ? facts_step_objects(histories->facts, child) : 1;
     if ((steps[child].flags & flags) != flags) continue;
-    objects += steps[child].key == key ? tally_total(&steps[child].tally)
+    objects += steps[child].key == key ? facts_step_objects(histories->facts, child)
                                        : count_getting(histories, child, key, flags, budget);
   }
   return objects;
@@ -285,10 +303,9 @@ static uint64_t count_getting(const Histories *histories, uint32_t step, uint32_
 
 bool history_always_gets(const Histories *histories, uint32_t step, uint32_t key, uint32_t flags) {
   const Tally *tally = &histories->facts->steps.items[step].tally;
-  uint32_t budget = MAX_DESCENDANTS;
-
-  return count_getting(histories, step, key, flags, &budget) >=
-         tally_total(tally) - tally->explored / UNFINISHED_ONE_IN;
+  double objects = facts_step_objects(histories->facts, step), budget = MAX_DESCENDANTS;
+  double unfinished = (objects - tally->startup) / UNFINISHED_ONE_IN;
+  return count_getting(histories, step, key, flags, &budget) >= objects - unfinished;
 }
 
 bool step_is_generic_copy(const Histories *histories, uint32_t id) {

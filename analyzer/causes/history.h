@@ -32,6 +32,12 @@ typedef struct {
   bool is_misguessed; // A step on the path was taken only because of a wrong guess; see misguesses.c.
 } History;
 
+// The objects of start-up and the credible episodes that took a step at one place.
+typedef struct {
+  double all;
+  double late; // They got a property there when they were complete.
+} Takers;
+
 typedef struct {
   const Facts *facts;
   History *items; // By step.
@@ -39,13 +45,16 @@ typedef struct {
   Table originals;    // From History.order to the first step that added the last key other than by copying.
   Table copiers;      // From a place that adds keys which it does not name, to how varied its work is.
   Table copied_kinds; // From such a place to the number of kinds that it fills.
-  Table takers; // From a place to the objects of start-up and the credible episodes that took a step there.
-  Table late_takers;  // The same, for those that got a property there when they were complete.
+  Table taker_ids;    // From a place to its index in `takers`.
+  Vec(Takers) takers;
   Table misguesses;   // Pairs of a site and a step.
   Table constructing; // The steps taken during construction, by parent, key and function.
 } Histories;
 
 Histories histories_build(Arena *arena, const Facts *facts);
+
+// NULL if no step is there.
+const Takers *histories_takers(const Histories *histories, Place place);
 
 void histories_find_misguesses(Arena *arena, Histories *histories);
 // Whether the synthetic client brought these objects to an access that is meant for others.
@@ -58,6 +67,8 @@ bool histories_are_related(const Histories *histories, uint32_t left, uint32_t r
 uint64_t place_hash(Place place);
 
 bool step_adds_key(const Step *step);
+// The synthetic client chooses the key that it gives to a setter of any property.
+bool step_has_guessed_key(const Step *step);
 // Whether the step adds its property while the object is still being made.
 bool step_is_part_of_making(const Facts *facts, const Step *step);
 const Step *step_creation(const Facts *facts, uint32_t step);

@@ -106,8 +106,9 @@ static double standing(const Causes *causes, const Cause *cause, const Cause *wo
   if (cause->is_indirect != worst->is_indirect || cause->is_duplicate) return 0;
   if (!is_guessed(causes->facts, worst))
     return cause->confidence >= fmin(worst->confidence, MIN_CONFIDENCE) ? cause->weight : 0;
-  uint32_t takers = table_get(&causes->histories.takers, place_hash(cause->place));
-  return takers == NONE ? 1 : takers;
+  if (cause->weight < NEGLIGIBLE_SHARE * worst->weight) return 0;
+  const Takers *takers = histories_takers(&causes->histories, cause->place);
+  return takers ? takers->all : 1;
 }
 
 // Leaves the worst cause of each subject in `leaders`, and gives the subject of each cause.

@@ -48,7 +48,7 @@ static void find_keyed_uses(Finder *finder) {
   finder->spread = ARENA_ARRAY(finder->arena, const Operation *, finder->histories->kinds.count);
   for (const Operation *use = facts->operations.items;
        use < facts->operations.items + facts->operations.count; use++) {
-    for (uint32_t i = 0; i < use->operand_count; i++) {
+    for (uint32_t i = 0; i < operation_usual_operands(use); i++) {
       uint32_t kind = finder->histories->items[use->operands[i].step].kind;
       const Operation **spread = &finder->spread[kind];
       if (use->kind == OPERATION_CLONE &&
@@ -82,8 +82,9 @@ static void find_fields(Finder *finder) {
 // If not, the names are data to the code that makes the objects, as the columns of a query are.
 static bool names_fields(const Finder *finder, const Operation *operation) {
   uint32_t fields = 0;
-  for (uint32_t i = 0; i < operation->name_count; i++) fields += finder->is_field[operation->names[i]];
-  return fields > MOST * operation->name_count;
+  for (uint32_t i = 0; i < operation_usual_names(operation); i++)
+    fields += finder->is_field[operation->names[i]];
+  return fields > MOST * operation_usual_names(operation);
 }
 
 static bool is_array(const Facts *facts, uint32_t step) {
@@ -118,7 +119,7 @@ typedef struct {
 
 static double share_of_kind(const Finder *finder, const Operation *operation, uint32_t kind) {
   double all = 0, own = 0;
-  for (uint32_t i = 0; i < operation->operand_count; i++) {
+  for (uint32_t i = 0; i < operation_usual_operands(operation); i++) {
     all += operation->operands[i].count;
     if (kind_of_operand(finder, operation, i) == kind) own += operation->operands[i].count;
   }
@@ -128,7 +129,7 @@ static double share_of_kind(const Finder *finder, const Operation *operation, ui
 static Objects objects_of(const Finder *finder, const Operation *operation) {
   Objects objects = {.step = NONE, .unknown = operation_share(operation, MARK_UNKNOWN_OBJECT)};
   uint32_t most = 0;
-  for (uint32_t i = 0; i < operation->operand_count; i++) {
+  for (uint32_t i = 0; i < operation_usual_operands(operation); i++) {
     uint32_t first = 0, kind = kind_of_operand(finder, operation, i);
     while (kind_of_operand(finder, operation, first) != kind) first++;
     objects.kinds += first == i;
@@ -138,13 +139,14 @@ static Objects objects_of(const Finder *finder, const Operation *operation) {
     most = operation->operands[i].count;
     objects.step = operation->operands[i].step;
   }
-  for (uint32_t i = 0; i < operation->operand_count; i++) {
+  for (uint32_t i = 0; i < operation_usual_operands(operation); i++) {
     double share = operation->operands[i].count / (double)tally_total(&operation->tally);
     objects.listed += share;
     if (is_record(finder, operation->operands[i].step, objects.kinds > FEW_KINDS)) objects.records += share;
   }
-  // The objects whose maps were not kept are taken to be like the others.
-  if (operation->operand_count == KEPT_OPERANDS) objects.records *= (1 - objects.unknown) / objects.listed;
+  // The objects whose maps are rare, or were not kept, are taken to be like the others.
+  if (objects.listed > 0 && (operation->rare_operands || operation->operand_count == KEPT_OPERANDS))
+    objects.records *= (1 - objects.unknown) / objects.listed;
   return objects;
 }
 
@@ -177,7 +179,7 @@ static Fault fault_of_names(const Finder *finder, const Operation *operation, Ob
   if (operation->kind == OPERATION_LOAD && is_mostly(operation, MARK_METHOD) && objects.records > MOST &&
       !is_mostly(operation, MARK_LISTED_KEY))
     return FAULT_DISPATCH;
-  if (is_mostly(operation, MARK_SHARED) || operation->name_count < 2 ||
+  if (is_mostly(operation, MARK_SHARED) || operation_usual_names(operation) < 2 ||
       (is_mostly(operation, MARK_DICTIONARY) && objects.kinds == 1))
     return FAULT_NONE;
   if (is_mostly(operation, MARK_CONSTANT_KEY) && is_mostly(operation, MARK_CONSTRUCTING))
@@ -201,7 +203,7 @@ static Fault fault_of_loop(const Finder *finder, const Operation *store) {
 }
 
 static Fault fault_of_copy(const Finder *finder, const Operation *operation, Objects objects) {
-  bool has_few_maps = operation->operand_count <= cache_limit(finder->facts->target);
+  bool has_few_maps = operation_usual_operands(operation) <= cache_limit(finder->facts->target);
   if (is_mostly(operation, MARK_SHARED) || is_mostly(operation, MARK_DICTIONARY)) return FAULT_NONE;
   // Only keys that are known can be written out.
   bool is_known = has_few_maps && is_one_known_kind(finder, objects) && !is_mostly(operation, MARK_OPEN);
@@ -243,7 +245,8 @@ static Fault fault_of(const Finder *finder, const Operation *operation, Objects 
     case MECHANISM_NUMBER_KEY: return objects.unknown > MOST ? FAULT_NONE : FAULT_NUMBER_KEY;
     case MECHANISM_MANY_ARRAYS: return FAULT_MANY_ARRAYS;
     case MECHANISM_OWN_TEST:
-      return operation->name_count == 1 && is_mostly(operation, MARK_CONSTANT_KEY) && objects.records > MOST
+      return operation_usual_names(operation) == 1 && is_mostly(operation, MARK_CONSTANT_KEY) &&
+                     objects.records > MOST
                  ? FAULT_OWN_TEST
                  : FAULT_NONE;
     case MECHANISM_MIXED_PRIMITIVES: return FAULT_MIXED_PRIMITIVES;
@@ -296,7 +299,7 @@ static double evidence_of(const Facts *facts, const Operation *operation) {
 }
 
 static uint32_t blamed_step(const Finder *finder, Fault fault, const Operation *operation) {
-  for (uint32_t i = 0; i < operation->operand_count; i++) {
+  for (uint32_t i = 0; i < operation_usual_operands(operation); i++) {
     uint32_t step = operation->operands[i].step, blamed = NONE;
     if (fault == FAULT_FROZEN) blamed = history_find_step(finder->facts, step, STEP_INTEGRITY);
     if (fault == FAULT_DICTIONARY_KEYS) blamed = finder->histories->items[step].dictionary;

@@ -107,10 +107,10 @@ static uint32_t original_of(const Histories *histories, uint32_t step) {
 // A store can add its field both to objects that are being built and to finished ones. Which of them made-up
 // calls bring to be compared is chance, so there the store has one kind for all.
 CauseKind field_cause_kind(const Histories *histories, const Step *step) {
-  uint32_t all = table_get(&histories->takers, place_hash(step->place));
-  uint32_t late = table_get(&histories->late_takers, place_hash(step->place));
-  bool is_late = step->tally.explored > 0 && all > 0 ? late != NONE && late >= MIN_LATE_SHARE * all
-                                                     : !step_is_part_of_making(histories->facts, step);
+  const Takers *takers = histories_takers(histories, step->place);
+  bool is_late = step->tally.explored > 0 && takers->all > 0
+                     ? takers->late >= MIN_LATE_SHARE * takers->all
+                     : !step_is_part_of_making(histories->facts, step);
   return is_late ? CAUSE_LATE_FIELD : CAUSE_CONDITIONAL_FIELD;
 }
 
@@ -120,11 +120,6 @@ static bool is_on_callers_copy(const Facts *facts, SlowAccess access) {
   const Sighting *sighting = site_sighting(&facts->sites.items[access.site], access.step);
   return (creation == STEP_CLONE || creation == STEP_REST) && sighting->is_doubtful &&
          sighting->tally.startup == 0;
-}
-
-// The synthetic client chooses the key that it gives to a setter of any property.
-static bool has_guessed_key(const Step *step) {
-  return step->kind == STEP_KEYED_STORE && step->tally.startup == 0 && !(step->flags & STEP_BUILDING);
 }
 
 // A literal that adds several keys to a spread makes another type, and does not set an optional field.
@@ -147,11 +142,12 @@ static bool blame_extra_keys(const Comparison *comparison, const IdVec *extra, S
     if (step->kind == STEP_LITERAL_KEY && step_creation(histories->facts, id)->kind != STEP_CLONE)
       return false;
     // It takes names from the program, and no real caller replaces a method that way.
-    if (has_guessed_key(step) && step->flags & STEP_SHADOWS) continue;
+    if (step_has_guessed_key(step) && step->flags & STEP_SHADOWS) continue;
     bool is_generic = step_is_generic_copy(histories, id) || is_on_callers_copy(histories->facts, access);
     bool follows = step->parent == previous && history_always_gets(histories, previous, step->key, 0);
     CauseKind kind = field_cause_kind(histories, step);
-    blame_step(comparison->causes, kind, id, NONE, access, is_generic || follows || has_guessed_key(step));
+    blame_step(comparison->causes, kind, id, NONE, access,
+               is_generic || follows || step_has_guessed_key(step));
     is_explained &= !is_generic;
     previous = id;
   }

@@ -96,7 +96,9 @@ bool session_start(Session *session, Arguments *arguments) {
   }
   if (!arguments->is_quiet) meter_attach(&session->meter, &session->request);
 
-  Analysis *analysis = session->analysis = engine_analyse(&session->request);
+  Analysis *analysis = session->analysis = arguments->watch
+                                               ? watch_analyse(arguments->watch, &session->request)
+                                               : engine_analyse(&session->request);
   meter_clear(&session->meter);
   if (arguments->watch && !watch_accept(arguments->watch, analysis)) return false;
   if (!arguments->has_fixed) name_skipped(analysis);

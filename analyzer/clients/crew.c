@@ -121,6 +121,7 @@ static void play(Crew *crew, Replica *replica, uint32_t shard) {
   crew->shards.play(crew->shards.context, shard, (Realm){replica->first.vm, &replica->first, replica->suite});
   result.log = replica_end(&result.arena, replica->first.vm, crew->briefing);
   result.replica_bytes = run_size(replica->first.vm);
+  if (crew->shards.review) crew->shards.review(crew->shards.context, replica->first.vm);
   replica_reset(replica->first.vm, replica->snapshot);
   hand_in(crew, shard, result);
 }

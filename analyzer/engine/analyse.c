@@ -169,7 +169,7 @@ static void analyse_job(void *context, uint32_t index, uint32_t worker) {
   Program program = program_of(&scratch, run, group);
   Facts *facts = explore_program(&program);
   const Bill *bill = run_is_cancelled(run) ? NULL : observe_group(&scratch, run, group, facts);
-  verdict_decide(facts);
+  verdict_decide(facts, NULL);
   Doubts doubts = {0};
   // A measured run is better evidence than any number of samples.
   if (!bill) facts = settle_doubts(&scratch, run, group, &program, facts, &doubts);

@@ -22,7 +22,9 @@ typedef struct {
   const Group *group;
   uint32_t most_samples;
   Arena arena;
+  Poll *poll;
   Look last;
+  bool is_settled; // By the last look, before all the samples were taken.
 } Inquiry;
 
 static uint64_t identity_of(const Finding *finding) {
@@ -43,7 +45,7 @@ static Look look_at(Inquiry *inquiry, const Facts *facts, double skew) {
   if (!run_is_cancelled(inquiry->run)) rules_check(&skewed, NULL, NULL, &findings);
   Look look = {0};
   for (const Finding *finding = findings.items; finding < findings.items + findings.count; finding++) {
-    if (!finding->needs_evidence || !group_reports_on(inquiry->run, inquiry->group, finding->place)) continue;
+    if (!finding->is_doubtful || !group_reports_on(inquiry->run, inquiry->group, finding->place)) continue;
     look.count++;
     if (finding->level != LEVEL_NOTE) vec_push(&inquiry->arena, &look.warnings, identity_of(finding));
   }
@@ -63,34 +65,50 @@ static bool agree(Look left, Look right) {
   return left.warnings.count == right.warnings.count;
 }
 
-// The factor by which the mean's shares may well be off.
-static double margin_of(const Facts *facts) { return 1 + SHARE_ERROR / sqrt(fmax(facts->samples, 1)); }
+// The factor by which a share must clear its bar, in the mean of so many samples.
+static double margin_of(uint32_t samples) { return 1 + SHARE_ERROR / sqrt(fmax(samples, 1)); }
 
-// Whether the latest samples have changed no warning, and have left no share near its bar.
+// The factor by which the samples that are yet to come may well move a share.
+static double leeway_of(uint32_t taken, uint32_t most) {
+  return 1 + SHARE_ERROR * sqrt(1.0 / taken - 1.0 / most);
+}
+
+// Whether the latest samples have changed no warning, and the rest are unlikely to.
 static bool is_settled(void *context, Facts *mean) {
   Inquiry *inquiry = context;
   run_report_samples(inquiry->run, mean->samples, inquiry->most_samples);
-  Look before = inquiry->last;
-  verdict_decide(mean);
-  inquiry->last = look_at(inquiry, mean, 1);
-  return agree(inquiry->last, before) && agree(inquiry->last, look_at(inquiry, mean, margin_of(mean))) &&
-         agree(inquiry->last, look_at(inquiry, mean, 1 / margin_of(mean)));
+  verdict_decide(mean, inquiry->poll);
+  double skew = 1 / margin_of(inquiry->most_samples),
+         leeway = leeway_of(mean->samples, inquiry->most_samples);
+  Look before = inquiry->last, now = look_at(inquiry, mean, skew);
+  inquiry->last = now;
+  inquiry->is_settled = agree(now, before) && agree(now, look_at(inquiry, mean, skew * leeway)) &&
+                        agree(now, look_at(inquiry, mean, skew / leeway));
+  return inquiry->is_settled;
 }
 
-static Facts *sample_further(Inquiry *inquiry, Program program) {
+static void poll_sample(void *context, Facts *sample) {
+  verdict_decide(sample, NULL);
+  poll_add(((Inquiry *)context)->poll, sample);
+}
+
+// Frees `first`.
+static Facts *sample_further(Inquiry *inquiry, Program program, Facts *first) {
   run_report_samples(inquiry->run, 0, inquiry->most_samples);
-  program.sampling = &(Sampling){inquiry->most_samples, inquiry, is_settled};
+  inquiry->poll = poll_new(&inquiry->arena, first->sites.count);
+  facts_free(first);
+  program.sampling = &(Sampling){inquiry->most_samples, inquiry, poll_sample, is_settled};
   Facts *facts = explore_program(&program);
-  verdict_decide(facts);
-  inquiry->last = look_at(inquiry, facts, 1);
+  verdict_decide(facts, inquiry->poll);
   return facts;
 }
 
-static void list_doubts(Arena *arena, Inquiry *inquiry, const Facts *facts, Doubts *doubts) {
-  if (inquiry->last.warnings.count == 0) return;
-  Look sure = look_at(inquiry, facts, 1 / margin_of(facts));
-  for (uint32_t i = 0; i < inquiry->last.warnings.count; i++) {
-    uint64_t identity = inquiry->last.warnings.items[i];
+// `warned` is the look with the shares as they are.
+static void list_doubts(Arena *arena, Inquiry *inquiry, const Facts *facts, Look warned, Doubts *doubts) {
+  if (warned.warnings.count == 0) return;
+  Look sure = inquiry->is_settled ? inquiry->last : look_at(inquiry, facts, 1 / margin_of(facts->samples));
+  for (uint32_t i = 0; i < warned.warnings.count; i++) {
+    uint64_t identity = warned.warnings.items[i];
     if (!warns_of(sure, identity)) table_set(arena, &doubts->warnings, identity, 0);
   }
 }
@@ -100,15 +118,15 @@ Facts *settle_doubts(Arena *arena, Run *run, Group *group, const Program *progra
   if (facts->episodes == 0 || run_is_cancelled(run)) return facts;
   uint32_t most = run->request->most_samples ? run->request->most_samples : MOST_SAMPLES;
   Inquiry inquiry = {.run = run, .group = group, .most_samples = most};
-  inquiry.last = look_at(&inquiry, facts, 1);
-  bool wants_samples = inquiry.last.count > 0 && most >= FEWEST_SAMPLES && facts->has_room_for_samples;
-  group->lacks_samples = wants_samples && run->request->skips_samples;
+  Look look = inquiry.last = look_at(&inquiry, facts, 1);
+  bool wants_samples = look.count > 0 && most >= FEWEST_SAMPLES && facts->has_room_for_samples;
+  group->lacks_samples = wants_samples && run->request->further_samples != SAMPLES_AS_NEEDED;
   if (wants_samples && !group->lacks_samples) {
-    facts_free(facts);
-    facts = sample_further(&inquiry, *program);
+    facts = sample_further(&inquiry, *program, facts);
     group->statistics.further_samples = facts->samples;
+    look = look_at(&inquiry, facts, 1);
   }
-  list_doubts(arena, &inquiry, facts, left);
+  list_doubts(arena, &inquiry, facts, look, left);
   arena_free(&inquiry.arena);
   return facts;
 }
@@ -116,9 +134,9 @@ Facts *settle_doubts(Arena *arena, Run *run, Group *group, const Program *progra
 void demote_doubtful_findings(const Doubts *doubts, Group *group) {
   Findings *findings = &group->findings;
   for (Finding *finding = findings->items; finding < findings->items + findings->count; finding++) {
-    bool is_doubtful = finding->needs_evidence && table_get(&doubts->warnings, identity_of(finding)) != NONE;
-    finding->needs_evidence &= group->lacks_samples;
-    if (!is_doubtful || finding->level != LEVEL_WARNING) continue;
+    bool is_borderline = finding->is_doubtful && table_get(&doubts->warnings, identity_of(finding)) != NONE;
+    finding->awaits_samples = finding->is_doubtful && group->lacks_samples;
+    if (!is_borderline || finding->level != LEVEL_WARNING) continue;
     finding->level = LEVEL_NOTE;
     finding->evidence = arena_format(findings->arena, "%s; its cost is borderline",
                                      finding->evidence ? finding->evidence : "from made-up calls");

@@ -12,5 +12,5 @@ typedef struct {
 // several, with verdicts, if a finding that the group reports is in doubt. What doubt remains goes to `left`.
 Facts *settle_doubts(Arena *arena, Run *run, Group *group, const Program *program, Facts *facts,
                      Doubts *left);
-// Call it once their evidence is worded. It also clears `needs_evidence`, unless samples were skipped.
+// Call it once their evidence is worded. It also sets `awaits_samples`.
 void demote_doubtful_findings(const Doubts *doubts, Group *group);

@@ -36,6 +36,13 @@ Text engine_cache_export(EngineCache *cache, Arena *arena);
 // Takes what is intact in an export. Any text is safe to pass.
 void engine_cache_import(EngineCache *cache, Text exported);
 
+// For a group that its first sample of made-up calls leaves in doubt.
+typedef enum {
+  SAMPLES_AS_NEEDED,
+  SAMPLES_IF_CACHED,
+  SAMPLES_NEVER, // So that the cache changes nothing.
+} FurtherSamples;
+
 // A zeroed field asks for the default.
 typedef struct {
   const char *const *paths; // The files and folders to report on.
@@ -55,8 +62,7 @@ typedef struct {
   uint32_t client_count;
   // For a quick answer. The analysis says whether anything was skipped.
   bool skips_clients;
-  bool skips_samples;   // One is taken of the made-up calls, whatever doubt it leaves.
-  bool refuses_samples; // With that: even where the cache has more, so that it changes nothing.
+  FurtherSamples further_samples;
 
   const Overlay *overlays;
   uint32_t overlay_count;
@@ -87,3 +93,5 @@ Analysis *engine_analyse(const Request *request);
 void analysis_free(Analysis *analysis);
 // Whether a path that the run looked at, or looked for, has changed on the disk since.
 bool analysis_is_outdated(const Analysis *analysis);
+// The same for the files that it read. Folders and missing paths often change to no effect.
+bool analysis_is_edited(const Analysis *analysis);

@@ -78,6 +78,37 @@ static void average_site(Site *site, uint32_t samples) {
     if (site->sightings.items[i].logs > 0) average_sighting(&site->sightings.items[i], samples);
 }
 
+// Which entries of one of an operation's lists a typical sample has, as in mark_rare. `logs` has a count for
+// each, and `shown` is the sum of the lists' lengths. Gives their number, and puts them first in `order`.
+static uint32_t find_usual(const uint8_t *logs, uint32_t count, uint32_t samples, uint32_t shown,
+                           uint32_t *order) {
+  uint32_t usual = 0, last = count, least = at_least_one(shown / samples, shown);
+  for (uint32_t i = 0; i < count; i++) {
+    uint32_t rank = 0;
+    for (uint32_t j = 0; j < count; j++) rank += logs[j] > logs[i] || (logs[j] == logs[i] && j < i);
+    order[2U * logs[i] >= samples || rank < least ? usual++ : --last] = i;
+  }
+  return usual;
+}
+
+static void set_rare_names_last(Operation *operation) {
+  const Operation sum = *operation;
+  uint32_t order[KEPT_NAMES];
+  operation->rare_names = (uint8_t)(sum.name_count - find_usual(sum.name_logs, sum.name_count, sum.logs,
+                                                                sum.logged_names, order));
+  for (uint32_t i = 0; i < sum.name_count; i++) operation->names[i] = sum.names[order[i]];
+}
+
+static void set_rare_operands_last(Operation *operation) {
+  const Operation sum = *operation;
+  uint32_t order[KEPT_OPERANDS];
+  uint8_t logs[KEPT_OPERANDS] = {0};
+  for (uint32_t i = 0; i < sum.operand_count; i++) logs[i] = sum.operands[i].logs;
+  operation->rare_operands = (uint8_t)(sum.operand_count - find_usual(logs, sum.operand_count, sum.logs,
+                                                                      sum.logged_operands, order));
+  for (uint32_t i = 0; i < sum.operand_count; i++) operation->operands[i] = sum.operands[order[i]];
+}
+
 static void average_operation(Operation *operation, uint32_t samples) {
   uint64_t whole = tally_total(&operation->tally);
   double factor = average(&operation->tally, samples);
@@ -85,6 +116,20 @@ static void average_operation(Operation *operation, uint32_t samples) {
   for (uint32_t i = 0; i < operation->operand_count; i++)
     operation->operands[i].count = shrunk_part(operation->operands[i].count, whole, factor);
   operation->properties = shrunk(operation->properties, factor);
+  if (operation->logs == 0) return;
+  set_rare_names_last(operation);
+  set_rare_operands_last(operation);
+}
+
+static void average_steps(Facts *facts, uint32_t samples) {
+  facts->step_means = ARENA_ARRAY(&facts->arena, StepMean, facts->steps.count);
+  for (uint32_t id = 0; id < facts->steps.count; id++) {
+    Step *step = &facts->steps.items[id];
+    facts->step_means[id] = (StepMean){(float)step->tally.explored / (float)samples,
+                                       (float)step->tally.credible / (float)samples};
+    if (is_rare(&step->tally, samples)) step->flags |= STEP_RARE;
+    average(&step->tally, samples);
+  }
 }
 
 void facts_average(Facts *facts, uint32_t samples) {
@@ -92,10 +137,7 @@ void facts_average(Facts *facts, uint32_t samples) {
   for (uint32_t i = 0; i < facts->sites.count; i++) average_site(&facts->sites.items[i], samples);
   for (uint32_t i = 0; i < facts->operations.count; i++)
     average_operation(&facts->operations.items[i], samples);
-  for (Step *step = facts->steps.items; step < facts->steps.items + facts->steps.count; step++) {
-    if (is_rare(&step->tally, samples)) step->flags |= STEP_RARE;
-    average(&step->tally, samples);
-  }
+  average_steps(facts, samples);
   for (uint32_t i = 0; i < facts->functions.count; i++) {
     average(&facts->functions.items[i].calls, samples);
     facts->functions.items[i].episode_accesses /= samples;

@@ -43,3 +43,13 @@ void tally_add_runs(Tally *sum, const Tally *part) {
   sum->tests = part->tests;
   sum->last_test = part->last_test;
 }
+
+double facts_step_objects(const Facts *facts, uint32_t step) {
+  const Tally *tally = &facts->steps.items[step].tally;
+  return tally->startup + (facts->step_means ? facts->step_means[step].explored : (double)tally->explored);
+}
+
+double facts_step_takers(const Facts *facts, uint32_t step) {
+  const Tally *tally = &facts->steps.items[step].tally;
+  return tally->startup + (facts->step_means ? facts->step_means[step].credible : (double)tally->credible);
+}

@@ -125,6 +125,11 @@ typedef struct {
   uint32_t held;     // A set of HELD_ bits.
 } Step;
 
+// Two counts of a step's tally, in the mean of several samples and not rounded.
+typedef struct {
+  float explored, credible;
+} StepMean;
+
 // A constructor's or a prototype's own root map.
 typedef struct {
   MapId map;
@@ -135,6 +140,12 @@ typedef struct {
   uint64_t maker;
   Place prototype;
 } Root;
+
+enum { MOST_LOGS = UINT8_MAX };
+
+static inline uint8_t logs_added(uint8_t logs, uint8_t more) {
+  return logs + more < MOST_LOGS ? (uint8_t)(logs + more) : MOST_LOGS;
+}
 
 // Objects of one history at one access.
 typedef struct {
@@ -308,6 +319,7 @@ typedef struct Facts {
   Vec(Function) functions;
   Vec(Site) sites;       // Every site of every file in the group, reached or not.
   Vec(Step) steps;       // Parents come before their children.
+  StepMean *step_means;  // By step; NULL for a single sample.
   uint32_t logged_steps; // So many at the end come from the log of a real run, and were never interpreted.
   Vec(Operation) operations;
   Vec(Root) roots;
@@ -331,6 +343,10 @@ typedef struct Facts {
 Facts *facts_new(Target target, ObjectId object_prototype, ObjectId array_prototype);
 void facts_free(Facts *facts);
 
+// The objects that took a step; and the same with one for each credible episode. These are for sums over
+// steps, where the rounding of many rare ones would grow with the samples.
+double facts_step_objects(const Facts *facts, uint32_t step);
+double facts_step_takers(const Facts *facts, uint32_t step);
 // As place_compare, but with files in the program's order, which their names do not change.
 int facts_compare_places(const Facts *facts, Place left, Place right);
 const char *facts_key_text(const Facts *facts, uint32_t key);

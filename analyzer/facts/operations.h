@@ -76,6 +76,7 @@ typedef struct {
   uint32_t step; // The history of the first.
   MapId map;
   uint32_t count;
+  uint8_t logs; // As in a sighting; MOST_LOGS if the realm saw it itself.
 } Operand;
 
 struct Operation {
@@ -95,10 +96,24 @@ struct Operation {
   Operand operands[KEPT_OPERANDS];
   uint64_t episode_names; // Only for counting.
 
+  // For the mean of several samples; see facts/average.h.
+  uint8_t logs, name_logs[KEPT_NAMES];    // Those that had the operation, and each name.
+  uint8_t rare_names, rare_operands;      // So many at the end of each list are rare.
+  uint32_t logged_names, logged_operands; // The lengths of the logs' lists, summed.
+
   Mechanism mechanism; // The verdict.
 };
 
 static inline bool operation_has_key(OperationKind kind) { return kind <= OPERATION_HAS_OWN; }
+
+// How many of the first are evidence for a finding. A fix must respect them all.
+static inline uint32_t operation_usual_names(const Operation *operation) {
+  return operation->name_count - operation->rare_names;
+}
+
+static inline uint32_t operation_usual_operands(const Operation *operation) {
+  return operation->operand_count - operation->rare_operands;
+}
 
 // The share of its executions that had the mark, from 0 to 1.
 double operation_share(const Operation *operation, OperationMark mark);

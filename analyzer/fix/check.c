@@ -50,7 +50,7 @@ static bool breaks_syntax(const Reanalysis *reanalysis, const Fix *fix) {
 
 // Where further samples were skipped, they might make a warning of a note.
 static bool may_reach(const Finding *finding, Level level) {
-  return finding->level >= level || finding->needs_evidence;
+  return finding->level >= level || finding->awaits_samples;
 }
 
 static bool persists(const Reanalysis *reanalysis, const Finding *old) {
@@ -150,9 +150,9 @@ static void try_some(Arena *arena, Fixes *fixes, const Request *request, IdVec *
   edited.observations = NULL;
   edited.ignores_saved_run = true;
   // One sample clears most fixes. Only the others are worth the many that settle a doubt.
-  edited.skips_samples = edited.refuses_samples = true;
+  edited.further_samples = SAMPLES_NEVER;
   tried = withdraw_unsound(&reanalysis, fixes, &edited, tried);
-  edited.skips_samples = edited.refuses_samples = false;
+  edited.further_samples = SAMPLES_AS_NEEDED;
   if (tried.count > 0) withdraw_unsound(&reanalysis, fixes, &edited, tried);
 }
 

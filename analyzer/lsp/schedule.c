@@ -1,6 +1,6 @@
 // Schedules analyses, and decides when to publish their results.
 #include "base/hash.h"
-#include "lsp/draft.h"
+#include "engine/draft.h"
 #include "lsp/server.h"
 #include "os/path.h"
 #include "os/process.h"
@@ -75,7 +75,7 @@ static void finish_settling(Server *server, Job *job) {
   analysis_free(workspace->failure);
   workspace->failure = analysis->error ? analysis : NULL;
   workspace->has_answered |= !analysis->error;
-  if (!analysis->error && job->request.skips_samples) take_draft(workspace, analysis);
+  if (!analysis->error && job->request.further_samples != SAMPLES_AS_NEEDED) take_draft(workspace, analysis);
   snapshot_free(workspace->fresh);
   workspace->fresh = analysis->error ? NULL : snapshot_new(analysis);
   server->all_files_changed = true;

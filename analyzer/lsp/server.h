@@ -31,7 +31,7 @@ struct Workspace {
   Analysis *failure;  // The latest analysis, if it could not be done.
   bool has_answered;  // An analysis has succeeded.
   bool is_stale;      // Something changed since the latest analysis began, or that has skipped something.
-  bool is_drafted;    // Nothing has changed since a draft began that lacks only samples; see draft.h.
+  bool is_drafted;    // Nothing has changed since a draft began that lacks only samples; see engine/draft.h.
 };
 
 // What the client said that it can do.

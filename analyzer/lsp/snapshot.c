@@ -1,8 +1,8 @@
 #include "lsp/snapshot.h"
 
-// A project within both SMALL limits is analysed in full on each edit. They count work and not time, so that
-// the server behaves alike on every machine.
-enum { SMALL_FILES = 64, SMALL_INSTRUCTIONS = 4000000, MAX_EXPLAINER_USES = 200 };
+#include "engine/draft.h"
+
+enum { MAX_EXPLAINER_USES = 200 };
 
 Snapshot *snapshot_new(Analysis *analysis) {
   Arena *arena = &analysis->arena;
@@ -50,10 +50,6 @@ bool snapshots_share_texts(const Snapshot *earlier, const Snapshot *later) {
       return false;
   }
   return true;
-}
-
-bool analysis_is_small(const Analysis *analysis) {
-  return analysis->files.count <= SMALL_FILES && analysis->statistics.instructions <= SMALL_INSTRUCTIONS;
 }
 
 bool snapshot_is_small(const Snapshot *snapshot) { return snapshot && analysis_is_small(snapshot->analysis); }

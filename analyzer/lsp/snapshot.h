@@ -29,7 +29,6 @@ bool snapshot_reports(const Snapshot *snapshot, const char *real_path);
 // Whether analysing it all again is as quick as a keystroke.
 bool snapshot_is_small(const Snapshot *snapshot);
 
-bool analysis_is_small(const Analysis *analysis);
 // `earlier` may be NULL.
 bool snapshots_share_texts(const Snapshot *earlier, const Snapshot *later);
 

@@ -128,7 +128,7 @@ Job *workspace_job(const Server *server, Workspace *workspace, Document *first) 
   // Interpreting tests takes seconds, so a workspace's first answer, and any about one file, does without.
   job->request.skips_clients = first != NULL || !workspace->has_answered;
   bool needs_draft = !workspace->is_drafted && !snapshot_is_small(workspace->snapshot);
-  job->request.skips_samples = job->document != NULL || needs_draft;
+  job->request.further_samples = job->document || needs_draft ? SAMPLES_IF_CACHED : SAMPLES_AS_NEEDED;
   job->request.overlays = overlays.items;
   job->request.overlay_count = overlays.count;
   job->request.paths = first ? &overlays.items[0].path : NULL;

@@ -11,8 +11,9 @@ static void forget_site(SiteCache *cache, bool is_all) {
     sighting->doubles = sighting->smis = sighting->supplied = sighting->absent = 0;
     if (is_all) sighting->tally = (Tally){0};
   }
+  if (!is_all) return;
   cache->rest = NULL;
-  if (is_all) cache->ran_at_startup = false;
+  cache->ran_at_startup = false;
 }
 
 static void forget_operation(Operation *operation, bool is_all) {
@@ -84,13 +85,21 @@ static void export_calls(const Export *export) {
   }
 }
 
+static SiteRest *export_rest(const Export *export, const SiteRest *all) {
+  SiteRest *rest = arena_copy(export->arena, all, sizeof(SiteRest));
+  keep_logged(export, &rest->tests);
+  keep_logged(export, &rest->unknown);
+  keep_logged(export, &rest->unlisted);
+  return rest;
+}
+
 static void export_site(const Export *export, uint32_t id) {
   const SiteCache *cache = &export->recorder->site_caches[id];
   SiteCount count = {.site = id,
                      .episodes = cache->episodes,
                      .credible = cache->credible,
                      .ran_in_trial = export->recorder->logs_trials && cache->ran_at_startup};
-  if (cache->rest) count.rest = arena_copy(export->arena, cache->rest, sizeof(SiteRest));
+  if (cache->rest) count.rest = export_rest(export, cache->rest);
   for (uint32_t i = 0; i < cache->count; i++) {
     Sighting sighting = cache->sightings[i];
     if (!keep_logged(export, &sighting.tally)) continue;

@@ -53,7 +53,7 @@ static void merge_sighting(const Merge *merge, SiteCache *cache, const Sighting 
   if (part->workload > merge->counts->earlier_trials && !sighting->workload)
     sighting->workload = (uint16_t)(part->workload + merge->trial_shift);
   add_tally(merge, &sighting->tally, &part->tally);
-  sighting->logs += sighting->logs < UINT8_MAX;
+  sighting->logs = logs_added(sighting->logs, 1);
   sighting->together += part->together;
   sighting->doubles += part->doubles;
   sighting->smis += part->smis;
@@ -98,19 +98,27 @@ static void merge_operand(Operation *operation, Operand operand) {
   if (rarest->count < operand.count) *rarest = operand;
 }
 
+static void merge_lists(const Renaming *renaming, Operation *operation, const Operation *part) {
+  for (uint32_t i = 0; i < part->name_count; i++) {
+    uint32_t at = operation_add_name(operation, renaming->keys[part->names[i]]);
+    if (at != NONE) operation->name_logs[at] = logs_added(operation->name_logs[at], 1);
+  }
+  for (const Operand *operand = part->operands; operand < part->operands + part->operand_count; operand++) {
+    MapId map = {renaming->maps[operand->map.index]};
+    merge_operand(operation, (Operand){renaming->steps[operand->step], map, operand->count, 1});
+  }
+  operation->logs = logs_added(operation->logs, 1);
+  operation->logged_names += part->name_count;
+  operation->logged_operands += part->operand_count;
+}
+
 static void merge_operation(const Merge *merge, const OperationCount *count) {
-  const Renaming *renaming = merge->renaming;
   const Operation *part = &count->operation;
   uint32_t *id = table_slot(merge->recorder->arena, &merge->recorder->operations, count->key);
   if (*id == NONE) *id = add_operation(merge->facts, part);
   Operation *operation = &merge->facts->operations.items[*id];
   if (part->tally.explored > 0 && operation_is_settled_by_trials(merge->facts, operation)) return;
-  for (uint32_t i = 0; i < part->name_count; i++)
-    operation_add_name(operation, renaming->keys[part->names[i]]);
-  for (const Operand *operand = part->operands; operand < part->operands + part->operand_count; operand++) {
-    MapId map = {renaming->maps[operand->map.index]};
-    merge_operand(operation, (Operand){renaming->steps[operand->step], map, operand->count});
-  }
+  merge_lists(merge->renaming, operation, part);
   operation->properties += part->properties;
   add_tally(merge, &operation->tally, &part->tally);
   for (int mark = 0; mark < MARK_COUNT; mark++) add_tally(merge, &operation->marks[mark], &part->marks[mark]);

@@ -32,20 +32,25 @@ static uint32_t find_operation(Recorder *recorder, const Execution *execution) {
                                                    .cause = execution->cause});
 }
 
-void operation_add_name(Operation *operation, uint32_t name) {
-  if (operation->name_count == KEPT_NAMES) return;
+uint32_t operation_add_name(Operation *operation, uint32_t name) {
   for (uint32_t i = 0; i < operation->name_count; i++)
-    if (operation->names[i] == name) return;
-  operation->names[operation->name_count++] = name;
+    if (operation->names[i] == name) return i;
+  if (operation->name_count == KEPT_NAMES) return NONE;
+  operation->names[operation->name_count] = name;
+  return operation->name_count++;
 }
 
 bool operation_add_operand(Operation *operation, Operand operand) {
   uint32_t i = 0;
   while (i < operation->operand_count && !map_equal(operation->operands[i].map, operand.map)) i++;
   if (i == KEPT_OPERANDS) return false;
-  if (i == operation->operand_count)
-    operation->operands[operation->operand_count++] = (Operand){operand.step, operand.map, 0};
-  operation->operands[i].count += operand.count;
+  Operand *kept = &operation->operands[i];
+  if (i == operation->operand_count) {
+    *kept = (Operand){.step = operand.step, .map = operand.map};
+    operation->operand_count++;
+  }
+  kept->count += operand.count;
+  kept->logs = logs_added(kept->logs, operand.logs);
   return true;
 }
 
@@ -88,8 +93,8 @@ uint32_t record_operation(Recorder *recorder, Execution execution) {
 
   if (execution.name != NONE) operation_add_name(operation, execution.name);
   if (execution.step != NONE)
-    operation_add_operand(operation,
-                          (Operand){execution.step, recorder->facts->steps.items[execution.step].map, 1});
+    operation_add_operand(
+        operation, (Operand){execution.step, recorder->facts->steps.items[execution.step].map, 1, MOST_LOGS});
   if (execution.marks & MARK_BIT(MARK_COPIED))
     operation_add_source(recorder->facts, operation, execution.source);
   operation->properties += execution.properties;

@@ -137,7 +137,8 @@ void enter_cache(const Facts *facts, SiteCache *cache, const Sighting *arrival);
 SiteRest *rest_of(Recorder *recorder, SiteCache *cache);
 // A new one of the same kind and place as `model`, with no counts.
 uint32_t add_operation(Facts *facts, const Operation *model);
-void operation_add_name(Operation *operation, uint32_t name);
+// Its index, or NONE if there is no room for it.
+uint32_t operation_add_name(Operation *operation, uint32_t name);
 // False if it has no room for another map.
 bool operation_add_operand(Operation *operation, Operand operand);
 void operation_add_source(const Facts *facts, Operation *operation, uint32_t source);

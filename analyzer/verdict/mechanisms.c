@@ -20,12 +20,12 @@ static bool ever(const Operation *operation, OperationMark mark) {
 }
 
 static bool has_one_name(const Operation *operation) {
-  return operation->name_count == 1 && operation_share(operation, MARK_CONSTANT_KEY) == 1;
+  return operation_usual_names(operation) == 1 && operation_share(operation, MARK_CONSTANT_KEY) == 1;
 }
 
 static bool sees_many_maps(const Facts *facts, const Operation *operation) {
   if (operation->site != NONE) return facts->sites.items[operation->site].state == CACHE_MEGAMORPHIC;
-  return operation->operand_count > cache_limit(facts->target);
+  return operation_usual_operands(operation) > cache_limit(facts->target);
 }
 
 static bool uses_names(const Operation *operation) {
@@ -44,7 +44,7 @@ static Mechanism by_index(const Facts *facts, const Operation *operation) {
   if (sees_many_maps(facts, operation)) return MECHANISM_MANY_ARRAYS;
   if (ever(operation, MARK_FROZEN)) return MECHANISM_FROZEN_ELEMENTS;
   if (ever(operation, MARK_PAST_END)) return MECHANISM_PAST_END;
-  bool is_seen = operation->site == NONE ? operation->operand_count > 0
+  bool is_seen = operation->site == NONE ? operation_usual_operands(operation) > 0
                                          : facts->sites.items[operation->site].sightings.count > 0;
   return is_seen ? MECHANISM_CACHED : MECHANISM_UNKNOWN;
 }
@@ -58,21 +58,21 @@ static Mechanism by_key(const Facts *facts, const Operation *operation) {
   if (is_mostly(operation, MARK_ENUM_CACHE)) return MECHANISM_CACHED;
   if (operation->kind == OPERATION_HAS_OWN) return MECHANISM_OWN_TEST;
   if (is_copy_loop(facts, operation)) return MECHANISM_COPY_LOOP;
-  if (operation->name_count > 1) return MECHANISM_SEVERAL_NAMES;
+  if (operation_usual_names(operation) > 1) return MECHANISM_SEVERAL_NAMES;
   // A name that was computed and could not be seen is seldom always the same.
-  if (operation->name_count == 0 || (!has_one_name(operation) && operation->tally.explored > 0))
+  if (operation_usual_names(operation) == 0 || (!has_one_name(operation) && operation->tally.explored > 0))
     return is_mostly(operation, MARK_UNKNOWN_OBJECT) && !is_often(operation, MARK_LISTED_KEY)
                ? MECHANISM_UNKNOWN
                : MECHANISM_SEVERAL_NAMES;
   if (sees_many_maps(facts, operation)) return MECHANISM_MANY_MAPS;
-  return operation->operand_count > 0 ? MECHANISM_CACHED : MECHANISM_UNKNOWN;
+  return operation_usual_operands(operation) > 0 ? MECHANISM_CACHED : MECHANISM_UNKNOWN;
 }
 
 static Mechanism of_enumeration(const Operation *operation) {
   if (is_often(operation, MARK_INHERITED)) return MECHANISM_INHERITED_KEYS;
   if (is_often(operation, MARK_INDEXED)) return MECHANISM_INDEXED_KEYS;
   if (is_often(operation, MARK_DICTIONARY)) return MECHANISM_DICTIONARY_KEYS;
-  return operation->operand_count > 0 ? MECHANISM_CACHED : MECHANISM_UNKNOWN;
+  return operation_usual_operands(operation) > 0 ? MECHANISM_CACHED : MECHANISM_UNKNOWN;
 }
 
 static Mechanism of_copy(const Facts *facts, const Operation *operation) {
@@ -84,7 +84,7 @@ static Mechanism of_copy(const Facts *facts, const Operation *operation) {
                ? MECHANISM_CACHED
                : MECHANISM_COPY_BY_KEY;
   if (is_often(operation, MARK_DICTIONARY) || sees_many_maps(facts, operation)) return MECHANISM_COPY_BY_KEY;
-  return operation->operand_count > 0 ? MECHANISM_CACHED : MECHANISM_UNKNOWN;
+  return operation_usual_operands(operation) > 0 ? MECHANISM_CACHED : MECHANISM_UNKNOWN;
 }
 
 static Mechanism mechanism_of(const Facts *facts, const Operation *operation) {
@@ -122,8 +122,8 @@ static void add_indexed(Facts *facts) {
 static bool is_as_named(const Operation *operation, const Site *site) {
   bool has_indices =
       site->tally.startup + site->tally.explored > operation->tally.startup + operation->tally.explored;
-  return has_one_name(operation) && !has_indices && operation_share(operation, MARK_PASSED_KEY) == 0 &&
-         !is_mostly(operation, MARK_DICTIONARY);
+  return has_one_name(operation) && !operation->rare_names && !has_indices &&
+         operation_share(operation, MARK_PASSED_KEY) == 0 && !is_mostly(operation, MARK_DICTIONARY);
 }
 
 static void add_tally(Tally *sum, const Tally *part) {

@@ -27,7 +27,7 @@ enum { MIN_VOTE_LEAD = 2 };
 // The state of an access.
 
 // The probabilities from which it is predicted to be so. They trade precision for recall on the corpus.
-static const double UNSTABLE_FROM = 0.40;
+static const double UNSTABLE_FROM = 0.42;
 static const double MEGAMORPHIC_FROM = 0.475;
 // An access that a whole suite leaves to made-up calls is seldom busy in a real run either. In the checkouts
 // of the corpus, none of 29 that were under 0.6 was megamorphic, and 5 of 16 under 0.8.

@@ -82,32 +82,41 @@ static uint32_t favour(Candidates *candidates, EvidenceLevel least) {
   return count;
 }
 
-static Prediction weigh(Candidates *candidates, Site *site, uint32_t limit) {
-  uint32_t count = candidates->list.count;
-  double more = weigh_maps(candidates);
-  candidates->clues[CLUE_MORE_MAPS] = (float)log(more + UNSEEN_MAPS);
-  double unstable = probability_from(candidates->clues, UNSTABLE_WEIGHTS, SITE_CLUES);
-  double megamorphic = unstable * probability_from(candidates->clues, MEGAMORPHIC_WEIGHTS, SITE_CLUES);
-  uint32_t strong = favour(candidates, EVIDENCE_STRONG), exact = favour(candidates, EVIDENCE_EXACT);
-  uint32_t strong_kinds = 0;
-  for (uint32_t i = 0; i < count; i++)
+// Whatever the model says, maps with strong or exact evidence are believed.
+static Odds raise_by_evidence(const Candidates *candidates, Odds odds, uint32_t strong, uint32_t exact) {
+  uint32_t strong_kinds = 0, limit = cache_limit(candidates->facts->target);
+  for (uint32_t i = 0; i < candidates->list.count; i++)
     strong_kinds +=
         candidates->list.items[i].probability >= 1 && candidates->list.items[i].clues[CLUE_VARIANT] == 0;
-  if (strong > 1) unstable = fmax(unstable, exact > 1 ? 1 : UNSTABLE_IF_STRONG);
+  if (strong > 1) odds.unstable = fmax(odds.unstable, exact > 1 ? 1 : UNSTABLE_IF_STRONG);
   if (strong > limit && (exact > limit || strong_kinds > limit))
-    megamorphic = fmax(megamorphic, exact > limit ? 1 : MEGAMORPHIC_IF_STRONG);
-  more = fmax(more, strong - 1.0);
-  vec_sort(&candidates->list, most_probable_first);
-  site->unstable = (float)unstable;
-  site->megamorphic = (float)megamorphic;
+    odds.megamorphic = fmax(odds.megamorphic, exact > limit ? 1 : MEGAMORPHIC_IF_STRONG);
+  return odds;
+}
+
+// `more` is the expected number of maps beyond the first.
+static Prediction predict(const Candidates *candidates, Odds odds, double more) {
+  uint32_t count = candidates->list.count, limit = cache_limit(candidates->facts->target);
   bool has_suite = candidates->facts->trials.count >= SUITE_TRIALS;
-  if (count > limit && megamorphic >= (has_suite ? MEGAMORPHIC_BESIDE_TESTS : MEGAMORPHIC_FROM)) {
-    return (Prediction){clamp(1 + more, limit + 1, count), megamorphic};
-  }
-  if (count > 1 && unstable >= UNSTABLE_FROM) {
-    return (Prediction){clamp(1 + more, 2, limit), unstable - megamorphic};
-  }
-  return (Prediction){1, 1 - unstable};
+  if (count > limit && odds.megamorphic >= (has_suite ? MEGAMORPHIC_BESIDE_TESTS : MEGAMORPHIC_FROM))
+    return (Prediction){clamp(1 + more, limit + 1, count), odds.megamorphic};
+  if (count > 1 && odds.unstable >= UNSTABLE_FROM)
+    return (Prediction){clamp(1 + more, 2, limit), odds.unstable - odds.megamorphic};
+  return (Prediction){1, 1 - odds.unstable};
+}
+
+static Prediction weigh(Candidates *candidates, Site *site, const Poll *poll) {
+  double more = weigh_maps(candidates);
+  candidates->clues[CLUE_MORE_MAPS] = (float)log(more + UNSEEN_MAPS);
+  Odds odds = {.unstable = probability_from(candidates->clues, UNSTABLE_WEIGHTS, SITE_CLUES)};
+  odds.megamorphic = odds.unstable * probability_from(candidates->clues, MEGAMORPHIC_WEIGHTS, SITE_CLUES);
+  uint32_t strong = favour(candidates, EVIDENCE_STRONG), exact = favour(candidates, EVIDENCE_EXACT);
+  if (!poll || !poll_mean(poll, (uint32_t)(site - candidates->facts->sites.items), &odds))
+    odds = raise_by_evidence(candidates, odds, strong, exact);
+  vec_sort(&candidates->list, most_probable_first);
+  site->unstable = (float)odds.unstable;
+  site->megamorphic = (float)odds.megamorphic;
+  return predict(candidates, odds, fmax(more, strong - 1.0));
 }
 
 // Tests are not the code's users, so what they show is only likely.
@@ -119,12 +128,12 @@ static void temper(Site *site) {
   site->complete &= site->unlisted.startup == 0;
 }
 
-static void decide(Facts *facts, Candidates *candidates, Site *site) {
+static void decide(Facts *facts, Candidates *candidates, Site *site, const Poll *poll) {
   bool is_exact = site_is_exact(site);
   bool saw_all =
       !site->unknown.startup && !site->unknown.explored && !site->overflowed && !site->saw_doubtful;
   Prediction prediction = is_exact ? (Prediction){candidates->list.count, saw_all ? 1 : INCOMPLETE_CONFIDENCE}
-                                   : weigh(candidates, site, cache_limit(facts->target));
+                                   : weigh(candidates, site, poll);
   const Feedback *own = &candidates->feedback[site - facts->sites.items];
   bool lists_all = site->sightings.count > 0 && candidates->list.count >= own->count && !own->omits_rare;
   for (uint32_t i = 0; i < candidates->list.count; i++) {
@@ -142,7 +151,7 @@ static void decide(Facts *facts, Candidates *candidates, Site *site) {
   if (site->rank == RANK_TESTS) temper(site);
 }
 
-void verdict_decide(Facts *facts) {
+void verdict_decide(Facts *facts, const Poll *poll) {
   ranks_apply(facts);
   Candidates candidates = candidates_begin(facts);
   for (uint32_t i = 0; i < facts->sites.count; i++) {
@@ -150,7 +159,7 @@ void verdict_decide(Facts *facts) {
     site->heat = tally_heat(&site->tally);
     candidates_collect(&candidates, i);
     if (candidates.list.count > 0) {
-      decide(facts, &candidates, site);
+      decide(facts, &candidates, site, poll);
     } else {
       site->unknown_reason =
           site->tally.startup || site->tally.explored ? REASON_UNKNOWN_VALUE : REASON_NOT_REACHED;

@@ -39,7 +39,7 @@ static Wording define(Check *check, const OperationCause *cause) {
         .help = "set `target` to ES2022 or later, or turn `useDefineForClassFields` off",
         .slow = "creating an object with one such field",
         .fast = "with a native one"};
-  uint32_t names = first_operation(cause)->name_count;
+  uint32_t names = operation_usual_names(first_operation(cause));
   // A measured run does not say which of several names came.
   const char *what = names == 1 || (names > 1 && !causes_are_measured(check->causes))
                          ? names_phrase(check, cause)

@@ -142,7 +142,7 @@ static void plan(Check *check, Remedy *remedy, Fault fault, const SlowOperation 
       repair.is_partial = true;
       break;
     case FAULT_OWN_TEST:
-      if (!reads_as_it_tests(check, operation)) return;
+      if (operation->rare_names || !reads_as_it_tests(check, operation)) return;
       repair.kind = REPAIR_READ_TEST;
       repair.keys = repair_key(check, operation->names[0]);
       break;

@@ -47,8 +47,8 @@ void finding_charge(const Check *check, Finding *finding, Cost cost, Effort effo
   finding->share_basis = appraisal.basis;
   // Many tests that show the fault also show what it costs, whatever made-up calls add.
   bool is_overruled = is_guessed && finding->witness.tests >= DECIDING_TESTS && !cost.is_marked;
-  finding->needs_evidence = is_made_up(finding, cost) && !is_overruled &&
-                            is_near_warning(check, finding->level, cost, effort, is_routine);
+  finding->is_doubtful = is_made_up(finding, cost) && !is_overruled &&
+                         is_near_warning(check, finding->level, cost, effort, is_routine);
   if (finding->level == LEVEL_WARNING && (is_overruled || !cost_repays(check, cost, effort, is_routine)))
     finding->level = LEVEL_NOTE;
 }

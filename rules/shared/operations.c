@@ -8,7 +8,8 @@
 const char *names_phrase(Check *check, const OperationCause *cause) {
   const Operation *operation = first_operation(cause);
   IdVec names = {0};
-  for (uint32_t i = 0; i < operation->name_count; i++) vec_push(check->scratch, &names, operation->names[i]);
+  for (uint32_t i = 0; i < operation_usual_names(operation); i++)
+    vec_push(check->scratch, &names, operation->names[i]);
   if (names.count < KEPT_NAMES) return key_list(check, &names);
   return check_text(check, "`%s`, `%s`, `%s` and more", key_name(check, names.items[0]),
                     key_name(check, names.items[1]), key_name(check, names.items[2]));
@@ -116,7 +117,7 @@ static void report(Check *check, const OperationCause *cause, const Wording *wor
   finding_charge(check, finding, cause->cost, EFFORT_LOCAL, is_routine);
   if (!is_routine && is_slight(finding, cause)) finding->level = LEVEL_NOTE;
   bool is_near = is_routine || finding->share * DOUBTFUL_WITHIN >= least_share(cause);
-  finding->needs_evidence &= is_near && (!wording->is_minor || lists_own_table(check, cause));
+  finding->is_doubtful &= is_near && (!wording->is_minor || lists_own_table(check, cause));
   finding->message = wording->message;
   finding->label = freeze ? elements_kind_name(freeze->elements) : wording->label;
   finding->cost = operation_cost_text(check, cause, wording);

@@ -6,7 +6,9 @@ import path from 'node:path';
 import { DEFAULT_CORPUS, TRUTH_COLUMNS, openCorpus, placeOf } from './lib/corpus.mjs';
 
 const CLUES = new URL('../../analyzer/verdict/clues.def', import.meta.url);
-const SETS = [[DEFAULT_CORPUS, 8], [`${DEFAULT_CORPUS}-more`, 1]];
+const SETS = [[DEFAULT_CORPUS, 4], [`${DEFAULT_CORPUS}-more`, 1]];
+// With one, the weights would also fit its luck.
+const SEEDS = [0, 1, 2];
 const UNSEEN_MAPS = Number(/UNSEEN_MAPS = ([\d.]+)/.exec(fs.readFileSync(new URL('thresholds.h', CLUES), 'utf8'))[1]);
 const MEGAMORPHIC_WEIGHT = 2;
 // The accesses on one kind of object mostly stand or fall together, so many of them count for less each.
@@ -15,11 +17,11 @@ const [STEPS, BATCHES, RATE, DECAY] = [800, 8, 0.08, 0.0005];
 // More evidence for a map must never count against it.
 const SIGNS = { WEIGHT: 1, TOGETHER: 1 };
 
-function examplesOf(program, pkg, importance) {
+function examplesOf(program, pkg, seed, importance) {
   const rows = fs.readFileSync(pkg.truth, 'utf8').trimEnd().split('\n').slice(1)
     .map((row) => Object.fromEntries(row.split('\t').map((value, i) => [TRUTH_COLUMNS[i], value])));
   const truth = new Map(rows.filter((row) => !row.note).map((row) => [`${placeOf(row)}:${row.access}`, row.state]));
-  const lines = execFileSync(program, pkg.files, { cwd: pkg.root, encoding: 'utf8', maxBuffer: 2 ** 30 }).trimEnd().split('\n');
+  const lines = execFileSync(program, [String(seed), ...pkg.files], { cwd: pkg.root, encoding: 'utf8', maxBuffer: 2 ** 30 }).trimEnd().split('\n');
   const examples = lines.map((line) => JSON.parse(line)).filter((example) => truth.has(example.place));
   const clusterOf = (example) => `${example.kind} ${example.maps.length > 0}`;
   const sizes = new Map();
@@ -72,7 +74,8 @@ function fit(examples, names) {
 const text = fs.readFileSync(CLUES, 'utf8');
 const [mapNames, siteNames] = [/^MAP_CLUE\((\w+)/gm, /^SITE_CLUE\((\w+)/gm].map((pattern) => [...text.matchAll(pattern)].map((match) => match[1]));
 const program = path.resolve(process.argv[2]);
-const examples = SETS.flatMap(([dir, importance]) => openCorpus(dir).packages.flatMap((pkg) => examplesOf(program, pkg, importance)));
+const examples = SETS.flatMap(([dir, importance]) => openCorpus(dir).packages
+  .flatMap((pkg) => SEEDS.flatMap((seed) => examplesOf(program, pkg, seed, importance))));
 const [map, unstable, megamorphic] = fit(examples, [mapNames, siteNames, siteNames]).map((weights) => weights.map((weight) => weight.toFixed(2)));
 fs.writeFileSync(CLUES, text
   .replace(/^MAP_CLUE\((\w+)[^)]*/gm, (_, name) => `MAP_CLUE(${name}, ${map[mapNames.indexOf(name)]}`)

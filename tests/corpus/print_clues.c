@@ -1,5 +1,7 @@
-// print_clues FILE...: a line of JSON for each named access that the verdict weighs, for fit.mjs.
+// print_clues SEED FILE...: a line of JSON for each named access that the verdict weighs in one sample, for
+// fit.mjs.
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "engine/engine.h"
 #include "verdict/candidates.h"
@@ -34,7 +36,12 @@ static void print_group(const Analysis *analysis, uint32_t group) {
 }
 
 int main(int argc, const char **argv) {
-  Request request = {.paths = argv + 1, .path_count = (uint32_t)argc - 1, .keeps_facts = true};
+  if (argc < 3) return 2;
+  Request request = {.paths = argv + 2,
+                     .path_count = (uint32_t)argc - 2,
+                     .seed = (uint32_t)strtoul(argv[1], NULL, 10),
+                     .most_samples = 1,
+                     .keeps_facts = true};
   Analysis *analysis = engine_analyse(&request);
   int status = analysis->error ? 2 : 0;
   if (analysis->error) (void)fprintf(stderr, "%s\n", analysis->error);

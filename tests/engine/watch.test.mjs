@@ -6,25 +6,33 @@ import fs from 'node:fs';
 import path from 'node:path';
 import test from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { PADDING } from '../lsp/projects.mjs';
+import { AT_ITS_BAR, OVER_ITS_BAR } from '../support/doubts.mjs';
 import { branchFrom, commit } from '../support/git.mjs';
 import { program, run, runOn, scratch, writeFiles } from '../support/shapelint.mjs';
 import { curedMaker, maker, reader } from './programs.mjs';
 
 const prompt = 'shapelint: watching for changes; Ctrl-C stops\n';
 
-/** Gives a function that waits for the next round, and returns all that it wrote. */
-function watch(t, cwd, args) {
-  // One pipe for both streams keeps them in order.
-  const child = spawn('sh', ['-c', 'exec "$@" 2>&1', 'sh', program, '--watch', ...args], { cwd });
+/** Gives a function that waits for the child to write `end`, and returns all that came before. */
+function follow(t, child) {
   t.after(() => child.kill());
   let pending = '';
-  child.stdout.setEncoding('utf8').on('data', (text) => (pending += text));
-  return async () => {
-    while (!pending.includes(prompt)) await once(child.stdout, 'data', { signal: AbortSignal.timeout(60_000) });
-    const round = pending.slice(0, pending.indexOf(prompt));
-    pending = pending.slice(round.length + prompt.length);
+  child.stdout.setEncoding('utf8').on('data', (text) => (pending += text.replaceAll('\r', '')));
+  return async (end = prompt) => {
+    while (!pending.includes(end)) await once(child.stdout, 'data', { signal: AbortSignal.timeout(60_000) });
+    const round = pending.slice(0, pending.indexOf(end));
+    pending = pending.slice(round.length + end.length);
     return round;
   };
+}
+
+// One pipe for both streams keeps them in order.
+const watch = (t, cwd, args) => follow(t, spawn('sh', ['-c', 'exec "$@" 2>&1', 'sh', program, '--watch', ...args], { cwd }));
+
+function watchOnTerminal(t, cwd) {
+  const env = { ...process.env, SHAPELINT: program, SHELL: '/bin/sh', NO_COLOR: '1' };
+  return follow(t, spawn('script', ['-qefc', 'exec "$SHAPELINT" --watch --jobs 1', '/dev/null'], { cwd, env }));
 }
 
 /** As an editor saves, so that no round sees half a file. */
@@ -110,4 +118,33 @@ test('a commit gives a fresh report under --since', async (t) => {
   assert.match(await next(), /^warning/);
   commit(cwd, {});
   assert.match(await next(), /^No new warnings/);
+});
+
+const DRAFT = 'shapelint: this is a draft, which further samples may change\n';
+const onLinux = { skip: process.platform !== 'linux' };
+
+test('a program that reads the reports gets only those with further samples', async (t) => {
+  const cwd = scratch({ 'a.js': OVER_ITS_BAR, ...PADDING });
+  assert.equal(await watch(t, cwd, [])(), run([], { cwd }).stdout);
+});
+
+test('a terminal gets a draft of a large project first, which keeps the last levels', onLinux, async (t) => {
+  const cwd = scratch({ 'a.js': OVER_ITS_BAR, ...PADDING });
+  const next = watchOnTerminal(t, cwd);
+  assert.match(await next(DRAFT), /No warnings/);
+  assert.match(await next(), /Found 1 warning/);
+  save(cwd, 'a.js', `// Ranks rows.\n${OVER_ITS_BAR}`);
+  assert.match(await next(DRAFT), /a\.js:5:[^]*Found 1 warning/);
+  assert.match(await next(), /a\.js:5:[^]*Found 1 warning/);
+});
+
+test('an edit ends the further samples of the last one', onLinux, async (t) => {
+  // Its samples take seconds, where an edit is seen in a tenth of one.
+  const slow = `${AT_ITS_BAR}\nlet sum = 0;\nfor (let i = 0; i < 10; i++) sum += i;\n`;
+  const copies = Object.fromEntries(Array.from({ length: 60 }, (_, i) => [`copies/${i}.js`, slow]));
+  const cwd = scratch({ 'a.js': '', ...copies, ...PADDING });
+  const next = watchOnTerminal(t, cwd);
+  await next(DRAFT);
+  save(cwd, 'a.js', OVER_ITS_BAR);
+  assert.doesNotMatch(await next(DRAFT), /watching for changes/);
 });

@@ -32,12 +32,7 @@ function megabytes(field) {
   return Math.round(new RegExp(`${field}:\\s*(\\d+)`).exec(status)[1] / 1024);
 }
 
-/** Code actions wait for the draft of the whole project, and no longer. */
-const drafted = () => {
-  const { position, textDocument } = client.at(FILE, 'this.|x');
-  const range = { start: position, end: position };
-  return client.request('textDocument/codeAction', { textDocument, range, context: { diagnostics: [] } });
-};
+const drafted = () => client.drafted(FILE);
 
 /** An empty line at the end of the constructor. */
 function openLine() {

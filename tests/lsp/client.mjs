@@ -154,6 +154,12 @@ export class Client {
 
   settle = () => this.request('shapelint/settle');
 
+  /** Code actions wait for the draft of the whole project, and no longer. */
+  drafted(name) {
+    const range = { start: { line: 0, character: 0 }, end: { line: 0, character: 0 } };
+    return this.request('textDocument/codeAction', { ...this.document(name), range, context: { diagnostics: [] } });
+  }
+
   /** A name is a path in the folder, or a URI. */
   uri = (name) => (/^\w+:/.test(name) ? name : pathToFileURL(path.resolve(this.folder ?? '', name)).href);
   document = (name) => ({ textDocument: { uri: this.uri(name) } });

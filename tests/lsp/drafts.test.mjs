@@ -11,12 +11,6 @@ const severities = (diagnostics) => diagnostics.map(({ severity }) => severity);
 
 const pull = async (client) => severities((await client.request('textDocument/diagnostic', client.document('a.js'))).items);
 
-/** Code actions wait for the draft, and no longer. */
-function drafted(client) {
-  const range = { start: { line: 0, character: 0 }, end: { line: 0, character: 0 } };
-  return client.request('textDocument/codeAction', { ...client.document('a.js'), range, context: { diagnostics: [] } });
-}
-
 async function startOn(t, files, params) {
   const client = await start(t, { 'a.js': OVER_ITS_BAR, ...files, ...PADDING }, params);
   for (const name of ['a.js', ...Object.keys(files)]) client.open(name);
@@ -72,7 +66,7 @@ test('a note that the edit has made far dearer is a warning in the draft', async
   await client.settle();
   assert.notDeepEqual(await pull(client), [WARNING]);
   client.change('a.js', CLEAR);
-  await drafted(client);
+  await client.drafted('a.js');
   assert.deepEqual(await pull(client), [WARNING]);
 });
 
@@ -85,7 +79,7 @@ test('a client that cannot be told to pull again gets no draft', async (t) => {
 test('changes to a file that nothing reads do not keep it from settling', async (t) => {
   const client = await startOn(t, {});
   client.splice('a.js', 0, 0, '// Ranks rows.\n');
-  await drafted(client);
+  await client.drafted('a.js');
   const timer = setInterval(() => client.touched('log.txt'), 2);
   await client.settle().finally(() => clearInterval(timer));
   assert.equal(assertEqualsCommandLine(client), 1);

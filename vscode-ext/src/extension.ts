@@ -41,7 +41,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     vscode.commands.registerCommand('shapelint.showLog', () => server.log.show(true)),
     vscode.workspace.onDidGrantWorkspaceTrust(() => server.restart()),
     vscode.workspace.onDidChangeConfiguration((change) => {
-      if (['shapelint.path', 'shapelint.enable'].some((name) => change.affectsConfiguration(name)))
+      if (['path', 'enable', 'samples'].some((name) => change.affectsConfiguration(`shapelint.${name}`)))
         void server.restart();
     }),
   );

@@ -69,9 +69,10 @@ export class Server {
   }
 
   private createClient(program: Program): LanguageClient {
+    const samples = vscode.workspace.getConfiguration('shapelint').get<number | null>('samples');
     const client = new LanguageClient(
       'shapelint',
-      { command: program.path, args: ['lsp'] },
+      { command: program.path, args: samples ? ['lsp', '--samples', String(samples)] : ['lsp'] },
       {
         documentSelector,
         outputChannel: this.log,

@@ -4,7 +4,9 @@
 
 #include "base/hash.h"
 #include "cli/io/console.h"
+#include "engine/draft.h"
 #include "os/clock.h"
+#include "os/parallel.h"
 #include "os/terminal.h"
 
 enum {
@@ -35,6 +37,69 @@ void watch_revision(Watch *watch, const char *git_folder, uint64_t version, cons
   watch->reference_meaning = hash_string(commit);
 }
 
+static uint32_t pause_for(const Analysis *analysis) {
+  return MIN_PAUSE_MS + analysis->input_count / PATHS_PER_MS;
+}
+
+// Further samples, which one thread takes while another looks for an edit that would waste them.
+typedef struct {
+  Request request;
+  const Analysis *draft;
+  Analysis *settled;
+  atomic_bool is_over;
+} Settling;
+
+static void settle_or_poll(void *context, uint32_t job, uint32_t worker) {
+  (void)worker;
+  Settling *settling = context;
+  if (job == 0) {
+    settling->settled = engine_analyse(&settling->request);
+  } else {
+    while (!settling->is_over && !analysis_is_edited(settling->draft))
+      clock_sleep(pause_for(settling->draft));
+  }
+  settling->is_over = true;
+}
+
+// NULL if an edit came first.
+static Analysis *settle(const Request *request, const Analysis *draft) {
+  Settling settling = {.request = *request, .draft = draft};
+  settling.request.cancelled = &settling.is_over;
+  parallel_for(2, 2, settle_or_poll, &settling);
+  if (!settling.settled->was_cancelled) return settling.settled;
+  analysis_free(settling.settled);
+  return NULL;
+}
+
+static bool replaces_reports(const Arguments *arguments) {
+  return !arguments->output.path && terminal_is_attached(stdout);
+}
+
+// Only a person gets a draft, in place of the last report, and only one that needs no further analysis.
+static bool wants_draft(const Watch *watch, const Analysis *draft) {
+  const Arguments *arguments = watch->arguments;
+  if (!replaces_reports(arguments) || arguments->further_reports.count || arguments->since ||
+      arguments->shows_diff || arguments->output.format->fixes == FIXES_CHECKED)
+    return false;
+  return !analysis_is_small(draft) && !(watch->latest && digest_equal(watch->latest->digest, draft->digest));
+}
+
+Analysis *watch_analyse(const Watch *watch, const Request *request) {
+  Request quick = *request;
+  quick.further_samples = SAMPLES_IF_CACHED;
+  for (;; clock_sleep(SETTLING_MS)) {
+    Analysis *draft = engine_analyse(&quick);
+    if (!draft->lacks_samples) return draft;
+    if (wants_draft(watch, draft)) {
+      if (watch->latest) draft_keep_levels(draft, watch->latest);
+      return draft;
+    }
+    Analysis *settled = settle(request, draft);
+    analysis_free(draft);
+    if (settled) return settled;
+  }
+}
+
 bool watch_accept(Watch *watch, Analysis *analysis) {
   analysis_free(watch->latest);
   watch->latest = analysis;
@@ -43,7 +108,7 @@ bool watch_accept(Watch *watch, Analysis *analysis) {
   digest_add_number(&digest, watch->reference_meaning);
   watch->has_changed = !digest_equal(digest, watch->reported);
   watch->reported = digest;
-  if (watch->has_changed && !watch->arguments->output.path && terminal_is_attached(stdout)) {
+  if (watch->has_changed && replaces_reports(watch->arguments)) {
     fputs("\x1b[H\x1b[2J", stdout);
     fflush(stdout);
   }
@@ -52,7 +117,7 @@ bool watch_accept(Watch *watch, Analysis *analysis) {
 
 static void wait_for_change(const Watch *watch) {
   do {
-    clock_sleep(MIN_PAUSE_MS + watch->latest->input_count / PATHS_PER_MS);
+    clock_sleep(pause_for(watch->latest));
   } while (!analysis_is_outdated(watch->latest) && reference_version(watch) == watch->reference_version);
   clock_sleep(SETTLING_MS);
 }
@@ -88,6 +153,10 @@ Status watch_run(const Command *command, const Arguments *arguments) {
     command->run(&round);
     arena_free(&round.arena);
     if (!watch.has_analysed || fflush(stdout) != 0) break;
+    if (watch.latest->lacks_samples) {
+      remark("this is a draft, which further samples may change");
+      continue;
+    }
     if (watch.has_changed && !arguments->is_quiet) remark("watching for changes; Ctrl-C stops");
     wait_for_change(&watch);
   }

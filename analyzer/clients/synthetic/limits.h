@@ -14,6 +14,7 @@ enum {
   FIRST_EPISODES = 2,      // Of a new entry, whose reach is not known yet.
   MOST_EPISODES = 2000,    // Of one entry in one round.
 
+  LARGEST_BATCH = 8, // Of samples. A larger one would use more threads, and more often be needless.
   // Of heap and facts, beyond which no more samples are taken:
   MOST_SAMPLE_BYTES = 256 << 20, // of one, since each thread keeps a few times that,
   MOST_MERGED_BYTES = 768 << 20, // and of all so far.

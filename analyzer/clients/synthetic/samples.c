@@ -22,6 +22,11 @@ static void play(void *context, uint32_t sample, Realm replica) {
   arena_free(&explorer.arena);
 }
 
+static void review(void *context, Vm *replica) {
+  const Sampling *sampling = ((const Explorer *)context)->program->sampling;
+  sampling->review(sampling->context, replica_facts(replica));
+}
+
 static bool is_enough(Explorer *explorer, uint32_t count) {
   const Sampling *sampling = explorer->program->sampling;
   Facts *facts = explorer->heap->facts;
@@ -34,17 +39,20 @@ static bool is_enough(Explorer *explorer, uint32_t count) {
   return answer;
 }
 
-_Static_assert(MOST_SAMPLES / 2 <= MOST_SHARDS, "The last batch must fit the crew");
+_Static_assert((int)LARGEST_BATCH <= (int)MOST_SHARDS, "A batch must fit the crew");
 
-// Each batch doubles the samples.
+// The first batches double the samples.
 static uint32_t extend(void *context, uint32_t count) {
   Explorer *explorer = context;
   bool is_spent = count >= explorer->program->sampling->most || run_size(explorer->vm) > MOST_MERGED_BYTES;
-  return is_spent || is_enough(explorer, count) ? 0 : count;
+  if (is_spent || is_enough(explorer, count)) return 0;
+  return count < LARGEST_BATCH ? count : LARGEST_BATCH;
 }
 
 uint32_t samples_play(Explorer *explorer, Crew *crew) {
   assert(explorer->round == 0); // The other lists that learning rewrites are still empty.
-  return crew_play(crew,
-                   (Shards){.count = FEWEST_SAMPLES, .context = explorer, .play = play, .extend = extend});
+  return crew_play(
+      crew,
+      (Shards){
+          .count = FEWEST_SAMPLES, .context = explorer, .play = play, .review = review, .extend = extend});
 }

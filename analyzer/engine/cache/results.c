@@ -213,11 +213,11 @@ void restore_results(Run *run, Group *group) {
   repeat_reads(run, group);
   group->is_done = restore_under_key(run, group);
   Digest plain = group->key;
-  if (!group->is_done && !run->request->refuses_samples) {
+  if (!group->is_done && run->request->further_samples != SAMPLES_NEVER) {
     group->key = key_with_doubt(plain, false);
     group->is_done = restore_under_key(run, group);
   }
-  if (!group->is_done && run->request->skips_samples) {
+  if (!group->is_done && run->request->further_samples != SAMPLES_AS_NEEDED) {
     group->key = key_with_doubt(plain, true);
     group->is_done = group->lacks_samples = restore_under_key(run, group);
   }

@@ -56,11 +56,18 @@ static bool has_changed(Arena *scratch, const Input *input) {
   return input->was_read && (now.version != input->status.version || now.size != input->status.size);
 }
 
-bool analysis_is_outdated(const Analysis *analysis) {
+static bool has_any_changed(const Analysis *analysis, bool of_texts) {
   Arena scratch = {0};
-  bool is_outdated = false;
-  for (uint32_t i = 0; i < analysis->input_count && !is_outdated; i++)
-    is_outdated = has_changed(&scratch, &analysis->inputs[i]);
+  bool is_changed = false;
+  for (uint32_t i = 0; i < analysis->input_count && !is_changed; i++) {
+    const Input *input = &analysis->inputs[i];
+    if (!of_texts || (input->was_read && input->status.kind == FILE_REGULAR))
+      is_changed = has_changed(&scratch, input);
+  }
   arena_free(&scratch);
-  return is_outdated;
+  return is_changed;
 }
+
+bool analysis_is_outdated(const Analysis *analysis) { return has_any_changed(analysis, false); }
+
+bool analysis_is_edited(const Analysis *analysis) { return has_any_changed(analysis, true); }

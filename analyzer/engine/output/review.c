@@ -60,7 +60,7 @@ static void sift(const Run *run, Group *group, uint32_t first) {
     if (module->client && !rule_has(finding->rule, RULE_ABOUT_COMMENTS)) continue;
     finding->level = level_in(run, module, finding->rule, finding->level);
     // No evidence changes a level that is configured.
-    finding->needs_evidence &= level_in(run, module, finding->rule, LEVEL_OFF) == LEVEL_OFF;
+    finding->awaits_samples &= level_in(run, module, finding->rule, LEVEL_OFF) == LEVEL_OFF;
     // A comment that disables every rule would suppress the finding about itself.
     bool must_be_named = rule_has(finding->rule, RULE_ABOUT_COMMENTS);
     bool is_suppressed =

@@ -95,6 +95,13 @@ RunLog *replica_end(Arena *arena, const Vm *vm, const Briefing *briefing) {
   return log;
 }
 
+Facts *replica_facts(Vm *vm) {
+  Facts *facts = vm->heap.facts;
+  vec_unshare(&facts->arena, &facts->sites); // They are the first realm's.
+  vm_finish(vm);
+  return facts;
+}
+
 Renaming run_merge(Arena *scratch, Vm *vm, RunLog *log) {
   const Report *report = &log->report;
   Policy *policy = policy_of(vm);

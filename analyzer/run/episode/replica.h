@@ -24,6 +24,8 @@ void replica_close(Vm *vm);
 void replica_reset(Vm *vm, const Snapshot *snapshot);
 void replica_begin(Vm *vm, const Briefing *briefing);
 RunLog *replica_end(Arena *arena, const Vm *vm, const Briefing *briefing);
+// Completes the facts of the shard alone, once its log is made. They last until the reset.
+Facts *replica_facts(Vm *vm);
 
 // Frees the log. The renaming lives in `scratch`.
 Renaming run_merge(Arena *scratch, Vm *vm, RunLog *log);

@@ -69,8 +69,9 @@ enum { FEWEST_SAMPLES = 4, MOST_SAMPLES = 32 };
 typedef struct {
   uint32_t most; // A power of two.
   void *context;
-  // Asked after each batch of them but the last. It may change `mean`, except for its maps, and must keep no
-  // part of it.
+  // Both may change the facts, except for their maps, and must keep no part of them. The first is told of
+  // each sample, on any thread. The second is asked after each batch but the last.
+  void (*review)(void *context, struct Facts *sample);
   bool (*is_enough)(void *context, struct Facts *mean);
 } Sampling;
 

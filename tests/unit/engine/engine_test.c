@@ -90,7 +90,8 @@ static void expect_answer(Request request, bool lacks_samples, bool is_cached) {
 
 static void a_quick_answer_serves_only_a_quick_request(void **state) {
   (void)state;
-  Request full = {.cache = engine_cache_new()}, quick = {.cache = full.cache, .skips_samples = true};
+  Request full = {.cache = engine_cache_new()},
+          quick = {.cache = full.cache, .further_samples = SAMPLES_IF_CACHED};
   expect_answer(quick, true, false);
   expect_answer(quick, true, true);
   expect_answer(full, false, false);

@@ -1,10 +1,17 @@
-#include "lsp/draft.h"
+#include "engine/draft.h"
 
 #include "base/hash.h"
 #include "base/table.h"
 
+// They count work and not time, so that every machine behaves alike.
+enum { SMALL_FILES = 64, SMALL_INSTRUCTIONS = 4000000 };
+
 // A share that has changed by more was changed by the edit.
 static const double LUCKY_FACTOR = 2;
+
+bool analysis_is_small(const Analysis *analysis) {
+  return analysis->files.count <= SMALL_FILES && analysis->statistics.instructions <= SMALL_INSTRUCTIONS;
+}
 
 // It holds across edits.
 static uint64_t identity_of(const Analysis *analysis, const Finding *finding) {
@@ -30,7 +37,7 @@ void draft_keep_levels(Analysis *draft, const Analysis *before) {
   }
   for (uint32_t i = 0; i < draft->findings.count; i++) {
     Finding *finding = &draft->findings.items[i];
-    uint32_t id = finding->needs_evidence ? table_get(&dearest, identity_of(draft, finding)) : NONE;
+    uint32_t id = finding->awaits_samples ? table_get(&dearest, identity_of(draft, finding)) : NONE;
     if (id != NONE && is_about_as_dear(finding, &before->findings.items[id]))
       finding->level = before->findings.items[id].level;
   }
