@@ -106,7 +106,7 @@ static double standing(const Causes *causes, const Cause *cause, const Cause *wo
   if (cause->is_indirect != worst->is_indirect || cause->is_duplicate) return 0;
   if (!is_guessed(causes->facts, worst))
     return cause->confidence >= fmin(worst->confidence, MIN_CONFIDENCE) ? cause->weight : 0;
-  if (cause->weight < NEGLIGIBLE_SHARE * worst->weight) return 0;
+  if (cause->weight < FAINT_SHARE * worst->weight && cause->confidence < MIN_CONFIDENCE) return 0;
   const Takers *takers = histories_takers(&causes->histories, cause->place);
   return takers ? takers->all : 1;
 }

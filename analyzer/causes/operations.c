@@ -154,12 +154,18 @@ static bool is_mostly(const Operation *operation, OperationMark mark) {
   return operation_share(operation, mark) > MOST;
 }
 
-// Records, and objects from outside, which are records if the code knows their names.
-static bool may_be_records(Objects objects) { return objects.records + objects.unknown > MOST; }
+// How often made-up calls pass an unknown object is their own choice, so the known ones decide.
+static bool are_from_outside(Objects objects) { return objects.unknown >= NEARLY_ALL; }
+
+static bool are_records(Objects objects) {
+  return !are_from_outside(objects) && objects.records > MOST * (1 - objects.unknown);
+}
+
+// Objects from outside are records if the code knows their names.
+static bool may_be_records(Objects objects) { return are_records(objects) || are_from_outside(objects); }
 
 static bool are_own_records(Objects objects) {
-  return objects.records > MOST * (1 - objects.unknown) && objects.unknown < NEARLY_ALL &&
-         objects.usual_kinds <= FEW_KINDS;
+  return are_records(objects) && objects.usual_kinds <= FEW_KINDS;
 }
 
 // The package cannot name the keys of such an object, however few one client gives it.
@@ -197,7 +203,7 @@ static Fault fault_of_loop(const Finder *finder, const Operation *store) {
   if (is_mostly(store, MARK_SHARED) || !may_be_records(sources)) return FAULT_NONE;
   if (are_own_records(sources) || is_mostly(store, MARK_CONSTANT_KEY)) return FAULT_COPY_LOOP;
   // A spread is no slower than the loop for any objects, but it cannot fill one that exists.
-  bool may_spread = sources.unknown >= NEARLY_ALL && operation_share(store, MARK_NEW_TARGET) > 0 &&
+  bool may_spread = are_from_outside(sources) && operation_share(store, MARK_NEW_TARGET) > 0 &&
                     operation_share(store, MARK_COPIED) > NEARLY_ALL;
   return may_spread ? FAULT_COPY_LOOP : FAULT_GENERIC_COPY;
 }
@@ -246,7 +252,7 @@ static Fault fault_of(const Finder *finder, const Operation *operation, Objects 
     case MECHANISM_MANY_ARRAYS: return FAULT_MANY_ARRAYS;
     case MECHANISM_OWN_TEST:
       return operation_usual_names(operation) == 1 && is_mostly(operation, MARK_CONSTANT_KEY) &&
-                     objects.records > MOST
+                     are_records(objects)
                  ? FAULT_OWN_TEST
                  : FAULT_NONE;
     case MECHANISM_MIXED_PRIMITIVES: return FAULT_MIXED_PRIMITIVES;

@@ -90,8 +90,8 @@ static const double FAMILY_STORE_SHARE = 0.5;
 
 // Of the best of a finding's places. One with less is listed, but the finding does not stand at it.
 static const double MIN_LEADING_SHARE = 0.1;
-// A guessed cause with less of the worst one's cost is too faint for every sample to show it.
-static const double NEGLIGIBLE_SHARE = 0.02;
+// An improbable cause with less of the worst one's cost is too faint for every sample to show it.
+static const double FAINT_SHARE = 0.02;
 // A family's finding stands at an access with this share of the episodes of the one that has most.
 static const double MIN_LEADING_BREADTH = 0.5;
 // One that sees only one map too many counts for less than that, since it may well see none too many.

@@ -35,13 +35,14 @@ static int compare_identities(const void *left, const void *right) {
   return COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
 }
 
-// With shares that are `skew` times what the samples give. Comments and settings have no say, or hiding one
-// finding could move the others.
-static Look look_at(Inquiry *inquiry, const Facts *facts, double skew) {
+// With bars that are `margin` times as high, and shares and odds that are `skew` times what the samples give.
+// Comments and settings have no say, or hiding one finding could move the others.
+static Look look_at(Inquiry *inquiry, const Facts *facts, double margin, double skew) {
   Arena scratch = {0};
   Findings findings = {.arena = &scratch};
   Facts skewed = *facts;
-  skewed.skew = skew;
+  skewed.skew = skew / margin;
+  skewed.odds_skew = skew;
   if (!run_is_cancelled(inquiry->run)) rules_check(&skewed, NULL, NULL, &findings);
   Look look = {0};
   for (const Finding *finding = findings.items; finding < findings.items + findings.count; finding++) {
@@ -78,12 +79,11 @@ static bool is_settled(void *context, Facts *mean) {
   Inquiry *inquiry = context;
   run_report_samples(inquiry->run, mean->samples, inquiry->most_samples);
   verdict_decide(mean, inquiry->poll);
-  double skew = 1 / margin_of(inquiry->most_samples),
-         leeway = leeway_of(mean->samples, inquiry->most_samples);
-  Look before = inquiry->last, now = look_at(inquiry, mean, skew);
+  double margin = margin_of(inquiry->most_samples), leeway = leeway_of(mean->samples, inquiry->most_samples);
+  Look before = inquiry->last, now = look_at(inquiry, mean, margin, 1);
   inquiry->last = now;
-  inquiry->is_settled = agree(now, before) && agree(now, look_at(inquiry, mean, skew * leeway)) &&
-                        agree(now, look_at(inquiry, mean, skew / leeway));
+  inquiry->is_settled = agree(now, before) && agree(now, look_at(inquiry, mean, margin, leeway)) &&
+                        agree(now, look_at(inquiry, mean, margin, 1 / leeway));
   return inquiry->is_settled;
 }
 
@@ -106,7 +106,7 @@ static Facts *sample_further(Inquiry *inquiry, Program program, Facts *first) {
 // `warned` is the look with the shares as they are.
 static void list_doubts(Arena *arena, Inquiry *inquiry, const Facts *facts, Look warned, Doubts *doubts) {
   if (warned.warnings.count == 0) return;
-  Look sure = inquiry->is_settled ? inquiry->last : look_at(inquiry, facts, 1 / margin_of(facts->samples));
+  Look sure = inquiry->is_settled ? inquiry->last : look_at(inquiry, facts, margin_of(facts->samples), 1);
   for (uint32_t i = 0; i < warned.warnings.count; i++) {
     uint64_t identity = warned.warnings.items[i];
     if (!warns_of(sure, identity)) table_set(arena, &doubts->warnings, identity, 0);
@@ -118,13 +118,13 @@ Facts *settle_doubts(Arena *arena, Run *run, Group *group, const Program *progra
   if (facts->episodes == 0 || run_is_cancelled(run)) return facts;
   uint32_t most = run->request->most_samples ? run->request->most_samples : MOST_SAMPLES;
   Inquiry inquiry = {.run = run, .group = group, .most_samples = most};
-  Look look = inquiry.last = look_at(&inquiry, facts, 1);
+  Look look = inquiry.last = look_at(&inquiry, facts, 1, 1);
   bool wants_samples = look.count > 0 && most >= FEWEST_SAMPLES && facts->has_room_for_samples;
   group->lacks_samples = wants_samples && run->request->further_samples != SAMPLES_AS_NEEDED;
   if (wants_samples && !group->lacks_samples) {
     facts = sample_further(&inquiry, *program, facts);
     group->statistics.further_samples = facts->samples;
-    look = look_at(&inquiry, facts, 1);
+    look = look_at(&inquiry, facts, 1, 1);
   }
   list_doubts(arena, &inquiry, facts, look, left);
   arena_free(&inquiry.arena);

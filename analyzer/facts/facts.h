@@ -337,6 +337,7 @@ typedef struct Facts {
   uint32_t samples;          // Of made-up calls, if the facts are the mean of several; else 0.
   bool has_room_for_samples; // Another run of the program could take several.
   double skew;               // Scales the shares of made-up calls. It is 1, but to see which are near a bar.
+  double odds_skew;          // The same, for the odds of their causes.
   Breadth usual_breadth;     // Part of the verdict: that of the accesses, as a mean by their heat.
 } Facts;
 
