@@ -173,9 +173,9 @@ static void analyse_job(void *context, uint32_t index, uint32_t worker) {
   Doubts doubts = {0};
   // A measured run is better evidence than any number of samples.
   if (!bill) facts = settle_doubts(&scratch, run, group, &program, facts, &doubts);
-  group->is_done = !run_is_cancelled(run);
-  if (group->is_done)
+  if (!run_is_cancelled(run))
     judge(run, group, &program, facts, bill, &doubts, &scratch, &run->worker_arenas[worker]);
+  group->is_done = !run_is_cancelled(run); // Cancelling also cuts the runs for pins short.
   if (run->request->keeps_facts) {
     group->facts = shared_facts_new(facts);
   } else {

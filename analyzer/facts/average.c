@@ -103,9 +103,13 @@ static void set_rare_operands_last(Operation *operation) {
   const Operation sum = *operation;
   uint32_t order[KEPT_OPERANDS];
   uint8_t logs[KEPT_OPERANDS] = {0};
-  for (uint32_t i = 0; i < sum.operand_count; i++) logs[i] = sum.operands[i].logs;
-  operation->rare_operands = (uint8_t)(sum.operand_count - find_usual(logs, sum.operand_count, sum.logs,
-                                                                      sum.logged_operands, order));
+  uint32_t shown = sum.logged_operands;
+  for (uint32_t i = 0; i < sum.operand_count; i++) {
+    logs[i] = sum.operands[i].logs;
+    if (logs[i] == MOST_LOGS) shown += sum.logs;
+  }
+  operation->rare_operands =
+      (uint8_t)(sum.operand_count - find_usual(logs, sum.operand_count, sum.logs, shown, order));
   for (uint32_t i = 0; i < sum.operand_count; i++) operation->operands[i] = sum.operands[order[i]];
 }
 

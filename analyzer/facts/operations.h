@@ -99,7 +99,7 @@ struct Operation {
   // For the mean of several samples; see facts/average.h.
   uint8_t logs, name_logs[KEPT_NAMES];    // Those that had the operation, and each name.
   uint8_t rare_names, rare_operands;      // So many at the end of each list are rare.
-  uint32_t logged_names, logged_operands; // The lengths of the logs' lists, summed.
+  uint32_t logged_names, logged_operands; // Entries in all logs, without start-up's operands.
 
   Mechanism mechanism; // The verdict.
 };

@@ -32,7 +32,26 @@ static void forget(Recorder *recorder, bool is_all) {
   facts->passages.count = facts->limits.count = 0;
 }
 
+static void set_absences_aside(Recorder *recorder) {
+  for (uint32_t site = 0; site < recorder->facts->sites.count; site++) {
+    const SiteCache *cache = &recorder->site_caches[site];
+    for (uint32_t i = 0; i < cache->count; i++) {
+      Absence absence = {site, i, cache->sightings[i].absent};
+      if (absence.count > 0) vec_push(recorder->arena, &recorder->earlier_absences, absence);
+    }
+  }
+}
+
+void record_end_logs(Recorder *recorder) {
+  vec_unshare(&recorder->facts->arena, &recorder->facts->sites);
+  for (uint32_t i = 0; i < recorder->earlier_absences.count; i++) {
+    Absence absence = recorder->earlier_absences.items[i];
+    recorder->site_caches[absence.site].sightings[absence.position].absent += absence.count;
+  }
+}
+
 void record_begin_logs(Recorder *recorder, const Facts *first) {
+  set_absences_aside(recorder);
   arena_free(&recorder->facts->site_arena);
   recorder->facts->sites.items = first->sites.items;
   recorder->earlier_trials = recorder->facts->trials.count;

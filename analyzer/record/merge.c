@@ -98,6 +98,12 @@ static void merge_operand(Operation *operation, Operand operand) {
   if (rarest->count < operand.count) *rarest = operand;
 }
 
+static bool is_startup_operand(const Operation *operation, MapId map) {
+  for (uint32_t i = 0; i < operation->operand_count; i++)
+    if (map_equal(operation->operands[i].map, map)) return operation->operands[i].logs == MOST_LOGS;
+  return false;
+}
+
 static void merge_lists(const Renaming *renaming, Operation *operation, const Operation *part) {
   for (uint32_t i = 0; i < part->name_count; i++) {
     uint32_t at = operation_add_name(operation, renaming->keys[part->names[i]]);
@@ -105,11 +111,11 @@ static void merge_lists(const Renaming *renaming, Operation *operation, const Op
   }
   for (const Operand *operand = part->operands; operand < part->operands + part->operand_count; operand++) {
     MapId map = {renaming->maps[operand->map.index]};
+    operation->logged_operands += !is_startup_operand(operation, map);
     merge_operand(operation, (Operand){renaming->steps[operand->step], map, operand->count, 1});
   }
   operation->logs = logs_added(operation->logs, 1);
   operation->logged_names += part->name_count;
-  operation->logged_operands += part->operand_count;
 }
 
 static void merge_operation(const Merge *merge, const OperationCount *count) {

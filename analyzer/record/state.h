@@ -53,6 +53,11 @@ typedef struct SpareRoom {
 
 enum { RECENT_STEPS = 4096, PENDING_ACCESSES = 64, ROOM_SIZES = 7 };
 
+// A sighting's count of `absent` from before the logs began.
+typedef struct {
+  uint32_t site, position, count;
+} Absence;
+
 struct Recorder {
   Arena *arena;
   Facts *facts;
@@ -66,6 +71,7 @@ struct Recorder {
   bool in_examples;
   bool logs_trials;
   uint32_t earlier_trials; // Than its logs.
+  Vec(Absence) earlier_absences;
   Table test_files, test_instances;
   EpisodeKind kind;
   float credibility;

@@ -5,7 +5,8 @@
 // A slow case decides the mechanism from this share of the executions on. It costs several times as much as a
 // fast one.
 static const double DECISIVE_SHARE = 0.2;
-static const double NOTABLE_SHARE = 0.1;
+// Listing a hash table costs ten times as much, and only those executions are charged.
+static const double LISTED_TABLE_SHARE = 0.1;
 
 static bool is_often(const Operation *operation, OperationMark mark) {
   return operation_share(operation, mark) >= DECISIVE_SHARE;
@@ -72,7 +73,7 @@ static Mechanism by_key(const Facts *facts, const Operation *operation) {
 static Mechanism of_enumeration(const Operation *operation) {
   if (is_often(operation, MARK_INHERITED)) return MECHANISM_INHERITED_KEYS;
   if (is_often(operation, MARK_INDEXED)) return MECHANISM_INDEXED_KEYS;
-  if (operation_share(operation, MARK_DICTIONARY) >= NOTABLE_SHARE) return MECHANISM_DICTIONARY_KEYS;
+  if (operation_share(operation, MARK_DICTIONARY) >= LISTED_TABLE_SHARE) return MECHANISM_DICTIONARY_KEYS;
   return operation_usual_operands(operation) > 0 ? MECHANISM_CACHED : MECHANISM_UNKNOWN;
 }
 

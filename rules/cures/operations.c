@@ -115,6 +115,8 @@ static bool may_hold_undefined(const Check *check, const Operation *operation, u
 static bool reads_as_it_tests(Check *check, const Operation *operation) {
   const Facts *facts = check->facts;
   uint32_t key = operation->names[0];
+  const Tally *unknown = &operation->marks[MARK_UNKNOWN_OBJECT];
+  if (operation->tally.startup > 0 ? unknown->startup : unknown->credible) return false;
   for (uint32_t i = 0; i < operation->operand_count; i++) {
     const Step *creation = step_creation(facts, operation->operands[i].step);
     if (creation->tally.startup == 0 && operation->tally.startup > 0) continue;

@@ -80,8 +80,8 @@ static double least_share(const OperationCause *cause) {
 // Whether only made-up calls reach it, and either seldom or as a small part of them.
 static bool is_slight(const Finding *finding, const OperationCause *cause) {
   // Five kinds that each had enough evidence are no accident.
-  bool is_doubtful = cause->confidence < MIN_GUESSED_CONFIDENCE && cause->fault != FAULT_MANY_ARRAYS;
-  return is_made_up(finding, cause->cost) && (is_doubtful || finding->share < least_share(cause));
+  bool is_improbable = cause->confidence < MIN_GUESSED_CONFIDENCE && cause->fault != FAULT_MANY_ARRAYS;
+  return is_made_up(finding, cause->cost) && (is_improbable || finding->share < least_share(cause));
 }
 
 static Witness operation_witness(const Facts *facts, const Operation *operation) {

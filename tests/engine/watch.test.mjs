@@ -148,3 +148,10 @@ test('an edit ends the further samples of the last one', onLinux, async (t) => {
   save(cwd, 'a.js', OVER_ITS_BAR);
   assert.doesNotMatch(await next(DRAFT), /watching for changes/);
 });
+
+test('a file that is saved again and again does not put the report off for ever', async (t) => {
+  const cwd = scratch({ 'a.js': `${AT_ITS_BAR}\n${AT_ITS_BAR.replace('rank', 'order')}`, 'other.js': '' });
+  const saving = setInterval(() => save(cwd, 'other.js', ''), 5);
+  t.after(() => clearInterval(saving));
+  assert.match(await watch(t, cwd, ['--jobs', '1'])(), /Modelled/);
+});

@@ -187,3 +187,14 @@ for (const [name, [key, more]] of Object.entries(unreadable)) {
     assert.equal(chosen(source), source);
   });
 }
+
+test('withheld: an own key that a caller\'s objects are tested for too', () => {
+  const source = (more) => `export function count(rows) {
+  let n = 0;
+  const test = (o) => (Object.hasOwn(o, 'k') ? 1 : 0);
+  for (const row of rows) n += test({ k: 1, z: n })${more};
+  return n;
+}\n`;
+  assert.match(chosen(source('')), /o\.k !== undefined/);
+  assert.equal(chosen(source(' + test(row.a)')), source(' + test(row.a)'));
+});

@@ -51,3 +51,21 @@ test('a hash table stands at its first cause, though only the later one slows an
     }`;
   assertUnderEverySeed(source, ['dictionary-mode:6']);
 });
+
+test('a test of own keys is judged by the known objects, however many the made-up calls add', () => {
+  const source = `export function count(rows) {
+    let n = 0;
+    const test = (o) => (Object.hasOwn(o, 'k') ? 1 : 0);
+    for (const row of rows) n += test({ k: 1, z: n }) + test(row.a);
+    return n;
+  }`;
+  assertUnderEverySeed(source, ['keyed-site:3']);
+});
+
+test('a loop that lists a hash table one time in seven is charged for it', () => {
+  const source = `const table = { a: 1, b: 2, c: 3 }; delete table.a;
+    const size = (o) => { let n = 0; for (const key in o) n++; return n; };
+    let n = 0;
+    for (let i = 0; i < 30000; i++) n += size(i % 7 ? { a: i } : table);`;
+  assertUnderEverySeed(source, ['slow-enumeration:2']);
+});

@@ -81,7 +81,7 @@ for (const bits of JSON.parse(require('node:child_process').execSync('echo [0,1,
   if (bits & 4) o.c = 1;
   all.push(o);
 }
-for (const o of structuredClone(all).map((_, i) => all[i])) o.id;`;
+for (const o of eval('all')) o.id;`;
   const { missed } = JSON.parse(verify({ 'a.js': source }, ['--format', 'json', '--', 'node', 'a.js']).stdout);
   assert.deepEqual(missed.map(({ line, cause }) => [line, cause.rule, cause.line]), [[9, 'conditional-field', 4]]);
 });

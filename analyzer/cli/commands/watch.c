@@ -75,7 +75,8 @@ static bool replaces_reports(const Arguments *arguments) {
   return !arguments->output.path && terminal_is_attached(stdout);
 }
 
-// Only a person gets a draft, in place of the last report, and only one that needs no further analysis.
+// Only a person gets a draft, in place of the last report. Reports that check fixes or compare revisions
+// analyse again, and so would not be quick.
 static bool wants_draft(const Watch *watch, const Analysis *draft) {
   const Arguments *arguments = watch->arguments;
   if (!replaces_reports(arguments) || arguments->further_reports.count || arguments->since ||
@@ -87,16 +88,18 @@ static bool wants_draft(const Watch *watch, const Analysis *draft) {
 Analysis *watch_analyse(const Watch *watch, const Request *request) {
   Request quick = *request;
   quick.further_samples = SAMPLES_IF_CACHED;
-  for (;; clock_sleep(SETTLING_MS)) {
+  for (bool is_restart = false;; is_restart = true) {
     Analysis *draft = engine_analyse(&quick);
     if (!draft->lacks_samples) return draft;
     if (wants_draft(watch, draft)) {
       if (watch->latest) draft_keep_levels(draft, watch->latest);
       return draft;
     }
-    Analysis *settled = settle(request, draft);
+    // Only once, or a file that some tool keeps writing would put the report off for ever.
+    Analysis *settled = is_restart ? engine_analyse(request) : settle(request, draft);
     analysis_free(draft);
     if (settled) return settled;
+    clock_sleep(SETTLING_MS);
   }
 }
 

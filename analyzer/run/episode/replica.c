@@ -96,10 +96,9 @@ RunLog *replica_end(Arena *arena, const Vm *vm, const Briefing *briefing) {
 }
 
 Facts *replica_facts(Vm *vm) {
-  Facts *facts = vm->heap.facts;
-  vec_unshare(&facts->arena, &facts->sites); // They are the first realm's.
+  record_end_logs(vm->heap.recorder);
   vm_finish(vm);
-  return facts;
+  return vm->heap.facts;
 }
 
 Renaming run_merge(Arena *scratch, Vm *vm, RunLog *log) {
