@@ -2,6 +2,7 @@
 // An id stands for a map together with the successors that replace it when it is deprecated.
 #pragma once
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #include "shapemodel/elements.h"
@@ -49,6 +50,10 @@ MapTable *map_table_new(Target target, ObjectId object_prototype, ObjectId array
 void map_table_free(MapTable *table);
 // One more than the highest index.
 uint32_t map_table_size(const MapTable *table);
+// Shows `transfer` all that the table holds, for it to copy out; or to overwrite, with what it has copied
+// from a table of the same target.
+typedef void MapTransfer(void *context, void *items, uint32_t count, size_t item_size);
+void map_table_transfer(MapTable *table, MapTransfer *transfer, void *context);
 
 // Roots. `site` is any number that tells one place in the source from another, for maps private to it.
 

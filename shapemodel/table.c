@@ -45,6 +45,22 @@ void map_table_free(MapTable *table) {
 
 uint32_t map_table_size(const MapTable *table) { return table->map_count; }
 
+static void *resized(void *items, uint32_t capacity, size_t item_size) {
+  return capacity ? table_or_exit(realloc(items, capacity * item_size)) : items;
+}
+
+void map_table_transfer(MapTable *table, MapTransfer *transfer, void *context) {
+  const MapTable own = *table;
+  transfer(context, table, 1, sizeof *table);
+  table->traits = own.traits;
+  table->maps = resized(own.maps, table->map_capacity, sizeof(Map));
+  table->families = resized(own.families, table->family_capacity, sizeof(Family));
+  table->edges = resized(own.edges, table->edge_mask + 1, sizeof(Edge));
+  if (table->map_count > 1) transfer(context, table->maps + 1, table->map_count - 1, sizeof(Map));
+  transfer(context, table->families, table->family_count, sizeof(Family));
+  transfer(context, table->edges, table->edge_mask + 1, sizeof(Edge));
+}
+
 static void grow_edges(MapTable *table) {
   Edge *old = table->edges;
   uint32_t old_capacity = table->edge_mask + 1;

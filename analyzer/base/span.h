@@ -1,10 +1,15 @@
 // Positions are byte offsets everywhere; lines and columns are worked out only at the edge.
 #pragma once
+#include "base/hash.h"
 #include "base/text.h"
 
 typedef struct {
   uint32_t start, end; // End-exclusive.
 } Span;
+
+static inline Text span_text(Text source, Span span) {
+  return (Text){source.bytes + span.start, span.end - span.start};
+}
 
 typedef struct {
   uint32_t file; // Index among the files of one analysis; NONE for what no source made.
@@ -20,6 +25,10 @@ static inline int place_compare(Place left, Place right) {
 }
 
 static inline bool place_equal(Place left, Place right) { return place_compare(left, right) == 0; }
+
+static inline uint64_t place_hash(Place place) {
+  return hash_mix(hash_mix(place.file, place.span.start), place.span.end);
+}
 
 static inline bool place_contains(Place outer, Place inner) {
   return outer.file == inner.file && outer.span.start <= inner.span.start && inner.span.end <= outer.span.end;

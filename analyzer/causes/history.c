@@ -10,8 +10,6 @@ typedef struct {
   Table tag_counts;
 } Builder;
 
-uint64_t place_hash(Place place) { return hash_mix(hash_mix(place.file, place.span.start), place.span.end); }
-
 bool step_adds_key(const Step *step) {
   return step->kind >= STEP_LITERAL_KEY && step->kind <= STEP_ACCESSOR && step->key != NONE;
 }

@@ -64,8 +64,6 @@ double sighting_own_share(const Sighting *sighting);
 // Whether both are of one kind, or of classes with a common base.
 bool histories_are_related(const Histories *histories, uint32_t left, uint32_t right);
 
-uint64_t place_hash(Place place);
-
 bool step_adds_key(const Step *step);
 // The synthetic client chooses the key that it gives to a setter of any property.
 bool step_has_guessed_key(const Step *step);

@@ -40,7 +40,8 @@ static IrModule *lower_script(Arena *arena, Text script) {
   return syntax_lower(arena, script, &(SyntaxOptions){.module_kind = MODULE_KIND_COMMONJS});
 }
 
-// Whatever this file and review.c read of a module or the request must be in the key that results.c makes.
+// Whatever this file and review.c read of a module or the request must be in the key that results.c makes,
+// and each field of a unit in that of archive.c.
 static Program program_of(Arena *arena, Run *run, const Group *group) {
   const Modules ordered = modules_in_order(arena, group), *modules = &ordered;
   Table indices = {0};
@@ -151,11 +152,17 @@ typedef struct {
 
 // For the message of an internal error.
 static void note_activity(const Run *run, const Group *group) {
-  const Modules *modules = &group->modules;
-  uint32_t first = 0;
-  while (first + 1 < modules->count && !group_owns(run, group, modules->items[first])) first++;
-  fault_set_activity("analysing %s%s", modules->items[first]->file->path,
-                     modules->count > 1 ? " and the files that imports connect with it" : "");
+  fault_set_activity("analysing %s%s", group_home(run, group)->file->path,
+                     group->modules.count > 1 ? " and the files that imports connect with it" : "");
+}
+
+static Facts *first_sample(Group *group, const Program *program, const Archive *archive) {
+  Facts *facts = archive_find(archive, STAGE_FIRST_SAMPLE);
+  if (facts) return facts;
+  facts = explore_program(program);
+  group->has_run = true;
+  archive_keep(archive, STAGE_FIRST_SAMPLE, facts);
+  return facts;
 }
 
 static void analyse_job(void *context, uint32_t index, uint32_t worker) {
@@ -167,12 +174,13 @@ static void analyse_job(void *context, uint32_t index, uint32_t worker) {
   gate_enter(run->gate, group->size);
   Arena scratch = {0};
   Program program = program_of(&scratch, run, group);
-  Facts *facts = explore_program(&program);
+  const Archive *archive = archive_open(&scratch, run, group, &program);
+  Facts *facts = first_sample(group, &program, archive);
   const Bill *bill = run_is_cancelled(run) ? NULL : observe_group(&scratch, run, group, facts);
   verdict_decide(facts, NULL);
   Doubts doubts = {0};
   // A measured run is better evidence than any number of samples.
-  if (!bill) facts = settle_doubts(&scratch, run, group, &program, facts, &doubts);
+  if (!bill) facts = settle_doubts(&scratch, run, group, &program, archive, facts, &doubts);
   if (!run_is_cancelled(run))
     judge(run, group, &program, facts, bill, &doubts, &scratch, &run->worker_arenas[worker]);
   group->is_done = !run_is_cancelled(run); // Cancelling also cuts the runs for pins short.
@@ -232,6 +240,8 @@ void analyse_groups(Run *run) {
   run->total = schedule.order.count;
   atomic_store(&run->spare_threads, (int)run->jobs - (int)schedule.order.count);
   parallel_for(run->jobs, schedule.order.count, analyse_job, &schedule);
+  for (uint32_t i = 0; i < schedule.order.count; i++)
+    run->analysis->statistics.rejudged_groups += !schedule.order.items[i]->has_run;
   for (uint32_t i = 0; i < run->groups.count; i++) {
     Group *group = &run->groups.items[i];
     run->analysis->lacks_samples |= group->lacks_samples;

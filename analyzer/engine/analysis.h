@@ -72,6 +72,7 @@ typedef struct {
   uint32_t accesses, unknown_accesses;   // The named ones there.
   uint32_t suppressed_findings;
   uint32_t groups, cached_groups;
+  uint32_t rejudged_groups;               // Their facts came from the cache, and the rules ran again.
   uint32_t further_samples;               // Of made-up calls, where the first left a doubt.
   uint32_t tests, finished_tests;         // Examples too.
   uint32_t workloads, finished_workloads; // Benchmarks and named clients.

@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
   Run *run;
-  const Group *group;
+  Group *group;
   uint32_t most_samples;
   Arena arena;
   Poll *poll;
@@ -93,39 +93,50 @@ static void poll_sample(void *context, Facts *sample) {
 }
 
 // Frees `first`.
-static Facts *sample_further(Inquiry *inquiry, Program program, Facts *first) {
+static Facts *sample_further(Inquiry *inquiry, Program program, const Archive *archive, Facts *first) {
   run_report_samples(inquiry->run, 0, inquiry->most_samples);
   inquiry->poll = poll_new(&inquiry->arena, first->sites.count);
   facts_free(first);
   program.sampling = &(Sampling){inquiry->most_samples, inquiry, poll_sample, is_settled};
   Facts *facts = explore_program(&program);
   verdict_decide(facts, inquiry->poll);
+  facts->has_settled = inquiry->is_settled;
+  inquiry->group->has_run = true;
+  archive_keep(archive, STAGE_MEAN, facts);
   return facts;
+}
+
+// Frees `first`, unless it returns it: the request may forbid the samples.
+static Facts *mean_of(Inquiry *inquiry, const Program *program, const Archive *archive, Facts *first) {
+  FurtherSamples allowed = inquiry->run->request->further_samples;
+  Facts *mean = allowed == SAMPLES_NEVER ? NULL : archive_find(archive, STAGE_MEAN);
+  if (!mean) return allowed == SAMPLES_AS_NEEDED ? sample_further(inquiry, *program, archive, first) : first;
+  facts_free(first);
+  return mean;
 }
 
 // `warned` is the look with the shares as they are.
 static void list_doubts(Arena *arena, Inquiry *inquiry, const Facts *facts, Look warned, Doubts *doubts) {
   if (warned.warnings.count == 0) return;
-  Look sure = inquiry->is_settled ? inquiry->last : look_at(inquiry, facts, margin_of(facts->samples), 1);
+  Look sure =
+      look_at(inquiry, facts, margin_of(facts->has_settled ? inquiry->most_samples : facts->samples), 1);
   for (uint32_t i = 0; i < warned.warnings.count; i++) {
     uint64_t identity = warned.warnings.items[i];
     if (!warns_of(sure, identity)) table_set(arena, &doubts->warnings, identity, 0);
   }
 }
 
-Facts *settle_doubts(Arena *arena, Run *run, Group *group, const Program *program, Facts *facts,
-                     Doubts *left) {
+Facts *settle_doubts(Arena *arena, Run *run, Group *group, const Program *program, const Archive *archive,
+                     Facts *facts, Doubts *left) {
   if (facts->episodes == 0 || run_is_cancelled(run)) return facts;
-  uint32_t most = run->request->most_samples ? run->request->most_samples : MOST_SAMPLES;
+  uint32_t most = run_most_samples(run);
   Inquiry inquiry = {.run = run, .group = group, .most_samples = most};
   Look look = inquiry.last = look_at(&inquiry, facts, 1, 1);
   bool wants_samples = look.count > 0 && most >= FEWEST_SAMPLES && facts->has_room_for_samples;
-  group->lacks_samples = wants_samples && run->request->further_samples != SAMPLES_AS_NEEDED;
-  if (wants_samples && !group->lacks_samples) {
-    facts = sample_further(&inquiry, *program, facts);
-    group->statistics.further_samples = facts->samples;
-    look = look_at(&inquiry, facts, 1, 1);
-  }
+  if (wants_samples) facts = mean_of(&inquiry, program, archive, facts);
+  group->lacks_samples = wants_samples && facts->samples == 0;
+  group->statistics.further_samples = facts->samples;
+  if (facts->samples > 0) look = look_at(&inquiry, facts, 1, 1);
   list_doubts(arena, &inquiry, facts, look, left);
   arena_free(&inquiry.arena);
   return facts;

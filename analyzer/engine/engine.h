@@ -23,7 +23,8 @@ typedef enum { PHASE_READING, PHASE_ANALYSING, PHASE_SAMPLING } Phase;
 // While sampling, the counts are of one group's samples, which may end early.
 typedef void Progress(void *context, Phase phase, uint32_t done, uint32_t total);
 
-// Lowered files and the results of groups, kept between runs. One run at a time. It never changes a result.
+// Lowered files, and the facts and results of groups, kept between runs. One run at a time. It never changes
+// a result.
 typedef struct EngineCache EngineCache;
 
 EngineCache *engine_cache_new(void);
@@ -35,6 +36,16 @@ enum { MAX_EXPORT_BYTES = 1 << 30 };
 Text engine_cache_export(EngineCache *cache, Arena *arena);
 // Takes what is intact in an export. Any text is safe to pass.
 void engine_cache_import(EngineCache *cache, Text exported);
+
+// A place for the facts of groups, which are too large for an export. Any thread may call these.
+typedef struct {
+  void *context;
+  Text (*load)(void *context, Arena *arena, uint64_t name); // Whatever it has under the name, or nothing.
+  void (*save)(void *context, uint64_t name, Text bytes);
+} Shelf;
+
+// Else they are kept in memory.
+void engine_cache_use_shelf(EngineCache *cache, Shelf shelf);
 
 // For a group that its first sample of made-up calls leaves in doubt.
 typedef enum {
@@ -67,6 +78,7 @@ typedef struct {
   const Overlay *overlays;
   uint32_t overlay_count;
   bool is_old_revision; // The overlays make an earlier revision, which may lack a configured entry.
+  bool is_trial;        // They try out edits that the user has not made.
 
   const Profile *profile; // It says what is hot, unless it has no time in any of the files.
 

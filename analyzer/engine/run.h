@@ -76,6 +76,7 @@ typedef struct {
   Digest key;                 // Of all that its results depend on, if the request has a cache.
 
   bool is_done;
+  bool has_run;       // Else its results, or its facts, came from the cache.
   bool lacks_samples; // The request has skipped them, so its results serve only such a request.
   SharedFacts *facts; // If they are to be kept.
   Findings findings;
@@ -120,6 +121,17 @@ static inline bool run_is_cancelled(const Run *run) {
 
 static inline bool group_owns(const Run *run, const Group *group, const Module *module) {
   return module->group != NONE && &run->groups.items[module->group] == group;
+}
+
+// The first file of its own. A borrowed one may be in many groups.
+static inline const Module *group_home(const Run *run, const Group *group) {
+  Module *const *module = group->modules.items;
+  while (!group_owns(run, group, *module)) module++;
+  return *module;
+}
+
+static inline uint32_t run_most_samples(const Run *run) {
+  return run->request->most_samples ? run->request->most_samples : MOST_SAMPLES;
 }
 
 // Whether it is a client, or a test that was not run, so that its code counts in no statistic.

@@ -335,6 +335,7 @@ typedef struct Facts {
   uint64_t instructions;  // This and `episodes` are sums over all samples, where tallies are means.
   uint32_t episodes;
   uint32_t samples;          // Of made-up calls, if the facts are the mean of several; else 0.
+  bool has_settled;          // They stopped short of the most, as the rest were unlikely to change a warning.
   bool has_room_for_samples; // Another run of the program could take several.
   double skew;               // Scales the shares of made-up calls. It is 1, but to see which are near a bar.
   double odds_skew;          // The same, for the odds of their causes.

@@ -104,6 +104,7 @@ Request request_with_edits(Arena *arena, const Request *request, const Analysis 
   Request edited = *request;
   edited.overlays = overlays.items;
   edited.overlay_count = overlays.count;
+  edited.is_trial = true;
   edited.progress = NULL;
   edited.wants_sites = edited.keeps_facts = false;
   return edited;

@@ -19,6 +19,7 @@ FileStatus disk_status(const char *path) {
   }
   FileStatus status = {.size = (uint64_t)data.nFileSizeHigh << 32 | data.nFileSizeLow};
   status.version = hash_mix(data.ftLastWriteTime.dwHighDateTime, data.ftLastWriteTime.dwLowDateTime);
+  status.written_at = (int64_t)data.ftLastWriteTime.dwHighDateTime << 32 | data.ftLastWriteTime.dwLowDateTime;
   status.kind = data.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? FILE_FOLDER : FILE_REGULAR;
   if (data.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) {
     // Files kept in a cloud drive are reparse points too, but lead nowhere else.
@@ -69,7 +70,10 @@ FileStatus disk_status(const char *path) {
   uint64_t version =
       hash_mix(hash_mix(status.st_ino, (uint64_t)status.st_ctim.tv_sec), (uint64_t)status.st_ctim.tv_nsec);
   if (S_ISREG(status.st_mode))
-    return (FileStatus){.kind = FILE_REGULAR, .size = (uint64_t)status.st_size, .version = version};
+    return (FileStatus){.kind = FILE_REGULAR,
+                        .size = (uint64_t)status.st_size,
+                        .version = version,
+                        .written_at = status.st_mtime};
   if (S_ISDIR(status.st_mode)) return (FileStatus){.kind = FILE_FOLDER, .version = version};
   return (FileStatus){.kind = S_ISLNK(status.st_mode) ? FILE_LINK : FILE_SPECIAL};
 }

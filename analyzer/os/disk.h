@@ -8,7 +8,8 @@ typedef struct {
   FileKind kind;
   int error; // Why it is missing.
   uint64_t size;
-  uint64_t version; // Changes when a file is written or replaced, or the names in a folder change.
+  uint64_t version;   // Changes when a file is written or replaced, or the names in a folder change.
+  int64_t written_at; // Only its order means anything.
 } FileStatus;
 
 typedef Vec(const char *) Strings;

@@ -178,9 +178,9 @@ void statistics_write(const Analysis *analysis, FILE *stream) {
       arena_format(arena, "%u reported, %u read", statistics->reported_files, analysis->files.count));
   write_figure(&page, "functions",
                arena_format(arena, "%u reached of %u", statistics->reached_functions, statistics->functions));
-  write_figure(
-      &page, "groups",
-      arena_format(arena, "%u, of which %u from the cache", statistics->groups, statistics->cached_groups));
+  write_figure(&page, "groups",
+               arena_format(arena, "%u, of which %u from the cache and %u only judged again",
+                            statistics->groups, statistics->cached_groups, statistics->rejudged_groups));
   write_figure(&page, "work",
                arena_format(arena, "%s, %s, %s", counted(arena, statistics->instructions, "instruction"),
                             counted(arena, statistics->episodes, "episode"),

@@ -1,5 +1,7 @@
 #include "engine/cache/cache.h"
 
+#include "base/hash.h"
+
 // An editor alternates between parts of a project, so an entry is kept for this many runs without use.
 enum { MAX_IDLE_RUNS = 16 };
 
@@ -29,10 +31,21 @@ EngineCache *engine_cache_new(void) {
   return cache;
 }
 
+static void drop_record(CachedFile *file, Stage stage) {
+  arena_free(&file->record_arenas[stage]);
+  file->records[stage] = (Text){0};
+}
+
+static void empty(CachedFile *file) {
+  arena_free(&file->arena);
+  file->ir = NULL;
+  for (Stage stage = 0; stage < STAGE_COUNT; stage++) drop_record(file, stage);
+}
+
 void engine_cache_free(EngineCache *cache) {
   if (!cache) return;
   for (uint32_t i = 0; i < cache->files.count; i++) {
-    arena_free(&cache->files.items[i]->arena);
+    empty(cache->files.items[i]);
     shared_facts_release(cache->files.items[i]->facts);
   }
   arena_free(&cache->store.arena);
@@ -46,6 +59,8 @@ Text engine_cache_export(EngineCache *cache, Arena *arena) {
   return cache->store.is_dirty ? store_export(&cache->store, arena) : (Text){0};
 }
 
+void engine_cache_use_shelf(EngineCache *cache, Shelf shelf) { cache->shelf = shelf; }
+
 void cache_begin_run(EngineCache *cache) { cache->store.run++; }
 
 void cache_end_run(EngineCache *cache, bool has_kept_facts) {
@@ -56,10 +71,7 @@ void cache_end_run(EngineCache *cache, bool has_kept_facts) {
       shared_facts_release(file->facts);
       file->facts = NULL;
     }
-    if (run - file->last_run > MAX_IDLE_RUNS) {
-      arena_free(&file->arena);
-      file->ir = NULL;
-    }
+    if (run - file->last_run > MAX_IDLE_RUNS) empty(file);
   }
   store_trim(&cache->store);
 }
@@ -69,6 +81,25 @@ CachedFile *cache_file(EngineCache *cache, const char *path) {
   if (id == cache->files.count) vec_push(&cache->arena, &cache->files, ARENA_NEW(&cache->arena, CachedFile));
   cache->files.items[id]->last_run = cache->store.run;
   return cache->files.items[id];
+}
+
+static uint64_t record_name(const char *path, Stage stage) { return hash_mix(hash_string(path), stage); }
+
+Text cache_load_record(const EngineCache *cache, Arena *arena, const CachedFile *home, const char *path,
+                       Stage stage) {
+  const Shelf *shelf = &cache->shelf;
+  return shelf->load ? shelf->load(shelf->context, arena, record_name(path, stage)) : home->records[stage];
+}
+
+void cache_save_record(const EngineCache *cache, CachedFile *home, const char *path, Stage stage,
+                       Text record) {
+  if (cache->shelf.save) {
+    cache->shelf.save(cache->shelf.context, record_name(path, stage), record);
+    return;
+  }
+  drop_record(home, stage);
+  home->records[stage] =
+      (Text){arena_copy(&home->record_arenas[stage], record.bytes, record.length), record.length};
 }
 
 Digest cache_key(const char *kind) {

@@ -17,6 +17,13 @@ SharedFacts *shared_facts_hold(SharedFacts *shared);
 // It may be NULL.
 void shared_facts_release(SharedFacts *shared);
 
+// The points at which a group's facts are archived.
+typedef enum {
+  STAGE_FIRST_SAMPLE, // Before their verdict.
+  STAGE_MEAN,         // Of the further samples, with its verdict.
+  STAGE_COUNT
+} Stage;
+
 // The cache entry of one path. Threads may use different entries at once.
 typedef struct {
   Arena arena; // Owns `ir`.
@@ -28,6 +35,8 @@ typedef struct {
   SharedFacts *facts;
   Digest facts_key;
   uint32_t facts_run; // The last that used them.
+  Arena record_arenas[STAGE_COUNT];
+  Text records[STAGE_COUNT]; // Unless there is a shelf.
 } CachedFile;
 
 struct EngineCache {
@@ -35,6 +44,7 @@ struct EngineCache {
   Names paths;
   Vec(CachedFile *) files; // By id in `paths`.
   Store store;
+  Shelf shelf;
 };
 
 void cache_begin_run(EngineCache *cache);
@@ -43,5 +53,10 @@ void cache_begin_run(EngineCache *cache);
 void cache_end_run(EngineCache *cache, bool has_kept_facts);
 // One thread at a time.
 CachedFile *cache_file(EngineCache *cache, const char *path);
+// What was last archived for the group that starts with this file. It may be empty, stale or damaged.
+Text cache_load_record(const EngineCache *cache, Arena *arena, const CachedFile *home, const char *path,
+                       Stage stage);
+void cache_save_record(const EngineCache *cache, CachedFile *home, const char *path, Stage stage,
+                       Text record);
 // What every key starts with: the program's build, and what kind of thing is kept.
 Digest cache_key(const char *kind);

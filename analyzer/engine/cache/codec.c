@@ -27,13 +27,52 @@ void codec_string(Codec *codec, const char **string) {
   }
 }
 
+void codec_text(Codec *codec, Text *text) {
+  codec_value(codec, &text->length, sizeof text->length);
+  if (codec_is_reading(codec)) {
+    text->bytes = arena_copy(codec->written.arena, take(codec, text->length), text->length);
+  } else {
+    buffer_add(&codec->written, text->bytes, text->length);
+  }
+}
+
+// Each group of 8 bytes goes as a mask of those that differ from the item before, and then those bytes.
+static void pack(Buffer *out, const char *items, size_t size, size_t item_size) {
+  for (size_t group = 0; group < size; group += 8) {
+    char packed[1 + 8] = {0};
+    size_t length = 1;
+    for (size_t at = group; at < group + 8 && at < size; at++) {
+      if (items[at] == (at < item_size ? 0 : items[at - item_size])) continue;
+      packed[0] = (char)(packed[0] | 1 << (at - group));
+      packed[length++] = items[at];
+    }
+    buffer_add(out, packed, length);
+  }
+}
+
+static void unpack(Codec *codec, char *items, size_t size, size_t item_size) {
+  for (size_t group = 0; group < size; group += 8) {
+    unsigned mask = (unsigned char)*take(codec, 1);
+    const char *next = take(codec, (size_t)__builtin_popcount(mask));
+    for (size_t at = group; at < group + 8 && at < size; at++, mask >>= 1)
+      items[at] = (char)(mask & 1 ? *next++ : at < item_size ? 0 : items[at - item_size]);
+  }
+}
+
+void codec_items(Codec *codec, void *items, uint32_t count, size_t item_size) {
+  if (codec_is_reading(codec)) {
+    unpack(codec, items, count * item_size, item_size);
+  } else {
+    pack(&codec->written, items, count * item_size, item_size);
+  }
+}
+
 void *codec_array(Codec *codec, void *items, uint32_t *count, uint32_t *capacity, size_t item_size) {
   codec_value(codec, count, sizeof *count);
-  size_t size = *count * item_size;
-  if (!codec_is_reading(codec)) {
-    buffer_add(&codec->written, items, size);
-    return items;
+  if (codec_is_reading(codec)) {
+    *capacity = *count;
+    items = *count ? arena_alloc(codec->written.arena, *count * item_size) : NULL;
   }
-  *capacity = *count;
-  return size ? arena_copy(codec->written.arena, take(codec, size), size) : NULL;
+  codec_items(codec, items, *count, item_size);
+  return items;
 }

@@ -20,6 +20,9 @@ static inline Text codec_result(const Codec *codec) {
 void codec_value(Codec *codec, void *value, size_t size);
 // It may be NULL.
 void codec_string(Codec *codec, const char **string);
+void codec_text(Codec *codec, Text *text);
+// Items that are alike take little room.
+void codec_items(Codec *codec, void *items, uint32_t count, size_t item_size);
 // Gives the items: the same when writing, and new ones when reading.
 void *codec_array(Codec *codec, void *items, uint32_t *count, uint32_t *capacity, size_t item_size);
 

@@ -146,13 +146,6 @@ static void code_results(Codec *codec, Group *group) {
   CODEC_EACH(codec, &group->statistics.limits, code_limit);
 }
 
-// A borrowed file may be in many groups.
-static CachedFile *home_of(const Run *run, const Group *group) {
-  Module *const *module = group->modules.items;
-  while (!group_owns(run, group, *module)) module++;
-  return (*module)->cached;
-}
-
 // Which files a group reads is known only by running it. But its key decides the first, and each answer the
 // next, so the store keeps under each such key the read that follows, and the results under the last.
 static Digest next_read_key(Digest key) {
@@ -197,7 +190,7 @@ static bool restore_under_key(Run *run, Group *group) {
   Text stored = store_find(&run->cache->store, group->key);
   if (!stored.bytes) return false;
   if (run->request->keeps_facts) {
-    const CachedFile *home = home_of(run, group);
+    const CachedFile *home = group_home(run, group)->cached;
     if (!home->facts || !digest_equal(home->facts_key, facts_key_of(group))) return false;
     group->facts = shared_facts_hold(home->facts);
   }
@@ -233,7 +226,7 @@ void keep_results(Run *run, Group *group) {
   store_keep(&run->cache->store, group->key, codec_result(&writer.codec));
   arena_free(&scratch);
   if (!group->facts) return;
-  CachedFile *home = home_of(run, group);
+  CachedFile *home = group_home(run, group)->cached;
   shared_facts_release(home->facts);
   home->facts = shared_facts_hold(group->facts);
   home->facts_key = facts_key_of(group);

@@ -123,8 +123,19 @@ static Fixture find(void *context, const char *path, bool wants_contents) {
   return fixture;
 }
 
+static void note_quote(void *context, Place function) {
+  GroupFixtures *fixtures = context;
+  pthread_mutex_lock(&fixtures->run->project_lock);
+  uint32_t *index = table_slot(fixtures->scratch, &fixtures->quoted, place_hash(function));
+  if (*index == NONE) {
+    *index = fixtures->quotes.count;
+    vec_push(fixtures->scratch, &fixtures->quotes, function);
+  }
+  pthread_mutex_unlock(&fixtures->run->project_lock);
+}
+
 Fixtures fixtures_serve(Arena *scratch, const Group *group) {
   group->fixtures->scratch = scratch;
   group->fixtures->reads.count = 0;
-  return (Fixtures){group->fixtures, find, group->fixtures->directory};
+  return (Fixtures){group->fixtures, find, group->fixtures->directory, note_quote};
 }

@@ -1,4 +1,4 @@
-// The files that a group's code reads while it is interpreted.
+// The files, and the parts of its own text, that a group's code reads while it is interpreted.
 #pragma once
 #include "engine/run.h"
 
@@ -9,18 +9,22 @@ typedef struct {
   Digest answer;
 } FixtureRead;
 
+typedef Vec(FixtureRead) FixtureReads;
+
 struct GroupFixtures {
   Run *run;
-  const File *root;       // What the program sees at REPOSITORY_PATH.
-  const char *directory;  // As in Fixtures.
-  Vec(FixtureRead) reads; // In the order in which they were first made.
-  Digest first_key;       // The group's, before any answer was added to it.
+  const File *root;      // What the program sees at REPOSITORY_PATH.
+  const char *directory; // As in Fixtures.
+  FixtureReads reads;    // In the order in which they were first made.
+  Digest first_key;      // The group's, before any answer was added to it.
 
   // While the group runs.
   Arena *scratch;
   Names asked;
   Vec(Fixture) answers;
   uint64_t bytes_read;
+  Vec(Place) quotes; // The functions whose text it has read.
+  Table quoted;
 };
 
 // Before any group runs.

@@ -33,7 +33,3 @@ Directives directives_in(Arena *arena, Text source, Span comment);
 // The line that a directive applies to: its own if code stands before it, else the next line with code.
 // `*next_code` starts at 0; over comments in source order, it saves passing a run of them more than once.
 uint32_t directive_subject_line(const LineIndex *lines, Span comment, uint32_t *next_code);
-
-static inline Text span_text(Text source, Span span) {
-  return (Text){source.bytes + span.start, span.end - span.start};
-}

@@ -77,9 +77,10 @@ Object *vm_object_create(Vm *vm, Value prototype) {
   if (!is_object(prototype) || id.index == OBJECT_PROTOTYPE_ID) return object;
   uint32_t root = record_root_of(heap->recorder, object->map);
   if (root == NONE) {
-    root = record_root(
-        heap->recorder,
-        (Root){.map = object->map, .name = "Object.create", .definition = place_of_creation(vm, prototype)});
+    root = record_root(heap->recorder, (Root){.map = object->map,
+                                              .name = "Object.create",
+                                              .definition = place_of_creation(vm, prototype),
+                                              .prototype = NOWHERE});
   }
   record_step_root(heap->recorder, object->step, root);
   return object;

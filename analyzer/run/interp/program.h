@@ -58,6 +58,8 @@ typedef struct {
   // may call it.
   Fixture (*find)(void *context, const char *path, bool wants_contents);
   const char *directory; // The working directory; NULL if it is unknown.
+  // Told of each function whose text the program reads. It may be NULL. Any thread may call it.
+  void (*note_quote)(void *context, Place function);
 } Fixtures;
 
 struct Facts;

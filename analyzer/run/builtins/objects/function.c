@@ -92,12 +92,14 @@ static Value function_to_string(Vm *vm, const Call *call) {
     const char *name = closure->native == call_bound ? "" : facts_key_text(vm->heap.facts, closure->name);
     return vm_string(vm, text_of(arena_format(vm->heap.arena, "function %s() { [native code] }", name)));
   }
-  Text source = closure->code->module->unit->source;
+  const Unit *unit = closure->code->module->unit;
   Span span = closure->code->ir->span;
   // Made-up calls pass functions for any value. The work on their text would change with each comment.
   bool is_made_up = vm_is_made_up(vm) && !vm->heap.repeats_startup && !program_is_thorough(vm->program);
-  if (is_made_up || span.end > source.length) return vm_unknown_result(vm, call, TYPE_STRING);
-  return vm_string(vm, without_modifiers((Text){source.bytes + span.start, span.end - span.start}));
+  if (is_made_up || span.end > unit->source.length) return vm_unknown_result(vm, call, TYPE_STRING);
+  const Fixtures *fixtures = &vm->program->fixtures;
+  if (fixtures->note_quote) fixtures->note_quote(fixtures->context, (Place){unit->file, span});
+  return vm_string(vm, without_modifiers(span_text(unit->source, span)));
 }
 
 // Its constructor is no global. `instances` is what its generators inherit from, or NULL.
