@@ -18,3 +18,6 @@ export const reader = (from = './make') => `import { make } from '${from}';
 let sum = 0;
 for (let i = 0; i < 2000; i++) sum += make(i).id;
 `;
+
+/** Enough work for the cache to keep the facts of its group. */
+export const busy = 'let turns = 0;\nfor (let i = 0; i < 1e6; i++) turns += i;\n';

@@ -10,7 +10,7 @@ import { PADDING } from '../lsp/projects.mjs';
 import { AT_ITS_BAR, OVER_ITS_BAR } from '../support/doubts.mjs';
 import { branchFrom, commit } from '../support/git.mjs';
 import { program, run, runOn, scratch, writeFiles } from '../support/shapelint.mjs';
-import { curedMaker, maker, reader } from './programs.mjs';
+import { busy, curedMaker, maker, reader } from './programs.mjs';
 
 const prompt = 'shapelint: watching for changes; Ctrl-C stops\n';
 
@@ -91,6 +91,16 @@ test('its own output, and files that do not matter, start no round', async (t) =
   save(cwd, 'make.js', curedMaker);
   assert.match(await next(), /of which 0 from the cache/);
   assert.equal(findings(), 0);
+});
+
+test('after a comment, only the rules run again', async (t) => {
+  const cwd = scratch({ 'a.js': OVER_ITS_BAR + busy });
+  const next = watch(t, cwd, ['--stats']);
+  assert.match(await next(), /and 0 only judged again/);
+  save(cwd, 'a.js', OVER_ITS_BAR.replace('\n', '\n  // Ranks rows.\n') + busy);
+  const round = await next();
+  assert.match(round, /and 1 only judged again/);
+  assert.ok(round.includes(run([], { cwd }).stdout));
 });
 
 test('a changed baseline starts a round', async (t) => {

@@ -7,7 +7,7 @@
 CODEC_KNOWS(Program, 120);
 CODEC_KNOWS(Unit, 88);
 
-// About a twentieth of a second. A project may have thousands of smaller groups.
+// About a fiftieth of a second. A project may have thousands of smaller groups.
 enum { LEAST_KEPT_INSTRUCTIONS = 2000000 };
 
 struct Archive {

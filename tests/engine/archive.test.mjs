@@ -1,0 +1,188 @@
+// After a change that the interpreter cannot see, the cache gives a group's facts, and only the rules run again.
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import test from 'node:test';
+import { AT_ITS_BAR, OVER_ITS_BAR } from '../support/doubts.mjs';
+import { branchFrom, env } from '../support/git.mjs';
+import { root, run, scratch, writeFiles } from '../support/shapelint.mjs';
+import { busy, curedMaker, maker, reader } from './programs.mjs';
+
+const FINDINGS = ['--format', 'json', '--show-notes'];
+const SITES = ['sites', '--format', 'json'];
+
+/** A project with a cache. `check` runs with it and without, which must agree. */
+function project(files, cwd = scratch(files)) {
+  const folder = scratch();
+  const check = (args = FINDINGS) => {
+    const plain = run(args, { cwd, env });
+    const { status, stdout, stderr } = run([...args, '--cache', folder, '--stats'], { cwd, env });
+    assert.deepEqual({ status, stdout }, { status: plain.status, stdout: plain.stdout });
+    assert.ok(status < 2, stderr);
+    return { report: stdout, stderr, rejudged: Number(/and (\d+) only judged again/.exec(stderr)?.[1]) };
+  };
+  const records = () => fs.readdirSync(folder).filter((name) => name.includes('.facts.')).map((name) => path.join(folder, name));
+  return { cwd, folder, check, records, write: (changed) => writeFiles(cwd, changed) };
+}
+
+const plain = { 'main.js': reader() + busy, 'make.js': maker };
+const typed = (type, more = '') => `${more}export function make(i: ${type}) {
+  const user: { id: number } = { id: i };
+  if (i % 2) user.email = 'a';
+  return user;
+}`;
+const typedProject = { 'main.js': reader() + busy, 'make.ts': `// Users.\n${typed('number')}` };
+const above = (text, line, comment) => text.replace(line, `${comment}\n${line}`);
+
+// Each: the project, what then changes, and further arguments for the second run.
+const unseen = {
+  'a comment is added': [plain, { 'make.js': above(maker, 'if (i', '// Only some have one: é.') }],
+  'the code is spaced anew': [plain, { 'make.js': maker.replaceAll('\n', '\r\n\r\n\t').replace('i % 2', 'i%2') }],
+  'a finding is suppressed': [plain, { 'make.js': above(maker, 'if (i', '// shapelint-disable-next-line conditional-field') }],
+  'a pin is added': [plain, { 'main.js': above(reader(), 'for (', '// shapelint-expect monomorphic') + busy }],
+  'a type is declared': [typedProject, { 'make.ts': `// Users.\n${typed('number', 'interface User { id: number }\n')}` }],
+  'a rule is configured': [plain, { 'shapelint.json': '{"rules": {"conditional-field": "error"}}' }],
+  'a rule is set on the command line': [plain, {}, ['--rule', 'conditional-field=off']],
+  'the files get other numbers': [plain, { '0.js': '({ x: 1 }).x;', 'make.js': above(maker, 'if (i', '// Some.') }],
+  'a doubt has been settled': [{ 'a.js': OVER_ITS_BAR + busy }, { 'a.js': above(OVER_ITS_BAR, '    if (row', '// Some.') + busy }],
+  'a doubt has remained': [{ 'a.js': AT_ITS_BAR + busy }, { 'a.js': above(AT_ITS_BAR, '    if (row', '// Some.') + busy }],
+};
+
+for (const [name, [files, change, more = []]] of Object.entries(unseen)) {
+  test(`only the rules run again when ${name}`, () => {
+    const { check, write } = project(files);
+    const before = check();
+    write(change);
+    const after = check([...FINDINGS, ...more]);
+    assert.deepEqual([before.rejudged, after.rejudged], [0, 1]);
+    assert.notEqual(after.report, before.report);
+  });
+}
+
+const stepping = (step) => `${maker}${busy}const step = ${step};\nfor (let i = 0; i < 2000; i++) make(i * step).id;\n`;
+const quoting = (note) => `${stepping("/odd/.test(String(() => { /* NOTE */ })) ? 1 : 2")}`.replace('NOTE', note);
+const reading = { 'a.mjs': `import fs from 'node:fs';\n${stepping("Number(fs.readFileSync(new URL('step.txt', import.meta.url), 'utf8'))")}`, 'step.txt': '1' };
+const taking = (type) => `${busy}export function take(value: ${type}) { return (typeof value === 'string' ? { a: 1 } : { b: 1, a: 1 }).a; }`;
+
+const seen = {
+  'a statement changes': [plain, { 'make.js': curedMaker }],
+  'a number changes': [{ 'a.js': stepping(1) }, { 'a.js': stepping(2) }],
+  'an operator changes': [{ 'a.js': stepping('3 - 1') }, { 'a.js': stepping('3 * 1') }],
+  'a property is renamed': [plain, { 'make.js': maker.replace('email', 'phone') }],
+  'the type of a parameter changes': [{ 'a.ts': taking('string') }, { 'a.ts': taking('number') }],
+  'a comment changes in a function whose text is read': [{ 'a.js': quoting('odd') }, { 'a.js': quoting('two') }],
+  'a fixture changes': [reading, { 'step.txt': '2' }],
+  'imported data changes': [{ 'a.js': stepping("require('./step.json')"), 'step.json': '1' }, { 'step.json': '2' }],
+  'an import leads elsewhere': [{ 'main.js': reader() + busy, 'make/index.js': maker }, { 'make.js': curedMaker }],
+  'the target differs': [{ 'a.js': `${busy}const a = { x: 1, y: 2 }; delete a.y; a.x;` }, {}, ['--target', 'node20']],
+};
+
+for (const [name, [files, change, more = []]] of Object.entries(seen)) {
+  test(`the code runs again when ${name}`, () => {
+    const { check, write, records } = project(files);
+    const before = check(SITES);
+    assert.ok(records().length > 0);
+    write(change);
+    const after = check([...SITES, ...more]);
+    assert.equal(after.rejudged, 0);
+    assert.notEqual(after.report, before.report);
+  });
+}
+
+test('another seed, or another number of samples, is not served', () => {
+  const { check } = project({ 'a.js': AT_ITS_BAR + busy });
+  const samples = (...more) => {
+    const { rejudged, stderr } = check([...FINDINGS, ...more]);
+    return [rejudged, Number(/(\d+) further sample/.exec(stderr)[1])];
+  };
+  assert.deepEqual([samples('--samples', '8'), samples('--samples', '4')], [[0, 8], [0, 4]]);
+  assert.deepEqual([samples('--samples', '1'), samples('--samples', '1', '--seed', '1')], [[1, 0], [0, 0]]);
+});
+
+test('results that come from kept facts still depend on the fixtures and the text that was read', () => {
+  const { check, write } = project({ ...reading, 'b.js': quoting('odd') });
+  check();
+  write({ 'a.mjs': above(reading['a.mjs'], 'const step', '// From a file.'), 'b.js': above(quoting('odd'), 'const step', '// Note.') });
+  const moved = check();
+  write({ 'step.txt': '2', 'b.js': quoting('two') });
+  const changed = check();
+  assert.deepEqual([moved, changed].map(({ rejudged, report }) => [rejudged, JSON.parse(report).findings.length]), [[2, 2], [0, 0]]);
+});
+
+test('every rule says the same of facts that have moved', () => {
+  const programs = path.join(root, 'fixtures/rules');
+  const names = fs.readdirSync(programs).filter((name) => /\.[cm]?[jt]s$/.test(name));
+  const texts = (move) => Object.fromEntries(names.map((name) => [name, move(`${fs.readFileSync(path.join(programs, name), 'utf8')}\n${busy}`)]));
+  const { check, write, records } = project(texts((text) => text));
+  check();
+  write(texts((text) => text.replace(/([;{])\n/g, '$1 /* é */\n\n  ')));
+  const { report, rejudged } = check();
+  assert.ok(rejudged >= 15 && rejudged <= records().length, `${rejudged} of ${names.length}`);
+  assert.ok(new Set(JSON.parse(report).findings.map(({ rule }) => rule)).size >= 15);
+  for (const args of [SITES, ['--format', 'html']]) assert.equal(check(args).rejudged, rejudged);
+});
+
+test('`explain` needs no run of its own', () => {
+  const { check } = project(plain);
+  check();
+  const { report, rejudged } = check(['explain', 'main.js:3', '.']);
+  assert.match(report, /email/);
+  assert.equal(rejudged, 1);
+});
+
+test('trials of fixes and older revisions do not displace the facts of the files', () => {
+  const cwd = branchFrom({ 'main.js': reader() + busy, 'make.js': curedMaker });
+  const { check, write } = project({}, cwd);
+  write({ 'make.js': maker });
+  assert.match(check(['--since', 'main']).report, /conditional-field/);
+  assert.match(check(['--diff', '--unsafe-fixes']).report, /^\+.*email/m);
+  write({ 'make.js': above(maker, 'if (i', '// Some.') });
+  assert.equal(check().rejudged, 1);
+});
+
+test('a group has one record for each stage, and a small group has none', () => {
+  const { check, write, records } = project({ 'a.js': stepping(1), 'main.js': reader(), 'make.js': maker });
+  check();
+  const first = records();
+  write({ 'a.js': stepping(3) });
+  check();
+  assert.equal(first.length, 1);
+  assert.deepEqual(records(), first);
+});
+
+test('damaged facts are passed over, and mended', () => {
+  const { check, write, records } = project(plain);
+  check();
+  const [record] = records();
+  const intact = fs.readFileSync(record);
+  const flipped = (at) => Buffer.from(intact).fill(intact[at] ^ 1, at, at + 1);
+  const damaged = [Buffer.alloc(0), intact.subarray(0, 20), intact.subarray(0, -1), ...[0, 20, 40, intact.length - 1].map(flipped)];
+  for (const [index, bytes] of [...damaged, null].entries()) {
+    if (bytes) fs.writeFileSync(record, bytes);
+    write({ 'make.js': above(maker, 'if (i', `// ${index}`) });
+    assert.equal(check().rejudged, bytes ? 0 : 1);
+  }
+});
+
+test('a link in place of a record is not written through', () => {
+  const { cwd, check, write, records } = project({ ...plain, 'notes.txt': 'mine' });
+  check();
+  const [record] = records();
+  fs.rmSync(record);
+  fs.symlinkSync(path.join(cwd, 'notes.txt'), record);
+  write({ 'make.js': curedMaker });
+  assert.match(check().stderr, /cannot write .*facts.*: not a regular file/);
+  assert.equal(fs.readFileSync(path.join(cwd, 'notes.txt'), 'utf8'), 'mine');
+});
+
+test('the oldest facts go once they pass 256 MB, and no other file does', () => {
+  const { folder, check } = project(plain);
+  const sizes = { 'shapelint.facts.older': 100, 'shapelint.facts.old': 200, 'notes.txt': 300 };
+  for (const [name, megabytes] of Object.entries(sizes)) {
+    writeFiles(folder, { [name]: '' });
+    fs.truncateSync(path.join(folder, name), megabytes << 20);
+    fs.utimesSync(path.join(folder, name), megabytes, megabytes);
+  }
+  check();
+  assert.deepEqual(Object.keys(sizes).filter((name) => !fs.existsSync(path.join(folder, name))), ['shapelint.facts.older']);
+});
