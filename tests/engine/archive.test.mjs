@@ -32,6 +32,11 @@ const typed = (type, more = '') => `${more}export function make(i: ${type}) {
   return user;
 }`;
 const typedProject = { 'main.js': reader() + busy, 'make.ts': `// Users.\n${typed('number')}` };
+const unended = (note) => `function idOf(user) {
+  return user.id${note}
+}
+${maker}${busy}for (let i = 0; i < 2000; i++) idOf(make(i));
+`;
 const above = (text, line, comment) => text.replace(line, `${comment}\n${line}`);
 
 // Each: the project, what then changes, and further arguments for the second run.
@@ -40,6 +45,7 @@ const unseen = {
   'the code is spaced anew': [plain, { 'make.js': maker.replaceAll('\n', '\r\n\r\n\t').replace('i % 2', 'i%2') }],
   'a finding is suppressed': [plain, { 'make.js': above(maker, 'if (i', '// shapelint-disable-next-line conditional-field') }],
   'a pin is added': [plain, { 'main.js': above(reader(), 'for (', '// shapelint-expect monomorphic') + busy }],
+  'a comment follows a statement with no semicolon': [{ 'a.ts': unended('') }, { 'a.ts': unended(' /* Its own. */\n') }],
   'a type is declared': [typedProject, { 'make.ts': `// Users.\n${typed('number', 'interface User { id: number }\n')}` }],
   'a rule is configured': [plain, { 'shapelint.json': '{"rules": {"conditional-field": "error"}}' }],
   'a rule is set on the command line': [plain, {}, ['--rule', 'conditional-field=off']],

@@ -18,6 +18,10 @@ test('a parameter with no type may be anything', () => {
 for (const [name, file, head] of [
   ['an annotation', 'a.ts', 'export function f(a: number)'],
   ['an alias', 'a.ts', 'type Count = 1 | 2;\nexport function f(a: Count)'],
+  ['an annotation with a comment', 'a.ts', 'export function f(a: /* rows */ number)'],
+  ['an alias with comments', 'a.ts', "type Count = // It's rows.\n  number /* | null */ // Or cells.\nexport function f(a: Count)"],
+  ['an enum with a quote in a comment', 'a.ts', "enum E { A /* it's 0 */ }\nexport function f(a: E)"],
+  ['@param above another comment', 'a.js', '/** @param {number} a */\n// eslint-disable-next-line\nexport function f(a)'],
   ['an enum', 'a.ts', 'enum E { A }\nexport function f(a: E)'],
   ['a constraint', 'a.ts', 'export function f<T extends number>(a: T)'],
   ['@param', 'a.js', '/** @param {number} a */\nexport function f(a)'],
@@ -28,6 +32,11 @@ for (const [name, file, head] of [
     assert.deepEqual(probe({ [file]: `${head} ${BY_TYPE}` }).keys, ['number']);
   });
 }
+
+test('slashes in a string type begin no comment', () => {
+  const source = `type Url = 'http://a' | 1;\nexport function f(a: Url) ${BY_TYPE}`;
+  assert.deepEqual(probe({ 'a.ts': source }).keys, ['number', 'other']);
+});
 
 test('an optional parameter may be missing', () => {
   assert.deepEqual(probe({ 'a.ts': `export function f(a?: number) ${BY_TYPE}` }).keys, ['number', 'other']);

@@ -13,6 +13,7 @@ typedef struct {
   IdVec module_names; // By the tree's name: the module's, plus one.
   Table captures;     // From a function's index and a binding's id to a capture.
   Table doc_comments; // From the offset of the code after it.
+  Text *definitions;  // Those of the tree, without their comments.
   Table types;        // From a name to the index of its definition.
 } Unit;
 

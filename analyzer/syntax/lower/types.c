@@ -1,6 +1,6 @@
 // What annotations and JSDoc say of parameters. Both are read from their text, by one small reader.
 #include "syntax/lower/lower.h"
-#include "syntax/tree/literal.h"
+#include "syntax/tree/scan.h"
 
 // Aliases can be cyclic or expand exponentially. A type past these limits counts as `any`.
 enum { MAX_TYPE_DEPTH = 6, MAX_TYPE_STEPS = 64, MAX_TYPE_LENGTH = 2000 };
@@ -20,6 +20,35 @@ static Text trim(Text text) {
   while (text.length > 0 && is_space(text.bytes[0])) text = after(text, 1);
   while (text.length > 0 && is_space(text.bytes[text.length - 1])) text.length--;
   return text;
+}
+
+// The length of the comment, or else of the string or the byte, that `text` starts with.
+static uint32_t piece_length(Text text, bool *is_comment) {
+  *is_comment = text.bytes[0] == '/' && is_one_of(byte_at(text, 1), "/*");
+  uint32_t length = *is_comment ? 2 : 1;
+  if (*is_comment && text.bytes[1] == '*') {
+    uint32_t end = text_find(after(text, length), text_of("*/"));
+    return end == NONE ? text.length : end + 4;
+  }
+  if (*is_comment) {
+    while (length < text.length && !is_one_of(text.bytes[length], "\r\n")) length++;
+  } else if (is_one_of(text.bytes[0], "'\"`")) {
+    while (length < text.length && text.bytes[length] != text.bytes[0])
+      length += text.bytes[length] == '\\' ? 2 : 1;
+    length++;
+  }
+  return length < text.length ? length : text.length;
+}
+
+static Text without_comments(Arena *arena, Text text) {
+  if (!memchr(text.bytes, '/', text.length)) return text;
+  Buffer code = {.arena = arena};
+  for (uint32_t length; text.length > 0; text = after(text, length)) {
+    bool is_comment;
+    length = piece_length(text, &is_comment);
+    buffer_add(&code, is_comment ? " " : text.bytes, is_comment ? 1 : length);
+  }
+  return trim((Text){code.items, code.count});
 }
 
 static Text first_word(Text text) {
@@ -127,7 +156,7 @@ static IrParameter read_named(TypeReader *reader, Text text, uint32_t depth) {
   IrParameter type = {.type = IR_TYPE_OBJECT, .class_name = module_name(unit, id)};
   if (definition == NONE) return type;
   if (definition == unit->tree->type_definitions.count) return any_type;
-  Text defined = tree_text(unit->tree, unit->tree->type_definitions.items[definition]);
+  Text defined = unit->definitions[definition];
   if (defined.length > MAX_TYPE_LENGTH) return any_type;
   IrParameter meaning = read_definition(reader, defined, depth);
   if (meaning.type == IR_TYPE_OBJECT && !meaning.array && meaning.class_name == NONE)
@@ -227,11 +256,10 @@ static void define_type(Unit *unit, Text name, uint32_t index) {
   Tree *tree = unit->tree;
   uint32_t *slot = table_slot(tree->arena, &unit->types, tree_intern(tree, name));
   uint32_t unknown = tree->type_definitions.count;
-  const Span *spans = tree->type_definitions.items;
   if (*slot == NONE) {
     *slot = index;
   } else if (*slot == unknown || index == unknown ||
-             !text_equal(tree_text(tree, spans[*slot]), tree_text(tree, spans[index]))) {
+             !text_equal(unit->definitions[*slot], unit->definitions[index])) {
     *slot = unknown;
   }
 }
@@ -239,9 +267,7 @@ static void define_type(Unit *unit, Text name, uint32_t index) {
 static void index_doc_comment(Unit *unit, uint32_t index) {
   Tree *tree = unit->tree;
   Span span = tree->doc_comments.items[index];
-  uint32_t code = span.end;
-  while (code < tree->source.length && is_space(tree->source.bytes[code])) code++;
-  table_set(tree->arena, &unit->doc_comments, code, index);
+  table_set(tree->arena, &unit->doc_comments, skip_trivia(tree->source, span.end), index);
   // These may name a primitive type.
   static const char *const tags[] = {"template", "typedef", "callback"};
   for (size_t i = 0; i < COUNT_OF(tags); i++) {
@@ -255,8 +281,10 @@ static void index_doc_comment(Unit *unit, uint32_t index) {
 
 void index_types(Unit *unit) {
   Tree *tree = unit->tree;
+  unit->definitions = ARENA_ARRAY(tree->arena, Text, tree->type_definitions.count);
   for (uint32_t i = 0; i < tree->type_definitions.count; i++) {
-    Text text = tree_text(tree, tree->type_definitions.items[i]);
+    Text text = unit->definitions[i] =
+        without_comments(tree->arena, tree_text(tree, tree->type_definitions.items[i]));
     take_word(&text, "const");
     if (!take_word(&text, "enum")) take_word(&text, "type");
     define_type(unit, first_word(text), i);
@@ -350,7 +378,8 @@ static void apply_signature(Unit *unit, Text comment, IrParameter *out, size_t c
 // A parameter's annotation, or the `@type` in a comment before it.
 static IrParameter declared_type(Unit *unit, const Node *parameter) {
   Text text = tree_text(unit->tree, parameter->last->span);
-  if (parameter->last->kind == NODE_TYPE && text.length > 0) return read_whole_type(unit, after(text, 1));
+  if (parameter->last->kind == NODE_TYPE && text.length > 0)
+    return read_whole_type(unit, without_comments(unit->tree->arena, after(text, 1)));
   Text comment = doc_comment_of(unit, parameter);
   return next_tag(&comment, "type", &text) ? read_whole_type(unit, text) : any_type;
 }

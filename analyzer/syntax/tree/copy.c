@@ -13,6 +13,8 @@ typedef struct {
   bool expects_element; // In an array, after `[` or a comma.
   bool has_error;
   const Node *function; // The innermost function or method around it, or NULL.
+  uint32_t code_end;    // Of its last child so far that is no comment; or 0.
+  bool ends_in_comment;
 } Open;
 
 typedef struct {
@@ -75,7 +77,6 @@ static void add_token(Copier *copier, const SymbolInfo *info, TSNode parsed) {
     case NODE_MEMBER: // In a decorator, `?.` is respelt as `.`.
       if (parent->first && tree->source.bytes[parent->first->span.end] == '?') parent->flags |= IS_OPTIONAL;
       break;
-    case NODE_BLOCK: parent->span.end = ts_node_end_byte(parsed); break; // Not past an implied semicolon.
     case NODE_SPECIFIER:
     case NODE_NAMESPACE_SPECIFIER:
       if (!(info->flags & IS_DEFAULT)) break;
@@ -114,6 +115,10 @@ static void close_node(Copier *copier) {
   Open open = copier->open.items[--copier->open.count];
   Open *outer = vec_last(&copier->open);
   Node *node = open.node;
+  // The grammars put an implied semicolon after the comments that follow a statement.
+  if (open.ends_in_comment && open.code_end) node->span.end = open.code_end;
+  outer->code_end = node->span.end;
+  outer->ends_in_comment = open.ends_in_comment;
   if (open.info->is_leaf) node->first = node->last = NULL;
   if (node->kind == NODE_ERASED || outer->info->is_leaf) return;
   bool is_broken = node->flags & IS_DAMAGED && node->kind < NODE_PROGRAM && node->kind != NODE_CLASS &&
@@ -169,11 +174,13 @@ static bool open_node(Copier *copier, TSNode parsed, bool *enters) {
   const SymbolInfo *info = info_of(copier, parsed);
   if (copier->has_errors) add_error(copier, parsed);
   *enters = is_worth_entering(copier, info, parsed);
+  vec_last(&copier->open)->ends_in_comment = info->kind == NODE_COMMENT;
   if (info->kind == NODE_COMMENT) {
     add_comment(copier, span_of(parsed));
     if (copier->has_errors) check_comment(copier->tree, &copier->flaws, span_of(parsed));
     return false;
   }
+  vec_last(&copier->open)->code_end = ts_node_end_byte(parsed);
   if (info->kind == NODE_ERASED && tree_is_typescript(copier->tree)) check_erased(copier, parsed);
   if (info->kind == NODE_ERASED && !ts_node_is_named(parsed)) {
     add_token(copier, info, parsed);
@@ -186,7 +193,10 @@ static bool open_node(Copier *copier, TSNode parsed, bool *enters) {
   bool has_error = copier->has_errors && ts_node_has_error(parsed);
   const Node *function = function_around(vec_last(&copier->open), node->kind);
   check_word(copier, node, function);
-  vec_push(copier->tree->arena, &copier->open, (Open){node, info, true, has_error, function});
+  vec_push(
+      copier->tree->arena, &copier->open,
+      (Open){
+          .node = node, .info = info, .expects_element = true, .has_error = has_error, .function = function});
   return true;
 }
 
@@ -209,7 +219,7 @@ Flaws tree_copy(Tree *tree, const TSTree *parsed) {
   copier.infos = ARENA_ARRAY(tree->arena, const SymbolInfo *, copier.symbol_count);
   copier.has_directives = text_contains(tree->source, "shapelint-");
   tree->root = node_new(tree, NODE_PROGRAM, (Span){0, tree->source.length});
-  vec_push(tree->arena, &copier.open, (Open){tree->root, symbol_info("program", true), false, false, NULL});
+  vec_push(tree->arena, &copier.open, (Open){.node = tree->root, .info = symbol_info("program", true)});
 
   parsed_walk(parsed, &(ParsedVisitor){&copier, meet, leave});
   // The token that is missing may be one that the walk does not show.

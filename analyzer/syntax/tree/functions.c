@@ -38,8 +38,6 @@ Node *normalise_function(Tree *tree, Node *node) {
   if (parameters->kind != NODE_PARAMETERS || parameters->next != node->last) return node_break(node);
   if (node->flags & IS_DECLARATION && !is_named) return node_break(node);
   normalise_braces(tree, node->last);
-  bool ends_in_arrow = (node->last->flags & (IS_ARROW | IS_PARENTHESISED)) == IS_ARROW;
-  if (node->last->kind == NODE_BLOCK || ends_in_arrow) node->span.end = node->last->span.end;
   return node;
 }
 
@@ -70,7 +68,6 @@ Node *normalise_method(Tree *tree, Node *node) {
   Node decorators = {0};
   node_move_children(node, NODE_DECORATOR, &decorators);
   if (node_count(node) != 3 || node->first->next->kind != NODE_PARAMETERS) return node_break(node);
-  node->span.end = node->last->span.end;
   Node *key = node_shift(node);
   Node *parameters = node_shift(node);
   Node *function = node_of(tree, NODE_FUNCTION, node->span, parameters, node_shift(node));
@@ -180,6 +177,5 @@ Node *normalise_class(Node *node) {
   node_move_children(node, NODE_DECORATOR, node);
   if (!body || (node->flags & IS_DECLARATION && node->first->kind != NODE_IDENTIFIER))
     return node_break(node);
-  node->span.end = body->span.end;
   return node;
 }
