@@ -37,15 +37,15 @@ Text engine_cache_export(EngineCache *cache, Arena *arena);
 // Takes what is intact in an export. Any text is safe to pass.
 void engine_cache_import(EngineCache *cache, Text exported);
 
-// A place for the facts of groups, which are too large for an export. Any thread may call these.
-typedef struct {
-  void *context;
-  Text (*load)(void *context, Arena *arena, uint64_t name); // Whatever it has under the name, or nothing.
-  void (*save)(void *context, uint64_t name, Text bytes);
-} Shelf;
+// The facts of a group are too large for an export, so they go as records of their own.
+typedef void RecordWriter(void *context, uint64_t name, Text record);
+// Whatever was written under the name, or nothing; any text is safe. Any thread may call it.
+typedef Text RecordReader(const void *context, Arena *arena, uint64_t name);
 
-// Else they are kept in memory.
-void engine_cache_use_shelf(EngineCache *cache, Shelf shelf);
+// Gives `write` those that were made since the last call.
+void engine_cache_export_records(EngineCache *cache, RecordWriter *write, void *context);
+// For those that it does not have.
+void engine_cache_set_reader(EngineCache *cache, RecordReader *read, const void *context);
 
 // For a group that its first sample of made-up calls leaves in doubt.
 typedef enum {

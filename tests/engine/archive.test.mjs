@@ -22,7 +22,13 @@ function project(files, cwd = scratch(files)) {
     return { report: stdout, stderr, rejudged: Number(/and (\d+) only judged again/.exec(stderr)?.[1]) };
   };
   const records = () => fs.readdirSync(folder).filter((name) => name.includes('.facts.')).map((name) => path.join(folder, name));
-  return { cwd, folder, check, records, write: (changed) => writeFiles(cwd, changed) };
+  const write = (changed) => {
+    for (const [name, text] of Object.entries(changed)) {
+      if (text === null) fs.rmSync(path.join(cwd, name));
+      else writeFiles(cwd, { [name]: text });
+    }
+  };
+  return { cwd, folder, check, records, write };
 }
 
 const plain = { 'main.js': reader() + busy, 'make.js': maker };
@@ -69,6 +75,18 @@ const stepping = (step) => `${maker}${busy}const step = ${step};\nfor (let i = 0
 const quoting = (note) => `${stepping("/odd/.test(String(() => { /* NOTE */ })) ? 1 : 2")}`.replace('NOTE', note);
 const reading = { 'a.mjs': `import fs from 'node:fs';\n${stepping("Number(fs.readFileSync(new URL('step.txt', import.meta.url), 'utf8'))")}`, 'step.txt': '1' };
 const taking = (type) => `${busy}export function take(value: ${type}) { return (typeof value === 'string' ? { a: 1 } : { b: 1, a: 1 }).a; }`;
+const aliased = (name) => ({
+  'main.js': `import './one.js';\nimport './two.js';\n${reader('#make')}${busy}`,
+  'one.js': maker,
+  'two.js': curedMaker,
+  'package.json': JSON.stringify({ imports: { '#make': `./${name}.js` } }),
+});
+const importing = (imported, exported) => ({
+  'a.js': `import { one, two, ${imported} as made } from './b.js';\n${busy}[one, two];\nmade.x;`,
+  'b.js': `export { one, two, ${exported} as third } from './c.js';`,
+  'c.js': 'export const one = { x: 1 }, two = { y: 1, x: 1 };',
+});
+const naming = `${busy}({ [require('node:path').basename(__filename)]: 1 }).x;`;
 
 const seen = {
   'a statement changes': [plain, { 'make.js': curedMaker }],
@@ -79,7 +97,14 @@ const seen = {
   'a comment changes in a function whose text is read': [{ 'a.js': quoting('odd') }, { 'a.js': quoting('two') }],
   'a fixture changes': [reading, { 'step.txt': '2' }],
   'imported data changes': [{ 'a.js': stepping("require('./step.json')"), 'step.json': '1' }, { 'step.json': '2' }],
-  'an import leads elsewhere': [{ 'main.js': reader() + busy, 'make/index.js': maker }, { 'make.js': curedMaker }],
+  'an import leads to another of the same files': [aliased('one'), aliased('two')],
+  'another name is imported': [importing('one', 'one'), importing('two', 'one')],
+  'another name is exported again': [importing('third', 'one'), importing('third', 'two')],
+  'a file is renamed that reads its name': [{ 'a.js': "require('./b');", 'b.js': naming }, { 'b.js': null, 'b.cjs': naming }],
+  'an imported file comes to be reported': [
+    { 'a.js': `import './b.js';\n${busy}`, 'b.js': taking('').replace(': )', ')'), 'shapelint.json': '{"ignore": ["b.js"]}' },
+    { 'shapelint.json': '{}' },
+  ],
   'the target differs': [{ 'a.js': `${busy}const a = { x: 1, y: 2 }; delete a.y; a.x;` }, {}, ['--target', 'node20']],
 };
 
@@ -126,6 +151,34 @@ test('every rule says the same of facts that have moved', () => {
   assert.ok(rejudged >= 15 && rejudged <= records().length, `${rejudged} of ${names.length}`);
   assert.ok(new Set(JSON.parse(report).findings.map(({ rule }) => rule)).size >= 15);
   for (const args of [SITES, ['--format', 'html']]) assert.equal(check(args).rejudged, rejudged);
+});
+
+test('the places of re-exports, prototypes and tests move too', () => {
+  const barrel = path.join(root, 'fixtures/field/barrel-getters/before');
+  const files = {
+    ...Object.fromEntries(fs.readdirSync(barrel).map((name) => [`barrel/${name}`, fs.readFileSync(path.join(barrel, name), 'utf8')])),
+    'tested/make.js': maker,
+    'tested/read.js': `import { make } from './make.js';\nexport function read(n) { let sum = 0; for (let i = 0; i < n; i++) sum += make(i).id; }\n`,
+    'tested/read.test.js': `import test from 'node:test';\nimport { read } from './read.js';\n${"test('reads', () => read(200));\n".repeat(2)}`,
+    'replaced.js': `function Row() { this.id = 1; }
+      for (let i = 0; i < 200; i++) { Row.prototype = { kind: i }; new Row().id; }\n`,
+  };
+  const texts = (comment) => Object.fromEntries(Object.entries(files).map(([name, text]) =>
+    [name, name.endsWith('.json') ? text : `${comment}\n${text}${busy}`]));
+  const { check, write } = project(texts('// One line.'));
+  check();
+  write(texts('// Two\n// lines, and longer ones.'));
+  const { report, rejudged } = check();
+  assert.equal(rejudged, 3);
+  assert.deepEqual(new Set(JSON.parse(report).findings.map(({ file }) => file.split('/')[0])), new Set(['barrel', 'tested', 'replaced.js']));
+  assert.match(report, /read\.test\.js:[56]/);
+});
+
+test('the analysed code does not see the cache being written', () => {
+  const cwd = scratch({ 'a.js': "({ ['k' + require('node:fs').readdirSync(__dirname).length]: 1 }).x;", 'b.js': `${busy}// ${'The larger group goes first. '.repeat(4)}`, 'package.json': '{}' });
+  const expected = run([...SITES, '--jobs', '1'], { cwd });
+  assert.match(expected.stdout, /k3/);
+  assert.deepEqual(run([...SITES, '--jobs', '1', '--cache', 'cache'], { cwd }), expected);
 });
 
 test('`explain` needs no run of its own', () => {

@@ -78,13 +78,15 @@ function threadsGoal() {
   return ['three.js, one thread against two', gain.toFixed(2), 'at least 1.6', gain >= 1.6 ? 'yes' : '**no**'];
 }
 
-function editGoal() {
+function editGoals() {
   const tree = copies('edited', 1, ['js/three']);
   const file = path.join(trees, tree, '0/js/three/src/math/Vector3.js');
   const cold = run('shortCached', tree);
-  fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replace('this.z = z;', 'this.z = Number( z );'));
-  const warm = run('shortCached', tree);
-  return goal('three.js with a warm cache after one edit, against a cold run', warm.wall / cold.wall, 0.35);
+  const edits = { 'a comment': 'this.z = z; // Depth.', 'an edit to a function': 'this.z = Number( z );' };
+  return Object.entries(edits).map(([name, text]) => {
+    fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replace('this.z = z;', text));
+    return goal(`three.js with a warm cache after ${name}, against a cold run`, run('shortCached', tree).wall / cold.wall, 0.35);
+  });
 }
 
 function growthGoals() {
@@ -120,7 +122,7 @@ const goals = [
   goal('TS tree, against Biome', wallRatio(ts.shapelint, ts.biome), 1.5),
   goal('9 MB file, against Biome', wallRatio(huge.shapelint, huge.biome), 2),
   threadsGoal(),
-  editGoal(),
+  ...editGoals(),
   goal('JS tree with a warm cache, against oxlint', wallRatio(js.warm, js.oxlint), 1),
   goal('Peak memory on the JS tree', peakOf(js.shapelint), 500, ' MB'),
   ...growthGoals(),

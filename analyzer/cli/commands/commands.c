@@ -50,7 +50,7 @@ bool command_takes_program(const Command *command) { return strstr(command->oper
 
 static Status run_with_cache(const Command *command, Arguments *arguments) {
   EngineCache *cache = arguments->request.cache = engine_cache_new();
-  if (arguments->cache_folder) cache_file_load(&arguments->arena, arguments->cache_folder, cache);
+  if (arguments->cache_folder) cache_file_load(arguments->cache_folder, cache);
   Status status = arguments->watches ? watch_run(command, arguments) : command->run(arguments);
   engine_cache_free(cache);
   return status;

@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <pthread.h>
 
 #include "cli/io/console.h"
 #include "cli/io/output.h"
@@ -14,12 +13,6 @@
 enum { MAX_FACTS_BYTES = 256 << 20 };
 
 static const char RESULTS[] = "shapelint.cache", FACTS[] = "shapelint.facts.";
-
-typedef struct {
-  const char *path;
-  pthread_mutex_t lock; // For writing.
-  bool has_failed;
-} Folder;
 
 typedef struct {
   const char *path;
@@ -81,40 +74,40 @@ static void remove_oldest_facts(Arena *arena, const char *folder) {
   }
 }
 
-static const char *facts_path(Arena *arena, const Folder *folder, uint64_t name) {
-  return arena_format(arena, "%s/%s%016" PRIx64, folder->path, FACTS, name);
+static const char *facts_path(Arena *arena, const char *folder, uint64_t name) {
+  return arena_format(arena, "%s/%s%016" PRIx64, folder, FACTS, name);
 }
 
-static Text load_facts(void *folder, Arena *arena, uint64_t name) {
+static Text read_facts(const void *folder, Arena *arena, uint64_t name) {
   return read_file(arena, facts_path(arena, folder, name));
 }
 
-static void save_facts(void *context, uint64_t name, Text bytes) {
-  Folder *folder = context;
-  Arena scratch = {0};
-  pthread_mutex_lock(&folder->lock);
-  // One complaint is enough.
-  folder->has_failed = folder->has_failed || !prepare_folder(&scratch, folder->path) ||
-                       !replace(&scratch, facts_path(&scratch, folder, name), bytes);
-  pthread_mutex_unlock(&folder->lock);
-  arena_free(&scratch);
+typedef struct {
+  Arena arena;
+  const char *folder;
+} Saver;
+
+static void write_facts(void *context, uint64_t name, Text record) {
+  Saver *saver = context;
+  if (record.length <= MAX_FACTS_BYTES)
+    replace(&saver->arena, facts_path(&saver->arena, saver->folder, name), record);
 }
 
-void cache_file_load(Arena *arena, const char *path, EngineCache *cache) {
-  Folder *folder = ARENA_NEW(arena, Folder);
-  *folder = (Folder){.path = path, .lock = PTHREAD_MUTEX_INITIALIZER};
-  engine_cache_use_shelf(cache, (Shelf){folder, load_facts, save_facts});
+void cache_file_load(const char *folder, EngineCache *cache) {
   Arena scratch = {0};
-  engine_cache_import(cache, read_file(&scratch, file_in(&scratch, path, RESULTS)));
+  engine_cache_import(cache, read_file(&scratch, file_in(&scratch, folder, RESULTS)));
+  engine_cache_set_reader(cache, read_facts, folder);
   arena_free(&scratch);
 }
 
 void cache_file_save(const char *folder, EngineCache *cache) {
-  Arena scratch = {0};
-  Text exported = engine_cache_export(cache, &scratch);
-  if (exported.bytes && prepare_folder(&scratch, folder)) {
-    replace(&scratch, file_in(&scratch, folder, RESULTS), exported);
-    remove_oldest_facts(&scratch, folder);
+  Saver saver = {.folder = folder};
+  Arena *arena = &saver.arena;
+  Text exported = engine_cache_export(cache, arena);
+  if (exported.bytes && prepare_folder(arena, folder) &&
+      replace(arena, file_in(arena, folder, RESULTS), exported)) {
+    engine_cache_export_records(cache, write_facts, &saver);
+    remove_oldest_facts(arena, folder);
   }
-  arena_free(&scratch);
+  arena_free(arena);
 }

@@ -3,7 +3,7 @@
 #pragma once
 #include "engine/engine.h"
 
-// The cache writes to the folder from now on, so `arena` must outlive it.
-void cache_file_load(Arena *arena, const char *folder, EngineCache *cache);
-// Does nothing if the cache is unchanged.
+// `folder` must outlive the cache.
+void cache_file_load(const char *folder, EngineCache *cache);
+// Between runs only, since the analysed code may list the folder. Does nothing if the cache is unchanged.
 void cache_file_save(const char *folder, EngineCache *cache);

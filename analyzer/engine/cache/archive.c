@@ -148,11 +148,16 @@ static Facts *read_record(Arena *scratch, const Archive *archive, Stage stage, T
   return is_sound && repeat_inputs(&codec, archive) ? facts_read(&codec, &archive->placing) : NULL;
 }
 
+static uint64_t name_of(const Module *home, Stage stage) { return hash_mix(hash_string(home->path), stage); }
+
 Facts *archive_find(const Archive *archive, Stage stage) {
   if (!archive) return NULL;
   Arena scratch = {0};
+  const EngineCache *cache = archive->run->cache;
   const Module *home = group_home(archive->run, archive->group);
-  Text record = cache_load_record(archive->run->cache, &scratch, home->cached, home->path, stage);
+  Text record = home->cached->records[stage].bytes;
+  if (!record.bytes && cache->read_record)
+    record = cache->read_record(cache->reader_context, &scratch, name_of(home, stage));
   Facts *facts = read_record(&scratch, archive, stage, record);
   arena_free(&scratch);
   return facts;
@@ -166,6 +171,18 @@ static bool deserves_keeping(const Run *run, const Facts *facts) {
          facts->instructions >= LEAST_KEPT_INSTRUCTIONS && facts->arena.size <= MAX_EXPORT_BYTES;
 }
 
+static void hold(const Archive *archive, Stage stage, Text bytes) {
+  // Any of them may have been the home of a group that is no more.
+  const Modules *modules = &archive->group->modules;
+  for (uint32_t i = 0; i < modules->count; i++)
+    if (group_owns(archive->run, archive->group, modules->items[i]))
+      cache_drop_record(modules->items[i]->cached, stage);
+  const Module *home = group_home(archive->run, archive->group);
+  FactsRecord *record = &home->cached->records[stage];
+  record->name = name_of(home, stage);
+  record->bytes = (Text){arena_copy(&record->arena, bytes.bytes, bytes.length), bytes.length};
+}
+
 void archive_keep(const Archive *archive, Stage stage, Facts *facts) {
   if (!archive || !deserves_keeping(archive->run, facts)) return;
   Arena scratch = {0};
@@ -176,7 +193,6 @@ void archive_keep(const Archive *archive, Stage stage, Facts *facts) {
   facts_write(&codec, &archive->placing, facts);
   head.checksum = checksum_of(codec_result(&codec));
   memcpy(codec.written.items, &head, sizeof head);
-  const Module *home = group_home(archive->run, archive->group);
-  cache_save_record(archive->run->cache, home->cached, home->path, stage, codec_result(&codec));
+  hold(archive, stage, codec_result(&codec));
   arena_free(&scratch);
 }

@@ -1,7 +1,5 @@
 #include "engine/cache/cache.h"
 
-#include "base/hash.h"
-
 // An editor alternates between parts of a project, so an entry is kept for this many runs without use.
 enum { MAX_IDLE_RUNS = 16 };
 
@@ -31,15 +29,15 @@ EngineCache *engine_cache_new(void) {
   return cache;
 }
 
-static void drop_record(CachedFile *file, Stage stage) {
-  arena_free(&file->record_arenas[stage]);
-  file->records[stage] = (Text){0};
+void cache_drop_record(CachedFile *file, Stage stage) {
+  arena_free(&file->records[stage].arena);
+  file->records[stage] = (FactsRecord){0};
 }
 
 static void empty(CachedFile *file) {
   arena_free(&file->arena);
   file->ir = NULL;
-  for (Stage stage = 0; stage < STAGE_COUNT; stage++) drop_record(file, stage);
+  for (Stage stage = 0; stage < STAGE_COUNT; stage++) cache_drop_record(file, stage);
 }
 
 void engine_cache_free(EngineCache *cache) {
@@ -59,7 +57,20 @@ Text engine_cache_export(EngineCache *cache, Arena *arena) {
   return cache->store.is_dirty ? store_export(&cache->store, arena) : (Text){0};
 }
 
-void engine_cache_use_shelf(EngineCache *cache, Shelf shelf) { cache->shelf = shelf; }
+void engine_cache_export_records(EngineCache *cache, RecordWriter *write, void *context) {
+  for (uint32_t i = 0; i < cache->files.count; i++) {
+    FactsRecord *records = cache->files.items[i]->records;
+    for (FactsRecord *record = records; record < records + STAGE_COUNT; record++) {
+      if (record->bytes.bytes && !record->is_exported) write(context, record->name, record->bytes);
+      record->is_exported = true;
+    }
+  }
+}
+
+void engine_cache_set_reader(EngineCache *cache, RecordReader *read, const void *context) {
+  cache->read_record = read;
+  cache->reader_context = context;
+}
 
 void cache_begin_run(EngineCache *cache) { cache->store.run++; }
 
@@ -81,25 +92,6 @@ CachedFile *cache_file(EngineCache *cache, const char *path) {
   if (id == cache->files.count) vec_push(&cache->arena, &cache->files, ARENA_NEW(&cache->arena, CachedFile));
   cache->files.items[id]->last_run = cache->store.run;
   return cache->files.items[id];
-}
-
-static uint64_t record_name(const char *path, Stage stage) { return hash_mix(hash_string(path), stage); }
-
-Text cache_load_record(const EngineCache *cache, Arena *arena, const CachedFile *home, const char *path,
-                       Stage stage) {
-  const Shelf *shelf = &cache->shelf;
-  return shelf->load ? shelf->load(shelf->context, arena, record_name(path, stage)) : home->records[stage];
-}
-
-void cache_save_record(const EngineCache *cache, CachedFile *home, const char *path, Stage stage,
-                       Text record) {
-  if (cache->shelf.save) {
-    cache->shelf.save(cache->shelf.context, record_name(path, stage), record);
-    return;
-  }
-  drop_record(home, stage);
-  home->records[stage] =
-      (Text){arena_copy(&home->record_arenas[stage], record.bytes, record.length), record.length};
 }
 
 Digest cache_key(const char *kind) {

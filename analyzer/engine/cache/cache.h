@@ -24,6 +24,13 @@ typedef enum {
   STAGE_COUNT
 } Stage;
 
+typedef struct {
+  Arena arena;
+  Text bytes; // NULL if there is none.
+  uint64_t name;
+  bool is_exported;
+} FactsRecord;
+
 // The cache entry of one path. Threads may use different entries at once.
 typedef struct {
   Arena arena; // Owns `ir`.
@@ -35,8 +42,7 @@ typedef struct {
   SharedFacts *facts;
   Digest facts_key;
   uint32_t facts_run; // The last that used them.
-  Arena record_arenas[STAGE_COUNT];
-  Text records[STAGE_COUNT]; // Unless there is a shelf.
+  FactsRecord records[STAGE_COUNT];
 } CachedFile;
 
 struct EngineCache {
@@ -44,7 +50,8 @@ struct EngineCache {
   Names paths;
   Vec(CachedFile *) files; // By id in `paths`.
   Store store;
-  Shelf shelf;
+  RecordReader *read_record; // Or NULL.
+  const void *reader_context;
 };
 
 void cache_begin_run(EngineCache *cache);
@@ -53,10 +60,6 @@ void cache_begin_run(EngineCache *cache);
 void cache_end_run(EngineCache *cache, bool has_kept_facts);
 // One thread at a time.
 CachedFile *cache_file(EngineCache *cache, const char *path);
-// What was last archived for the group that starts with this file. It may be empty, stale or damaged.
-Text cache_load_record(const EngineCache *cache, Arena *arena, const CachedFile *home, const char *path,
-                       Stage stage);
-void cache_save_record(const EngineCache *cache, CachedFile *home, const char *path, Stage stage,
-                       Text record);
+void cache_drop_record(CachedFile *file, Stage stage);
 // What every key starts with: the program's build, and what kind of thing is kept.
 Digest cache_key(const char *kind);

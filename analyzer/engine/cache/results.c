@@ -224,6 +224,7 @@ void keep_results(Run *run, Group *group) {
   GroupCodec writer = {codec_writer(&scratch), group, positions_in(&scratch, group)};
   if (!store_find(&run->cache->store, group->key).bytes) code_results(&writer.codec, group);
   store_keep(&run->cache->store, group->key, codec_result(&writer.codec));
+  run->cache->store.is_dirty |= group->has_run; // Its facts may be news, even if its results are not.
   arena_free(&scratch);
   if (!group->facts) return;
   CachedFile *home = group_home(run, group)->cached;

@@ -70,18 +70,23 @@ static void unchanged_facts_are_shared_and_outlive_the_cache(void **state) {
   analysis_free(same);
 }
 
-// Whether the answer for a library with an optional field lacks samples, and whether it came from the cache.
-static void expect_answer(Request request, bool lacks_samples, bool is_cached) {
+// It has an optional field, and enough work for its facts to be kept.
+static Analysis *analyse_library(Request request) {
   static const char *const library[] = {ROOT "/total.js"};
   const Overlay overlay = {library[0], text_of("export function total(rows) { let sum = 0;\n"
                                                "  for (const row of rows) {\n"
                                                "    const record = { id: 1 }; if (row.a) record.a = 1;\n"
                                                "    for (let i = 0; i < 9; i++) sum += record.id; }\n"
-                                               "  return sum; }")};
+                                               "  return sum; }\n"
+                                               "let turns = 0; for (let i = 0; i < 1e6; i++) turns += i;")};
   request.paths = library;
   request.overlays = &overlay;
   request.path_count = request.overlay_count = 1;
-  Analysis *analysis = engine_analyse(&request);
+  return engine_analyse(&request);
+}
+
+static void expect_answer(Request request, bool lacks_samples, bool is_cached) {
+  Analysis *analysis = analyse_library(request);
   assert_int_equal(analysis->lacks_samples, lacks_samples);
   assert_int_equal(analysis->statistics.further_samples > 0, !lacks_samples);
   assert_int_equal(analysis->statistics.cached_groups, is_cached);
@@ -126,6 +131,26 @@ static void a_cancelled_run_leaves_the_cache_sound(void **state) {
   }
 }
 
+static void cancel_sampling(void *context, Phase phase, uint32_t done, uint32_t total) {
+  (void)done, (void)total;
+  if (phase == PHASE_SAMPLING) atomic_store((atomic_bool *)context, true);
+}
+
+static void cancelled_samples_are_not_kept(void **state) {
+  (void)state;
+  atomic_bool cancelled = false;
+  Request full = {.cache = engine_cache_new()};
+  Request cut = {.cache = full.cache,
+                 .progress = cancel_sampling,
+                 .progress_context = &cancelled,
+                 .cancelled = &cancelled};
+  Analysis *analysis = analyse_library(cut);
+  assert_true(analysis->was_cancelled);
+  analysis_free(analysis);
+  expect_answer(full, false, false);
+  engine_cache_free(full.cache);
+}
+
 static void cancel_on_progress(void *context, Phase phase, uint32_t done, uint32_t total) {
   if (phase == PHASE_READING && done == total) atomic_store((atomic_bool *)context, true);
 }
@@ -146,6 +171,7 @@ int main(void) {
                                      cmocka_unit_test(unchanged_facts_are_shared_and_outlive_the_cache),
                                      cmocka_unit_test(a_quick_answer_serves_only_a_quick_request),
                                      cmocka_unit_test(a_cancelled_run_leaves_the_cache_sound),
+                                     cmocka_unit_test(cancelled_samples_are_not_kept),
                                      cmocka_unit_test(cancelling_ends_the_run)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
