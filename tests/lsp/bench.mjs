@@ -83,6 +83,17 @@ async function measureConditionalField(offset) {
   row(`The same, until it has settled with \`${OPTIONS.join(' ')}\` (once)`, `${settled[0].toFixed(0)} ms`);
 }
 
+async function measureComment(offset) {
+  await client.settle();
+  const times = [];
+  for (let round = 0; round < FIELD_ROUNDS; round++) {
+    client.splice(FILE, offset, offset, `// Note ${round}.\n\t\t`);
+    times.push(await timed(client.settle));
+  }
+  assertEqualsCommandLine(client, ...OPTIONS);
+  row(`A comment, until it has settled (${FIELD_ROUNDS} times)`, spread(times));
+}
+
 async function measureMemory(offset) {
   const samples = [];
   for (let edit = 1, length = 0; edit <= edits; edit++) {
@@ -115,5 +126,6 @@ row(`Start, to the first diagnostics (${(await client.settle()).files} files)`, 
 const offset = openLine();
 await measureKeystrokes(offset);
 await measureConditionalField(offset);
-if (edits >= SETTLE_EVERY) await measureMemory(offset);
+await measureComment(client.find(FILE, 'this.z = z;'));
+if (edits >= SETTLE_EVERY) await measureMemory(openLine());
 await client.stop();
