@@ -33,7 +33,7 @@ shapelint_library(run/testing  USES base run/interp run/builtins)
 shapelint_library(run/policy   USES facts/forks.h record/recorder.h run/interp)
 shapelint_library(run/episode  USES base/snapshot.h record/log.h run/heap/catalogue.h
                                run/interp run/builtins run/platform run/policy run/testing/runner.h)
-shapelint_library(clients      USES base os/parallel.h facts run/episode
+shapelint_library(clients      USES base os/parallel.h os/process.h facts run/episode
                                run/interp/client.h run/interp/program.h run/interp/limits.h)
 
 # Only lsp and cli may write files, and only cli may start a process (os/child.h).
