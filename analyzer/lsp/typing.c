@@ -14,7 +14,7 @@ static bool is_word_byte(char byte) { return isalnum((uint8_t)byte) || byte == '
 static Text trimmed(Text text, Span span) {
   while (span.start < span.end && isspace((uint8_t)text.bytes[span.start])) span.start++;
   while (span.end > span.start && isspace((uint8_t)text.bytes[span.end - 1])) span.end--;
-  return (Text){text.bytes + span.start, span.end - span.start};
+  return span_text(text, span);
 }
 
 static Text last_word(Text code) {

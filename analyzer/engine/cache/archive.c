@@ -48,12 +48,18 @@ static void add_unit(Archive *archive, const Unit *unit, const IrLayout *layout)
   digest_add_bytes(key, unit->is_unresolved, requests * sizeof *unit->is_unresolved);
 }
 
+static int compare_files(const void *left, const void *right) {
+  return COMPARE(*(const uint32_t *)left, *(const uint32_t *)right);
+}
+
 // Places in different files compare by the files' numbers.
-static void add_file_order(Archive *archive) {
-  for (uint32_t i = 0; i < archive->run->loaded.count; i++) {
-    uint32_t position = table_get(&archive->placing.positions, i);
-    if (position != NONE) digest_add_number(&archive->key, position);
-  }
+static void add_file_order(Arena *arena, Archive *archive) {
+  const Program *program = archive->placing.program;
+  IdVec files = {0};
+  for (uint32_t i = 0; i < program->unit_count; i++) vec_push(arena, &files, program->units[i].file);
+  vec_sort(&files, compare_files);
+  for (uint32_t i = 0; i < files.count; i++)
+    digest_add_number(&archive->key, table_get(&archive->placing.positions, files.items[i]));
 }
 
 Archive *archive_open(Arena *arena, Run *run, const Group *group, const Program *program) {
@@ -69,7 +75,7 @@ Archive *archive_open(Arena *arena, Run *run, const Group *group, const Program 
     table_set(arena, &archive->placing.positions, unit->file, i);
     add_unit(archive, unit, &layouts[i]);
   }
-  add_file_order(archive);
+  add_file_order(arena, archive);
   return archive;
 }
 

@@ -17,23 +17,22 @@ void codec_value(Codec *codec, void *value, size_t size) {
   }
 }
 
-void codec_string(Codec *codec, const char **string) {
-  uint32_t length = codec_is_reading(codec) || !*string ? NONE : (uint32_t)strlen(*string);
+void codec_text(Codec *codec, Text *text) {
+  uint32_t length = text->bytes ? text->length : NONE;
   codec_value(codec, &length, sizeof length);
-  if (codec_is_reading(codec)) {
-    *string = length == NONE ? NULL : arena_copy(codec->written.arena, take(codec, length), length);
-  } else if (*string) {
-    buffer_add(&codec->written, *string, length);
+  if (length == NONE) {
+    *text = (Text){0};
+  } else if (codec_is_reading(codec)) {
+    *text = (Text){arena_copy(codec->written.arena, take(codec, length), length), length};
+  } else {
+    buffer_add(&codec->written, text->bytes, length);
   }
 }
 
-void codec_text(Codec *codec, Text *text) {
-  codec_value(codec, &text->length, sizeof text->length);
-  if (codec_is_reading(codec)) {
-    text->bytes = arena_copy(codec->written.arena, take(codec, text->length), text->length);
-  } else {
-    buffer_add(&codec->written, text->bytes, text->length);
-  }
+void codec_string(Codec *codec, const char **string) {
+  Text text = codec_is_reading(codec) || !*string ? (Text){0} : text_of(*string);
+  codec_text(codec, &text);
+  if (codec_is_reading(codec)) *string = text.bytes;
 }
 
 // Each group of 8 bytes goes as a mask of those that differ from the item before, and then those bytes.

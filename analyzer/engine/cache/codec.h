@@ -18,7 +18,7 @@ static inline Text codec_result(const Codec *codec) {
 }
 
 void codec_value(Codec *codec, void *value, size_t size);
-// It may be NULL.
+// Either may be NULL.
 void codec_string(Codec *codec, const char **string);
 void codec_text(Codec *codec, Text *text);
 // Items that are alike take little room.

@@ -44,7 +44,7 @@ static Lines lines_of(Arena *arena, Names *names, const LineIndex *index) {
     Span span = line_index_line(index, number);
     while (span.start < span.end && is_spacing(index->text.bytes[span.start])) span.start++;
     while (span.start < span.end && is_spacing(index->text.bytes[span.end - 1])) span.end--;
-    Text text = {index->text.bytes + span.start, span.end - span.start};
+    Text text = span_text(index->text, span);
     bool has_directive = text_find(text, text_of("shapelint-")) != NONE;
     if (text.length == 0 || (is_comment(text, &in_block) && !has_directive)) continue;
     vec_push(arena, &lines, (Line){names_intern(arena, names, text), span, has_directive});

@@ -22,31 +22,22 @@ static Text trim(Text text) {
   return text;
 }
 
-// The length of the comment, or else of the string or the byte, that `text` starts with.
-static uint32_t piece_length(Text text, bool *is_comment) {
-  *is_comment = text.bytes[0] == '/' && is_one_of(byte_at(text, 1), "/*");
-  uint32_t length = *is_comment ? 2 : 1;
-  if (*is_comment && text.bytes[1] == '*') {
-    uint32_t end = text_find(after(text, length), text_of("*/"));
-    return end == NONE ? text.length : end + 4;
-  }
-  if (*is_comment) {
-    while (length < text.length && !is_one_of(text.bytes[length], "\r\n")) length++;
-  } else if (is_one_of(text.bytes[0], "'\"`")) {
-    while (length < text.length && text.bytes[length] != text.bytes[0])
-      length += text.bytes[length] == '\\' ? 2 : 1;
-    length++;
-  }
-  return length < text.length ? length : text.length;
+// The length of the string, or else of the byte, that `text` starts with.
+static uint32_t piece_length(Text text) {
+  if (!is_one_of(text.bytes[0], "'\"`")) return 1;
+  uint32_t end = 1;
+  while (end < text.length && text.bytes[end] != text.bytes[0]) end += text.bytes[end] == '\\' ? 2 : 1;
+  return end < text.length ? end + 1 : text.length;
 }
 
 static Text without_comments(Arena *arena, Text text) {
   if (!memchr(text.bytes, '/', text.length)) return text;
   Buffer code = {.arena = arena};
-  for (uint32_t length; text.length > 0; text = after(text, length)) {
-    bool is_comment;
-    length = piece_length(text, &is_comment);
-    buffer_add(&code, is_comment ? " " : text.bytes, is_comment ? 1 : length);
+  while (text.length > 0) {
+    uint32_t comment = skip_comment(text, 0);
+    Text piece = comment ? text_of(" ") : slice(text, 0, piece_length(text));
+    buffer_add(&code, piece.bytes, piece.length);
+    text = after(text, comment ? comment : piece.length);
   }
   return trim((Text){code.items, code.count});
 }

@@ -215,9 +215,7 @@ static inline bool node_is_access(const Node *node) {
   return node->kind == NODE_MEMBER || node->kind == NODE_SUBSCRIPT;
 }
 
-static inline Text tree_text(const Tree *tree, Span span) {
-  return (Text){tree->source.bytes + span.start, span.end - span.start};
-}
+static inline Text tree_text(const Tree *tree, Span span) { return span_text(tree->source, span); }
 
 static inline Text tree_name_text(const Tree *tree, uint32_t name) { return tree->names.texts.items[name]; }
 

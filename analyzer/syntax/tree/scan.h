@@ -28,6 +28,17 @@ static inline char byte_before(Text text, uint32_t offset) {
   return byte_at(text, spaces_start(text, offset) - 1);
 }
 
+// `offset` itself if no comment starts there.
+static inline uint32_t skip_comment(Text text, uint32_t offset) {
+  if (byte_at(text, offset) != '/' || !is_one_of(byte_at(text, offset + 1), "/*")) return offset;
+  bool is_block = text.bytes[offset + 1] == '*';
+  for (offset += 2; offset < text.length; offset++) {
+    if (!is_block && is_one_of(text.bytes[offset], "\r\n")) break;
+    if (is_block && text.bytes[offset] == '*' && byte_at(text, offset + 1) == '/') return offset + 2;
+  }
+  return offset;
+}
+
 // Past spaces and comments, unless they run very far: repairs also look inside strings, from many starts.
 static inline uint32_t skip_trivia(Text text, uint32_t offset) {
   enum { MAX_TRIVIA = 4096 };
@@ -35,13 +46,9 @@ static inline uint32_t skip_trivia(Text text, uint32_t offset) {
   for (uint32_t start = offset;;) {
     offset = skip_spaces(text, offset);
     if (offset - start >= MAX_TRIVIA) return start;
-    if (byte_at(text, offset) != '/' || !is_one_of(byte_at(text, offset + 1), "/*")) return offset;
-    bool is_block = text.bytes[offset + 1] == '*';
-    for (offset += 2; offset < text.length; offset++) {
-      if (!is_block && is_one_of(text.bytes[offset], "\r\n")) break;
-      if (is_block && text.bytes[offset] == '*' && byte_at(text, offset + 1) == '/') break;
-    }
-    if (is_block && offset < text.length) offset += 2;
+    uint32_t end = skip_comment(text, offset);
+    if (end == offset) return offset;
+    offset = end;
   }
 }
 
