@@ -35,6 +35,12 @@ static void *allocate(size_t size) {
   return malloc(size);
 }
 
+static void *or_exit(void *memory) {
+  if (memory) return memory;
+  (void)fputs("shapelint: out of memory\n", stderr);
+  _Exit(2);
+}
+
 // Chunks grow with the arena, so the many arenas of small files stay small.
 static ArenaChunk *new_chunk(const Arena *arena, size_t size) {
   size_t capacity = arena->size < HUGE_FROM ? arena->size / 4 : 0;
@@ -42,11 +48,7 @@ static ArenaChunk *new_chunk(const Arena *arena, size_t size) {
   if (capacity < size) capacity = size;
   if (arena->size >= HUGE_FROM || capacity >= HUGE_FROM)
     capacity = (sizeof(ArenaChunk) + capacity + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE - sizeof(ArenaChunk);
-  ArenaChunk *chunk = allocate(sizeof(ArenaChunk) + capacity);
-  if (!chunk) {
-    (void)fputs("shapelint: out of memory\n", stderr);
-    _Exit(2);
-  }
+  ArenaChunk *chunk = or_exit(allocate(sizeof(ArenaChunk) + capacity));
   chunk->capacity = capacity;
   return chunk;
 }
@@ -61,6 +63,37 @@ void arena_add_chunk(Arena *arena, size_t size) {
   arena->next = chunk->bytes;
   arena->end = chunk->bytes + chunk->capacity;
   arena->size += chunk->capacity;
+}
+
+// Takes the block at `memory` out of the arena. NULL if there is none, or it is saved, as all older ones then
+// are.
+static ArenaBlock *unlink_block(Arena *arena, const void *memory) {
+  for (ArenaBlock **link = &arena->block; *link && !(*link)->is_saved; link = &(*link)->previous) {
+    ArenaBlock *block = *link;
+    if (block->bytes != memory) continue;
+    *link = block->previous;
+    return block;
+  }
+  return NULL;
+}
+
+void *arena_resize(Arena *arena, void *memory, size_t kept, size_t size) {
+  ArenaBlock *old = unlink_block(arena, memory);
+  bool must_copy = !old && kept > 0;
+  ArenaBlock *block = or_exit(realloc(old, sizeof(ArenaBlock) + size));
+  *block = (ArenaBlock){.previous = arena->block, .size = size};
+  if (must_copy) memcpy(block->bytes, memory, kept);
+  memset(block->bytes + kept, 0, size - kept);
+  arena->block = block;
+  return block->bytes;
+}
+
+void arena_discard(Arena *arena, void *memory) { free(unlink_block(arena, memory)); }
+
+size_t arena_bytes(const Arena *arena) {
+  size_t bytes = arena->size;
+  for (const ArenaBlock *block = arena->block; block; block = block->previous) bytes += block->size;
+  return bytes;
 }
 
 void *arena_copy(Arena *arena, const void *bytes, size_t size) {
@@ -107,6 +140,10 @@ void arena_reset(Arena *arena) {
     ASAN_POISON_MEMORY_REGION(chunk->bytes, chunk->capacity);
     chunk->previous = spare;
     spare = chunk;
+  }
+  for (ArenaBlock *block = arena->block, *previous; block; block = previous) {
+    previous = block->previous;
+    free(block);
   }
   *arena = (Arena){.spare = spare};
 }

@@ -15,6 +15,7 @@ enum { ARENA_GUARD = 0 };
 #endif
 
 typedef struct ArenaChunk ArenaChunk;
+typedef struct ArenaBlock ArenaBlock;
 
 // A zeroed Arena is empty and ready. One thread at a time.
 typedef struct {
@@ -23,6 +24,7 @@ typedef struct {
   char *end;
   ArenaChunk *spare; // Chunks kept by arena_reset.
   size_t size;       // Bytes in the chunks in use.
+  ArenaBlock *block; // The newest from arena_resize.
 } Arena;
 
 enum { ARENA_ALIGNMENT = 8 };
@@ -47,6 +49,15 @@ static inline void *arena_alloc(Arena *arena, size_t size) {
 
 #define ARENA_NEW(arena, Type) ((Type *)arena_alloc((arena), sizeof(Type)))
 #define ARENA_ARRAY(arena, Type, count) ((Type *)arena_alloc((arena), sizeof(Type) * (size_t)(count)))
+
+// For the few arrays that grow to many megabytes, whose outgrown copies would otherwise double an arena.
+// Gives a *block* of `size` bytes: the first `kept` of `memory`, then zeros. If `memory` was a block, it is
+// gone.
+void *arena_resize(Arena *arena, void *memory, size_t kept, size_t size);
+// Frees `memory` if it is a block.
+void arena_discard(Arena *arena, void *memory);
+// Those of its chunks and its blocks.
+size_t arena_bytes(const Arena *arena);
 
 // A copy of `size` bytes, followed by a NUL so that it serves as a string too.
 void *arena_copy(Arena *arena, const void *bytes, size_t size);

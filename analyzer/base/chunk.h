@@ -1,5 +1,7 @@
 // How an arena holds its memory. Private to this folder.
 #pragma once
+#include <stdbool.h>
+
 #include "base/arena.h"
 
 struct ArenaChunk {
@@ -7,4 +9,11 @@ struct ArenaChunk {
   size_t capacity;
   size_t used; // Once the arena has moved on to another.
   char bytes[];
+};
+
+struct ArenaBlock {
+  ArenaBlock *previous;
+  size_t size;
+  bool is_saved; // A snapshot points into it, so it must stay where it is.
+  _Alignas(ARENA_ALIGNMENT) char bytes[];
 };

@@ -7,11 +7,12 @@ static TableEntry *probe(const Table *table, uint64_t key) {
   return &table->entries[at];
 }
 
-void table_reserve(Arena *arena, Table *table, uint32_t count) {
-  Table grown = {.count = table->count, .capacity = table->capacity ? table->capacity : 8};
-  while (count > grown.capacity / 4 * 3) grown.capacity *= 2;
-  if (grown.capacity == table->capacity) return;
-  grown.entries = ARENA_ARRAY(arena, TableEntry, grown.capacity);
+static bool is_full(const Table *table) { return table->count >= table->capacity / 4 * 3; }
+
+static uint32_t grown_capacity(const Table *table) { return table->capacity ? table->capacity * 2 : 8; }
+
+static void grow_into(Table *table, TableEntry *entries) {
+  Table grown = {entries, table->count, grown_capacity(table)};
   for (uint32_t i = 0; i < table->capacity; i++) {
     if (table->entries[i].used) *probe(&grown, table->entries[i].key) = table->entries[i];
   }
@@ -25,13 +26,22 @@ uint32_t table_get(const Table *table, uint64_t key) {
 }
 
 uint32_t *table_slot(Arena *arena, Table *table, uint64_t key) {
-  if (table->count >= table->capacity / 4 * 3) table_reserve(arena, table, table->count + 1);
+  if (is_full(table)) grow_into(table, ARENA_ARRAY(arena, TableEntry, grown_capacity(table)));
   TableEntry *entry = probe(table, key);
   if (!entry->used) {
     *entry = (TableEntry){.key = key, .value = NONE, .used = 1};
     table->count++;
   }
   return &entry->value;
+}
+
+uint32_t *table_slot_large(Arena *arena, Table *table, uint64_t key) {
+  if (is_full(table)) {
+    TableEntry *old = table->entries;
+    grow_into(table, arena_resize(arena, NULL, 0, grown_capacity(table) * sizeof(TableEntry)));
+    arena_discard(arena, old);
+  }
+  return table_slot(arena, table, key);
 }
 
 void table_set(Arena *arena, Table *table, uint64_t key, uint32_t value) {

@@ -21,7 +21,7 @@ static inline uint64_t table_pair(uint32_t high, uint32_t low) { return (uint64_
 uint32_t table_get(const Table *table, uint64_t key);
 // The value's slot, which holds NONE when new. Valid until the next insertion.
 uint32_t *table_slot(Arena *arena, Table *table, uint64_t key);
+// The same for one that may grow large. Growing frees its old entries, so no copy may share them.
+uint32_t *table_slot_large(Arena *arena, Table *table, uint64_t key);
 void table_set(Arena *arena, Table *table, uint64_t key, uint32_t value);
-// Makes room for `count` entries in all.
-void table_reserve(Arena *arena, Table *table, uint32_t count);
 Table table_copy(Arena *arena, const Table *table);

@@ -9,3 +9,11 @@ void *vec_grow(Arena *arena, const void *items, uint32_t count, uint32_t wanted,
   void *grown = arena_alloc(arena, *capacity * item_size);
   return count ? memcpy(grown, items, count * item_size) : grown;
 }
+
+// Large blocks move without being copied, so small steps cost little.
+void *vec_grow_large(Arena *arena, void *items, uint32_t count, uint32_t wanted, uint32_t *capacity,
+                     size_t item_size) {
+  enum { LEAST_GROWTH = 16, GROWTH_SHARE = 8 };
+  *capacity = wanted + wanted / GROWTH_SHARE + LEAST_GROWTH;
+  return arena_resize(arena, items, count * item_size, *capacity * item_size);
+}

@@ -36,6 +36,19 @@ static inline bool ids_contain(const IdVec *ids, uint32_t id) {
     (vec)->count++;                                \
   } while (0)
 
+// The same two for one that may grow large. Growing frees its old items, so nothing may point into them.
+#define vec_reserve_large(arena, vec, wanted)                                                             \
+  ((void)((wanted) > (vec)->capacity &&                                                                   \
+          ((vec)->items = vec_grow_large((arena), (vec)->items, (vec)->count, (wanted), &(vec)->capacity, \
+                                         sizeof(*(vec)->items)))))
+
+#define vec_push_large(arena, vec, ...)                  \
+  do {                                                   \
+    vec_reserve_large((arena), (vec), (vec)->count + 1); \
+    (vec)->items[(vec)->count] = (__VA_ARGS__);          \
+    (vec)->count++;                                      \
+  } while (0)
+
 // Gives `vec` items of its own, so that it can change apart from the one that it was copied from.
 #define vec_unshare(arena, vec)                                                                   \
   ((void)((vec)->items = arena_copy((arena), (vec)->items, (vec)->count * sizeof(*(vec)->items)), \
@@ -52,3 +65,5 @@ static inline bool ids_contain(const IdVec *ids, uint32_t id) {
 
 void *vec_grow(Arena *arena, const void *items, uint32_t count, uint32_t wanted, uint32_t *capacity,
                size_t item_size);
+void *vec_grow_large(Arena *arena, void *items, uint32_t count, uint32_t wanted, uint32_t *capacity,
+                     size_t item_size);

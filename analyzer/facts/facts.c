@@ -1,5 +1,7 @@
 #include "facts/facts.h"
 
+#include "facts/operations.h"
+
 Facts *facts_new(Target target, ObjectId object_prototype, ObjectId array_prototype) {
   Arena arena = {0};
   Facts *facts = ARENA_NEW(&arena, Facts);
@@ -16,6 +18,25 @@ void facts_free(Facts *facts) {
   arena_free(&facts->site_arena);
   Arena arena = facts->arena;
   arena_free(&arena);
+}
+
+Facts *facts_copy(const Facts *facts) {
+  Arena arena = {0};
+  Facts *copy = arena_copy(&arena, facts, sizeof *facts);
+  copy->arena = arena;
+  copy->site_arena = (Arena){0};
+  vec_unshare(&copy->arena, &copy->functions);
+  vec_unshare(&copy->arena, &copy->sites);
+  vec_unshare(&copy->arena, &copy->steps);
+  vec_unshare(&copy->arena, &copy->operations);
+  vec_unshare(&copy->arena, &copy->prototype_events);
+  vec_unshare(&copy->arena, &copy->reliances);
+  return copy;
+}
+
+void facts_free_copy(Facts *copy) {
+  copy->maps = NULL;
+  facts_free(copy);
 }
 
 int facts_compare_places(const Facts *facts, Place left, Place right) {

@@ -344,6 +344,10 @@ typedef struct Facts {
 
 Facts *facts_new(Target target, ObjectId object_prototype, ObjectId array_prototype);
 void facts_free(Facts *facts);
+// A copy that can be finished, averaged and judged apart from `facts`, which must not change while it lives.
+// Its sites still share their sightings.
+Facts *facts_copy(const Facts *facts);
+void facts_free_copy(Facts *copy);
 
 // The objects that took a step; and the same with one for each credible episode. These are for sums over
 // steps, where the rounding of many rare ones would grow with the samples.

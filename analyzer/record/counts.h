@@ -8,7 +8,7 @@
 #define LOG_KNOWS(Type, size)                                   \
   _Static_assert(sizeof(void *) != 8 || sizeof(Type) == (size), \
                  #Type " changed: update its log, and facts/average.c")
-LOG_KNOWS(Facts, 424);
+LOG_KNOWS(Facts, 440);
 LOG_KNOWS(Sighting, 80);
 LOG_KNOWS(Step, 96);
 LOG_KNOWS(Function, 88);

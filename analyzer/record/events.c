@@ -37,7 +37,7 @@ void record_field_event(Recorder *recorder, FieldEvent event) {
   event.flags |= location.flags | recorder->cursor->step_flags;
   event.at_startup = recorder->episode == 0 && !recorder->test && !recorder->in_examples;
   event.credible = recorder->credibility >= CREDIBLE;
-  vec_push(&recorder->facts->arena, &recorder->facts->field_events, event);
+  vec_push_large(&recorder->facts->arena, &recorder->facts->field_events, event);
 }
 
 void record_prototype_event(Recorder *recorder, uint32_t key, uint32_t site, bool is_replacement) {

@@ -88,6 +88,7 @@ static bool keep_logged(const Export *export, Tally *tally) {
 }
 
 static void export_steps(const Export *export) {
+  vec_reserve(export->arena, &export->counts->steps, export->facts->steps.count);
   for (uint32_t id = 0; id < export->facts->steps.count; id++) {
     const Step *step = &export->facts->steps.items[id];
     StepCount count = {id, step->tally, step->flags, step->constant, step->held};

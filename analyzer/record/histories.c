@@ -26,10 +26,13 @@ Histories *record_export_histories(Arena *arena, const Recorder *recorder, Exten
   Histories *histories = ARENA_NEW(arena, Histories);
   histories->first_step = since.steps;
   vec_reserve(arena, &histories->steps, facts->steps.count - since.steps);
+  const char *last_name = NULL, *copied_name = NULL;
   for (uint32_t id = since.steps; id < facts->steps.count; id++) {
     LoggedStep logged = {.step = facts->steps.items[id], .source = recorder->step_sources.items[id]};
     if (logged.step.root != NONE) logged.root_map = facts->roots.items[logged.step.root].map;
-    logged.root_name = arena_string(arena, facts_root_name(facts, logged.step.map));
+    const char *name = facts_root_name(facts, logged.step.map);
+    if (name != last_name) copied_name = arena_string(arena, last_name = name);
+    logged.root_name = copied_name;
     vec_push(arena, &histories->steps, logged);
   }
   for (uint32_t id = since.roots; id < facts->roots.count; id++) {
@@ -51,7 +54,7 @@ static uint32_t merge_step(Recorder *recorder, const LoggedStep *logged, const R
   step.parent = renamed(renaming->steps, step.parent);
   step.map.index = renaming->maps[step.map.index];
   uint64_t identity = step_identity(step.parent, step.kind, step.map, logged->source);
-  uint32_t *slot = table_slot(recorder->arena, &recorder->steps, identity);
+  uint32_t *slot = table_slot_large(recorder->arena, &recorder->steps, identity);
   if (*slot != NONE) return *slot;
   step.key = renamed(renaming->keys, step.key);
   step.constant = renamed(renaming->keys, step.constant);
@@ -74,11 +77,6 @@ void record_merge_histories(Arena *scratch, Recorder *recorder, const Histories 
   uint32_t first = histories->first_step;
   uint32_t count = first + histories->steps.count;
   renaming->steps = renaming_new(scratch, count, first);
-  // For a briefing, which brings most of them at once.
-  vec_reserve(&recorder->facts->arena, &recorder->facts->steps, count + count / 4);
-  vec_reserve(recorder->arena, &recorder->next_steps, count + count / 4);
-  vec_reserve(recorder->arena, &recorder->step_sources, count + count / 4);
-  table_reserve(recorder->arena, &recorder->steps, count);
   for (uint32_t i = 0; i < histories->steps.count; i++)
     renaming->steps[first + i] = merge_step(recorder, &histories->steps.items[i], renaming);
 }

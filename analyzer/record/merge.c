@@ -164,7 +164,7 @@ static void merge_field_event(const Merge *merge, FieldEvent event) {
   event.from = map_field_representation(facts->maps, event.owner);
   event.change = map_store_field(facts->maps, event.owner, event.to);
   event.to = map_field_representation(facts->maps, event.owner);
-  if (event.change != FIELD_UNCHANGED) vec_push(&facts->arena, &facts->field_events, event);
+  if (event.change != FIELD_UNCHANGED) vec_push_large(&facts->arena, &facts->field_events, event);
 }
 
 static void merge_events(const Merge *merge) {

@@ -6,14 +6,14 @@
 enum { SETTLING_EXECUTIONS = 8 };
 
 uint32_t add_operation(Facts *facts, const Operation *model) {
-  vec_push(&facts->arena, &facts->operations,
-           (Operation){.kind = model->kind,
-                       .place = model->place,
-                       .function = model->function,
-                       .flags = model->flags,
-                       .site = model->site,
-                       .cause = model->cause,
-                       .source = NONE});
+  vec_push_large(&facts->arena, &facts->operations,
+                 (Operation){.kind = model->kind,
+                             .place = model->place,
+                             .function = model->function,
+                             .flags = model->flags,
+                             .site = model->site,
+                             .cause = model->cause,
+                             .source = NONE});
   return facts->operations.count - 1;
 }
 

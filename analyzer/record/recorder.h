@@ -26,8 +26,8 @@ Recorder *recorder_new(Arena *arena, Facts *facts, const Cursor *cursor);
 void record_program(Recorder *recorder, Locate *locate, const void *context);
 // Those of a site so far, valid until the next access. Site.sightings is filled only at the end.
 Sightings record_sightings(const Recorder *recorder, uint32_t site);
-// Completes the facts.
-void record_finish(Recorder *recorder);
+// Completes its facts, or a copy of them.
+void record_finish(const Recorder *recorder, Facts *facts);
 
 // Where sightings come from. They are start-up's until the first episode begins.
 

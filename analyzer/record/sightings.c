@@ -255,11 +255,11 @@ static void take_rest(Site *site, const SiteRest *rest) {
   site->overflowed = rest->overflowed;
 }
 
-void record_finish(Recorder *recorder) {
-  Facts *facts = recorder->facts;
+void record_finish(const Recorder *recorder, Facts *facts) {
   for (Site *site = facts->sites.items; site < facts->sites.items + facts->sites.count; site++) {
     const SiteCache *cache = &recorder->site_caches[site - facts->sites.items];
     site->sightings = record_sightings(recorder, (uint32_t)(site - facts->sites.items));
+    if (facts != recorder->facts) vec_unshare(&facts->arena, &site->sightings);
     if (cache->rest) take_rest(site, cache->rest);
     site->tally.episodes = cache->episodes;
     site->tally.credible = cache->credible;

@@ -3,7 +3,7 @@
 
 void record_root_name(Recorder *recorder, MapId map, const char *name) {
   Facts *facts = recorder->facts;
-  vec_reserve(&facts->arena, &facts->root_names, map.index + 1);
+  vec_reserve_large(&facts->arena, &facts->root_names, map.index + 1);
   if (facts->root_names.count <= map.index) facts->root_names.count = map.index + 1;
   if (!facts->root_names.items[map.index]) facts->root_names.items[map.index] = name;
 }
@@ -15,7 +15,7 @@ uint32_t record_root(Recorder *recorder, Root root) {
   if (*first == NONE) *first = prototype;
   root.replacement = root.maker && *first != prototype ? root.prototype : NOWHERE;
   table_set(recorder->arena, &recorder->roots, root.map.index, facts->roots.count);
-  vec_push(&facts->arena, &facts->roots, root);
+  vec_push_large(&facts->arena, &facts->roots, root);
   record_root_name(recorder, root.map, *root.name ? root.name : "anonymous");
   return facts->roots.count - 1;
 }
@@ -37,9 +37,9 @@ uint32_t push_step(Recorder *recorder, Step step, StepSource source) {
     *shared = facts->steps.count;
   }
   step.creation = step.parent == NONE ? facts->steps.count : facts->steps.items[step.parent].creation;
-  vec_push(&facts->arena, &facts->steps, step);
-  vec_push(recorder->arena, &recorder->next_steps, (StepMemo){0});
-  vec_push(recorder->arena, &recorder->step_sources, source);
+  vec_push_large(&facts->arena, &facts->steps, step);
+  vec_push_large(recorder->arena, &recorder->next_steps, (StepMemo){0});
+  vec_push_large(recorder->arena, &recorder->step_sources, source);
   recorder->discoveries++;
   return facts->steps.count - 1;
 }
@@ -81,7 +81,7 @@ uint32_t record_step(Recorder *recorder, uint32_t parent, StepKind kind, uint32_
       parent, kind, map, (StepSource){.instruction = recorder->cursor->instruction, .flags = flags});
   StepMemo *recent = recent_step(recorder, identity);
   if (recent->identity != identity) {
-    uint32_t *slot = table_slot(recorder->arena, &recorder->steps, identity);
+    uint32_t *slot = table_slot_large(recorder->arena, &recorder->steps, identity);
     if (*slot == NONE) {
       *slot =
           add_step(recorder, (Step){.parent = parent, .kind = kind, .flags = flags, .map = map, .key = key});

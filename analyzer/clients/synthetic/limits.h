@@ -44,6 +44,8 @@ enum {
 
   STOCKING_TICKS = 30000, // That calls of one producer take in a round, before its results are kept.
   STOCK_BATCHES = 4,
+  AMPLE_BATCH_BYTES =
+      1 << 20, // Of one producer, after which it makes no more: a batch keeps all its garbage.
   STOCK_CALL_TICKS = CALL_TICKS << MOST_DOUBLINGS, // At least: an object that is kept should be whole.
   MOST_STOCK_BYTES = 64 << 20,
 

@@ -5,10 +5,10 @@
 enum { LEAST_FAMILY = 3, MOST_FAMILY = 24 };
 
 uint32_t origin_with(Explorer *explorer, uint64_t seed, uint32_t depth) {
-  uint32_t *id = table_slot(&explorer->arena, &explorer->origin_ids, seed);
+  uint32_t *id = table_slot_large(&explorer->arena, &explorer->origin_ids, seed);
   if (*id == NONE) {
     *id = explorer->origins.count;
-    vec_push(&explorer->arena, &explorer->origins, (Origin){.seed = seed, .depth = depth});
+    vec_push_large(&explorer->arena, &explorer->origins, (Origin){.seed = seed, .depth = depth});
   }
   return *id;
 }

@@ -29,13 +29,10 @@ static void review(void *context, Vm *replica) {
 
 static bool is_enough(Explorer *explorer, uint32_t count) {
   const Sampling *sampling = explorer->program->sampling;
-  Facts *facts = explorer->heap->facts;
-  Arena storage = {0};
-  Snapshot *snapshot = run_pause(&storage, explorer->vm, &explorer->arena);
+  Facts *facts = run_preview(explorer->vm);
   facts_average(facts, count);
   bool answer = sampling->is_enough(sampling->context, facts);
-  snapshot_restore(snapshot);
-  arena_free(&storage);
+  facts_free_copy(facts);
   return answer;
 }
 

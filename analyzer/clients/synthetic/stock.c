@@ -23,12 +23,14 @@ void stock_note_cost(Explorer *explorer, const Producer *producer, uint64_t tick
 static void make_batches(Explorer *explorer, Producer producer) {
   uint64_t seed = hash_mix(~explorer->entries.items[producer.entry].seed, explorer->round);
   Stock made = {0};
-  for (uint32_t i = 0; i < STOCK_BATCHES; i += parts_of(explorer)) {
+  size_t bytes = 0;
+  for (uint32_t i = 0; i < STOCK_BATCHES && bytes < AMPLE_BATCH_BYTES; i += parts_of(explorer)) {
     Batch batch = play_production(explorer, producer.entry,
                                   pool_choose_seed(&producer, hash_mix(seed, explorer->shard + i)));
     vec_push(&explorer->arena, &made.batches, batch);
-    explorer->stock_bytes += batch.arena.size;
+    bytes += batch.arena.size;
   }
+  explorer->stock_bytes += bytes;
   explorer->entries.items[producer.entry].stock.batches = made.batches;
 }
 

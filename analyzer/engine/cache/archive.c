@@ -174,7 +174,7 @@ Facts *archive_find(const Archive *archive, Stage stage) {
 static bool deserves_keeping(const Run *run, const Facts *facts) {
   const Request *request = run->request;
   return !request->is_trial && !request->is_old_revision && !run_is_cancelled(run) &&
-         facts->instructions >= LEAST_KEPT_INSTRUCTIONS && facts->arena.size <= MAX_EXPORT_BYTES;
+         facts->instructions >= LEAST_KEPT_INSTRUCTIONS && arena_bytes(&facts->arena) <= MAX_EXPORT_BYTES;
 }
 
 static void hold(const Archive *archive, Stage stage, Text bytes) {

@@ -4,7 +4,7 @@
 
 #include "facts/operations.h"
 
-CODEC_KNOWS(Facts, 424);
+CODEC_KNOWS(Facts, 440);
 CODEC_KNOWS(Function, 88);
 CODEC_KNOWS(Site, 240);
 CODEC_KNOWS(Sighting, 80);

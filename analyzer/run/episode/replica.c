@@ -27,7 +27,7 @@ struct RunLog {
 
 Extent run_extent(const Vm *vm) { return heap_extent(&vm->heap); }
 
-size_t run_size(const Vm *vm) { return vm->heap.lasting.size + vm->heap.facts->arena.size; }
+size_t run_size(const Vm *vm) { return arena_bytes(&vm->heap.lasting) + arena_bytes(&vm->heap.facts->arena); }
 
 static Report report_on(Arena *arena, const Vm *vm, Extent since) {
   const Policy *policy = (const Policy *)vm;

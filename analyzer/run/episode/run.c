@@ -26,13 +26,7 @@ Facts *run_close(Vm *vm) {
   return vm_free(vm);
 }
 
-Snapshot *run_pause(Arena *storage, Vm *vm, Arena *arena) {
-  Facts *facts = vm->heap.facts;
-  Arena *arenas[] = {arena, &vm->heap.lasting, &facts->arena, &facts->site_arena};
-  Snapshot *snapshot = snapshot_take(storage, arenas, COUNT_OF(arenas));
-  vm_finish(vm);
-  return snapshot;
-}
+Facts *run_preview(Vm *vm) { return vm_preview(vm); }
 
 Heap *run_heap(Vm *vm) { return &vm->heap; }
 

@@ -1,6 +1,5 @@
 // One run of a program, as its clients see it: a realm, its start-up, and what is known of its code.
 #pragma once
-#include "base/snapshot.h"
 #include "run/interp/client.h"
 
 // A realm with the builtins and the platform, and the program loaded but not run. It lives in `arena`.
@@ -8,9 +7,8 @@ Vm *run_open(Arena *arena, const Program *program);
 void run_connect(Vm *vm, ClientHooks hooks);
 // Frees all but the facts, which it completes and returns.
 Facts *run_close(Vm *vm);
-// Completes the facts for a look at them. Restoring the snapshot, which lives in `storage`, undoes that and
-// any change to them but to their maps, and lets the run go on. `arena` is the one that `vm` was opened in.
-Snapshot *run_pause(Arena *storage, Vm *vm, Arena *arena);
+// A copy of them as they would be if it closed now, for facts_free_copy. The run can then go on.
+Facts *run_preview(Vm *vm);
 
 Heap *run_heap(Vm *vm);
 Object *run_intrinsic(const Vm *vm, Intrinsic intrinsic);

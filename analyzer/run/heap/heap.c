@@ -5,6 +5,8 @@
 
 // A maker's later identities repeat the last: by then every access that they reach is megamorphic.
 enum { MAX_IDENTITIES_PER_MAKER = 256 };
+// Few episodes need more, so it is not kept for the next.
+enum { MOST_SPARE_BYTES = 4 << 20 };
 
 void heap_init(Heap *heap, Target target) {
   *heap = (Heap){.arena = &heap->lasting};
@@ -33,6 +35,7 @@ void heap_undo_episode(Heap *heap) {
     const TrailEntry *entry = &heap->trail.items[--heap->trail.count];
     memcpy(entry->memory, entry->saved, entry->size);
   }
+  if (heap->fleeting.size > MOST_SPARE_BYTES) arena_free(&heap->fleeting);
   arena_reset(&heap->fleeting);
 }
 

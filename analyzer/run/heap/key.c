@@ -6,9 +6,9 @@
 
 static uint32_t add_info(Heap *heap, uint32_t id, Text text) {
   if (id == heap->keys.count) {
-    vec_push(&heap->lasting, &heap->keys,
-             (KeyInfo){.hash = hash_bytes(text.bytes, text.length),
-                       .has_underscore = text.length && text.bytes[0] == '_'});
+    vec_push_large(&heap->lasting, &heap->keys,
+                   (KeyInfo){.hash = hash_bytes(text.bytes, text.length),
+                             .has_underscore = text.length && text.bytes[0] == '_'});
   }
   return id;
 }

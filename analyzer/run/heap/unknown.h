@@ -39,9 +39,9 @@ struct Unknown {
   uint32_t epoch;
   uint16_t types;         // What it may still be.
   uint16_t element_types; // What its elements are declared to be, or 0.
-  bool is_guessed;        // The client has had its chance to say what it is.
-  bool is_unresolved;     // It comes from an import that was not found.
-  bool is_external;       // It comes from the platform or another package, and stands for no made-up value.
+  bool is_guessed : 1;    // The client has had its chance to say what it is.
+  bool is_unresolved : 1; // It comes from an import that was not found.
+  bool is_external : 1;   // It comes from the platform or another package, and stands for no made-up value.
   uint8_t source;
   uint8_t depth; // Property reads between it and the value that it came from.
   int8_t truth;  // 1 or -1 once decided.

@@ -299,14 +299,13 @@ bool op_has_site(Op op) {
          op == OP_SET_KEYED || op == OP_ITERATE;
 }
 
-void program_describe_sites(Vm *vm) {
+void program_describe_sites(Vm *vm, Facts *facts) {
   program_update_throws(vm);
   for (const Code *code = vm->codes; code < vm->codes + vm->code_count; code++) {
     for (uint32_t pc = 0; code->must_throw && pc < code->ir->code.count; pc++) {
       const Instr *instr = &code->ir->code.items[pc];
       if (!op_has_site(instr->op)) continue;
-      vm->heap.facts->sites.items[code->module->first_site + instr->d].on_error_path =
-          is_error_path(code, pc);
+      facts->sites.items[code->module->first_site + instr->d].on_error_path = is_error_path(code, pc);
     }
   }
 }

@@ -69,6 +69,8 @@ static inline bool vm_is_made_up(const Vm *vm) { return vm_in_episode(vm) && !vm
 void vm_init(Vm *vm);
 // Completes the facts.
 void vm_finish(Vm *vm);
+// The same on a copy of them.
+Facts *vm_preview(Vm *vm);
 // Frees all but the facts, which it returns.
 Facts *vm_free(Vm *vm);
 
@@ -81,7 +83,7 @@ bool program_mentions(const Vm *vm, const char *names);
 bool program_add_script(Vm *vm, const Unit *unit, uint32_t function, uint64_t seed);
 static inline bool is_script_code(const Code *code) { return code->module->first_site == NONE; }
 Location program_locate(const void *context, uint32_t instruction);
-void program_describe_sites(Vm *vm);
+void program_describe_sites(Vm *vm, Facts *facts);
 const uint8_t *code_find_throws(Vm *vm, Code *code);
 // The jump has tested a value from an unresolved import. Marks the code that it decides on.
 void code_note_guard(Vm *vm, Code *code, const Instr *jump);

@@ -48,11 +48,22 @@ void vm_init(Vm *vm) {
   vm->ticks = 0;
 }
 
+static Facts *complete(Vm *vm, Facts *facts) {
+  record_finish(vm->heap.recorder, facts);
+  program_describe_sites(vm, facts);
+  facts->instructions = vm->instructions;
+  return facts;
+}
+
 void vm_finish(Vm *vm) {
   reliances_settle(vm);
-  record_finish(vm->heap.recorder);
-  program_describe_sites(vm);
-  vm->heap.facts->instructions = vm->instructions;
+  complete(vm, vm->heap.facts);
+}
+
+Facts *vm_preview(Vm *vm) {
+  Facts *copy = facts_copy(vm->heap.facts);
+  reliances_preview(vm, copy);
+  return complete(vm, copy);
 }
 
 Facts *vm_free(Vm *vm) {

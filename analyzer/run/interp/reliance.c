@@ -31,6 +31,15 @@ void reliances_settle(Vm *vm) {
   state->pending.count = 0;
 }
 
+void reliances_preview(const Vm *vm, Facts *copy) {
+  const Reliances *state = &vm->reliances;
+  for (uint32_t i = 0; i < state->pending.count; i++) {
+    const SkimmedReliance *item = &state->pending.items[i];
+    if (state->passes[item->instruction] != HAS_RUN)
+      vec_push(&copy->arena, &copy->reliances, (Reliance){item->step, item->key, item->kind});
+  }
+}
+
 void reliances_add_skimmed(Vm *vm, SkimmedReliance item) {
   Reliances *state = &vm->reliances;
   uint64_t id = hash_mix(table_pair(item.instruction, item.step), table_pair(item.key, item.kind));

@@ -7,6 +7,8 @@
 void reliances_start(Vm *vm);
 // At the end of start-up, and of the run: records what was skimmed and has still not run.
 void reliances_settle(Vm *vm);
+// Adds the same to a copy of the facts, and leaves them pending.
+void reliances_preview(const Vm *vm, Facts *copy);
 void reliances_add_skimmed(Vm *vm, SkimmedReliance item);
 
 // The program relies on that key of `value`; or with a HOLE, of any object.

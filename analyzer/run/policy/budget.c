@@ -14,13 +14,19 @@ uint64_t budget_of_startup(Vm *vm) {
          (program_is_thorough(vm->program) ? THOROUGH_TICKS_FACTOR : 1);
 }
 
+// A rerun needs what start-up did.
+static size_t bytes_for_path(Vm *vm) {
+  if (program_is_thorough(vm->program)) return (size_t)MAX_HEAP_BYTES * THOROUGH_BYTES_FACTOR;
+  return vm_is_made_up(vm) && !path_of(vm)->is_rerun ? MAX_EPISODE_BYTES : MAX_HEAP_BYTES;
+}
+
 void budget_grant(Vm *vm, uint64_t ticks) {
   uint64_t limit =
       ticks + (vm_in_episode(vm) ? ticks * (STOP_FACTOR - 1) : STARTUP_TICKS_PER_MODULE) + LEAST_GRACE;
   path_of(vm)->wind_down_at = vm->ticks + ticks;
   path_of(vm)->stop_at = vm->ticks + limit;
   path_of(vm)->stop_instruction = vm->instructions + limit * INSTRUCTIONS_PER_TICK;
-  size_t bytes = (size_t)MAX_HEAP_BYTES * (program_is_thorough(vm->program) ? THOROUGH_BYTES_FACTOR : 1);
+  size_t bytes = bytes_for_path(vm);
   if (!vm_in_episode(vm))
     bytes += (size_t)fmin((double)policy_of(vm)->loops * STARTUP_BYTES_PER_LOOP, MAX_EXTRA_BYTES);
   path_of(vm)->stop_bytes =

@@ -56,6 +56,44 @@ static void a_snapshot_undoes_changes_and_growth_again_and_again(void **state) {
   arena_free(&storage);
 }
 
+static void a_snapshot_keeps_the_large_vectors_that_outgrow_it(void **state) {
+  (void)state;
+  Arena arena = {0}, storage = {0};
+  IdVec *ids = ARENA_NEW(&arena, IdVec);
+  for (uint32_t i = 0; i < 5000; i++) vec_push_large(&arena, ids, i);
+  Snapshot *snapshot = snapshot_take(&storage, (Arena *[]){&arena}, 1);
+  size_t bytes = arena_bytes(&arena);
+  for (int round = 0; round < 3; round++) {
+    ids->items[7] = 0;
+    for (uint32_t i = 0; i < 50000; i++) vec_push_large(&arena, ids, 0);
+    assert_int_equal(ids->items[4999], 4999);
+    snapshot_restore(snapshot);
+    assert_int_equal(ids->count, 5000);
+    assert_int_equal(ids->items[7], 7);
+    assert_int_equal(arena_bytes(&arena), bytes);
+  }
+  arena_free(&arena);
+  arena_free(&storage);
+}
+
+static void large_containers_leave_nothing_behind_as_they_grow(void **state) {
+  (void)state;
+  enum { COUNT = 100000 };
+  Arena arena = {0};
+  IdVec ids = {0};
+  Table table = {0};
+  vec_push(&arena, &ids, 0);
+  for (uint32_t i = 1; i < COUNT; i++) {
+    vec_push_large(&arena, &ids, i);
+    *table_slot_large(&arena, &table, i) = i;
+  }
+  for (uint32_t i = 1; i < COUNT; i++) assert_int_equal(table_get(&table, ids.items[i]), i);
+  assert_int_equal(ids.items[ids.capacity - 1], 0);
+  assert_int_equal(arena_bytes(&arena) - arena.size,
+                   ids.capacity * sizeof(uint32_t) + table.capacity * sizeof(TableEntry));
+  arena_free(&arena);
+}
+
 static void arenas_that_are_filled_alike_have_the_same_offsets(void **state) {
   (void)state;
   Arena one = {0}, other = {0};
@@ -118,6 +156,8 @@ int main(void) {
       cmocka_unit_test(memory_is_zeroed_and_aligned_even_after_a_reset),
       cmocka_unit_test(copies_end_in_a_nul),
       cmocka_unit_test(a_snapshot_undoes_changes_and_growth_again_and_again),
+      cmocka_unit_test(a_snapshot_keeps_the_large_vectors_that_outgrow_it),
+      cmocka_unit_test(large_containers_leave_nothing_behind_as_they_grow),
       cmocka_unit_test(arenas_that_are_filled_alike_have_the_same_offsets),
       cmocka_unit_test(a_vector_keeps_its_items_as_it_grows),
       cmocka_unit_test(a_table_tells_both_halves_of_a_key_apart),
