@@ -19,5 +19,7 @@ enum {
   // Bytes of tests, benchmarks and examples that are read for one package, and for one of its files.
   FOUND_CLIENTS_BUDGET = 6 << 20,
   MAX_FOUND_CLIENT_BYTES = 1 << 20,
+  MAX_FACADE_BYTES =
+      64 << 10, // A longer entry is no mere list of exports, and is not read unless it is named.
   MAX_README_BYTES = 256 << 10, // A longer one is not read for examples.
 };

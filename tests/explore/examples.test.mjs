@@ -62,3 +62,26 @@ test("the package's name means the file that `exports` gives it, whatever the ot
   };
   assert.equal(jsonOn(files, ['sites', '--format', 'json', '.']).sites.find((site) => site.property === 'width').state, 'polymorphic');
 });
+
+test('a README may be called README.markdown', () => {
+  assert.equal(stateWith({ 'README.markdown': USAGE }), 'polymorphic');
+});
+
+const PROSE = '# Shapes\n\nAreas of rectangles, and little else.\n\nInstall it with your package manager, and then:\n\n';
+const usingGlobal = (name) => PROSE + fenced('js', `${name}.area({ width: 1 });\n${name}.area({ id: 0, width: 2 });`);
+
+test('examples that never import the package may call it by its name', () => {
+  const named = (name, variable) => stateWith({ 'package.json': JSON.stringify({ name, main: 'index.js' }), 'README.md': usingGlobal(variable) });
+  assert.equal(named('shapes', 'Shapes'), 'polymorphic');
+  assert.equal(named('@acme/flat-shapes.js', 'flatShapes'), 'polymorphic');
+  assert.equal(named('shapes', 'Shape'), 'unknown');
+  assert.equal(named('shapes', 'other.shapes'), 'unknown');
+  assert.equal(named("it's/shapes", 'shapes'), 'unknown');
+  assert.deepEqual(sitesWith({ 'README.md': `\uFEFF${usingGlobal('Shapes').replaceAll('\n', '\r\n')}` }), sitesWith({ 'README.md': usingGlobal('Shapes') }));
+});
+
+test('that name means the export of the same name, or else the default one', () => {
+  const readme = { 'README.md': usingGlobal('Shapes') };
+  assert.equal(stateWith({ ...readme, 'index.js': 'export const Shapes = { area: (shape) => shape.width };' }), 'polymorphic');
+  assert.equal(stateWith({ ...readme, 'index.js': 'export default { area: (shape) => shape.width };' }), 'polymorphic');
+});

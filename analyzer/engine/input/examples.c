@@ -20,7 +20,7 @@ static Module *module_of(const Run *run, const File *file) {
 
 // Where entry points or clients are named, they are the only callers.
 static bool is_offered(const Run *run, const Module *module) {
-  return module->is_reported && module->is_public && module->config->entries.count == 0 &&
+  return module->is_entry && module->is_public && module->config->entries.count == 0 &&
          module->config->clients.count == 0 && run->request->client_count == 0;
 }
 
@@ -88,7 +88,7 @@ void add_examples(Run *run) {
   for (uint32_t i = 0; i < packages.count; i++) {
     File *file = readme_in(&run->project, packages.items[i].manifest->folder);
     if (!file || file->status.size > MAX_README_BYTES || module_of(run, file)) continue;
-    packages.items[i].readme = queue_readme(run, file);
+    packages.items[i].readme = queue_readme(run, file, packages.items[i].manifest->name);
   }
   load_queue(run);
   for (uint32_t i = 0; i < packages.count; i++) join_group(run, &packages.items[i]);

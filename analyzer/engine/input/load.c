@@ -114,9 +114,10 @@ void queue_module(Run *run, Module *module) {
   module->cached = cache_file(run->cache, module->file->path);
 }
 
-Module *queue_readme(Run *run, File *file) {
+Module *queue_readme(Run *run, File *file, const char *package_name) {
   Module *module = new_module(run, file);
   module->language = LANGUAGE_README;
+  module->package_name = package_name;
   module->is_queued = true;
   module->cached = cache_file(run->cache, file->path);
   vec_push(run->arena, &run->queue, module);
@@ -211,21 +212,23 @@ void load_own_modules(Run *run) {
   for (uint32_t i = 0; i < discovered; i++) queue_module(run, run->modules.items[i]);
   queue_entries(run, discovered);
   load_with_imports(run);
+  if (!run->project.error) load_facades(run);
   if (!run->project.error) load_clients(run);
+}
+
+void queue_imports(Run *run, const Module *module) {
+  for (uint32_t i = 0; module->imports && i < module->summary->requests.count; i++) {
+    Module *imported = module->imports[i];
+    if (!imported || imported->is_installed || imported->is_queued) continue;
+    imported->is_for_clients = module->is_for_clients;
+    queue_module(run, imported);
+  }
 }
 
 void load_with_imports(Run *run) {
   while (run->queue.count && !run->project.error) {
     Modules wave = run->queue;
     load_queue(run);
-    for (uint32_t i = 0; i < wave.count; i++) {
-      const Module *module = wave.items[i];
-      for (uint32_t j = 0; module->imports && j < module->summary->requests.count; j++) {
-        Module *imported = module->imports[j];
-        if (!imported || imported->is_installed || imported->is_queued) continue;
-        imported->is_for_clients = module->is_for_clients;
-        queue_module(run, imported);
-      }
-    }
+    for (uint32_t i = 0; i < wave.count; i++) queue_imports(run, wave.items[i]);
   }
 }

@@ -15,13 +15,14 @@ static Digest content_key(const Module *module) {
                                compiler->emits_commonjs};
   Digest key = cache_key("file");
   digest_add_bytes(&key, settings, sizeof settings);
+  if (module->package_name) digest_add_string(&key, module->package_name);
   digest_add_bytes(&key, module->text.bytes, module->text.length);
   return key;
 }
 
 static ComponentScripts scripts_of(Arena *arena, const Module *module) {
   if (module->language == LANGUAGE_COMPONENT) return component_scripts(arena, module->text);
-  if (module->language == LANGUAGE_README) return readme_scripts(arena, module->text);
+  if (module->language == LANGUAGE_README) return readme_scripts(arena, module->text, module->package_name);
   return (ComponentScripts){.code = module->text, .language = module->language};
 }
 

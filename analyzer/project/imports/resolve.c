@@ -375,6 +375,17 @@ static bool pattern_offers(const Lookup *lookup, const Manifest *manifest, const
   return false;
 }
 
+Files resolve_public_files(Project *project, Manifest *manifest) {
+  if (manifest->has_public_files) return manifest->public_files;
+  manifest->has_public_files = true;
+  Lookup lookup = {.project = project};
+  const Json *exports = exports_of(manifest);
+  add_public_files(&lookup, manifest, exports ? exports : json_get(manifest->json, "module"));
+  File *main = resolve_subpath(&lookup, manifest->folder, "");
+  if (main) vec_push(&project->arena, &manifest->public_files, main);
+  return manifest->public_files;
+}
+
 bool resolve_is_public(Project *project, const File *file) {
   Manifest *manifest = manifest_for(project, file->parent);
   // A package.json in a build's folder often says no more than `type`.
@@ -384,16 +395,9 @@ bool resolve_is_public(Project *project, const File *file) {
     manifest = outer;
   }
   if (!manifest) return false;
-  Lookup lookup = {.project = project};
-  const Json *exports = exports_of(manifest);
-  if (!manifest->has_public_files) {
-    manifest->has_public_files = true;
-    add_public_files(&lookup, manifest, exports ? exports : json_get(manifest->json, "module"));
-    File *main = resolve_subpath(&lookup, manifest->folder, "");
-    if (main) vec_push(&project->arena, &manifest->public_files, main);
+  Files offered = resolve_public_files(project, manifest);
+  for (uint32_t i = 0; i < offered.count; i++) {
+    if (offered.items[i] == file) return true;
   }
-  for (uint32_t i = 0; i < manifest->public_files.count; i++) {
-    if (manifest->public_files.items[i] == file) return true;
-  }
-  return pattern_offers(&lookup, manifest, exports, file);
+  return pattern_offers(&(Lookup){.project = project}, manifest, exports_of(manifest), file);
 }

@@ -25,3 +25,5 @@ ImportFailure resolve_failure(Project *project, const File *importer, const char
 File *resolve_tsconfig(Project *project, const File *folder, const char *specifier);
 // Whether the file's package.json offers it to other packages.
 bool resolve_is_public(Project *project, const File *file);
+// Those that it offers by name, and not by a pattern.
+Files resolve_public_files(Project *project, Manifest *manifest);
