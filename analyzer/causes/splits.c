@@ -261,6 +261,10 @@ static bool compare(Comparison *comparison) {
   return compare_constructions(comparison);
 }
 
+static bool is_prototype(const Facts *facts, uint32_t step) {
+  return history_find_step(facts, step, STEP_BECOME_PROTOTYPE) != NONE;
+}
+
 bool blame_split(Causes *causes, SlowAccess access) {
   const Facts *facts = causes->facts;
   const Histories *histories = &causes->histories;
@@ -272,6 +276,8 @@ bool blame_split(Causes *causes, SlowAccess access) {
   if (first->kind == second->kind &&
       step_creation(facts, access.step)->root != step_creation(facts, access.other)->root)
     return blame_roots(causes, access);
+  // V8 gives each prototype a map of its own, however it was built.
+  if (is_prototype(facts, access.step) || is_prototype(facts, access.other)) return false;
 
   if (is_exception(histories, access.other, access.step)) access = swap_sides(access);
   Comparison comparison = {causes, facts->steps.items, access, causes->scratch[0], causes->scratch[1]};

@@ -7,6 +7,16 @@ const warningsOn = (source) =>
   jsonOn({ 'index.mjs': source }).findings.filter((finding) => finding.level !== 'note').map((finding) => finding.rule);
 
 const CASES = {
+  'prototypes, which have a shape each however they are built': [[], `
+    function Node() { this.parent = null; this.index = 0; }
+    function Leaf() {}
+    Leaf.prototype = new Node();
+    function Branch() {}
+    Branch.prototype = new Node();
+    const types = [Leaf, Branch];
+    for (const Type of types) new Type();
+    export let sum = 0;
+    for (let i = 0; i < 9000; i++) sum += types[i % 2].prototype.index;`],
   'a split that an exported function builds and reads in a loop': [['conditional-field'], `
     function toUser(row) {
       const user = { id: row.id, visits: row.visits };
