@@ -23,17 +23,30 @@ static ArenaChunk *take_spare(Arena *arena, size_t size) {
   return NULL;
 }
 
-// A huge page costs one fault where small ones cost 512.
+#if defined(__linux__) && !defined(SHAPELINT_SANITIZE)
+// A huge page costs one fault where small ones cost 512. From malloc, such chunks would leave holes in its
+// heaps.
 static void *allocate(size_t size) {
-#ifdef __linux__
-  if (size % HUGE_PAGE == 0) {
-    void *pages = aligned_alloc(HUGE_PAGE, size);
-    if (pages) (void)madvise(pages, size, MADV_HUGEPAGE);
-    return pages;
-  }
-#endif
-  return malloc(size);
+  if (size % HUGE_PAGE != 0) return malloc(size);
+  void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (pages == MAP_FAILED) return NULL;
+  (void)madvise(pages, size, MADV_HUGEPAGE);
+  return pages;
 }
+
+void chunk_free(ArenaChunk *chunk) {
+  size_t size = sizeof(ArenaChunk) + chunk->capacity;
+  if (size % HUGE_PAGE != 0) {
+    free(chunk);
+  } else {
+    munmap(chunk, size);
+  }
+}
+#else
+static void *allocate(size_t size) { return malloc(size); }
+
+void chunk_free(ArenaChunk *chunk) { free(chunk); }
+#endif
 
 static void *or_exit(void *memory) {
   if (memory) return memory;
@@ -152,7 +165,7 @@ void arena_free(Arena *arena) {
   arena_reset(arena);
   for (ArenaChunk *chunk = arena->spare, *previous; chunk; chunk = previous) {
     previous = chunk->previous;
-    free(chunk);
+    chunk_free(chunk);
   }
   *arena = (Arena){0};
 }

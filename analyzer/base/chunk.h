@@ -17,3 +17,5 @@ struct ArenaBlock {
   bool is_saved; // A snapshot points into it, so it must stay where it is.
   _Alignas(ARENA_ALIGNMENT) char bytes[];
 };
+
+void chunk_free(ArenaChunk *chunk);

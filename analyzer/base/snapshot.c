@@ -44,7 +44,7 @@ Snapshot *snapshot_take(Arena *storage, Arena *const *arenas, uint32_t count) {
 static void free_newer_memory(const SavedArena *saved) {
   for (ArenaChunk *chunk = saved->arena->chunk, *previous; chunk != saved->state.chunk; chunk = previous) {
     previous = chunk->previous;
-    free(chunk);
+    chunk_free(chunk);
   }
   for (ArenaBlock *block = saved->arena->block, *previous; block != saved->state.block; block = previous) {
     previous = block->previous;
