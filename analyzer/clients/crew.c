@@ -6,7 +6,6 @@
 #include "clients/real.h"
 #include "clients/synthetic/explorer.h"
 #include "os/parallel.h"
-#include "os/process.h"
 
 enum {
   // The least that repays a shard's reset and merge.
@@ -18,8 +17,6 @@ enum {
   // For all the replicas of a group. With its snapshot and log, one takes three times its heap and facts.
   MOST_REPLICA_MEGABYTES = 2048,
   REPLICA_SIZE_FACTOR = 3,
-  // After a sample of this size, the holes that it leaves are worth the time that it takes to give them back.
-  LARGE_SAMPLE_BYTES = 32 << 20,
 };
 
 typedef struct {
@@ -127,7 +124,6 @@ static void play(Crew *crew, Replica *replica, uint32_t shard) {
   if (crew->shards.review) crew->shards.review(crew->shards.context, replica->first.vm);
   replica_reset(replica->first.vm, replica->snapshot);
   hand_in(crew, shard, result);
-  if (crew->shards.review && result.replica_bytes >= LARGE_SAMPLE_BYTES) process_release_memory();
 }
 
 static void start(const Crew *crew, Replica *replica) {

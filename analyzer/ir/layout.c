@@ -2,9 +2,10 @@
 
 #include <assert.h>
 
+#include "base/fields.h"
+
 // A field that the digest left out would let the cache give stale results.
-#define LAYOUT_KNOWS(Type, size) \
-  _Static_assert(sizeof(void *) != 8 || sizeof(Type) == (size), #Type " changed: update its digest")
+#define LAYOUT_KNOWS(Type, size) KNOWS_FIELDS(Type, size, "update its digest")
 LAYOUT_KNOWS(IrModule, 208);
 LAYOUT_KNOWS(IrFunction, 136);
 LAYOUT_KNOWS(IrSite, 28);

@@ -1,13 +1,12 @@
 // The counts of a log: export.c writes them, and merge.c reads them.
 #pragma once
+#include "base/fields.h"
 #include "facts/operations.h"
 #include "record/log.h"
 #include "record/state.h"
 
 // What a log leaves out is lost with its shard, so the build stops when a table gains a field.
-#define LOG_KNOWS(Type, size)                                   \
-  _Static_assert(sizeof(void *) != 8 || sizeof(Type) == (size), \
-                 #Type " changed: update its log, and facts/average.c")
+#define LOG_KNOWS(Type, size) KNOWS_FIELDS(Type, size, "update its log, and facts/average.c")
 LOG_KNOWS(Facts, 440);
 LOG_KNOWS(Sighting, 80);
 LOG_KNOWS(Step, 96);

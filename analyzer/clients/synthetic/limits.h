@@ -15,6 +15,8 @@ enum {
   MOST_EPISODES = 2000,    // Of one entry in one round.
 
   LARGEST_BATCH = 8, // Of samples. A larger one would use more threads, and more often be needless.
+  LARGE_SAMPLE_BYTES =
+      32 << 20, // The holes that one leaves are then worth the time that it takes to give them back.
   // Of heap and facts, beyond which no more samples are taken:
   MOST_SAMPLE_BYTES = 256 << 20, // of one, since each thread keeps a few times that,
   MOST_MERGED_BYTES = 768 << 20, // and of all so far.

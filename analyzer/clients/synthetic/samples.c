@@ -4,6 +4,7 @@
 
 #include "clients/synthetic/explorer.h"
 #include "facts/average.h"
+#include "os/process.h"
 
 bool samples_fit(const Explorer *explorer) {
   return run_size(explorer->vm) <= MOST_SAMPLE_BYTES && !schedule_is_spent(explorer);
@@ -27,6 +28,12 @@ static void review(void *context, Vm *replica) {
   sampling->review(sampling->context, replica_facts(replica));
 }
 
+static void merge(void *context, uint32_t sample, const Renaming *renaming) {
+  (void)sample;
+  (void)renaming;
+  if (run_size(((const Explorer *)context)->vm) >= LARGE_SAMPLE_BYTES) process_release_memory();
+}
+
 static bool is_enough(Explorer *explorer, uint32_t count) {
   const Sampling *sampling = explorer->program->sampling;
   Facts *facts = run_preview(explorer->vm);
@@ -48,8 +55,10 @@ static uint32_t extend(void *context, uint32_t count) {
 
 uint32_t samples_play(Explorer *explorer, Crew *crew) {
   assert(explorer->round == 0); // The other lists that learning rewrites are still empty.
-  return crew_play(
-      crew,
-      (Shards){
-          .count = FEWEST_SAMPLES, .context = explorer, .play = play, .review = review, .extend = extend});
+  return crew_play(crew, (Shards){.count = FEWEST_SAMPLES,
+                                  .context = explorer,
+                                  .play = play,
+                                  .review = review,
+                                  .merge = merge,
+                                  .extend = extend});
 }

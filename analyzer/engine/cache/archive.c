@@ -177,28 +177,26 @@ static bool deserves_keeping(const Run *run, const Facts *facts) {
          facts->instructions >= LEAST_KEPT_INSTRUCTIONS && arena_bytes(&facts->arena) <= MAX_EXPORT_BYTES;
 }
 
-static void hold(const Archive *archive, Stage stage, Text bytes) {
+// It takes over `arena`, in which the bytes are.
+static void hold(const Archive *archive, Stage stage, Arena arena, Text bytes) {
   // Any of them may have been the home of a group that is no more.
   const Modules *modules = &archive->group->modules;
   for (uint32_t i = 0; i < modules->count; i++)
     if (group_owns(archive->run, archive->group, modules->items[i]))
       cache_drop_record(modules->items[i]->cached, stage);
   const Module *home = group_home(archive->run, archive->group);
-  FactsRecord *record = &home->cached->records[stage];
-  record->name = name_of(home, stage);
-  record->bytes = (Text){arena_copy(&record->arena, bytes.bytes, bytes.length), bytes.length};
+  home->cached->records[stage] = (FactsRecord){.arena = arena, .bytes = bytes, .name = name_of(home, stage)};
 }
 
 void archive_keep(const Archive *archive, Stage stage, Facts *facts) {
   if (!archive || !deserves_keeping(archive->run, facts)) return;
-  Arena scratch = {0};
-  Codec codec = codec_writer(&scratch);
+  Arena arena = {0};
+  Codec codec = codec_writer(&arena);
   Head head = {.key = key_of(archive, stage)};
   codec_value(&codec, &head, sizeof head);
   write_inputs(&codec, archive);
   facts_write(&codec, &archive->placing, facts);
   head.checksum = checksum_of(codec_result(&codec));
   memcpy(codec.written.items, &head, sizeof head);
-  hold(archive, stage, codec_result(&codec));
-  arena_free(&scratch);
+  hold(archive, stage, arena, codec_result(&codec));
 }

@@ -9,11 +9,19 @@ static const char *take(Codec *codec, size_t size) {
   return bytes;
 }
 
+// A group's facts take tens of megabytes.
+static void put(Codec *codec, const char *bytes, size_t size) {
+  enum { LARGE_BYTES = 16 << 10 };
+  Buffer *out = &codec->written;
+  if (out->count >= LARGE_BYTES) vec_reserve_large(out->arena, out, out->count + (uint32_t)size + 1);
+  buffer_add(out, bytes, size);
+}
+
 void codec_value(Codec *codec, void *value, size_t size) {
   if (codec_is_reading(codec)) {
     memcpy(value, take(codec, size), size);
   } else {
-    buffer_add(&codec->written, value, size);
+    put(codec, value, size);
   }
 }
 
@@ -25,7 +33,7 @@ void codec_text(Codec *codec, Text *text) {
   } else if (codec_is_reading(codec)) {
     *text = (Text){arena_copy(codec->written.arena, take(codec, length), length), length};
   } else {
-    buffer_add(&codec->written, text->bytes, length);
+    put(codec, text->bytes, length);
   }
 }
 
@@ -36,7 +44,7 @@ void codec_string(Codec *codec, const char **string) {
 }
 
 // Each group of 8 bytes goes as a mask of those that differ from the item before, and then those bytes.
-static void pack(Buffer *out, const char *items, size_t size, size_t item_size) {
+static void pack(Codec *codec, const char *items, size_t size, size_t item_size) {
   for (size_t group = 0; group < size; group += 8) {
     char packed[1 + 8] = {0};
     size_t length = 1;
@@ -45,7 +53,7 @@ static void pack(Buffer *out, const char *items, size_t size, size_t item_size) 
       packed[0] = (char)(packed[0] | 1 << (at - group));
       packed[length++] = items[at];
     }
-    buffer_add(out, packed, length);
+    put(codec, packed, length);
   }
 }
 
@@ -62,7 +70,7 @@ void codec_items(Codec *codec, void *items, uint32_t count, size_t item_size) {
   if (codec_is_reading(codec)) {
     unpack(codec, items, count * item_size, item_size);
   } else {
-    pack(&codec->written, items, count * item_size, item_size);
+    pack(codec, items, count * item_size, item_size);
   }
 }
 

@@ -3,6 +3,7 @@
 // A struct goes whole, with codec_value or CODEC_ITEMS, and what it points to goes after it. The bytes suit
 // only the build that wrote them, and must be intact.
 #pragma once
+#include "base/fields.h"
 #include "base/text.h"
 
 typedef struct {
@@ -38,5 +39,4 @@ void *codec_array(Codec *codec, void *items, uint32_t *count, uint32_t *capacity
 
 // Stops the build when a struct gains a field, which its function must follow if it holds a pointer or a
 // place.
-#define CODEC_KNOWS(Type, size) \
-  _Static_assert(sizeof(void *) != 8 || sizeof(Type) == (size), #Type " changed: update how it is cached")
+#define CODEC_KNOWS(Type, size) KNOWS_FIELDS(Type, size, "update how it is cached")

@@ -69,7 +69,7 @@ static void code_site(Codec *codec, Site *site) {
 
 static void code_root(Codec *codec, Root *root) { codec_string(codec, &root->name); }
 
-static void code_limit(Codec *codec, LimitCount *limit) { codec_string(codec, &limit->name); }
+void code_limit(Codec *codec, LimitCount *limit) { codec_string(codec, &limit->name); }
 
 static void code_maps(void *codec, void *items, uint32_t count, size_t item_size) {
   codec_items(codec, items, count, item_size);

@@ -1,10 +1,9 @@
 // A group's facts as bytes, which also serve the same code at other offsets.
 #pragma once
 #include "engine/cache/codec.h"
+#include "facts/facts.h"
 #include "ir/layout.h"
 #include "run/interp/program.h"
-
-struct Facts;
 
 // A stored place has its file's position in the program, and its span in ranks.
 typedef struct {
@@ -16,7 +15,8 @@ typedef struct {
 Place place_to_stored(const Placing *placing, Place place);
 Place place_from_stored(const Placing *placing, Place stored);
 
+void code_limit(Codec *codec, LimitCount *limit);
 // It leaves the facts as they were. They must have no passages.
-void facts_write(Codec *codec, const Placing *placing, struct Facts *facts);
+void facts_write(Codec *codec, const Placing *placing, Facts *facts);
 // The codec's arena is not used.
-struct Facts *facts_read(const Codec *codec, const Placing *placing);
+Facts *facts_read(const Codec *codec, const Placing *placing);

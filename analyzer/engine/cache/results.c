@@ -1,6 +1,6 @@
 // A group's results in the cache. Every run resolves imports and reads configuration, and the key hashes the
 // outcome, so a new file or setting invalidates only the groups that it affects.
-#include "engine/cache/codec.h"
+#include "engine/cache/facts.h"
 #include "engine/cache/remedies.h"
 #include "engine/input/fixtures.h"
 #include "engine/observed/observed.h"
@@ -134,8 +134,6 @@ static void code_map(Codec *codec, MapReport *map) {
   codec_string(codec, &map->root);
   CODEC_EACH(codec, &map->properties, codec_string);
 }
-
-static void code_limit(Codec *codec, LimitCount *limit) { codec_string(codec, &limit->name); }
 
 static void code_results(Codec *codec, Group *group) {
   CODEC_EACH(codec, &group->findings, code_finding);
