@@ -87,7 +87,18 @@ const importing = (imported, exported) => ({
   'c.js': 'export const one = { x: 1 }, two = { y: 1, x: 1 };',
 });
 const naming = `${busy}({ [require('node:path').basename(__filename)]: 1 }).x;`;
+const taker = 'export function take(flag) { return (flag ? { a: 1 } : { b: 1, a: 1 }).a; }\n';
+const compiled = {
+  'a.js': `import made from './b.cjs';\n${busy}made.x;`,
+  'b.cjs': 'exports.__esModule = true;\nexports.default = { x: 1 };',
+};
+const calledFrom = (client, argument) => ({
+  'lib/a.js': `${busy}export const read = (o) => o.x;`,
+  [client]: `import { read } from '../lib/a.js';\nfor (let i = 0; i < 200; i++) read(${argument});`,
+  'package.json': '{}',
+});
 
+// As above, and then arguments for both runs.
 const seen = {
   'a statement changes': [plain, { 'make.js': curedMaker }],
   'a number changes': [{ 'a.js': stepping(1) }, { 'a.js': stepping(2) }],
@@ -106,19 +117,55 @@ const seen = {
     { 'shapelint.json': '{}' },
   ],
   'the target differs': [{ 'a.js': `${busy}const a = { x: 1, y: 2 }; delete a.y; a.x;` }, {}, ['--target', 'node20']],
+  'a file comes to be an entry': [
+    { 'a.js': `import './b.js';\n${busy}${taker}take(true);`, 'b.js': '', 'package.json': '{"main": "b.js"}', 'shapelint.json': '{"entries": ["b.js"]}' },
+    { 'shapelint.json': '{}' },
+  ],
+  'a package offers another file': [
+    { 'a.js': `import { take } from './b.js';\n${busy}take(true);`, 'b.js': taker, 'package.json': '{"main": "a.js"}' },
+    { 'package.json': '{"main": "b.js"}' },
+  ],
+  'Node comes to link a module': [{ ...compiled, 'package.json': '{}' }, { 'package.json': '{"type": "module"}' }],
+  // The program is not told the paths of a package beside its own.
+  'a module of another package becomes a component': [
+    { 'a/a.js': `import '../b';\n${busy}`, 'a/package.json': '{}', 'b/b.js': taker, 'b/package.json': '{"main": "b.js"}' },
+    { 'b/b.js': null, 'b/b.vue': `<script>${taker}</script>`, 'b/package.json': '{"main": "b.vue"}' },
+  ],
+  'an example comes to count as the product': [
+    { ...calledFrom('examples/b.js', '{ x: 1 }'), 'shapelint.json': '{"clients": []}' }, {}, ['examples'], ['.'],
+  ],
+  'a test is named as a client': [calledFrom('test/a.test.js', '{ x: 1 }'), {}, ['--client', 'test/a.test.js'], ['lib']],
+  'a client comes to be reported': [calledFrom('test/a.test.js', '{ x: 1 }.x'), {}, ['.'], ['lib']],
+  'a client is run from another folder': [calledFrom('bench/b.js', '{ [process.cwd()]: 1, x: 1 }'), { 'bench/package.json': '{}' }, [], ['lib']],
 };
 
-for (const [name, [files, change, more = []]] of Object.entries(seen)) {
+for (const [name, [files, change, more = [], both = []]] of Object.entries(seen)) {
   test(`the code runs again when ${name}`, () => {
     const { check, write, records } = project(files);
-    const before = check(SITES);
+    const before = check([...SITES, ...both]);
     assert.ok(records().length > 0);
     write(change);
-    const after = check([...SITES, ...more]);
+    const after = check([...SITES, ...both, ...more]);
     assert.equal(after.rejudged, 0);
     assert.notEqual(after.report, before.report);
   });
 }
+
+test('the code runs again when a missing package is installed, though it is too large to read', () => {
+  const guarded = `import { isOn } from 'large';\n${maker.replace('i % 2', 'isOn(i)')}`;
+  const { check, write } = project({ ...plain, 'make.js': guarded });
+  const before = check();
+  // The comment rules out the kept results, so that the facts are asked for.
+  write({ 'node_modules/large/index.js': ' '.repeat(2 << 20), 'make.js': `${guarded}// Installed.\n` });
+  const levels = ({ rejudged, report }) => [rejudged, JSON.parse(report).findings.map(({ level }) => level)];
+  assert.deepEqual([before, check()].map(levels), [[0, ['note']], [0, ['warning']]]);
+});
+
+test('the code runs again when a link puts the same files in another order', () => {
+  const { cwd, check } = project({ 'a.js': `import './m.js';\nimport './n.js';\n${busy}`, 'm.js': taker, 'n.js': taker });
+  for (const link of ['b.js', 'z.js']) fs.symlinkSync('n.js', path.join(cwd, link));
+  assert.deepEqual(['n.js', 'z.js', 'b.js'].map((name) => check([...SITES, 'a.js', 'm.js', name]).rejudged), [0, 1, 0]);
+});
 
 test('another seed, or another number of samples, is not served', () => {
   const { check } = project({ 'a.js': AT_ITS_BAR + busy });

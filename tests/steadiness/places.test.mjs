@@ -32,6 +32,33 @@ test('late fields stand at the first store, though a later one costs far more', 
   assertUnderEverySeed(source, ['late-field:2']);
 });
 
+test('late fields do not stand at a store that is both faint and improbable', () => {
+  const source = (condition) => `class Job { constructor() { this.id = 0; } }
+    function fail(job) { job.error = 1; }
+    function finish(job) { job.result = 1; }
+    export function failed(row) { const job = new Job(); if (${condition}) fail(job); return job.id; }
+    export function finished(rows) {
+      let n = 0;
+      for (const row of rows) { const job = new Job(); if (row.done) finish(job); n += ${Array(24).fill('job.id').join(' + ')}; }
+      return n;
+    }`;
+  assertUnderEverySeed(source('row.a && row.b && row.c'), ['late-field:3']);
+  assertUnderEverySeed(source('row.a'), ['late-field:2']);
+});
+
+test('keys that made-up calls choose do not make a family of a class per call', () => {
+  const source = `const COLUMNS = ['a', 'b', 'c', 'd', 'e', 'f', 'g', 'h'];
+    const make = (id) => new (class Row { id = id; })();
+    export function mark(cells) {
+      for (const cell of cells) {
+        const row = make(1);
+        for (let i = 0; i < 9; i++) row.id;
+        row[COLUMNS[cell.column]] = 1;
+      }
+    }`;
+  assertUnderEverySeed(source, ['class-per-call:2']);
+});
+
 test('copies of one habit stand at the first', () => {
   const copier = (name) => `export function ${name}(rows) { return rows.map((row) => Object.assign({}, { id: row.id, ${name}: 1 }, { seen: true })); }`;
   assertUnderEverySeed(['mark', 'flag', 'tick'].map(copier).join('\n'), ['slow-copy:1']);

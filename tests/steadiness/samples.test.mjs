@@ -74,6 +74,16 @@ test('only a start-up that is too large to copy takes samples away', () => {
   assert.deepEqual([40, 160].map(withTables).map(isSampledAgain), [true, false]);
 });
 
+test('a program that has spent the steps of all episodes gets no further samples', () => {
+  // Each maker has more histories than one entry may add. Together they stay far below the limit on memory.
+  const maker = (name) => `export function ${name}(o) { const r = { id: 1 }; ${each(100, (i) => `if (o.f${i}) r.f${i} = 1;`)} return r.id; }`;
+  const { stdout, stderr } = runOn({ 'a.js': FAULTY + each(5, (i) => maker(`make${i}`)) }, ['--format', 'json', '--stats', '.']);
+  assert.match(stderr, /limit reached +steps of all episodes/);
+  const warnings = JSON.parse(stdout).findings.filter(({ level }) => level === 'warning');
+  assert.deepEqual(warnings.map(({ rule, line, evidence }) => [rule, line, evidence]), [['conditional-field', 5, 'from made-up calls']]);
+  assert.match(stderr, / 0 further samples/);
+});
+
 test('a copy on a rare path is a note under every seed', () => {
   const source = `export function rank(rows, options) {
     let sum = 0;
