@@ -155,8 +155,7 @@ test('the code runs again when a missing package is installed, though it is too 
   const guarded = `import { isOn } from 'large';\n${maker.replace('i % 2', 'isOn(i)')}`;
   const { check, write } = project({ ...plain, 'make.js': guarded });
   const before = check();
-  // The comment rules out the kept results, so that the facts are asked for.
-  write({ 'node_modules/large/index.js': ' '.repeat(2 << 20), 'make.js': `${guarded}// Installed.\n` });
+  write({ 'node_modules/large/index.js': ' '.repeat(2 << 20) });
   const levels = ({ rejudged, report }) => [rejudged, JSON.parse(report).findings.map(({ level }) => level)];
   assert.deepEqual([before, check()].map(levels), [[0, ['note']], [0, ['warning']]]);
 });

@@ -42,8 +42,11 @@ static void add_module(Digest *key, const Module *module, bool is_own, const Tab
   digest_add_string(key, module->path);
   digest_add_string(key, path_base(module->file->path));
   digest_add_bytes(key, roles, sizeof roles);
-  for (uint32_t i = 0; module->imports && i < module->summary->requests.count; i++)
-    digest_add_number(key, module->imports[i] ? table_get(positions, module->imports[i]->index) : NONE);
+  for (uint32_t i = 0; module->imports && i < module->summary->requests.count; i++) {
+    const Module *imported = module->imports[i];
+    digest_add_number(key, imported != NULL); // One that was found may still be left out of the group.
+    digest_add_number(key, imported ? table_get(positions, imported->index) : NONE);
+  }
   if (!is_own) return;
   digest_add_number(key, module_is_named_alone(module));
   digest_add_number(key, config_covers(module->config, &module->config->hot, module->shown));
