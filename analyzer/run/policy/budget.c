@@ -14,10 +14,11 @@ uint64_t budget_of_startup(Vm *vm) {
          (program_is_thorough(vm->program) ? THOROUGH_TICKS_FACTOR : 1);
 }
 
-// A rerun needs what start-up did.
+// An episode copies what it changes of start-up's objects, and a rerun makes them again.
 static size_t bytes_for_path(Vm *vm) {
   if (program_is_thorough(vm->program)) return (size_t)MAX_HEAP_BYTES * THOROUGH_BYTES_FACTOR;
-  return vm_is_made_up(vm) && !path_of(vm)->is_rerun ? MAX_EPISODE_BYTES : MAX_HEAP_BYTES;
+  if (!vm_is_made_up(vm) || path_of(vm)->is_rerun) return MAX_HEAP_BYTES;
+  return (size_t)fmin((double)(MAX_EPISODE_BYTES + vm->heap.lasting.size), MAX_HEAP_BYTES);
 }
 
 void budget_grant(Vm *vm, uint64_t ticks) {

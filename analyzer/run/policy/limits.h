@@ -57,7 +57,8 @@ enum {
   RECURSION_WITHOUT_DECISIONS = 12,
   EPISODE_TIMER_ROUNDS = 3,
   EPISODE_JOB_ROUNDS = 12,
-  MAX_PASSED_ERRORS = 12,       // In one call of the client; by then its input was plainly wrong.
-  MAX_FORCED_ARMS = 4,          // In one episode.
-  MAX_EPISODE_BYTES = 24 << 20, // Made-up input reaches it only by doubling a list or a string over and over.
+  MAX_PASSED_ERRORS = 12, // In one call of the client; by then its input was plainly wrong.
+  MAX_FORCED_ARMS = 4,    // In one episode.
+  // On top of what start-up has left. Made-up input that wants more has made a loop run away.
+  MAX_EPISODE_BYTES = 16 << 20,
 };
