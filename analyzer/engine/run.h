@@ -32,8 +32,7 @@ struct Module {
   const File *shown; // As it was reached.
   const char *path;  // As reports write it.
   Language language;
-  const char *package_name; // Of a README.
-  const Config *config;     // NULL if it is installed.
+  const Config *config; // NULL if it is installed.
   bool is_named, is_reported, is_test, is_entry, is_public;
   ClientKind client;
   Module *setup;       // For a test, the file that its runner loads first, which may give it globals.
@@ -153,7 +152,11 @@ void statistics_add_limit(Arena *arena, Statistics *statistics, LimitCount limit
 void add_discovered(Run *run, Discoveries found);
 // Reads the discovered files, and all that they import except what is installed.
 void load_own_modules(Run *run);
+// NULL if the file, which may be NULL, has none yet.
+Module *known_module(const Run *run, const File *file);
 Module *imported_module(Run *run, File *file);
+// Reads and summarises a file that does not thereby join the run. NULL if it cannot be read.
+const Summary *preview_module(Run *run, File *file);
 void queue_module(Run *run, Module *module);
 Module *queue_readme(Run *run, File *file, const char *package_name);
 // Reads and summarises the queue, and resolves its imports.
@@ -162,8 +165,6 @@ void load_queue(Run *run);
 void resolve_imports(Run *run, Module *module);
 // Reads the queue, and all that it imports except what is installed.
 void load_with_imports(Run *run);
-// Queues what it imports, except what is installed.
-void queue_imports(Run *run, const Module *module);
 
 // facades.c: reads the packages' entries that only pass on reported code, which must have been read.
 void load_facades(Run *run);

@@ -25,6 +25,8 @@ typedef struct {
   Dialect dialect;
   ModuleKind module_kind;
   CompilerOptions compiler;
+  const char
+      *package_name; // For a README, in which a global that spells it stands for the package; else NULL.
   const atomic_bool *cancelled; // Or NULL. Once it is set, the module that comes back is of no use.
 } SyntaxOptions;
 

@@ -67,8 +67,7 @@ test('a README may be called README.markdown', () => {
   assert.equal(stateWith({ 'README.markdown': USAGE }), 'polymorphic');
 });
 
-const PROSE = '# Shapes\n\nAreas of rectangles, and little else.\n\nInstall it with your package manager, and then:\n\n';
-const usingGlobal = (name) => PROSE + fenced('js', `${name}.area({ width: 1 });\n${name}.area({ id: 0, width: 2 });`);
+const usingGlobal = (name) => fenced('js', `${name}.area({ width: 1 });\n${name}.area({ id: 0, width: 2 });`);
 
 test('examples that never import the package may call it by its name', () => {
   const named = (name, variable) => stateWith({ 'package.json': JSON.stringify({ name, main: 'index.js' }), 'README.md': usingGlobal(variable) });
@@ -76,8 +75,12 @@ test('examples that never import the package may call it by its name', () => {
   assert.equal(named('@acme/flat-shapes.js', 'flatShapes'), 'polymorphic');
   assert.equal(named('shapes', 'Shape'), 'unknown');
   assert.equal(named('shapes', 'other.shapes'), 'unknown');
-  assert.equal(named("it's/shapes", 'shapes'), 'unknown');
   assert.deepEqual(sitesWith({ 'README.md': `\uFEFF${usingGlobal('Shapes').replaceAll('\n', '\r\n')}` }), sitesWith({ 'README.md': usingGlobal('Shapes') }));
+});
+
+test('comments, strings and locals that spell the package change nothing', () => {
+  const clutter = fenced('js', "// Measure some shapes.\nconst shapes = ['shapes-demo'];\nshapes.push('shapes');");
+  assert.equal(stateWith({ 'README.md': clutter + usingGlobal('Shapes') }), 'polymorphic');
 });
 
 test('that name means the export of the same name, or else the default one', () => {

@@ -32,6 +32,16 @@ test('an entry that draws in other code is not read', () => {
   assert.equal(stateOf({ 'index.js': `require('./extras');\n${PACKAGE['index.js']}`, 'extras.js': '' }), 'unknown');
 });
 
+test('nor is the configuration of that code, or its own', () => {
+  const files = { 'dist/shapelint.json': '{', 'dist/extras.js': '' };
+  assert.equal(stateOf({ ...files, 'index.js': `require('./dist/extras');\n${PACKAGE['index.js']}` }), 'unknown');
+  assert.equal(stateOf({ ...files, 'package.json': '{ "name": "shapes", "main": "dist/extras.js" }' }), 'unknown');
+});
+
+test('an entry that is ignored is not read', () => {
+  assert.equal(stateOf({ 'shapelint.json': '{ "ignore": ["index.js"] }' }, '.'), 'unknown');
+});
+
 test('a client can still load such an entry', () => {
   const files = { 'index.js': `require('./extras');\n${PACKAGE['index.js']}`, 'extras.js': '', 'bench/a.js': "require('../index.js');" };
   assert.equal(stateOf(files), 'polymorphic');

@@ -139,11 +139,6 @@ static bool is_support(Run *run, const Module *module) {
   return module->is_test || !package || client_kind_of(package, module->file);
 }
 
-static Module *known_module(const Run *run, const File *file) {
-  uint32_t id = file ? table_get(&run->module_ids, file->id) : NONE;
-  return id == NONE ? NULL : run->modules.items[id];
-}
-
 Module *resolve_for_client(Run *run, const Module *client, const ImportRequest *request) {
   File *file = resolve_import(&run->project, client->file, request->specifier, request->is_require);
   Module *module = known_module(run, file);

@@ -13,11 +13,6 @@ typedef struct {
 
 typedef Vec(Package) Packages;
 
-static Module *module_of(const Run *run, const File *file) {
-  uint32_t id = file ? table_get(&run->module_ids, file->id) : NONE;
-  return id == NONE ? NULL : run->modules.items[id];
-}
-
 // Where entry points or clients are named, they are the only callers.
 static bool is_offered(const Run *run, const Module *module) {
   return module->is_entry && module->is_public && module->config->entries.count == 0 &&
@@ -67,7 +62,7 @@ static Module *resolve_own(Run *run, const Package *package, const ImportRequest
   if (*rest != '/') return *rest ? NULL : package->main;
   const char *relative = arena_format(run->arena, ".%s", rest);
   Module *module =
-      module_of(run, resolve_import(&run->project, package->readme->file, relative, request->is_require));
+      known_module(run, resolve_import(&run->project, package->readme->file, relative, request->is_require));
   return module && module->group == package->main->group ? module : NULL;
 }
 
@@ -87,7 +82,7 @@ void add_examples(Run *run) {
   Packages packages = find_packages(run);
   for (uint32_t i = 0; i < packages.count; i++) {
     File *file = readme_in(&run->project, packages.items[i].manifest->folder);
-    if (!file || file->status.size > MAX_README_BYTES || module_of(run, file)) continue;
+    if (!file || file->status.size > MAX_README_BYTES || known_module(run, file)) continue;
     packages.items[i].readme = queue_readme(run, file, packages.items[i].manifest->name);
   }
   load_queue(run);

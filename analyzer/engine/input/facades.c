@@ -5,72 +5,67 @@
 #include "project/limits.h"
 #include "project/settings/manifest.h"
 
-typedef Vec(Manifest *) Manifests;
+typedef struct {
+  Manifest *manifest;
+  const Config *config; // Of its first reported file.
+  bool has_entry;       // Among its reported files, or configured.
+} Package;
 
-// Those of the reported files, unless one of its files is an entry that it offers, or entries are configured.
-static Manifests packages_without_entry(Run *run) {
-  Manifests all = {0}, wanting = {0};
-  Table has_entry = {0};
+typedef Vec(Package) Packages;
+
+static Packages list_packages(Run *run) {
+  Packages packages = {0};
+  Table ids = {0};
   for (uint32_t i = 0; i < run->modules.count; i++) {
     const Module *module = run->modules.items[i];
     Manifest *manifest = module->is_reported ? manifest_for(&run->project, module->file->parent) : NULL;
     if (!manifest) continue;
-    uint32_t *has = table_slot(run->arena, &has_entry, manifest->folder->id);
-    if (*has == NONE) vec_push(run->arena, &all, manifest);
-    *has = *has == true || module->is_public || module->config->entries.count > 0;
+    uint32_t id = table_get(&ids, manifest->folder->id);
+    if (id >= packages.count) {
+      id = packages.count;
+      table_set(run->arena, &ids, manifest->folder->id, id);
+      vec_push(run->arena, &packages, (Package){manifest, module->config, false});
+    }
+    packages.items[id].has_entry |= module->is_public || module->config->entries.count > 0;
   }
-  for (uint32_t i = 0; i < all.count; i++)
-    if (!table_get(&has_entry, all.items[i]->folder->id)) vec_push(run->arena, &wanting, all.items[i]);
-  return wanting;
-}
-
-static void queue_candidates(Run *run, Manifest *manifest) {
-  Files offered = resolve_public_files(&run->project, manifest);
-  for (uint32_t i = 0; i < offered.count; i++) {
-    File *file = offered.items[i];
-    if (file->status.size > MAX_FACADE_BYTES || !language_is_code(language_of(file->path))) continue;
-    Module *module = imported_module(run, file);
-    if (module->is_queued || module->is_reported || module->is_installed || module->problem) continue;
-    queue_module(run, module);
-  }
+  return packages;
 }
 
 // One that draws in other code would make a run on one file as dear as one on the package.
-static bool is_facade(const Module *module, const Table *candidates) {
-  if (!module->summary || module->summary->syntax_problem || module->problem) return false;
+static bool is_facade(Run *run, File *file) {
+  const Summary *summary = preview_module(run, file);
+  if (!summary || summary->syntax_problem || summary->component_problem) return false;
   bool offers_reported = false;
-  for (uint32_t i = 0; i < module->summary->requests.count; i++) {
-    const Module *imported = module->imports[i];
-    if (!imported || imported->is_installed || imported->language == LANGUAGE_JSON) continue;
-    if (!imported->is_queued || table_get(candidates, imported->file->id) != NONE) return false;
-    offers_reported |= imported->is_reported;
+  for (uint32_t i = 0; i < summary->requests.count; i++) {
+    ImportRequest request = summary->requests.items[i];
+    const File *target = resolve_import(&run->project, file, request.specifier, request.is_require);
+    if (!target || language_of(target->path) == LANGUAGE_JSON) continue;
+    const Module *imported = known_module(run, target);
+    if (!file_is_installed(target) && !(imported && imported->is_loaded)) return false;
+    offers_reported |= imported && imported->is_reported;
   }
   return offers_reported;
 }
 
-// A test may yet import it.
-static void unload(Module *module) {
-  module->is_queued = module->is_loaded = false;
-  module->problem = NULL;
-  module->summary = NULL;
-  module->imports = NULL;
-  module->ir = NULL;
+static void add_facades(Run *run, const Package *package) {
+  Files offered = resolve_public_files(&run->project, package->manifest);
+  for (uint32_t i = 0; i < offered.count; i++) {
+    File *file = offered.items[i];
+    if (known_module(run, file) || file->status.size > MAX_FACADE_BYTES ||
+        !language_is_code(language_of(file->path)) ||
+        config_covers(package->config, &package->config->ignore, file) || !is_facade(run, file))
+      continue;
+    Module *module = imported_module(run, file);
+    module->is_entry = !module->is_installed;
+    if (module->is_entry) queue_module(run, module);
+  }
 }
 
 void load_facades(Run *run) {
   uint32_t problems = run->project.problems.count;
-  Manifests packages = packages_without_entry(run);
-  for (uint32_t i = 0; i < packages.count; i++) queue_candidates(run, packages.items[i]);
-  Modules read = run->queue;
-  Table candidates = {0};
-  for (uint32_t i = 0; i < read.count; i++) table_set(run->arena, &candidates, read.items[i]->file->id, i);
-  load_queue(run);
-  for (uint32_t i = 0; i < read.count && !run_is_cancelled(run); i++) {
-    Module *module = read.items[i];
-    module->is_entry = is_facade(module, &candidates);
-    if (module->is_entry) queue_imports(run, module);
-    if (!module->is_entry) unload(module);
-  }
+  Packages packages = list_packages(run);
+  for (uint32_t i = 0; i < packages.count && !run_is_cancelled(run); i++)
+    if (!packages.items[i].has_entry) add_facades(run, &packages.items[i]);
   load_with_imports(run);
   run->project.problems.count = problems; // Nobody asked about these files.
 }

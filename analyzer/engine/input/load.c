@@ -43,10 +43,15 @@ static Module *new_module(Run *run, File *file) {
   return module;
 }
 
+Module *known_module(const Run *run, const File *file) {
+  uint32_t id = file ? table_get(&run->module_ids, file->id) : NONE;
+  return id == NONE ? NULL : run->modules.items[id];
+}
+
 Module *imported_module(Run *run, File *file) {
-  uint32_t id = table_get(&run->module_ids, file->id);
-  if (id != NONE) return run->modules.items[id];
-  Module *module = new_module(run, file);
+  Module *module = known_module(run, file);
+  if (module) return module;
+  module = new_module(run, file);
   module->is_installed = is_installed(run, file);
   if (module->is_installed) return module;
   module->config = config_for(&run->project, file->parent);
@@ -94,15 +99,20 @@ static CompilerOptions compiler_options_of(Project *project, const Module *modul
                            .target_year = tsconfig_target_year(tsconfig)};
 }
 
+static void prepare_lowering(Run *run, Module *module) {
+  module->options.module_kind = module_kind_of(&run->project, module);
+  if (module->language != LANGUAGE_JAVASCRIPT)
+    module->options.compiler = compiler_options_of(&run->project, module);
+  module->cached = cache_file(run->cache, module->file->path);
+}
+
 void queue_module(Run *run, Module *module) {
   if (module->is_queued) return;
   module->is_queued = true;
   vec_push(run->arena, &run->queue, module);
   if (module->language == LANGUAGE_JSON) return;
   Project *project = &run->project;
-  module->options.module_kind = module_kind_of(project, module);
-  if (module->language != LANGUAGE_JAVASCRIPT)
-    module->options.compiler = compiler_options_of(project, module);
+  prepare_lowering(run, module);
   if (!module->is_installed) {
     const Tsconfig *tsconfig = tsconfig_for(project, module->file);
     module->has_exact_optionals = tsconfig_is_on(tsconfig, TS_EXACT_OPTIONALS);
@@ -111,13 +121,12 @@ void queue_module(Run *run, Module *module) {
   }
   module->is_public = module->config && (config_has_entry(module->config, module->file) ||
                                          resolve_is_public(project, module->file));
-  module->cached = cache_file(run->cache, module->file->path);
 }
 
 Module *queue_readme(Run *run, File *file, const char *package_name) {
   Module *module = new_module(run, file);
   module->language = LANGUAGE_README;
-  module->package_name = package_name;
+  module->options.package_name = package_name;
   module->is_queued = true;
   module->cached = cache_file(run->cache, file->path);
   vec_push(run->arena, &run->queue, module);
@@ -126,12 +135,8 @@ Module *queue_readme(Run *run, File *file, const char *package_name) {
 
 static const char minified[] = "looks minified; name it on the command line to analyse it";
 
-static void load_job(void *context, uint32_t index, uint32_t worker) {
-  Run *run = context;
-  if (run_is_cancelled(run)) return;
-  Module *module = run->queue.items[index];
+static void read_module(const Run *run, Arena *arena, Module *module) {
   fault_set_activity("reading %s", module->file->path);
-  Arena *arena = &run->worker_arenas[worker];
   module->problem = file_read(arena, module->file, &module->text);
   if (!module->problem) module->problem = text_refusal(module->text);
   if (!module->problem && module->is_reported && !module->is_named && text_is_minified(module->text) &&
@@ -144,7 +149,33 @@ static void load_job(void *context, uint32_t index, uint32_t worker) {
     summarise_module(run, arena, module);
     if (module->summary) module->problem = module->summary->component_problem;
   }
+}
+
+static void load_job(void *context, uint32_t index, uint32_t worker) {
+  Run *run = context;
+  if (run_is_cancelled(run)) return;
+  read_module(run, &run->worker_arenas[worker], run->queue.items[index]);
   run_advance(run, PHASE_READING);
+}
+
+typedef struct {
+  Run *run;
+  Module module;
+} Preview;
+
+static void preview_job(void *context, uint32_t index, uint32_t worker) {
+  (void)index;
+  Preview *preview = context;
+  read_module(preview->run, &preview->run->worker_arenas[worker], &preview->module);
+}
+
+const Summary *preview_module(Run *run, File *file) {
+  Preview preview = {run, {.file = file, .shown = file, .language = language_of(file->path)}};
+  prepare_lowering(run, &preview.module);
+  parallel_for(1, 1, preview_job, &preview); // For the stack that lowering needs.
+  if (run_is_cancelled(run)) return NULL;
+  keep_summary(run, &preview.module);
+  return preview.module.summary;
 }
 
 static void report_problems(Run *run, Module *module) {
@@ -216,19 +247,18 @@ void load_own_modules(Run *run) {
   if (!run->project.error) load_clients(run);
 }
 
-void queue_imports(Run *run, const Module *module) {
-  for (uint32_t i = 0; module->imports && i < module->summary->requests.count; i++) {
-    Module *imported = module->imports[i];
-    if (!imported || imported->is_installed || imported->is_queued) continue;
-    imported->is_for_clients = module->is_for_clients;
-    queue_module(run, imported);
-  }
-}
-
 void load_with_imports(Run *run) {
   while (run->queue.count && !run->project.error) {
     Modules wave = run->queue;
     load_queue(run);
-    for (uint32_t i = 0; i < wave.count; i++) queue_imports(run, wave.items[i]);
+    for (uint32_t i = 0; i < wave.count; i++) {
+      const Module *module = wave.items[i];
+      for (uint32_t j = 0; module->imports && j < module->summary->requests.count; j++) {
+        Module *imported = module->imports[j];
+        if (!imported || imported->is_installed || imported->is_queued) continue;
+        imported->is_for_clients = module->is_for_clients;
+        queue_module(run, imported);
+      }
+    }
   }
 }

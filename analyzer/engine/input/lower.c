@@ -4,7 +4,7 @@
 #include "os/fault.h"
 #include "project/files/readme.h"
 
-CODEC_KNOWS(SyntaxOptions, 24);
+CODEC_KNOWS(SyntaxOptions, 32);
 CODEC_KNOWS(Summary, 40);
 
 static Digest content_key(const Module *module) {
@@ -15,14 +15,14 @@ static Digest content_key(const Module *module) {
                                compiler->emits_commonjs};
   Digest key = cache_key("file");
   digest_add_bytes(&key, settings, sizeof settings);
-  if (module->package_name) digest_add_string(&key, module->package_name);
+  if (module->options.package_name) digest_add_string(&key, module->options.package_name);
   digest_add_bytes(&key, module->text.bytes, module->text.length);
   return key;
 }
 
 static ComponentScripts scripts_of(Arena *arena, const Module *module) {
   if (module->language == LANGUAGE_COMPONENT) return component_scripts(arena, module->text);
-  if (module->language == LANGUAGE_README) return readme_scripts(arena, module->text, module->package_name);
+  if (module->language == LANGUAGE_README) return readme_scripts(arena, module->text);
   return (ComponentScripts){.code = module->text, .language = module->language};
 }
 

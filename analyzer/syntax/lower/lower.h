@@ -62,6 +62,11 @@ uint32_t method_window(Frame *f, Span span, uint32_t object, const char *method,
 // The same for a method of a global, such as `Object.assign`.
 uint32_t builtin_window(Frame *f, Span span, const char *global, const char *method, uint32_t argument_count);
 
+// package.c
+
+bool spells_package(const Frame *f, Text word);
+void load_package(Frame *f, const Node *name, uint32_t out);
+
 // variables.c
 
 // The register that holds the variable's value, or NONE if it lives elsewhere.

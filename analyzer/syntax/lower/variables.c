@@ -88,6 +88,8 @@ static void load_global(Frame *f, const Node *name, uint32_t out) {
     emit_number(f, name->span, out, NAN);
   } else if (text_is(text, "Infinity")) {
     emit_number(f, name->span, out, INFINITY);
+  } else if (spells_package(f, text)) {
+    load_package(f, name, out);
   } else {
     emit(f, name->span, OP_GLOBAL_GET, out, module_name(f->unit, name->name), 0);
   }
