@@ -48,7 +48,8 @@ require('./src/idle.js');
 const text = 'the quick brown fox'.repeat(300);
 const boxes = Array.from({ length: 4000 }, (_, i) => new Box({ ...(i & 1 && { red: true }), ...(i & 2 && { green: true }), ...(i & 4 && { blue: true }) }));
 let sum = 0;
-for (let i = 0; i < 400; i++) sum += plain(i % 2 ? 'fox' : 'dog', text) + tested(i % 2 ? 'fox' : 'dog', text) + printed(i % 2 ? 'fox' : 'dog', text) + total(boxes);
+for (let i = 0; i < 400; i++) sum += plain(i % 2 ? 'fox' : 'dog', text) + tested(i % 2 ? 'fox' : 'dog', text) + printed(i % 2 ? 'fox' : 'dog', text);
+for (let i = 0; i < 2400; i++) sum += total(boxes);
 console.log(sum, boxes[0].red);
 `,
 };
