@@ -101,6 +101,13 @@ void *arena_resize(Arena *arena, void *memory, size_t kept, size_t size) {
   return block->bytes;
 }
 
+void blocks_free(ArenaBlock *newest, const ArenaBlock *kept) {
+  for (ArenaBlock *block = newest, *previous; block != kept; block = previous) {
+    previous = block->previous;
+    free(block);
+  }
+}
+
 void arena_discard(Arena *arena, void *memory) { free(unlink_block(arena, memory)); }
 
 size_t arena_bytes(const Arena *arena) {
@@ -154,10 +161,7 @@ void arena_reset(Arena *arena) {
     chunk->previous = spare;
     spare = chunk;
   }
-  for (ArenaBlock *block = arena->block, *previous; block; block = previous) {
-    previous = block->previous;
-    free(block);
-  }
+  blocks_free(arena->block, NULL);
   *arena = (Arena){.spare = spare};
 }
 

@@ -19,3 +19,5 @@ struct ArenaBlock {
 };
 
 void chunk_free(ArenaChunk *chunk);
+// Frees those that are newer than `kept`, which may be NULL.
+void blocks_free(ArenaBlock *newest, const ArenaBlock *kept);

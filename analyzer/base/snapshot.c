@@ -46,10 +46,7 @@ static void free_newer_memory(const SavedArena *saved) {
     previous = chunk->previous;
     chunk_free(chunk);
   }
-  for (ArenaBlock *block = saved->arena->block, *previous; block != saved->state.block; block = previous) {
-    previous = block->previous;
-    free(block);
-  }
+  blocks_free(saved->arena->block, saved->state.block);
   ASAN_POISON_MEMORY_REGION(saved->state.next, (size_t)(saved->state.end - saved->state.next));
 }
 

@@ -23,31 +23,25 @@ static inline bool ids_contain(const IdVec *ids, uint32_t id) {
   return false;
 }
 
-#define vec_reserve(arena, vec, wanted)                                                             \
-  ((void)((wanted) > (vec)->capacity &&                                                             \
-          ((vec)->items = vec_grow((arena), (vec)->items, (vec)->count, (wanted), &(vec)->capacity, \
-                                   sizeof(*(vec)->items)))))
+#define VEC_RESERVE_BY(grow, arena, vec, wanted)                                                  \
+  ((void)((wanted) > (vec)->capacity &&                                                           \
+          ((vec)->items = (grow)((arena), (vec)->items, (vec)->count, (wanted), &(vec)->capacity, \
+                                 sizeof(*(vec)->items)))))
 
-// `vec` is evaluated several times, and the item must not itself push to it.
-#define vec_push(arena, vec, ...)                  \
-  do {                                             \
-    vec_reserve((arena), (vec), (vec)->count + 1); \
-    (vec)->items[(vec)->count] = (__VA_ARGS__);    \
-    (vec)->count++;                                \
+#define VEC_PUSH_BY(grow, arena, vec, ...)                  \
+  do {                                                      \
+    VEC_RESERVE_BY(grow, (arena), (vec), (vec)->count + 1); \
+    (vec)->items[(vec)->count] = (__VA_ARGS__);             \
+    (vec)->count++;                                         \
   } while (0)
+
+#define vec_reserve(arena, vec, wanted) VEC_RESERVE_BY(vec_grow, arena, vec, wanted)
+// `vec` is evaluated several times, and the item must not itself push to it.
+#define vec_push(arena, vec, ...) VEC_PUSH_BY(vec_grow, arena, vec, __VA_ARGS__)
 
 // The same two for one that may grow large. Growing frees its old items, so nothing may point into them.
-#define vec_reserve_large(arena, vec, wanted)                                                             \
-  ((void)((wanted) > (vec)->capacity &&                                                                   \
-          ((vec)->items = vec_grow_large((arena), (vec)->items, (vec)->count, (wanted), &(vec)->capacity, \
-                                         sizeof(*(vec)->items)))))
-
-#define vec_push_large(arena, vec, ...)                  \
-  do {                                                   \
-    vec_reserve_large((arena), (vec), (vec)->count + 1); \
-    (vec)->items[(vec)->count] = (__VA_ARGS__);          \
-    (vec)->count++;                                      \
-  } while (0)
+#define vec_reserve_large(arena, vec, wanted) VEC_RESERVE_BY(vec_grow_large, arena, vec, wanted)
+#define vec_push_large(arena, vec, ...) VEC_PUSH_BY(vec_grow_large, arena, vec, __VA_ARGS__)
 
 // Gives `vec` items of its own, so that it can change apart from the one that it was copied from.
 #define vec_unshare(arena, vec)                                                                   \

@@ -26,13 +26,10 @@ Histories *record_export_histories(Arena *arena, const Recorder *recorder, Exten
   Histories *histories = ARENA_NEW(arena, Histories);
   histories->first_step = since.steps;
   vec_reserve(arena, &histories->steps, facts->steps.count - since.steps);
-  const char *last_name = NULL, *copied_name = NULL;
   for (uint32_t id = since.steps; id < facts->steps.count; id++) {
     LoggedStep logged = {.step = facts->steps.items[id], .source = recorder->step_sources.items[id]};
     if (logged.step.root != NONE) logged.root_map = facts->roots.items[logged.step.root].map;
-    const char *name = facts_root_name(facts, logged.step.map);
-    if (name != last_name) copied_name = arena_string(arena, last_name = name);
-    logged.root_name = copied_name;
+    logged.root_name = arena_string(arena, facts_root_name(facts, logged.step.map));
     vec_push(arena, &histories->steps, logged);
   }
   for (uint32_t id = since.roots; id < facts->roots.count; id++) {

@@ -52,11 +52,14 @@ uint32_t add_iteration_sites(Frame *f, Span span, const Node *iterable) {
   return site;
 }
 
-uint32_t add_request(Frame *f, const Node *specifier, bool is_require) {
+uint32_t push_request(Frame *f, IrRequest request) {
   IrModule *module = &f->unit->module;
-  IrRequest request = {module_name(f->unit, specifier->name), is_require, specifier->span};
   vec_push(f->tree->arena, &module->requests, request);
   return module->requests.count - 1;
+}
+
+uint32_t add_request(Frame *f, const Node *specifier, bool is_require) {
+  return push_request(f, (IrRequest){module_name(f->unit, specifier->name), is_require, specifier->span});
 }
 
 void emit_move(Frame *f, Span span, uint32_t to, uint32_t from) {

@@ -49,6 +49,7 @@ uint32_t module_word(Unit *unit, const char *word);
 uint32_t add_site(Frame *f, IrSiteKind kind, bool is_store, uint32_t name, Span span, const Node *receiver);
 // Gives the first, which is that of the iterable.
 uint32_t add_iteration_sites(Frame *f, Span span, const Node *iterable);
+uint32_t push_request(Frame *f, IrRequest request);
 uint32_t add_request(Frame *f, const Node *specifier, bool is_require);
 void emit_move(Frame *f, Span span, uint32_t to, uint32_t from);
 void emit_number(Frame *f, Span span, uint32_t out, double number);

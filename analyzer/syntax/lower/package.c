@@ -18,13 +18,11 @@ bool spells_package(const Frame *f, Text word) {
 
 // As `exports[name] ?? exports.default ?? exports`.
 void load_package(Frame *f, const Node *name, uint32_t out) {
-  IrModule *module = &f->unit->module;
   Span span = name->span;
   uint32_t exports = temporary(f), done = new_label(f);
   uint8_t marks = begin_generated(f);
-  vec_push(f->tree->arena, &module->requests,
-           (IrRequest){module_word(f->unit, f->tree->options->package_name), true, span});
-  emit(f, span, OP_REQUIRE, exports, module->requests.count - 1, 0);
+  IrRequest request = {module_word(f->unit, f->tree->options->package_name), true, span};
+  emit(f, span, OP_REQUIRE, exports, push_request(f, request), 0);
   emit_get(f, span, out, exports, module_name(f->unit, name->name));
   emit(f, span, OP_JUMP_IF_NOT_NULLISH, done, out, 0);
   emit_get(f, span, out, exports, module_word(f->unit, "default"));
