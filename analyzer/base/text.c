@@ -20,6 +20,13 @@ bool ends_with(const char *string, const char *suffix) {
   return length >= suffix_length && strcmp(string + length - suffix_length, suffix) == 0;
 }
 
+void buffer_reserve_large(Buffer *buffer, size_t size) {
+  enum { LARGE_BYTES = 16 << 10 }; // A smaller one is not worth a block.
+  uint32_t wanted = buffer->count + (uint32_t)size + 1;
+  if (buffer->count >= LARGE_BYTES) vec_reserve_large(buffer->arena, buffer, wanted);
+  vec_reserve(buffer->arena, buffer, wanted);
+}
+
 void buffer_add(Buffer *buffer, const char *bytes, size_t size) {
   vec_reserve(buffer->arena, buffer, buffer->count + (uint32_t)size + 1);
   if (size) memcpy(buffer->items + buffer->count, bytes, size);

@@ -33,6 +33,8 @@ typedef struct {
   uint32_t count, capacity;
 } Buffer;
 
+// Makes room for `size` more bytes in one that may grow to megabytes. Nothing may point into it.
+void buffer_reserve_large(Buffer *buffer, size_t size);
 void buffer_add(Buffer *buffer, const char *bytes, size_t size);
 void buffer_add_string(Buffer *buffer, const char *string);
 void buffer_add_char(Buffer *buffer, char byte);

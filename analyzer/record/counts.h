@@ -1,6 +1,7 @@
 // The counts of a log: export.c writes them, and merge.c reads them.
 #pragma once
 #include "base/fields.h"
+#include "base/packed.h"
 #include "facts/operations.h"
 #include "record/log.h"
 #include "record/state.h"
@@ -31,14 +32,18 @@ typedef struct {
   uint32_t episodes, credible;
   uint32_t sightings; // The next so many in Counts.sightings are its own.
   bool ran_in_trial;
-  const SiteRest *rest; // Or NULL.
+  bool has_rest; // The next in Counts.rests.
 } SiteCount;
 
-// With the keys by which a recorder finds them.
+// These three have the keys by which a recorder finds them.
 typedef struct {
-  uint64_t key, source_key;
+  uint64_t key;
   Operation operation;
 } OperationCount;
+
+typedef struct {
+  uint64_t store, load;
+} SourceCount;
 
 typedef struct {
   uint64_t key;
@@ -49,11 +54,14 @@ struct Counts {
   uint32_t episodes;
   uint32_t earlier_trials; // That its recorder had before those that follow.
   Vec(Trial) trials;
-  Vec(StepCount) steps;
+  // A log may have to wait for its turn, so the long lists are packed.
+  Packed steps;      // Of StepCount.
+  Packed sites;      // Of SiteCount.
+  Packed sightings;  // Of Sighting.
+  Packed rests;      // Of SiteRest.
+  Packed operations; // Of OperationCount.
+  Vec(SourceCount) sources;
   Vec(CallCount) calls;
-  Vec(SiteCount) sites;
-  Vec(Sighting) sightings;
-  Vec(OperationCount) operations;
   Vec(PrototypeCount) prototype_events;
   Vec(FieldEvent) field_events;
   Vec(Reliance) reliances;

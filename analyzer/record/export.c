@@ -88,11 +88,11 @@ static bool keep_logged(const Export *export, Tally *tally) {
 }
 
 static void export_steps(const Export *export) {
-  vec_reserve(export->arena, &export->counts->steps, export->facts->steps.count);
   for (uint32_t id = 0; id < export->facts->steps.count; id++) {
     const Step *step = &export->facts->steps.items[id];
     StepCount count = {id, step->tally, step->flags, step->constant, step->held};
-    if (keep_logged(export, &count.tally)) vec_push(export->arena, &export->counts->steps, count);
+    if (keep_logged(export, &count.tally))
+      packed_add(export->arena, &export->counts->steps, &count, sizeof count);
   }
 }
 
@@ -105,12 +105,11 @@ static void export_calls(const Export *export) {
   }
 }
 
-static SiteRest *export_rest(const Export *export, const SiteRest *all) {
-  SiteRest *rest = arena_copy(export->arena, all, sizeof(SiteRest));
-  keep_logged(export, &rest->tests);
-  keep_logged(export, &rest->unknown);
-  keep_logged(export, &rest->unlisted);
-  return rest;
+static void export_rest(const Export *export, SiteRest rest) {
+  keep_logged(export, &rest.tests);
+  keep_logged(export, &rest.unknown);
+  keep_logged(export, &rest.unlisted);
+  packed_add(export->arena, &export->counts->rests, &rest, sizeof rest);
 }
 
 static void export_site(const Export *export, uint32_t id) {
@@ -118,15 +117,16 @@ static void export_site(const Export *export, uint32_t id) {
   SiteCount count = {.site = id,
                      .episodes = cache->episodes,
                      .credible = cache->credible,
-                     .ran_in_trial = export->recorder->logs_trials && cache->ran_at_startup};
-  if (cache->rest) count.rest = export_rest(export, cache->rest);
+                     .ran_in_trial = export->recorder->logs_trials && cache->ran_at_startup,
+                     .has_rest = cache->rest != NULL};
+  if (cache->rest) export_rest(export, *cache->rest);
   for (uint32_t i = 0; i < cache->count; i++) {
     Sighting sighting = cache->sightings[i];
     if (!keep_logged(export, &sighting.tally)) continue;
-    vec_push(export->arena, &export->counts->sightings, sighting);
+    packed_add(export->arena, &export->counts->sightings, &sighting, sizeof sighting);
     count.sightings++;
   }
-  vec_push(export->arena, &export->counts->sites, count);
+  packed_add(export->arena, &export->counts->sites, &count, sizeof count);
 }
 
 static bool has_counts(const Recorder *recorder, const SiteCache *cache) {
@@ -135,14 +135,6 @@ static bool has_counts(const Recorder *recorder, const SiteCache *cache) {
 
 static void export_sites(const Export *export) {
   const SiteCache *caches = export->recorder->site_caches;
-  uint32_t sites = 0, sightings = 0;
-  for (uint32_t id = 0; id < export->facts->sites.count; id++) {
-    if (!has_counts(export->recorder, &caches[id])) continue;
-    sites++;
-    sightings += caches[id].count;
-  }
-  vec_reserve(export->arena, &export->counts->sites, sites);
-  vec_reserve(export->arena, &export->counts->sightings, sightings);
   for (uint32_t id = 0; id < export->facts->sites.count; id++) {
     if (has_counts(export->recorder, &caches[id])) export_site(export, id);
   }
@@ -160,13 +152,14 @@ static const uint64_t *keys_of(Arena *arena, const Table *table) {
 static void export_operations(const Export *export) {
   const Facts *facts = export->facts;
   const uint64_t *keys = keys_of(export->arena, &export->recorder->operations);
-  vec_reserve(export->arena, &export->counts->operations, facts->operations.count);
   for (uint32_t id = 0; id < facts->operations.count; id++) {
     OperationCount count = {.key = keys[id], .operation = facts->operations.items[id]};
     if (!keep_logged(export, &count.operation.tally)) continue;
     for (int mark = 0; mark < MARK_COUNT; mark++) keep_logged(export, &count.operation.marks[mark]);
-    if (count.operation.source != NONE) count.source_key = keys[count.operation.source];
-    vec_push(export->arena, &export->counts->operations, count);
+    packed_add(export->arena, &export->counts->operations, &count, sizeof count);
+    if (count.operation.source != NONE)
+      vec_push(export->arena, &export->counts->sources,
+               (SourceCount){count.key, keys[count.operation.source]});
   }
 }
 

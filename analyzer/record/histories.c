@@ -1,4 +1,5 @@
 // Carries steps and roots from one recorder to another.
+#include "base/packed.h"
 #include "record/log.h"
 #include "record/state.h"
 
@@ -10,8 +11,8 @@ typedef struct {
 } LoggedStep;
 
 struct Histories {
-  uint32_t first_step;
-  Vec(LoggedStep) steps;
+  uint32_t first_step, end_step;
+  Packed steps; // Of LoggedStep.
   Vec(Root) roots;
 };
 
@@ -25,12 +26,15 @@ Histories *record_export_histories(Arena *arena, const Recorder *recorder, Exten
   const Facts *facts = recorder->facts;
   Histories *histories = ARENA_NEW(arena, Histories);
   histories->first_step = since.steps;
-  vec_reserve(arena, &histories->steps, facts->steps.count - since.steps);
+  histories->end_step = facts->steps.count;
+  const char *root_name = "";
   for (uint32_t id = since.steps; id < facts->steps.count; id++) {
     LoggedStep logged = {.step = facts->steps.items[id], .source = recorder->step_sources.items[id]};
     if (logged.step.root != NONE) logged.root_map = facts->roots.items[logged.step.root].map;
-    logged.root_name = arena_string(arena, facts_root_name(facts, logged.step.map));
-    vec_push(arena, &histories->steps, logged);
+    const char *name = facts_root_name(facts, logged.step.map);
+    logged.root_name = root_name = strcmp(name, root_name) == 0 ? root_name : arena_string(arena, name);
+    logged.step.tally = (Tally){0};
+    packed_add(arena, &histories->steps, &logged, sizeof logged);
   }
   for (uint32_t id = since.roots; id < facts->roots.count; id++) {
     Root root = facts->roots.items[id];
@@ -57,7 +61,6 @@ static uint32_t merge_step(Recorder *recorder, const LoggedStep *logged, const R
   step.constant = renamed(renaming->keys, step.constant);
   if (step.root != NONE)
     step.root = record_root_of(recorder, (MapId){renaming->maps[logged->root_map.index]});
-  step.tally = (Tally){0};
   name_root(recorder, step.map, logged->root_name);
   return *slot = push_step(recorder, step, logged->source);
 }
@@ -71,9 +74,9 @@ void record_merge_histories(Arena *scratch, Recorder *recorder, const Histories 
     root.name = arena_string(&recorder->facts->arena, root.name);
     record_root(recorder, root);
   }
-  uint32_t first = histories->first_step;
-  uint32_t count = first + histories->steps.count;
-  renaming->steps = renaming_new(scratch, count, first);
-  for (uint32_t i = 0; i < histories->steps.count; i++)
-    renaming->steps[first + i] = merge_step(recorder, &histories->steps.items[i], renaming);
+  renaming->steps = renaming_new(scratch, histories->end_step, histories->first_step);
+  Text steps = packed_start(&histories->steps);
+  LoggedStep logged = {0};
+  for (uint32_t id = histories->first_step; packed_next(&steps, &logged, sizeof logged); id++)
+    renaming->steps[id] = merge_step(recorder, &logged, renaming);
 }

@@ -75,16 +75,19 @@ static void merge_rest(const Merge *merge, SiteRest *rest, const SiteRest *part)
 
 static void merge_sites(const Merge *merge) {
   const Counts *counts = merge->counts;
-  uint32_t next = 0;
-  for (uint32_t i = 0; i < counts->sites.count; i++) {
-    const SiteCount *count = &counts->sites.items[i];
-    SiteCache *cache = &merge->recorder->site_caches[count->site];
-    cache->episodes += count->episodes;
-    cache->credible += count->credible;
-    cache->ran_at_startup |= count->ran_in_trial;
-    if (count->rest) merge_rest(merge, rest_of(merge->recorder, cache), count->rest);
-    for (uint32_t end = next + count->sightings; next < end; next++)
-      merge_sighting(merge, cache, &counts->sightings.items[next]);
+  Text sites = packed_start(&counts->sites), sightings = packed_start(&counts->sightings),
+       rests = packed_start(&counts->rests);
+  Sighting sighting = {0};
+  SiteRest rest = {0};
+  for (SiteCount count = {0}; packed_next(&sites, &count, sizeof count);) {
+    SiteCache *cache = &merge->recorder->site_caches[count.site];
+    cache->episodes += count.episodes;
+    cache->credible += count.credible;
+    cache->ran_at_startup |= count.ran_in_trial;
+    if (count.has_rest && packed_next(&rests, &rest, sizeof rest))
+      merge_rest(merge, rest_of(merge->recorder, cache), &rest);
+    for (uint32_t i = 0; i < count.sightings && packed_next(&sightings, &sighting, sizeof sighting); i++)
+      merge_sighting(merge, cache, &sighting);
   }
 }
 
@@ -133,12 +136,13 @@ static void merge_operation(const Merge *merge, const OperationCount *count) {
 static void merge_operations(const Merge *merge) {
   const Counts *counts = merge->counts;
   const Table *ids = &merge->recorder->operations;
-  for (uint32_t i = 0; i < counts->operations.count; i++)
-    merge_operation(merge, &counts->operations.items[i]);
-  for (uint32_t i = 0; i < counts->operations.count; i++) {
-    const OperationCount *count = &counts->operations.items[i];
-    uint32_t source = count->operation.source == NONE ? NONE : table_get(ids, count->source_key);
-    operation_add_source(merge->facts, &merge->facts->operations.items[table_get(ids, count->key)], source);
+  Text operations = packed_start(&counts->operations);
+  for (OperationCount count = {0}; packed_next(&operations, &count, sizeof count);)
+    merge_operation(merge, &count);
+  for (uint32_t i = 0; i < counts->sources.count; i++) {
+    SourceCount source = counts->sources.items[i];
+    operation_add_source(merge->facts, &merge->facts->operations.items[table_get(ids, source.store)],
+                         table_get(ids, source.load));
   }
 }
 
@@ -198,7 +202,8 @@ void record_merge_counts(Recorder *recorder, const Counts *counts, const Renamin
   facts->episodes += counts->episodes;
   for (uint32_t i = 0; i < counts->trials.count; i++)
     vec_push(&facts->arena, &facts->trials, counts->trials.items[i]);
-  for (uint32_t i = 0; i < counts->steps.count; i++) merge_step(&merge, &counts->steps.items[i]);
+  Text steps = packed_start(&counts->steps);
+  for (StepCount count = {0}; packed_next(&steps, &count, sizeof count);) merge_step(&merge, &count);
   for (uint32_t i = 0; i < counts->calls.count; i++) {
     const CallCount *count = &counts->calls.items[i];
     add_tally(&merge, &facts->functions.items[count->function].calls, &count->tally);

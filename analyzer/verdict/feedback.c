@@ -116,8 +116,9 @@ static void drop_rare(Feedback *feedback) {
   feedback->count = kept;
 }
 
-static Feedback gather(Arena *arena, const Facts *facts, const Lineage *lineages, const Site *site) {
-  Feedback feedback = {.items = ARENA_ARRAY(arena, Receiver, site->sightings.count)};
+// `room` has a place for each of the site's sightings.
+static Feedback gather(Receiver *room, const Facts *facts, const Lineage *lineages, const Site *site) {
+  Feedback feedback = {.items = room};
   for (uint32_t i = 0; i < site->sightings.count; i++) {
     const Sighting *sighting = &site->sightings.items[i];
     Receiver *receiver = (Receiver *)feedback_find(&feedback, sighting->map);
@@ -139,9 +140,13 @@ static Feedback gather(Arena *arena, const Facts *facts, const Lineage *lineages
 Feedback *feedback_gather(Arena *arena, const Facts *facts) {
   const Lineage *lineages = trace_lineages(arena, facts);
   Feedback *all = ARENA_ARRAY(arena, Feedback, facts->sites.count);
+  Vec(Receiver) room = {0}; // Most sightings are rare, or share their map with another.
   for (uint32_t i = 0; i < facts->sites.count; i++) {
-    if (facts->sites.items[i].sightings.count)
-      all[i] = gather(arena, facts, lineages, &facts->sites.items[i]);
+    const Site *site = &facts->sites.items[i];
+    if (site->sightings.count == 0) continue;
+    vec_reserve(arena, &room, site->sightings.count);
+    all[i] = gather(room.items, facts, lineages, site);
+    all[i].items = arena_copy(arena, room.items, all[i].count * sizeof(Receiver));
   }
   return all;
 }

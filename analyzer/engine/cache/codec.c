@@ -2,6 +2,8 @@
 
 #include <assert.h>
 
+#include "base/packed.h"
+
 static const char *take(Codec *codec, size_t size) {
   assert(size <= codec->unread.length);
   const char *bytes = codec->unread.bytes;
@@ -9,12 +11,9 @@ static const char *take(Codec *codec, size_t size) {
   return bytes;
 }
 
-// A group's facts take tens of megabytes.
 static void put(Codec *codec, const char *bytes, size_t size) {
-  enum { LARGE_BYTES = 16 << 10 };
-  Buffer *out = &codec->written;
-  if (out->count >= LARGE_BYTES) vec_reserve_large(out->arena, out, out->count + (uint32_t)size + 1);
-  buffer_add(out, bytes, size);
+  buffer_reserve_large(&codec->written, size);
+  buffer_add(&codec->written, bytes, size);
 }
 
 void codec_value(Codec *codec, void *value, size_t size) {
@@ -43,34 +42,15 @@ void codec_string(Codec *codec, const char **string) {
   if (codec_is_reading(codec)) *string = text.bytes;
 }
 
-// Each group of 8 bytes goes as a mask of those that differ from the item before, and then those bytes.
-static void pack(Codec *codec, const char *items, size_t size, size_t item_size) {
-  for (size_t group = 0; group < size; group += 8) {
-    char packed[1 + 8] = {0};
-    size_t length = 1;
-    for (size_t at = group; at < group + 8 && at < size; at++) {
-      if (items[at] == (at < item_size ? 0 : items[at - item_size])) continue;
-      packed[0] = (char)(packed[0] | 1 << (at - group));
-      packed[length++] = items[at];
-    }
-    put(codec, packed, length);
-  }
-}
-
-static void unpack(Codec *codec, char *items, size_t size, size_t item_size) {
-  for (size_t group = 0; group < size; group += 8) {
-    unsigned mask = (unsigned char)*take(codec, 1);
-    const char *next = take(codec, (size_t)__builtin_popcount(mask));
-    for (size_t at = group; at < group + 8 && at < size; at++, mask >>= 1)
-      items[at] = (char)(mask & 1 ? *next++ : at < item_size ? 0 : items[at - item_size]);
-  }
-}
-
 void codec_items(Codec *codec, void *items, uint32_t count, size_t item_size) {
-  if (codec_is_reading(codec)) {
-    unpack(codec, items, count * item_size, item_size);
-  } else {
-    pack(codec, items, count * item_size, item_size);
+  for (size_t i = 0; i < count; i++) {
+    char *item = (char *)items + i * item_size;
+    const char *previous = i > 0 ? item - item_size : NULL;
+    if (codec_is_reading(codec)) {
+      unpack_item(&codec->unread, item, previous, item_size);
+    } else {
+      pack_item(&codec->written, item, previous, item_size);
+    }
   }
 }
 
