@@ -1,4 +1,5 @@
-// Interning: equal texts get one id, counted from 0. A zeroed table is empty.
+// Interning: equal texts get one id, counted from 0. A zeroed table is empty. Adding to one spoils its
+// copies.
 #pragma once
 #include "base/table.h"
 #include "base/text.h"

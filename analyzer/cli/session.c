@@ -96,9 +96,10 @@ bool session_start(Session *session, Arguments *arguments) {
   }
   if (!arguments->is_quiet) meter_attach(&session->meter, &session->request);
 
-  Analysis *analysis = session->analysis = arguments->watch
-                                               ? watch_analyse(arguments->watch, &session->request)
-                                               : engine_analyse(&session->request);
+  Request once = session->request;
+  once.drops_code = true;
+  Analysis *analysis = session->analysis =
+      arguments->watch ? watch_analyse(arguments->watch, &session->request) : engine_analyse(&once);
   meter_clear(&session->meter);
   if (arguments->watch && !watch_accept(arguments->watch, analysis)) return false;
   if (!arguments->has_fixed) name_skipped(analysis);

@@ -12,6 +12,10 @@ enum {
   OPERATIONS_PER_SHARD = 8000,
   // Each replica costs a start-up. So many instructions of it are at most a fifth of the work that is shared.
   MOST_STARTUP_PER_OPERATION = 400,
+  // A snapshot doubles a replica's start-up in memory. For a sample, repeating so many instructions costs
+  // less.
+  CHEAP_STARTUP_PER_OPERATION = 100,
+  STARTUP_BYTES_PER_INSTRUCTION = 8, // Loading code takes time too.
   // Each shard copies all that start-up has left.
   MOST_STARTUP_BYTES = 96 << 20,
   // For all the replicas of a group. With its snapshot and log, one takes three times its heap and facts.
@@ -20,10 +24,10 @@ enum {
 };
 
 typedef struct {
-  Explorer first; // As start-up left it, with the arena of the realm.
+  Explorer first; // As start-up left it, with the arena of the realm. It has no `vm` until one is needed.
   Suite *suite;
   Arena storage;
-  Snapshot *snapshot; // NULL until it is first needed.
+  Snapshot *snapshot; // NULL if it serves one shard.
 } Replica;
 
 typedef struct {
@@ -61,13 +65,15 @@ Crew *crew_new(Explorer *explorer) {
   return crew;
 }
 
+static void stop(Replica *replica) {
+  if (replica->first.vm) replica_close(replica->first.vm);
+  arena_free(&replica->first.arena);
+  arena_free(&replica->storage);
+  *replica = (Replica){0};
+}
+
 void crew_free(Crew *crew) {
-  for (uint32_t i = 0; crew->replicas && i < MOST_SHARDS; i++) {
-    Replica *replica = &crew->replicas[i];
-    if (replica->snapshot) replica_close(replica->first.vm);
-    arena_free(&replica->first.arena);
-    arena_free(&replica->storage);
-  }
+  for (uint32_t i = 0; crew->replicas && i < MOST_SHARDS; i++) stop(&crew->replicas[i]);
   pthread_mutex_destroy(&crew->lock);
 }
 
@@ -122,8 +128,17 @@ static void play(Crew *crew, Replica *replica, uint32_t shard) {
   result.log = replica_end(&result.arena, replica->first.vm, crew->briefing);
   result.replica_bytes = run_size(replica->first.vm);
   if (crew->shards.review) crew->shards.review(crew->shards.context, replica->first.vm);
-  replica_reset(replica->first.vm, replica->snapshot);
+  if (replica->snapshot) {
+    replica_reset(replica->first.vm, replica->snapshot);
+  } else {
+    stop(replica);
+  }
   hand_in(crew, shard, result);
+}
+
+static bool needs_snapshots(const Crew *crew) {
+  return crew->startup_instructions + crew->startup_bytes / STARTUP_BYTES_PER_INSTRUCTION >
+         crew->shards.sampled_operations * CHEAP_STARTUP_PER_OPERATION;
 }
 
 static void start(const Crew *crew, Replica *replica) {
@@ -131,7 +146,8 @@ static void start(const Crew *crew, Replica *replica) {
   Arena *arena = &replica->first.arena;
   explorer_start(&replica->first, explorer->program);
   replica->suite = real_clients_begin(arena, replica->first.vm, explorer->program);
-  replica->snapshot = replica_save(&replica->storage, replica->first.vm, arena, explorer->facts);
+  replica_open(replica->first.vm, explorer->facts);
+  if (needs_snapshots(crew)) replica->snapshot = replica_save(&replica->storage, replica->first.vm, arena);
   Extent extent = run_extent(replica->first.vm);
   assert(memcmp(&extent, &crew->startup, sizeof extent) == 0 || program_is_cancelled(explorer->program));
 }
@@ -140,10 +156,12 @@ static void work(void *context, uint32_t job, uint32_t thread) {
   (void)job;
   Crew *crew = context;
   Replica *replica = &crew->replicas[thread];
-  if (!replica->snapshot && atomic_load(&crew->next) < crew->shards.count) start(crew, replica);
-  // A start-up that was cancelled is not the one that the briefing follows.
-  if (program_is_cancelled(crew->explorer->program)) return;
-  for (uint32_t shard; (shard = atomic_fetch_add(&crew->next, 1)) < crew->shards.count;) {
+  while (atomic_load(&crew->next) < crew->shards.count) {
+    if (!replica->first.vm) start(crew, replica);
+    // A start-up that was cancelled is not the one that the briefing follows.
+    if (program_is_cancelled(crew->explorer->program)) return;
+    uint32_t shard = atomic_fetch_add(&crew->next, 1);
+    if (shard >= crew->shards.count) return;
     play(crew, replica, shard);
     // Another group has ended, so the rest is dealt again with its thread.
     if (crew->wants_threads && atomic_load(crew->explorer->program->spare_threads) > 0) return;

@@ -30,6 +30,8 @@ typedef struct {
 
 typedef struct {
   uint32_t count;
+  uint64_t
+      sampled_operations; // If each shard is a whole sample, the size of the code that it explores; else 0.
   void *context;
   // On any thread.
   void (*play)(void *context, uint32_t shard, Realm replica);

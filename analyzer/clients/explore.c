@@ -14,6 +14,7 @@ PinnedRun explore_pinned(const Program *program, bool has_client) {
     Suite *suite = real_clients_begin(&explorer.arena, vm, program);
     Crew *crew = crew_new(&explorer);
     real_clients_finish(suite, crew);
+    schedule_measure(&explorer);
     if (program->sampling) {
       samples = samples_play(&explorer, crew);
     } else {

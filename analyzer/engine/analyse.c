@@ -165,6 +165,16 @@ static Facts *first_sample(Group *group, const Program *program, const Archive *
   return facts;
 }
 
+static void release_code(const Run *run, const Group *group) {
+  for (uint32_t i = 0; i < group->modules.count; i++) {
+    Module *module = group->modules.items[i];
+    if (atomic_fetch_sub(&module->waiting_groups, 1) > 1 || !module->ir || !run->request->drops_code)
+      continue;
+    module->ir = NULL;
+    cache_drop_code(module->cached);
+  }
+}
+
 static void analyse_job(void *context, uint32_t index, uint32_t worker) {
   const Schedule *schedule = context;
   Run *run = schedule->run;
@@ -190,6 +200,7 @@ static void analyse_job(void *context, uint32_t index, uint32_t worker) {
     facts_free(facts);
   }
   arena_free(&scratch);
+  release_code(run, group);
   gate_leave(run->gate, group->size);
   atomic_fetch_add(&run->spare_threads, 1);
   run_advance(run, PHASE_ANALYSING);
@@ -206,17 +217,15 @@ static void lower_job(void *context, uint32_t index, uint32_t worker) {
   if (!run_is_cancelled(schedule->run)) lower_module_code(schedule->run, schedule->unlowered.items[index]);
 }
 
-// The modules of which the cache gave only a summary.
-static void lower_the_rest(Schedule *schedule) {
+// Counts the groups that need each module's code, and lowers those of which the cache gave only a summary.
+static void claim_code(Schedule *schedule) {
   Run *run = schedule->run;
-  bool *is_listed = ARENA_ARRAY(run->arena, bool, run->loaded.count);
   for (uint32_t i = 0; i < schedule->order.count; i++) {
     const Modules *modules = &schedule->order.items[i]->modules;
     for (uint32_t j = 0; j < modules->count; j++) {
       Module *module = modules->items[j];
-      if (!module->summary || module->ir || is_listed[module->index]) continue;
-      is_listed[module->index] = true;
-      vec_push(run->arena, &schedule->unlowered, module);
+      bool is_first_use = atomic_fetch_add(&module->waiting_groups, 1) == 0;
+      if (is_first_use && module->summary && !module->ir) vec_push(run->arena, &schedule->unlowered, module);
     }
   }
   parallel_for(run->jobs, schedule->unlowered.count, lower_job, schedule);
@@ -235,7 +244,7 @@ void analyse_groups(Run *run) {
     if (!group->is_done) vec_push(run->arena, &schedule.order, group);
   }
   vec_sort(&schedule.order, largest_first);
-  lower_the_rest(&schedule);
+  claim_code(&schedule);
   run->done = 0;
   run->total = schedule.order.count;
   atomic_store(&run->spare_threads, (int)run->jobs - (int)schedule.order.count);

@@ -95,6 +95,8 @@ typedef struct {
 
   uint32_t jobs; // By default, one for each processor.
   EngineCache *cache;
+  bool drops_code; // Frees each group's once it is done, so a later run with the same cache must parse it
+                   // again.
   Progress *progress;
   void *progress_context;
   const atomic_bool *cancelled; // Once set, the call returns early with Analysis.was_cancelled.

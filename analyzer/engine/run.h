@@ -51,10 +51,11 @@ struct Module {
   const char *problem; // Why all of it was left out, or if it is loaded, a part.
   Text text;
   LineIndex lines;
-  Digest key;         // Of the text and how it is lowered, if the request has a cache.
-  Summary *summary;   // NULL for JSON.
-  Module **imports;   // For each of summary->requests; NULL where it leads nowhere.
-  const IrModule *ir; // NULL for JSON, and for as long as the summary is enough.
+  Digest key;                 // Of the text and how it is lowered, if the request has a cache.
+  Summary *summary;           // NULL for JSON.
+  Module **imports;           // For each of summary->requests; NULL where it leads nowhere.
+  const IrModule *ir;         // NULL for JSON, and while the summary is enough.
+  atomic_uint waiting_groups; // Those that have yet to run it.
 
   // While its own group is judged.
   Suppressions suppressions;

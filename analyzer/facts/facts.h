@@ -345,7 +345,7 @@ typedef struct Facts {
 Facts *facts_new(Target target, ObjectId object_prototype, ObjectId array_prototype);
 void facts_free(Facts *facts);
 // A copy that can be finished, averaged and judged apart from `facts`, which must not change while it lives.
-// Its sites still share their sightings.
+// Neither has its sightings yet.
 Facts *facts_copy(const Facts *facts);
 void facts_free_copy(Facts *copy);
 

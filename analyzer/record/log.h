@@ -38,5 +38,8 @@ void record_end_logs(Recorder *recorder);
 // Makes the log one of the trials that follow, and forgets all that has been counted so far.
 void record_log_trials(Recorder *recorder);
 Counts *record_export_counts(Arena *arena, const Recorder *recorder);
+// Promises that it will count nothing more itself, and that none asks for its sightings before it is
+// finished.
+void record_only_logs(Recorder *recorder);
 // It also widens fields as they did, so that each change is an event only where it is news.
 void record_merge_counts(Recorder *recorder, const Counts *counts, const Renaming *renaming);

@@ -73,21 +73,47 @@ static void merge_rest(const Merge *merge, SiteRest *rest, const SiteRest *part)
   rest->overflowed |= part->overflowed;
 }
 
+// Each of a log's lists, with the item that was read last.
+typedef struct {
+  const Merge *merge;
+  Text counts, sightings, rests;
+  SiteCount count;
+  Sighting sighting;
+  SiteRest rest;
+} SiteReader;
+
+static void read_site(SiteReader *reader) {
+  if (!packed_next(&reader->counts, &reader->count, sizeof(SiteCount))) reader->count.site = NONE;
+}
+
+static void merge_site(void *context, uint32_t site) {
+  SiteReader *reader = context;
+  const SiteCount *count = &reader->count;
+  if (count->site != site) return;
+  const Merge *merge = reader->merge;
+  SiteCache *cache = &merge->recorder->site_caches[site];
+  cache->episodes += count->episodes;
+  cache->credible += count->credible;
+  cache->ran_at_startup |= count->ran_in_trial;
+  if (count->has_rest && packed_next(&reader->rests, &reader->rest, sizeof(SiteRest)))
+    merge_rest(merge, rest_of(merge->recorder, cache), &reader->rest);
+  for (uint32_t i = 0;
+       i < count->sightings && packed_next(&reader->sightings, &reader->sighting, sizeof(Sighting)); i++)
+    merge_sighting(merge, cache, &reader->sighting);
+  read_site(reader);
+}
+
 static void merge_sites(const Merge *merge) {
   const Counts *counts = merge->counts;
-  Text sites = packed_start(&counts->sites), sightings = packed_start(&counts->sightings),
-       rests = packed_start(&counts->rests);
-  Sighting sighting = {0};
-  SiteRest rest = {0};
-  for (SiteCount count = {0}; packed_next(&sites, &count, sizeof count);) {
-    SiteCache *cache = &merge->recorder->site_caches[count.site];
-    cache->episodes += count.episodes;
-    cache->credible += count.credible;
-    cache->ran_at_startup |= count.ran_in_trial;
-    if (count.has_rest && packed_next(&rests, &rest, sizeof rest))
-      merge_rest(merge, rest_of(merge->recorder, cache), &rest);
-    for (uint32_t i = 0; i < count.sightings && packed_next(&sightings, &sighting, sizeof sighting); i++)
-      merge_sighting(merge, cache, &sighting);
+  SiteReader reader = {.merge = merge,
+                       .counts = packed_start(&counts->sites),
+                       .sightings = packed_start(&counts->sightings),
+                       .rests = packed_start(&counts->rests)};
+  read_site(&reader);
+  if (merge->recorder->has_shelf) {
+    shelf_revise(merge->recorder, merge_site, &reader);
+  } else {
+    while (reader.count.site != NONE) merge_site(&reader, reader.count.site);
   }
 }
 

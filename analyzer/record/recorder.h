@@ -26,7 +26,7 @@ Recorder *recorder_new(Arena *arena, Facts *facts, const Cursor *cursor);
 void record_program(Recorder *recorder, Locate *locate, const void *context);
 // Those of a site so far, valid until the next access. Site.sightings is filled only at the end.
 Sightings record_sightings(const Recorder *recorder, uint32_t site);
-// Completes its facts, or a copy of them.
+// Completes its facts; or, if it only adds up logs, a copy of them.
 void record_finish(const Recorder *recorder, Facts *facts);
 
 // Where sightings come from. They are start-up's until the first episode begins.
@@ -84,7 +84,8 @@ typedef struct {
   uint8_t representation;
 } StepMemo;
 
-// The memo for what follows `step`, valid until the next new step. It has `identity` if that is remembered.
+// The memo for what follows `step`, valid until another is asked for. It has `identity` if that is
+// remembered.
 StepMemo *record_find_memo(Recorder *recorder, uint32_t step, uint64_t identity);
 // The same without the search.
 StepMemo *record_memo(Recorder *recorder, uint32_t step);

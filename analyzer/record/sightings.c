@@ -1,8 +1,10 @@
 // Which histories reach each access.
+#include <assert.h>
+
 #include "record/state.h"
 
 // Past the first limit, a new history joins a sighting of the same map if there is one.
-enum { DISTINCT_HISTORIES = 24, MAX_SIGHTINGS = 1 << (ROOM_SIZES - 1) };
+enum { DISTINCT_HISTORIES = 24 };
 
 static void tally_access(const Recorder *recorder, const Access *access, Tally *tally) {
   tally_add(recorder, tally, access->credibility, access->repeated);
@@ -41,11 +43,9 @@ static void grow(Recorder *recorder, SiteCache *cache) {
 static uint32_t add_sighting(Recorder *recorder, SiteCache *cache, uint32_t step) {
   Facts *facts = recorder->facts;
   uint32_t count = cache->count;
-  if ((count & (count - 1)) == 0) grow(recorder, cache);
-  MapId map = facts->steps.items[step].map;
-  cache->sightings[count] = (Sighting){.step = step, .map = map};
-  cache->steps[(size_t)count * 2] = step;
-  cache->steps[(size_t)count * 2 + 1] = map.index;
+  if ((count & (count - 1)) == 0 && !recorder->has_shelf) grow(recorder, cache);
+  cache->sightings[count] = (Sighting){.step = step, .map = facts->steps.items[step].map};
+  index_sighting(cache, count);
   recorder->discoveries++;
   return cache->count++;
 }
@@ -255,11 +255,19 @@ static void take_rest(Site *site, const SiteRest *rest) {
   site->overflowed = rest->overflowed;
 }
 
+static Sightings unshelve(Arena *arena, ShelfReader *shelf, uint32_t count) {
+  Sightings sightings = {ARENA_ARRAY(arena, Sighting, count), count, count};
+  shelf_take(shelf, sightings.items, count);
+  return sightings;
+}
+
 void record_finish(const Recorder *recorder, Facts *facts) {
+  assert(recorder->has_shelf || facts == recorder->facts);
+  ShelfReader shelf = shelf_read(recorder);
   for (Site *site = facts->sites.items; site < facts->sites.items + facts->sites.count; site++) {
     const SiteCache *cache = &recorder->site_caches[site - facts->sites.items];
-    site->sightings = record_sightings(recorder, (uint32_t)(site - facts->sites.items));
-    if (facts != recorder->facts) vec_unshare(&facts->arena, &site->sightings);
+    site->sightings = recorder->has_shelf ? unshelve(&facts->arena, &shelf, cache->count)
+                                          : record_sightings(recorder, (uint32_t)(site - facts->sites.items));
     if (cache->rest) take_rest(site, cache->rest);
     site->tally.episodes = cache->episodes;
     site->tally.credible = cache->credible;
@@ -270,4 +278,5 @@ void record_finish(const Recorder *recorder, Facts *facts) {
       add_executions(&site->tally, &site->sightings.items[i].tally);
     }
   }
+  if (facts == recorder->facts) arena_discard(&facts->arena, recorder->shelf.bytes.items);
 }

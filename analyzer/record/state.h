@@ -1,6 +1,7 @@
 // The recorder's own state.
 #pragma once
 #include "base/hash.h"
+#include "base/packed.h"
 #include "facts/operations.h"
 #include "record/recorder.h"
 
@@ -51,7 +52,7 @@ typedef struct SpareRoom {
   struct SpareRoom *next;
 } SpareRoom;
 
-enum { RECENT_STEPS = 4096, PENDING_ACCESSES = 64, ROOM_SIZES = 7 };
+enum { RECENT_STEPS = 4096, PENDING_ACCESSES = 64, ROOM_SIZES = 7, MAX_SIGHTINGS = 1 << (ROOM_SIZES - 1) };
 
 // A sighting's count of `absent` from before the logs began.
 typedef struct {
@@ -83,10 +84,12 @@ struct Recorder {
   Table first_prototypes;   // By Root.maker.
   Table varying_creations;  // Those whose objects a rerun of a module has given a new history.
   StepMemo *recent_steps;   // By identity, in front of `steps`.
-  Vec(StepMemo) next_steps; // By step: the addition that last followed it.
+  Vec(StepMemo) next_steps; // By step, as far as was asked for: the addition that last followed it.
   Vec(StepSource) step_sources;
   SiteCache *site_caches;
   SpareRoom *spare_rooms[ROOM_SIZES]; // By the logarithm of their capacity.
+  bool has_shelf;                     // The sightings are then there, and not in `site_caches`.
+  Packed shelf;
 
   // An episode's accesses are counted in batches, so that their cache misses overlap.
   uint32_t pending_count;
@@ -131,6 +134,22 @@ static inline bool is_in_test_file(const Recorder *recorder, Place place) {
 static inline uint64_t step_identity(uint32_t parent, StepKind kind, MapId map, StepSource source) {
   return hash_mix(table_pair(parent, source.instruction), table_pair(map.index, source.flags << 8 | kind));
 }
+
+static inline void index_sighting(SiteCache *cache, size_t position) {
+  cache->steps[position * 2] = cache->sightings[position].step;
+  cache->steps[position * 2 + 1] = cache->sightings[position].map.index;
+}
+
+typedef struct {
+  Text unread;
+  Sighting last;
+} ShelfReader;
+
+ShelfReader shelf_read(const Recorder *recorder);
+// The next site's, of which it has `count`.
+void shelf_take(ShelfReader *reader, Sighting *sightings, uint32_t count);
+// Calls `revise` for each site in order, while its sightings are in its cache, with room for more.
+void shelf_revise(Recorder *recorder, void (*revise)(void *context, uint32_t site), void *context);
 
 Location locate_cursor(const Recorder *recorder);
 // Adds the step, unless it is shared and one like it is there.

@@ -38,7 +38,6 @@ uint32_t push_step(Recorder *recorder, Step step, StepSource source) {
   }
   step.creation = step.parent == NONE ? facts->steps.count : facts->steps.items[step.parent].creation;
   vec_push_large(&facts->arena, &facts->steps, step);
-  vec_push_large(recorder->arena, &recorder->next_steps, (StepMemo){0});
   vec_push_large(recorder->arena, &recorder->step_sources, source);
   recorder->discoveries++;
   return facts->steps.count - 1;
@@ -111,7 +110,11 @@ void record_stored(Recorder *recorder, uint32_t step, uint32_t held, uint32_t co
   taken->held |= held;
 }
 
-StepMemo *record_memo(Recorder *recorder, uint32_t step) { return &recorder->next_steps.items[step]; }
+StepMemo *record_memo(Recorder *recorder, uint32_t step) {
+  vec_reserve_large(recorder->arena, &recorder->next_steps, step + 1);
+  recorder->next_steps.count = recorder->next_steps.capacity;
+  return &recorder->next_steps.items[step];
+}
 
 // A constructor's steps lie side by side in `next_steps`, and anywhere in the other table.
 StepMemo *record_find_memo(Recorder *recorder, uint32_t step, uint64_t identity) {

@@ -227,6 +227,8 @@ Value call_entry(Explorer *explorer, uint32_t id, Object *receiver, uint64_t see
 const float *efforts_of(Arena *arena, const Explorer *explorer);
 
 // schedule.c
+// Finds the sizes of the functions, which the rounds need.
+void schedule_measure(Explorer *explorer);
 // Without a crew, all are played in the explorer's own realm.
 void schedule_rounds(Explorer *explorer, Crew *crew);
 // Whether the rounds have passed the limits that end a program built to explode.

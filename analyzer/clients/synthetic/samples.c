@@ -55,7 +55,9 @@ static uint32_t extend(void *context, uint32_t count) {
 
 uint32_t samples_play(Explorer *explorer, Crew *crew) {
   assert(explorer->round == 0); // The other lists that learning rewrites are still empty.
+  run_only_merge(explorer->vm);
   return crew_play(crew, (Shards){.count = FEWEST_SAMPLES,
+                                  .sampled_operations = explorer->all_operations,
                                   .context = explorer,
                                   .play = play,
                                   .review = review,

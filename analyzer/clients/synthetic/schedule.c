@@ -207,14 +207,17 @@ bool schedule_play_round(Explorer *explorer) {
   return id == count;
 }
 
-void schedule_rounds(Explorer *explorer, Crew *crew) {
-  explorer->last_entry = ARENA_ARRAY(&explorer->arena, uint32_t, explorer->facts->functions.count);
+void schedule_measure(Explorer *explorer) {
   explorer->operations = ARENA_ARRAY(&explorer->arena, uint32_t, explorer->facts->functions.count);
   for (uint32_t i = 0; i < explorer->facts->functions.count; i++) {
     if (run_code(explorer->vm, i)->unit->is_reported)
       explorer->operations[i] = operations_in(run_code(explorer->vm, i)->ir);
     explorer->all_operations += explorer->operations[i];
   }
+}
+
+void schedule_rounds(Explorer *explorer, Crew *crew) {
+  explorer->last_entry = ARENA_ARRAY(&explorer->arena, uint32_t, explorer->facts->functions.count);
   find_pinned_functions(explorer);
   explorer->last_tick =
       run_work(explorer->vm).ticks + MOST_TICKS + explorer->all_operations * MOST_TICKS_PER_OPERATION;

@@ -34,9 +34,13 @@ void cache_drop_record(CachedFile *file, Stage stage) {
   file->records[stage] = (FactsRecord){0};
 }
 
-static void empty(CachedFile *file) {
+void cache_drop_code(CachedFile *file) {
   arena_free(&file->arena);
   file->ir = NULL;
+}
+
+static void empty(CachedFile *file) {
+  cache_drop_code(file);
   for (Stage stage = 0; stage < STAGE_COUNT; stage++) cache_drop_record(file, stage);
 }
 

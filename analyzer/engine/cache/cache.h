@@ -60,6 +60,7 @@ void cache_begin_run(EngineCache *cache);
 void cache_end_run(EngineCache *cache, bool has_kept_facts);
 // One thread at a time.
 CachedFile *cache_file(EngineCache *cache, const char *path);
+void cache_drop_code(CachedFile *file);
 void cache_drop_record(CachedFile *file, Stage stage);
 // What every key starts with: the program's build, and what kind of thing is kept.
 Digest cache_key(const char *kind);

@@ -73,7 +73,8 @@ static void summarise(const Run *run, Arena *arena, Module *module) {
   for (uint32_t i = 0; i < ir->requests.count; i++) {
     const IrRequest *request = &ir->requests.items[i];
     vec_push(arena, &summary->requests,
-             (ImportRequest){ir->names.texts.items[request->specifier].bytes, request->is_require});
+             (ImportRequest){arena_string(arena, ir->names.texts.items[request->specifier].bytes),
+                             request->is_require});
   }
   if (ir->problems.count) summary->syntax_problem = describe_problems(arena, module);
   for (uint32_t i = 0; i < ir->problems.count; i++)

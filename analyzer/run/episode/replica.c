@@ -56,10 +56,13 @@ Briefing *run_brief(Arena *arena, const Vm *vm, Extent startup) {
 
 void briefing_free(Briefing *briefing) { catalogue_free(briefing->report.catalogue); }
 
-Snapshot *replica_save(Arena *storage, Vm *vm, Arena *arena, const Facts *first) {
+void replica_open(Vm *vm, const Facts *first) {
   record_begin_logs(vm->heap.recorder, first);
   policy_of(vm)->cutoff = (Cutoff){0};
   arena_free(&vm->heap.fleeting);
+}
+
+Snapshot *replica_save(Arena *storage, Vm *vm, Arena *arena) {
   Arena *arenas[] = {arena, &vm->heap.lasting, &vm->heap.facts->arena};
   return snapshot_take(storage, arenas, COUNT_OF(arenas));
 }
@@ -100,6 +103,8 @@ Facts *replica_facts(Vm *vm) {
   vm_finish(vm);
   return vm->heap.facts;
 }
+
+void run_only_merge(Vm *vm) { record_only_logs(vm->heap.recorder); }
 
 Renaming run_merge(Arena *scratch, Vm *vm, RunLog *log) {
   const Report *report = &log->report;

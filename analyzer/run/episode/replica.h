@@ -17,8 +17,10 @@ size_t run_size(const Vm *vm);
 Briefing *run_brief(Arena *arena, const Vm *vm, Extent startup);
 void briefing_free(Briefing *briefing);
 
-// `arena` is the one that `vm` was opened in, and `first` has the facts of the first realm.
-Snapshot *replica_save(Arena *storage, Vm *vm, Arena *arena, const Facts *first);
+// Makes a realm that has run its start-up a replica. `first` has the facts of the first realm.
+void replica_open(Vm *vm, const Facts *first);
+// `arena` is the one that `vm` was opened in.
+Snapshot *replica_save(Arena *storage, Vm *vm, Arena *arena);
 void replica_close(Vm *vm);
 // Call it after each shard, once the log is made.
 void replica_reset(Vm *vm, const Snapshot *snapshot);
@@ -27,5 +29,8 @@ RunLog *replica_end(Arena *arena, const Vm *vm, const Briefing *briefing);
 // Completes the facts of the shard alone, once its log is made. They last until the reset.
 Facts *replica_facts(Vm *vm);
 
+// Call once the realm has run all that it will itself. Its facts then take less room, and only run_preview
+// and run_close give their sightings.
+void run_only_merge(Vm *vm);
 // Frees the log. The renaming lives in `scratch`.
 Renaming run_merge(Arena *scratch, Vm *vm, RunLog *log);

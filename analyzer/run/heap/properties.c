@@ -209,7 +209,7 @@ static void add(Heap *heap, Object *object, uint32_t key, Value value, Attribute
     record_stored(heap->recorder, object->step, held_in(heap, value),
                   is_string(value) ? as_string(value)->key - 1U : NONE);
   store(heap, object, property, value);
-  memo = record_memo(heap->recorder, before); // A new step may have moved it.
+  memo = record_memo(heap->recorder, before);
   if (memo->identity == identity) memo->representation = property->representation;
 }
 
