@@ -16,11 +16,11 @@ static const double MIN_GUESSED_CONFIDENCE = 0.75;
 // The share of the time that repays a cure, by its Effort: that of tests, that of the synthetic client, and
 // that of the synthetic client in code that real clients leave alone, which is seldom busy in a real run.
 static const double SHARE_OF_TESTS[] = {0.003, 0.01, 0.02};
-static const double SHARE_OF_CALLS[] = {0.003, 0.003, 0.01};
+static const double SHARE_OF_CALLS[] = {0.001, 0.001, 0.005};
 static const double SHARE_BESIDE_CLIENTS[] = {0.01, 0.01, 0.05};
 // V8 handles 2 to 4 maps well, so a split that stays at those needs more than any cure does. In between, it
 // needs less the likelier its accesses are to be megamorphic.
-static const double FEW_SHAPES_SHARE = 0.03, MANY_SHAPES_SHARE = 0.003;
+static const double FEW_SHAPES_SHARE = 0.02, MANY_SHAPES_SHARE = 0.001;
 static const double LIKELY_MEGAMORPHIC = 0.475;
 // A field's first value is also repaid by this share of the calls that reach it, however few they are.
 static const double FIELD_SHARE_OF_CALLS = 0.25;

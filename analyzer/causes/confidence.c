@@ -40,5 +40,5 @@ double cause_confidence(const Facts *facts, const Cause *cause) {
     double evidence = best_evidence(cause);
     return facts->steps.items[cause->step].tally.startup > 0 ? 1 : evidence / (evidence + 1);
   }
-  return 1 / (1 + exp(-explored_odds(facts, cause)) / facts->odds_skew);
+  return 1 / (1 + exp(-explored_odds(facts, cause)));
 }

@@ -1,5 +1,7 @@
 #include "causes/history.h"
 
+#include <math.h>
+
 #include "base/hash.h"
 
 typedef struct {
@@ -236,6 +238,9 @@ Histories histories_build(Arena *arena, const Facts *facts) {
       history->next_sibling = out.items[parent].first_child;
       out.items[parent].first_child = id;
       follow_keys(&builder, id);
+      if (step_adds_key(step))
+        add_to_count(arena, &out.order_objects, history->order,
+                     (uint32_t)lround(facts_step_objects(facts, id)));
       if (step->flags & STEP_CONSTRUCTING)
         table_set(arena, &out.constructing, next_step_identity(parent, step->key, step->function), id);
     }

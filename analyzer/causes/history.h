@@ -42,10 +42,11 @@ typedef struct {
   const Facts *facts;
   History *items; // By step.
   Vec(Kind) kinds;
-  Table originals;    // From History.order to the first step that added the last key other than by copying.
-  Table copiers;      // From a place that adds keys which it does not name, to how varied its work is.
-  Table copied_kinds; // From such a place to the number of kinds that it fills.
-  Table taker_ids;    // From a place to its index in `takers`.
+  Table originals;     // From History.order to the first step that added the last key other than by copying.
+  Table order_objects; // From History.order to how many objects get those keys in that order, anywhere.
+  Table copiers;       // From a place that adds keys which it does not name, to how varied its work is.
+  Table copied_kinds;  // From such a place to the number of kinds that it fills.
+  Table taker_ids;     // From a place to its index in `takers`.
   Vec(Takers) takers;
   Table misguesses;   // Pairs of a site and a step.
   Table constructing; // The steps taken during construction, by parent, key and function.

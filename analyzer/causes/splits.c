@@ -181,6 +181,15 @@ static bool compare_key_sets(const Comparison *comparison) {
   return blame_extra_keys(comparison, &other_extra, swap_sides(access)) && is_explained;
 }
 
+// Of two orders of keys, the usual one is that of the whole program, whichever two places happen to meet.
+static uint64_t objects_like(const Histories *histories, uint32_t step, uint32_t other) {
+  const History *own = &histories->items[step], *rival = &histories->items[other];
+  uint32_t in_order = own->set == rival->set && own->order != rival->order
+                          ? table_get(&histories->order_objects, own->order)
+                          : NONE;
+  return in_order != NONE ? in_order : tally_total(&histories->facts->steps.items[step].tally);
+}
+
 // Whether the first history is the exception to the second, and so the one to change.
 static bool is_exception(const Histories *histories, uint32_t left, uint32_t right) {
   const Facts *facts = histories->facts;
@@ -193,8 +202,7 @@ static bool is_exception(const Histories *histories, uint32_t left, uint32_t rig
   bool other_is =
       other->kind == STEP_LITERAL && histories->items[right].birth == histories->items[right].order;
   if (is_literal != other_is) return other_is;
-  uint64_t objects = tally_total(&facts->steps.items[left].tally);
-  uint64_t others = tally_total(&facts->steps.items[right].tally);
+  uint64_t objects = objects_like(histories, left, right), others = objects_like(histories, right, left);
   uint64_t majority = facts->steps.items[left].tally.explored > 0 ? CLEAR_GUESSED_MAJORITY : CLEAR_MAJORITY;
   if (objects * majority <= others || others * majority <= objects) return objects < others;
   return facts_compare_places(facts, creation->place, other->place) > 0;

@@ -5,17 +5,14 @@
 #include "base/hash.h"
 #include "clients/explore.h"
 #include "engine/output/sites.h"
+#include "engine/votes.h"
 #include "rules/rule.h"
 #include "verdict/verdict.h"
 
 // Twice the standard deviation of one sample's share, relative to that share, for a typical finding.
 static const double SHARE_ERROR = 0.5;
 
-// The findings that rest on made-up calls, and are warnings or near to one.
-typedef struct {
-  uint32_t count;
-  Vec(uint64_t) warnings; // The identities of those that are, in order.
-} Look;
+typedef enum { DOUBT_BORDERLINE, DOUBT_OUTVOTED } Doubt;
 
 typedef struct {
   Run *run;
@@ -23,73 +20,83 @@ typedef struct {
   uint32_t most_samples;
   Arena arena;
   Poll *poll;
-  Look last;
-  bool is_settled; // By the last look, before all the samples were taken.
+  uint64_t last_look; // Its fingerprint.
+  bool is_settled;    // Before all the samples were taken.
+
+  pthread_mutex_t lock; // For what follows, and `arena`, while samples run.
+  Votes votes;
+  uint32_t voters;
 } Inquiry;
 
 static uint64_t identity_of(const Finding *finding) {
   return hash_mix(place_hash(finding->place), hash_string(finding->rule));
 }
 
-static int compare_identities(const void *left, const void *right) {
-  return COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
-}
+// Of the findings that rest on made-up calls.
+typedef struct {
+  Findings warnings;
+  bool has_doubt; // Some are warnings, or near to one.
+} Look;
 
-// With bars that are `margin` times as high, and shares and odds that are `skew` times what the samples give.
-// Comments and settings have no say, or hiding one finding could move the others.
-static Look look_at(Inquiry *inquiry, const Facts *facts, double margin, double skew) {
-  Arena scratch = {0};
-  Findings findings = {.arena = &scratch};
+// With bars that are `margin` times as high. Comments and settings have no say, or hiding one finding could
+// move the others.
+static Look look_at(Arena *arena, const Inquiry *inquiry, const Facts *facts, double margin) {
+  Findings findings = {.arena = arena};
   Facts skewed = *facts;
-  skewed.skew = skew / margin;
-  skewed.odds_skew = skew;
+  skewed.skew = 1 / margin;
   if (!run_is_cancelled(inquiry->run)) rules_check(&skewed, NULL, NULL, &findings);
   Look look = {0};
   for (const Finding *finding = findings.items; finding < findings.items + findings.count; finding++) {
     if (!finding->is_doubtful || !group_reports_on(inquiry->run, inquiry->group, finding->place)) continue;
-    look.count++;
-    if (finding->level != LEVEL_NOTE) vec_push(&inquiry->arena, &look.warnings, identity_of(finding));
+    look.has_doubt = true;
+    if (finding->level != LEVEL_NOTE) vec_push(arena, &look.warnings, *finding);
   }
-  vec_sort(&look.warnings, compare_identities);
-  arena_free(&scratch);
   return look;
-}
-
-static bool warns_of(Look look, uint64_t identity) {
-  return look.warnings.count > 0 &&
-         bsearch(&identity, look.warnings.items, look.warnings.count, sizeof identity, compare_identities);
-}
-
-static bool agree(Look left, Look right) {
-  for (uint32_t i = 0; i < left.warnings.count; i++)
-    if (!warns_of(right, left.warnings.items[i])) return false;
-  return left.warnings.count == right.warnings.count;
 }
 
 // The factor by which a share must clear its bar, in the mean of so many samples.
 static double margin_of(uint32_t samples) { return 1 + SHARE_ERROR / sqrt(fmax(samples, 1)); }
 
-// The factor by which the samples that are yet to come may well move a share.
-static double leeway_of(uint32_t taken, uint32_t most) {
-  return 1 + SHARE_ERROR * sqrt(1.0 / taken - 1.0 / most);
+// Equal for two looks with the same warnings, in any order.
+static uint64_t fingerprint_of(Look look) {
+  uint64_t sum = 0;
+  for (uint32_t i = 0; i < look.warnings.count; i++) sum += identity_of(&look.warnings.items[i]);
+  return sum;
+}
+
+static void decide_mean(const Inquiry *inquiry, Facts *mean) {
+  verdict_decide(mean, inquiry->poll);
+  mean->votes = inquiry->votes;
+  vec_unshare(&mean->arena, &mean->votes);
 }
 
 // Whether the latest samples have changed no warning, and the rest are unlikely to.
 static bool is_settled(void *context, Facts *mean) {
   Inquiry *inquiry = context;
   run_report_samples(inquiry->run, mean->samples, inquiry->most_samples);
-  verdict_decide(mean, inquiry->poll);
-  double margin = margin_of(inquiry->most_samples), leeway = leeway_of(mean->samples, inquiry->most_samples);
-  Look before = inquiry->last, now = look_at(inquiry, mean, margin, 1);
-  inquiry->last = now;
-  inquiry->is_settled = agree(now, before) && agree(now, look_at(inquiry, mean, margin, leeway)) &&
-                        agree(now, look_at(inquiry, mean, margin, 1 / leeway));
+  decide_mean(inquiry, mean);
+  Arena scratch = {0};
+  Look look = look_at(&scratch, inquiry, mean, margin_of(inquiry->most_samples));
+  Ballot ballot = ballot_open(&scratch, mean);
+  inquiry->is_settled = fingerprint_of(look) == inquiry->last_look &&
+                        ballot_is_clear(&ballot, &look.warnings, inquiry->most_samples);
+  inquiry->last_look = fingerprint_of(look);
+  arena_free(&scratch);
   return inquiry->is_settled;
 }
 
 static void poll_sample(void *context, Facts *sample) {
+  Inquiry *inquiry = context;
   verdict_decide(sample, NULL);
-  poll_add(((Inquiry *)context)->poll, sample);
+  poll_add(inquiry->poll, sample);
+  Arena scratch = {0};
+  Findings warnings = look_at(&scratch, inquiry, sample, 1).warnings;
+  pthread_mutex_lock(&inquiry->lock);
+  for (uint32_t i = 0; i < warnings.count; i++)
+    vec_push(&inquiry->arena, &inquiry->votes, (Vote){warnings.items[i].place, inquiry->voters});
+  inquiry->voters++;
+  pthread_mutex_unlock(&inquiry->lock);
+  arena_free(&scratch);
 }
 
 // Frees `first`.
@@ -99,7 +106,7 @@ static Facts *sample_further(Inquiry *inquiry, Program program, const Archive *a
   facts_free(first);
   program.sampling = &(Sampling){inquiry->most_samples, inquiry, poll_sample, is_settled};
   Facts *facts = explore_program(&program);
-  verdict_decide(facts, inquiry->poll);
+  decide_mean(inquiry, facts);
   facts->has_settled = inquiry->is_settled;
   inquiry->group->has_run = true;
   archive_keep(archive, STAGE_MEAN, facts);
@@ -115,14 +122,20 @@ static Facts *mean_of(Inquiry *inquiry, const Program *program, const Archive *a
   return mean;
 }
 
-// `warned` is the look with the shares as they are.
-static void list_doubts(Arena *arena, Inquiry *inquiry, const Facts *facts, Look warned, Doubts *doubts) {
-  if (warned.warnings.count == 0) return;
-  Look sure =
-      look_at(inquiry, facts, margin_of(facts->has_settled ? inquiry->most_samples : facts->samples), 1);
-  for (uint32_t i = 0; i < warned.warnings.count; i++) {
-    uint64_t identity = warned.warnings.items[i];
-    if (!warns_of(sure, identity)) table_set(arena, &doubts->warnings, identity, 0);
+// `warned` are the warnings with the bars as they are.
+static void list_doubts(Arena *arena, Inquiry *inquiry, const Facts *facts, Findings warned, Doubts *doubts) {
+  if (warned.count == 0) return;
+  Ballot ballot = ballot_open(&inquiry->arena, facts);
+  for (uint32_t i = 0; i < warned.count; i++) {
+    bool is_outvoted = ballot_outvotes(&ballot, &warned.items[i]);
+    table_set(arena, &doubts->warnings, identity_of(&warned.items[i]),
+              is_outvoted ? DOUBT_OUTVOTED : DOUBT_BORDERLINE);
+  }
+  double margin = margin_of(facts->has_settled ? inquiry->most_samples : facts->samples);
+  Findings sure = look_at(&inquiry->arena, inquiry, facts, margin).warnings;
+  for (uint32_t i = 0; i < sure.count; i++) {
+    uint32_t *doubt = table_slot(arena, &doubts->warnings, identity_of(&sure.items[i]));
+    if (*doubt == DOUBT_BORDERLINE) *doubt = NONE;
   }
 }
 
@@ -131,13 +144,16 @@ Facts *settle_doubts(Arena *arena, Run *run, Group *group, const Program *progra
   if (facts->episodes == 0 || run_is_cancelled(run)) return facts;
   uint32_t most = run_most_samples(run);
   Inquiry inquiry = {.run = run, .group = group, .most_samples = most};
-  Look look = inquiry.last = look_at(&inquiry, facts, 1, 1);
-  bool wants_samples = look.count > 0 && most >= FEWEST_SAMPLES && facts->has_room_for_samples;
+  pthread_mutex_init(&inquiry.lock, NULL);
+  Look look = look_at(&inquiry.arena, &inquiry, facts, 1);
+  inquiry.last_look = fingerprint_of(look);
+  bool wants_samples = look.has_doubt && most >= FEWEST_SAMPLES && facts->has_room_for_samples;
   if (wants_samples) facts = mean_of(&inquiry, program, archive, facts);
   group->lacks_samples = wants_samples && facts->samples == 0;
   group->statistics.further_samples = facts->samples;
-  if (facts->samples > 0) look = look_at(&inquiry, facts, 1, 1);
-  list_doubts(arena, &inquiry, facts, look, left);
+  if (facts->samples > 0) look = look_at(&inquiry.arena, &inquiry, facts, 1);
+  list_doubts(arena, &inquiry, facts, look.warnings, left);
+  pthread_mutex_destroy(&inquiry.lock);
   arena_free(&inquiry.arena);
   return facts;
 }
@@ -145,11 +161,12 @@ Facts *settle_doubts(Arena *arena, Run *run, Group *group, const Program *progra
 void demote_doubtful_findings(const Doubts *doubts, Group *group) {
   Findings *findings = &group->findings;
   for (Finding *finding = findings->items; finding < findings->items + findings->count; finding++) {
-    bool is_borderline = finding->is_doubtful && table_get(&doubts->warnings, identity_of(finding)) != NONE;
+    uint32_t doubt = finding->is_doubtful ? table_get(&doubts->warnings, identity_of(finding)) : NONE;
     finding->awaits_samples = finding->is_doubtful && group->lacks_samples;
-    if (!is_borderline || finding->level != LEVEL_WARNING) continue;
+    if (doubt == NONE || finding->level != LEVEL_WARNING) continue;
     finding->level = LEVEL_NOTE;
-    finding->evidence = arena_format(findings->arena, "%s; its cost is borderline",
-                                     finding->evidence ? finding->evidence : "from made-up calls");
+    finding->evidence =
+        arena_format(findings->arena, "%s; %s", finding->evidence ? finding->evidence : "from made-up calls",
+                     doubt == DOUBT_OUTVOTED ? "few samples of them agree" : "its cost is borderline");
   }
 }

@@ -2,9 +2,9 @@
 #pragma once
 #include "engine/cache/archive.h"
 
-// The warnings that the samples leave too near their bars.
+// The warnings that the samples leave too near their bars, or that too few of them give.
 typedef struct {
-  Table warnings;
+  Table warnings; // From one's identity to which of those it is.
 } Doubts;
 
 // `facts` are from one sample, and have their verdicts. Returns them, or frees them and returns the mean of

@@ -7,7 +7,7 @@ Facts *facts_new(Target target, ObjectId object_prototype, ObjectId array_protot
   Facts *facts = ARENA_NEW(&arena, Facts);
   facts->arena = arena;
   facts->target = target;
-  facts->skew = facts->odds_skew = 1;
+  facts->skew = 1;
   facts->maps = map_table_new(target, object_prototype, array_prototype);
   return facts;
 }

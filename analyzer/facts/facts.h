@@ -309,6 +309,14 @@ typedef struct {
   bool was_hit_at_startup;
 } LimitCount;
 
+// A warning that one of several samples gave by itself.
+typedef struct {
+  Place place;
+  uint32_t sample; // From 0, in no particular order.
+} Vote;
+
+typedef Vec(Vote) Votes;
+
 typedef struct Facts {
   Arena arena;      // Owns all of it but `maps`,
   Arena site_arena; // and the table of sites.
@@ -338,7 +346,7 @@ typedef struct Facts {
   bool has_settled;          // They stopped short of the most, as the rest were unlikely to change a warning.
   bool has_room_for_samples; // Another run of the program could take several.
   double skew;               // Scales the shares of made-up calls. It is 1, but to see which are near a bar.
-  double odds_skew;          // The same, for the odds of their causes.
+  Votes votes;               // Part of the verdict on a mean.
   Breadth usual_breadth;     // Part of the verdict: that of the accesses, as a mean by their heat.
 } Facts;
 

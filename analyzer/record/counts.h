@@ -8,7 +8,7 @@
 
 // What a log leaves out is lost with its shard, so the build stops when a table gains a field.
 #define LOG_KNOWS(Type, size) KNOWS_FIELDS(Type, size, "update its log, and facts/average.c")
-LOG_KNOWS(Facts, 440);
+LOG_KNOWS(Facts, 448);
 LOG_KNOWS(Sighting, 80);
 LOG_KNOWS(Step, 96);
 LOG_KNOWS(Function, 88);

@@ -96,3 +96,17 @@ test('a loop that lists a hash table one time in seven is charged for it', () =>
     for (let i = 0; i < 30000; i++) n += size(i % 7 ? { a: i } : table);`;
   assertUnderEverySeed(source, ['slow-enumeration:2']);
 });
+
+test('of two orders of keys, the one that the program seldom uses is to blame', () => {
+  const source = `function add(a, b) { const sum = {}; sum.x = a; sum.y = b; return sum; }
+    function turn(a, b) { const turned = {}; turned.y = a; turned.x = b; return turned; }
+    const grid = Array.from({ length: 50000 }, (_, i) => ({ x: i, y: 0 }));
+    export function walk(rows) {
+      let n = 0;
+      for (const row of rows) for (const point of [add(1, 2), turn(1, 2)]) n += ${Array(12).fill('point.x').join(' + ')};
+      return n;
+    }`;
+  const [add, turn, ...rest] = source.split('\n');
+  assertUnderEverySeed(source, ['order-divergence:2']);
+  assertUnderEverySeed([turn, add, ...rest].join('\n'), ['order-divergence:1']);
+});

@@ -24,3 +24,16 @@ test('methods of an object that is hard to get are all reached', () => {
     assert.equal(summary.reachedFunctions, summary.functions, `seed ${seed}`);
   }
 });
+
+test('a method that is called on its own prototype by a guess changes no prototype', () => {
+  const source = (use) => `export const tag = { parse(token) { this.name = token; }, size() { return 1; } };
+    export function render(tokens) {
+      let n = 0;
+      for (const token of tokens) { const own = Object.create(tag); n += own.size(); ${use}.parse(token); }
+      return n;
+    }
+    Object.create(tag).size();`;
+  const rulesOf = (use) => jsonOn({ 'a.js': source(use) }, ['--show-notes', '--format', 'json', '.']).findings.map(({ rule }) => rule);
+  assert.ok(!rulesOf('own').includes('prototype-mutation'));
+  assert.ok(rulesOf('tag').includes('prototype-mutation'));
+});

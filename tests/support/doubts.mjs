@@ -10,4 +10,6 @@ const copyBesideReads = (count) => `export function rank(rows) {
 
 /** The share from which it is a warning. */
 export const BAR = 0.02;
-export const [CLEAR, OVER_ITS_BAR, AT_ITS_BAR] = [16, 75, 88].map(copyBesideReads);
+export const [OVER_ITS_BAR, AT_ITS_BAR] = [75, 88].map(copyBesideReads);
+/** Every sample warns of this one by itself. */
+export const CLEAR = copyBesideReads(16).replace('if (row.isMarked) ', '');

@@ -88,7 +88,11 @@ static void make_call(void *context) {
   Vm *vm = explorer->vm;
   if (call->entry.is_internal) episode_cap_credibility(vm, INTERNAL_CREDIBILITY);
   Watch outer = episode_watch(vm);
+  const Object *outer_receiver = explorer->heap->made_up_receiver;
+  explorer->heap->made_up_receiver =
+      is_kind(call->entry.self, OBJECT_PLAIN) ? as_object(call->entry.self) : NULL;
   Value result = consume(explorer, invoke(explorer, &call->entry, call->receiver, call->seed));
+  explorer->heap->made_up_receiver = outer_receiver;
   explorer->entries.items[call->id].was_seen_changing |=
       episode_end_watch(vm, outer) && !run_is_unwinding(vm);
   call->result = consume(explorer, call_result(explorer, &call->entry, result, call->seed));

@@ -4,7 +4,7 @@
 
 #include "facts/operations.h"
 
-CODEC_KNOWS(Facts, 440);
+CODEC_KNOWS(Facts, 448);
 CODEC_KNOWS(Function, 88);
 CODEC_KNOWS(Site, 240);
 CODEC_KNOWS(Sighting, 80);
@@ -52,6 +52,7 @@ static void move_places(const Placing *placing, Facts *facts, Move *move) {
   MOVE_EACH(facts->trials, place);
   MOVE_EACH(facts->field_events, place);
   MOVE_EACH(facts->prototype_events, place);
+  MOVE_EACH(facts->votes, place);
 }
 
 static void code_keys(Codec *codec, Names *keys) {
@@ -90,6 +91,7 @@ static void code_tables(Codec *codec, Facts *facts) {
   CODEC_ITEMS(codec, &facts->prototype_events);
   CODEC_ITEMS(codec, &facts->reliances);
   CODEC_ITEMS(codec, &facts->copies);
+  CODEC_ITEMS(codec, &facts->votes);
   CODEC_EACH(codec, &facts->root_names, codec_string);
   CODEC_EACH(codec, &facts->limits, code_limit);
 }

@@ -63,6 +63,9 @@ typedef struct {
   Table symbols;            // From an id to a key.
   uint32_t watched_call;    // Changes to objects that were made before this call are counted,
   uint32_t older_changes;   // here.
+  // What the client's innermost call is made on. If that is a prototype, the method may be meant for its
+  // heirs.
+  const Object *made_up_receiver;
   bool has_31_bit_smis;
   bool is_storing_box;  // The number being copied comes from a field of doubles, and so is one even if whole.
   bool is_speculative;  // The path may be one that no real run takes, so it must leave no mark on the maps.
