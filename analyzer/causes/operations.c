@@ -389,12 +389,11 @@ static bool is_plausible(const Operation *operation) {
   return operation->mechanism != MECHANISM_NEGATIVE_INDEX || operation_share(operation, MARK_EXPECTED) > 0;
 }
 
-// The episodes that come by follow from the calls and branches in the source, and vary less than a cost does.
+// Within a function, the episodes that come by follow from its branches, and vary less than a cost does.
 static bool may_lead(const SlowOperation *slow, const SlowOperation *costliest) {
-  double episodes = slow->operation->tally.episodes, most = costliest->operation->tally.episodes;
-  if (slow->operation->function == costliest->operation->function)
-    return episodes >= MIN_LEADING_BREADTH * most;
-  return is_in_front(episodes, most) && operation_weight(slow) >= FAINT_SHARE * operation_weight(costliest);
+  if (slow->operation->function != costliest->operation->function)
+    return is_in_front(operation_weight(slow), operation_weight(costliest));
+  return slow->operation->tally.episodes >= MIN_LEADING_BREADTH * costliest->operation->tally.episodes;
 }
 
 static SlowOperation lead_of(const Facts *facts, const OperationCause *cause) {

@@ -165,8 +165,8 @@ void demote_doubtful_findings(const Doubts *doubts, Group *group) {
     finding->awaits_samples = finding->is_doubtful && group->lacks_samples;
     if (doubt == NONE || finding->level != LEVEL_WARNING) continue;
     finding->level = LEVEL_NOTE;
-    finding->evidence =
-        arena_format(findings->arena, "%s; %s", finding->evidence ? finding->evidence : "from made-up calls",
-                     doubt == DOUBT_OUTVOTED ? "few samples of them agree" : "its cost is borderline");
+    finding->evidence = arena_format(
+        findings->arena, "%s; %s", finding->evidence ? finding->evidence : "from made-up calls",
+        doubt == DOUBT_OUTVOTED ? "few samples of made-up calls agree" : "its cost is borderline");
   }
 }

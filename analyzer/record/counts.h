@@ -15,6 +15,9 @@ LOG_KNOWS(Function, 88);
 LOG_KNOWS(Operation, 1416);
 LOG_KNOWS(SiteRest, 128);
 
+#define COPY_VEC(arena, to, from) \
+  ((to).items = (from).items, (to).count = (from).count, vec_unshare(arena, &(to)))
+
 typedef struct {
   uint32_t step;
   Tally tally;

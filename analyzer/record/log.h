@@ -33,7 +33,7 @@ typedef struct Counts Counts;
 // Call before the first episode of a recorder that writes logs. It drops what start-up has left in the counts
 // that episodes share with it, and borrows the table of sites from `first`.
 void record_begin_logs(Recorder *recorder, const Facts *first);
-// Call after the last export of episodes, to give it back what a verdict needs before it is finished.
+// Call after the last export of episodes, to give it back start-up's counts before it is finished.
 void record_end_logs(Recorder *recorder);
 // Makes the log one of the trials that follow, and forgets all that has been counted so far.
 void record_log_trials(Recorder *recorder);

@@ -54,10 +54,7 @@ typedef struct SpareRoom {
 
 enum { RECENT_STEPS = 4096, PENDING_ACCESSES = 64, ROOM_SIZES = 7, MAX_SIGHTINGS = 1 << (ROOM_SIZES - 1) };
 
-// A sighting's count of `absent` from before the logs began.
-typedef struct {
-  uint32_t site, position, count;
-} Absence;
+typedef struct Earlier Earlier; // What it had counted before its logs began.
 
 struct Recorder {
   Arena *arena;
@@ -72,7 +69,7 @@ struct Recorder {
   bool in_examples;
   bool logs_trials;
   uint32_t earlier_trials; // Than its logs.
-  Vec(Absence) earlier_absences;
+  const Earlier *earlier;
   Table test_files, test_instances;
   EpisodeKind kind;
   float credibility;

@@ -37,3 +37,12 @@ test('a method that is called on its own prototype by a guess changes no prototy
   assert.ok(!rulesOf('own').includes('prototype-mutation'));
   assert.ok(rulesOf('tag').includes('prototype-mutation'));
 });
+
+test('a method that names its own prototype does change it', () => {
+  const source = `export const tag = {
+      size() { return 1; },
+      render(tokens) { let n = 0; for (const token of tokens) { n += Object.create(tag).size(); tag.last = token; } return n; },
+    };`;
+  const { findings } = jsonOn({ 'a.js': source }, ['--show-notes', '--format', 'json', '.']);
+  assert.ok(findings.some(({ rule }) => rule === 'prototype-mutation'));
+});

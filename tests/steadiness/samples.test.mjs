@@ -185,3 +185,20 @@ test('a store that serves a literal with no cure still gets the fix for the inst
   const { stdout } = runOn({ 'a.js': source }, ['--diff', '--unsafe-fixes', '.']);
   assert.match(stdout, /^\+.*this\.flags = undefined/m);
 });
+
+test('the samples vote for a warning whose cause is in start-up', () => {
+  const boxed = `class Sum { constructor() { this.total = null; } reset() { this.total = 0.5; } }
+    export const shared = new Sum();
+    shared.reset();
+    export function add(rows) {
+      const sum = new Sum();
+      sum.reset();
+      for (const row of rows) for (let i = 0; i < 20; i++) sum.total = sum.total + 0.25;
+      return sum.total;
+    }`;
+  const template = `const template = {};
+    for (let i = 0; i < 40; i++) template['c' + i] = null;
+    export function rows(list) { const all = []; for (const item of list) all.push({ ...template }); return all; }`;
+  assert.deepEqual([boxed, template].map((source) => warningsOf(source, '0')), [['field-representation'], ['dictionary-mode']]);
+  assert.deepEqual([boxed, template].map((source) => furtherSamples(source)), [4, 4]);
+});

@@ -19,7 +19,7 @@ enum {
       32 << 20, // The holes that one leaves are then worth the time that it takes to give them back.
   // Of heap and facts, beyond which no more samples are taken:
   MOST_SAMPLE_BYTES = 256 << 20, // of one, since each thread keeps a few times that,
-  MOST_MERGED_BYTES = 768 << 20, // and of all so far.
+  MOST_MERGED_BYTES = 512 << 20, // and of all so far, with their sightings packed.
 
   // Pinned code, whatever the size of the program.
   PINNED_TICKS = 1 << 17, // In each round, for all the entries that reach it.

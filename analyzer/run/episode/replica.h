@@ -26,7 +26,7 @@ void replica_close(Vm *vm);
 void replica_reset(Vm *vm, const Snapshot *snapshot);
 void replica_begin(Vm *vm, const Briefing *briefing);
 RunLog *replica_end(Arena *arena, const Vm *vm, const Briefing *briefing);
-// Completes the facts of the shard alone, once its log is made. They last until the reset.
+// Completes the facts of the shard alone, once its log is made. They last until it is reset or closed.
 Facts *replica_facts(Vm *vm);
 
 // Call once the realm has run all that it will itself. Its facts then take less room, and only run_preview

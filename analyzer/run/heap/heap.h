@@ -55,17 +55,15 @@ typedef struct {
   Vec(KeyInfo) keys;                 // By id in facts->keys.
   uint32_t invented[INVENTED_NAMES]; // The ids of those that key_invent has made, else 0.
 
-  Table ordinals;           // How many identities each maker has handed out in this epoch.
-  Vec(uint64_t) labels;     // By id.
-  Table identities;         // From a label to an id.
-  Table root_maps;          // From a label to a root that is made only once.
-  Vec(ScriptLabel) scripts; // In the order of their instructions.
-  Table symbols;            // From an id to a key.
-  uint32_t watched_call;    // Changes to objects that were made before this call are counted,
-  uint32_t older_changes;   // here.
-  // What the client's innermost call is made on. If that is a prototype, the method may be meant for its
-  // heirs.
-  const Object *made_up_receiver;
+  Table ordinals;                 // How many identities each maker has handed out in this epoch.
+  Vec(uint64_t) labels;           // By id.
+  Table identities;               // From a label to an id.
+  Table root_maps;                // From a label to a root that is made only once.
+  Vec(ScriptLabel) scripts;       // In the order of their instructions.
+  Table symbols;                  // From an id to a key.
+  uint32_t watched_call;          // Changes to objects that were made before this call are counted,
+  uint32_t older_changes;         // here.
+  const Object *made_up_receiver; // What the client's innermost call is made on, or NULL.
   bool has_31_bit_smis;
   bool is_storing_box;  // The number being copied comes from a field of doubles, and so is one even if whole.
   bool is_speculative;  // The path may be one that no real run takes, so it must leave no mark on the maps.

@@ -97,7 +97,7 @@ void object_transition(Heap *heap, Object *object, MapId map, StepKind kind, uin
 }
 
 void object_note_reshaped(Heap *heap, Object *object, uint32_t key, bool is_replacement) {
-  if (object->looked_through == 0 || object == heap->made_up_receiver) return;
+  if (object->looked_through == 0) return;
   record_prototype_event(heap->recorder, key, object->looked_through - 1, is_replacement);
   object_touch(heap, object);
   object->looked_through = 0;

@@ -65,6 +65,14 @@ Value access_get(Vm *vm, uint32_t site, Value target, Key key, Value receiver) {
   return value;
 }
 
+// A method that the client calls on a prototype may be meant for its heirs, so what it stores in `this` is
+// taken to discard no cache.
+static void excuse_receiver(Vm *vm, uint32_t site, Object *receiver) {
+  if (site == NONE || !vm->heap.facts->sites.items[site].is_on_this) return;
+  object_touch(&vm->heap, receiver);
+  receiver->looked_through = 0;
+}
+
 void access_set(Vm *vm, uint32_t site, Value target, Key key, Value value, StepKind how) {
   if (!is_object(target)) target = opaque_use(vm, target, key);
   if (vm->unwinding) return;
@@ -77,6 +85,8 @@ void access_set(Vm *vm, uint32_t site, Value target, Key key, Value value, StepK
     return;
   }
   if (is_named && !own) marks |= ACCESS_ABSENT;
+  if (is_object(target) && as_object(target) == vm->heap.made_up_receiver)
+    excuse_receiver(vm, site, as_object(target));
   if (!is_nullish(target)) record_access(vm->heap.recorder, site, step, marks);
   // An ordinary field has no attributes, and needs no second search.
   if (own && !own->attributes && !own->is_accessor && key.id != NAME_PROTOTYPE) {
