@@ -49,7 +49,7 @@ typedef enum {
 } Topic;
 
 static bool is_first_sight(Builder *builder, Topic topic, uint64_t owner, uint64_t item) {
-  uint32_t *slot = table_slot(builder->arena, &builder->seen, hash_mix(hash_mix(topic, owner), item));
+  uint32_t *slot = table_slot_large(builder->arena, &builder->seen, hash_mix(hash_mix(topic, owner), item));
   bool is_first = *slot == NONE;
   *slot = 0;
   return is_first;
@@ -242,7 +242,8 @@ Histories histories_build(Arena *arena, const Facts *facts) {
         add_to_count(arena, &out.order_objects, history->order,
                      (uint32_t)lround(facts_step_objects(facts, id)));
       if (step->flags & STEP_CONSTRUCTING)
-        table_set(arena, &out.constructing, next_step_identity(parent, step->key, step->function), id);
+        *table_slot_large(arena, &out.constructing, next_step_identity(parent, step->key, step->function)) =
+            id;
     }
     history->first_child = NONE;
     count_takers(&builder, id);

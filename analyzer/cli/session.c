@@ -138,8 +138,7 @@ static bool deliver(Session *session, const Destination *destination, bool of_si
 }
 
 static void save_cache(const Session *session) {
-  if (session->analysis && session->arguments->cache_folder)
-    cache_file_save(session->arguments->cache_folder, session->request.cache);
+  if (session->analysis && session->arguments->open_cache) cache_file_save(session->arguments->open_cache);
 }
 
 bool session_deliver(Session *session, bool of_sites) {

@@ -65,15 +65,17 @@ Crew *crew_new(Explorer *explorer) {
   return crew;
 }
 
-static void stop(Replica *replica) {
-  if (replica->first.vm) replica_close(replica->first.vm);
+// Gives its facts, for the caller to free; NULL if it had not started.
+static Facts *stop(Replica *replica) {
+  Facts *facts = replica->first.vm ? replica_close(replica->first.vm) : NULL;
   arena_free(&replica->first.arena);
   arena_free(&replica->storage);
   *replica = (Replica){0};
+  return facts;
 }
 
 void crew_free(Crew *crew) {
-  for (uint32_t i = 0; crew->replicas && i < MOST_SHARDS; i++) stop(&crew->replicas[i]);
+  for (uint32_t i = 0; crew->replicas && i < MOST_SHARDS; i++) facts_free(stop(&crew->replicas[i]));
   pthread_mutex_destroy(&crew->lock);
 }
 
@@ -127,12 +129,12 @@ static void play(Crew *crew, Replica *replica, uint32_t shard) {
   crew->shards.play(crew->shards.context, shard, (Realm){replica->first.vm, &replica->first, replica->suite});
   result.log = replica_end(&result.arena, replica->first.vm, crew->briefing);
   result.replica_bytes = run_size(replica->first.vm);
-  if (crew->shards.review) crew->shards.review(crew->shards.context, replica->first.vm);
-  if (replica->snapshot) {
-    replica_reset(replica->first.vm, replica->snapshot);
-  } else {
-    stop(replica);
-  }
+  Facts *own = crew->shards.review ? replica_facts(replica->first.vm) : NULL;
+  // Its heap is of no use to the review.
+  Facts *left = replica->snapshot ? NULL : stop(replica);
+  if (own) crew->shards.review(crew->shards.context, own);
+  if (replica->snapshot) replica_reset(replica->first.vm, replica->snapshot);
+  facts_free(left);
   hand_in(crew, shard, result);
 }
 

@@ -35,8 +35,8 @@ typedef struct {
   void *context;
   // On any thread.
   void (*play)(void *context, uint32_t shard, Realm replica);
-  // Then, on the same thread, once the log is made. It may be NULL.
-  void (*review)(void *context, Vm *replica);
+  // Then, on the same thread, with the facts of that shard alone. It may be NULL.
+  void (*review)(void *context, Facts *facts);
   // In order, and one at a time, once the shard's log has been merged. It may be NULL.
   void (*merge)(void *context, uint32_t shard, const Renaming *renaming);
   // Once `count` have been merged: how many more to play, from the same briefing. It may be NULL.

@@ -37,15 +37,17 @@ Text engine_cache_export(EngineCache *cache, Arena *arena);
 // Takes what is intact in an export. Any text is safe to pass.
 void engine_cache_import(EngineCache *cache, Text exported);
 
-// The facts of a group are too large for an export, so they go as records of their own.
-typedef void RecordWriter(void *context, uint64_t name, Text record);
-// Whatever was written under the name, or nothing; any text is safe. Any thread may call it.
-typedef Text RecordReader(const void *context, Arena *arena, uint64_t name);
+// The facts of a group are too large for an export, so they go as records of their own. Any thread may call
+// these.
+typedef struct {
+  void *context;
+  void (*write)(void *context, uint64_t name, Text record);
+  // Whatever was last written under the name, or nothing; any text is safe.
+  Text (*read)(void *context, Arena *arena, uint64_t name);
+} RecordKeeper;
 
-// Gives `write` those that were made since the last call.
-void engine_cache_export_records(EngineCache *cache, RecordWriter *write, void *context);
-// For those that it does not have.
-void engine_cache_set_reader(EngineCache *cache, RecordReader *read, const void *context);
+// Without one, the cache holds its records in memory.
+void engine_cache_set_keeper(EngineCache *cache, RecordKeeper keeper);
 
 // For a group that its first sample of made-up calls leaves in doubt.
 typedef enum {

@@ -50,8 +50,12 @@ bool command_takes_program(const Command *command) { return strstr(command->oper
 
 static Status run_with_cache(const Command *command, Arguments *arguments) {
   EngineCache *cache = arguments->request.cache = engine_cache_new();
-  if (arguments->cache_folder) cache_file_load(arguments->cache_folder, cache);
+  CacheFolder folder;
+  arguments->open_cache = arguments->cache_folder ? &folder : NULL;
+  if (arguments->open_cache) cache_file_open(&folder, arguments->cache_folder, cache);
   Status status = arguments->watches ? watch_run(command, arguments) : command->run(arguments);
+  if (arguments->open_cache) cache_file_close(&folder);
+  arguments->open_cache = NULL;
   engine_cache_free(cache);
   return status;
 }

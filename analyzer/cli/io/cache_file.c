@@ -78,36 +78,44 @@ static const char *facts_path(Arena *arena, const char *folder, uint64_t name) {
   return arena_format(arena, "%s/%s%016" PRIx64, folder, FACTS, name);
 }
 
-static Text read_facts(const void *folder, Arena *arena, uint64_t name) {
-  return read_file(arena, facts_path(arena, folder, name));
+static Text read_facts(void *context, Arena *arena, uint64_t name) {
+  CacheFolder *folder = context;
+  Text record = spool_read(&folder->spool, arena, name);
+  return record.bytes ? record : read_file(arena, facts_path(arena, folder->path, name));
 }
-
-typedef struct {
-  Arena arena;
-  const char *folder;
-} Saver;
 
 static void write_facts(void *context, uint64_t name, Text record) {
-  Saver *saver = context;
-  if (record.length <= MAX_FACTS_BYTES)
-    replace(&saver->arena, facts_path(&saver->arena, saver->folder, name), record);
+  if (record.length <= MAX_FACTS_BYTES) spool_write(&((CacheFolder *)context)->spool, name, record);
 }
 
-void cache_file_load(const char *folder, EngineCache *cache) {
+static void save_facts(CacheFolder *folder) {
+  for (uint32_t i = 0; i < folder->spool.entries.count; i++) {
+    Arena scratch = {0};
+    uint64_t name = folder->spool.entries.items[i].name;
+    Text record = spool_read(&folder->spool, &scratch, name);
+    if (record.bytes) replace(&scratch, facts_path(&scratch, folder->path, name), record);
+    arena_free(&scratch);
+  }
+}
+
+void cache_file_open(CacheFolder *folder, const char *path, EngineCache *cache) {
+  *folder = (CacheFolder){.path = path, .cache = cache, .spool.lock = PTHREAD_MUTEX_INITIALIZER};
   Arena scratch = {0};
-  engine_cache_import(cache, read_file(&scratch, file_in(&scratch, folder, RESULTS)));
-  engine_cache_set_reader(cache, read_facts, folder);
+  engine_cache_import(cache, read_file(&scratch, file_in(&scratch, path, RESULTS)));
+  engine_cache_set_keeper(cache, (RecordKeeper){folder, write_facts, read_facts});
   arena_free(&scratch);
 }
 
-void cache_file_save(const char *folder, EngineCache *cache) {
-  Saver saver = {.folder = folder};
-  Arena *arena = &saver.arena;
-  Text exported = engine_cache_export(cache, arena);
-  if (exported.bytes && prepare_folder(arena, folder) &&
-      replace(arena, file_in(arena, folder, RESULTS), exported)) {
-    engine_cache_export_records(cache, write_facts, &saver);
-    remove_oldest_facts(arena, folder);
+void cache_file_save(CacheFolder *folder) {
+  Arena scratch = {0};
+  Text exported = engine_cache_export(folder->cache, &scratch);
+  if (exported.bytes && prepare_folder(&scratch, folder->path) &&
+      replace(&scratch, file_in(&scratch, folder->path, RESULTS), exported)) {
+    save_facts(folder);
+    remove_oldest_facts(&scratch, folder->path);
   }
-  arena_free(arena);
+  if (exported.bytes) spool_empty(&folder->spool);
+  arena_free(&scratch);
 }
+
+void cache_file_close(CacheFolder *folder) { spool_empty(&folder->spool); }

@@ -26,6 +26,7 @@ typedef struct {
   const char *stdin_filename;
   Strings clients, profiles;
   const char *cache_folder;
+  struct CacheFolder *open_cache; // That folder, while the command runs.
   bool watches;
   Watch *watch; // Set in each round of `--watch`.
 

@@ -23,9 +23,10 @@ static void play(void *context, uint32_t sample, Realm replica) {
   arena_free(&explorer.arena);
 }
 
-static void review(void *context, Vm *replica) {
+static void review(void *context, Facts *facts) {
   const Sampling *sampling = ((const Explorer *)context)->program->sampling;
-  sampling->review(sampling->context, replica_facts(replica));
+  if (arena_bytes(&facts->arena) >= LARGE_SAMPLE_BYTES) process_release_memory();
+  sampling->review(sampling->context, facts);
 }
 
 static void merge(void *context, uint32_t sample, const Renaming *renaming) {

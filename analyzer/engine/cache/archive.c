@@ -159,11 +159,10 @@ static uint64_t name_of(const Module *home, Stage stage) { return hash_mix(hash_
 Facts *archive_find(const Archive *archive, Stage stage) {
   if (!archive) return NULL;
   Arena scratch = {0};
-  const EngineCache *cache = archive->run->cache;
+  const RecordKeeper *keeper = &archive->run->cache->keeper;
   const Module *home = group_home(archive->run, archive->group);
-  Text record = home->cached->records[stage].bytes;
-  if (!record.bytes && cache->read_record)
-    record = cache->read_record(cache->reader_context, &scratch, name_of(home, stage));
+  Text record = keeper->read ? keeper->read(keeper->context, &scratch, name_of(home, stage))
+                             : home->cached->records[stage].bytes;
   Facts *facts = read_record(&scratch, archive, stage, record);
   arena_free(&scratch);
   return facts;
@@ -179,13 +178,19 @@ static bool deserves_keeping(const Run *run, const Facts *facts) {
 
 // It takes over `arena`, in which the bytes are.
 static void hold(const Archive *archive, Stage stage, Arena arena, Text bytes) {
+  const RecordKeeper *keeper = &archive->run->cache->keeper;
+  const Module *home = group_home(archive->run, archive->group);
+  if (keeper->write) {
+    keeper->write(keeper->context, name_of(home, stage), bytes);
+    arena_free(&arena);
+    return;
+  }
   // Any of them may have been the home of a group that is no more.
   const Modules *modules = &archive->group->modules;
   for (uint32_t i = 0; i < modules->count; i++)
     if (group_owns(archive->run, archive->group, modules->items[i]))
       cache_drop_record(modules->items[i]->cached, stage);
-  const Module *home = group_home(archive->run, archive->group);
-  home->cached->records[stage] = (FactsRecord){.arena = arena, .bytes = bytes, .name = name_of(home, stage)};
+  home->cached->records[stage] = (FactsRecord){arena, bytes};
 }
 
 void archive_keep(const Archive *archive, Stage stage, Facts *facts) {

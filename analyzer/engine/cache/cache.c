@@ -61,20 +61,7 @@ Text engine_cache_export(EngineCache *cache, Arena *arena) {
   return cache->store.is_dirty ? store_export(&cache->store, arena) : (Text){0};
 }
 
-void engine_cache_export_records(EngineCache *cache, RecordWriter *write, void *context) {
-  for (uint32_t i = 0; i < cache->files.count; i++) {
-    FactsRecord *records = cache->files.items[i]->records;
-    for (FactsRecord *record = records; record < records + STAGE_COUNT; record++) {
-      if (record->bytes.bytes && !record->is_exported) write(context, record->name, record->bytes);
-      record->is_exported = true;
-    }
-  }
-}
-
-void engine_cache_set_reader(EngineCache *cache, RecordReader *read, const void *context) {
-  cache->read_record = read;
-  cache->reader_context = context;
-}
+void engine_cache_set_keeper(EngineCache *cache, RecordKeeper keeper) { cache->keeper = keeper; }
 
 void cache_begin_run(EngineCache *cache) { cache->store.run++; }
 

@@ -27,8 +27,6 @@ typedef enum {
 typedef struct {
   Arena arena;
   Text bytes; // NULL if there is none.
-  uint64_t name;
-  bool is_exported;
 } FactsRecord;
 
 // The cache entry of one path. Threads may use different entries at once.
@@ -50,8 +48,7 @@ struct EngineCache {
   Names paths;
   Vec(CachedFile *) files; // By id in `paths`.
   Store store;
-  RecordReader *read_record; // Or NULL.
-  const void *reader_context;
+  RecordKeeper keeper; // Zeroed if there is none.
 };
 
 void cache_begin_run(EngineCache *cache);

@@ -67,7 +67,7 @@ Snapshot *replica_save(Arena *storage, Vm *vm, Arena *arena) {
   return snapshot_take(storage, arenas, COUNT_OF(arenas));
 }
 
-void replica_close(Vm *vm) { facts_free(vm_free(vm)); }
+Facts *replica_close(Vm *vm) { return vm_free(vm); }
 
 void replica_reset(Vm *vm, const Snapshot *snapshot) {
   // The limit on an episode's memory counts whole chunks, so none may be left from another shard.

@@ -21,12 +21,13 @@ void briefing_free(Briefing *briefing);
 void replica_open(Vm *vm, const Facts *first);
 // `arena` is the one that `vm` was opened in.
 Snapshot *replica_save(Arena *storage, Vm *vm, Arena *arena);
-void replica_close(Vm *vm);
+// Frees all but its facts.
+Facts *replica_close(Vm *vm);
 // Call it after each shard, once the log is made.
 void replica_reset(Vm *vm, const Snapshot *snapshot);
 void replica_begin(Vm *vm, const Briefing *briefing);
 RunLog *replica_end(Arena *arena, const Vm *vm, const Briefing *briefing);
-// Completes the facts of the shard alone, once its log is made. They last until it is reset or closed.
+// Completes the facts of the shard alone, once its log is made. They last until it is reset.
 Facts *replica_facts(Vm *vm);
 
 // Call once the realm has run all that it will itself. Its facts then take less room, and only run_preview
