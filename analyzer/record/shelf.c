@@ -19,8 +19,10 @@ ShelfReader shelf_read(const Recorder *recorder) {
 }
 
 void shelf_take(ShelfReader *reader, Sighting *sightings, uint32_t count) {
-  for (uint32_t i = 0; i < count && packed_next(&reader->unread, &reader->last, sizeof(Sighting)); i++)
+  for (uint32_t i = 0; i < count; i++) {
+    unpack_item(&reader->unread, &reader->last, &reader->last, sizeof(Sighting));
     sightings[i] = reader->last;
+  }
 }
 
 void shelf_revise(Recorder *recorder, void (*revise)(void *context, uint32_t site), void *context) {
