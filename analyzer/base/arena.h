@@ -27,7 +27,10 @@ typedef struct {
   ArenaBlock *block; // The newest from arena_resize.
 } Arena;
 
-enum { ARENA_ALIGNMENT = 8 };
+enum {
+  ARENA_ALIGNMENT = 8,
+  LEAST_BLOCK_BYTES = 16 << 10, // A smaller array is not worth a block; see arena_resize.
+};
 
 // Moves on to a chunk with room for `size` bytes.
 void arena_add_chunk(Arena *arena, size_t size);

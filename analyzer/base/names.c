@@ -2,9 +2,6 @@
 
 #include "base/hash.h"
 
-// What such a table outgrows is worth giving back.
-static bool is_large(const Names *names) { return names->texts.count >= 4096; }
-
 // Texts whose hashes collide take the following keys.
 static uint32_t find(const Names *names, Text text, uint64_t *key) {
   for (*key = hash_bytes(text.bytes, text.length);; ++*key) {
@@ -19,8 +16,7 @@ uint32_t names_find(const Names *names, Text text) {
 }
 
 uint32_t names_add_unique(Arena *arena, Names *names, Text text) {
-  if (is_large(names)) vec_reserve_large(arena, &names->texts, names->texts.count + 1);
-  vec_push(arena, &names->texts, (Text){arena_copy(arena, text.bytes, text.length), text.length});
+  vec_push_large(arena, &names->texts, (Text){arena_copy(arena, text.bytes, text.length), text.length});
   return names->texts.count - 1;
 }
 
@@ -29,6 +25,6 @@ uint32_t names_intern(Arena *arena, Names *names, Text text) {
   uint32_t id = find(names, text, &key);
   if (id != NONE) return id;
   id = names_add_unique(arena, names, text);
-  *(is_large(names) ? table_slot_large : table_slot)(arena, &names->ids, key) = id;
+  *table_slot_large(arena, &names->ids, key) = id;
   return id;
 }

@@ -36,7 +36,7 @@ uint32_t *table_slot(Arena *arena, Table *table, uint64_t key) {
 }
 
 uint32_t *table_slot_large(Arena *arena, Table *table, uint64_t key) {
-  if (is_full(table)) {
+  if (is_full(table) && table->capacity * sizeof(TableEntry) >= LEAST_BLOCK_BYTES) {
     TableEntry *old = table->entries;
     grow_into(table, arena_resize(arena, NULL, 0, grown_capacity(table) * sizeof(TableEntry)));
     arena_discard(arena, old);

@@ -21,10 +21,7 @@ bool ends_with(const char *string, const char *suffix) {
 }
 
 void buffer_reserve_large(Buffer *buffer, size_t size) {
-  enum { LARGE_BYTES = 16 << 10 }; // A smaller one is not worth a block.
-  uint32_t wanted = buffer->count + (uint32_t)size + 1;
-  if (buffer->count >= LARGE_BYTES) vec_reserve_large(buffer->arena, buffer, wanted);
-  vec_reserve(buffer->arena, buffer, wanted);
+  vec_reserve_large(buffer->arena, buffer, buffer->count + (uint32_t)size + 1);
 }
 
 void buffer_add(Buffer *buffer, const char *bytes, size_t size) {

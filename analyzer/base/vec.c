@@ -13,7 +13,9 @@ void *vec_grow(Arena *arena, const void *items, uint32_t count, uint32_t wanted,
 // Large blocks move without being copied, so small steps cost little.
 void *vec_grow_large(Arena *arena, void *items, uint32_t count, uint32_t wanted, uint32_t *capacity,
                      size_t item_size) {
-  enum { LEAST_GROWTH = 16, GROWTH_SHARE = 8 };
-  *capacity = wanted + wanted / GROWTH_SHARE + LEAST_GROWTH;
+  enum { GROWTH_SHARE = 8 };
+  if (wanted * item_size < LEAST_BLOCK_BYTES)
+    return vec_grow(arena, items, count, wanted, capacity, item_size);
+  *capacity = wanted + wanted / GROWTH_SHARE;
   return arena_resize(arena, items, count * item_size, *capacity * item_size);
 }
