@@ -87,8 +87,6 @@ typedef struct {
 // The memo for what follows `step`, valid until another is asked for. It has `identity` if that is
 // remembered.
 StepMemo *record_find_memo(Recorder *recorder, uint32_t step, uint64_t identity);
-// The same without the search.
-StepMemo *record_memo(Recorder *recorder, uint32_t step);
 // Counts a known step once more, and gives its map.
 MapId record_repeat(Recorder *recorder, uint32_t step);
 

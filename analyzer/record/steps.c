@@ -110,15 +110,13 @@ void record_stored(Recorder *recorder, uint32_t step, uint32_t held, uint32_t co
   taken->held |= held;
 }
 
-StepMemo *record_memo(Recorder *recorder, uint32_t step) {
-  vec_reserve_large(recorder->arena, &recorder->next_steps, step + 1);
-  recorder->next_steps.count = recorder->next_steps.capacity;
-  return &recorder->next_steps.items[step];
-}
-
 // A constructor's steps lie side by side in `next_steps`, and anywhere in the other table.
 StepMemo *record_find_memo(Recorder *recorder, uint32_t step, uint64_t identity) {
-  StepMemo *memo = record_memo(recorder, step);
+  if (step >= recorder->next_steps.count) {
+    vec_reserve_large(recorder->arena, &recorder->next_steps, step + 1);
+    recorder->next_steps.count = recorder->next_steps.capacity;
+  }
+  StepMemo *memo = &recorder->next_steps.items[step];
   if (memo->identity == identity) return memo;
   if (memo->identity) *recent_step(recorder, memo->identity) = *memo;
   if (recent_step(recorder, identity)->identity == identity) *memo = *recent_step(recorder, identity);

@@ -162,9 +162,8 @@ static StoreKind store_kind(StepKind how) {
   return how == STEP_KEYED_STORE || how == STEP_ASSIGN ? STORE_KEYED : STORE_DEFINE;
 }
 
-static void follow_transition(Heap *heap, Object *object, Property *property, StepKind how,
+static void follow_transition(Heap *heap, Object *object, Property *property, StepKind how, StepMemo *memo,
                               uint64_t identity) {
-  uint32_t before = object->step;
   KeyId key = {property->key};
   MapId map = map_add_field(heap->maps, object->map, key, property->attributes, store_kind(how));
   if (map_equal(map, object->map)) return;
@@ -175,7 +174,6 @@ static void follow_transition(Heap *heap, Object *object, Property *property, St
   property->owner = map_field_owner(heap->maps, map, key).index;
   if (property->owner != map.index) return;
   property->representation = map_field_representation(heap->maps, map);
-  StepMemo *memo = record_memo(heap->recorder, before);
   bool is_steady = memo->identity == identity && memo->step == object->step;
   *memo = (StepMemo){identity, object->step, is_steady, property->representation};
 }
@@ -203,13 +201,12 @@ static void add(Heap *heap, Object *object, uint32_t key, Value value, Attribute
     property->owner = object->map.index;
     property->representation = memo->representation;
   } else {
-    follow_transition(heap, object, property, how, identity);
+    follow_transition(heap, object, property, how, memo, identity);
   }
   if (object->step != before)
     record_stored(heap->recorder, object->step, held_in(heap, value),
                   is_string(value) ? as_string(value)->key - 1U : NONE);
   store(heap, object, property, value);
-  memo = record_memo(heap->recorder, before);
   if (memo->identity == identity) memo->representation = property->representation;
 }
 
