@@ -61,3 +61,17 @@ test('a function gives its source text', () => {
     ${report('[A, A.make, A.prototype.b, c, (x) => x, class extends A {}].join("|")')}`;
   assertAsNode({ 'a.mjs': source }, 'a.mjs');
 });
+
+test('`module.require` is the module\'s `require`', () => {
+  assertAsNode({ 'a.cjs': report("[module.require('util').types.isMap(new Map()), module.require('util') === require('util')]") }, 'a.cjs');
+});
+
+test('no other host is listed in `process.versions`', () => {
+  const names = ['node', 'v8', 'electron', 'bun', 'deno', 'nw'];
+  assertAsNode({ 'a.cjs': report(`[${names.map((name) => `process.versions.${name} === undefined`)}]`) }, 'a.cjs');
+});
+
+test('a minifier\'s comparison of `typeof` with "u" asks whether a global is there', () => {
+  const tests = ['typeof $a < "u"', 'typeof $b > "u"', '"u" > typeof $c', '"u" < typeof $d', 'typeof $e <= "undefined"', 'typeof $f >= "undefined"', 'typeof $g < "undefined"'];
+  assertAsNode({ 'a.cjs': report(`[${tests}]`) }, 'a.cjs');
+});

@@ -99,18 +99,35 @@ Value vm_concat(Vm *vm, Value left, Value right) {
   return note_built(vm, string_value(string_concat(&vm->heap, as_string(left), as_string(right))));
 }
 
+static const struct {
+  Types types;
+  uint32_t name;
+} TYPE_NAMES[] = {{TYPE_UNDEFINED, NAME_UNDEFINED}, {TYPE_BOOLEAN, NAME_BOOLEAN},
+                  {TYPE_NUMBER, NAME_NUMBER},       {TYPE_BIGINT, NAME_BIGINT},
+                  {TYPE_STRING, NAME_STRING},       {TYPE_SYMBOL, NAME_SYMBOL},
+                  {TYPE_FUNCTION, NAME_FUNCTION},   {TYPE_NULL | TYPE_ARRAY | TYPE_OBJECT, NAME_OBJECT}};
+
+Types types_named(const String *name) {
+  for (size_t i = 0; i < COUNT_OF(TYPE_NAMES); i++) {
+    if (TYPE_NAMES[i].name == name->key - 1U) return TYPE_NAMES[i].types;
+  }
+  return 0;
+}
+
+Types types_named_before(Vm *vm, const String *limit, bool or_equal) {
+  Types types = 0;
+  for (size_t i = 0; i < COUNT_OF(TYPE_NAMES); i++) {
+    if (string_compare(as_string(name_value(vm, TYPE_NAMES[i].name)), limit) < or_equal)
+      types |= TYPE_NAMES[i].types;
+  }
+  return types;
+}
+
 Value type_name(Vm *vm, Value value) {
-  static const struct {
-    Types types;
-    uint32_t name;
-  } names[] = {{TYPE_UNDEFINED, NAME_UNDEFINED}, {TYPE_BOOLEAN, NAME_BOOLEAN},
-               {TYPE_NUMBER, NAME_NUMBER},       {TYPE_BIGINT, NAME_BIGINT},
-               {TYPE_STRING, NAME_STRING},       {TYPE_SYMBOL, NAME_SYMBOL},
-               {TYPE_FUNCTION, NAME_FUNCTION},   {TYPE_NULL | TYPE_ARRAY | TYPE_OBJECT, NAME_OBJECT}};
   value = resolved(value);
   Types types = types_of(value);
-  for (size_t i = 0; i < COUNT_OF(names); i++) {
-    if (!(types & ~names[i].types)) return name_value(vm, names[i].name);
+  for (size_t i = 0; i < COUNT_OF(TYPE_NAMES); i++) {
+    if (!(types & ~TYPE_NAMES[i].types)) return name_value(vm, TYPE_NAMES[i].name);
   }
   Value name = unknown_new(&vm->heap, TYPE_STRING, hash_mix(as_unknown(value)->seed, SALT_TYPEOF));
   as_unknown(name)->typeof_of = as_unknown(value);

@@ -81,20 +81,6 @@ bool decide_jump(Vm *vm, const Frame *frame, const Instr *jump) {
   return outcome == jumps_when_true;
 }
 
-static Types types_named(const String *name) {
-  switch (name->key - 1) {
-    case NAME_UNDEFINED: return TYPE_UNDEFINED;
-    case NAME_OBJECT: return TYPE_OBJECT | TYPE_ARRAY | TYPE_NULL;
-    case NAME_FUNCTION: return TYPE_FUNCTION;
-    case NAME_BOOLEAN: return TYPE_BOOLEAN;
-    case NAME_NUMBER: return TYPE_NUMBER;
-    case NAME_BIGINT: return TYPE_BIGINT;
-    case NAME_STRING: return TYPE_STRING;
-    case NAME_SYMBOL: return TYPE_SYMBOL;
-    default: return 0;
-  }
-}
-
 static Types loosely(Types types) { return types & TYPE_NUMBER ? types | TYPE_NUMBER : types; }
 
 static bool could_be(Vm *vm, const Unknown *unknown, Value value) {
@@ -167,4 +153,22 @@ bool decide_less(Vm *vm, Value left, Value right, bool or_equal) {
   bool less = vm_decide(vm, QUESTION_IS_LESS, hash_mix(seed_of(&vm->heap, left), seed_of(&vm->heap, right)));
   order(vm, less ? left : right, less ? right : left, less == or_equal);
   return less;
+}
+
+static bool is_typeof(Value value) { return is_unknown(value) && as_unknown(value)->typeof_of; }
+
+// Whether what `typeof` gave sorts after `limit`, or with `or_equal` is the same.
+static bool typeof_is_greater(Vm *vm, Value name, Value limit, bool or_equal) {
+  return vm_has_type(vm, unknown_value(as_unknown(name)->typeof_of),
+                     TYPE_ANY & ~types_named_before(vm, as_string(limit), !or_equal));
+}
+
+// Minifiers write `typeof x < "u"` and `typeof x > "u"` to ask whether `x` is defined.
+bool decide_text_less(Vm *vm, Value left, Value right, bool or_equal) {
+  if (is_typeof(right) && is_string(left)) return typeof_is_greater(vm, right, left, or_equal);
+  if (is_typeof(left) && is_string(right)) {
+    vm->test.is_negated = !vm->test.is_negated;
+    return !typeof_is_greater(vm, left, right, !or_equal);
+  }
+  return vm_decide(vm, QUESTION_IS_LESS, hash_mix(seed_of(&vm->heap, left), seed_of(&vm->heap, right)));
 }

@@ -222,11 +222,16 @@ bool decide_jump(Vm *vm, const Frame *frame, const Instr *jump);
 // `is_case` if `left` is the subject of a `switch`.
 bool decide_same(Vm *vm, Value left, Value right, bool is_case);
 bool decide_less(Vm *vm, Value left, Value right, bool or_equal);
+// The same where one is a string and one is unknown.
+bool decide_text_less(Vm *vm, Value left, Value right, bool or_equal);
 
 // convert.c
 // `hint` is NAME_STRING, NAME_NUMBER or NAME_DEFAULT.
 Value to_primitive(Vm *vm, Value value, uint32_t hint);
 Value type_name(Vm *vm, Value value);
+// The types for which `typeof` gives this; and those for which it gives a string that sorts before this.
+Types types_named(const String *name);
+Types types_named_before(Vm *vm, const String *limit, bool or_equal);
 
 // operator.c
 Value operator_binary(Vm *vm, Op op, Value left, Value right);

@@ -48,6 +48,7 @@ static Object *new_namespace(Vm *vm, const Module *module) {
 static Value new_require(Vm *vm, const Module *module, Object *record) {
   Value require = vm->library.new_require(vm, module->unit->path);
   object_install(&vm->heap, as_object(require), vm_key(vm, "main").id, object_value(record), 0);
+  object_install(&vm->heap, record, vm_key(vm, "require").id, require, ATTRIBUTE_DONT_ENUM);
   return require;
 }
 

@@ -111,7 +111,7 @@ static bool is_less(Vm *vm, Value left, Value right, bool or_equal) {
     return string_compare(as_string(left), as_string(right)) < or_equal;
   if ((is_unknown(left) || is_unknown(right)) &&
       (types_of(left) == TYPE_STRING || types_of(right) == TYPE_STRING)) {
-    return vm_decide(vm, QUESTION_IS_LESS, hash_mix(seed_of(&vm->heap, left), seed_of(&vm->heap, right)));
+    return decide_text_less(vm, left, right, or_equal);
   }
   left = vm_to_number(vm, left);
   return decide_less(vm, left, vm_to_number(vm, right), or_equal);

@@ -92,9 +92,16 @@ static void install_host_marks(Vm *vm, Object *global, Object *process) {
   uint32_t major = vm->traits->node_major;
   const char *version = arena_format(vm->heap.arena, "%u.0.0", major);
   install_value(vm, process, "browser", major ? UNDEFINED : TRUE_VALUE);
-  install_value(vm, install_open_object(vm, process, "versions"), "node",
+  // Other hosts, such as Electron, add their own.
+  Object *versions = install_object(vm, "versions", NULL);
+  object_add_flags(&vm->heap, versions, OBJECT_AMBIENT);
+  install_value(vm, process, "versions", object_value(versions));
+  install_value(vm, versions, "node",
                 major ? string_value(string_from_text(&vm->heap, text_of(version))) : UNDEFINED);
-  if (major) return;
+  if (major) {
+    install_unknowns(vm, versions, "v8 modules uv zlib openssl", TYPE_STRING);
+    return;
+  }
   install_value(vm, global, "window", object_value(global));
   install_value(vm, global, "self", object_value(global));
   install_unknowns(vm, global, "document navigator location", TYPE_OBJECT);
