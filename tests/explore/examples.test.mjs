@@ -88,3 +88,14 @@ test('that name means the export of the same name, or else the default one', () 
   assert.equal(stateWith({ ...readme, 'index.js': 'export const Shapes = { area: (shape) => shape.width };' }), 'polymorphic');
   assert.equal(stateWith({ ...readme, 'index.js': 'export default { area: (shape) => shape.width };' }), 'polymorphic');
 });
+
+test('a loop that only a placeholder keeps going is not hot', () => {
+  const library = `const messages = { '-1': 'empty' };
+exports._drain = (stream) => { for (let i = 0; ; i++) { if (stream.left === 0 || i > 2500) return; messages[-1].length; } };`;
+  const levelsWith = (left, seed) => {
+    const files = { ...PACKAGE, 'index.js': library, 'README.md': fenced('js', `require('shapes')._drain({ left: ${left} })`) };
+    return jsonOn(files, ['--format', 'json', '--seed', seed, '.']).findings.map(({ level }) => level);
+  };
+  for (const seed of ['0', '1', '2', '3', '4']) assert.deepEqual(levelsWith('size + 1', seed), [], `seed ${seed}`);
+  assert.deepEqual(levelsWith('1', '0'), ['warning']);
+});

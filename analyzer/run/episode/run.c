@@ -60,7 +60,10 @@ bool run_module(Vm *vm, uint32_t unit) {
   return true;
 }
 
-void run_set_examples(Vm *vm, bool are_running) { record_examples(vm->heap.recorder, are_running); }
+void run_set_examples(Vm *vm, bool are_running) {
+  path_of(vm)->runs_examples = are_running;
+  record_examples(vm->heap.recorder, are_running);
+}
 
 void run_end_startup(Vm *vm) {
   vm_note_late_defaults(vm);

@@ -131,19 +131,23 @@ static bool ends_long_loop(Vm *vm, Loop *loop, uint32_t rounds) {
   return cut(vm, "loop rounds");
 }
 
+static bool ends_startup_loop(Vm *vm, const Loop *loop, uint32_t rounds, uint64_t decisions) {
+  if (rounds > 0 && is_winding_down(vm)) return cut_off(vm, "start-up steps");
+  if (loop->is_bounded && program_is_thorough(vm->program)) return false;
+  uint32_t most = path_of(vm)->runs_examples && !loop->is_bounded ? EXAMPLE_ROUNDS_WITH_DECISIONS
+                                                                  : STARTUP_ROUNDS_WITH_DECISIONS;
+  bool is_guesswork = rounds >= most && decisions >= rounds;
+  if (rounds < UNCUT_ROUNDS || !(is_guesswork || is_stale(vm, loop->entry_tick))) return false;
+  if (!is_guesswork) note_stale_loop(vm, loop);
+  return cut(vm, "loop rounds");
+}
+
 static bool ends_loop(Vm *vm, Loop *loop) {
   if (!tick(vm, 1)) return false;
   uint32_t rounds = loop->rounds++;
   loop->round_decisions = (uint32_t)vm->decisions;
   uint64_t decisions = vm->decisions - loop->entry_decisions;
-  if (!vm_in_episode(vm)) {
-    if (rounds > 0 && is_winding_down(vm)) return cut_off(vm, "start-up steps");
-    if (loop->is_bounded && program_is_thorough(vm->program)) return false;
-    bool is_guesswork = rounds >= STARTUP_ROUNDS_WITH_DECISIONS && decisions >= rounds;
-    if (rounds < UNCUT_ROUNDS || !(is_guesswork || is_stale(vm, loop->entry_tick))) return false;
-    if (!is_guesswork) note_stale_loop(vm, loop);
-    return cut(vm, "loop rounds");
-  }
+  if (!vm_in_episode(vm)) return ends_startup_loop(vm, loop, rounds, decisions);
   bool is_guesswork = !loop->is_bounded && decisions * 2 >= rounds;
   if (!is_guesswork && path_of(vm)->runs_long) return is_winding_down(vm) && cut_off(vm, "episode steps");
   if (rounds > 0 && is_long(vm, loop)) return ends_long_loop(vm, loop, rounds);

@@ -34,6 +34,8 @@ enum {
   // Code that follows unknown values has no end of its own. These are enough for it to count as hot.
   STARTUP_ROUNDS_WITH_DECISIONS = 2000,
   STARTUP_RECURSION_WITH_DECISIONS = 8,
+  // What a README leaves undeclared is a placeholder, and must not make a loop hot.
+  EXAMPLE_ROUNDS_WITH_DECISIONS = 12,
   STARTUP_TIMER_ROUNDS = 2000,
   STARTUP_TIMER_MILLISECONDS = 10 * 60 * 1000,
 };

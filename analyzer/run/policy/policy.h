@@ -21,6 +21,7 @@ typedef struct {
   uint32_t forcings_left;
   bool is_lenient;         // Errors are passed over rather than thrown.
   bool is_rerun;           // It runs a module's body again.
+  bool runs_examples;      // Those of a README, at the end of start-up.
   bool varies_environment; // Else what may be missing from the environment is missing.
   bool is_inexact;         // Something was cut or passed over, so values may be wrong.
   bool runs_long;          // In an episode: a loop with known bounds runs to its end.
