@@ -14,9 +14,10 @@ void check_each(Check *check, CauseKind kind, CauseReporter *report) {
 
 bool cause_is_costly(const Check *check, const Cause *cause) {
   Impact impact = cause_impact(check->facts, cause);
-
-  return impact.is_exact || impact.hot_count >= MIN_EXPLORED_ACCESSES ||
-         (impact.has_strong_evidence && impact.hot_count * MIN_HOT_ONE_IN >= impact.count);
+  if (impact.is_exact || impact.hot_count >= MIN_EXPLORED_ACCESSES) return true;
+  return impact.has_strong_evidence &&
+         (impact.hot_count * MIN_HOT_ONE_IN >= impact.count ||
+          cost_appraise(&check->causes->whole, cause->cost).share >= OPERATION_SHARE);
 }
 
 bool cause_runs_often(const Cause *cause) {

@@ -98,3 +98,14 @@ test("a test still gets a function's text", () => {
   const { state, maps } = jsonOn(files, ['sites', '--format', 'json', '.']).sites.find(({ property }) => property === 'size');
   assert.deepEqual([state, maps.length], ['monomorphic', 1]);
 });
+
+test('cold reads of a sparse table do not hide the hot one', () => {
+  const source = (cold) => `const types = [0, 1];
+types[5760] = 4;
+export function scan(text) { let n = 0; for (let i = 0; i < text.length; i++) n += types[text.charCodeAt(i)]; return n; }
+${Array.from({ length: cold }, (_, i) => `export const is${i} = (code) => types[code] & ${i + 1};`).join('\n')}`;
+  for (const cold of [0, 4]) {
+    const { findings } = jsonOn({ 'a.js': source(cold) });
+    assert.deepEqual(findings.map(({ level, rule, line }) => `${level} ${rule}:${line}`), ['warning holey-array:2'], `${cold} cold reads`);
+  }
+});
