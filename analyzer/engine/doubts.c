@@ -28,8 +28,10 @@ typedef struct {
   uint32_t voters;
 } Inquiry;
 
+// A family and the primitives at one access share a place and a rule, but only the family has a subject.
+// Which subject a finding has may change with the samples, and with what is marked hot.
 static uint64_t identity_of(const Finding *finding) {
-  return hash_mix(place_hash(finding->place), hash_string(finding->rule));
+  return hash_mix(place_hash(finding->place), hash_string(finding->rule) + (*finding->subject != '\0'));
 }
 
 // Of the findings that rest on made-up calls.
@@ -78,9 +80,10 @@ static bool is_settled(void *context, Facts *mean) {
   Arena scratch = {0};
   Look look = look_at(&scratch, inquiry, mean, margin_of(inquiry->most_samples));
   Ballot ballot = ballot_open(&scratch, mean);
-  inquiry->is_settled = fingerprint_of(look) == inquiry->last_look &&
-                        ballot_is_clear(&ballot, &look.warnings, inquiry->most_samples);
+  uint64_t earlier = inquiry->last_look;
   inquiry->last_look = fingerprint_of(look);
+  inquiry->is_settled =
+      inquiry->last_look == earlier && ballot_is_clear(&ballot, &look.warnings, inquiry->most_samples);
   arena_free(&scratch);
   return inquiry->is_settled;
 }

@@ -1,7 +1,7 @@
 // A finding from made-up calls that is a warning, or near to one, is decided by the mean of several samples.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { AT_ITS_BAR, BAR, CLEAR, OVER_ITS_BAR } from '../support/doubts.mjs';
+import { AT_ITS_BAR, BAR, CLEAR, CLEAR_BUT_OPTIONAL, OVER_ITS_BAR } from '../support/doubts.mjs';
 import { jsonOn, run, runOn, scratch } from '../support/shapelint.mjs';
 
 const each = (count, make) => Array.from({ length: count }, (_, i) => make(i)).join('\n');
@@ -39,6 +39,13 @@ test('the samples double only while a doubt remains, alike on any threads', () =
   for (const jobs of ['3', '16']) assert.equal(report(jobs), report('1'), `${jobs} jobs`);
 });
 
+test('a clear fault on a path that the samples take unevenly needs at most half of them', () => {
+  for (const seed of SEEDS) {
+    assert.ok(furtherSamples(CLEAR_BUT_OPTIONAL, '--seed', seed) <= 16, `seed ${seed}`);
+    assert.deepEqual(warningsOf(CLEAR_BUT_OPTIONAL, seed), ['slow-copy'], `seed ${seed}`);
+  }
+});
+
 test('a comment that hides the finding leaves the samples as they are', () => {
   assert.equal(isSampledAgain(`/* shapelint-disable */\n${FAULTY}`), true);
 });
@@ -65,6 +72,41 @@ test('a share that the last sample leaves just over its bar is a note, and says 
 test('more samples make a warning of a share that one leaves in doubt', () => {
   assert.match(copyOf(OVER_ITS_BAR, '--samples', '1').evidence, /borderline/);
   assert.equal(copyOf(OVER_ITS_BAR).level, 'warning');
+});
+
+test('a few samples that lift the mean over the bar are outvoted', () => {
+  const source = `export function rank(rows, o) {
+    let sum = 0;
+    const copies = o.a0 && o.a1 && o.a2 && o.a3 && o.a4 ? 60 : 1;
+    for (const row of rows) {
+      for (let i = 0; i < copies; i++) sum += Object.assign({}, { id: i, seen: true }).id;
+      for (const cell of row.cells) sum += 0 ${each(300, () => '+ cell.size')};
+    }
+    return sum;
+  }`;
+  const copies = SEEDS.map((seed) => copyOf(source, '--seed', seed));
+  assert.deepEqual(copies.filter(({ level }) => level !== 'note'), []);
+  assert.ok(copies.some(({ share, evidence }) => share > BAR * 1.09 && /few samples/.test(evidence)));
+});
+
+test('a sure finding does not vouch for a borderline one at the same access', () => {
+  const source = `${each(8, (i) => `class K${i} { size = ${i}; area() { return this.size; } }`)}
+    const shapes = [${each(8, (i) => `new K${i}(),`)}];
+    const size = (v) => v.size;
+    export function total(rows) {
+      let sum = 0;
+      for (const row of rows) {
+        for (const shape of shapes) sum += size(shape) + shape.size + shape.size;
+        sum += size(7) + size('a');
+        for (const cell of row.cells) sum += 0 ${each(600, () => '+ cell.n')};
+      }
+      return sum;
+    }`;
+  const { findings } = jsonOn({ 'a.js': source }, ['--format', 'json', '--samples', '1', '.']);
+  const [family, primitives] = [/classes/, /primitives/].map((pattern) => findings.find(({ message, function: name }) => name === 'size' && pattern.test(message)));
+  assert.deepEqual([family.line, family.column, family.level], [primitives.line, primitives.column, 'warning']);
+  assert.equal(primitives.level, 'note');
+  assert.match(primitives.evidence, /borderline/);
 });
 
 test('only a start-up that is too large to copy takes samples away', () => {
@@ -201,4 +243,14 @@ test('the samples vote for a warning whose cause is in start-up', () => {
     export function rows(list) { const all = []; for (const item of list) all.push({ ...template }); return all; }`;
   assert.deepEqual([boxed, template].map((source) => warningsOf(source, '0')), [['field-representation'], ['dictionary-mode']]);
   assert.deepEqual([boxed, template].map((source) => furtherSamples(source)), [4, 4]);
+});
+
+test('a seed also draws the random numbers of tests anew', () => {
+  const files = {
+    'package.json': '{ "name": "sums", "main": "index.js" }',
+    'index.js': 'const unit = { size: 1 };\nexports.sum = (count) => { let n = 0; for (let i = 0; i < count; i++) n += unit.size; return n; };',
+    'test/sum.js': ['one', 'two'].map((name) => `require('node:test')('${name}', () => require('..').sum(100 + Math.random() * 900));`).join('\n'),
+  };
+  const heat = (seed) => jsonOn(files, ['sites', '--format', 'json', '--seed', seed, 'index.js']).sites.find(({ property }) => property === 'size').heat;
+  assert.ok(new Set(SEEDS.map(heat)).size > SEEDS.length / 2);
 });

@@ -11,5 +11,7 @@ const copyBesideReads = (count) => `export function rank(rows) {
 /** The share from which it is a warning. */
 export const BAR = 0.02;
 export const [OVER_ITS_BAR, AT_ITS_BAR] = [75, 88].map(copyBesideReads);
+/** Far over the bar, though a sample may see too little of it. */
+export const CLEAR_BUT_OPTIONAL = copyBesideReads(16);
 /** Every sample warns of this one by itself. */
-export const CLEAR = copyBesideReads(16).replace('if (row.isMarked) ', '');
+export const CLEAR = CLEAR_BUT_OPTIONAL.replace('if (row.isMarked) ', '');

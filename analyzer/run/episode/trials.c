@@ -135,7 +135,7 @@ void trials_run_test(Trials *trials, uint32_t unit, uint32_t test, uint64_t tick
   Table ordinals = heap->ordinals;
   heap->epoch = FIRST_TEST_EPOCH + heap->facts->trials.count;
   heap_begin_episode(heap);
-  if (begin(trials, trial, hash_string(declared->name), ticks)) {
+  if (begin(trials, trial, hash_mix(hash_string(declared->name), vm->program->seed), ticks)) {
     uint32_t known = runner_count(trials->runner);
     TestOutcome outcome = runner_run(trials->runner, test, is_benchmark ? BENCHMARK_ROUNDS : 1);
     // A test may declare benchmarks, which are undone with it.
