@@ -66,12 +66,14 @@ test('`module.require` is the module\'s `require`', () => {
   assertAsNode({ 'a.cjs': report("[module.require('util').types.isMap(new Map()), module.require('util') === require('util')]") }, 'a.cjs');
 });
 
-test('no other host is listed in `process.versions`', () => {
-  const names = ['node', 'v8', 'electron', 'bun', 'deno', 'nw'];
-  assertAsNode({ 'a.cjs': report(`[${names.map((name) => `process.versions.${name} === undefined`)}]`) }, 'a.cjs');
+test('`process.versions` lists the parts of Node, and no other host', () => {
+  const names = ['node', 'v8', 'uv', 'modules', 'napi', 'ares', 'electron', 'bun', 'deno', 'nw'];
+  assertAsNode({ 'a.cjs': report(`[${names.map((name) => `!process.versions.${name}`)}]`) }, 'a.cjs');
 });
 
 test('a minifier\'s comparison of `typeof` with "u" asks whether a global is there', () => {
-  const tests = ['typeof $a < "u"', 'typeof $b > "u"', '"u" > typeof $c', '"u" < typeof $d', 'typeof $e <= "undefined"', 'typeof $f >= "undefined"', 'typeof $g < "undefined"'];
+  const tests = ['"a"', '"function"', '"object"', '"u"', '"undefined"', '"z"']
+    .flatMap((limit) => ['<', '<=', '>', '>='].flatMap((operator) => [`typeof $ ${operator} ${limit}`, `${limit} ${operator} typeof $`]))
+    .map((comparison, i) => comparison.replace('$', `missing${i}`));
   assertAsNode({ 'a.cjs': report(`[${tests}]`) }, 'a.cjs');
 });

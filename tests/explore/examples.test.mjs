@@ -99,3 +99,17 @@ exports._drain = (stream) => { for (let i = 0; ; i++) { if (stream.left === 0 ||
   for (const seed of ['0', '1', '2', '3', '4']) assert.deepEqual(levelsWith('size + 1', seed), [], `seed ${seed}`);
   assert.deepEqual(levelsWith('1', '0'), ['warning']);
 });
+
+test('a loop over real data runs to its end, though it tests a placeholder', () => {
+  const body = 'if (item.size * limit > 3) large++; item.width;';
+  const loops = [
+    `while (items.length) { const item = items.pop(); ${body} }`,
+    `for (;;) { const item = items.pop(); if (!item) break; ${body} }`,
+    `do { const item = items.pop(); ${body} } while (items.length !== 0);`,
+  ];
+  const readme = fenced('js', "require('shapes')._count(Array.from({ length: 1500 }, (_, size) => ({ size, width: 1 })), base + 1)");
+  for (const loop of loops) {
+    const { sites } = sitesWith({ 'index.js': `exports._count = (items, limit) => { let large = 0; ${loop} };`, 'README.md': readme });
+    assert.equal(sites.find(({ property }) => property === 'width').heat, 1500, loop);
+  }
+});

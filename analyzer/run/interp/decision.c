@@ -157,18 +157,21 @@ bool decide_less(Vm *vm, Value left, Value right, bool or_equal) {
 
 static bool is_typeof(Value value) { return is_unknown(value) && as_unknown(value)->typeof_of; }
 
-// Whether what `typeof` gave sorts after `limit`, or with `or_equal` is the same.
-static bool typeof_is_greater(Vm *vm, Value name, Value limit, bool or_equal) {
-  return vm_has_type(vm, unknown_value(as_unknown(name)->typeof_of),
-                     TYPE_ANY & ~types_named_before(vm, as_string(limit), !or_equal));
+// Whether `name` came of a value with one of `types`. A test takes `undefined` either alone or not at all.
+static bool is_typeof_any(Vm *vm, Value name, Types types) {
+  Value value = unknown_value(as_unknown(name)->typeof_of);
+  Types others = TYPE_ANY & ~types;
+  if (types == TYPE_UNDEFINED || (others != TYPE_UNDEFINED && !(types & TYPE_UNDEFINED)))
+    return vm_has_type(vm, value, types);
+  vm->test.is_negated = !vm->test.is_negated;
+  return !vm_has_type(vm, value, others);
 }
 
 // Minifiers write `typeof x < "u"` and `typeof x > "u"` to ask whether `x` is defined.
 bool decide_text_less(Vm *vm, Value left, Value right, bool or_equal) {
-  if (is_typeof(right) && is_string(left)) return typeof_is_greater(vm, right, left, or_equal);
-  if (is_typeof(left) && is_string(right)) {
-    vm->test.is_negated = !vm->test.is_negated;
-    return !typeof_is_greater(vm, left, right, !or_equal);
-  }
+  if (is_typeof(left) && is_string(right))
+    return is_typeof_any(vm, left, types_named_before(vm, as_string(right), or_equal));
+  if (is_typeof(right) && is_string(left))
+    return is_typeof_any(vm, right, TYPE_ANY & ~types_named_before(vm, as_string(left), !or_equal));
   return vm_decide(vm, QUESTION_IS_LESS, hash_mix(seed_of(&vm->heap, left), seed_of(&vm->heap, right)));
 }

@@ -35,6 +35,7 @@ struct Loop {
   uint64_t entry_tick, entry_decisions;
   uint32_t remaining;       // The rounds to go, if its test compares two small integers.
   uint32_t paid_ticks;      // For the policy.
+  uint32_t guessed_exits;   // The same.
   uint32_t round_decisions; // The path's when this round began.
   bool is_bounded;          // It goes on for a reason that is known, so to cut it leaves its work half done.
 };

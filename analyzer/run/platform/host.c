@@ -87,21 +87,27 @@ static Value process_cwd(Vm *vm, const Call *call) {
   return directory ? vm_string(vm, text_of(directory)) : unknown_string_result(vm, call);
 }
 
-// What programs test to tell Node from a browser. There, `process` is the stand-in that bundlers supply.
-static void install_host_marks(Vm *vm, Object *global, Object *process) {
+// Other hosts, such as Electron, add their own, so what it lacks depends on the environment.
+static void install_versions(Vm *vm, Object *process) {
+  static const char *const parts[] = {"acorn",   "ada",  "ares",    "brotli",  "cldr",    "icu", "llhttp",
+                                      "modules", "napi", "nghttp2", "openssl", "simdutf", "tz",  "undici",
+                                      "unicode", "uv",   "uvwasi",  "v8",      "zlib"};
   uint32_t major = vm->traits->node_major;
   const char *version = arena_format(vm->heap.arena, "%u.0.0", major);
-  install_value(vm, process, "browser", major ? UNDEFINED : TRUE_VALUE);
-  // Other hosts, such as Electron, add their own.
   Object *versions = install_object(vm, "versions", NULL);
   object_add_flags(&vm->heap, versions, OBJECT_AMBIENT);
   install_value(vm, process, "versions", object_value(versions));
   install_value(vm, versions, "node",
                 major ? string_value(string_from_text(&vm->heap, text_of(version))) : UNDEFINED);
-  if (major) {
-    install_unknowns(vm, versions, "v8 modules uv zlib openssl", TYPE_STRING);
-    return;
-  }
+  for (size_t i = 0; major && i < COUNT_OF(parts); i++) install_machine_trait(vm, versions, parts[i]);
+}
+
+// What programs test to tell Node from a browser. There, `process` is the stand-in that bundlers supply.
+static void install_host_marks(Vm *vm, Object *global, Object *process) {
+  uint32_t major = vm->traits->node_major;
+  install_value(vm, process, "browser", major ? UNDEFINED : TRUE_VALUE);
+  install_versions(vm, process);
+  if (major) return;
   install_value(vm, global, "window", object_value(global));
   install_value(vm, global, "self", object_value(global));
   install_unknowns(vm, global, "document navigator location", TYPE_OBJECT);

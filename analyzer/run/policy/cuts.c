@@ -1,5 +1,26 @@
-// Whether a loop of start-up that is cut for showing nothing new may yet have shown something.
+// What the code of a loop says about cutting it at start-up: whether only guesses keep it going, and whether
+// it may yet have shown something.
 #include "run/policy/policy.h"
+
+// Whether the code from `pc` leaves the loop at `depth` with no further test.
+static bool leaves_loop(const Code *code, uint32_t pc, uint32_t depth) {
+  for (;;) {
+    const Instr *instr = &code->instructions[pc];
+    if (instr->loop_depth < depth || instr->op == OP_RETURN || instr->op == OP_RETURN_DERIVED) return true;
+    if (instr->op == OP_THROW || (instr->op >= OP_JUMP_IF_TRUE && instr->op <= OP_LOOP_HEAD)) return false;
+    pc = instr->op == OP_JUMP ? instr->a : pc + 1;
+  }
+}
+
+void note_guessed_exit(Vm *vm, const Instr *jump) {
+  Frame *frame = vm->frame;
+  uint32_t depth = jump->loop_depth;
+  bool is_guess = path_of(vm)->jump_decisions != vm->decisions;
+  path_of(vm)->jump_decisions = vm->decisions;
+  if (is_guess && depth > 0 &&
+      (leaves_loop(frame->code, jump->a, depth) || leaves_loop(frame->code, frame->pc + 1, depth)))
+    loop_at(frame, depth)->guessed_exits++;
+}
 
 static bool compares_numbers(const Instr *jump) {
   Op test = jump[-1].op;

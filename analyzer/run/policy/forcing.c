@@ -103,6 +103,7 @@ static bool forces_arm(Vm *vm) {
 
 static bool branch(Vm *vm, const Frame *frame, const Instr *jump, bool is_taken) {
   const Code *code = frame->code;
+  if (path_of(vm)->runs_examples) note_guessed_exit(vm, jump);
   uint32_t chosen = is_taken ? jump->a : frame->pc + 1, other = is_taken ? frame->pc + 1 : jump->a;
   // Passing over a failed check here keeps the rest of the function, which passing over its `throw` would
   // lose. The throw that ends a `finally` only hands on an exception, and must stand.

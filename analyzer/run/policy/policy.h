@@ -16,7 +16,8 @@ typedef struct {
 
   uint32_t sample_rounds; // After which a long loop was cut; else 0.
 
-  uint64_t earlier_tests; // For a trial: `unknown_tests` when it began.
+  uint64_t jump_decisions; // For examples: Vm.decisions at the last conditional jump.
+  uint64_t earlier_tests;  // For a trial: `unknown_tests` when it began.
   uint32_t passed_errors;
   uint32_t forcings_left;
   bool is_lenient;         // Errors are passed over rather than thrown.
@@ -76,7 +77,11 @@ uint32_t forcing_untaken_arm(Vm *vm, const Code *code, uint32_t pc);
 // paths.c
 Value trace_paths(Vm *vm, const Frame *frame, const Instr *instr, Value result);
 
-// cuts.c: for a loop of start-up that is cut because it shows nothing new.
+// cuts.c
+// For each conditional jump of a README's examples: counts it in its loop, if a coin has decided whether that
+// ends.
+void note_guessed_exit(Vm *vm, const Instr *jump);
+// For a loop of start-up that is cut because it shows nothing new.
 void note_stale_loop(Vm *vm, const Loop *loop);
 
 // budget.c
