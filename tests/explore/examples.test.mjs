@@ -91,7 +91,7 @@ test('that name means the export of the same name, or else the default one', () 
 
 test('a loop that only a placeholder keeps going is not hot', () => {
   const library = `const messages = { '-1': 'empty' };
-exports._drain = (stream) => { for (let i = 0; ; i++) { if (stream.left === 0 || i > 2500) return; messages[-1].length; } };`;
+exports._drain = (stream) => { for (let i = 0; ; i++) { if (i === 0) continue; if (stream.left === 0 || i > 2500) return; messages[-1].length; } };`;
   const levelsWith = (left, seed) => {
     const files = { ...PACKAGE, 'index.js': library, 'README.md': fenced('js', `require('shapes')._drain({ left: ${left} })`) };
     return jsonOn(files, ['--format', 'json', '--seed', seed, '.']).findings.map(({ level }) => level);

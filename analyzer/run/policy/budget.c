@@ -134,9 +134,9 @@ static bool ends_long_loop(Vm *vm, Loop *loop, uint32_t rounds) {
 static bool ends_startup_loop(Vm *vm, const Loop *loop, uint32_t rounds, uint64_t decisions) {
   if (rounds > 0 && is_winding_down(vm)) return cut_off(vm, "start-up steps");
   if (loop->is_bounded && program_is_thorough(vm->program)) return false;
-  bool is_guesswork =
-      (rounds >= STARTUP_ROUNDS_WITH_DECISIONS && decisions >= rounds) ||
-      (rounds >= EXAMPLE_ROUNDS_WITH_DECISIONS && !loop->is_bounded && loop->guessed_exits >= rounds);
+  bool is_guesswork = (rounds >= STARTUP_ROUNDS_WITH_DECISIONS && decisions >= rounds) ||
+                      (!loop->is_bounded && loop->guessed_exits >= EXAMPLE_GUESSED_EXITS &&
+                       2 * loop->guessed_exits >= rounds);
   if (rounds < UNCUT_ROUNDS || !(is_guesswork || is_stale(vm, loop->entry_tick))) return false;
   if (!is_guesswork) note_stale_loop(vm, loop);
   return cut(vm, "loop rounds");
