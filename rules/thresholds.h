@@ -46,6 +46,7 @@ enum {
   FEW_OBJECTS = 4,            // Fewer soon have all their properties, so a note about them needs no cure.
   // An episode can end before an object is finished, so this fraction may lack a field.
   INCOMPLETE_ONE_IN = 8,
+  DOUBLES_ONE_IN = 8, // With fewer among its numbers, all from made-up calls, a field holds integers.
 };
 // If a family has a smaller share of a store's objects, a wrong guess brought it there.
 static const double MIN_FAMILY_SHARE = 0.15;

@@ -25,6 +25,13 @@ bool field_is_always_built(const Check *check, const Field *field) {
   return !field->is_blamed && is_nearly_all(check, field->kind, field->built);
 }
 
+// Guessed input makes a `NaN` of any counter sooner or later, and a counter is slower as a double.
+static Representation representation_in_use(const Field *field) {
+  bool is_counter = field->representation == REPRESENTATION_DOUBLE && !field->has_real_double &&
+                    field->doubles * DOUBLES_ONE_IN < field->doubles + field->smis;
+  return is_counter ? REPRESENTATION_SMI : field->representation;
+}
+
 // `undefined` would make V8 box each double, and check each integer.
 InitialValue field_initial_value(const Check *check, const Field *field) {
   const FieldUsage *usage = check->usage;
@@ -36,12 +43,12 @@ InitialValue field_initial_value(const Check *check, const Field *field) {
   if (field->is_missed ||
       (!field_is_always_built(check, field) && usage_sees_placeholder(usage, field->kind, field->key)))
     return INITIAL_UNDEFINED;
+  Representation representation = representation_in_use(field);
   if (!is_nearly_all(check, field->kind, field->objects))
-    return field->representation == REPRESENTATION_DOUBLE && heat_is_hot(field->heat) ? INITIAL_RARE_DOUBLE
-                                                                                      : INITIAL_UNDEFINED;
-  if (field->representation == REPRESENTATION_DOUBLE) return INITIAL_DOUBLE;
-  bool is_integer =
-      field->representation == REPRESENTATION_SMI && is_nearly_all(check, field->kind, field->built);
+    return representation == REPRESENTATION_DOUBLE && heat_is_hot(field->heat) ? INITIAL_RARE_DOUBLE
+                                                                               : INITIAL_UNDEFINED;
+  if (representation == REPRESENTATION_DOUBLE) return INITIAL_DOUBLE;
+  bool is_integer = representation == REPRESENTATION_SMI && is_nearly_all(check, field->kind, field->built);
   return is_integer ? INITIAL_INTEGER : INITIAL_UNDEFINED;
 }
 

@@ -15,16 +15,18 @@ typedef struct {
   uint64_t built;         // and those that get it while being built.
   uint32_t least_rank, most_rank; // Its place among the properties that every object is built with.
   double heat;                    // Of the stores that add it.
+  uint64_t doubles, smis;         // The values that its accesses saw.
   Representation representation;
-  uint32_t held;       // What those give it, as for a step.
-  bool is_credible;    // A real run adds it too, not only a wrong guess or a generic copy.
-  bool is_blamed;      // Some cause concerns it.
-  bool is_early;       // While the object is constructed, something other than a constructor adds it.
-  bool is_own;         // A subclass's constructor stores it, and no real run adds it before that.
-  bool precedes_chain; // It was added before any constructor of the chain had added a property.
-  bool is_named;       // A store in the source was seen to set it.
-  bool is_unguessed;   // It did so to an object that was no guessed argument.
-  bool is_missed;      // A read found it missing.
+  uint32_t held;        // What those give it, as for a step.
+  bool is_credible;     // A real run adds it too, not only a wrong guess or a generic copy.
+  bool is_blamed;       // Some cause concerns it.
+  bool is_early;        // While the object is constructed, something other than a constructor adds it.
+  bool is_own;          // A subclass's constructor stores it, and no real run adds it before that.
+  bool precedes_chain;  // It was added before any constructor of the chain had added a property.
+  bool is_named;        // A store in the source was seen to set it.
+  bool is_unguessed;    // It did so to an object that was no guessed argument.
+  bool is_missed;       // A read found it missing.
+  bool has_real_double; // Start-up or a real client brought one.
 } Field;
 
 typedef struct {

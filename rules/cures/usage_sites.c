@@ -1,5 +1,5 @@
-// What the accesses add to FieldUsage: which stores are credible, and which properties are read while
-// missing.
+// What the accesses add to FieldUsage: which stores are credible, which properties are read while
+// missing, and what numbers they hold.
 #include "rules/cures/usage.h"
 
 // How many objects reach an access, and how many of them are of the family.
@@ -58,6 +58,20 @@ static void read_store(Check *check, FieldUsage *usage, const Site *store, const
   }
 }
 
+static void read_values(const Check *check, const FieldUsage *usage, const Site *site) {
+  for (uint32_t i = 0; i < site->sightings.count; i++) {
+    const Sighting *sighting = &site->sightings.items[i];
+    if (sighting->step == NONE || (sighting->absent == 0 && sighting->doubles == 0 && sighting->smis == 0))
+      continue;
+    Field *field = usage_field(usage, kind_of(check, sighting->step), site->key);
+    if (!field) continue;
+    field->is_missed |= sighting->absent > 0 && !site->is_store;
+    field->doubles += sighting->doubles;
+    field->smis += sighting->smis;
+    field->has_real_double |= sighting->doubles > sighting->tally.explored;
+  }
+}
+
 void usage_read_sites(Check *check, FieldUsage *usage) {
   const Site *sites = check->facts->sites.items;
   Table busiest = {0}; // By variable.
@@ -71,12 +85,7 @@ void usage_read_sites(Check *check, FieldUsage *usage) {
       if (sighting->step != NONE && (sighting->workload || site->rank == RANK_MEASURED))
         usage->kinds[kind_of(check, sighting->step)].is_in_workload = true;
     }
-    for (uint32_t i = 0; i < site->sightings.count && !site->is_store; i++) {
-      const Sighting *sighting = &site->sightings.items[i];
-      if (sighting->step == NONE || sighting->absent == 0) continue;
-      Field *field = usage_field(usage, kind_of(check, sighting->step), site->key);
-      if (field) field->is_missed = true;
-    }
+    read_values(check, usage, site);
   }
   for (const Site *site = sites; site < sites + check->facts->sites.count; site++) {
     if (!site->is_store || site->key == NONE || site->on_error_path) continue;

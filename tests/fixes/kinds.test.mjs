@@ -195,3 +195,21 @@ test('a copy by `Object.assign` becomes a spread on a target where that keeps th
   assert.deepEqual(output, ['1224000']);
   if (keepsMap) assert.equal(answer, true);
 });
+
+test('a counter starts as an integer, though made-up calls now and then give it a double', () => {
+  const firstValue = (step) => {
+    const source = `export class Scanner {
+  constructor(resumes) {
+    if (resumes) { this.pos = 1; this.line = 2; } else { this.line = 1; this.pos = 0; }
+  }
+  scan(options) {
+    this.pos = 0;
+    for (let i = 0; i < 20; i++) this.pos += this.line + ${step};
+    if (options.a) this.pos += 0.5;
+  }
+}\n`;
+    return /this\.pos = (\w+);\n/.exec(fixAll({ 'a.mjs': source }, ['--fix', '--unsafe-fixes']).texts['a.mjs'])?.[1];
+  };
+  assert.equal(firstValue('1'), '0');
+  assert.equal(firstValue('0.3'), 'NaN');
+});
